@@ -1,0 +1,45 @@
+// A compiled program: its bytes, and what the verifier found in them.
+#pragma once
+
+#include "compiler/isa/isa.h"
+
+// Stands in the code directly before a function's entry, padded in front to whole units.
+typedef struct __attribute__((packed)) {
+    uint16_t slots; // parameters and locals
+    uint8_t parameters;
+    uint8_t results;
+} FunctionHeader;
+
+typedef struct {
+    char *name;
+    uint32_t entry;        // addresses count units
+    uint32_t first, count; // its instructions
+} BytecodeFunction;
+
+typedef struct {
+    const Row *row;
+    uint32_t address;
+    uint32_t function;
+    uint32_t position; // in the program's source; 0 if it has none
+    uint32_t depth;    // the frame's slots in use before it, operand stack included
+    int32_t popped;    // the value of its popped field, if it has one
+    bool is_target;
+} BytecodeInstruction;
+
+typedef struct {
+    const Isa *isa;
+    uint8_t *bytes;
+    uint32_t size; // in bytes: instructions and function headers
+    uint32_t main;
+    uint32_t function_count, instruction_count;
+    BytecodeFunction *functions;
+    BytecodeInstruction *instructions;
+} Bytecode;
+
+void bytecode_free(Bytecode *bytecode);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Bytecode, bytecode_free)
+
+// One instruction as text. Each result is the caller's to free.
+char *bytecode_encoding(const Bytecode *bytecode, uint32_t index); // "1a 03 20 00"
+char *bytecode_assembly(const Bytecode *bytecode, uint32_t index); // "ADDI r3, r0, 32"
+char *bytecode_meaning(const Bytecode *bytecode, uint32_t index);  // "r3 = r0 + 32"

@@ -1,0 +1,31 @@
+// What a running program sees: its memory, its input and output, and the way out for a trap.
+// Generated C includes this file, so it needs nothing but the compiler's own headers.
+#pragma once
+
+#include <stdint.h>
+
+typedef enum {
+    TRAP_NONE,
+    TRAP_DIVISION,
+    TRAP_MEMORY,
+    TRAP_STACK,
+    TRAP_OUTPUT_LIMIT,
+    TRAP_OUTPUT_FAILED, // the host could not write: no fault of the program's
+} Trap;
+
+#define GUEST_END_OF_INPUT UINT32_MAX
+
+typedef struct Guest Guest;
+struct Guest {
+    const uint8_t *input, *input_end;
+    uint8_t *output, *output_end;
+    uint8_t *memory;
+    uint64_t memory_size;
+    uint8_t *stack, *stack_end; // room for an engine's frames, touched only as it is used
+
+    // Called when input == input_end. Gives the next byte, or GUEST_END_OF_INPUT.
+    uint32_t (*refill)(Guest *guest);
+    // Called when output == output_end. Makes room or traps.
+    void (*flush)(Guest *guest);
+    void (*trap)(Guest *guest, Trap trap) __attribute__((noreturn));
+};

@@ -1,0 +1,40 @@
+// Owns a guest's memory and streams, and catches its traps.
+#pragma once
+
+#include "vms/runtime/guest.h"
+
+#include <glib.h>
+#include <stdbool.h>
+
+#define SANDBOX_DEFAULT_MEMORY ((uint64_t)16 << 20)
+#define SANDBOX_LARGEST_MEMORY ((uint64_t)1 << 32)
+#define SANDBOX_DEFAULT_OUTPUT_LIMIT ((uint64_t)64 << 20)
+
+typedef struct {
+    uint64_t memory_size;
+    bool guard;            // reserve all 4 GiB, so that any access past the end faults
+    GBytes *input;         // NULL: stream from standard input to standard output
+    uint64_t output_limit; // with `input`, the output is kept in memory, up to this many bytes
+} SandboxOptions;
+
+typedef struct Sandbox Sandbox;
+
+Sandbox *sandbox_new(const SandboxOptions *options, GError **error);
+void sandbox_free(Sandbox *sandbox);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sandbox, sandbox_free)
+
+// Zeroes the memory, copies `image` (the statics' initial bytes, which must fit) to address 0,
+// rewinds the input and empties the output. With `input` it leaves the memory's pages resident,
+// so that a timed run takes no faults for them.
+void sandbox_reset(Sandbox *sandbox, const uint8_t *image, size_t image_size);
+
+// Calls `body`, and returns when it does or when the guest traps. Streamed output is flushed.
+Trap sandbox_run(Sandbox *sandbox, void (*body)(void *context, Guest *guest), void *context);
+
+// The output kept in memory; valid until the next reset.
+const uint8_t *sandbox_output(const Sandbox *sandbox, size_t *size);
+// The errno behind TRAP_OUTPUT_FAILED.
+int sandbox_output_error(const Sandbox *sandbox);
+
+// The trap as the language names it: "division by zero".
+const char *trap_name(Trap trap);

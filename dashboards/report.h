@@ -1,0 +1,9 @@
+// Turns a run's JSON document (docs/export.md) into one HTML file that works offline.
+#pragma once
+
+#include <glib.h>
+#include <jansson.h>
+#include <stdbool.h>
+
+// Replaces `path` atomically. `document` is the full form: samples, listings and history too.
+bool report_write(const json_t *document, const char *path, GError **error);

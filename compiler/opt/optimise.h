@@ -1,0 +1,24 @@
+// From a checked program to optimised SSA. Nothing here depends on the target.
+#pragma once
+
+#include "compiler/front/ast.h"
+#include "compiler/ir/ir.h"
+#include "compiler/support/phases.h"
+
+typedef enum { OPT_O0, OPT_O1, OPT_O2 } OptLevel;
+
+// Everything but `level` may be left zero.
+typedef struct {
+    OptLevel level;
+    Phases *phases;         // the caller has started it; each pass is marked under its own name
+    bool verify;            // check the IR after each pass, and fail if it is broken
+    const char *skip;       // a pass to leave out, to measure its worth
+    const char *dump_after; // a pass: the IR after each of its runs is appended to `dump`
+    GString *dump;
+} OptOptions;
+
+// The result does not refer to `program`. Naming a pass that the level lacks is an ERROR_USAGE.
+IrProgram *ir_compile(const Program *program, const OptOptions *options, GError **error);
+
+// The names of a level's passes, each once, in order of first use. The caller frees the vector.
+GStrv opt_pass_names(OptLevel level);

@@ -22,6 +22,7 @@ struct Guest {
     uint8_t *memory;
     uint64_t memory_size;
     uint8_t *stack, *stack_end; // room for an engine's frames, touched only as it is used
+    uintptr_t host_stack_limit; // see host_stack.h
 
     // Called when input == input_end. Gives the next byte, or GUEST_END_OF_INPUT.
     uint32_t (*refill)(Guest *guest);

@@ -1,0 +1,23 @@
+// The auto engine: estimates a program's cost, then interprets or compiles it, as PostgreSQL does.
+#pragma once
+
+#include "vms/jit/jit.h"
+
+// A cost is an estimate of the IR instructions executed. docs/jit.md has the calibration.
+#define AUTO_JIT_ABOVE_COST 2e7
+#define AUTO_JIT_INLINE_ABOVE_COST 1e8
+#define AUTO_JIT_OPTIMIZE_ABOVE_COST 1e8
+
+typedef struct {
+    double cost;
+    bool compiles;
+    JitOptions options;
+} AutoDecision;
+
+// What auto does with this program. Each step is taken if the cost is above its threshold in the
+// engine's settings, and a negative threshold turns its step off.
+AutoDecision auto_decide(const Engine *engine, const Program *program,
+                         const CompileOptions *options);
+
+// Prepares the executable for the JIT or for the engine's ISA, as auto_decide() says.
+bool auto_prepare(Executable *executable, const CompileOptions *options, GError **error);

@@ -1,0 +1,13 @@
+// The native engine: the optimised IR as C, built by the host compiler at -O2.
+#pragma once
+
+#include "vms/engine.h"
+
+// Fills in the executable's state, run and free_state, and adds to its phases.
+bool native_prepare(Executable *executable, const CompileOptions *options, GError **error);
+
+// The host compiler's flags, NULL-terminated.
+const char *const *native_flags(const Engine *engine);
+
+// The C that the engine compiles for this program.
+char *native_source(const Engine *engine, const Program *program, const CompileOptions *options);

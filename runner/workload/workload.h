@@ -1,0 +1,74 @@
+// A workload is a program with its inputs and right answers, described by a sandboxed Lua script.
+#pragma once
+
+#include <glib.h>
+#include <jansson.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#define WORKLOAD_DEFAULT_TIMEOUT 60.0
+
+typedef enum {
+    WORKLOADS_STUDY, // those that workloads/study.txt lists, in its order
+    WORKLOADS_ALL,   // the same, then the other shipped ones by name
+} WorkloadSet;
+
+GStrv workload_names(WorkloadSet set, GError **error);
+
+typedef struct {
+    char *name;
+    bool quick; // a small case, for --quick only
+} WorkloadCase;
+
+typedef struct WorkloadScript WorkloadScript;
+
+typedef struct {
+    char *name;  // "maze", whether it was found as maze, ./maze.lua or ./maze.vmc
+    char *path;  // absolute: the script, or the bare program
+    char *about; // never NULL
+    uint64_t memory_size, output_limit;
+    GPtrArray *cases;       // of WorkloadCase, by name; never empty
+    GBytes *text;           // the script as it was read, for hashing; NULL for a bare program
+    WorkloadScript *script; // private; NULL for a bare program
+} Workload;
+
+typedef struct {
+    double timeout; // seconds for each call into the script; 0 for the default
+} WorkloadOptions;
+
+// Opens a shipped workload by name, a script by a path ending in .lua, or a bare program by a path
+// ending in .vmc, which has one case, "default". An unknown name is an ERROR_USAGE that suggests
+// the nearest. `options` may be NULL.
+Workload *workload_open(const char *name_or_path, const WorkloadOptions *options, GError **error);
+void workload_free(Workload *workload);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Workload, workload_free)
+
+// The cases that a full run or a quick run takes; all of them if none is of that kind. Never
+// empty. Free the array; its WorkloadCases stay the workload's.
+GPtrArray *workload_cases(const Workload *workload, bool quick);
+
+typedef struct {
+    char *path;   // for messages and imports; for generated text, a name beside the script
+    GBytes *text; // NULL unless the script generated it; else read `path`
+} WorkloadSource;
+
+WorkloadSource *workload_source(Workload *workload, const WorkloadCase *which, GError **error);
+void workload_source_free(WorkloadSource *source);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(WorkloadSource, workload_source_free)
+
+// Which of the optional functions the script has. A bare program has none.
+bool workload_has_input(const Workload *workload);
+bool workload_has_expect(const Workload *workload);
+bool workload_has_picture(const Workload *workload);
+
+// Empty unless workload_has_input. The same bytes on every call.
+GBytes *workload_input(Workload *workload, const WorkloadCase *which, GError **error);
+
+// Runs the Lua reference; needs workload_has_expect. `nanoseconds`, if not NULL, gets the time
+// that the reference took, at Lua's full speed: the time-out costs nothing until it strikes.
+GBytes *workload_expect(Workload *workload, const WorkloadCase *which, GBytes *input,
+                        uint64_t *nanoseconds, GError **error);
+
+// The picture, as docs/workloads.md describes it; needs workload_has_picture.
+json_t *workload_picture(Workload *workload, const WorkloadCase *which, GBytes *input,
+                         GError **error);

@@ -2,6 +2,8 @@
 #pragma once
 
 enum {
+    LIMIT_SOURCE_BYTES = 32 << 20, // with all imports
+    LIMIT_NESTING = 1000,
     LIMIT_PARAMETERS = 255,
     LIMIT_FRAME_SLOTS = 65535,
     LIMIT_CODE_UNITS = 1 << 23,

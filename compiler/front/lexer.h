@@ -1,0 +1,108 @@
+// Cuts a range of a source into tokens.
+#pragma once
+
+#include "compiler/front/source.h"
+
+// X(NAME, spelling)
+#define TOKEN_KEYWORDS(X)                                                                          \
+    X(BREAK, "break")                                                                              \
+    X(CONST, "const")                                                                              \
+    X(CONTINUE, "continue")                                                                        \
+    X(DO, "do")                                                                                    \
+    X(ELSE, "else")                                                                                \
+    X(FN, "fn")                                                                                    \
+    X(FOR, "for")                                                                                  \
+    X(GEN, "gen")                                                                                  \
+    X(IF, "if")                                                                                    \
+    X(IMPORT, "import")                                                                            \
+    X(LET, "let")                                                                                  \
+    X(RETURN, "return")                                                                            \
+    X(U8, "u8")                                                                                    \
+    X(U16, "u16")                                                                                  \
+    X(U32, "u32")                                                                                  \
+    X(WHILE, "while")                                                                              \
+    X(YIELD, "yield")
+
+// The operators that also have an assigning form, such as TOKEN_PLUS_ASSIGN for "+=".
+#define TOKEN_OPERATORS(X)                                                                         \
+    X(PLUS, "+")                                                                                   \
+    X(MINUS, "-")                                                                                  \
+    X(STAR, "*")                                                                                   \
+    X(SLASH, "/")                                                                                  \
+    X(PERCENT, "%")                                                                                \
+    X(AMPERSAND, "&")                                                                              \
+    X(BAR, "|")                                                                                    \
+    X(CARET, "^")                                                                                  \
+    X(SHIFT_LEFT, "<<")                                                                            \
+    X(SHIFT_RIGHT, ">>")
+
+#define TOKEN_PUNCTUATION(X)                                                                       \
+    X(EQUAL, "==")                                                                                 \
+    X(NOT_EQUAL, "!=")                                                                             \
+    X(LESS, "<")                                                                                   \
+    X(LESS_EQUAL, "<=")                                                                            \
+    X(GREATER, ">")                                                                                \
+    X(GREATER_EQUAL, ">=")                                                                         \
+    X(AND, "&&")                                                                                   \
+    X(OR, "||")                                                                                    \
+    X(NOT, "!")                                                                                    \
+    X(TILDE, "~")                                                                                  \
+    X(ASSIGN, "=")                                                                                 \
+    X(INCREMENT, "++")                                                                             \
+    X(DECREMENT, "--")                                                                             \
+    X(QUESTION, "?")                                                                               \
+    X(COLON, ":")                                                                                  \
+    X(SEMICOLON, ";")                                                                              \
+    X(COMMA, ",")                                                                                  \
+    X(LEFT_PAREN, "(")                                                                             \
+    X(RIGHT_PAREN, ")")                                                                            \
+    X(LEFT_BRACKET, "[")                                                                           \
+    X(RIGHT_BRACKET, "]")                                                                          \
+    X(LEFT_BRACE, "{")                                                                             \
+    X(RIGHT_BRACE, "}")
+
+#define TOKEN_ENUMERATOR(NAME, spelling) TOKEN_##NAME,
+#define TOKEN_ASSIGN_ENUMERATOR(NAME, spelling) TOKEN_##NAME##_ASSIGN,
+
+// clang-format off
+typedef enum {
+    TOKEN_END,
+    TOKEN_NAME,
+    TOKEN_NUMBER, // or a character
+    TOKEN_STRING,
+    TOKEN_KEYWORDS(TOKEN_ENUMERATOR)
+    TOKEN_OPERATORS(TOKEN_ENUMERATOR)
+    TOKEN_OPERATORS(TOKEN_ASSIGN_ENUMERATOR)
+    TOKEN_PUNCTUATION(TOKEN_ENUMERATOR)
+    TOKEN_KIND_COUNT
+} TokenKind;
+// clang-format on
+
+typedef struct {
+    TokenKind kind;
+    uint32_t position;
+    const char *text; // in the source, so no NUL ends it
+    uint32_t length;
+    uint32_t number; // TOKEN_NUMBER's value
+} Token;
+
+typedef struct {
+    const Sources *sources;
+    const Source *source;
+    const char *next, *end;
+} Lexer;
+
+// Reads the bytes of `source` from offset `start` up to `end`.
+Lexer lexer_start(const Sources *sources, const Source *source, uint32_t start, uint32_t end);
+
+// Skips spaces and comments. At the end of the range it gives TOKEN_END, and ever after.
+bool lexer_next(Lexer *lexer, Token *token, GError **error);
+
+bool token_is(const Token *token, const char *text);
+bool token_is_word(const Token *token); // a name or a keyword
+
+// The bytes that a TOKEN_STRING stands for.
+GString *token_string(const Token *token);
+
+// As messages name it: "';'", "a name".
+const char *token_kind_name(TokenKind kind);

@@ -11,6 +11,7 @@ typedef enum {
     TRAP_STACK,
     TRAP_OUTPUT_LIMIT,
     TRAP_OUTPUT_FAILED, // the host could not write: no fault of the program's
+    TRAP_INPUT_FAILED,  // nor is this
 } Trap;
 
 #define GUEST_END_OF_INPUT UINT32_MAX

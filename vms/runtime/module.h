@@ -2,20 +2,7 @@
 // loads it.
 #pragma once
 
-#include <glib.h>
-#include <stdbool.h>
-
-typedef struct {
-    char *name; // as it is called: "clang-19"
-    char *path;
-    char *version; // the first line of --version
-    bool is_clang;
-    bool has_musttail, has_preserve_none;
-} HostCompiler;
-
-// Finds the named C compiler or, for NULL, the default: clang 19 or later if there is one, else
-// cc. What it can do is probed once and cached on disk. The result lives until the process ends.
-const HostCompiler *host_compiler_find(const char *name, GError **error);
+#include "vms/runtime/host_compiler.h"
 
 typedef struct {
     const HostCompiler *compiler;
@@ -32,3 +19,6 @@ char *module_build(const ModuleRecipe *recipe, GError **error);
 
 // Builds and loads it, and gives the address of `symbol`. It stays loaded.
 void *module_load(const ModuleRecipe *recipe, const char *symbol, GError **error);
+
+// Loads a shared object and gives the address of `symbol`. `handle` is for dlclose(), or NULL.
+void *module_open(const char *path, const char *symbol, void **handle, GError **error);

@@ -1,0 +1,86 @@
+#include "vms/runtime/module_key.h"
+
+#include "compiler/support/error.h"
+#include "compiler/support/paths.h"
+
+// Every start hashes a whole VM, and only accidents could collide: GLib's fastest hash will do.
+#define HASH G_CHECKSUM_MD5
+
+enum { LONGEST_LABEL = 64 };
+
+static void hash_text(GChecksum *hash, const char *text) {
+    g_checksum_update(hash, (const guchar *)text, (gssize)strlen(text) + 1);
+}
+
+static void hash_texts(GChecksum *hash, const char *const *texts) {
+    for (; texts && *texts; texts++)
+        hash_text(hash, *texts);
+    hash_text(hash, "");
+}
+
+static void add_once(GPtrArray *headers, const char *path, size_t length) {
+    g_autofree char *header = g_strndup(path, length);
+    if (!g_ptr_array_find_with_equal_func(headers, header, g_str_equal, NULL))
+        g_ptr_array_add(headers, g_steal_pointer(&header));
+}
+
+// Hashes the headers, and the shipped headers that they include in turn.
+static bool hash_headers(GChecksum *hash, const char *const *named, GError **error) {
+    static const char INCLUDE[] = "\n#include \"";
+    g_autofree char *root = paths_data("");
+    g_autoptr(GPtrArray) headers = g_ptr_array_new_with_free_func(g_free);
+    for (; named && *named; named++)
+        add_once(headers, *named, strlen(*named));
+    for (unsigned i = 0; i < headers->len; i++) {
+        g_autofree char *path = g_build_filename(root, headers->pdata[i], NULL);
+        g_autofree char *text = NULL;
+        g_autoptr(GError) cause = NULL;
+        if (!g_file_get_contents(path, &text, NULL, &cause))
+            return FAIL(error, "the installation is incomplete: %s", cause->message);
+        hash_text(hash, text);
+        for (const char *at = strstr(text, INCLUDE); at; at = strstr(at, INCLUDE)) {
+            at += strlen(INCLUDE);
+            add_once(headers, at, strcspn(at, "\""));
+        }
+    }
+    return true;
+}
+
+static char *entry_name(const char *label, GChecksum *hash, const char *suffix) {
+    g_autofree char *plain = g_strndup(label, LONGEST_LABEL);
+    g_strcanon(plain, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-", '_');
+    return g_strconcat(plain, "-", g_checksum_get_string(hash), suffix, NULL);
+}
+
+char *module_key_source(const ModuleKey *key, const char *label, const char *source) {
+    g_autoptr(GChecksum) hash = g_checksum_new(HASH);
+    hash_text(hash, key->settings);
+    hash_text(hash, source);
+    return entry_name(label, hash, "");
+}
+
+bool module_key_init(ModuleKey *key, const ModuleRecipe *recipe, GError **error) {
+    g_autoptr(GChecksum) hash = g_checksum_new(HASH);
+    hash_text(hash, recipe->compiler->version);
+    hash_texts(hash, recipe->flags);
+    if (!hash_headers(hash, recipe->headers, error))
+        return false;
+    key->settings = g_strdup(g_checksum_get_string(hash));
+
+    unsigned count = g_strv_length((char **)recipe->sources);
+    key->sources = g_new0(char *, count + 1);
+    for (unsigned i = 0; i < count; i++)
+        key->sources[i] = module_key_source(key, recipe->label, recipe->sources[i]);
+
+    g_checksum_reset(hash);
+    hash_texts(hash, (const char *const *)key->sources);
+    g_autofree char *suffix = g_strdup_printf("-%u.so", recipe->layout);
+    key->module = entry_name(recipe->label, hash, suffix);
+    return true;
+}
+
+void module_key_clear(ModuleKey *key) {
+    g_free(key->module);
+    g_free(key->settings);
+    g_strfreev(key->sources);
+}

@@ -1,0 +1,253 @@
+#include "vms/runtime/sandbox.h"
+
+#include "compiler/support/error.h"
+#include "vms/runtime/fiber.h"
+#include "vms/runtime/host_stack.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <signal.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+enum { STREAM_BUFFER_SIZE = 64 << 10, FRAME_STACK_SIZE = 64 << 20 };
+
+// The reach of a four-byte access at the last address.
+#define ADDRESS_SPACE (SANDBOX_LARGEST_MEMORY + 3)
+
+// Usable pages between inaccessible ones.
+typedef struct {
+    uint8_t *start, *end;
+    uint8_t *mapping;
+    size_t mapping_size;
+} Region;
+
+struct Sandbox {
+    Guest guest; // first, so that its callbacks can find the sandbox
+    SandboxOptions options;
+    Region memory, frames, host_stack, input, output;
+    Fiber fiber;
+    void (*body)(void *context, Guest *guest);
+    void *context;
+    Trap trap;
+    int stream_error;
+    bool input_ended, memory_used;
+};
+
+// Maps `size` bytes that end on a page boundary; `reach` bytes from their start are reserved.
+static bool region_map(Region *region, uint64_t size, uint64_t reach, const char *purpose,
+                       GError **error) {
+    uint64_t page = sysconf(_SC_PAGESIZE);
+    uint64_t usable = (size + page - 1) / page * page;
+    uint64_t total = page + usable + (MAX(reach, size) - size) + page;
+    uint8_t *mapping = MAP_FAILED;
+    errno = ENOMEM;
+    if (size <= SIZE_MAX / 2 && total <= SIZE_MAX / 2)
+        mapping = mmap(NULL, total, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (mapping != MAP_FAILED) {
+        uint8_t *end = mapping + page + usable;
+        *region = (Region){end - size, end, mapping, total};
+        if (mprotect(mapping + page, usable, PROT_READ | PROT_WRITE) == 0)
+            return true;
+    }
+    const char *cause = g_strerror(errno);
+    g_autofree char *amount = g_format_size_full(MAX(reach, size), G_FORMAT_SIZE_IEC_UNITS);
+    return FAIL(error, "cannot reserve %s of address space for %s: %s (see ulimit -v)", amount,
+                purpose, cause);
+}
+
+static void region_unmap(const Region *region) {
+    if (region->mapping)
+        munmap(region->mapping, region->mapping_size);
+}
+
+__attribute__((no_sanitize_address)) static _Noreturn void raise_trap(Guest *guest, Trap trap) {
+    Sandbox *sandbox = (Sandbox *)guest;
+    sandbox->trap = trap;
+    fiber_leave(&sandbox->fiber);
+}
+
+static struct sigaction previous_action;
+
+__attribute__((no_sanitize_address)) static void on_fault(int number, siginfo_t *fault,
+                                                          G_GNUC_UNUSED void *registers) {
+    bool sent_by_process = fault->si_code <= 0;
+    Sandbox *sandbox = fiber_current() ? fiber_current()->context : NULL;
+    if (sandbox && sandbox->options.guard && !sent_by_process &&
+        (uintptr_t)fault->si_addr - (uintptr_t)sandbox->memory.start < ADDRESS_SPACE)
+        raise_trap(&sandbox->guest, TRAP_MEMORY);
+
+    // It is not the guest's. The instruction runs again, and faults as if we had never been here.
+    sigaction(number, &previous_action, NULL);
+    if (sent_by_process)
+        (void)raise(number);
+}
+
+static void catch_faults(void) {
+    struct sigaction replaced;
+    sigaction(SIGSEGV, &(struct sigaction){.sa_sigaction = on_fault, .sa_flags = SA_SIGINFO},
+              &replaced);
+    if (replaced.sa_sigaction != on_fault)
+        previous_action = replaced;
+}
+
+// After a failed read or write: waits if the stream is non-blocking, and says whether to retry.
+static bool stream_recover(Sandbox *sandbox, int descriptor, short events) {
+    if (errno == EAGAIN) {
+        poll(&(struct pollfd){.fd = descriptor, .events = events}, 1, -1);
+        return true;
+    }
+    if (errno == EINTR)
+        return true;
+    sandbox->stream_error = errno;
+    return false;
+}
+
+static bool stream_drain(Sandbox *sandbox) {
+    const uint8_t *next = sandbox->output.start;
+    const uint8_t *end = sandbox->guest.output;
+    sandbox->guest.output = sandbox->output.start;
+    while (next < end) {
+        ssize_t count = write(STDOUT_FILENO, next, end - next);
+        if (count >= 0)
+            next += count;
+        else if (!stream_recover(sandbox, STDOUT_FILENO, POLLOUT))
+            return false;
+    }
+    return true;
+}
+
+static void stream_flush(Guest *guest) {
+    if (!stream_drain((Sandbox *)guest))
+        raise_trap(guest, TRAP_OUTPUT_FAILED);
+}
+
+static uint32_t stream_refill(Guest *guest) {
+    Sandbox *sandbox = (Sandbox *)guest;
+    if (sandbox->input_ended)
+        return GUEST_END_OF_INPUT;
+    stream_flush(guest); // whoever feeds us may be waiting for an answer
+    ssize_t count;
+    while ((count = read(STDIN_FILENO, sandbox->input.start, STREAM_BUFFER_SIZE)) < 0)
+        if (!stream_recover(sandbox, STDIN_FILENO, POLLIN))
+            raise_trap(guest, TRAP_INPUT_FAILED);
+    guest->input = sandbox->input.start;
+    guest->input_end = guest->input + count;
+    sandbox->input_ended = count == 0;
+    return count == 0 ? GUEST_END_OF_INPUT : *guest->input++;
+}
+
+static uint32_t kept_refill(G_GNUC_UNUSED Guest *guest) {
+    return GUEST_END_OF_INPUT;
+}
+
+static void kept_flush(Guest *guest) {
+    raise_trap(guest, TRAP_OUTPUT_LIMIT);
+}
+
+static bool map_regions(Sandbox *sandbox, GError **error) {
+    const SandboxOptions *options = &sandbox->options;
+    if (options->memory_size > SANDBOX_LARGEST_MEMORY)
+        return FAIL(error, "a guest's memory is at most 4 GiB");
+    uint64_t output_size = options->input ? options->output_limit : STREAM_BUFFER_SIZE;
+    return region_map(&sandbox->memory, options->memory_size, options->guard ? ADDRESS_SPACE : 0,
+                      options->guard ? "guard pages, which `check` does without" : "guest memory",
+                      error) &&
+           region_map(&sandbox->frames, FRAME_STACK_SIZE, 0, "guest frames", error) &&
+           region_map(&sandbox->host_stack, HOST_STACK_SIZE + HOST_STACK_MARGIN, 0, "the stack",
+                      error) &&
+           region_map(&sandbox->output, output_size, 0, "output", error) &&
+           (options->input || region_map(&sandbox->input, STREAM_BUFFER_SIZE, 0, "input", error));
+}
+
+Sandbox *sandbox_new(const SandboxOptions *options, GError **error) {
+    g_autoptr(Sandbox) sandbox = g_new0(Sandbox, 1);
+    sandbox->options = *options;
+    if (options->input)
+        g_bytes_ref(options->input);
+    if (!map_regions(sandbox, error))
+        return NULL;
+    if (options->guard)
+        catch_faults();
+    sandbox->fiber.stack = sandbox->host_stack.start;
+    sandbox->fiber.stack_size = sandbox->host_stack.end - sandbox->host_stack.start;
+    sandbox->guest = (Guest){
+        .output = sandbox->output.start,
+        .output_end = sandbox->output.end,
+        .memory = sandbox->memory.start,
+        .memory_size = options->memory_size,
+        .stack = sandbox->frames.start,
+        .stack_end = sandbox->frames.end,
+        .host_stack_limit = (uintptr_t)sandbox->host_stack.start + HOST_STACK_MARGIN,
+        .refill = options->input ? kept_refill : stream_refill,
+        .flush = options->input ? kept_flush : stream_flush,
+        .trap = raise_trap,
+    };
+    return g_steal_pointer(&sandbox);
+}
+
+void sandbox_free(Sandbox *sandbox) {
+    if (!sandbox)
+        return;
+    region_unmap(&sandbox->memory);
+    region_unmap(&sandbox->frames);
+    region_unmap(&sandbox->host_stack);
+    region_unmap(&sandbox->input);
+    region_unmap(&sandbox->output);
+    g_bytes_unref(sandbox->options.input);
+    g_free(sandbox);
+}
+
+void sandbox_reset(Sandbox *sandbox, const uint8_t *image, size_t image_size) {
+    Guest *guest = &sandbox->guest;
+    g_assert(image_size <= guest->memory_size);
+    if (sandbox->options.input) {
+        size_t size;
+        guest->input = g_bytes_get_data(sandbox->options.input, &size);
+        guest->input_end = size > 0 ? guest->input + size : guest->input;
+        memset(guest->memory, 0, guest->memory_size);
+    } else if (sandbox->memory_used) {
+        madvise(sandbox->memory.mapping, sandbox->memory.mapping_size, MADV_DONTNEED);
+    }
+    if (image_size > 0)
+        memcpy(guest->memory, image, image_size);
+    guest->output = sandbox->output.start;
+    sandbox->memory_used = true;
+}
+
+static void run_body(void *context) {
+    Sandbox *sandbox = context;
+    sandbox->body(sandbox->context, &sandbox->guest);
+}
+
+Trap sandbox_run(Sandbox *sandbox, void (*body)(void *context, Guest *guest), void *context) {
+    sandbox->body = body;
+    sandbox->context = context;
+    sandbox->trap = TRAP_NONE;
+    fiber_run(&sandbox->fiber, run_body, sandbox);
+    if (!sandbox->options.input && !stream_drain(sandbox))
+        return TRAP_OUTPUT_FAILED;
+    return sandbox->trap;
+}
+
+const uint8_t *sandbox_output(const Sandbox *sandbox, size_t *size) {
+    *size = sandbox->guest.output - sandbox->output.start;
+    return sandbox->output.start;
+}
+
+int sandbox_output_error(const Sandbox *sandbox) {
+    return sandbox->stream_error;
+}
+
+const char *trap_name(Trap trap) {
+    static const char *const names[] = {
+        [TRAP_NONE] = "none",
+        [TRAP_DIVISION] = "division by zero",
+        [TRAP_MEMORY] = "memory out of bounds",
+        [TRAP_STACK] = "stack overflow",
+        [TRAP_OUTPUT_LIMIT] = "output limit",
+        [TRAP_OUTPUT_FAILED] = "cannot write the output",
+        [TRAP_INPUT_FAILED] = "cannot read the input",
+    };
+    return names[trap];
+}

@@ -1,0 +1,128 @@
+#include "runner/cli/command.h"
+
+#include "compiler/support/suggest.h"
+#include "runner/cli/engine_options.h"
+#include "runner/cli/store_options.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static char **started_with;
+static gboolean wants_help;
+
+// GOption's own --help would pass through the locale's character set.
+static const GOptionEntry help_options[] = {
+    {"help", 'h', 0, G_OPTION_ARG_NONE, &wants_help, "Show this help", NULL},
+    G_OPTION_ENTRY_NULL,
+};
+
+static GArray *all_options(const Command *command) {
+    const GOptionEntry *groups[] = {
+        command->options,
+        command->shared & SHARED_STORE ? store_options : NULL,
+        command->shared & SHARED_ENGINES ? engine_options : NULL,
+        help_options,
+    };
+    GArray *options = g_array_new(TRUE, TRUE, sizeof(GOptionEntry));
+    for (size_t i = 0; i < G_N_ELEMENTS(groups); i++)
+        for (const GOptionEntry *entry = groups[i]; entry && entry->long_name; entry++)
+            g_array_append_vals(options, entry, 1);
+    return options;
+}
+
+static char *option_usage(const GOptionEntry *entry) {
+    g_autofree char *letter =
+        entry->short_name ? g_strdup_printf("-%c, ", entry->short_name) : g_strdup("");
+    return g_strconcat(letter, "--", entry->long_name, entry->arg_description ? " " : NULL,
+                       entry->arg_description, NULL);
+}
+
+static void print_help(const Command *command, const GOptionEntry *options) {
+    printf("Usage: vmduel %s%s%s [OPTION]...\n\n%s\n\nOptions:\n", command->name,
+           command->operands ? " " : "", command->operands ? command->operands : "",
+           command->summary ? command->summary : "For vmduel's own use.");
+    size_t width = 0;
+    for (const GOptionEntry *entry = options; entry->long_name; entry++) {
+        g_autofree char *usage = option_usage(entry);
+        width = MAX(width, strlen(usage));
+    }
+    for (const GOptionEntry *entry = options; entry->long_name; entry++) {
+        g_autofree char *usage = option_usage(entry);
+        printf("  %-*s  %s\n", (int)width, usage, entry->description);
+    }
+    if (command->examples)
+        printf("\nExamples:\n%s", command->examples);
+}
+
+// GOption's message ends in the unknown option, as it was typed.
+static bool refuse_option(const GError *cause, const GOptionEntry *options, GError **error) {
+    const char *dashes = strstr(cause->message, " -");
+    if (cause->code != G_OPTION_ERROR_UNKNOWN_OPTION || !dashes)
+        return FAIL_USAGE(error, "%s", cause->message);
+    g_autofree char *typed = g_strndup(dashes + 1, strcspn(dashes + 1, "="));
+    g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(1, g_free, TRUE);
+    for (const GOptionEntry *entry = options; entry->long_name; entry++)
+        g_ptr_array_add(names, g_strconcat("--", entry->long_name, NULL));
+    g_autofree char *hint = suggest_hint(typed, (const char *const *)names->pdata);
+    return FAIL_USAGE(error, "unknown option '%s'%s", typed, hint);
+}
+
+static bool parse_options(const GOptionEntry *options, char ***words, GError **error) {
+    g_autoptr(GOptionContext) context = g_option_context_new(NULL);
+    g_option_context_set_help_enabled(context, FALSE);
+    g_option_context_add_main_entries(context, options, NULL);
+    g_autoptr(GError) cause = NULL;
+    return g_option_context_parse_strv(context, words, &cause) ||
+           refuse_option(cause, options, error);
+}
+
+// GOption leaves "--" in place when an operand after it begins with a dash.
+static char **operands_of(char **words) {
+    for (char **word = words + 1; *word; word++) {
+        if (g_str_equal(*word, "--")) {
+            g_free(*word);
+            memmove((void *)word, (void *)(word + 1), (g_strv_length(word + 1) + 1) * sizeof *word);
+            break;
+        }
+    }
+    return words + 1;
+}
+
+static bool check_operands(const Command *command, char **operands, GError **error) {
+    unsigned count = g_strv_length(operands);
+    if (count < command->fewest_operands)
+        return FAIL_USAGE(error, "%s needs %s", command->name, command->operands);
+    if (count > command->most_operands)
+        return FAIL_USAGE(error, "unexpected argument '%s'", operands[command->most_operands]);
+    return true;
+}
+
+ExitStatus command_execute(const Command *command, char **arguments, GError **error) {
+    started_with = arguments;
+    g_autoptr(GArray) options = all_options(command);
+    const GOptionEntry *entries = &g_array_index(options, GOptionEntry, 0);
+    g_auto(GStrv) words = g_strdupv(arguments);
+    if (!parse_options(entries, &words, error))
+        return STATUS_USAGE;
+    if (wants_help) {
+        print_help(command, entries);
+        return STATUS_DONE;
+    }
+    char **operands = operands_of(words);
+    return check_operands(command, operands, error) ? command->run(operands, error) : STATUS_USAGE;
+}
+
+const char *const *command_words(void) {
+    return (const char *const *)started_with;
+}
+
+char *command_line(const char *const *words) {
+    static const char plain[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "%+,-./:=@_";
+    GString *line = g_string_new("vmduel");
+    for (; *words; words++) {
+        bool is_plain = **words && (*words)[strspn(*words, plain)] == '\0';
+        g_autofree char *word = is_plain ? g_strdup(*words) : g_shell_quote(*words);
+        g_string_append_printf(line, " %s", word);
+    }
+    return g_string_free(line, FALSE);
+}

@@ -1,0 +1,39 @@
+// What a command is, and how its command line is read. runner/main.c has the table of them.
+#pragma once
+
+#include "compiler/support/error.h"
+
+typedef enum { STATUS_DONE, STATUS_FAILED, STATUS_USAGE, STATUS_TRAPPED } ExitStatus;
+
+// Sets an ERROR_USAGE and gives false, as FAIL does for bad input.
+#define FAIL_USAGE(error, ...) (g_set_error(error, VMDUEL_ERROR, ERROR_USAGE, __VA_ARGS__), false)
+
+// Options that several commands take.
+typedef enum {
+    SHARED_STORE = 1,   // --db; see store_options.h
+    SHARED_ENGINES = 2, // --train, the JIT's thresholds and --perf-map; see engine_options.h
+} SharedOptions;
+
+#define ANY_NUMBER G_MAXUINT
+
+typedef struct {
+    const char *name;
+    const char *operands; // as the usage line shows them: "PROG.vmc"
+    const char *summary;  // one sentence; NULL hides the command
+    const char *examples; // lines, each of them indented by two spaces
+    // Give text options G_OPTION_ARG_FILENAME: it passes their bytes on whatever the locale.
+    const GOptionEntry *options;
+    SharedOptions shared;
+    unsigned fewest_operands, most_operands;
+    // `operands` ends in NULL. If `error` is set, it is printed and its code decides the status.
+    ExitStatus (*run)(char **operands, GError **error);
+} Command;
+
+// Reads the options, answers --help, and runs the command. arguments[0] is the command's name.
+ExitStatus command_execute(const Command *command, char **arguments, GError **error);
+
+// The words that started this command, from its name on.
+const char *const *command_words(void);
+
+// Those words as a shell would take them, from "vmduel" on. The caller frees the result.
+char *command_line(const char *const *words);

@@ -1,0 +1,77 @@
+#include "runner/cli/engine_options.h"
+
+#include "runner/measure/subject.h"
+
+#include <math.h>
+
+static char **training_lists;
+static double above_cost = NAN, inline_above_cost = NAN, optimize_above_cost = NAN;
+static gboolean perf_map;
+
+const GOptionEntry engine_options[] = {
+    {"train", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, (void *)&training_lists,
+     "Mine fusions on these workloads or programs, not on the shipped set", "A,B,..."},
+    {"jit-above-cost", 0, 0, G_OPTION_ARG_DOUBLE, &above_cost,
+     "auto compiles above this estimated cost; -1 for never", "COST"},
+    {"jit-inline-above-cost", 0, 0, G_OPTION_ARG_DOUBLE, &inline_above_cost,
+     "auto also inlines above this cost; -1 for never", "COST"},
+    {"jit-optimize-above-cost", 0, 0, G_OPTION_ARG_DOUBLE, &optimize_above_cost,
+     "auto also optimises above this cost; -1 for never", "COST"},
+    {"perf-map", 0, 0, G_OPTION_ARG_NONE, &perf_map, "Name the JIT's code in /tmp/perf-PID.map",
+     NULL},
+    G_OPTION_ENTRY_NULL,
+};
+
+const char *const *engine_options_training(void) {
+    static char **names;
+    if (training_lists && !names) {
+        g_autofree char *joined = g_strjoinv(",", training_lists);
+        names = g_strsplit(*joined ? joined : ",", ",", -1);
+    }
+    return (const char *const *)names;
+}
+
+// Each workload counts once, on its first full-sized case.
+static bool add_training(GArray *training, const char *name, GError **error) {
+    g_autoptr(Workload) workload = workload_open(name, NULL, error);
+    if (!workload)
+        return false;
+    g_autoptr(GPtrArray) cases = workload_cases(workload, false);
+    g_autoptr(Subject) subject = subject_new(workload, cases->pdata[0], NULL, error);
+    if (!subject)
+        return false;
+    TrainingProgram program = {g_steal_pointer(&subject->program), g_steal_pointer(&subject->input),
+                               subject->memory_size};
+    g_array_append_val(training, program);
+    return true;
+}
+
+static void override(double *setting, double given) {
+    if (!isnan(given))
+        *setting = given;
+}
+
+const EngineSettings *engine_options_settings(GError **error) {
+    static EngineSettings settings;
+    static bool is_ready;
+    if (is_ready)
+        return &settings;
+    settings = engine_default_settings();
+    override(&settings.jit_above_cost, above_cost);
+    override(&settings.jit_inline_above_cost, inline_above_cost);
+    override(&settings.jit_optimize_above_cost, optimize_above_cost);
+    settings.perf_map = perf_map;
+    const char *const *names = engine_options_training();
+    if (names)
+        settings.training = g_array_new(FALSE, FALSE, sizeof(TrainingProgram));
+    for (; names && *names; names++)
+        if (!add_training(settings.training, *names, error))
+            return NULL;
+    is_ready = true;
+    return &settings;
+}
+
+Engine *engine_options_open(const char *name, GError **error) {
+    const EngineSettings *settings = engine_options_settings(error);
+    return settings ? engine_new(name, settings, error) : NULL;
+}

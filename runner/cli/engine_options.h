@@ -1,0 +1,16 @@
+// The options of a command that has SHARED_ENGINES.
+#pragma once
+
+#include "vms/engine.h"
+
+extern const GOptionEntry engine_options[];
+
+// What the options ask for. The first call loads the programs that --train names; the result
+// lives until the process ends.
+const EngineSettings *engine_options_settings(GError **error);
+
+// engine_new with those settings.
+Engine *engine_options_open(const char *name, GError **error);
+
+// The names given to --train, or NULL.
+const char *const *engine_options_training(void);

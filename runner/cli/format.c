@@ -1,0 +1,39 @@
+#include "runner/cli/format.h"
+
+#include "runner/cli/command.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+char *format_count(uint64_t count) {
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "%" PRIu64, count);
+    for (gssize at = (gssize)text->len - 3; at > 0; at -= 3)
+        g_string_insert_c(text, at, ',');
+    return g_string_free(text, FALSE);
+}
+
+char *format_duration(double nanoseconds) {
+    static const char *const units[] = {"ns", "us", "ms", "s"};
+    double value = nanoseconds;
+    size_t unit = 0;
+    for (; value >= 999.5 && unit + 1 < G_N_ELEMENTS(units); unit++)
+        value /= 1000;
+    int decimals = (value < 99.95) + (value < 9.995);
+    return g_strdup_printf("%.*f %s", decimals, value, units[unit]);
+}
+
+bool parse_size(const char *option, const char *text, uint64_t *size, GError **error) {
+    static const char *const suffixes[][4] = {
+        {"", "B"}, {"K", "KB", "KiB"}, {"M", "MB", "MiB"}, {"G", "GB", "GiB"}};
+    char *suffix = NULL;
+    uint64_t number = g_ascii_strtoull(text, &suffix, g_str_has_prefix(text, "0x") ? 16 : 10);
+    for (unsigned power = 0; power < G_N_ELEMENTS(suffixes) && g_ascii_isdigit(*text); power++)
+        for (const char *const *known = suffixes[power]; *known; known++)
+            if (g_ascii_strcasecmp(suffix, *known) == 0) {
+                if (!g_uint64_checked_mul(size, number, (uint64_t)1 << (10 * power)))
+                    *size = UINT64_MAX;
+                return true;
+            }
+    return FAIL_USAGE(error, "%s takes a size such as 65536, 64K or 16M, not '%s'", option, text);
+}

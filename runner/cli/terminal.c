@@ -1,0 +1,65 @@
+#include "runner/cli/terminal.h"
+
+#include "compiler/support/error.h"
+
+#include <unistd.h>
+
+bool terminal_is_interactive(FILE *stream) {
+    return isatty(fileno(stream)) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
+}
+
+void terminal_print(FILE *stream, Style style, const char *format, ...) {
+    static const int codes[] = {
+        [STYLE_BOLD] = 1,     [STYLE_DIM] = 2,  [STYLE_GOOD] = 32,
+        [STYLE_WARNING] = 33, [STYLE_BAD] = 31,
+    };
+    const char *refusal = g_getenv("NO_COLOR");
+    bool coloured =
+        style != STYLE_PLAIN && !(refusal && *refusal) && terminal_is_interactive(stream);
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    if (coloured)
+        fprintf(stream, "\033[%dm%s\033[0m", codes[style], text);
+    else
+        fputs(text, stream);
+}
+
+G_GNUC_PRINTF(3, 0)
+static void say(Style style, const char *label, const char *format, va_list arguments) {
+    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    fflush(stdout); // keeps the two streams in order where they share a pipe
+    fputs("vmduel: ", stderr);
+    terminal_print(stderr, style, "%s:", label);
+    fprintf(stderr, " %s\n", message);
+}
+
+void terminal_note(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    say(STYLE_BOLD, "note", format, arguments);
+    va_end(arguments);
+}
+
+void terminal_warning(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    say(STYLE_WARNING, "warning", format, arguments);
+    va_end(arguments);
+}
+
+void terminal_error(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    say(STYLE_BAD, "error", format, arguments);
+    va_end(arguments);
+}
+
+void terminal_report(const GError *error) {
+    g_autofree char *message = g_strchomp(g_strdup(error->message));
+    if (g_error_matches(error, VMDUEL_ERROR, ERROR_LOCATED))
+        fprintf(stderr, "%s\n", message);
+    else
+        terminal_error("%s", message);
+}

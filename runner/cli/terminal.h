@@ -1,0 +1,17 @@
+// Colour and messages. Colour appears only on a terminal, and never if NO_COLOR is set.
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdio.h>
+
+typedef enum { STYLE_PLAIN, STYLE_BOLD, STYLE_DIM, STYLE_GOOD, STYLE_WARNING, STYLE_BAD } Style;
+
+bool terminal_is_interactive(FILE *stream);
+void terminal_print(FILE *stream, Style style, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
+// One line on stderr: "vmduel: LABEL: message".
+void terminal_note(const char *format, ...) G_GNUC_PRINTF(1, 2);
+void terminal_warning(const char *format, ...) G_GNUC_PRINTF(1, 2);
+void terminal_error(const char *format, ...) G_GNUC_PRINTF(1, 2);
+void terminal_report(const GError *error);

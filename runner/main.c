@@ -1,0 +1,85 @@
+// Finds the command, runs it, and turns its outcome into a message and an exit status.
+#include "compiler/support/suggest.h"
+#include "runner/cli/terminal.h"
+#include "runner/commands/commands.h"
+#include "runner/version.h"
+
+#include <errno.h>
+
+// clang-format off: one to a line
+static const Command *const commands[] = {
+    &run_command,
+    NULL,
+};
+// clang-format on
+
+static void print_overview(FILE *stream) {
+    fputs("Usage: vmduel COMMAND [ARGUMENT]...\n\n"
+          "Compares stack and register virtual machines on the same programs.\n\nCommands:\n",
+          stream);
+    for (const Command *const *command = commands; *command; command++)
+        if ((*command)->summary)
+            fprintf(stream, "  %-10s %s\n", (*command)->name, (*command)->summary);
+    fputs("\nAn ENGINE is NAME[:OPTION]..., the default of each part first:\n"
+          "  name       an ISA (see 'vmduel isa list'), a path ending in .isa,\n"
+          "             tree, native, jit or auto\n"
+          "  dispatch   switch, goto, tail, direct\n"
+          "  fusion     fuse, nofuse\n"
+          "  checks     check, guard\n"
+          "  optimiser  O2, O1, O0\n"
+          "  compiler   cc=NAME\n"
+          "\n'vmduel COMMAND --help' gives a command's options and examples;\n"
+          "'vmduel --version' gives the version.\n",
+          stream);
+}
+
+static const Command *find_command(const char *name, GError **error) {
+    const char *names[G_N_ELEMENTS(commands) + 2] = {"--help", "--version"};
+    size_t count = 2;
+    for (const Command *const *command = commands; *command; command++) {
+        if (g_str_equal((*command)->name, name))
+            return *command;
+        if ((*command)->summary)
+            names[count++] = (*command)->name;
+    }
+    g_autofree char *hint = suggest_hint(name, names);
+    g_set_error(error, VMDUEL_ERROR, ERROR_USAGE, "unknown command '%s'%s", name,
+                *hint ? hint : "; 'vmduel --help' lists them");
+    return NULL;
+}
+
+static ExitStatus dispatch(char **words, GError **error) {
+    static const char *const help_words[] = {"--help", "-h", "help", NULL};
+    if (!words[0]) {
+        print_overview(stderr);
+        return STATUS_USAGE;
+    }
+    if (g_str_equal(words[0], "--version")) {
+        puts("vmduel " VMDUEL_VERSION);
+        return STATUS_DONE;
+    }
+    bool wants_help = g_strv_contains(help_words, words[0]);
+    if (wants_help && !words[1]) {
+        print_overview(stdout);
+        return STATUS_DONE;
+    }
+    char *ask_for_help[] = {words[1], "--help", NULL};
+    if (wants_help)
+        words = ask_for_help;
+    const Command *command = find_command(words[0], error);
+    return command ? command_execute(command, words, error) : STATUS_USAGE;
+}
+
+int main(int count, char **arguments) {
+    g_autoptr(GError) error = NULL;
+    ExitStatus status = dispatch(arguments + (count > 0), &error);
+    if (error) {
+        terminal_report(error);
+        return g_error_matches(error, VMDUEL_ERROR, ERROR_USAGE) ? STATUS_USAGE : STATUS_FAILED;
+    }
+    if ((fflush(stdout) != 0 || ferror(stdout)) && errno != EPIPE) {
+        terminal_error("cannot write the output: %s", g_strerror(errno));
+        return STATUS_FAILED;
+    }
+    return status;
+}

@@ -1,0 +1,12 @@
+// A profile's figures as JSON, under the keys that `run --stats` and the database share.
+#pragma once
+
+#include "vms/profile.h"
+
+#include <jansson.h>
+
+// The sizes and the totals. Without a profile, as for an engine that has no bytecode, each is null.
+json_t *counts_totals(const Executable *executable, const Profile *profile);
+
+// Adds "opcodes", "fusions" and the modelled misses of a PROFILE_MODELS profile.
+void counts_add_details(json_t *counts, const Isa *isa, const Profile *profile);

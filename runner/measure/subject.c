@@ -1,0 +1,47 @@
+#include "runner/measure/subject.h"
+
+#include "compiler/front/front.h"
+
+static Program *load_program(Workload *workload, const WorkloadCase *which, GError **error) {
+    g_autoptr(WorkloadSource) source = workload_source(workload, which, error);
+    if (!source)
+        return NULL;
+    if (!source->text)
+        return program_load(source->path, error);
+    size_t size = 0;
+    const char *text = g_bytes_get_data(source->text, &size);
+    return program_parse(source->path, text ? text : "", size, error);
+}
+
+static GBytes *load_input(Workload *workload, const WorkloadCase *which, const Program *program,
+                          GBytes *given_input, GError **error) {
+    if (workload_has_input(workload))
+        return workload_input(workload, which, error);
+    if (given_input)
+        return g_bytes_ref(given_input);
+    if (!program->reads_input)
+        return g_bytes_new(NULL, 0);
+    g_set_error(error, VMDUEL_ERROR, ERROR_INPUT,
+                "%s calls read() but has no input: give it one with --input FILE, or from a "
+                "workload script's input function",
+                workload->path);
+    return NULL;
+}
+
+Subject *subject_new(Workload *workload, const WorkloadCase *which, GBytes *given_input,
+                     GError **error) {
+    g_autoptr(Subject) subject = g_new0(Subject, 1);
+    subject->memory_size = workload->memory_size;
+    subject->output_limit = workload->output_limit;
+    subject->program = load_program(workload, which, error);
+    if (!subject->program || !program_check_memory(subject->program, subject->memory_size, error))
+        return NULL;
+    subject->input = load_input(workload, which, subject->program, given_input, error);
+    return subject->input ? g_steal_pointer(&subject) : NULL;
+}
+
+void subject_free(Subject *subject) {
+    g_clear_pointer(&subject->program, program_free);
+    g_clear_pointer(&subject->input, g_bytes_unref);
+    g_free(subject);
+}

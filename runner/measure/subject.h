@@ -1,0 +1,18 @@
+// One case of a workload, made ready to run: its program and its input.
+#pragma once
+
+#include "compiler/front/ast.h"
+#include "runner/workload/workload.h"
+
+typedef struct {
+    Program *program;
+    GBytes *input;
+    uint64_t memory_size, output_limit;
+} Subject;
+
+// `given_input`, which may be NULL, feeds a workload that makes no input of its own. Without it,
+// such a workload is refused if its program reads.
+Subject *subject_new(Workload *workload, const WorkloadCase *which, GBytes *given_input,
+                     GError **error);
+void subject_free(Subject *subject);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Subject, subject_free)

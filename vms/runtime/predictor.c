@@ -87,9 +87,11 @@ static Entry *longest(const Lookup *lookup, unsigned hits) {
     return hits ? lookup->entries[g_bit_storage(hits) - 1] : NULL;
 }
 
-// Takes the first entry of a longer history that is not useful. If all are, they age.
-static void allocate(const Lookup *lookup, uint32_t target) {
+// Takes the first entry of a longer history that is not useful. If all are, they age. Skipping a
+// table now and then keeps two branches from evicting each other for ever.
+static void allocate(const Lookup *lookup, uint32_t target, bool skip) {
     unsigned first = lookup->hits ? g_bit_storage(lookup->hits) : 0;
+    first += skip && first + 1 < TABLES;
     for (unsigned table = first; table < TABLES; table++) {
         if (!lookup->entries[table]->useful) {
             *lookup->entries[table] = (Entry){.target = target, .tag = lookup->tags[table]};
@@ -126,7 +128,7 @@ static inline bool tagged_miss(Table *tables, const History *history, uint32_t s
         train(provider, target);
     }
     if (wants_entry)
-        allocate(&lookup, target);
+        allocate(&lookup, target, history->now * HISTORY_FACTOR >> 62 == 0);
     return missed;
 }
 

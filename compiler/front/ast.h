@@ -95,6 +95,8 @@ typedef struct {
     uint32_t position;
     uint32_t address;
     uint32_t width, length; // an element's bytes, and the elements
+    const uint8_t *initial; // the bytes that it starts with; the rest are 0
+    uint32_t initial_size;
 } Static;
 
 typedef struct {

@@ -98,11 +98,19 @@ Lexer lexer_start(const Sources *sources, const Source *source, uint32_t start, 
 // Skips spaces and comments. At the end of the range it gives TOKEN_END, and ever after.
 bool lexer_next(Lexer *lexer, Token *token, GError **error);
 
+// For "%.*s" in a message; a very long token is cut short.
+#define TOKEN_TEXT(token) (int)MIN((token).length, 60), (token).text
+
 bool token_is(const Token *token, const char *text);
 bool token_is_word(const Token *token); // a name or a keyword
 
 // The bytes that a TOKEN_STRING stands for.
 GString *token_string(const Token *token);
+
+// Whether it is one of "+=", "-=" and their kin.
+static inline bool token_kind_updates(TokenKind kind) {
+    return kind >= TOKEN_PLUS_ASSIGN && kind <= TOKEN_SHIFT_RIGHT_ASSIGN;
+}
 
 // As messages name it: "';'", "a name".
 const char *token_kind_name(TokenKind kind);

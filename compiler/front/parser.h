@@ -8,15 +8,17 @@
 #include "compiler/support/arena.h"
 #include "compiler/support/op.h"
 
-typedef struct {
+typedef struct Parser Parser;
+struct Parser {
     Lexer lexer;
     Token token;    // the next one: peek at it here
     Token previous; // the one that was taken last
     Arena *arena;   // for syntax trees
     GError *error;
-    unsigned depth;
+    unsigned depth, deepest;
     bool tight_calls; // read `f (x)` as two expressions, for lists that have no commas
-} Parser;
+    const char *(*hint)(const Parser *parser); // optional: advice on an unexpected token, or NULL
+};
 
 // Reads the bytes of `source` from offset `start` up to `end`.
 void parser_start(Parser *parser, const Sources *sources, const Source *source, uint32_t start,
@@ -34,6 +36,9 @@ Token parser_expect(Parser *parser, TokenKind kind);
 // Both give false. The second reads "expected WANTED, found ...".
 bool parser_fail(Parser *parser, uint32_t position, const char *format, ...) G_GNUC_PRINTF(3, 4);
 bool parser_unexpected(Parser *parser, const char *wanted);
+
+// Makes `error` the parser's, unless it has one already.
+void parser_take_error(Parser *parser, GError *error);
 
 // These bracket a rule that calls itself. Past LIMIT_NESTING, entering is an error.
 void parser_enter(Parser *parser);

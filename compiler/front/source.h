@@ -17,6 +17,7 @@ typedef struct {
     uint32_t base;
     uint32_t index;      // in its set
     GArray *line_starts; // of uint32_t offsets; line 1 is the first
+    GArray *characters;  // of uint32_t: how many come before each stretch of bytes
 } Source;
 
 typedef struct {

@@ -4,6 +4,7 @@
 enum {
     LIMIT_SOURCE_BYTES = 32 << 20, // with all imports
     LIMIT_NESTING = 1000,
+    LIMIT_EXPANSION = 2000000, // tokens that expanding generators adds to a program
     LIMIT_PARAMETERS = 255,
     LIMIT_FRAME_SLOTS = 65535,
     LIMIT_CODE_UNITS = 1 << 23,

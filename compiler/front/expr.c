@@ -1,0 +1,99 @@
+#include "compiler/front/expr.h"
+
+Expr expr_constant(uint32_t position, uint32_t number) {
+    return (Expr){.kind = EXPR_CONSTANT, .position = position, .number = number};
+}
+
+Expr expr_local(uint32_t position, uint32_t number) {
+    return (Expr){.kind = EXPR_LOCAL, .position = position, .number = number};
+}
+
+Expr expr_new(Arena *arena, ExprKind kind, uint32_t position, uint32_t operand_count) {
+    return (Expr){.kind = kind,
+                  .position = position,
+                  .operand_count = operand_count,
+                  .operands = ARENA_NEW(arena, Expr, operand_count)};
+}
+
+Expr expr_binary(Arena *arena, uint32_t position, Expr left, Op op, Expr right) {
+    Link *link = ARENA_NEW(arena, Link, 1);
+    *link = (Link){.op = op, .position = position};
+    Expr chain = expr_new(arena, EXPR_CHAIN, position, 2);
+    chain.operands[0] = left;
+    chain.operands[1] = right;
+    chain.links = link;
+    return expr_fold(chain);
+}
+
+// `narrowest` is the 8-bit one of three operations in a row.
+static Expr access_at(Arena *arena, Op narrowest, uint32_t width, Expr address) {
+    Expr access = expr_new(arena, EXPR_ACCESS, address.position, op_table[narrowest].arity);
+    access.op = narrowest + width / 2;
+    access.operands[0] = address;
+    return access;
+}
+
+Expr expr_load(Arena *arena, uint32_t width, Expr address) {
+    return access_at(arena, OP_LOAD8, width, address);
+}
+
+Expr expr_store(Arena *arena, uint32_t width, Expr address, Expr value) {
+    Expr store = access_at(arena, OP_STORE8, width, address);
+    store.operands[1] = value;
+    return store;
+}
+
+static bool traps(const Link *link, uint32_t operand) {
+    return (link->op == OP_DIV || link->op == OP_REM) && operand == 0;
+}
+
+static uint32_t combine(uint32_t value, const Link *link, uint32_t operand) {
+    return op_evaluate(link->op, link->swapped ? operand : value, link->swapped ? value : operand);
+}
+
+Expr expr_fold(Expr chain) {
+    for (; chain.operand_count > 1; chain.operand_count--, chain.operands++, chain.links++) {
+        const Expr *first = &chain.operands[0];
+        Expr *second = &chain.operands[1];
+        if (first->kind != EXPR_CONSTANT || second->kind != EXPR_CONSTANT ||
+            traps(chain.links, second->number))
+            return chain;
+        second->number = combine(first->number, chain.links, second->number);
+        second->position = first->position;
+    }
+    return chain.operands[0];
+}
+
+static uint32_t evaluate_chain(const Expr *chain, uint32_t *fault) {
+    uint32_t value = expr_evaluate(&chain->operands[0], fault);
+    for (uint32_t i = 1; i < chain->operand_count; i++) {
+        const Link *link = &chain->links[i - 1];
+        uint32_t operand = expr_evaluate(&chain->operands[i], fault);
+        if (!traps(link, operand))
+            value = combine(value, link, operand);
+        else if (*fault == 0)
+            *fault = link->position;
+    }
+    return value;
+}
+
+uint32_t expr_evaluate(const Expr *expr, uint32_t *fault) {
+    uint32_t i = 0;
+    switch (expr->kind) {
+    case EXPR_CONSTANT: return expr->number;
+    case EXPR_CHAIN: return evaluate_chain(expr, fault);
+    case EXPR_AND:
+        while (i < expr->operand_count && expr_evaluate(&expr->operands[i], fault))
+            i++;
+        return i == expr->operand_count;
+    case EXPR_OR:
+        while (i < expr->operand_count && !expr_evaluate(&expr->operands[i], fault))
+            i++;
+        return i < expr->operand_count;
+    case EXPR_CHOICE:
+        while (i + 1 < expr->operand_count && !expr_evaluate(&expr->operands[i], fault))
+            i += 2;
+        return expr_evaluate(&expr->operands[MIN(i + 1, expr->operand_count - 1)], fault);
+    default: g_assert_not_reached();
+    }
+}

@@ -1,0 +1,21 @@
+// Makes expressions, and folds those that are constant.
+#pragma once
+
+#include "compiler/front/ast.h"
+
+Expr expr_constant(uint32_t position, uint32_t number);
+Expr expr_local(uint32_t position, uint32_t number);
+
+// The operands are the caller's to fill in.
+Expr expr_new(Arena *arena, ExprKind kind, uint32_t position, uint32_t operand_count);
+
+Expr expr_binary(Arena *arena, uint32_t position, Expr left, Op op, Expr right);
+Expr expr_load(Arena *arena, uint32_t width, Expr address);
+Expr expr_store(Arena *arena, uint32_t width, Expr address, Expr value);
+
+// Folds the constants that a chain starts with, up to a division by zero.
+Expr expr_fold(Expr chain);
+
+// The value of an expression that is made of constants and operators. If it divides by zero,
+// `fault` becomes that operator's position.
+uint32_t expr_evaluate(const Expr *expr, uint32_t *fault);

@@ -1,0 +1,99 @@
+#include "compiler/front/front.h"
+
+#include "compiler/front/resolver.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+static Definition *find_main(const Resolver *resolver, const Source *source, GError **error) {
+    const Sources *sources = resolver->program->sources;
+    const Symbol *symbol = scope_find(&resolver->scope, &(Token){.text = "main", .length = 4});
+    if (!symbol) {
+        // With such line ends, the first // comment runs to the end of the file.
+        bool cr_only = source->line_starts->len == 1 && memchr(source->text, '\r', source->size);
+        sources_fail(sources, source->base, error, "the program has no 'fn main()'%s",
+                     cr_only ? "; its lines end in CR alone, so save it with LF or CRLF" : "");
+        return NULL;
+    }
+    if (symbol->kind != SYMBOL_FUNCTION || symbol->definition->function->is_generator ||
+        symbol->definition->function->parameter_count > 0) {
+        sources_fail(sources, symbol->name.position, error,
+                     "'main' must be a function with no parameters: 'fn main()'");
+        return NULL;
+    }
+    return symbol->definition;
+}
+
+static bool resolve_program(Resolver *resolver, const Source *source, GError **error) {
+    Program *program = resolver->program;
+    if (!resolve_file(resolver, source, error))
+        return false;
+    program->static_count = resolver->statics->len;
+    program->statics = (Static **)g_ptr_array_steal(resolver->statics, NULL);
+
+    program->function_count = resolver->definitions->len;
+    program->functions = ARENA_NEW(program->arena, Function *, program->function_count);
+    for (uint32_t i = 0; i < program->function_count; i++) {
+        Definition *definition = resolver->definitions->pdata[i];
+        program->functions[i] = definition->function;
+        if (!resolve_body(resolver, definition, error))
+            return false;
+    }
+
+    Definition *entry = find_main(resolver, source, error);
+    if (!entry)
+        return false;
+    program->main = entry->function;
+    return resolve_uses(resolver, entry, error) && resolve_image(resolver, error);
+}
+
+// Takes over `sources`. `source` is NULL if the main file could not be added to them.
+static Program *program_new(Sources *sources, const Source *source, GError **error) {
+    g_autoptr(Program) program = g_new0(Program, 1);
+    program->sources = sources;
+    program->arena = arena_new();
+    if (!source)
+        return NULL;
+
+    g_autoptr(GPtrArray) definitions = g_ptr_array_new();
+    g_autoptr(GPtrArray) statics = g_ptr_array_new();
+    g_autoptr(GHashTable) files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    Resolver resolver = {
+        .program = program, .definitions = definitions, .statics = statics, .files_read = files};
+    scope_init(&resolver.scope);
+    bool good = resolve_program(&resolver, source, error);
+    scope_clear(&resolver.scope);
+    return good ? g_steal_pointer(&program) : NULL;
+}
+
+Program *program_load(const char *path, GError **error) {
+    Sources *sources = sources_new();
+    return program_new(sources, sources_load(sources, path, error), error);
+}
+
+Program *program_parse(const char *name, const char *text, size_t size, GError **error) {
+    Sources *sources = sources_new();
+    return program_new(sources, sources_add(sources, name, text, size, error), error);
+}
+
+void program_free(Program *program) {
+    if (!program)
+        return;
+    arena_free(program->arena);
+    sources_free(program->sources);
+    g_free((void *)program->statics);
+    g_free(program->image);
+    g_free(program);
+}
+
+bool program_check_memory(const Program *program, uint64_t memory_size, GError **error) {
+    for (uint32_t i = 0; i < program->static_count; i++) {
+        const Static *storage = program->statics[i];
+        if (storage->address + (uint64_t)storage->length * storage->width > memory_size)
+            return sources_fail(program->sources, storage->position, error,
+                                "the statics do not fit in memory: they need %" PRIu64
+                                " bytes, and it has %" PRIu64,
+                                program->statics_size, memory_size);
+    }
+    return true;
+}

@@ -1,0 +1,232 @@
+#include "compiler/front/source.h"
+
+#include "compiler/support/limits.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+enum {
+    STRETCH = 64, // bytes; counting characters by stretch keeps a column cheap on any line
+    CONTEXT = 80, // bytes shown on each side of a caret
+};
+
+struct Sources {
+    GPtrArray *files;
+    size_t bytes;
+};
+
+static void source_free(void *pointer) {
+    Source *source = pointer;
+    g_free(source->name);
+    g_free(source->text);
+    g_array_unref(source->line_starts);
+    g_array_unref(source->characters);
+    g_free(source);
+}
+
+Sources *sources_new(void) {
+    Sources *sources = g_new0(Sources, 1);
+    sources->files = g_ptr_array_new_with_free_func(source_free);
+    return sources;
+}
+
+void sources_free(Sources *sources) {
+    if (sources)
+        g_ptr_array_unref(sources->files);
+    g_free(sources);
+}
+
+uint32_t sources_count(const Sources *sources) {
+    return sources->files->len;
+}
+
+const Source *sources_get(const Sources *sources, uint32_t index) {
+    return sources->files->pdata[index];
+}
+
+static bool starts_character(char byte) {
+    return (byte & 0xc0) != 0x80;
+}
+
+static bool is_utf16(const char *text, size_t size) {
+    return size >= 2 && (memcmp(text, "\xff\xfe", 2) == 0 || memcmp(text, "\xfe\xff", 2) == 0 ||
+                         (text[0] == 0) != (text[1] == 0));
+}
+
+// Copies the text without the CR of each CRLF, and indexes its lines and characters.
+static void source_fill(Source *source, const char *text, size_t size) {
+    char *copy = g_malloc(size + 1);
+    uint32_t length = 0;
+    uint32_t characters = 0;
+    g_array_append_val(source->line_starts, length);
+    g_array_append_val(source->characters, characters);
+    for (size_t i = 0; i < size; i++) {
+        if (text[i] == '\r' && i + 1 < size && text[i + 1] == '\n')
+            continue;
+        copy[length++] = text[i];
+        characters += starts_character(text[i]);
+        if (text[i] == '\n')
+            g_array_append_val(source->line_starts, length);
+        if (length % STRETCH == 0)
+            g_array_append_val(source->characters, characters);
+    }
+    copy[length] = 0;
+    source->text = copy;
+    source->size = length;
+}
+
+static bool check_text(const Sources *sources, const char *name, const char *text, size_t size,
+                       GError **error) {
+    if (size > LIMIT_SOURCE_BYTES - sources->bytes)
+        return FAIL(error, "%s is too large: the limit on source, imports included, is %d MiB",
+                    name, LIMIT_SOURCE_BYTES >> 20);
+    if (is_utf16(text, size))
+        return FAIL(error, "%s is UTF-16; save it as UTF-8", name);
+    return true;
+}
+
+const Source *sources_add(Sources *sources, const char *name, const char *text, size_t size,
+                          GError **error) {
+    if (!check_text(sources, name, text, size, error))
+        return NULL;
+    size_t mark = size >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+    Source *source = g_new0(Source, 1);
+    source->name = g_strdup(name);
+    source->index = sources->files->len;
+    source->base = sources->bytes + source->index + 1; // each file's end has a position too
+    source->line_starts = g_array_new(false, false, sizeof(uint32_t));
+    source->characters = g_array_new(false, false, sizeof(uint32_t));
+    source_fill(source, text + mark, size - mark);
+    sources->bytes += source->size;
+    g_ptr_array_add(sources->files, source);
+    return source;
+}
+
+// Stops just past the limit, so that a huge file or an endless device is refused quickly.
+static bool read_bounded(const char *path, GString *text, GError **error) {
+    FILE *file = fopen(path, "rbe");
+    if (!file)
+        return FAIL(error, "cannot read %s: %s", path, g_strerror(errno));
+    char buffer[16 << 10];
+    while (text->len <= LIMIT_SOURCE_BYTES && !feof(file) && !ferror(file))
+        g_string_append_len(text, buffer, (gssize)fread(buffer, 1, sizeof buffer, file));
+    int cause = ferror(file) ? errno : 0;
+    fclose(file);
+    if (cause == EISDIR)
+        return FAIL(error, "%s is a folder, not a file", path);
+    return cause == 0 || FAIL(error, "cannot read %s: %s", path, g_strerror(cause));
+}
+
+const Source *sources_load(Sources *sources, const char *path, GError **error) {
+    g_autoptr(GString) text = g_string_new(NULL);
+    if (!read_bounded(path, text, error))
+        return NULL;
+    return sources_add(sources, path, text->str, text->len, error);
+}
+
+static uint32_t file_base(const void *sources, uint32_t index) {
+    return sources_get(sources, index)->base;
+}
+
+static uint32_t line_start(const void *source, uint32_t index) {
+    return g_array_index(((const Source *)source)->line_starts, uint32_t, index);
+}
+
+// The last of `count` ascending items that starts at or before `place`.
+static uint32_t search(const void *items, uint32_t count, uint32_t (*start)(const void *, uint32_t),
+                       uint32_t place) {
+    uint32_t low = 0;
+    while (count - low > 1) {
+        uint32_t middle = low + (count - low) / 2;
+        if (start(items, middle) <= place)
+            low = middle;
+        else
+            count = middle;
+    }
+    return low;
+}
+
+static uint32_t characters_before(const Source *source, uint32_t offset) {
+    uint32_t count = g_array_index(source->characters, uint32_t, offset / STRETCH);
+    for (uint32_t i = offset - offset % STRETCH; i < offset; i++)
+        count += starts_character(source->text[i]);
+    return count;
+}
+
+Location sources_locate(const Sources *sources, uint32_t position) {
+    if (position == 0)
+        return (Location){0};
+    const Source *source =
+        sources_get(sources, search(sources, sources_count(sources), file_base, position));
+    uint32_t offset = MIN(position - source->base, source->size);
+    uint32_t line = search(source, source->line_starts->len, line_start, offset);
+    uint32_t column =
+        characters_before(source, offset) - characters_before(source, line_start(source, line));
+    return (Location){source, line + 1, column + 1};
+}
+
+const char *source_line(const Source *source, uint32_t line, uint32_t *length) {
+    uint32_t start = line_start(source, line - 1);
+    uint32_t end = line < source->line_starts->len ? line_start(source, line) - 1 : source->size;
+    *length = end - start;
+    return source->text + start;
+}
+
+// Appends text that is safe on a terminal, and as much blank space to `padding` if there is one.
+static void append_visible(GString *shown, GString *padding, const char *start, const char *end) {
+    g_autofree char *valid = g_utf8_make_valid(start, end - start);
+    for (const char *next = valid; *next; next = g_utf8_next_char(next)) {
+        gunichar character = g_utf8_get_char(next);
+        if (character != '\t' && g_unichar_iscntrl(character))
+            character = 0xfffd;
+        g_string_append_unichar(shown, character);
+        if (padding && character == '\t')
+            g_string_append_c(padding, '\t');
+        else if (padding && !g_unichar_iszerowidth(character))
+            g_string_append(padding, g_unichar_iswide(character) ? "  " : " ");
+    }
+}
+
+static void append_excerpt(GString *message, Location location, uint32_t position) {
+    uint32_t length;
+    const char *line = source_line(location.source, location.line, &length);
+    const char *caret =
+        MIN(location.source->text + position - location.source->base, line + length);
+    const char *start = caret - MIN(caret - line, CONTEXT);
+    const char *end = caret + MIN(line + length - caret, CONTEXT);
+    while (start < caret && !starts_character(*start))
+        start++;
+    while (end > caret && !starts_character(*end))
+        end--;
+
+    g_autoptr(GString) padding = g_string_new(start > line ? "   " : "");
+    g_string_append(message, start > line ? "\n..." : "\n");
+    append_visible(message, padding, start, caret);
+    append_visible(message, NULL, caret, end);
+    g_string_append_printf(message, "%s\n%s^", end < line + length ? "..." : "", padding->str);
+}
+
+bool sources_fail_va(const Sources *sources, uint32_t position, GError **error, const char *format,
+                     va_list arguments) {
+    g_autofree char *cause = g_strdup_vprintf(format, arguments);
+    Location location = sources_locate(sources, position);
+    if (!location.source)
+        return FAIL(error, "%s", cause);
+    g_autoptr(GString) message = g_string_new(NULL);
+    g_string_printf(message, "%s:%u:%u: error: ", location.source->name, location.line,
+                    location.column);
+    append_visible(message, NULL, cause, cause + strlen(cause));
+    append_excerpt(message, location, position);
+    g_set_error_literal(error, VMDUEL_ERROR, ERROR_LOCATED, message->str);
+    return false;
+}
+
+bool sources_fail(const Sources *sources, uint32_t position, GError **error, const char *format,
+                  ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    sources_fail_va(sources, position, error, format, arguments);
+    va_end(arguments);
+    return false;
+}

@@ -26,6 +26,11 @@ typedef enum {
     IR_RESUME,  // to the successor whose index coroutine `number` remembered last
 } IrKind;
 
+// What a value can be, wherever it is used: `low` to `high`, with no bit set outside `bits`.
+typedef struct {
+    uint32_t low, high, bits;
+} IrRange;
+
 // An instruction, and the value that it computes.
 struct IrValue {
     IrKind kind;
@@ -36,9 +41,12 @@ struct IrValue {
     uint32_t position; // in the program's source; 0 if it has none
     IrFunction *callee;
     uint32_t operand_count;
+    uint32_t use_count; // exact between passes, except for a constant
     IrValue **operands;
     IrBlock *block;
     IrValue *previous, *next;
+    IrValue *replacement; // within a pass: what its users are to use instead
+    IrRange range;
 };
 
 // A natural loop.
@@ -54,7 +62,14 @@ struct IrBlock {
     IrValue *first, *last;
     uint32_t predecessor_count, successor_count;
     IrBlock **predecessors, **successors;
-    IrLoop *loop; // the innermost that holds it, or NULL
+    // Each edge's index at its other end: successors[i]->predecessors[successor_slots[i]] is this
+    // block, and likewise for predecessors.
+    uint32_t *predecessor_slots, *successor_slots;
+    uint32_t predecessor_room, successor_room;
+    IrLoop *loop;          // the innermost that holds it, or NULL
+    IrBlock *dominator;    // the immediate one; NULL for the entry
+    uint32_t enter, leave; // its subtree's span in a preorder walk of the dominator tree
+    float frequency;       // estimated executions for each call of the function
 };
 
 struct IrFunction {
@@ -65,6 +80,14 @@ struct IrFunction {
     uint32_t value_count, loop_count, coroutine_count;
     uint32_t block_count;
     IrBlock **blocks; // in layout order; the first is the entry, which nothing jumps to
+    IrLoop **loops;   // by id; each stands before the loop that holds it
+
+    // The editor's own state.
+    Arena *arena;
+    uint32_t block_room;
+    IrValue **constants; // a hash table, so that equal constants are one value
+    uint32_t constant_count, constant_room;
+    bool is_ordered, is_analysed; // editing an edge clears both
 };
 
 // As the optimiser leaves it at any level, every block is reachable, ids and loops are up to
@@ -74,7 +97,29 @@ typedef struct {
     uint32_t function_count;
     IrFunction **functions;
     IrFunction *main;
+    uint64_t statics_size; // memory is at least this large
 } IrProgram;
+
+static inline IrValue *ir_next(const IrValue *value) {
+    return value ? value->next : NULL;
+}
+
+// The loop's body may remove or move `value`, and insert before it.
+#define IR_EACH_VALUE(value, block)                                                                \
+    for (IrValue *value = (block)->first, *value##_next = ir_next(value); value;                   \
+         value = value##_next, value##_next = ir_next(value))
+
+#define IR_EACH_PHI(phi, block)                                                                    \
+    for (IrValue *phi = (block)->first, *phi##_next = ir_next(phi); phi && phi->kind == IR_PHI;    \
+         phi = phi##_next, phi##_next = ir_next(phi))
+
+// It also visits the blocks that the loop's body adds.
+#define IR_EACH_BLOCK(block, function)                                                             \
+    for (IrBlock *block = (function)->blocks[0]; block; block = ir_block_after(function, block))
+
+static inline IrBlock *ir_block_after(const IrFunction *function, const IrBlock *block) {
+    return block->id + 1 < function->block_count ? function->blocks[block->id + 1] : NULL;
+}
 
 void ir_program_free(IrProgram *program);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(IrProgram, ir_program_free)

@@ -1,0 +1,30 @@
+// Dominators, natural loops and estimated frequencies.
+#pragma once
+
+#include "compiler/ir/ir.h"
+
+// Orders the blocks and finds their dominators, unless no edge has changed since it last did.
+// It also finds the loops.
+void ir_analyse(IrFunction *function);
+
+// The parts of ir_analyse(), for ordered blocks. Loops need dominators.
+void ir_find_dominators(IrFunction *function);
+void ir_find_loops(IrFunction *function);
+
+// Analyses the function and sets each block's frequency.
+void ir_estimate_frequencies(IrFunction *function);
+float ir_edge_frequency(const IrBlock *from, uint32_t successor);
+
+static inline bool ir_dominates(const IrBlock *a, const IrBlock *b) {
+    return a->enter <= b->enter && b->enter < a->leave;
+}
+
+static inline uint32_t ir_loop_depth(const IrBlock *block) {
+    return block->loop ? block->loop->depth : 0;
+}
+
+static inline bool ir_is_header(const IrBlock *block) {
+    return block->loop && block->loop->header == block;
+}
+
+bool ir_loop_holds(const IrLoop *loop, const IrBlock *block);

@@ -1,0 +1,8 @@
+// Translates a checked program to SSA, with each generator's body in line where it is used.
+#pragma once
+
+#include "compiler/front/ast.h"
+#include "compiler/ir/ir.h"
+
+// It holds the functions that main can reach.
+IrProgram *ir_build(const Program *program);

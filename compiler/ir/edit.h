@@ -1,0 +1,103 @@
+// Makes and changes functions, blocks, edges and values.
+//
+// Values do not list their users. Replacing one leaves a forwarding address, which ir_operand()
+// follows and ir_tidy() clears away at the end of a pass.
+#pragma once
+
+#include "compiler/ir/ir.h"
+
+#define IR_ANY ((IrRange){0, UINT32_MAX, UINT32_MAX})
+
+static inline IrValue *ir_resolve(IrValue *value) {
+    while (value->replacement) {
+        if (value->replacement->replacement)
+            value->replacement = value->replacement->replacement;
+        value = value->replacement;
+    }
+    return value;
+}
+
+static inline IrValue *ir_operand(const IrValue *value, uint32_t index) {
+    return value->operands[index] = ir_resolve(value->operands[index]);
+}
+
+static inline bool ir_is_constant(const IrValue *value) {
+    return value->kind == IR_CONSTANT;
+}
+
+static inline bool ir_is_number(const IrValue *value, uint32_t number) {
+    return ir_is_constant(value) && value->number == number;
+}
+
+static inline bool ir_is_op(const IrValue *value, Op op) {
+    return value->kind == IR_OPERATION && value->op == op;
+}
+
+static inline bool ir_has_flags(const IrValue *value, unsigned flags) {
+    return value->kind == IR_OPERATION && op_is(value->op, flags);
+}
+
+static inline bool ir_is_pure(const IrValue *value) {
+    return value->kind == IR_OPERATION && !op_is(value->op, OP_ORDERED);
+}
+
+static inline bool ir_is_terminator(const IrValue *value) {
+    return value->kind >= IR_JUMP;
+}
+
+// Whether it is `x op k` for a constant k.
+static inline bool ir_is_op_constant(const IrValue *value, Op op) {
+    return ir_is_op(value, op) && ir_is_constant(ir_operand(value, 1));
+}
+
+// Only the edges of jumps and branches may be redirected or split.
+static inline bool ir_has_plain_edges(const IrBlock *block) {
+    return block->last->kind == IR_JUMP || block->last->kind == IR_BRANCH;
+}
+
+bool ir_has_result(const IrValue *value);
+
+// It comes with its entry block and the parameters there.
+IrFunction *ir_function_new(Arena *arena, const char *name, uint32_t parameter_count,
+                            uint32_t position);
+IrBlock *ir_block_new(IrFunction *function);
+
+// These make values that stand in no block yet.
+IrValue *ir_constant(IrFunction *function, uint32_t number);
+IrValue *ir_value_new(IrFunction *function, IrKind kind, uint32_t operand_count, uint32_t position);
+IrValue *ir_clone(IrFunction *function, const IrValue *value); // of any but a phi
+
+// Inserts `op` of as many of `a` and `b` as it takes.
+IrValue *ir_insert_operation(IrFunction *function, IrValue *before, Op op, IrValue *a, IrValue *b);
+
+// Opens the block with a phi, whose operands the caller sets.
+IrValue *ir_phi_new(IrFunction *function, IrBlock *block, uint32_t position);
+
+void ir_append(IrBlock *block, IrValue *value);
+void ir_insert_before(IrValue *before, IrValue *value);
+void ir_remove(IrValue *value);
+void ir_move_before(IrValue *before, IrValue *value);
+void ir_replace(IrValue *value, IrValue *replacement);
+IrValue *ir_first_after_phis(const IrBlock *block);
+
+// Both give the edge's index in `to`, where the caller sets an operand of each phi.
+uint32_t ir_add_edge(IrFunction *function, IrBlock *from, IrBlock *to);
+uint32_t ir_redirect_edge(IrFunction *function, IrBlock *from, uint32_t successor, IrBlock *to);
+
+// Gives each of the block's phis the same operand on edge `to` as on edge `from`.
+void ir_copy_phi_operands(IrBlock *block, uint32_t from, uint32_t to);
+
+// Removing an edge moves the last predecessor of its target into the gap.
+void ir_remove_edges(IrFunction *function, IrBlock *from);
+
+void ir_end_with_jump(IrFunction *function, IrBlock *block, IrBlock *target, uint32_t position);
+void ir_end_with_branch(IrFunction *function, IrBlock *block, IrValue *condition, IrBlock *yes,
+                        IrBlock *no, uint32_t position);
+void ir_branch_to_jump(IrFunction *function, IrBlock *block, uint32_t successor);
+void ir_swap_successors(IrBlock *block);
+
+// Puts a new block on the edge.
+IrBlock *ir_split_edge(IrFunction *function, IrBlock *from, uint32_t successor);
+
+// Moves `first`, all after it and its block's edges to the end of `to`, which has no terminator.
+void ir_move_tail(IrFunction *function, IrValue *first, IrBlock *to);

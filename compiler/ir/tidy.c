@@ -1,0 +1,101 @@
+#include "compiler/ir/tidy.h"
+
+#include "compiler/ir/edit.h"
+
+#include <string.h>
+
+// Walks depth first, last successor first, so that the order follows the source. It fills `order`
+// backwards from its end, and gives the index of the first block.
+static uint32_t walk(const IrFunction *function, IrBlock **order, uint32_t *visits) {
+    uint32_t depth = 0, first = function->block_count;
+    order[depth++] = function->blocks[0]; // the stack grows from the other end
+    visits[0] = 1;
+    while (depth) {
+        IrBlock *block = order[depth - 1];
+        if (visits[block->id] > block->successor_count) {
+            depth--;
+            order[--first] = block;
+            continue;
+        }
+        IrBlock *successor = block->successors[block->successor_count - visits[block->id]++];
+        if (!visits[successor->id]) {
+            visits[successor->id] = 1;
+            order[depth++] = successor;
+        }
+    }
+    return first;
+}
+
+void ir_order_blocks(IrFunction *function) {
+    if (function->is_ordered)
+        return;
+    g_autofree IrBlock **order = g_new(IrBlock *, function->block_count);
+    g_autofree uint32_t *visits = g_new0(uint32_t, function->block_count);
+    uint32_t first = walk(function, order, visits);
+    for (uint32_t i = 0; i < function->block_count; i++) {
+        if (!visits[i]) {
+            ir_remove_edges(function, function->blocks[i]);
+            function->blocks[i]->id = IR_UNREACHABLE;
+        }
+    }
+    function->block_count -= first;
+    memcpy(function->blocks, order + first, function->block_count * sizeof *order);
+    for (uint32_t i = 0; i < function->block_count; i++)
+        function->blocks[i]->id = i;
+    function->is_ordered = true;
+}
+
+IrValue *ir_phi_sole_operand(const IrValue *phi) {
+    IrValue *sole = NULL;
+    for (uint32_t i = 0; i < phi->operand_count; i++) {
+        IrValue *operand = ir_operand(phi, i);
+        if (operand == phi || operand == sole)
+            continue;
+        if (sole)
+            return NULL;
+        sole = operand;
+    }
+    return sole;
+}
+
+static bool remove_needless_phis(IrFunction *function) {
+    bool removed = false;
+    IR_EACH_BLOCK (block, function) {
+        IR_EACH_PHI (phi, block) {
+            IrValue *sole = ir_phi_sole_operand(phi);
+            if (sole) {
+                ir_replace(phi, sole);
+                removed = true;
+            }
+        }
+    }
+    return removed;
+}
+
+void ir_tidy(IrFunction *function) {
+    ir_order_blocks(function);
+    while (remove_needless_phis(function))
+        continue;
+    // A value stands before all its users but phis, so those are counted afterwards.
+    IR_EACH_BLOCK (block, function) {
+        IR_EACH_VALUE (value, block) {
+            value->use_count = 0;
+            for (uint32_t i = 0; value->kind != IR_PHI && i < value->operand_count; i++)
+                ir_operand(value, i)->use_count++;
+        }
+    }
+    IR_EACH_BLOCK (block, function)
+        IR_EACH_PHI (phi, block)
+            for (uint32_t i = 0; i < phi->operand_count; i++)
+                ir_operand(phi, i)->use_count++;
+}
+
+void ir_renumber_values(IrFunction *function) {
+    function->value_count = 0;
+    IR_EACH_BLOCK (block, function)
+        IR_EACH_VALUE (value, block)
+            value->id = function->value_count++;
+    for (uint32_t i = 0; i < function->constant_room; i++)
+        if (function->constants[i])
+            function->constants[i]->id = function->value_count++;
+}

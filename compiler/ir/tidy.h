@@ -1,0 +1,18 @@
+// Restores the invariants that a pass may break while it works.
+#pragma once
+
+#include "compiler/ir/ir.h"
+
+enum { IR_UNREACHABLE = INT32_MAX }; // the id of a block that was dropped
+
+// Drops the unreachable blocks, and puts the others in reverse postorder.
+void ir_order_blocks(IrFunction *function);
+
+// The one value that a phi merges, or NULL if there are several.
+IrValue *ir_phi_sole_operand(const IrValue *phi);
+
+// Orders the blocks, removes the phis that merge one value, resolves operands and counts uses.
+void ir_tidy(IrFunction *function);
+
+// Closes the gaps that removed values left in the ids.
+void ir_renumber_values(IrFunction *function);

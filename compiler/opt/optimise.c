@@ -1,0 +1,85 @@
+#include "compiler/opt/optimise.h"
+
+#include "compiler/ir/build.h"
+#include "compiler/ir/print.h"
+#include "compiler/ir/verify.h"
+#include "compiler/opt/passes.h"
+#include "compiler/support/error.h"
+
+// A pass works on each function in turn, or on the whole program, which it then tidies itself.
+typedef struct {
+    const char *name;
+    OptLevel level; // the lowest that runs it
+    bool (*on_function)(const IrProgram *program, IrFunction *function);
+    void (*on_program)(IrProgram *program);
+} Pass;
+
+// Leaves what ir.h promises to the code generators.
+static void finish(IrProgram *program) {
+    for (uint32_t i = 0; i < program->function_count; i++) {
+        ir_estimate_frequencies(program->functions[i]);
+        ir_renumber_values(program->functions[i]);
+    }
+}
+
+static const Pass passes[] = {
+    {"build", OPT_O0, NULL, NULL},
+    {"finish", OPT_O0, .on_program = finish},
+};
+
+GStrv opt_pass_names(OptLevel level) {
+    GPtrArray *names = g_ptr_array_new_null_terminated(0, NULL, true);
+    for (const Pass *pass = passes; pass < passes + G_N_ELEMENTS(passes); pass++)
+        if (pass->level <= level &&
+            !g_ptr_array_find_with_equal_func(names, pass->name, g_str_equal, NULL))
+            g_ptr_array_add(names, g_strdup(pass->name));
+    return (GStrv)g_ptr_array_free(names, false);
+}
+
+static bool check_pass_name(const char *name, OptLevel level, GError **error) {
+    if (!name)
+        return true;
+    g_auto(GStrv) names = opt_pass_names(level);
+    if (g_strv_contains((const char *const *)names, name))
+        return true;
+    g_autofree char *list = g_strjoinv(", ", names);
+    g_set_error(error, VMDUEL_ERROR, ERROR_USAGE, "O%u has no pass named '%s'; its passes are %s",
+                level, name, list);
+    return false;
+}
+
+static void run_pass(const Pass *pass, IrProgram *program) {
+    if (pass->on_program)
+        pass->on_program(program);
+    for (uint32_t i = 0; pass->on_function && i < program->function_count; i++)
+        if (pass->on_function(program, program->functions[i]))
+            ir_tidy(program->functions[i]);
+}
+
+static void dump(const Pass *pass, IrProgram *program, GString *text) {
+    for (uint32_t i = 0; i < program->function_count; i++)
+        ir_analyse(program->functions[i]);
+    g_string_append_printf(text, "%s// after %s\n", text->len ? "\n" : "", pass->name);
+    ir_print_program(text, program);
+}
+
+IrProgram *ir_compile(const Program *program, const OptOptions *options, GError **error) {
+    if (!check_pass_name(options->skip, options->level, error) ||
+        !check_pass_name(options->dump_after, options->level, error))
+        return NULL;
+    g_autoptr(IrProgram) result = ir_build(program);
+    for (const Pass *pass = passes; pass < passes + G_N_ELEMENTS(passes); pass++) {
+        if (pass->level > options->level ||
+            (pass->level > OPT_O0 && g_strcmp0(pass->name, options->skip) == 0))
+            continue;
+        run_pass(pass, result);
+        phases_mark(options->phases, pass->name);
+        if (options->verify && !ir_verify(result, error)) {
+            g_prefix_error(error, "the IR is broken after the pass '%s': ", pass->name);
+            return NULL;
+        }
+        if (g_strcmp0(pass->name, options->dump_after) == 0)
+            dump(pass, result, options->dump);
+    }
+    return g_steal_pointer(&result);
+}

@@ -1,0 +1,77 @@
+// Numbers and words as the page writes them, whatever the reader's locale.
+
+/** @param {Intl.NumberFormatOptions} options */
+const formatter = (options) => new Intl.NumberFormat("en", options).format;
+
+const threeFigures = formatter({ minimumSignificantDigits: 3, maximumSignificantDigits: 3 });
+const compact = formatter({ notation: "compact", maximumSignificantDigits: 3 });
+
+export const MISSING = "–";
+export const whole = formatter({ maximumFractionDigits: 0 });
+
+/** @param {number} value */
+export const count = (value) => (value < 10_000 ? whole(value) : compact(value));
+
+/** @param {number} value */
+export const bytes = (value) => `${whole(value)} B`;
+
+/** @param {number} value */
+export const ratio = (value) =>
+  value === 0 || (value >= 0.1 && value < 10) ? value.toFixed(2) : threeFigures(value);
+
+/** @param {number} value */
+export const times = (value) => `${ratio(value)}×`;
+
+/** @param {number} share of 1 */
+export function percent(share) {
+  if (share > 0 && share < 0.001) return "<0.1%";
+  return `${(100 * share).toFixed(share !== 0 && Math.abs(share) < 0.0995 ? 1 : 0)}%`;
+}
+
+/** @param {number} nanoseconds */
+export function duration(nanoseconds) {
+  const rounded = Number(nanoseconds.toPrecision(3));
+  const power = [1e3, 1e6, 1e9].filter((limit) => rounded >= limit).length;
+  return `${threeFigures(rounded / 1000 ** power)} ${["ns", "µs", "ms", "s"][power]}`;
+}
+
+/**
+ * @param {number | null | undefined} value
+ * @param {(value: number) => string} format
+ */
+export const orMissing = (value, format) => (value == null ? MISSING : format(value));
+
+/**
+ * @param {number} amount
+ * @param {string} noun
+ */
+export const plural = (amount, noun) => `${whole(amount)} ${noun}${amount === 1 ? "" : "s"}`;
+
+/**
+ * "a, b and c", or "a, b and 7 more" past `most`.
+ * @param {string[]} items
+ */
+export function list(items, most = 6) {
+  const shown =
+    items.length > most ? [...items.slice(0, most - 1), `${items.length - most + 1} more`] : items;
+  return new Intl.ListFormat("en-GB").format(shown);
+}
+
+/** @param {string} iso */
+export const date = (iso) => `${iso.slice(0, 10)} ${iso.slice(11, 16)} UTC`;
+
+/** @param {number} amount of bytes */
+export function size(amount) {
+  const power = [2 ** 10, 2 ** 20, 2 ** 30].filter((limit) => amount >= limit).length;
+  return `${Number((amount / 1024 ** power).toFixed(1))} ${["B", "KiB", "MiB", "GiB"][power]}`;
+}
+
+/**
+ * For an axis, whose round values need no trailing zeros.
+ * @param {number} nanoseconds
+ */
+export const tickDuration = (nanoseconds) =>
+  nanoseconds === 0 ? "0" : duration(nanoseconds).replace(/\.?0+(?= )(?<=\.\d+)/, "");
+
+/** For an axis, where all values are shortened alike. */
+export const tickCount = compact;

@@ -1,0 +1,81 @@
+// Builds elements. Strings always become text nodes, so users' text is never read as markup.
+
+/** @typedef {Node | string | false | null | undefined} Child */
+/** @typedef {Child | (Child | Child[])[]} Content */
+/** @typedef {Record<string, string | number | boolean | undefined | ((event: any) => void)>} Attributes */
+
+/**
+ * @template {Element} T
+ * @param {T} node
+ * @param {Attributes} attributes functions are listeners, named after their event
+ * @param {Content[]} content
+ */
+function fill(node, attributes, content) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === "function") node.addEventListener(name, value);
+    else if (value === true) node.setAttribute(name, "");
+    else if (value !== false && value !== undefined) node.setAttribute(name, String(value));
+  }
+  for (const child of content.flat(2)) if (child) node.append(child);
+  return node;
+}
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Attributes} attributes
+ * @param {Content[]} content
+ */
+export function html(tag, attributes = {}, ...content) {
+  return fill(document.createElement(tag), attributes, content);
+}
+
+/**
+ * @template {keyof SVGElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Attributes} attributes
+ * @param {Content[]} content
+ */
+export function svg(tag, attributes = {}, ...content) {
+  return fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, content);
+}
+
+/** @param {Content[]} content */
+export const remark = (...content) => html("p", { class: "remark" }, ...content);
+
+/**
+ * @param {string} title
+ * @param {Content[]} content
+ */
+export const section = (title, ...content) =>
+  html("section", {}, html("h2", {}, title), ...content);
+
+/** @param {[string, Content][]} pairs those without a value are left out */
+export function facts(pairs) {
+  const entries = pairs
+    .filter(([, value]) => value)
+    .map(([term, value]) => [html("dt", {}, term), html("dd", {}, value)]);
+  return html("dl", { class: "facts" }, entries);
+}
+
+/** @type {(() => void)[]} */
+const waiting = [];
+
+/**
+ * Puts off work that needs sizes until the new elements are in the document.
+ * @param {() => void} work
+ */
+export function whenPlaced(work) {
+  waiting.push(work);
+}
+
+/**
+ * Replaces an element's children, then does the work that waited for them.
+ * @param {Element} parent
+ * @param {Content} content
+ */
+export function place(parent, content) {
+  parent.replaceChildren();
+  fill(parent, {}, [content]);
+  for (const work of waiting.splice(0)) work();
+}

@@ -1,0 +1,34 @@
+// A chart with its title, its caption and the buttons that save it.
+
+import { html, whenPlaced } from "./dom.js";
+import { saveCsv, saveSvg } from "./save.js";
+
+/**
+ * @typedef {object} Figure
+ * @property {string} name of the saved files
+ * @property {string} title
+ * @property {string} caption
+ * @property {import("./save.js").Datum[]} data
+ * @property {(width: number) => SVGSVGElement} draw
+ */
+
+/** @param {Figure} spec */
+export function figure(spec) {
+  const { name, title, caption, data, draw } = spec;
+  const canvas = html("div", { class: "chart", role: "group", "aria-label": title });
+  if (data.length === 0) canvas.append(html("p", { class: "remark" }, "No results to draw."));
+  else whenPlaced(() => canvas.append(draw(canvas.clientWidth)));
+
+  /** @type {(format: string, click: () => void) => Node} */
+  const button = (format, click) =>
+    html("button", { click, "aria-label": `Save as ${format}: ${title}` }, format);
+  const buttons = [button("SVG", () => saveSvg(spec)), button("CSV", () => saveCsv(name, data))];
+  const heading = html(
+    "figcaption",
+    {},
+    html("h3", {}, title),
+    data.length > 0 && html("span", { class: "save" }, buttons),
+    html("p", {}, caption),
+  );
+  return html("figure", { "data-name": name }, heading, canvas);
+}

@@ -1,0 +1,120 @@
+// One workload: its figures, its source beside the bytecode, and its picture.
+
+import { pictureDrawing } from "../charts/pictures.js";
+import { bytes, count, duration, orMissing, size, times, whole } from "../data/format.js";
+import { HEADLINE, METRICS } from "../data/metrics.js";
+import { cases, resultOf, timeRatio, unpack } from "../data/run.js";
+import { span } from "../data/verdict.js";
+import { addressWith, chosenFrom } from "../ui/address.js";
+import { toolbar } from "../ui/controls.js";
+import { html, remark } from "../ui/dom.js";
+import { figure } from "../ui/figure.js";
+import { baselineMenu, engineChips, selection } from "../ui/selection.js";
+import { engineName, table } from "../ui/table.js";
+import { codeSection } from "./code.js";
+
+/** @import {Case, Engine} from "../data/run.js" */
+/** @import {Result} from "../data/types.js" */
+/** @typedef {import("../ui/table.js").Column<Engine>} Column */
+
+/** @param {Case} current */
+function caseLinks(current) {
+  const links = cases.map(({ key, label }, index) =>
+    html(
+      "a",
+      {
+        id: `case-${index}`,
+        href: addressWith({ case: key, line: null }),
+        "aria-current": key === current.key && "page",
+      },
+      label,
+    ),
+  );
+  return html("nav", { class: "cases", "aria-label": "Workloads" }, links);
+}
+
+/** @type {(subject: Case, current: import("../ui/selection.js").Selection) => Node} */
+function figures(subject, { baseline, shown }) {
+  /** @type {(title: string, of: (result: Result) => number | null | undefined, format: (value: number) => string) => Column[]} */
+  function column(title, of, format) {
+    /** @param {Engine} engine */
+    function value(engine) {
+      const result = resultOf(subject, engine);
+      return result && of(result);
+    }
+    if (shown.every((engine) => value(engine) == null)) return [];
+    return [{ title, kind: "number", cell: (engine) => orMissing(value(engine), format) }];
+  }
+  /** @param {Engine} engine */
+  function outcome(engine) {
+    const status = resultOf(subject, engine)?.status ?? "incomplete";
+    if (status !== "ok") return html("span", { class: "failed" }, status);
+    const ratio = engine === baseline ? null : timeRatio(subject, engine, baseline);
+    return ratio
+      ? [times(ratio.value), " ", html("small", {}, span(ratio))]
+      : engine === baseline && "baseline";
+  }
+  const misses = HEADLINE[3];
+  const hasFailures = shown.some((engine) => resultOf(subject, engine)?.status !== "ok");
+  /** @type {Column[]} */
+  const columns = [
+    { title: "Engine", cell: engineName },
+    { title: `Against ${baseline.name}`, kind: hasFailures ? "prose" : undefined, cell: outcome },
+    ...column("Time", METRICS.time.of, duration),
+    ...column("Steps", METRICS.steps.of, whole),
+    ...column("Per step", METRICS.time_per_step.of, duration),
+    ...column("Code", METRICS.code_bytes.of, bytes),
+    ...column(
+      "Loaded",
+      (result) => (result.loaded_bytes === result.code_bytes ? null : result.loaded_bytes),
+      bytes,
+    ),
+    ...column(misses.label, misses.of, count),
+    ...column("Calls", (result) => result.calls, count),
+    ...column("Loads", (result) => result.loads, count),
+    ...column("Stores", (result) => result.stores, count),
+    ...column("Compiling", (result) => result.compile_ns, duration),
+  ];
+  return table(`Figures for ${subject.label}`, columns, shown);
+}
+
+/** @param {Case} subject */
+function provenance({ case: name, input_bytes, memory_bytes, checked_against: reference }) {
+  const check = reference === "expect" ? "the script's own answer" : reference;
+  return remark(
+    `Case “${name}”: ${orMissing(input_bytes, size)} of input and ${orMissing(memory_bytes, size)} of memory.`,
+    check && ` Outputs are checked against ${check}.`,
+  );
+}
+
+/** @param {Case} subject */
+async function pictureFigure(subject) {
+  if (!subject.picture) return null;
+  /** @type {import("../charts/pictures.js").Picture} */
+  const picture = await unpack(subject.picture);
+  const titles = {
+    name: "picture",
+    title: `A picture of ${subject.label}`,
+    caption: picture.caption ?? "",
+  };
+  return figure({ ...titles, ...pictureDrawing(picture) });
+}
+
+export async function workloadsView() {
+  const current = selection();
+  const subject = chosenFrom("case", cases);
+  const [code, picture] = await Promise.all([
+    codeSection(subject, current.shown),
+    pictureFigure(subject),
+  ]);
+  return [
+    caseLinks(subject),
+    html("h1", {}, subject.label),
+    subject.about && html("p", { class: "lede" }, subject.about),
+    toolbar(baselineMenu(current), engineChips(current)),
+    figures(subject, current),
+    provenance(subject),
+    code,
+    picture,
+  ];
+}

@@ -1,0 +1,26 @@
+# The report's page: bundled by Node at build time and embedded in the program.
+
+PAGE := dashboards/built/page.html
+PAGE_SOURCES := $(shell find dashboards/page -type f) dashboards/bundle.js
+PAGE_PACKAGES := dashboards/node_modules/.package-lock.json
+PAGE_TOOL := cd dashboards && node_modules/.bin
+
+.PHONY: setup-dashboards lint-dashboards test test-dashboards screenshot
+
+# Fetched only when needed, so a tarball that carries the page builds without Node.
+.SECONDARY: $(PAGE_PACKAGES)
+$(PAGE_PACKAGES): dashboards/package-lock.json
+	@command -v npm >/dev/null || { echo "The report's page needs npm: run make setup." >&2; exit 1; }
+	cd dashboards && npm ci
+
+setup-dashboards: $(PAGE_PACKAGES)
+
+$(PAGE): $(PAGE_SOURCES) $(PAGE_PACKAGES)
+	node dashboards/bundle.js
+
+$(BUILD)/objects/dashboards/report.o: $(PAGE)
+
+lint-dashboards: $(PAGE_PACKAGES)
+	$(PAGE_TOOL)/prettier --check .
+	$(PAGE_TOOL)/eslint .
+	$(PAGE_TOOL)/tsc

@@ -24,14 +24,17 @@
 // The room below the limit: what may be used between one check and the next.
 #define HOST_STACK_MARGIN ((uintptr_t)16 << 20)
 
-static inline __attribute__((always_inline, unused)) void host_stack_check(Guest *guest) {
-    if (__builtin_expect((uintptr_t)__builtin_frame_address(0) < guest->host_stack_limit, 0)) {
+static inline __attribute__((always_inline, unused)) void host_stack_overflow(Guest *guest) {
 #ifdef HOST_STACK_SANITIZED
-        // Before a call that is known not to return, AddressSanitizer complains of a deep stack.
-        void (*volatile trap)(Guest *, Trap) = guest->trap;
-        trap(guest, TRAP_STACK);
+    // Before a call that is known not to return, AddressSanitizer complains of a deep stack.
+    void (*volatile trap)(Guest *, Trap) = guest->trap;
+    trap(guest, TRAP_STACK);
 #else
-        guest->trap(guest, TRAP_STACK);
+    guest->trap(guest, TRAP_STACK);
 #endif
-    }
+}
+
+static inline __attribute__((always_inline, unused)) void host_stack_check(Guest *guest) {
+    if (__builtin_expect((uintptr_t)__builtin_frame_address(0) < guest->host_stack_limit, 0))
+        host_stack_overflow(guest);
 }

@@ -14,9 +14,7 @@ void phases_start(Phases *phases) {
         phases->last_mark = clock_nanoseconds();
 }
 
-void phases_mark(Phases *phases, const char *name) {
-    if (!phases)
-        return;
+void phases_add(Phases *phases, const char *name, uint64_t nanoseconds) {
     unsigned index = 0;
     while (index < phases->count && phases->items[index].name != name &&
            !g_str_equal(phases->items[index].name, name))
@@ -24,8 +22,14 @@ void phases_mark(Phases *phases, const char *name) {
     g_assert(index < PHASES_LIMIT);
     if (index == phases->count)
         phases->items[phases->count++].name = name;
+    phases->items[index].nanoseconds += nanoseconds;
+}
+
+void phases_mark(Phases *phases, const char *name) {
+    if (!phases)
+        return;
     uint64_t now = clock_nanoseconds();
-    phases->items[index].nanoseconds += now - phases->last_mark;
+    phases_add(phases, name, now - phases->last_mark);
     phases->last_mark = now;
 }
 

@@ -20,4 +20,7 @@ uint64_t clock_nanoseconds(void);
 void phases_start(Phases *phases);
 void phases_mark(Phases *phases, const char *name);
 
+// Charges a time that was measured elsewhere.
+void phases_add(Phases *phases, const char *name, uint64_t nanoseconds);
+
 uint64_t phases_total(const Phases *phases);

@@ -3,10 +3,13 @@
 
 #include "vms/jit/jit.h"
 
-// A cost is an estimate of the IR instructions executed. docs/jit.md has the calibration.
+// A cost is an estimate of the operations executed. docs/jit.md has the calibration.
 #define AUTO_JIT_ABOVE_COST 2e7
 #define AUTO_JIT_INLINE_ABOVE_COST 1e8
 #define AUTO_JIT_OPTIMIZE_ABOVE_COST 1e8
+
+// What an input of unknown size, such as a pipe, is taken to hold.
+#define AUTO_ASSUMED_INPUT_SIZE ((uint64_t)1 << 20)
 
 typedef struct {
     double cost;

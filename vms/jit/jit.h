@@ -32,9 +32,9 @@ bool jit_load(GError **error);
 // and adds to its phases; loading LLVM is no part of them.
 bool jit_prepare(Executable *executable, const CompileOptions *options, GError **error);
 
-// The same for IR that is already made.
-bool jit_prepare_ir(Executable *executable, const IrProgram *ir, const CompileOptions *options,
-                    JitOptions jit_options, GError **error);
+// The same with a choice of options.
+bool jit_prepare_with(Executable *executable, const CompileOptions *options, JitOptions jit_options,
+                      GError **error);
 
 // NULL unless the JIT compiled this executable.
 const JitReport *jit_report(const Executable *executable);

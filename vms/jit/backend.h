@@ -1,0 +1,32 @@
+// What the LLVM module offers. It is built apart, so that only the JIT pays for loading LLVM.
+#pragma once
+
+#include "compiler/ir/ir.h"
+#include "vms/runtime/guest.h"
+
+#include <stdio.h>
+
+#define JIT_BACKEND_FILE "vmduel-jit.so"
+#define JIT_BACKEND_SYMBOL "jit_backend"
+
+typedef struct {
+    uint64_t memory_size;
+    bool guard, inlining, optimization;
+} JitTarget;
+
+// One program on its way through LLVM, and then its machine code.
+typedef struct JitUnit JitUnit;
+
+typedef void (*JitEntry)(Guest *guest);
+
+// Call `start` once, and then the others in this order.
+typedef struct {
+    bool (*start)(GError **error);
+    JitUnit *(*generate)(const IrProgram *program, const JitTarget *target);
+    bool (*inline_calls)(JitUnit *unit, GError **error);
+    bool (*optimize)(JitUnit *unit, GError **error);
+    char *(*print)(const JitUnit *unit); // at any point before `emit`
+    // If `perf_map` is not NULL, it gets a line for each function.
+    JitEntry (*emit)(JitUnit *unit, FILE *perf_map, GError **error);
+    void (*free)(JitUnit *unit);
+} JitBackend;

@@ -1,0 +1,148 @@
+#include "vms/jit/jit.h"
+
+#include "compiler/support/error.h"
+#include "compiler/support/paths.h"
+#include "vms/jit/backend.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+typedef struct {
+    JitUnit *unit;
+    JitEntry entry;
+    JitTarget target;
+    JitReport report;
+} Compiled;
+
+static const JitBackend *backend;
+
+const char *jit_phase_name(JitPhase phase) {
+    static const char *const names[] = {"Generation", "Inlining", "Optimization", "Emission"};
+    return names[phase];
+}
+
+bool jit_load(GError **error) {
+    if (backend)
+        return true;
+    g_autofree char *path = paths_home(JIT_BACKEND_FILE);
+    if (!g_file_test(path, G_FILE_TEST_EXISTS))
+        return FAIL(error, "this vmduel was built without its JIT: install LLVM 19 (on Debian, "
+                           "apt-get install llvm-19-dev) and run make again");
+    void *library = dlopen(path, RTLD_LAZY | RTLD_LOCAL);
+    const JitBackend *loaded = library ? dlsym(library, JIT_BACKEND_SYMBOL) : NULL;
+    if (!loaded)
+        return FAIL(error, "the JIT needs LLVM 19 (on Debian, apt-get install libllvm19): %s",
+                    dlerror());
+    if (!loaded->start(error))
+        return false;
+    backend = loaded;
+    return true;
+}
+
+// perf looks for the file under exactly this name.
+static FILE *open_perf_map(GError **error) {
+    g_autofree char *path = g_strdup_printf("/tmp/perf-%d.map", getpid());
+    static int mode = O_TRUNC; // an earlier process of the same number may have left one
+    int descriptor = open(path, mode | O_WRONLY | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0644);
+    FILE *map = descriptor >= 0 ? fdopen(descriptor, "a") : NULL;
+    if (!map)
+        (void)FAIL(error, "cannot write %s: %s", path, g_strerror(errno));
+    mode = O_APPEND;
+    return map;
+}
+
+static void end_phase(Compiled *compiled, JitPhase phase, Phases *phases) {
+    uint64_t began = phases->last_mark;
+    phases_mark(phases, jit_phase_name(phase));
+    compiled->report.nanoseconds[phase] = phases->last_mark - began;
+}
+
+static bool improve(Compiled *compiled, Phases *phases, GError **error) {
+    if (compiled->target.inlining) {
+        if (!backend->inline_calls(compiled->unit, error))
+            return false;
+        end_phase(compiled, JIT_INLINING, phases);
+    }
+    if (compiled->target.optimization) {
+        if (!backend->optimize(compiled->unit, error))
+            return false;
+        end_phase(compiled, JIT_OPTIMIZATION, phases);
+    }
+    return true;
+}
+
+static bool emit(Compiled *compiled, bool wants_perf_map, GError **error) {
+    FILE *perf_map = wants_perf_map ? open_perf_map(error) : NULL;
+    if (wants_perf_map && !perf_map)
+        return false;
+    compiled->entry = backend->emit(compiled->unit, perf_map, error);
+    if (perf_map)
+        (void)fclose(perf_map);
+    return compiled->entry != NULL;
+}
+
+static void run(void *state, Guest *guest) {
+    ((Compiled *)state)->entry(guest);
+}
+
+static void free_state(void *state) {
+    backend->free(((Compiled *)state)->unit);
+    g_free(state);
+}
+
+static IrProgram *make_ir(const Executable *executable, Phases *phases, GError **error) {
+    OptOptions options = {.level = executable->engine->level, .phases = phases};
+    return ir_compile(executable->program, &options, error);
+}
+
+bool jit_prepare_with(Executable *executable, const CompileOptions *options, JitOptions jit_options,
+                      GError **error) {
+    const Engine *engine = executable->engine;
+    Phases *phases = &executable->phases;
+    if (!jit_load(error))
+        return false;
+    phases_start(phases);
+    g_autoptr(IrProgram) ir = make_ir(executable, phases, error);
+    if (!ir)
+        return false;
+
+    Compiled compiled = {
+        .target = {options->memory_size, engine->guard, jit_options.inlining,
+                   jit_options.optimization},
+        .report = {.functions = ir->function_count, .options = jit_options},
+    };
+    compiled.unit = backend->generate(ir, &compiled.target);
+    end_phase(&compiled, JIT_GENERATION, phases);
+    if (!improve(&compiled, phases, error) || !emit(&compiled, engine->settings.perf_map, error)) {
+        backend->free(compiled.unit);
+        return false;
+    }
+    end_phase(&compiled, JIT_EMISSION, phases);
+    executable->state = g_memdup2(&compiled, sizeof compiled);
+    executable->run = run;
+    executable->free_state = free_state;
+    return true;
+}
+
+bool jit_prepare(Executable *executable, const CompileOptions *options, GError **error) {
+    return jit_prepare_with(executable, options, (JitOptions){true, true}, error);
+}
+
+const JitReport *jit_report(const Executable *executable) {
+    return executable->run == run ? &((const Compiled *)executable->state)->report : NULL;
+}
+
+// ORC consumed the executable's own module, so this makes it again.
+char *jit_llvm_ir(const Executable *executable, bool final, GError **error) {
+    g_autoptr(IrProgram) ir = make_ir(executable, NULL, error);
+    if (!ir)
+        return NULL;
+    Compiled again = {.target = ((const Compiled *)executable->state)->target};
+    again.unit = backend->generate(ir, &again.target);
+    Phases unused = {0};
+    char *text = !final || improve(&again, &unused, error) ? backend->print(again.unit) : NULL;
+    backend->free(again.unit);
+    return text;
+}

@@ -1,0 +1,142 @@
+// Takes a translated program through LLVM's passes, and has ORC compile and link it.
+#include "vms/jit/backend.h"
+
+#include "compiler/support/error.h"
+#include "vms/jit/module/perf_map.h"
+#include "vms/jit/module/translate.h"
+
+#include <llvm-c/LLJIT.h>
+#include <llvm-c/Transforms/PassBuilder.h>
+
+struct JitUnit {
+    LLVMOrcLLJITRef jit;
+    LLVMOrcThreadSafeContextRef context;
+    LLVMModuleRef module; // until it is emitted
+    LLVMOrcResourceTrackerRef code;
+    char *entry_name;
+};
+
+// ORC fixes the code generator's effort when it is made, so there is one for each level.
+static struct {
+    LLVMOrcLLJITRef quick, optimizing;
+    LLVMTargetMachineRef machine; // tells the passes what instructions cost
+    bool wants_object;
+    LLVMMemoryBufferRef object; // a copy of the last one, if it was wanted
+    unsigned unit_count;
+} llvm;
+
+static bool succeeded(LLVMErrorRef outcome, GError **error) {
+    if (!outcome)
+        return true;
+    char *message = LLVMGetErrorMessage(outcome);
+    (void)FAIL(error, "LLVM: %s", message);
+    LLVMDisposeErrorMessage(message);
+    return false;
+}
+
+static LLVMTargetMachineRef host_machine(LLVMCodeGenOptLevel level) {
+    char *triple = LLVMGetDefaultTargetTriple();
+    char *processor = LLVMGetHostCPUName();
+    char *features = LLVMGetHostCPUFeatures();
+    LLVMTargetRef target = NULL;
+    bool unknown = LLVMGetTargetFromTriple(triple, &target, NULL);
+    g_assert(!unknown); // the native target has been initialised
+    LLVMTargetMachineRef machine = LLVMCreateTargetMachine(target, triple, processor, features,
+                                                           level, LLVMRelocPIC, LLVMCodeModelSmall);
+    LLVMDisposeMessage(triple);
+    LLVMDisposeMessage(processor);
+    LLVMDisposeMessage(features);
+    return machine;
+}
+
+static LLVMErrorRef copy_object(G_GNUC_UNUSED void *context, LLVMMemoryBufferRef *object) {
+    if (llvm.wants_object)
+        llvm.object = LLVMCreateMemoryBufferWithMemoryRangeCopy(LLVMGetBufferStart(*object),
+                                                                LLVMGetBufferSize(*object), "");
+    return NULL;
+}
+
+static bool create_jit(LLVMOrcLLJITRef *jit, LLVMCodeGenOptLevel level, GError **error) {
+    LLVMOrcLLJITBuilderRef builder = LLVMOrcCreateLLJITBuilder();
+    LLVMOrcLLJITBuilderSetJITTargetMachineBuilder(
+        builder, LLVMOrcJITTargetMachineBuilderCreateFromTargetMachine(host_machine(level)));
+    if (!succeeded(LLVMOrcCreateLLJIT(jit, builder), error))
+        return false;
+    LLVMOrcObjectTransformLayerSetTransform(LLVMOrcLLJITGetObjTransformLayer(*jit), copy_object,
+                                            NULL);
+    return true;
+}
+
+static bool start(GError **error) {
+    if (LLVMInitializeNativeTarget() || LLVMInitializeNativeAsmPrinter())
+        return FAIL(error, "this LLVM cannot generate code for this processor");
+    llvm.machine = host_machine(LLVMCodeGenLevelDefault);
+    return create_jit(&llvm.quick, LLVMCodeGenLevelNone, error) &&
+           create_jit(&llvm.optimizing, LLVMCodeGenLevelDefault, error);
+}
+
+static JitUnit *generate(const IrProgram *program, const JitTarget *target) {
+    JitUnit *unit = g_new0(JitUnit, 1);
+    unit->jit = target->optimization ? llvm.optimizing : llvm.quick;
+    unit->context = LLVMOrcCreateNewThreadSafeContext();
+    unit->entry_name = g_strdup_printf(TRANSLATE_PREFIX "start.%u", llvm.unit_count++);
+    unit->module = LLVMModuleCreateWithNameInContext(
+        "vmduel", LLVMOrcThreadSafeContextGetContext(unit->context));
+    LLVMSetTarget(unit->module, LLVMOrcLLJITGetTripleString(unit->jit));
+    LLVMSetDataLayout(unit->module, LLVMOrcLLJITGetDataLayoutStr(unit->jit));
+    translate_program(unit->module, program, target, unit->entry_name);
+    return unit;
+}
+
+static bool run_passes(JitUnit *unit, const char *passes, GError **error) {
+    LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+    LLVMPassBuilderOptionsSetSLPVectorization(options, true); // as clang -O2 does
+    LLVMErrorRef outcome = LLVMRunPasses(unit->module, passes, llvm.machine, options);
+    LLVMDisposePassBuilderOptions(options);
+    return succeeded(outcome, error);
+}
+
+static bool inline_calls(JitUnit *unit, GError **error) {
+    return run_passes(unit, "cgscc(inline),globaldce", error);
+}
+
+static bool optimize(JitUnit *unit, GError **error) {
+    return run_passes(unit, "default<O2>", error);
+}
+
+static char *print(const JitUnit *unit) {
+    char *message = LLVMPrintModuleToString(unit->module);
+    char *text = g_strdup(message);
+    LLVMDisposeMessage(message);
+    return text;
+}
+
+static JitEntry emit(JitUnit *unit, FILE *perf_map, GError **error) {
+    unit->code = LLVMOrcJITDylibCreateResourceTracker(LLVMOrcLLJITGetMainJITDylib(unit->jit));
+    LLVMOrcThreadSafeModuleRef module =
+        LLVMOrcCreateNewThreadSafeModule(g_steal_pointer(&unit->module), unit->context);
+    LLVMOrcExecutorAddress entry = 0;
+    llvm.wants_object = perf_map != NULL;
+    // ORC compiles at the first look-up.
+    bool linked =
+        succeeded(LLVMOrcLLJITAddLLVMIRModuleWithRT(unit->jit, unit->code, module), error) &&
+        succeeded(LLVMOrcLLJITLookup(unit->jit, &entry, unit->entry_name), error);
+    if (linked && perf_map)
+        perf_map_write(perf_map, llvm.object, unit->entry_name, entry);
+    g_clear_pointer(&llvm.object, LLVMDisposeMemoryBuffer);
+    return linked ? (JitEntry)(uintptr_t)entry : NULL;
+}
+
+static void free_unit(JitUnit *unit) {
+    if (unit->code) {
+        LLVMConsumeError(LLVMOrcResourceTrackerRemove(unit->code));
+        LLVMOrcReleaseResourceTracker(unit->code);
+    }
+    g_clear_pointer(&unit->module, LLVMDisposeModule);
+    LLVMOrcDisposeThreadSafeContext(unit->context);
+    g_free(unit->entry_name);
+    g_free(unit);
+}
+
+__attribute__((visibility("default")))
+const JitBackend jit_backend = {start, generate, inline_calls, optimize, print, emit, free_unit};

@@ -15,9 +15,13 @@ typedef enum {
 
 GStrv workload_names(WorkloadSet set, GError **error);
 
+// The script of a shipped workload; NULL if none has this name.
+char *workload_shipped_path(const char *name);
+
 typedef struct {
     char *name;
-    bool quick; // a small case, for --quick only
+    bool quick;    // a small case, for --quick only
+    char *program; // its path; NULL if the script generates it
 } WorkloadCase;
 
 typedef struct WorkloadScript WorkloadScript;

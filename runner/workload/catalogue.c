@@ -1,0 +1,50 @@
+// Lists the shipped workloads: each folder of workloads/ that holds a script of its own name.
+#include "compiler/support/error.h"
+#include "compiler/support/paths.h"
+#include "runner/workload/workload.h"
+
+char *workload_shipped_path(const char *name) {
+    g_autofree char *relative = g_strdup_printf("workloads/%s/%s.lua", name, name);
+    g_autofree char *path = paths_data(relative);
+    return !strchr(name, '/') && g_file_test(path, G_FILE_TEST_EXISTS) ? g_steal_pointer(&path)
+                                                                       : NULL;
+}
+
+static bool add_study(GPtrArray *names, GError **error) {
+    g_autofree char *path = paths_data("workloads/study.txt"), *text = NULL;
+    if (!g_file_get_contents(path, &text, NULL, error))
+        return false;
+    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+    for (char **line = lines; *line; line++) {
+        if (*g_strstrip(*line) && **line != '#')
+            g_ptr_array_add(names, g_strdup(*line));
+    }
+    return true;
+}
+
+static int compare_names(const void *a, const void *b) {
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+static bool add_others(GPtrArray *names, GError **error) {
+    g_autofree char *path = paths_data("workloads");
+    g_autoptr(GDir) folder = g_dir_open(path, 0, error);
+    if (!folder)
+        return false;
+    unsigned first = names->len;
+    for (const char *name; (name = g_dir_read_name(folder));) {
+        g_autofree char *script = workload_shipped_path(name);
+        if (script && !g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL))
+            g_ptr_array_add(names, g_strdup(name));
+    }
+    qsort(names->pdata + first, names->len - first, sizeof *names->pdata, compare_names);
+    return true;
+}
+
+GStrv workload_names(WorkloadSet set, GError **error) {
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    if (!add_study(names, error) || (set == WORKLOADS_ALL && !add_others(names, error)))
+        return NULL;
+    g_ptr_array_add(names, NULL);
+    return (GStrv)g_ptr_array_steal(names, NULL);
+}

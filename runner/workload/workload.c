@@ -1,0 +1,186 @@
+#include "runner/workload/workload.h"
+
+#include "compiler/support/suggest.h"
+#include "runner/workload/script.h"
+#include "vms/runtime/sandbox.h"
+
+static void case_free(void *pointer) {
+    WorkloadCase *which = pointer;
+    g_free(which->name);
+    g_free(which->program);
+    g_free(which);
+}
+
+static void add_case(Workload *workload, const char *name, bool quick, const char *program) {
+    g_autofree char *folder = g_path_get_dirname(workload->path);
+    WorkloadCase *which = g_new(WorkloadCase, 1);
+    *which = (WorkloadCase){.name = g_strdup(name), .quick = quick};
+    which->program = program ? g_canonicalize_filename(program, folder) : NULL;
+    g_ptr_array_add(workload->cases, which);
+}
+
+static Workload *workload_new(const char *path) {
+    Workload *workload = g_new(Workload, 1);
+    *workload = (Workload){
+        .name = g_filename_display_basename(path),
+        .memory_size = SANDBOX_DEFAULT_MEMORY,
+        .output_limit = SANDBOX_DEFAULT_OUTPUT_LIMIT,
+        .cases = g_ptr_array_new_with_free_func(case_free),
+    };
+    *strrchr(workload->name, '.') = '\0';
+    // With the folder's links resolved, ".." in a program's path means what it does to the system.
+    g_autofree char *parent = g_path_get_dirname(path), *folder = realpath(parent, NULL);
+    g_autofree char *file = g_path_get_basename(path);
+    workload->path = g_canonicalize_filename(folder ? file : path, folder);
+    return workload;
+}
+
+void workload_free(Workload *workload) {
+    if (!workload)
+        return;
+    g_free(workload->name);
+    g_free(workload->path);
+    g_free(workload->about);
+    g_ptr_array_unref(workload->cases);
+    g_bytes_unref(workload->text);
+    script_free(workload->script);
+    g_free(workload);
+}
+
+static json_t *ask_for_json(const Workload *workload, const Question *question, GError **error) {
+    g_autoptr(GBytes) text = script_ask(workload->script, question, NULL, error);
+    if (!text)
+        return NULL;
+    return json_loadb(g_bytes_get_data(text, NULL), g_bytes_get_size(text), 0, NULL);
+}
+
+static void take_description(Workload *workload, json_t *description) {
+    const char *about = "";
+    json_int_t memory = (json_int_t)workload->memory_size;
+    json_int_t output_limit = (json_int_t)workload->output_limit;
+    json_unpack(description, "{s?s s?I s?I}", "about", &about, "memory", &memory, "output_limit",
+                &output_limit);
+    workload->about = g_strdup(about);
+    workload->memory_size = memory;
+    workload->output_limit = output_limit;
+    workload->script->has_input = json_is_true(json_object_get(description, "input"));
+    workload->script->has_expect = json_is_true(json_object_get(description, "expect"));
+    workload->script->has_picture = json_is_true(json_object_get(description, "picture"));
+    size_t index;
+    json_t *each;
+    json_array_foreach(json_object_get(description, "cases"), index, each) {
+        add_case(workload, json_string_value(json_object_get(each, "name")),
+                 json_is_true(json_object_get(each, "quick")),
+                 json_string_value(json_object_get(each, "program")));
+    }
+}
+
+static Workload *open_script(const char *path, double timeout, GError **error) {
+    g_autoptr(Workload) workload = workload_new(path);
+    if (!(workload->script = script_open(path, timeout, error)))
+        return NULL;
+    const Source *source = sources_get(workload->script->sources, 0);
+    workload->text = g_bytes_new(source->text, source->size);
+    json_auto_t *description = ask_for_json(workload, &(Question){.topic = "description"}, error);
+    if (!description)
+        return NULL;
+    take_description(workload, description);
+    return g_steal_pointer(&workload);
+}
+
+static Workload *open_program(const char *path, GError **error) {
+    g_autoptr(Sources) readable = sources_new();
+    if (!sources_load(readable, path, error))
+        return NULL;
+    Workload *workload = workload_new(path);
+    workload->about = g_strdup("");
+    add_case(workload, "default", false, workload->path);
+    return workload;
+}
+
+static void refuse_name(const char *name, GError **error) {
+    g_auto(GStrv) names = workload_names(WORKLOADS_ALL, error);
+    if (!names)
+        return;
+    g_autofree char *hint = suggest_hint(name, (const char *const *)names);
+    if (g_file_test(name, G_FILE_TEST_EXISTS))
+        g_set_error(error, VMDUEL_ERROR, ERROR_USAGE, "%s is %s; name a .lua or .vmc file", name,
+                    g_file_test(name, G_FILE_TEST_IS_DIR) ? "a folder" : "not a workload");
+    else
+        g_set_error(error, VMDUEL_ERROR, ERROR_USAGE, "unknown workload '%s'%s", name,
+                    *hint ? hint : "; 'vmduel bench --list' shows them all");
+}
+
+Workload *workload_open(const char *name_or_path, const WorkloadOptions *options, GError **error) {
+    double timeout = options && options->timeout > 0 ? options->timeout : WORKLOAD_DEFAULT_TIMEOUT;
+    if (g_str_has_suffix(name_or_path, ".vmc"))
+        return open_program(name_or_path, error);
+    if (g_str_has_suffix(name_or_path, ".lua"))
+        return open_script(name_or_path, timeout, error);
+    g_autofree char *shipped = workload_shipped_path(name_or_path);
+    if (shipped)
+        return open_script(shipped, timeout, error);
+    refuse_name(name_or_path, error);
+    return NULL;
+}
+
+GPtrArray *workload_cases(const Workload *workload, bool quick) {
+    GPtrArray *chosen = g_ptr_array_new();
+    for (unsigned i = 0; i < workload->cases->len; i++) {
+        WorkloadCase *which = workload->cases->pdata[i];
+        if (which->quick == quick)
+            g_ptr_array_add(chosen, which);
+    }
+    if (chosen->len == 0)
+        g_ptr_array_extend(chosen, workload->cases, NULL, NULL);
+    return chosen;
+}
+
+WorkloadSource *workload_source(Workload *workload, const WorkloadCase *which, GError **error) {
+    g_autoptr(WorkloadSource) source = g_new0(WorkloadSource, 1);
+    if (which->program) {
+        source->path = g_strdup(which->program);
+        return g_steal_pointer(&source);
+    }
+    source->path = g_strdup_printf("%s/%s.generated.vmc", workload->script->folder, workload->name);
+    Question question = {.topic = "program", .case_name = which->name};
+    source->text = script_ask(workload->script, &question, NULL, error);
+    return source->text ? g_steal_pointer(&source) : NULL;
+}
+
+void workload_source_free(WorkloadSource *source) {
+    if (!source)
+        return;
+    g_free(source->path);
+    g_bytes_unref(source->text);
+    g_free(source);
+}
+
+bool workload_has_input(const Workload *workload) {
+    return workload->script && workload->script->has_input;
+}
+
+bool workload_has_expect(const Workload *workload) {
+    return workload->script && workload->script->has_expect;
+}
+
+bool workload_has_picture(const Workload *workload) {
+    return workload->script && workload->script->has_picture;
+}
+
+GBytes *workload_input(Workload *workload, const WorkloadCase *which, GError **error) {
+    if (!workload_has_input(workload))
+        return g_bytes_new_static("", 0);
+    return script_ask(workload->script, &(Question){"input", which->name, NULL}, NULL, error);
+}
+
+GBytes *workload_expect(Workload *workload, const WorkloadCase *which, GBytes *input,
+                        uint64_t *nanoseconds, GError **error) {
+    Question question = {"expect", which->name, input};
+    return script_ask(workload->script, &question, nanoseconds, error);
+}
+
+json_t *workload_picture(Workload *workload, const WorkloadCase *which, GBytes *input,
+                         GError **error) {
+    return ask_for_json(workload, &(Question){"picture", which->name, input}, error);
+}

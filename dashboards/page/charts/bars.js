@@ -1,9 +1,9 @@
-// Labelled horizontal bars: the form of most charts here. Every bar has its name on its left and
-// its value on its right, so colour is never the only key.
+// Horizontal bars after a column of names and a column of values: the form of most charts here.
+// Every bar is named, so colour is never the only key.
 
 import * as Plot from "@observablehq/plot";
 import { max } from "d3";
-import { HALO, plot } from "./layout.js";
+import { plot } from "./layout.js";
 import { shorten, widest } from "./text.js";
 
 /**
@@ -17,125 +17,151 @@ import { shorten, widest } from "./text.js";
  * @property {import("../data/types.js").Range | null} [across] a second, looser interval
  * @property {number} [marker] another value to set beside it
  * @property {{value: number, colour: string, title: string}[]} [parts] drawn in its place
+ *
+ * @typedef {object} BarStyle
+ * @property {number} [reference] where to rule a line
+ * @property {boolean} [diverging] bars grow either way from that line
+ * @property {number} [rowHeight]
  */
 
-const ROW_HEIGHT = 22;
+const GAP = 8;
 
 // An interval from few observations can be vast. Past this multiple of the longest bar it is cut
 // and ends in an arrow, so that it does not flatten the bars.
-const CUT = 1.4;
+const CUT = 1.5;
+
+/** @type {Plot.DotOptions} */
+export const DIAMOND = {
+  symbol: "diamond2",
+  r: 4,
+  fill: "var(--paper)",
+  stroke: "currentColor",
+  strokeWidth: 1.2,
+};
 
 /**
- * The options of a plot with one named row for each label.
+ * A scale with one named row for each label.
  * @param {string[]} labels
- * @param {number} width
- * @param {string[]} alignWith labels of other plots that share its margin
+ * @param {number} room for a label
+ * @returns {Plot.ScaleOptions}
  */
-export function namedRows(labels, width, alignWith = labels) {
-  const room = Math.min(widest(alignWith), width * 0.45);
-  /** @type {Plot.ScaleOptions} */
-  const y = {
-    type: "band",
-    domain: labels.map((_, index) => index),
-    tickFormat: (index) => shorten(labels[index], room),
-    tickSize: 0,
-    tickPadding: 8,
-    padding: 0,
-    label: null,
-  };
-  const height = labels.length * ROW_HEIGHT;
-  return { width, height, marginTop: 0, marginBottom: 0, marginLeft: room + 10, y };
+export const namedRows = (labels, room) => ({
+  type: "band",
+  domain: labels.map((_, index) => index),
+  tickFormat: (index) => shorten(labels[index], room),
+  tickSize: 0,
+  tickPadding: GAP,
+  padding: 0,
+  label: null,
+});
+
+/** @param {Bar[]} bars the room that their names and their values need */
+export const columnsOf = (bars) => ({
+  labels: widest(bars.map((bar) => bar.label)),
+  texts: widest(bars.map((bar) => bar.text)),
+});
+
+/**
+ * The domain that holds these bars and as much of their intervals as is worth its room.
+ * @param {Bar[]} bars
+ * @param {BarStyle} style
+ */
+export function domainOf(bars, { reference = 0, diverging }) {
+  const origin = diverging ? reference : 0;
+  /** @param {(bar: Bar) => (number | null | undefined)[]} values */
+  const farthest = (values) =>
+    max(bars.flatMap(values), (value) => Math.abs((value ?? origin) - origin)) ?? 0;
+  const solid =
+    Math.max(
+      farthest((bar) => [bar.value, bar.marker, reference]),
+      diverging ? 0.1 : 0,
+    ) || 1;
+  const loose = farthest((bar) => [bar.low, bar.high, bar.across?.high]);
+  const reach = Math.min(Math.max(solid, loose), CUT * solid);
+  return [Math.max(0, origin - reach), origin + reach];
 }
 
 /**
- * The least width at which these bars are still worth reading.
- * @param {Bar[]} bars
- */
-export const narrowestFor = (bars) =>
-  widest(bars.map((bar) => bar.label)) + widest(bars.map((bar) => bar.text)) + 130;
-
-/**
  * @param {{y: number, low?: number | null, high?: number | null}[]} ranges
- * @param {number} limit
+ * @param {number[]} domain
  * @param {Plot.MarkOptions & Plot.MarkerOptions} style
  */
-function intervalMarks(ranges, limit, style) {
+function intervalMarks(ranges, [least, most], style) {
   const rows = ranges
-    .map(({ y, low, high }) => ({ y, low: Math.max(low ?? 0, 0), high: high ?? 0 }))
+    .map(({ y, low, high }) => ({ y, low: Math.max(low ?? 0, least), high: high ?? 0 }))
     .filter(({ low, high }) => high > low);
-  const cut = rows.filter(({ high }) => high > limit);
-  const whole = rows.filter(({ high }) => high <= limit);
+  const whole = rows.filter(({ high }) => high <= most);
+  const cut = rows.filter(({ high }) => high > most);
   return [
     Plot.ruleY(whole, { y: "y", x1: "low", x2: "high", ...style }),
-    Plot.ruleY(cut, { y: "y", x1: "low", x2: limit, ...style, markerEnd: "arrow" }),
+    Plot.ruleY(cut, { y: "y", x1: "low", x2: most, ...style, markerEnd: "arrow" }),
   ];
 }
 
 /**
  * @param {Bar[]} bars
  * @param {number} width
- * @param {object} options
- * @param {Bar[]} options.peers the bars of all plots that share this one's scale
- * @param {number} [options.reference] where to rule a line
+ * @param {BarStyle & {columns: ReturnType<typeof columnsOf>, domain: number[]}} options
  */
-export function barChart(bars, width, { peers, reference }) {
+export function barChart(bars, width, { columns, domain, reference, diverging, rowHeight = 22 }) {
   const rows = bars.map((bar, y) => ({ ...bar, y }));
   const pieces = rows.flatMap(({ parts, value, colour, label, text, y }) =>
     (parts ?? [{ value, colour, title: `${label}: ${text}` }]).map((part) => ({ ...part, y })),
   );
-  const limit = CUT * (max(peers, (bar) => Math.max(bar.value ?? 0, bar.marker ?? 0)) || 1);
-  /** @param {Bar} bar */
-  const reach = ({ value, high, across, marker }) =>
-    Math.min(limit, Math.max(value ?? 0, high ?? 0, across?.high ?? 0, marker ?? 0));
-  const labels = (/** @type {Bar[]} */ some) => some.map((bar) => bar.label);
-  const texts = peers.filter((bar) => bar.value !== null).map((bar) => bar.text);
-  const markers = rows.filter((row) => row.marker !== undefined);
+  const room = Math.min(columns.labels, Math.max(60, width - columns.texts - 110));
+  const valuesWidth = columns.texts + 2 * GAP + 2;
+  const inset = rowHeight / 7;
+  const extent = diverging ? { x1: reference, x2: "value" } : { x: "value" };
   return plot({
-    ...namedRows(labels(bars), width, labels(peers)),
-    marginRight: widest(texts) + 10,
-    x: {
-      type: "linear",
-      domain: [0, Math.max(max(peers, reach) ?? 0, reference ?? 0) || 1],
-      axis: null,
+    width,
+    height: bars.length * rowHeight,
+    margin: 0,
+    marginLeft: room + valuesWidth,
+    marginRight: 4,
+    x: { type: "linear", domain, axis: null },
+    y: {
+      ...namedRows(
+        bars.map((bar) => bar.label),
+        room,
+      ),
+      tickPadding: valuesWidth,
     },
     color: { type: "identity" },
     marks: [
-      reference
-        ? Plot.ruleX([reference], { stroke: "var(--faint)", strokeDasharray: "2 3" })
-        : null,
-      Plot.barX(pieces, {
-        y: "y",
-        x: "value",
-        fill: "colour",
-        title: "title",
-        insetTop: 3,
-        insetBottom: 3,
-      }),
-      Plot.ruleX([0], { stroke: "var(--faint)" }),
-      intervalMarks(
-        rows.map(({ y, across }) => ({ y, ...across })),
-        limit,
-        { stroke: "var(--muted)" },
-      ),
-      intervalMarks(rows, limit, { marker: "tick", strokeWidth: 1.2 }),
-      Plot.dot(markers, {
-        y: "y",
-        x: "marker",
-        symbol: "diamond2",
-        r: 4,
-        fill: "var(--paper)",
-        stroke: "currentColor",
-        strokeWidth: 1.2,
-      }),
       Plot.text(rows, {
         y: "y",
-        x: reach,
         text: "text",
-        textAnchor: "start",
-        dx: 8,
-        fill: (row) => (row.value === null ? "var(--muted)" : "currentColor"),
-        ...HALO,
+        frameAnchor: "left",
+        textAnchor: "end",
+        dx: -GAP,
+        fontVariant: "tabular-nums",
+        fill: "var(--muted)",
       }),
+      Plot.barX(pieces, {
+        ...extent,
+        y: "y",
+        fill: "colour",
+        title: "title",
+        insetTop: inset,
+        insetBottom: inset,
+      }),
+      diverging ? null : Plot.ruleX([0], { stroke: "var(--faint)" }),
+      reference
+        ? Plot.ruleX([reference], {
+            stroke: "var(--muted)",
+            strokeDasharray: diverging ? "none" : "2 3",
+          })
+        : null,
+      intervalMarks(
+        rows.map(({ y, across }) => ({ y, ...across })),
+        domain,
+        { strokeWidth: 0.8 },
+      ),
+      intervalMarks(rows, domain, { marker: "tick", strokeWidth: 1.3 }),
+      Plot.dot(
+        rows.filter((row) => row.marker),
+        { y: "y", x: "marker", ...DIAMOND },
+      ),
     ],
   });
 }

@@ -6,7 +6,8 @@ import { plot } from "./layout.js";
 import { shorten, widest } from "./text.js";
 
 /** @typedef {{label: string, colour: string, points: {x: number, y: number}[]}} Series */
-/** @typedef {{label?: string, format: (value: number) => string, ticks?: number[], domain?: number[]}} Axis */
+/** @typedef {{label?: string, format: (value: number) => string}} Axis */
+/** @typedef {Axis & {ticks: number[], domain?: number[]}} TickedAxis */
 
 const LINE = 14;
 
@@ -26,14 +27,14 @@ function separate(wanted, floor) {
 /**
  * @param {Series[]} series
  * @param {number} width
- * @param {{x: Axis, y: Axis, height: number, logarithmic?: boolean}} options
+ * @param {{x: TickedAxis, y: Axis, height: number, logarithmic?: boolean}} options
  */
 export function lineChart(series, width, { x, y, height: wanted, logarithmic = false }) {
   const lines = series.filter(({ points }) => points.length > 0);
   const data = lines.flatMap(({ label, colour, points }) =>
     points.map((point) => ({ ...point, label, colour })),
   );
-  const [marginTop, marginBottom] = [y.label ? 28 : 8, x.label ? 42 : 24];
+  const [marginTop, marginBottom] = [8, x.label ? 42 : 24];
   const height = Math.max(wanted, LINE * lines.length + marginTop + marginBottom);
   const [least = 1, most = 1] = extent(data, (point) => point.y);
   const range = [height - marginBottom, marginTop];
@@ -63,16 +64,14 @@ export function lineChart(series, width, { x, y, height: wanted, logarithmic = f
     marginRight: room + 26,
     x: {
       type,
-      label: x.label ?? null,
+
       domain: x.domain,
-      ticks: x.ticks,
-      tickFormat: x.format,
-      tickSize: 3,
+      axis: null,
       inset: 6,
     },
     y: {
       type,
-      label: y.label ?? null,
+      label: null,
       ticks,
       tickFormat: y.format,
       tickSize: 0,
@@ -81,6 +80,7 @@ export function lineChart(series, width, { x, y, height: wanted, logarithmic = f
     },
     color: { type: "identity" },
     marks: [
+      Plot.axisX(x.ticks, { text: x.format, label: x.label ?? null, tickSize: 3 }),
       Plot.line(data, { x: "x", y: "y", z: "label", stroke: "colour", strokeWidth: 1.8 }),
       Plot.dot(data, {
         x: "x",

@@ -89,16 +89,19 @@ function treeDrawing({ parents, labels, weights, weight_label: unit = "weight" }
   const root = stratify()
     .id((_, node) => String(node))
     .parentId((_, node) => (parents[node] < 0 ? null : String(parents[node])))(data);
+  const levels = root.height || 1;
+  /** @param {{x: number, depth: number}} node */
+  const position = ({ x, depth }) => pointRadial(x, depth / levels);
   const nodes = cluster()
     .size([2 * Math.PI, 1])
     .separation(() => 1)(root)
     .descendants()
     .map((node) => {
-      const [x, y] = pointRadial(node.x, node.y);
-      const [x2, y2] = pointRadial((node.parent ?? node).x, (node.parent ?? node).y);
+      const [x, y] = position(node);
+      const [x2, y2] = position(node.parent ?? node);
       const { label, weight } = data[Number(node.id)];
       const title = [label, weights && `${weight} ${unit}`].filter(Boolean).join(": ");
-      return { x, y, x2, y2, weight: weight ?? 1, title, r: 1.5 + 4 * (1 - node.y) };
+      return { x, y, x2, y2, weight: weight ?? 1, title, r: 1.5 + 4 * (1 - node.depth / levels) };
     });
   const [least = 0, most = 1] = extent(weights ?? []);
   const shades = ["#9ccbe8", "#0a5a94"];

@@ -3,12 +3,14 @@
 import { times } from "../data/format.js";
 import { divided, METRICS, ratioOf, valueOf, whyMissing } from "../data/metrics.js";
 import { cases, meanOf, resultOf } from "../data/run.js";
-import { barChart, narrowestFor } from "./bars.js";
+import { barChart, columnsOf, domainOf } from "./bars.js";
 import { grid, legend, stack } from "./layout.js";
 
 /** @import {Metric} from "../data/metrics.js" */
 /** @import {Case, Engine} from "../data/run.js" */
 /** @import {Bar} from "./bars.js" */
+
+const LEAST_BAR_ROOM = 140;
 
 /**
  * @param {{label: string, colour: string}} engine
@@ -54,24 +56,27 @@ export function meanBar(metric, engine, baseline) {
   return bar;
 }
 
+/** Ratios on one scale, with a line at 1. */
+export const RELATIVE = { reference: 1, shared: true };
+
 /**
  * @param {{title: string, subtitle?: string, bars: Bar[]}[]} panels
- * @param {object} options
- * @param {boolean} [options.relative] the panels share a scale, with a line at 1
- * @param {boolean} [options.shared] they share a scale
- * @param {import("./layout.js").Key[]} [options.keys]
+ * @param {import("./bars.js").BarStyle & {shared?: boolean, keys?: import("./layout.js").Key[]}} options
+ *   `shared` gives all panels one scale
  * @returns {Pick<import("../ui/figure.js").Figure, "draw" | "data">}
  */
-export function barPanels(panels, { relative = false, shared = relative, keys = [] }) {
+export function barPanels(panels, { shared = false, keys = [], ...style }) {
   const all = panels.flatMap((panel) => panel.bars);
+  const columns = columnsOf(all);
+  const common = shared ? domainOf(all, style) : null;
   const drawn = panels.map(({ bars, ...titles }) => ({
     ...titles,
     draw: (/** @type {number} */ width) =>
-      barChart(bars, width, { peers: shared ? all : bars, reference: relative ? 1 : undefined }),
+      barChart(bars, width, { ...style, columns, domain: common ?? domainOf(bars, style) }),
   }));
   /** @param {number} width */
   function draw(width) {
-    const charts = grid(width, narrowestFor(all), drawn);
+    const charts = grid(width, columns.labels + columns.texts + LEAST_BAR_ROOM, drawn);
     return keys.length > 0 ? stack(width, [legend(width, keys), charts]) : charts;
   }
   const data = panels.flatMap(({ title, bars }) =>

@@ -1,7 +1,7 @@
 // Engines as labelled points: one ratio against another.
 
 import * as Plot from "@observablehq/plot";
-import { max, scaleLinear } from "d3";
+import { extent, scaleLinear } from "d3";
 import { times } from "../data/format.js";
 import { HALO, plot } from "./layout.js";
 import { widest } from "./text.js";
@@ -11,6 +11,13 @@ import { widest } from "./text.js";
 
 const LINE = 14;
 const MARGINS = { marginTop: 28, marginRight: 20, marginBottom: 42, marginLeft: 46 };
+
+/** @type {(values: number[], range: number[]) => import("d3").ScaleLinear<number, number>} */
+function paddedScale(values, range) {
+  const [least = 1, most = 1] = extent(values);
+  const padding = Math.max(0.15 * (most - least), 0.1);
+  return scaleLinear([Math.max(0, least - padding), most + padding], range);
+}
 
 /** @type {(a: Box, b: Box) => boolean} */
 const overlap = (a, b) => Math.abs(a.y - b.y) < LINE && a.x < b.x + b.width && b.x < a.x + a.width;
@@ -45,19 +52,16 @@ function placeLabels(points, width, height) {
 
 /**
  * @param {Point[]} points
- * @param {number} room
+ * @param {number} width
  * @param {{x: string, y: string}} titles
  */
-export function scatter(points, room, titles) {
-  const width = Math.min(room, 760);
-  const height = points.length > 8 ? 460 : 340;
-  /** @type {(values: number[], range: number[]) => import("d3").ScaleLinear<number, number>} */
-  const scale = (values, range) => scaleLinear([0, 1.12 * (max(values) ?? 1)], range);
-  const x = scale(
+export function scatter(points, width, titles) {
+  const height = points.length > 8 ? 460 : 320;
+  const x = paddedScale(
     points.map((point) => point.x),
     [MARGINS.marginLeft, width - MARGINS.marginRight],
   );
-  const y = scale(
+  const y = paddedScale(
     points.map((point) => point.y),
     [height - MARGINS.marginBottom, MARGINS.marginTop],
   );
@@ -85,7 +89,8 @@ export function scatter(points, room, titles) {
       Plot.ruleX(points, {
         x: "x",
         y1: "low",
-        y2: (point) => Math.min(point.high, y.domain()[1]),
+        y2: "high",
+        clip: true,
         stroke: "colour",
         strokeWidth: 1.5,
       }),

@@ -1,6 +1,6 @@
 // The ratios published in "VM Showdown: Redux", rebased to the reader's baseline.
 
-import { csvParse, mean } from "d3";
+import { csvParseRows, mean, zip } from "d3";
 import published from "./study.csv";
 
 /** @import {Case, Engine} from "./run.js" */
@@ -8,8 +8,11 @@ import published from "./study.csv";
 
 export const STUDY = "“VM Showdown: Redux”";
 
-const rows = csvParse(published.replace(/^#.*\n/, ""));
-const machines = rows.columns.slice(3);
+// The first line is the credit. csvParse would need eval, which the page forbids.
+const [, columns, ...records] = csvParseRows(published);
+/** @type {Record<string, string>[]} */
+const rows = records.map((record) => Object.fromEntries(zip(columns, record)));
+const machines = columns.slice(3);
 
 /** @param {number[]} values */
 const geometricMean = (values) => Math.exp(mean(values, (value) => Math.log(value)) ?? NaN);

@@ -58,15 +58,16 @@ export function facts(pairs) {
   return html("dl", { class: "facts" }, entries);
 }
 
-/** @type {(() => void)[]} */
-const waiting = [];
+/** @type {WeakMap<Element, () => void>} */
+const waiting = new WeakMap();
 
 /**
- * Puts off work that needs sizes until the new elements are in the document.
+ * Puts off work that needs an element's size until it is in the document.
+ * @param {Element} element
  * @param {() => void} work
  */
-export function whenPlaced(work) {
-  waiting.push(work);
+export function whenPlaced(element, work) {
+  waiting.set(element, work);
 }
 
 /**
@@ -77,5 +78,5 @@ export function whenPlaced(work) {
 export function place(parent, content) {
   parent.replaceChildren();
   fill(parent, {}, [content]);
-  for (const work of waiting.splice(0)) work();
+  for (const element of parent.querySelectorAll("*")) waiting.get(element)?.();
 }

@@ -17,7 +17,7 @@ export function figure(spec) {
   const { name, title, caption, data, draw } = spec;
   const canvas = html("div", { class: "chart", role: "group", "aria-label": title });
   if (data.length === 0) canvas.append(html("p", { class: "remark" }, "No results to draw."));
-  else whenPlaced(() => canvas.append(draw(canvas.clientWidth)));
+  else whenPlaced(canvas, () => canvas.append(draw(canvas.clientWidth)));
 
   /** @type {(format: string, click: () => void) => Node} */
   const button = (format, click) =>

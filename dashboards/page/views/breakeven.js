@@ -22,7 +22,6 @@ import { doubts, setUp } from "./set-up.js";
 
 /** @import {Evaluation} from "../data/types.js" */
 
-const WIDEST = 860;
 const evaluations = exported.latest_breakeven?.breakeven ?? [];
 
 const expressions = groups(evaluations, (one) => one.expression).map(([text, group], index) => ({
@@ -70,7 +69,7 @@ function curves({ label, group }) {
       "Preparation and evaluation together, on logarithmic axes. Two evaluators break even where their lines cross.",
     data,
     draw: (width) =>
-      lineChart(series, Math.min(width, WIDEST), {
+      lineChart(series, width, {
         x: { label: "Rows", format: tickCount, ticks: sparse(decades, width) },
         y: { format: tickDuration },
         height: 380,
@@ -121,7 +120,7 @@ function throughput() {
       rows_per_second,
     })),
     draw: (width) =>
-      lineChart(series, Math.min(width, WIDEST), {
+      lineChart(series, width, {
         x: { label: "Nodes", format: tickCount, ticks: sparse(sizes, width) },
         y: { format: tickCount },
         height: 340,

@@ -40,7 +40,7 @@ const row = (place, text, executions, most) =>
 const heading = (text) => html("div", { class: "heading" }, text);
 
 /** @param {string[]} texts with room for a row's place and count */
-const columnsFor = (texts) => 16 + (max(texts, (text) => text.length) ?? 0);
+const columnsFor = (texts) => 17 + (max(texts, (text) => text.length) ?? 0);
 
 /** @type {(title: Node | string, status: Node, list: Node) => HTMLElement} */
 const frame = (title, status, list) =>
@@ -141,7 +141,7 @@ export async function codeSection(subject, shown) {
   const panes = machines.map(({ engine, listing }, index) =>
     machinePane(engine, `code-${index}`, listing, notation.key, choice),
   );
-  whenPlaced(() => [source, ...panes].forEach((pane) => pane.show(true)));
+  for (const pane of [source, ...panes]) whenPlaced(pane.element, () => pane.show(true));
   return section(
     first ? "Source and bytecode" : "Source",
     first &&

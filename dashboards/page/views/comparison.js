@@ -1,6 +1,6 @@
 // Each metric by workload, size against speed, and the samples.
 
-import { absoluteBar, barPanels, meanBar, relativeBar } from "../charts/ratios.js";
+import { absoluteBar, barPanels, meanBar, RELATIVE, relativeBar } from "../charts/ratios.js";
 import { scatter } from "../charts/scatter.js";
 import { isRecorded, METRICS, ratioOf } from "../data/metrics.js";
 import { cases, hostOf, meanOf, run } from "../data/run.js";
@@ -57,7 +57,7 @@ function relativeFigure(metric, current) {
     title: `${metric.label}, relative to ${baseline.name}`,
     caption: `Shorter is better; ${metric.about}.${whiskers(metric)}${study}`,
     ...barPanels(panels, {
-      relative: true,
+      ...RELATIVE,
       keys: isDrawn ? [{ shape: "diamond", label: STUDY }] : [],
     }),
   });

@@ -2,7 +2,7 @@
 
 import { grid } from "../charts/layout.js";
 import { lineChart } from "../charts/lines.js";
-import { barPanels, ratioBar } from "../charts/ratios.js";
+import { barPanels, ratioBar, RELATIVE } from "../charts/ratios.js";
 import { widest } from "../charts/text.js";
 import { date, MISSING, tickCount, tickDuration } from "../data/format.js";
 import { METRICS, valueOf } from "../data/metrics.js";
@@ -60,14 +60,12 @@ function changeFigure(past, metric, shown) {
   if (shared.length === 0)
     return remark("The two runs share no cell with the same input and processor.");
   const noise =
-    metric.key === "time"
-      ? " Where the 95% interval spans the dotted line, there is no clear difference."
-      : "";
+    metric.key === "time" ? " Where the 95% interval spans it, there is no clear difference." : "";
   return figure({
     name: "change",
     title: `${metric.label} in run ${run.id}, relative to run ${past.id}`,
-    caption: `Shorter is better.${noise}`,
-    ...barPanels(shared, { relative: true }),
+    caption: `Left of the line is better.${noise}`,
+    ...barPanels(shared, { ...RELATIVE, diverging: true }),
   });
 }
 

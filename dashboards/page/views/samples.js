@@ -1,14 +1,16 @@
 // Every timed execution behind one case's times.
 
 import * as Plot from "@observablehq/plot";
-import { namedRows } from "../charts/bars.js";
+import { DIAMOND, namedRows } from "../charts/bars.js";
 import { legend, plot, stack } from "../charts/layout.js";
+import { widest } from "../charts/text.js";
 import { duration, tickDuration } from "../data/format.js";
 import { resultOf } from "../data/run.js";
 import { figure } from "../ui/figure.js";
 
 /** @import {Case, Engine} from "../data/run.js" */
 
+const ROW_HEIGHT = 32;
 const AXIS_HEIGHT = 26;
 
 /** @type {import("../charts/layout.js").Key[]} */
@@ -33,17 +35,18 @@ export function samplesFigure(subject, shown) {
 
   /** @param {number} width */
   function draw(width) {
-    const frame = namedRows(
-      shown.map(({ label }) => label),
-      width,
-    );
+    const labels = shown.map(({ label }) => label);
+    const room = Math.min(widest(labels), width * 0.4);
     const chart = plot({
-      ...frame,
-      height: frame.height * 1.4 + AXIS_HEIGHT,
+      width,
+      height: labels.length * ROW_HEIGHT + AXIS_HEIGHT,
+      y: namedRows(labels, room),
+      marginTop: 0,
+      marginLeft: room + 12,
       marginBottom: AXIS_HEIGHT,
       marginRight: 24,
       x: {
-        zero: true,
+        inset: 12,
         nice: true,
         grid: true,
         label: null,
@@ -72,11 +75,7 @@ export function samplesFigure(subject, shown) {
         Plot.dot(rows, {
           x: (row) => row.result?.time_ns,
           y: "y",
-          symbol: "diamond2",
-          r: 4,
-          fill: "var(--paper)",
-          stroke: "currentColor",
-          strokeWidth: 1.2,
+          ...DIAMOND,
         }),
       ],
     });

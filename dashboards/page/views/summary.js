@@ -32,13 +32,13 @@ function means(baseline) {
   /** @type {import("../charts/layout.js").Key[]} */
   const keys = [
     { shape: "whisker", label: "95% interval for these programs" },
-    { shape: "line", colour: "var(--muted)", label: "95% interval across programs" },
+    { shape: "line", label: "95% interval across programs" },
   ];
   return figure({
     name: "means",
     title: `Geometric means, relative to ${baseline.name}`,
     caption: "Shorter is better. Every workload weighs the same.",
-    ...barPanels(panels, { relative: true, shared: false, keys }),
+    ...barPanels(panels, { reference: 1, keys, rowHeight: engines.length > FEW_ENGINES ? 22 : 32 }),
   });
 }
 
@@ -126,11 +126,12 @@ export function summaryView() {
     section(
       isCompared ? `Time against ${baseline.name}` : "Time",
       isCompared && [toolbar(baselineMenu(current)), timeTable(baseline)],
-      workloadTable(baseline),
+      html("h3", {}, "By workload"),
       isCompared &&
         remark(
           "The baseline's median time, and each other engine's ratio to it with a 95% interval.",
         ),
+      workloadTable(baseline),
     ),
     setUp(),
   ];

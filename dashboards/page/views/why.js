@@ -1,9 +1,17 @@
 // Where the time goes: steps and their cost, what the steps do, and which choice mattered.
 
-import { absoluteBar, barPanels, meanBar, ratioBar, relativeBar } from "../charts/ratios.js";
+import { least } from "d3";
+import {
+  absoluteBar,
+  barPanels,
+  meanBar,
+  ratioBar,
+  RELATIVE,
+  relativeBar,
+} from "../charts/ratios.js";
 import { experiments } from "../data/factors.js";
-import { count, percent } from "../data/format.js";
-import { METRICS, whyMissing } from "../data/metrics.js";
+import { count, percent, times } from "../data/format.js";
+import { METRICS, ratioOf, whyMissing } from "../data/metrics.js";
 import { cases, meanOf, resultOf, timeRatio } from "../data/run.js";
 import { chosen } from "../ui/address.js";
 import { menu, toolbar } from "../ui/controls.js";
@@ -15,6 +23,7 @@ import { instructionSections } from "./instructions.js";
 /** @import {Case, Engine} from "../data/run.js" */
 /** @import {Selection} from "../ui/selection.js" */
 
+const SPLIT = [METRICS.steps, METRICS.time_per_step, METRICS.time];
 const EVERY_WORKLOAD = { key: "", label: "All workloads" };
 
 /** @type {{key: import("../data/types.js").Role, label: string, colour: string}[]} */
@@ -36,7 +45,7 @@ function stepsAndCost({ baseline, shown }, subject) {
     if (relative.value === null) return relative;
     return { ...relative, text: `${relative.text} (${absoluteBar(metric, subject, engine).text})` };
   }
-  const panels = [METRICS.steps, METRICS.time_per_step, METRICS.time].map((metric) => ({
+  const panels = SPLIT.map((metric) => ({
     title: metric.label,
     subtitle: metric.about,
     bars: shown.map((engine) => bar(metric, engine)),
@@ -45,7 +54,7 @@ function stepsAndCost({ baseline, shown }, subject) {
     name: "steps-and-cost",
     title: "Steps × time per step = time",
     caption: `${scopeOf(subject)}, relative to ${baseline.name}. An engine gains by dispatching less often, or by spending less on each dispatch.`,
-    ...barPanels(panels, { relative: true }),
+    ...barPanels(panels, RELATIVE),
   });
 }
 
@@ -66,8 +75,8 @@ function effects({ shown }, subject) {
     figure({
       name: "effects",
       title: "One change at a time",
-      caption: `${scopeOf(subject)}: the time after a change over the time before, for engines that differ in nothing else. Whiskers are 95% intervals.`,
-      ...barPanels(panels, { relative: true }),
+      caption: `${scopeOf(subject)}: the time after a change over the time before, for engines that differ in nothing else. Left of the line is faster; whiskers are 95% intervals.`,
+      ...barPanels(panels, { ...RELATIVE, diverging: true }),
     })
   );
 }
@@ -108,13 +117,36 @@ function roles(machines, subjects) {
   });
 }
 
+/**
+ * The fastest engine's time against the baseline's, as the product of its two causes.
+ * @type {(current: Selection, subject?: Case) => Node | undefined}
+ */
+function explanation({ baseline, shown }, subject) {
+  const splits = shown.flatMap((engine) => {
+    const [steps, cost, time] = SPLIT.map((metric) =>
+      subject ? ratioOf(metric, subject, engine, baseline) : meanOf(metric.key, engine, baseline),
+    );
+    return engine !== baseline && steps && cost && time ? { engine, steps, cost, time } : [];
+  });
+  const best = least(splits, ({ time }) => time.value);
+  return (
+    best &&
+    html(
+      "p",
+      { class: "lede" },
+      `Against ${baseline.name}, ${best.engine.name} takes ${times(best.steps.value)} the steps, at ${times(best.cost.value)} the time for each: ${times(best.time.value)} the time in all.`,
+    )
+  );
+}
+
 export function whyView() {
   const current = selection();
   const subject = cases.find(({ key }) => key === chosen("scope"));
   const subjects = subject ? [subject] : cases;
   const machines = current.shown.filter((engine) => engine.isa);
   return [
-    html("h1", {}, "Why"),
+    html("h1", {}, "Where the time goes"),
+    explanation(current, subject),
     toolbar(
       menu("Workload", "scope", [EVERY_WORKLOAD, ...cases], subject ?? EVERY_WORKLOAD),
       baselineMenu(current),

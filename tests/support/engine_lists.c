@@ -1,0 +1,80 @@
+#include "tests/support/engine_lists.h"
+
+#include "compiler/support/paths.h"
+
+#include <stdbool.h>
+#include <string.h>
+
+static const char *const levels[] = {"O0", "O1", "O2"};
+
+static int compare_names(const void *first, const void *second) {
+    return strcmp(*(char *const *)first, *(char *const *)second);
+}
+
+static GPtrArray *descriptions_in(const char *relative) {
+    GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
+    g_autofree char *path = paths_data(relative);
+    g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
+    for (const char *file; folder && (file = g_dir_read_name(folder));)
+        if (g_str_has_suffix(file, ".isa"))
+            g_ptr_array_add(names, g_strndup(file, strlen(file) - strlen(".isa")));
+    g_ptr_array_sort(names, compare_names);
+    return names;
+}
+
+GPtrArray *engine_list_isas(void) {
+    GPtrArray *names = descriptions_in("vms");
+    g_ptr_array_extend_and_steal(names, descriptions_in("vms/variants"));
+    return names;
+}
+
+// The level changes the bytecode but not the VM, so it costs no build.
+static void add_levels(GPtrArray *names, const char *engine) {
+    for (size_t i = 0; i < G_N_ELEMENTS(levels); i++)
+        g_ptr_array_add(names, g_strdup_printf("%s:%s", engine, levels[i]));
+}
+
+static GPtrArray *at_each_level(const char *const *engines) {
+    GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
+    for (; *engines; engines++)
+        add_levels(names, *engines);
+    return names;
+}
+
+GPtrArray *engine_list_levels(void) {
+    g_autoptr(GPtrArray) isas = engine_list_isas();
+    GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < isas->len; i++) {
+        g_autofree char *unfused = g_strconcat(isas->pdata[i], ":nofuse", NULL);
+        add_levels(names, isas->pdata[i]);
+        add_levels(names, unfused);
+    }
+    return names;
+}
+
+GPtrArray *engine_list_pairwise(void) {
+    // Only clang has the guaranteed tail calls that `tail` and `direct` need.
+    return at_each_level((const char *const[]){
+        "r32:switch:fuse:check",
+        "s8:switch:nofuse:guard:cc=gcc",
+        "r16:goto:fuse:check:cc=gcc",
+        "s16:goto:nofuse:guard",
+        "s8:tail:fuse:guard",
+        "r16:tail:nofuse:check",
+        "r32:direct:fuse:guard",
+        "s16:direct:fuse:guard",
+        "s16:direct:nofuse:check",
+        NULL,
+    });
+}
+
+GPtrArray *engine_list_compiled(void) {
+    GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
+    static const char *const engines[] = {
+        "native", "native:guard:O0", "native:guard:O1:cc=gcc",
+        "jit",    "jit:guard:O0",    "jit:guard:O1",
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(engines); i++)
+        g_ptr_array_add(names, g_strdup(engines[i]));
+    return names;
+}

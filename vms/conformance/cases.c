@@ -1,0 +1,141 @@
+// Finds the conformance programs, and reads their comments.
+#include "vms/conformance.h"
+
+#include "compiler/front/front.h"
+#include "compiler/front/parser.h"
+#include "compiler/support/paths.h"
+#include "vms/conformance/shapes.h"
+
+#include <string.h>
+
+// Small, because a case's memory is zeroed for each run.
+enum { DEFAULT_MEMORY = 8 << 10, DEFAULT_OUTPUT_LIMIT = 1 << 20 };
+
+static void read_bytes(Parser *parser, GString *bytes) {
+    do {
+        if (parser->token.kind == TOKEN_NUMBER) {
+            g_string_append_printf(bytes, "%u\n", parser_next(parser).number);
+        } else {
+            Token string = parser_expect(parser, TOKEN_STRING);
+            g_autoptr(GString) part = token_string(&string);
+            g_string_append_len(bytes, part->str, (gssize)part->len);
+        }
+    } while (parser->token.kind != TOKEN_END);
+}
+
+static void read_input(Parser *parser, ConformanceCase *test) {
+    read_bytes(parser, test->input);
+}
+
+static void read_output(Parser *parser, ConformanceCase *test) {
+    read_bytes(parser, test->output);
+}
+
+static void read_memory(Parser *parser, ConformanceCase *test) {
+    test->memory_size = parser_expect(parser, TOKEN_NUMBER).number;
+}
+
+static void read_output_limit(Parser *parser, ConformanceCase *test) {
+    test->output_limit = parser_expect(parser, TOKEN_NUMBER).number;
+}
+
+static void read_trap(Parser *parser, ConformanceCase *test) {
+    for (test->trap = TRAP_DIVISION; test->trap <= TRAP_OUTPUT_LIMIT; test->trap++)
+        if (g_str_has_prefix(parser->token.text, trap_name(test->trap)))
+            return;
+    parser_unexpected(parser, "the name of a trap");
+}
+
+static const struct {
+    const char *mark;
+    void (*read)(Parser *parser, ConformanceCase *test);
+} comments[] = {
+    {"// input:", read_input},   {"// expect:", read_output},
+    {"// memory:", read_memory}, {"// output limit:", read_output_limit},
+    {"// trap:", read_trap},
+};
+
+static bool read_comments(ConformanceCase *test, GError **error) {
+    const Sources *sources = test->program->sources;
+    const Source *source = sources_get(sources, 0);
+    for (const char *at = source->text; (at = strstr(at, "// ")); at++) {
+        for (size_t i = 0; i < G_N_ELEMENTS(comments); i++) {
+            size_t length = strlen(comments[i].mark);
+            if (strncmp(at, comments[i].mark, length) != 0)
+                continue;
+            Parser parser;
+            parser_start(&parser, sources, source, at + length - source->text,
+                         strchrnul(at, '\n') - source->text, NULL);
+            comments[i].read(&parser, test);
+            if (!parser_finish(&parser, error))
+                return false;
+        }
+    }
+    return true;
+}
+
+void conformance_free(ConformanceCase *test) {
+    if (!test)
+        return;
+    g_free(test->name);
+    program_free(test->program);
+    g_string_free(test->input, true);
+    g_string_free(test->output, true);
+    g_free(test);
+}
+
+ConformanceCase *conformance_parse(const char *name, const char *text, GError **error) {
+    g_autofree char *relative = g_strdup_printf("vms/conformance/%s.vmc", name);
+    g_autofree char *path = paths_data(relative);
+    g_autoptr(ConformanceCase) test = g_new(ConformanceCase, 1);
+    *test = (ConformanceCase){
+        .name = g_strdup(name),
+        .program =
+            text ? program_parse(path, text, strlen(text), error) : program_load(path, error),
+        .input = g_string_new(NULL),
+        .memory_size = DEFAULT_MEMORY,
+        .output_limit = DEFAULT_OUTPUT_LIMIT,
+        .output = g_string_new(NULL),
+    };
+    return test->program && read_comments(test, error) ? g_steal_pointer(&test) : NULL;
+}
+
+static bool add_case(GPtrArray *cases, const char *name, const char *text, GError **error) {
+    ConformanceCase *test = conformance_parse(name, text, error);
+    if (test)
+        g_ptr_array_add(cases, test);
+    return test != NULL;
+}
+
+static int compare_names(const void *first, const void *second) {
+    return strcmp((*(ConformanceCase *const *)first)->name,
+                  (*(ConformanceCase *const *)second)->name);
+}
+
+static bool add_files(GPtrArray *cases, GError **error) {
+    g_autofree char *path = paths_data("vms/conformance");
+    g_autoptr(GDir) folder = g_dir_open(path, 0, error);
+    if (!folder)
+        return false;
+    for (const char *file; (file = g_dir_read_name(folder));) {
+        if (!g_str_has_suffix(file, ".vmc"))
+            continue;
+        g_autofree char *name = g_strndup(file, strlen(file) - strlen(".vmc"));
+        if (!add_case(cases, name, NULL, error))
+            return false;
+    }
+    g_ptr_array_sort(cases, compare_names);
+    return cases->len > 0 || FAIL(error, "%s holds no conformance programs", path);
+}
+
+GPtrArray *conformance_cases(GError **error) {
+    g_autoptr(GPtrArray) cases = g_ptr_array_new_with_free_func((GDestroyNotify)conformance_free);
+    if (!add_files(cases, error))
+        return NULL;
+    for (const Shape *shape = shapes; shape->name; shape++) {
+        g_autofree char *text = shape_text(shape, shape->size);
+        if (!add_case(cases, shape->name, text, error))
+            return NULL;
+    }
+    return g_steal_pointer(&cases);
+}

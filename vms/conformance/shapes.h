@@ -1,0 +1,16 @@
+// Conformance programs that are too large to keep as files. Each grows one thing with its size.
+#pragma once
+
+#include <glib.h>
+
+typedef struct {
+    const char *name;
+    unsigned size; // in the conformance set
+    void (*write)(GString *text, unsigned size);
+} Shape;
+
+// Ends with one that has no name.
+extern const Shape shapes[];
+
+// The program, with the comments that say what it must write. It imports lib/show.vmc.
+char *shape_text(const Shape *shape, unsigned size);

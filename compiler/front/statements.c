@@ -127,7 +127,7 @@ static void simple(Resolver *resolver, List *list) {
         initialiser(resolver, list, parser_expect(parser, TOKEN_NAME));
     } else if (parser->token.kind != TOKEN_NAME) {
         parser_unexpected(parser, "a statement");
-    } else {
+    } else if (resolve_name(resolver, &parser->token)) { // first, for printf("...") to get its hint
         Syntax *start = parser_primary(parser);
         if (start->kind == SYNTAX_CALL)
             evaluate(resolver, list, start->token.position, resolve_expression(resolver, start));

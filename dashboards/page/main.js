@@ -35,7 +35,9 @@ const main = /** @type {HTMLElement} */ (document.getElementById("view"));
 const prefersDark = matchMedia("(prefers-color-scheme: dark)");
 
 function themeButton() {
-  const theme = chosen("theme") ?? (prefersDark.matches ? "dark" : "light");
+  const theme =
+    ["dark", "light"].find((name) => name === chosen("theme")) ??
+    (prefersDark.matches ? "dark" : "light");
   const other = theme === "dark" ? "light" : "dark";
   document.documentElement.dataset.theme = theme;
   return html(
@@ -76,7 +78,7 @@ let drawn = { view: "", width: 0 };
 async function draw() {
   const drawing = ++drawings;
   const view = chosenFrom("view", VIEWS);
-  main.ariaBusy = "true";
+
   const content = await view.build();
   if (drawing !== drawings) return;
 
@@ -88,7 +90,7 @@ async function draw() {
   if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
   document.title = `${view.label} · vmduel run ${run.id}`;
   drawn = { view: view.key, width: main.clientWidth };
-  main.ariaBusy = "false";
+  main.dataset.drawn = location.hash; // what the tests and the screenshot wait for
 }
 
 addEventListener("hashchange", draw);

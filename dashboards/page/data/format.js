@@ -3,8 +3,12 @@
 /** @param {Intl.NumberFormatOptions} options */
 const formatter = (options) => new Intl.NumberFormat("en", options).format;
 
+const twoFigures = formatter({ minimumSignificantDigits: 2, maximumSignificantDigits: 2 });
 const threeFigures = formatter({ minimumSignificantDigits: 3, maximumSignificantDigits: 3 });
-const compact = formatter({ notation: "compact", maximumSignificantDigits: 3 });
+const english = formatter({ notation: "compact", maximumSignificantDigits: 3 });
+
+/** @param {number} value B would read as bytes, so a billion is G */
+const compact = (value) => english(value).replace("B", "G");
 
 export const MISSING = "–";
 export const whole = formatter({ maximumFractionDigits: 0 });
@@ -16,11 +20,19 @@ export const count = (value) => (value < 10_000 ? whole(value) : compact(value))
 export const bytes = (value) => `${whole(value)} B`;
 
 /** @param {number} value */
-export const ratio = (value) =>
-  value === 0 || (value >= 0.1 && value < 10) ? value.toFixed(2) : threeFigures(value);
+export function ratio(value) {
+  if (value > 0 && value < 0.1) return twoFigures(value);
+  return value < 10 ? value.toFixed(2) : threeFigures(value);
+}
 
 /** @param {number} value */
 export const times = (value) => `${ratio(value)}×`;
+
+/** @param {Partial<import("./types.js").Range> | null} range of ratios */
+export const span = (range, separator = "–") =>
+  range?.low == null || range.high == null
+    ? ""
+    : [range.low, range.high].map(ratio).join(separator);
 
 /** @param {number} share of 1 */
 export function percent(share) {

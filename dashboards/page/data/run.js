@@ -1,5 +1,7 @@
 // The embedded run, indexed by engine and case. Its statistics come ready-made for every baseline.
 
+import { groups } from "d3";
+
 /** @import {CaseName, Exported, MeanKey} from "./types.js" */
 
 /** @type {Exported} */
@@ -29,6 +31,16 @@ export const cases = run.cases.map((entry) => {
 
 /** @typedef {(typeof engines)[number]} Engine */
 /** @typedef {(typeof cases)[number]} Case */
+
+/**
+ * One engine for each distinct bytecode: dispatch, checks and the host compiler do not change it.
+ * @param {Engine[]} some
+ */
+export const distinctBytecode = (some) =>
+  groups(
+    some.filter((engine) => engine.isa),
+    ({ description, level }) => `${description} ${level}`,
+  ).map(([, [first]]) => first);
 
 /** @type {(subject: CaseName, engine: string) => string} */
 export const cellKey = (subject, engine) =>

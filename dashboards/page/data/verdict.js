@@ -1,22 +1,18 @@
 // Says who won, by how much and how surely, from measured times alone.
 
 import { max } from "d3";
-import { list, plural, ratio, times } from "./format.js";
+import { list, plural, span, times } from "./format.js";
 import { valueOf, METRICS } from "./metrics.js";
 import { cases, engines, hostOf, meanOf } from "./run.js";
 
 /** @import {Engine} from "./run.js" */
-/** @import {Mean, Range} from "./types.js" */
+/** @import {Mean} from "./types.js" */
 
 /** @param {Engine[]} group the cases that all of them finished */
 const finishedBy = (...group) =>
   cases.filter((subject) =>
     group.every((engine) => valueOf(METRICS.time, subject, engine) !== null),
   );
-
-/** @param {Partial<Range> | null} range */
-export const span = (range) =>
-  range?.low == null || range.high == null ? "" : `${ratio(range.low)}–${ratio(range.high)}`;
 
 /** @param {Mean} mean */
 const isClear = (mean) => mean.verdict === "faster" || mean.verdict === "slower";
@@ -49,7 +45,7 @@ function scope(...group) {
 /** @type {(winner: Engine, rival: Engine, lead: Mean, isFastest: boolean) => string} */
 function headline(winner, rival, lead, isFastest) {
   const margin = `${times(lead.value)} as fast as ${rival.name}`;
-  const interval = `(95% interval ${span(lead)})`;
+  const interval = `(95% interval ${span(lead, " to ")})`;
   if (lead.low == null)
     return `${winner.name} ran ${margin}, with too few trials to say how surely.`;
   if (!isClear(lead)) return `No clear difference: ${winner.name} ran ${margin} ${interval}.`;
@@ -67,7 +63,8 @@ function breadth(rival, { workloads, losses, min, max: most }) {
 
 /** @type {(runnerUp: Engine, lead: Mean) => string} */
 function closest(runnerUp, lead) {
-  const margin = lead.low == null ? times(lead.value) : `${times(lead.value)} (${span(lead)})`;
+  const margin =
+    lead.low == null ? times(lead.value) : `${times(lead.value)} (${span(lead, " to ")})`;
   return isClear(lead)
     ? `Its lead over the next, ${runnerUp.name}, is ${margin}.`
     : `Between it and ${runnerUp.name} there is no clear difference: ${margin}.`;

@@ -4,7 +4,7 @@
 import { greatest, max, maxIndex, rollup, sum } from "d3";
 import { count, plural } from "../data/format.js";
 import { loadListing, loadSource } from "../data/listing.js";
-import { resultOf } from "../data/run.js";
+import { distinctBytecode, resultOf } from "../data/run.js";
 import { chosen, chosenFrom, remember } from "../ui/address.js";
 import { segments, toolbar } from "../ui/controls.js";
 import { html, remark, section, whenPlaced } from "../ui/dom.js";
@@ -109,7 +109,8 @@ function machinePane(engine, id, listing, notation, choice) {
 /** @type {(subject: Case, shown: Engine[]) => Promise<Node | null>} */
 export async function codeSection(subject, shown) {
   if (!subject.source) return null;
-  const loading = shown.flatMap((engine) => {
+  const listed = shown.filter((engine) => resultOf(subject, engine)?.listing);
+  const loading = distinctBytecode(listed).flatMap((engine) => {
     const hash = resultOf(subject, engine)?.listing;
     return hash ? loadListing(hash).then((listing) => ({ engine, listing })) : [];
   });
@@ -146,7 +147,7 @@ export async function codeSection(subject, shown) {
     first ? "Source and bytecode" : "Source",
     first &&
       remark(
-        "Rows are shaded by executions, counted in the second column. Choose a line or an instruction, by a click or the arrow keys, to light up that line in every machine.",
+        "Rows are shaded by executions, counted in the second column. Choose a line or an instruction, by a click or the arrow keys, to light up that line in every machine. Engines that run the same bytecode are shown once.",
       ),
     first && toolbar(segments("Show", "notation", NOTATIONS, notation)),
     html(

@@ -125,6 +125,7 @@ export function instructionSections(machines, subjects) {
   return [
     section(
       "Instructions",
+      remark("Engines that run the same bytecode are shown once."),
       toolbar(toggle("Show every row that ran", "rows")),
       opcodeFigure(usages, pooled),
       fusionFigure(usages, pooled),

@@ -1,10 +1,10 @@
 // The first screen: the verdict, the four means and the reasons for doubt.
 
 import { barPanels, meanBar } from "../charts/ratios.js";
-import { MISSING, ratio, times } from "../data/format.js";
+import { MISSING, plural, span, times } from "../data/format.js";
 import { HEADLINE, isRecorded, METRICS, ratioOf, valueOf, whyMissing } from "../data/metrics.js";
 import { cases, engines, exported, meanOf, run } from "../data/run.js";
-import { span, verdict } from "../data/verdict.js";
+import { verdict } from "../data/verdict.js";
 import { addressWith } from "../ui/address.js";
 import { toolbar } from "../ui/controls.js";
 import { html, remark, section } from "../ui/dom.js";
@@ -62,7 +62,7 @@ function timeTable(baseline) {
       column("Verdict", (mean) => mean.verdict ?? ""),
       column("Clear wins", (mean) => `${mean.wins} of ${mean.workloads}`, "number"),
       column("Clear losses", (mean) => `${mean.losses} of ${mean.workloads}`, "number"),
-      column("Range", (mean) => `${ratio(mean.min)}–${ratio(mean.max)}`, "number"),
+      column("Range", (mean) => span({ low: mean.min, high: mean.max }), "number"),
       column("Across programs", (mean) => span(mean.across), "number"),
     ],
     engines.filter((engine) => engine !== baseline),
@@ -116,12 +116,14 @@ export function summaryView() {
   const { headline, detail } = verdict(baseline);
   const why = html("a", { href: addressWith({ view: "why" }) }, "See why.");
   const isCompared = engines.length > 1;
+  const isDoubtFirst = engines.length > FEW_ENGINES || run.doubts.length === 0;
+  const warning = ` Mind the ${plural(run.doubts.length, "reason")} for doubt below. `;
   const evidence = [means(baseline), doubts()];
   return [
     html("h1", {}, headline),
-    html("p", { class: "lede" }, detail, " ", isCompared && why),
+    html("p", { class: "lede" }, detail, isDoubtFirst ? " " : warning, isCompared && why),
     run.note && html("p", { class: "note" }, run.note),
-    engines.length > FEW_ENGINES ? evidence.reverse() : evidence,
+    isDoubtFirst ? evidence.reverse() : evidence,
     failures(),
     section(
       isCompared ? `Time against ${baseline.name}` : "Time",

@@ -12,7 +12,7 @@ import {
 import { experiments } from "../data/factors.js";
 import { count, percent, times } from "../data/format.js";
 import { METRICS, ratioOf, whyMissing } from "../data/metrics.js";
-import { cases, meanOf, resultOf, timeRatio } from "../data/run.js";
+import { cases, distinctBytecode, meanOf, resultOf, timeRatio } from "../data/run.js";
 import { chosen } from "../ui/address.js";
 import { menu, toolbar } from "../ui/controls.js";
 import { html } from "../ui/dom.js";
@@ -154,6 +154,9 @@ export function whyView() {
     ),
     stepsAndCost(current, subject),
     effects(current, subject),
-    machines.length > 0 && [roles(machines, subjects), ...instructionSections(machines, subjects)],
+    machines.length > 0 && [
+      roles(machines, subjects),
+      ...instructionSections(distinctBytecode(machines), subjects),
+    ],
   ];
 }

@@ -1,10 +1,10 @@
 // One workload: its figures, its source beside the bytecode, and its picture.
 
 import { pictureDrawing } from "../charts/pictures.js";
-import { bytes, count, duration, orMissing, size, times, whole } from "../data/format.js";
+import { bytes, count, duration, orMissing, size, span, times, whole } from "../data/format.js";
 import { HEADLINE, METRICS } from "../data/metrics.js";
 import { cases, resultOf, timeRatio, unpack } from "../data/run.js";
-import { span } from "../data/verdict.js";
+
 import { addressWith, chosenFrom } from "../ui/address.js";
 import { toolbar } from "../ui/controls.js";
 import { html, remark } from "../ui/dom.js";

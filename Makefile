@@ -1,5 +1,24 @@
 # `make` builds build/vmduel and installs nothing. Each part adds its own targets in make/.
 
+ifneq ($(filter setup,$(MAKECMDGOALS)),)
+
+# `make setup GOAL...` installs what the goals need, then hands them to a second make, since the
+# rest of this file asks the installed packages for their flags as it is read.
+GOALS := $(filter-out setup,$(MAKECMDGOALS))
+.PHONY: setup $(GOALS)
+
+setup:
+	@make/setup.sh $(GOALS)
+ifneq ($(GOALS),)
+	@$(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc)) all
+	@$(MAKE) --no-print-directory $(GOALS)
+
+$(GOALS): setup
+	@:
+endif
+
+else
+
 BUILD ?= build
 CFLAGS ?= -O2 -g
 PACKAGES := glib-2.0 lua5.4 sqlite3 jansson
@@ -42,3 +61,5 @@ clean:
 	rm -rf $(BUILD)
 
 -include $(OBJECTS:.o=.d)
+
+endif

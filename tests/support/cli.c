@@ -49,7 +49,7 @@ const char *cli_program(void) {
 void cli_write(const char *name, const char *text) {
     const char *path = cli_path(name);
     g_mkdir_with_parents(keep(g_path_get_dirname(path)), 0700);
-    cr_assert(g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0644, NULL));
+    cr_assert(g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0644, NULL));
 }
 
 static const char *read_sized(const char *name, size_t *size) {

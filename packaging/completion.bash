@@ -1,0 +1,48 @@
+# Bash completion for vmduel. Commands, options, ISAs and workloads are asked of the program.
+# shellcheck disable=SC2207 # the completions are single words
+
+_vmduel_names() {
+    "$@" 2>/dev/null | awk 'NR > 1 && /^[a-z]/ { print $1 }'
+}
+
+# Completes the last part of a list such as s8:goto,r32:ta.
+_vmduel_engines() {
+    local program=$1 typed=$2 replaced=$3 words
+    local last=${typed##*[,:]}
+    if [[ ${typed%"$last"} == *: ]]; then
+        words="switch goto tail direct fuse nofuse check guard O0 O1 O2 cc="
+    else
+        words="$(_vmduel_names "$program" isa list) tree native jit auto"
+    fi
+    COMPREPLY=($(compgen -P "${replaced%"$last"}" -W "$words" -- "$last"))
+}
+
+_vmduel() {
+    local program=$1 replaced=$2 line=${COMP_LINE:0:COMP_POINT} typed words
+    # Bash breaks words at ':' and '=', so the line is split again, at spaces alone.
+    read -ra typed <<<"${line/%" "/" ."}"
+    local command=${typed[1]} before=${typed[-2]} current=${line##* }
+    if ((${#typed[@]} == 2)); then
+        words="--help --version $("$program" --help |
+            sed -n '/^Commands:/,/^$/s/^  \([a-z]*\).*/\1/p')"
+    elif [[ $before =~ ^--(on|baseline)$ || $current =~ ^--(on|baseline)= ]]; then
+        _vmduel_engines "$program" "${current#--*=}" "$replaced"
+        return
+    elif [[ $current == -* ]]; then
+        words=$("$program" "$command" --help 2>/dev/null | grep -o -- '--[a-z][a-z-]*')
+    elif [[ $before == --format ]]; then
+        words="json csv"
+    elif [[ $before =~ ^(--db|--html|--input|--stats|--train|-o|--output)$ ]]; then
+        return
+    elif [[ $before == isa ]]; then
+        words="list show source emit check mine"
+    elif [[ $command == isa ]]; then
+        words=$(_vmduel_names "$program" isa list)
+    elif [[ $command == bench || $command == explain ]]; then
+        words=$(_vmduel_names "$program" bench --list)
+        [[ $command == explain ]] || words+=" all"
+    fi
+    COMPREPLY=($(compgen -W "$words" -- "$current"))
+}
+
+complete -o default -F _vmduel vmduel

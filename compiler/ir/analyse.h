@@ -3,8 +3,8 @@
 
 #include "compiler/ir/ir.h"
 
-// Orders the blocks and finds their dominators, unless no edge has changed since it last did.
-// It also finds the loops.
+// Finds dominators and loops, unless no edge has changed since it last did. The blocks are left in
+// reverse postorder, but with each loop's blocks together, starting at its header.
 void ir_analyse(IrFunction *function);
 
 // The parts of ir_analyse(), for ordered blocks. Loops need dominators.

@@ -86,14 +86,27 @@ uint32_t ir_add_edge(IrFunction *function, IrBlock *from, IrBlock *to) {
     return attach(function, from, add_successor(function, from), to);
 }
 
-uint32_t ir_redirect_edge(IrFunction *function, IrBlock *from, uint32_t successor, IrBlock *to) {
+void ir_remove_edge(IrFunction *function, IrBlock *from, uint32_t successor) {
     detach(function, from, successor);
-    return attach(function, from, successor, to);
+    uint32_t last = --from->successor_count;
+    from->successors[successor] = from->successors[last];
+    from->successor_slots[successor] = from->successor_slots[last];
+    claim_edges(from);
 }
 
-void ir_copy_phi_operands(IrBlock *block, uint32_t from, uint32_t to) {
-    IR_EACH_PHI (phi, block)
-        phi->operands[to] = phi->operands[from];
+void ir_divert_edge(IrFunction *function, IrBlock *from, uint32_t successor, IrBlock *to) {
+    uint32_t slot = ir_add_edge(function, from, to);
+    const IrValue *old = from->successors[successor]->first;
+    IR_EACH_PHI (phi, to) {
+        phi->operands[slot] = old->operands[from->successor_slots[successor]];
+        old = old->next;
+    }
+    ir_remove_edge(function, from, successor);
+}
+
+void ir_mirror_phis(IrFunction *function, const IrBlock *from, IrBlock *to) {
+    for (const IrValue *phi = ir_first_after_phis(from)->previous; phi; phi = phi->previous)
+        ir_phi_new(function, to, phi->position)->range = phi->range;
 }
 
 void ir_remove_edges(IrFunction *function, IrBlock *from) {
@@ -125,9 +138,7 @@ void ir_swap_successors(IrBlock *block) {
 }
 
 void ir_branch_to_jump(IrFunction *function, IrBlock *block, uint32_t successor) {
-    if (successor)
-        ir_swap_successors(block);
-    detach(function, block, --block->successor_count);
+    ir_remove_edge(function, block, !successor);
     block->last->kind = IR_JUMP;
     block->last->operand_count = 0;
 }

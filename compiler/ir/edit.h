@@ -55,6 +55,15 @@ static inline bool ir_has_plain_edges(const IrBlock *block) {
     return block->last->kind == IR_JUMP || block->last->kind == IR_BRANCH;
 }
 
+static inline bool ir_is_access(const IrValue *value) {
+    return ir_has_flags(value, OP_LOADS | OP_STORES);
+}
+
+// The block at whose end, or in which, an operand is needed.
+static inline IrBlock *ir_block_of_use(const IrValue *user, uint32_t index) {
+    return user->kind == IR_PHI ? user->block->predecessors[index] : user->block;
+}
+
 bool ir_has_result(const IrValue *value);
 
 // It comes with its entry block and the parameters there.
@@ -80,14 +89,19 @@ void ir_move_before(IrValue *before, IrValue *value);
 void ir_replace(IrValue *value, IrValue *replacement);
 IrValue *ir_first_after_phis(const IrBlock *block);
 
-// Both give the edge's index in `to`, where the caller sets an operand of each phi.
+// Gives the edge's index in `to`, where the caller sets an operand of each phi.
 uint32_t ir_add_edge(IrFunction *function, IrBlock *from, IrBlock *to);
-uint32_t ir_redirect_edge(IrFunction *function, IrBlock *from, uint32_t successor, IrBlock *to);
 
-// Gives each of the block's phis the same operand on edge `to` as on edge `from`.
-void ir_copy_phi_operands(IrBlock *block, uint32_t from, uint32_t to);
+// Leads an edge to `to` instead, whose phis match those of its old target one for one, and take
+// over their operands.
+void ir_divert_edge(IrFunction *function, IrBlock *from, uint32_t successor, IrBlock *to);
 
-// Removing an edge moves the last predecessor of its target into the gap.
+// Gives `to` a phi for each of `from`'s, in the same order.
+void ir_mirror_phis(IrFunction *function, const IrBlock *from, IrBlock *to);
+
+// Removing an edge moves the last predecessor of its target, and the last successor of its source,
+// into the gaps.
+void ir_remove_edge(IrFunction *function, IrBlock *from, uint32_t successor);
 void ir_remove_edges(IrFunction *function, IrBlock *from);
 
 void ir_end_with_jump(IrFunction *function, IrBlock *block, IrBlock *target, uint32_t position);

@@ -53,8 +53,9 @@ struct IrValue {
 typedef struct IrLoop {
     IrBlock *header;
     struct IrLoop *parent;
-    uint32_t id;    // below the function's loop_count
-    uint32_t depth; // 1 for an outermost loop
+    uint32_t id;          // below the function's loop_count
+    uint32_t depth;       // 1 for an outermost loop
+    uint32_t block_count; // those of inner loops too
 } IrLoop;
 
 struct IrBlock {
@@ -77,6 +78,7 @@ struct IrFunction {
     uint32_t id; // its index in the program's functions
     uint32_t parameter_count;
     bool has_result; // false only if no call uses it
+    bool is_hot;     // it is called from a loop or by recursion, however indirectly
     uint32_t value_count, loop_count, coroutine_count;
     uint32_t block_count;
     IrBlock **blocks; // in layout order; the first is the entry, which nothing jumps to

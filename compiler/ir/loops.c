@@ -38,6 +38,29 @@ static bool has_back_edge(const IrBlock *block) {
     return false;
 }
 
+static void gather_loops(IrFunction *function) {
+    IR_EACH_BLOCK (block, function)
+        if (block->loop)
+            block->loop->block_count++;
+    for (uint32_t id = 0; id < function->loop_count; id++)
+        if (function->loops[id]->parent)
+            function->loops[id]->parent->block_count += function->loops[id]->block_count;
+    // The next free index in each loop, and last of all outside them.
+    g_autofree uint32_t *next = g_new0(uint32_t, function->loop_count + 1);
+    g_autofree IrBlock **blocks =
+        g_memdup2(function->blocks, function->block_count * sizeof *blocks);
+    for (uint32_t i = 0; i < function->block_count; i++) {
+        const IrLoop *loop = blocks[i]->loop;
+        if (ir_is_header(blocks[i])) {
+            uint32_t *outer = &next[loop->parent ? loop->parent->id : function->loop_count];
+            next[loop->id] = *outer;
+            *outer += loop->block_count;
+        }
+        blocks[i]->id = next[loop ? loop->id : function->loop_count]++;
+        function->blocks[blocks[i]->id] = blocks[i];
+    }
+}
+
 void ir_find_loops(IrFunction *function) {
     function->loop_count = 0;
     IR_EACH_BLOCK (block, function) {
@@ -60,6 +83,7 @@ void ir_find_loops(IrFunction *function) {
         IrLoop *loop = function->loops[id];
         loop->depth = loop->parent ? loop->parent->depth + 1 : 1;
     }
+    gather_loops(function);
 }
 
 static bool leaves_loop(const IrBlock *from, uint32_t successor) {

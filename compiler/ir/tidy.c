@@ -45,6 +45,13 @@ void ir_order_blocks(IrFunction *function) {
     function->is_ordered = true;
 }
 
+bool ir_is_entered_from_below(const IrBlock *block) {
+    for (uint32_t i = 0; i < block->predecessor_count; i++)
+        if (block->predecessors[i]->id >= block->id)
+            return true;
+    return false;
+}
+
 IrValue *ir_phi_sole_operand(const IrValue *phi) {
     IrValue *sole = NULL;
     for (uint32_t i = 0; i < phi->operand_count; i++) {

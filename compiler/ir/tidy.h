@@ -8,6 +8,9 @@ enum { IR_UNREACHABLE = INT32_MAX }; // the id of a block that was dropped
 // Drops the unreachable blocks, and puts the others in reverse postorder.
 void ir_order_blocks(IrFunction *function);
 
+// In ordered blocks: whether it heads a loop, natural or not.
+bool ir_is_entered_from_below(const IrBlock *block);
+
 // The one value that a phi merges, or NULL if there are several.
 IrValue *ir_phi_sole_operand(const IrValue *phi);
 

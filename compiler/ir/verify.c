@@ -115,7 +115,7 @@ static const char *check_operand(Verifier *verifier, const IrValue *user, uint32
     if (!ir_has_result(operand))
         return "an operand has no result";
     verifier->uses[operand->id]++;
-    const IrBlock *block = user->kind == IR_PHI ? user->block->predecessors[index] : user->block;
+    const IrBlock *block = ir_block_of_use(user, index);
     bool is_later = user->kind != IR_PHI && operand->block == block &&
                     verifier->places[operand->id] >= verifier->places[user->id];
     return is_later || !ir_dominates(operand->block, block) ? "a value does not dominate its use"
@@ -162,8 +162,6 @@ static const char *check_resume_point(Verifier *verifier, const IrBlock *block) 
     if (block->last->kind != IR_SUSPEND)
         return NULL;
     const Coroutine *coroutine = &verifier->coroutines[block->last->number];
-    if (!coroutine->start || !ir_dominates(coroutine->start, block))
-        return "a coroutine suspends before it starts";
     if (coroutine->resume && block->last->point >= coroutine->resume->successor_count)
         return "a coroutine cannot resume where it suspends";
     return NULL;

@@ -14,16 +14,59 @@ typedef struct {
     void (*on_program)(IrProgram *program);
 } Pass;
 
+void opt_clean_up(const IrProgram *program, IrFunction *function) {
+    ir_tidy(function);
+    if (opt_fold(program, function))
+        ir_tidy(function);
+    if (opt_remove_dead(program, function))
+        ir_tidy(function);
+    if (opt_simplify_blocks(program, function))
+        ir_tidy(function);
+}
+
 // Leaves what ir.h promises to the code generators.
 static void finish(IrProgram *program) {
     for (uint32_t i = 0; i < program->function_count; i++) {
-        ir_estimate_frequencies(program->functions[i]);
+        if (program->functions[i]->is_ordered) // else it has been laid out, by these estimates
+            ir_estimate_frequencies(program->functions[i]);
         ir_renumber_values(program->functions[i]);
     }
 }
 
 static const Pass passes[] = {
     {"build", OPT_O0, NULL, NULL},
+    {"fold", OPT_O1, .on_function = opt_fold},
+    {"dead", OPT_O1, .on_function = opt_remove_dead},
+    {"blocks", OPT_O1, .on_function = opt_simplify_blocks},
+    {"signatures", OPT_O1, .on_program = opt_trim_signatures},
+    {"inline-small", OPT_O1, .on_program = opt_inline_small},
+    {"inline", OPT_O2, .on_program = opt_inline},
+    {"inline", OPT_O2, .on_program = opt_inline},
+    {"signatures", OPT_O1, .on_program = opt_trim_signatures},
+    {"number", OPT_O2, .on_function = opt_number_values},
+    {"thread", OPT_O2, .on_function = opt_thread_jumps},
+    {"dead", OPT_O1, .on_function = opt_remove_dead},
+    {"blocks", OPT_O2, .on_function = opt_simplify_blocks},
+    {"cases", OPT_O2, .on_function = opt_bisect_cases},
+    {"invert", OPT_O2, .on_function = opt_invert_loops},
+    {"number", OPT_O2, .on_function = opt_number_values},
+    {"blocks", OPT_O2, .on_function = opt_simplify_blocks},
+    {"statics", OPT_O2, .on_program = opt_promote_statics},
+    {"loads", OPT_O2, .on_function = opt_reuse_loads},
+    {"number", OPT_O2, .on_function = opt_number_values},
+    {"thread", OPT_O2, .on_function = opt_thread_jumps},
+    {"dead", OPT_O2, .on_function = opt_remove_dead},
+    {"blocks", OPT_O2, .on_function = opt_simplify_blocks},
+    {"unroll", OPT_O2, .on_function = opt_unroll_loops},
+    {"reduce", OPT_O2, .on_function = opt_reduce_strength},
+    {"hoist", OPT_O2, .on_function = opt_hoist_invariants},
+    {"number", OPT_O2, .on_function = opt_number_values},
+    {"dead", OPT_O2, .on_function = opt_remove_dead},
+    {"blocks", OPT_O2, .on_function = opt_simplify_blocks},
+    {"tails", OPT_O2, .on_function = opt_copy_tails},
+    {"sink", OPT_O2, .on_function = opt_sink},
+    {"unshare", OPT_O2, .on_function = opt_unshare},
+    {"layout", OPT_O2, .on_program = opt_lay_out},
     {"finish", OPT_O0, .on_program = finish},
 };
 

@@ -1,0 +1,90 @@
+// Leads edges past blocks that do nothing, and joins blocks that always run in sequence.
+#include "compiler/opt/passes.h"
+
+static bool only_jumps(const IrBlock *block) {
+    return block->successor_count == 1 && ir_first_after_phis(block)->kind == IR_JUMP;
+}
+
+// Whether the block's phis serve only those of its successor.
+static bool phis_only_pass_on(const IrBlock *block) {
+    uint32_t uses = 0;
+    IR_EACH_PHI (phi, block)
+        uses += phi->use_count;
+    if (!uses)
+        return true;
+    IR_EACH_PHI (phi, block->successors[0])
+        uses -= ir_operand(phi, block->successor_slots[0])->block == block;
+    return uses == 0;
+}
+
+// What a phi of the block's successor gets when control comes in by `edge`.
+static IrValue *passed_on(const IrBlock *block, uint32_t edge, const IrValue *phi) {
+    IrValue *operand = ir_operand(phi, block->successor_slots[0]);
+    return operand->block == block ? ir_operand(operand, edge) : operand;
+}
+
+static bool passes_same_values(const IrBlock *block, uint32_t edge, uint32_t other_slot) {
+    IR_EACH_PHI (phi, block->successors[0])
+        if (passed_on(block, edge, phi) != ir_operand(phi, other_slot))
+            return false;
+    return true;
+}
+
+static bool bypass_edge(IrFunction *function, IrBlock *block, uint32_t edge) {
+    IrBlock *from = block->predecessors[edge], *to = block->successors[0];
+    uint32_t successor = block->predecessor_slots[edge];
+    if (!ir_has_plain_edges(from))
+        return false;
+    if (from->successor_count == 2 && from->successors[!successor] == to) {
+        if (!passes_same_values(block, edge, from->successor_slots[!successor]))
+            return false;
+        ir_branch_to_jump(function, from, !successor);
+        return true;
+    }
+    // The new edge is made beside the old one, whose operands it needs, and then takes its place.
+    uint32_t slot = ir_add_edge(function, from, to);
+    IR_EACH_PHI (phi, to) {
+        phi->operands[slot] = passed_on(block, edge, phi);
+        phi->operands[slot]->use_count++;
+    }
+    IR_EACH_PHI (phi, block)
+        ir_operand(phi, edge)->use_count--;
+    ir_remove_edge(function, from, successor);
+    return true;
+}
+
+// A loop keeps its header, lest it merge with the loop inside it.
+static bool bypass(IrFunction *function, IrBlock *block) {
+    if (!only_jumps(block) || ir_is_entered_from_below(block) || !phis_only_pass_on(block))
+        return false;
+    bool changed = false;
+    for (uint32_t edge = block->predecessor_count; edge-- > 0;)
+        changed |= bypass_edge(function, block, edge);
+    if (changed && !block->predecessor_count)
+        ir_remove_edges(function, block);
+    return changed;
+}
+
+static bool absorb_successors(IrFunction *function, IrBlock *block) {
+    bool changed = false;
+    while (block->successor_count == 1 && block->last->kind == IR_JUMP &&
+           block->successors[0]->predecessor_count == 1) {
+        IrBlock *next = block->successors[0];
+        IR_EACH_PHI (phi, next)
+            ir_replace(phi, ir_operand(phi, 0));
+        ir_remove_edges(function, block);
+        ir_remove(block->last);
+        ir_move_tail(function, next->first, block);
+        changed = true;
+    }
+    return changed;
+}
+
+bool opt_simplify_blocks(const IrProgram *program G_GNUC_UNUSED, IrFunction *function) {
+    bool changed = false;
+    for (uint32_t i = function->block_count; i-- > 1;)
+        changed |= bypass(function, function->blocks[i]);
+    IR_EACH_BLOCK (block, function)
+        changed |= absorb_successors(function, block);
+    return changed;
+}

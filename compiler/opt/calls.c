@@ -1,0 +1,118 @@
+#include "compiler/opt/calls.h"
+
+// The state of Tarjan's search for strongly connected components, for one function.
+typedef struct Visit {
+    CallNode *node;
+    struct Visit *caller, *below; // on the path from the root, and on the stack of open functions
+    uint32_t index, low, next_call;
+    bool is_open;
+} Visit;
+
+typedef struct {
+    CallGraph *graph;
+    Visit *visits, *open;
+    uint32_t visited, ordered;
+} Search;
+
+static Visit *enter(Search *search, uint32_t id, Visit *caller) {
+    uint32_t index = ++search->visited;
+    search->visits[id] =
+        (Visit){&search->graph->nodes[id], caller, search->open, index, index, 0, true};
+    return search->open = &search->visits[id];
+}
+
+static void close_component(Search *search, const Visit *root) {
+    bool is_cycle = search->open != root;
+    for (const Visit *member = NULL; member != root; search->open = member->below) {
+        member = search->open;
+        search->open->is_open = false;
+        member->node->component = root->index;
+        member->node->is_recursive |= is_cycle;
+        search->graph->order[search->ordered++] = member->node;
+    }
+}
+
+static void search_from(Search *search, uint32_t id) {
+    for (Visit *visit = enter(search, id, NULL); visit;) {
+        if (visit->next_call == visit->node->call_count) {
+            if (visit->low == visit->index)
+                close_component(search, visit);
+            else
+                visit->caller->low = MIN(visit->caller->low, visit->low);
+            visit = visit->caller;
+            continue;
+        }
+        uint32_t callee = visit->node->calls[visit->next_call++]->callee->id;
+        visit->node->is_recursive |= &search->visits[callee] == visit;
+        if (!search->visits[callee].index)
+            visit = enter(search, callee, visit);
+        else if (search->visits[callee].is_open)
+            visit->low = MIN(visit->low, search->visits[callee].index);
+    }
+}
+
+static void collect_calls(CallGraph *graph, const IrProgram *program) {
+    for (uint32_t id = 0; id < program->function_count; id++) {
+        graph->nodes[id].function = program->functions[id];
+        IR_EACH_BLOCK (block, program->functions[id]) {
+            IR_EACH_VALUE (value, block) {
+                if (value->kind == IR_CALL) {
+                    g_ptr_array_add(graph->calls, value);
+                    graph->nodes[id].call_count++;
+                    graph->nodes[value->callee->id].caller_count++;
+                }
+            }
+        }
+    }
+    for (uint32_t id = 0, first = 0; id < program->function_count; id++) {
+        graph->nodes[id].calls = (IrValue **)graph->calls->pdata + first;
+        first += graph->nodes[id].call_count;
+    }
+}
+
+CallGraph *call_graph_new(const IrProgram *program) {
+    CallGraph *graph = g_new(CallGraph, 1);
+    *graph = (CallGraph){g_new0(CallNode, program->function_count),
+                         g_new(CallNode *, program->function_count), g_ptr_array_sized_new(16)};
+    collect_calls(graph, program);
+    g_autofree Visit *visits = g_new0(Visit, program->function_count);
+    Search search = {.graph = graph, .visits = visits};
+    for (uint32_t id = 0; id < program->function_count; id++)
+        if (!visits[id].index)
+            search_from(&search, id);
+    return graph;
+}
+
+void call_graph_free(CallGraph *graph) {
+    g_free(graph->nodes);
+    g_free(graph->order);
+    g_ptr_array_unref(graph->calls);
+    g_free(graph);
+}
+
+void calls_remove_unused(IrProgram *program) {
+    g_autofree bool *is_used = g_new0(bool, program->function_count);
+    g_autofree IrFunction **work = g_new(IrFunction *, program->function_count);
+    uint32_t count = 0;
+    work[count++] = program->main;
+    is_used[program->main->id] = true;
+    while (count) {
+        const IrFunction *function = work[--count];
+        IR_EACH_BLOCK (block, function) {
+            IR_EACH_VALUE (value, block) {
+                if (value->kind == IR_CALL && !is_used[value->callee->id]) {
+                    is_used[value->callee->id] = true;
+                    work[count++] = value->callee;
+                }
+            }
+        }
+    }
+    for (uint32_t id = 0; id < program->function_count; id++) {
+        if (is_used[id]) {
+            program->functions[count] = program->functions[id];
+            program->functions[count]->id = count;
+            count++;
+        }
+    }
+    program->function_count = count;
+}

@@ -1,0 +1,26 @@
+// The call graph.
+#pragma once
+
+#include "compiler/ir/ir.h"
+
+typedef struct {
+    IrFunction *function;
+    IrValue **calls; // those that it makes
+    uint32_t call_count;
+    uint32_t caller_count; // the calls of it
+    uint32_t component;    // the same for functions that call each other
+    bool is_recursive;
+} CallNode;
+
+typedef struct {
+    CallNode *nodes;  // by function id
+    CallNode **order; // callees first; the members of a component stand together
+    GPtrArray *calls;
+} CallGraph;
+
+CallGraph *call_graph_new(const IrProgram *program);
+void call_graph_free(CallGraph *graph);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(CallGraph, call_graph_free)
+
+// Removes the functions that main cannot reach.
+void calls_remove_unused(IrProgram *program);

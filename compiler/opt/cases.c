@@ -1,0 +1,109 @@
+// Turns a long chain of tests of one value against constants into a binary search.
+#include "compiler/opt/passes.h"
+
+enum { SHORTEST_CHAIN = 6, LONGEST_LEAF = 3 };
+
+typedef struct {
+    IrValue *value;
+    uint32_t number;
+    uint32_t successor; // the one for a match
+    uint32_t order, position;
+    IrBlock *block;  // holds the test
+    IrBlock *target; // for a match, once the search is being built
+} Case;
+
+static bool find_case(IrBlock *block, Case *test) {
+    if (block->last->kind != IR_BRANCH)
+        return false;
+    IrValue *condition = block->last->operands[0];
+    *test = (Case){condition, 0, 1, .position = block->last->position, .block = block};
+    if (ir_is_op_constant(condition, OP_EQ) || ir_is_op_constant(condition, OP_NE)) {
+        test->value = condition->operands[0];
+        test->number = condition->operands[1]->number;
+        test->successor = condition->op == OP_NE;
+    }
+    return true;
+}
+
+static bool only_tests(const IrBlock *block) {
+    const IrValue *first = block->first;
+    return block->predecessor_count == 1 &&
+           (first == block->last || (first->next == block->last && first->use_count == 1 &&
+                                     ir_is_pure(first) && block->last->operands[0] == first));
+}
+
+static void find_chain(IrBlock *block, GArray *cases) {
+    g_array_set_size(cases, 0);
+    for (Case test; find_case(block, &test); block = block->successors[!test.successor]) {
+        if (cases->len && (test.value != g_array_index(cases, Case, 0).value || !only_tests(block)))
+            break;
+        test.order = cases->len;
+        g_array_append_val(cases, test);
+    }
+}
+
+static int by_number(const void *left, const void *right) {
+    const Case *a = left, *b = right;
+    return a->number != b->number ? (a->number > b->number) - (a->number < b->number)
+                                  : (int)a->order - (int)b->order;
+}
+
+static void branch(IrFunction *function, IrBlock *block, Op op, const Case *test, IrBlock *yes,
+                   IrBlock *no) {
+    ir_end_with_branch(function, block, NULL, yes, no, test->position);
+    block->last->operands[0] = ir_insert_operation(function, block->last, op, test->value,
+                                                   ir_constant(function, test->number));
+}
+
+// Where the cases are dense, ranges later remove the last test of each leaf.
+static void build_search(IrFunction *function, IrBlock *block, const Case *cases, uint32_t count,
+                         IrBlock *otherwise) {
+    if (count > LONGEST_LEAF) {
+        IrBlock *below = ir_block_new(function), *above = ir_block_new(function);
+        branch(function, block, OP_LT, &cases[count / 2], below, above);
+        build_search(function, below, cases, count / 2, otherwise);
+        build_search(function, above, cases + count / 2, count - count / 2, otherwise);
+        return;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        IrBlock *next = i + 1 < count ? ir_block_new(function) : otherwise;
+        branch(function, block, OP_EQ, &cases[i], cases[i].target, next);
+        block = next;
+    }
+}
+
+// Each way out gets a block of its own first, which keeps the operands of any phis beyond it.
+static void bisect(IrFunction *function, Case *cases, uint32_t count) {
+    IrBlock *head = cases[0].block;
+    IrBlock *otherwise =
+        ir_split_edge(function, cases[count - 1].block, !cases[count - 1].successor);
+    for (uint32_t i = 0; i < count; i++)
+        cases[i].target = ir_split_edge(function, cases[i].block, cases[i].successor);
+    ir_remove_edges(function, head);
+    ir_remove(head->last);
+    qsort(cases, count, sizeof *cases, by_number);
+    uint32_t distinct = 1;
+    for (uint32_t i = 1; i < count; i++)
+        if (cases[i].number != cases[distinct - 1].number)
+            cases[distinct++] = cases[i];
+    build_search(function, head, cases, distinct, otherwise);
+}
+
+bool opt_bisect_cases(const IrProgram *program G_GNUC_UNUSED, IrFunction *function) {
+    uint32_t block_count = function->block_count;
+    if (block_count < SHORTEST_CHAIN)
+        return false;
+    ir_analyse(function);
+    g_autofree bool *is_taken = g_new0(bool, block_count);
+    g_autoptr(GArray) cases = g_array_new(false, false, sizeof(Case));
+    for (uint32_t id = 0; id < block_count; id++) {
+        if (is_taken[id] || !(function->blocks[id]->loop || function->is_hot))
+            continue;
+        find_chain(function->blocks[id], cases);
+        for (uint32_t i = 0; i < cases->len; i++)
+            is_taken[g_array_index(cases, Case, i).block->id] = true;
+        if (cases->len >= SHORTEST_CHAIN)
+            bisect(function, (Case *)cases->data, cases->len);
+    }
+    return function->block_count != block_count;
+}

@@ -1,0 +1,159 @@
+// Walks the dominator tree, working out ranges, simplifying arithmetic and settling branches.
+// As `number` it also shares equal values, and believes each branch's condition below it.
+#include "compiler/opt/algebra.h"
+#include "compiler/opt/passes.h"
+#include "compiler/opt/range.h"
+
+// A value's range from before a branch narrowed it.
+typedef struct {
+    IrValue *value;
+    IrRange range;
+    uint32_t until; // the place in the walk where the condition stops holding
+} Belief;
+
+typedef struct {
+    Algebra algebra;
+    Belief *beliefs;
+    uint32_t belief_count;
+    bool changed;
+} Folder;
+
+static void forget_beliefs(Folder *folder, uint32_t place) {
+    while (folder->belief_count && folder->beliefs[folder->belief_count - 1].until <= place) {
+        const Belief *belief = &folder->beliefs[--folder->belief_count];
+        belief->value->range = belief->range;
+    }
+}
+
+static void believe_edge(Folder *folder, const IrBlock *block, uint32_t edge) {
+    const IrBlock *from = block->predecessors[edge];
+    if (from->last->kind != IR_BRANCH || from != block->dominator)
+        return;
+    IrValue *condition = ir_operand(from->last, 0);
+    uint32_t count = ir_has_flags(condition, OP_COMPARES) ? 3 : 1;
+    for (uint32_t i = 0; i < count; i++) {
+        IrValue *value = i ? ir_operand(condition, i - 1) : condition;
+        folder->beliefs[folder->belief_count++] = (Belief){value, value->range, block->leave};
+        value->range = range_on_edge(value, value->range, from, block->predecessor_slots[edge]);
+    }
+}
+
+// Counts the edges that enter the block from outside its own subtree, and finds one of them.
+static uint32_t count_entries(const IrBlock *block, uint32_t *edge) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < block->predecessor_count; i++) {
+        if (!ir_dominates(block, block->predecessors[i])) {
+            count++;
+            *edge = i;
+        }
+    }
+    return count;
+}
+
+// A back edge brings the range that the last walk found, so each walk can improve on it.
+static IrValue *fold_phi(Folder *folder, IrValue *phi) {
+    IrValue *sole = ir_phi_sole_operand(phi);
+    if (sole)
+        return sole;
+    IrRange range = {UINT32_MAX, 0, 0};
+    for (uint32_t i = 0; i < phi->operand_count; i++) {
+        const IrValue *operand = ir_operand(phi, i);
+        range =
+            range_union(range, range_on_edge(operand, operand->range, phi->block->predecessors[i],
+                                             phi->block->predecessor_slots[i]));
+    }
+    phi->range = range;
+    return range_is_single(range) ? ir_constant(folder->algebra.function, range.low) : NULL;
+}
+
+static void set_operand(Folder *folder, IrValue *value, uint32_t index, IrValue *operand) {
+    if (value->operands[index] == operand)
+        return;
+    value->operands[index] = operand;
+    operand->use_count++;
+    folder->changed = true;
+}
+
+static IrValue *fold_operation(Folder *folder, IrValue *value) {
+    Algebra *algebra = &folder->algebra;
+    algebra->at = value;
+    if (value->op < OP_LOAD8) {
+        IrValue *simpler =
+            algebra_simplify(algebra, value->op, ir_operand(value, 0), ir_operand(value, 1));
+        if (simpler)
+            return simpler;
+        if (algebra->numbers)
+            numbers_add(algebra->numbers, value);
+    } else if (op_is(value->op, OP_NO_RESULT) && value->op != OP_STORE32) {
+        uint32_t last = value->operand_count - 1;
+        uint32_t wanted = value->op == OP_STORE16 ? UINT16_MAX : UINT8_MAX;
+        set_operand(folder, value, last, algebra_narrow(algebra, ir_operand(value, last), wanted));
+    }
+    value->range = range_of_value(value);
+    return NULL;
+}
+
+static void fold_branch(Folder *folder, IrBlock *block) {
+    IrValue *condition = ir_operand(block->last, 0);
+    if (range_decides_branch(condition->range)) {
+        ir_branch_to_jump(folder->algebra.function, block, condition->range.high == 0);
+        folder->changed = true;
+    } else if ((ir_is_op(condition, OP_EQ) || ir_is_op(condition, OP_NE)) &&
+               ir_is_number(ir_operand(condition, 1), 0)) {
+        if (condition->op == OP_EQ)
+            ir_swap_successors(block);
+        set_operand(folder, block->last, 0, ir_operand(condition, 0));
+    }
+}
+
+static void fold_block(Folder *folder, IrBlock *block) {
+    IR_EACH_VALUE (value, block) {
+        IrValue *simpler = value->kind == IR_PHI         ? fold_phi(folder, value)
+                           : value->kind == IR_OPERATION ? fold_operation(folder, value)
+                                                         : NULL;
+        if (simpler && simpler != value) {
+            for (uint32_t i = 0; i < value->operand_count; i++)
+                ir_operand(value, i)->use_count--;
+            ir_replace(value, simpler);
+            folder->changed = true;
+        }
+    }
+    if (block->last->kind == IR_BRANCH)
+        fold_branch(folder, block);
+}
+
+// Removing edges only adds to what dominates what, so the tree stays safe to use meanwhile.
+static bool fold(IrFunction *function, Numbers *numbers) {
+    ir_analyse(function);
+    g_autofree IrBlock **walk = g_new(IrBlock *, function->block_count);
+    g_autofree Belief *beliefs = g_new(Belief, 3 * function->block_count);
+    IR_EACH_BLOCK (block, function)
+        walk[block->enter] = block;
+    Folder folder = {{.function = function, .numbers = numbers}, beliefs, 0, false};
+    for (uint32_t place = 0, dead_until = 0; place < function->block_count; place++) {
+        IrBlock *block = walk[place];
+        uint32_t edge = 0, entries = count_entries(block, &edge);
+        if (place < dead_until || (place > 0 && entries == 0)) {
+            dead_until = MAX(dead_until, block->leave);
+            ir_remove_edges(function, block);
+            continue;
+        }
+        forget_beliefs(&folder, place);
+        if (numbers && entries == 1)
+            believe_edge(&folder, block, edge);
+        fold_block(&folder, block);
+    }
+    forget_beliefs(&folder, UINT32_MAX);
+    return folder.changed;
+}
+
+bool opt_fold(const IrProgram *program G_GNUC_UNUSED, IrFunction *function) {
+    return fold(function, NULL);
+}
+
+bool opt_number_values(const IrProgram *program G_GNUC_UNUSED, IrFunction *function) {
+    Numbers numbers = numbers_new(function);
+    bool changed = fold(function, &numbers);
+    numbers_free(&numbers);
+    return changed;
+}

@@ -1,0 +1,79 @@
+// Loop-invariant code motion, from inner loops outward.
+#include "compiler/opt/memory.h"
+#include "compiler/opt/passes.h"
+#include "compiler/opt/preheaders.h"
+
+// Each hoisted value holds a register all through the loop, and a machine may have only eight.
+enum { HOIST_LIMIT = 6 };
+
+// What has stayed in the loop ahead of the value in hand, on every way into it.
+typedef enum { AHEAD_NOTHING, AHEAD_ACCESSES, AHEAD_ANYTHING } Ahead;
+
+typedef struct {
+    const IrProgram *program;
+    const IrLoop *loop;
+    IrBlock *preheader;
+    Extent writes;
+    int room;
+    bool changed;
+} Hoister;
+
+// What may trap moves only if the first trip would reach it with nothing to be seen before. Other
+// accesses do not count against a load: their trap is the same, and memory is not seen after it.
+static bool can_move(const Hoister *hoister, const IrValue *value, Ahead ahead) {
+    if (value->kind != IR_OPERATION || op_is(value->op, OP_NO_RESULT) || value->op == OP_READ)
+        return false;
+    for (uint32_t i = 0; i < value->operand_count; i++)
+        if (!loop_is_invariant(hoister->loop, ir_operand(value, i)))
+            return false;
+    if (ir_is_pure(value))
+        return true;
+    bool is_load = op_is(value->op, OP_LOADS);
+    if (is_load && extents_overlap(memory_extent(value), hoister->writes))
+        return false;
+    return ahead <= (is_load ? AHEAD_ACCESSES : AHEAD_NOTHING) ||
+           (ir_is_constant(ir_operand(value, !is_load)) &&
+            memory_cannot_trap(hoister->program, value));
+}
+
+// A value takes no more room if it is the last user of one that was hoisted before it.
+static int room_needed(const Hoister *hoister, const IrValue *value) {
+    int needed = 1;
+    for (uint32_t i = 0; i < value->operand_count; i++)
+        needed -=
+            value->operands[i]->block == hoister->preheader && value->operands[i]->use_count == 1;
+    return needed;
+}
+
+static void hoist_from(Hoister *hoister, IrBlock *block) {
+    Ahead ahead = block == hoister->loop->header ? AHEAD_NOTHING : AHEAD_ANYTHING;
+    IR_EACH_VALUE (value, block) {
+        if (can_move(hoister, value, ahead) && room_needed(hoister, value) <= hoister->room) {
+            hoister->room -= room_needed(hoister, value);
+            ir_move_before(hoister->preheader->last, value);
+            if (ahead == AHEAD_ANYTHING && !ir_is_access(value))
+                value->range = IR_ANY; // it may have rested on a branch inside the loop
+            hoister->changed = true;
+        } else if (ir_is_access(value)) {
+            ahead = MAX(ahead, AHEAD_ACCESSES);
+        } else if (value->kind != IR_PHI && !ir_is_pure(value)) {
+            ahead = AHEAD_ANYTHING;
+        }
+    }
+}
+
+bool opt_hoist_invariants(const IrProgram *program, IrFunction *function) {
+    bool changed = preheaders_add(function);
+    g_autofree Extent *writes = memory_loop_writes(function);
+    for (uint32_t id = 0; id < function->loop_count; id++) {
+        const IrLoop *loop = function->loops[id];
+        Hoister hoister = {program, loop, preheader_of(loop), writes[id], HOIST_LIMIT, false};
+        for (uint32_t i = 0; hoister.preheader && i < loop->block_count; i++) {
+            IrBlock *block = function->blocks[loop->header->id + i];
+            if (block->loop == loop && block->frequency > 1.5F * hoister.preheader->frequency)
+                hoist_from(&hoister, block);
+        }
+        changed |= hoister.changed;
+    }
+    return changed;
+}

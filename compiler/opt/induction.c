@@ -1,0 +1,76 @@
+#include "compiler/opt/induction.h"
+
+#include "compiler/ir/analyse.h"
+#include "compiler/ir/edit.h"
+#include "compiler/opt/preheaders.h"
+
+static uint32_t back_edge(const IrLoop *loop) {
+    return ir_loop_holds(loop, loop->header->predecessors[1]);
+}
+
+bool induction_find_counter(const IrLoop *loop, IrValue *value, Counter *counter) {
+    IrValue *phi = ir_is_op(value, OP_ADD) ? ir_operand(value, 0) : value;
+    if (phi->kind != IR_PHI || phi->block != loop->header || phi->operand_count != 2)
+        return false;
+    uint32_t back = back_edge(loop);
+    IrValue *next = ir_operand(phi, back);
+    if ((value != phi && value != next) || !ir_is_op(next, OP_ADD) || ir_operand(next, 0) != phi ||
+        !loop_is_invariant(loop, ir_operand(next, 1)))
+        return false;
+    *counter = (Counter){phi, ir_operand(phi, !back), next, ir_operand(next, 1),
+                         loop->header->predecessors[back]};
+    return true;
+}
+
+// The latch's test, as `value op bound` or the reverse, where `value` is `first` on the first trip.
+typedef struct {
+    Op op;
+    bool is_reversed, stays_if;
+    uint32_t bound;
+    int64_t first, step;
+} Test;
+
+static bool stays(const Test *test, int64_t trip) {
+    uint32_t value = test->first + (trip - 1) * test->step;
+    return test->stays_if == (test->is_reversed ? op_evaluate(test->op, test->bound, value)
+                                                : op_evaluate(test->op, value, test->bound));
+}
+
+// While the counter does not wrap, the test changes its answer only where it meets the bound.
+static uint32_t solve(const Test *test) {
+    if (!stays(test, 1))
+        return 1;
+    int64_t meeting = (test->bound - test->first) / test->step + 1;
+    for (int64_t trip = MAX(meeting, 2); trip <= meeting + 1 && trip <= UINT32_MAX; trip++) {
+        int64_t value = test->first + (trip - 1) * test->step;
+        if (value >= 0 && value <= UINT32_MAX && !stays(test, trip))
+            return stays(test, trip - 1) && stays(test, 2) == (trip > 2) ? trip : 0;
+    }
+    return 0;
+}
+
+uint32_t induction_count_trips(const IrLoop *loop, IrBlock **latch) {
+    if (loop->header->predecessor_count != 2)
+        return 0;
+    *latch = loop->header->predecessors[back_edge(loop)];
+    if ((*latch)->last->kind != IR_BRANCH)
+        return 0;
+    Test test = {.op = OP_NE, .stays_if = (*latch)->successors[0] == loop->header};
+    IrValue *value = ir_operand((*latch)->last, 0);
+    if (ir_has_flags(value, OP_COMPARES)) {
+        test.op = value->op;
+        test.is_reversed = ir_is_constant(ir_operand(value, 0));
+        if (!ir_is_constant(ir_operand(value, !test.is_reversed)))
+            return 0;
+        test.bound = ir_operand(value, !test.is_reversed)->number;
+        value = ir_operand(value, test.is_reversed);
+    }
+    Counter counter;
+    if (ir_loop_holds(loop, (*latch)->successors[test.stays_if]) ||
+        !induction_find_counter(loop, value, &counter) || !ir_is_constant(counter.start) ||
+        !ir_is_constant(counter.step) || !counter.step->number)
+        return 0;
+    test.step = (int32_t)counter.step->number;
+    test.first = counter.start->number + (value == counter.next ? counter.step->number : 0);
+    return solve(&test);
+}

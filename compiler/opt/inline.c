@@ -1,0 +1,123 @@
+// Decides which calls to inline, callees first. Only sizes in the IR and the shape of the program
+// count, so every machine makes the same calls. Recursion always remains recursion.
+#include "compiler/opt/calls.h"
+#include "compiler/opt/passes.h"
+#include "compiler/opt/size.h"
+#include "compiler/opt/splice.h"
+
+// The largest callee to inline, beyond the size of the call itself.
+typedef struct {
+    uint32_t anywhere, when_hot, in_loop;
+    uint32_t sole, sole_in_loop; // where this is its only call, so that the code does not grow
+    uint32_t into_itself;
+} Limits;
+
+enum {
+    CALLER_LIMIT = 2000,
+    RECURSIVE_CALLER_LIMIT = 200, // its frame is paid for at every level
+    CALL_SIZE = 3,                // the call, the return and moving the result
+    BASE_BUDGET = 5000,
+};
+
+typedef struct {
+    IrProgram *program;
+    const CallGraph *graph;
+    const Limits *limits;
+    uint32_t *sizes; // by function id
+    int64_t budget;  // for all copying that is larger than the call it replaces
+} Inliner;
+
+static void find_hot_functions(const IrProgram *program, const CallGraph *graph) {
+    for (uint32_t i = program->function_count; i-- > 0;) {
+        const CallNode *node = graph->order[i];
+        node->function->is_hot |= node->is_recursive;
+        if (node->call_count)
+            ir_analyse(node->function);
+        for (uint32_t j = 0; j < node->call_count; j++)
+            node->calls[j]->callee->is_hot |= node->function->is_hot || node->calls[j]->block->loop;
+    }
+}
+
+static uint32_t size_limit(const Inliner *inliner, const CallNode *caller, const CallNode *callee,
+                           bool is_in_loop) {
+    const Limits *limits = inliner->limits;
+    if (callee == caller)
+        return limits->into_itself;
+    bool repeats = is_in_loop || caller->is_recursive;
+    uint32_t limit = repeats                    ? limits->in_loop
+                     : caller->function->is_hot ? limits->when_hot
+                                                : limits->anywhere;
+    return callee->caller_count > 1 ? limit
+                                    : MAX(limit, repeats ? limits->sole_in_loop : limits->sole);
+}
+
+static bool should_inline(Inliner *inliner, const CallNode *caller, const IrValue *call,
+                          uint32_t caller_size) {
+    const CallNode *callee = &inliner->graph->nodes[call->callee->id];
+    uint32_t size = inliner->sizes[call->callee->id], saved = CALL_SIZE + call->operand_count;
+    if (callee->is_recursive &&
+        (callee->component != caller->component || !inliner->limits->into_itself))
+        return false;
+    if (size <= saved && !callee->is_recursive)
+        return true;
+    if (size > saved + size_limit(inliner, caller, callee, call->block->loop) ||
+        size > inliner->budget ||
+        caller_size + size > (caller->is_recursive ? RECURSIVE_CALLER_LIMIT : CALLER_LIMIT))
+        return false;
+    inliner->budget -= size;
+    return true;
+}
+
+static void inline_into(Inliner *inliner, const CallNode *node) {
+    IrFunction *function = node->function, *snapshot = NULL;
+    uint32_t size = inliner->sizes[function->id];
+    g_autoptr(GPtrArray) chosen = g_ptr_array_new();
+    for (int in_loop = 1; in_loop >= 0; in_loop--) { // loops have first claim on the room
+        for (uint32_t i = 0; i < node->call_count; i++) {
+            IrValue *call = node->calls[i];
+            if ((call->block->loop != NULL) != in_loop || !should_inline(inliner, node, call, size))
+                continue;
+            size += inliner->sizes[call->callee->id];
+            g_ptr_array_add(chosen, call);
+            if (call->callee == function && !snapshot)
+                snapshot = splice_snapshot(function);
+        }
+    }
+    for (uint32_t i = chosen->len; i-- > 0;) {
+        IrValue *call = chosen->pdata[i];
+        if (call->callee == function)
+            call->callee = snapshot;
+        splice_call(function, call);
+    }
+    if (chosen->len) {
+        opt_clean_up(inliner->program, function);
+        inliner->sizes[function->id] = size_of_function(function);
+    }
+}
+
+static void inline_calls(IrProgram *program, const Limits *limits) {
+    g_autoptr(CallGraph) graph = call_graph_new(program);
+    g_autofree uint32_t *sizes = g_new(uint32_t, program->function_count);
+    Inliner inliner = {program, graph, limits, sizes, BASE_BUDGET};
+    for (uint32_t id = 0; id < program->function_count; id++) {
+        sizes[id] = size_of_function(program->functions[id]);
+        inliner.budget += sizes[id];
+    }
+    find_hot_functions(program, graph);
+    for (uint32_t i = 0; i < program->function_count; i++)
+        inline_into(&inliner, graph->order[i]);
+    calls_remove_unused(program);
+}
+
+void opt_inline_small(IrProgram *program) {
+    inline_calls(program, &(Limits){.anywhere = 0, .when_hot = 4, .in_loop = 8, .sole = 8});
+}
+
+void opt_inline(IrProgram *program) {
+    inline_calls(program, &(Limits){.anywhere = 0,
+                                    .when_hot = 16,
+                                    .in_loop = 40,
+                                    .sole = 30,
+                                    .sole_in_loop = 300,
+                                    .into_itself = 16});
+}

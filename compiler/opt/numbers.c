@@ -1,0 +1,40 @@
+#include "compiler/opt/numbers.h"
+
+#include "compiler/ir/analyse.h"
+
+Numbers numbers_new(const IrFunction *function) {
+    uint32_t room = 2U << g_bit_storage(function->value_count + 8);
+    return (Numbers){g_new0(IrValue *, room), room - 1, 0};
+}
+
+void numbers_free(Numbers *numbers) {
+    g_free(numbers->slots);
+}
+
+static bool computes(const IrValue *value, Op op, const IrValue *a, const IrValue *b) {
+    return value->op == op &&
+           ((value->operands[0] == a && value->operands[1] == b) ||
+            (value->operands[0] == b && value->operands[1] == a && op_is(op, OP_COMMUTES)));
+}
+
+static IrValue **find_slot(const Numbers *numbers, Op op, const IrValue *a, const IrValue *b) {
+    uint64_t key = (uint64_t)MIN(a->id, b->id) << 29 ^ (uint64_t)MAX(a->id, b->id) << 4 ^ op;
+    uint32_t index = (uint32_t)(key * UINT64_C(0x9e3779b97f4a7c15) >> 32) & numbers->mask;
+    while (numbers->slots[index] && !computes(numbers->slots[index], op, a, b))
+        index = (index + 1) & numbers->mask;
+    return &numbers->slots[index];
+}
+
+IrValue *numbers_find(const Numbers *numbers, Op op, const IrValue *a, const IrValue *b,
+                      const IrBlock *block) {
+    IrValue *value = *find_slot(numbers, op, a, b);
+    return value && value->block && ir_dominates(value->block, block) ? value : NULL;
+}
+
+void numbers_add(Numbers *numbers, IrValue *value) {
+    if (numbers->count > numbers->mask / 4 * 3)
+        return; // rewriting has made many new values; the next run will number them
+    IrValue **slot = find_slot(numbers, value->op, value->operands[0], value->operands[1]);
+    numbers->count += !*slot;
+    *slot = value;
+}

@@ -1,0 +1,19 @@
+// Finds the value that already computes an operation, during a preorder walk of the dominator tree.
+#pragma once
+
+#include "compiler/ir/ir.h"
+
+typedef struct {
+    IrValue **slots;
+    uint32_t mask, count;
+} Numbers;
+
+Numbers numbers_new(const IrFunction *function);
+void numbers_free(Numbers *numbers);
+
+// Gives `a op b` if it has been added and dominates `block`, else NULL.
+IrValue *numbers_find(const Numbers *numbers, Op op, const IrValue *a, const IrValue *b,
+                      const IrBlock *block);
+
+// It takes the place of an equal value, which the walk has left behind for good.
+void numbers_add(Numbers *numbers, IrValue *value);

@@ -1,0 +1,110 @@
+#include "compiler/opt/range.h"
+
+// Lets the interval and the bits inform each other. An empty range is of code that never runs.
+static IrRange make(uint32_t low, uint32_t high, uint32_t bits) {
+    bits &= range_fill_bits(high);
+    high = MIN(high, bits);
+    return low >= high ? (IrRange){high, high, high} : (IrRange){low, high, bits};
+}
+
+// The bounds may have wrapped, as long as both did so equally often.
+static IrRange wrapped(uint64_t low, uint64_t high, uint32_t bits) {
+    return low >> 32 == high >> 32 ? make(low, high, bits) : make(0, UINT32_MAX, bits);
+}
+
+static IrRange truth(bool always, bool never) {
+    return make(always, !never, 1);
+}
+
+static uint32_t trailing_zeros(uint32_t bits) {
+    return bits ? __builtin_ctz(bits) : 32;
+}
+
+static uint32_t bits_from(uint32_t lowest) {
+    return lowest < 32 ? UINT32_MAX << lowest : 0;
+}
+
+IrRange range_union(IrRange a, IrRange b) {
+    return (IrRange){MIN(a.low, b.low), MAX(a.high, b.high), a.bits | b.bits};
+}
+
+static IrRange shifted(Op op, IrRange a, IrRange count) {
+    if (!range_is_single(count))
+        return op == OP_SHR ? make(0, a.high, UINT32_MAX) : make(0, a.high ? UINT32_MAX : 0, ~0U);
+    uint32_t n = count.low & 31, bits = op_evaluate(op, a.bits, n);
+    if (op == OP_SHL)
+        return wrapped((uint64_t)a.low << n, (uint64_t)a.high << n, bits);
+    return op == OP_SHR ? make(a.low >> n, a.high >> n, bits) : make(0, UINT32_MAX, bits);
+}
+
+IrRange range_of_operation(Op op, IrRange a, IrRange b) {
+    if (range_is_single(a) && range_is_single(b) && (b.low || !op_is(op, OP_ORDERED))) {
+        uint32_t result = op_evaluate(op, a.low, b.low);
+        return (IrRange){result, result, result};
+    }
+    uint32_t either = a.bits | b.bits;
+    bool differ = a.high < b.low || b.high < a.low || (range_is_single(b) && b.low & ~a.bits);
+    switch (op) {
+    case OP_ADD:
+        return wrapped((uint64_t)a.low + b.low, (uint64_t)a.high + b.high,
+                       a.bits & b.bits ? bits_from(trailing_zeros(either)) : either);
+    case OP_SUB:
+        return wrapped((uint64_t)a.low - b.high, (uint64_t)a.high - b.low,
+                       bits_from(trailing_zeros(either)));
+    case OP_MUL:
+        return wrapped((uint64_t)a.low * b.low, (uint64_t)a.high * b.high,
+                       bits_from(trailing_zeros(a.bits) + trailing_zeros(b.bits)));
+    case OP_DIV: return make(a.low / MAX(b.high, 1), a.high / MAX(b.low, 1), UINT32_MAX);
+    case OP_REM: return make(0, MIN(a.high, b.high - 1), UINT32_MAX);
+    case OP_AND: return make(0, MIN(a.high, b.high), a.bits & b.bits);
+    case OP_OR: return make(MAX(a.low, b.low), UINT32_MAX, either);
+    case OP_XOR: return make(0, UINT32_MAX, either);
+    case OP_EQ: return truth(false, differ);
+    case OP_NE: return truth(differ, false);
+    case OP_LT: return truth(a.high < b.low, a.low >= b.high);
+    case OP_LE: return truth(a.high <= b.low, a.low > b.high);
+    default: return shifted(op, a, b);
+    }
+}
+
+IrRange range_of_value(const IrValue *value) {
+    if (value->op < OP_LOAD8)
+        return range_of_operation(value->op, ir_operand(value, 0)->range,
+                                  ir_operand(value, 1)->range);
+    if (op_is(value->op, OP_LOADS))
+        return make(0, UINT32_MAX >> (32 - 8 * op_width(value->op)), UINT32_MAX);
+    return IR_ANY;
+}
+
+static IrRange without(IrRange range, uint32_t number) {
+    if (range_is_single(range))
+        return range;
+    return make(range.low + (range.low == number), range.high - (range.high == number), range.bits);
+}
+
+// Narrows one side of `left op right`, which holds.
+static IrRange compared(Op op, IrRange own, IrRange other, bool is_left) {
+    if (op == OP_NE)
+        return range_is_single(other) ? without(own, other.low) : own;
+    if (op == OP_EQ)
+        return make(MAX(own.low, other.low), MIN(own.high, other.high), own.bits & other.bits);
+    if (is_left)
+        return make(own.low, MIN(own.high, other.high - (op == OP_LT)), own.bits);
+    return make(MAX(own.low, other.low + (op == OP_LT)), own.high, own.bits);
+}
+
+IrRange range_on_edge(const IrValue *value, IrRange range, const IrBlock *from,
+                      uint32_t successor) {
+    if (from->last->kind != IR_BRANCH || ir_is_constant(value))
+        return range;
+    const IrValue *condition = ir_operand(from->last, 0);
+    if (value == condition)
+        return successor ? make(0, 0, 0) : without(range, 0);
+    for (uint32_t side = 0; side < 2 && ir_has_flags(condition, OP_COMPARES); side++)
+        if (ir_operand(condition, side) == value)
+            range = compared(successor ? op_opposite(condition->op) : condition->op, range,
+                             ir_operand(condition, !side)->range, side == successor);
+    if (ir_is_op(value, OP_READ) && range.high < UINT32_MAX)
+        return make(range.low, range.high, UINT8_MAX);
+    return range;
+}

@@ -1,0 +1,55 @@
+// Where layout would leave a jump to a short block, such as a return or the end of a loop, a copy
+// of the block takes the jump's place.
+#include "compiler/opt/copier.h"
+#include "compiler/opt/passes.h"
+#include "compiler/opt/size.h"
+#include "compiler/opt/traces.h"
+
+enum { HOT_SIZE_LIMIT = 4, PHI_LIMIT = 16 };
+
+static bool has_few_phis(const IrBlock *block) {
+    uint32_t count = 0;
+    IR_EACH_PHI (phi, block)
+        if (++count > PHI_LIMIT)
+            return false;
+    return true;
+}
+
+// A copied branch may need a jump for one of its ways, so it pays only if that way is rare.
+static bool is_tail(const IrBlock *block) {
+    if (block->predecessor_count < 2 || ir_is_entered_from_below(block) || !has_few_phis(block))
+        return false;
+    if (block->last->kind == IR_BRANCH &&
+        ir_loop_depth(block->successors[0]) >= ir_loop_depth(block) &&
+        ir_loop_depth(block->successors[1]) >= ir_loop_depth(block) &&
+        !ir_is_header(block->successors[0]) && !ir_is_header(block->successors[1]))
+        return false;
+    return size_of_block(block, HOT_SIZE_LIMIT) <= HOT_SIZE_LIMIT && copier_can_copy(block);
+}
+
+bool opt_copy_tails(const IrProgram *program, IrFunction *function) {
+    if (function->block_count == 1)
+        return false;
+    g_autofree IrBlock **next = traces_choose(function);
+    g_autoptr(GPtrArray) jumps = g_ptr_array_new();
+    IR_EACH_BLOCK (tail, function) {
+        if (!is_tail(tail))
+            continue;
+        bool is_tiny = tail->last->kind == IR_RETURN && size_of_block(tail, 1) == 1;
+        for (uint32_t i = 0; i < tail->predecessor_count; i++) {
+            IrBlock *from = tail->predecessors[i];
+            if (from->last->kind == IR_JUMP && next[from->id] != tail &&
+                (is_tiny || from->loop || function->is_hot))
+                g_ptr_array_add(jumps, from);
+        }
+    }
+    Copier copier = {.function = function};
+    for (uint32_t i = 0; i < jumps->len; i++) {
+        IrBlock *from = jumps->pdata[i];
+        ir_divert_edge(function, from, 0, copier_copy(&copier, from->successors[0], 1));
+    }
+    if (!copier_finish(&copier))
+        return false;
+    opt_clean_up(program, function);
+    return true;
+}

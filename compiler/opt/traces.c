@@ -1,0 +1,68 @@
+// Pettis and Hansen's greedy joining of traces, with an interpreter's costs: a branch takes one
+// dispatch whichever way it goes, and only a jump can be saved.
+#include "compiler/opt/traces.h"
+
+#include "compiler/ir/analyse.h"
+
+typedef struct {
+    IrBlock *from, *to;
+    float saving, frequency;
+} Edge;
+
+// A branch that falls into neither successor needs a jump, which goes on its rarer way.
+static Edge weigh(IrBlock *from, uint32_t successor) {
+    Edge edge = {from, from->successors[successor], 0, ir_edge_frequency(from, successor)};
+    if (from->last->kind == IR_BRANCH) {
+        edge.saving = MIN(edge.frequency, ir_edge_frequency(from, !successor));
+        // Entering a loop at its top is better than falling into it from its end.
+        if (edge.to->id <= from->id)
+            edge.saving /= 4;
+    } else if (from->last->kind != IR_RESUME) {
+        edge.saving = edge.frequency;
+    }
+    return edge;
+}
+
+static int by_saving(const void *left, const void *right) {
+    const Edge *a = left, *b = right;
+    if (a->saving != b->saving)
+        return a->saving < b->saving ? 1 : -1;
+    if (a->from != b->from)
+        return a->from->id < b->from->id ? -1 : 1;
+    // A block that can be reached in no other way has no other chance to be fallen into.
+    bool a_is_join = a->to->predecessor_count > 1, b_is_join = b->to->predecessor_count > 1;
+    if (a_is_join != b_is_join)
+        return a_is_join - b_is_join;
+    if (a->frequency != b->frequency)
+        return a->frequency < b->frequency ? 1 : -1;
+    return a->to->id < b->to->id ? -1 : 1;
+}
+
+IrBlock **traces_choose(IrFunction *function) {
+    ir_estimate_frequencies(function);
+    uint32_t edge_count = 0;
+    IR_EACH_BLOCK (block, function)
+        edge_count += block->successor_count;
+    g_autofree Edge *edges = g_new(Edge, edge_count + 1);
+    g_autofree uint32_t *other_end = g_new(uint32_t, function->block_count); // of a block's trace
+    g_autofree bool *is_followed_into = g_new0(bool, function->block_count);
+    edge_count = 0;
+    IR_EACH_BLOCK (block, function) {
+        other_end[block->id] = block->id;
+        for (uint32_t i = 0; i < block->successor_count; i++)
+            edges[edge_count++] = weigh(block, i);
+    }
+    qsort(edges, edge_count, sizeof *edges, by_saving);
+    IrBlock **next = g_new0(IrBlock *, function->block_count);
+    for (const Edge *edge = edges; edge < edges + edge_count; edge++) {
+        uint32_t from = edge->from->id, to = edge->to->id;
+        if (next[from] || is_followed_into[to] || other_end[from] == to)
+            continue;
+        next[from] = edge->to;
+        is_followed_into[to] = true;
+        uint32_t head = other_end[from], tail = other_end[to];
+        other_end[head] = tail;
+        other_end[tail] = head;
+    }
+    return next;
+}

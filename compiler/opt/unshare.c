@@ -1,0 +1,60 @@
+// Gives each branch its own comparison, and each access its own address arithmetic, directly
+// before it. Machines do these within the instruction, so sharing them only takes a register.
+#include "compiler/opt/passes.h"
+
+static bool takes_in(const IrValue *user) {
+    if (user->kind == IR_BRANCH)
+        return ir_has_flags(user->operands[0], OP_COMPARES);
+    return ir_is_access(user) && ir_is_op(user->operands[0], OP_ADD);
+}
+
+static IrValue *own_copy(IrFunction *function, IrValue *user, uint32_t index) {
+    IrValue *copy = ir_clone(function, user->operands[index]);
+    copy->position = user->position;
+    ir_insert_before(user, copy);
+    return user->operands[index] = copy;
+}
+
+// The side of an address that is an index scaled by the access's width, or -1.
+static int scaled_side(const IrValue *access) {
+    for (int side = 0; side < 2; side++) {
+        const IrValue *part = access->operands[0]->operands[side];
+        if (ir_is_op_constant(part, OP_SHL) &&
+            part->operands[1]->number == op_width(access->op) / 2)
+            return side;
+    }
+    return -1;
+}
+
+static bool is_private(const IrValue *value, const IrValue *user) {
+    return value->use_count == 1 && value->block == user->block;
+}
+
+static bool make_private(IrFunction *function, IrValue *user) {
+    const IrValue *operand = user->operands[0];
+    int side = user->kind == IR_BRANCH ? -1 : scaled_side(user);
+    if (is_private(operand, user) && (side < 0 || is_private(operand->operands[side], user)))
+        return false;
+    IrValue *copy = own_copy(function, user, 0);
+    if (side >= 0)
+        own_copy(function, copy, side);
+    return true;
+}
+
+// A value that something else needs too is computed anyway, and is then cheapest to use as it is.
+bool opt_unshare(const IrProgram *program, IrFunction *function) {
+    g_autofree uint32_t *taken_in = g_new0(uint32_t, function->value_count);
+    IR_EACH_BLOCK (block, function)
+        IR_EACH_VALUE (value, block)
+            if (takes_in(value))
+                taken_in[value->operands[0]->id]++;
+    bool changed = false;
+    IR_EACH_BLOCK (block, function)
+        IR_EACH_VALUE (value, block)
+            if (takes_in(value) &&
+                taken_in[value->operands[0]->id] == value->operands[0]->use_count)
+                changed |= make_private(function, value);
+    if (changed)
+        opt_remove_dead(program, function);
+    return changed;
+}

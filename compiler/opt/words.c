@@ -1,0 +1,118 @@
+#include "compiler/opt/words.h"
+
+#include "compiler/ir/analyse.h"
+#include "compiler/ir/edit.h"
+#include "compiler/opt/calls.h"
+#include "compiler/opt/memory.h"
+
+typedef struct {
+    uint32_t address;
+    uint64_t weight;
+} Candidate;
+
+static bool is_word_access(const IrValue *value) {
+    return ir_is_access(value) && op_width(value->op) == 4 &&
+           ir_is_constant(ir_operand(value, 0)) && value->operands[0]->number % 4 == 0;
+}
+
+// Both sort anything that starts with an address.
+static int by_address(const void *left, const void *right) {
+    uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
+    return (a > b) - (a < b);
+}
+
+static int by_weight(const void *left, const void *right) {
+    const Candidate *a = left, *b = right;
+    return a->weight == b->weight ? by_address(left, right) : a->weight < b->weight ? 1 : -1;
+}
+
+static void choose(Words *words, const IrProgram *program) {
+    g_autoptr(GArray) found = g_array_new(false, false, sizeof(Candidate));
+    for (uint32_t id = 0; id < program->function_count; id++) {
+        IrFunction *function = program->functions[id];
+        ir_analyse(function);
+        IR_EACH_BLOCK (block, function) {
+            uint64_t weight = 1U << 3 * MIN(ir_loop_depth(block) + function->is_hot, 4);
+            IR_EACH_VALUE (value, block)
+                if (is_word_access(value) && memory_cannot_trap(program, value))
+                    g_array_append_vals(found, &(Candidate){value->operands[0]->number, weight}, 1);
+        }
+    }
+    g_array_sort(found, by_address);
+    Candidate *candidates = (Candidate *)found->data;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < found->len; i++) {
+        if (count && candidates[count - 1].address == candidates[i].address)
+            candidates[count - 1].weight += candidates[i].weight;
+        else
+            candidates[count++] = candidates[i];
+    }
+    g_array_sort(g_array_set_size(found, count), by_weight);
+    for (; words->count < MIN(count, WORD_LIMIT); words->count++)
+        words->addresses[words->count] = candidates[words->count].address;
+    qsort(words->addresses, words->count, sizeof(uint32_t), by_address);
+}
+
+// The words that start before `address`.
+static WordSet words_below(const Words *words, uint64_t address) {
+    uint32_t low = 0;
+    for (uint32_t high = words->count; low < high;) {
+        uint32_t middle = (low + high) / 2;
+        if (words->addresses[middle] < address)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low < WORD_LIMIT ? ((WordSet)1 << low) - 1 : ~(WordSet)0;
+}
+
+WordEffect words_effect(const Words *words, const IrValue *value) {
+    if (!ir_is_access(value))
+        return value->kind == IR_CALL ? words->functions[value->callee->id] : (WordEffect){0};
+    Extent extent = memory_extent(value);
+    WordSet touched = words_below(words, extent.end) & ~words_below(words, extent.start / 4 * 4);
+    if (op_is(value->op, OP_LOADS))
+        return is_word_access(value) ? (WordEffect){.loads = touched}
+                                     : (WordEffect){.reads = touched};
+    return is_word_access(value) ? (WordEffect){.stores = touched}
+                                 : (WordEffect){.writes = touched};
+}
+
+void words_add_effect(WordEffect *sum, WordEffect effect) {
+    sum->loads |= effect.loads;
+    sum->stores |= effect.stores;
+    sum->reads |= effect.reads;
+    sum->writes |= effect.writes;
+}
+
+// Functions that call each other share one summary.
+static void summarise_functions(Words *words, const IrProgram *program) {
+    g_autoptr(CallGraph) graph = call_graph_new(program);
+    words->main_is_called = graph->nodes[program->main->id].caller_count;
+    for (uint32_t first = 0, end = 0; first < program->function_count;) {
+        WordEffect sum = {0};
+        for (; end < program->function_count &&
+               graph->order[end]->component == graph->order[first]->component;
+             end++)
+            IR_EACH_BLOCK (block, graph->order[end]->function)
+                IR_EACH_VALUE (value, block)
+                    words_add_effect(&sum, words_effect(words, value));
+        for (; first < end; first++)
+            words->functions[graph->order[first]->function->id] =
+                (WordEffect){.reads = sum.loads | sum.reads, .writes = sum.stores | sum.writes};
+    }
+}
+
+Words *words_find(const IrProgram *program) {
+    Words *words = g_new0(Words, 1);
+    words->functions = g_new0(WordEffect, program->function_count);
+    choose(words, program);
+    if (words->count)
+        summarise_functions(words, program);
+    return words;
+}
+
+void words_free(Words *words) {
+    g_free(words->functions);
+    g_free(words);
+}

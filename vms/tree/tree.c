@@ -148,6 +148,7 @@ static Flow execute_for_in(Frame *frame, const Statement *loop) {
 
 // A generator whose consumer has left its loop unwinds as if it had returned.
 static Flow yield(Consumer *consumer, uint32_t value) {
+    g_assert(consumer);
     consumer->frame->locals[consumer->loop->local] = value;
     consumer->outcome = execute(consumer->frame, consumer->loop->body);
     return leaves_loop(consumer->outcome) ? FLOW_RETURN : FLOW_ON;

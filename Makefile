@@ -21,7 +21,7 @@ else
 
 BUILD ?= build
 CFLAGS ?= -O2 -g
-PACKAGES := glib-2.0 lua5.4 sqlite3 jansson
+PACKAGES := glib-2.0 lua5.4 sqlite3 jansson zlib
 
 WARNINGS := -Wall -Wextra -Werror
 PROJECT_FLAGS = -std=gnu11 -D_GNU_SOURCE -I. $(PACKAGE_FLAGS) $(WARNINGS)

@@ -9,6 +9,14 @@
 // clang-format off: one to a line
 static const Command *const commands[] = {
     &run_command,
+    &bench_command,
+    &export_command,
+    &runs_command,
+    &note_command,
+    &compare_command,
+    &merge_command,
+    &doctor_command,
+    &worker_command,
     NULL,
 };
 // clang-format on

@@ -3,7 +3,9 @@
 #include "compiler/support/suggest.h"
 #include "runner/cli/engine_options.h"
 #include "runner/cli/store_options.h"
+#include "runner/fields.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -110,6 +112,41 @@ ExitStatus command_execute(const Command *command, char **arguments, GError **er
     }
     char **operands = operands_of(words);
     return check_operands(command, operands, error) ? command->run(operands, error) : STATUS_USAGE;
+}
+
+GStrv command_read_options(const Command *command, const json_t *words, GError **error) {
+    g_autoptr(GArray) options = all_options(command);
+    g_auto(GStrv) texts = values_to_texts(words);
+    return parse_options(&g_array_index(options, GOptionEntry, 0), &texts, error)
+               ? g_strdupv(operands_of(texts))
+               : NULL;
+}
+
+// Null if the option was not given, and true if it takes no value.
+static json_t *option_value(const GOptionEntry *entry) {
+    switch (entry->arg) {
+    case G_OPTION_ARG_NONE: return *(gboolean *)entry->arg_data ? json_true() : json_null();
+    case G_OPTION_ARG_DOUBLE: {
+        double number = *(double *)entry->arg_data;
+        return isnan(number) ? json_null() : value_format("%.15g", number);
+    }
+    case G_OPTION_ARG_FILENAME_ARRAY: {
+        char **values = *(char ***)entry->arg_data;
+        g_autofree char *joined = values ? g_strjoinv(",", values) : NULL;
+        return value_text(joined);
+    }
+    default: return value_text(*(char **)entry->arg_data);
+    }
+}
+
+void command_write_options(const GOptionEntry *options, size_t count, json_t *words) {
+    for (size_t i = 0; i < count && options[i].long_name; i++) {
+        g_autoptr(json_t) value = option_value(&options[i]);
+        if (!json_is_null(value))
+            json_array_append_new(words, value_format("--%s", options[i].long_name));
+        if (json_is_string(value))
+            json_array_append(words, value);
+    }
 }
 
 const char *const *command_words(void) {

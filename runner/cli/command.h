@@ -3,6 +3,8 @@
 
 #include "compiler/support/error.h"
 
+#include <jansson.h>
+
 typedef enum { STATUS_DONE, STATUS_FAILED, STATUS_USAGE, STATUS_TRAPPED } ExitStatus;
 
 // Sets an ERROR_USAGE and gives false, as FAIL does for bad input.
@@ -31,6 +33,12 @@ typedef struct {
 
 // Reads the options, answers --help, and runs the command. arguments[0] is the command's name.
 ExitStatus command_execute(const Command *command, char **arguments, GError **error);
+
+// Reads further options, as if they had been on the command line, and gives the operands.
+GStrv command_read_options(const Command *command, const json_t *words, GError **error);
+
+// Appends to `words` each of the first `count` options that was given, with its value.
+void command_write_options(const GOptionEntry *options, size_t count, json_t *words);
 
 // The words that started this command, from its name on.
 const char *const *command_words(void);

@@ -3,7 +3,7 @@
 #include "runner/cli/command.h"
 
 #include <inttypes.h>
-#include <string.h>
+#include <math.h>
 
 char *format_count(uint64_t count) {
     GString *text = g_string_new(NULL);
@@ -23,9 +23,42 @@ char *format_duration(double nanoseconds) {
     return g_strdup_printf("%.*f %s", decimals, value, units[unit]);
 }
 
+char *format_ratio(const json_t *ratio) {
+    double value = field_number(ratio, "value");
+    double low = field_number(ratio, "low");
+    if (isnan(value))
+        return g_strdup("-");
+    if (isnan(low) || field_is(ratio, "verdict", "baseline"))
+        return g_strdup_printf("%.3f", value);
+    return g_strdup_printf("%.3f [%.3f, %.3f]", value, low, field_number(ratio, "high"));
+}
+
+bool parse_count(const char *option, const char *text, unsigned least, unsigned most,
+                 unsigned *count, GError **error) {
+    guint64 number = *count;
+    if (text && !g_ascii_string_to_unsigned(text, 10, least, most, &number, NULL))
+        return FAIL_USAGE(error, "%s takes a whole number from %u to %u, not '%s'", option, least,
+                          most, text);
+    *count = number;
+    return true;
+}
+
+bool parse_decimal(const char *option, const char *text, double least, double most, double *number,
+                   GError **error) {
+    if (!text)
+        return true;
+    char *end = NULL;
+    *number = g_ascii_strtod(text, &end);
+    return (*text && !*end && *number >= least && *number <= most) ||
+           FAIL_USAGE(error, "%s takes a number from %g to %g, such as 2.5, not '%s'", option,
+                      least, most, text);
+}
+
 bool parse_size(const char *option, const char *text, uint64_t *size, GError **error) {
     static const char *const suffixes[][4] = {
         {"", "B"}, {"K", "KB", "KiB"}, {"M", "MB", "MiB"}, {"G", "GB", "GiB"}};
+    if (!text)
+        return true;
     char *suffix = NULL;
     uint64_t number = g_ascii_strtoull(text, &suffix, g_str_has_prefix(text, "0x") ? 16 : 10);
     for (unsigned power = 0; power < G_N_ELEMENTS(suffixes) && g_ascii_isdigit(*text); power++)

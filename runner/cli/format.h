@@ -2,12 +2,20 @@
 // every printf, give the same text everywhere. Each result is the caller's to free.
 #pragma once
 
-#include <glib.h>
-#include <stdbool.h>
-#include <stdint.h>
+#include "runner/fields.h"
 
 char *format_count(uint64_t count);        // "1,234,567"
 char *format_duration(double nanoseconds); // "12.3 ms"
 
-// Reads "65536", "64K", "16M" or "1GiB". A mistake is an ERROR_USAGE that names `option`.
+// "0.68 [0.66, 0.70]" for an object with "value", "low" and "high"; "-" for null.
+char *format_ratio(const json_t *ratio);
+
+// Each parser leaves the result as it is if `text` is NULL. A mistake is an ERROR_USAGE that names
+// `option`.
+bool parse_count(const char *option, const char *text, unsigned least, unsigned most,
+                 unsigned *count, GError **error);
+bool parse_decimal(const char *option, const char *text, double least, double most, double *number,
+                   GError **error);
+
+// Reads "65536", "64K", "16M" or "1GiB".
 bool parse_size(const char *option, const char *text, uint64_t *size, GError **error);

@@ -4,3 +4,11 @@
 #include "runner/cli/command.h"
 
 extern const Command run_command;
+extern const Command bench_command;
+extern const Command export_command;
+extern const Command runs_command;
+extern const Command note_command;
+extern const Command compare_command;
+extern const Command merge_command;
+extern const Command doctor_command;
+extern const Command worker_command;

@@ -27,7 +27,7 @@ static const GOptionEntry options[] = {
 
 static bool choose_memory(uint64_t *size, GError **error) {
     *size = SANDBOX_DEFAULT_MEMORY;
-    if (given.memory && !parse_size("--memory", given.memory, size, error))
+    if (!parse_size("--memory", given.memory, size, error))
         return false;
     return *size <= SANDBOX_LARGEST_MEMORY ||
            FAIL_USAGE(error, "--memory %s is more than 4G, all that a guest can address",

@@ -9,7 +9,7 @@ typedef enum {
     DOCUMENT_FULL,    // and all else that the report draws from
 } DocumentForm;
 
-// `run` is as the user gave it, or NULL for the latest; `baseline` names one of its engines, or is
-// NULL for the run's own. Release the result with json_decref.
-json_t *document_load(Store *store, const char *run, const char *baseline, DocumentForm form,
-                      GError **error);
+// `run_text` is as the user gave it, or NULL for the latest; `baseline_name` names one of its
+// engines, or is NULL for the run's own. Release the result with json_decref.
+json_t *document_load(Store *store, const char *run_text, const char *baseline_name,
+                      DocumentForm form, GError **error);

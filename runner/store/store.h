@@ -1,12 +1,7 @@
 // The results database. docs/database.md describes its tables.
 #pragma once
 
-#include <glib.h>
-#include <jansson.h>
-#include <stdbool.h>
-#include <stdint.h>
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
+#include "runner/fields.h"
 
 typedef struct Store Store;
 
@@ -19,3 +14,24 @@ typedef enum {
 Store *store_open(const char *path, StoreMode mode, GError **error);
 void store_close(Store *store);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Store, store_close)
+
+const char *store_path(const Store *store);
+
+// Statements run in a transaction, whose first error sticks: later statements do nothing and find
+// no rows, and store_end reports it. So the code between needs no checks of its own.
+typedef enum { STORE_READ, STORE_WRITE } StoreAccess;
+void store_begin(Store *store, StoreAccess access);
+bool store_end(Store *store, GError **error);
+
+// Fails the transaction with `cause`, which it takes, unless it has failed already.
+void store_fail(Store *store, GError *cause);
+
+// Each row is an object. A column declared as JSON holds any value; a BLOB reads as base64.
+// `types` has a letter for each parameter: i for int64_t, s for text or NULL, j for a json_t, and
+// b for GBytes.
+json_t *store_rows(Store *store, const char *sql, const char *types, ...);
+json_t *store_row(Store *store, const char *sql, const char *types, ...); // the first, or NULL
+void store_execute(Store *store, const char *sql, const char *types, ...);
+
+// Inserts the row, or replaces the one with the same key, and gives its rowid.
+int64_t store_put(Store *store, const char *table, const json_t *row);

@@ -1,0 +1,177 @@
+#include "runner/bench/matrix.h"
+
+#include "runner/cli/command.h"
+#include "runner/cli/progress.h"
+#include "vms/defaults.h"
+
+// `seen` counts the uses of each name so far.
+static char *unique_name(json_t *seen, const char *name) {
+    int64_t uses = field_integer(seen, name) + 1;
+    json_object_set_new_nocheck(seen, name, json_integer(uses));
+    g_autofree char *valid = g_utf8_make_valid(name, -1);
+    return uses == 1 ? g_steal_pointer(&valid) : g_strdup_printf("%s#%d", valid, (int)uses);
+}
+
+GStrv matrix_engine_names(const Plan *plan) {
+    g_autoptr(json_t) seen = json_object();
+    GStrv names = g_new0(char *, g_strv_length(plan->engines) + 1);
+    for (size_t i = 0; plan->engines[i]; i++)
+        names[i] = unique_name(seen, plan->engines[i]);
+    return names;
+}
+
+static GStrv expand_names(const char *const *names, GError **error) {
+    if (!*names)
+        return workload_names(WORKLOADS_STUDY, error);
+    g_autoptr(GStrvBuilder) expanded = g_strv_builder_new();
+    for (; *names; names++) {
+        if (!g_str_equal(*names, "all")) {
+            g_strv_builder_add(expanded, *names);
+            continue;
+        }
+        g_auto(GStrv) all = workload_names(WORKLOADS_ALL, error);
+        if (!all)
+            return NULL;
+        g_strv_builder_addv(expanded, (const char **)all);
+    }
+    return g_strv_builder_end(expanded);
+}
+
+GPtrArray *matrix_open_workloads(const char *const *names, double timeout, GError **error) {
+    g_auto(GStrv) expanded = expand_names(names, error);
+    g_autoptr(GPtrArray) workloads = g_ptr_array_new_with_free_func((GDestroyNotify)workload_free);
+    g_autoptr(GHashTable) paths = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (char **name = expanded; name && *name; name++) {
+        g_autoptr(Workload) workload = workload_open(*name, &(WorkloadOptions){timeout}, error);
+        if (!workload)
+            return NULL;
+        if (g_hash_table_add(paths, g_strdup(workload->path)))
+            g_ptr_array_add(workloads, g_steal_pointer(&workload));
+    }
+    return expanded ? g_steal_pointer(&workloads) : NULL;
+}
+
+static void free_engine(BenchEngine *engine) {
+    if (!engine->is_control)
+        engine_free(engine->engine);
+    g_free(engine->name);
+    g_free(engine);
+}
+
+static void add_engine(Matrix *matrix, Engine *engine, char *name, bool is_control) {
+    BenchEngine *added = g_new(BenchEngine, 1);
+    *added = (BenchEngine){engine, name, hash_of_description(engine), is_control};
+    g_ptr_array_add(matrix->engines, added);
+}
+
+static bool load_engines(Matrix *matrix, const Plan *plan, GError **error) {
+    g_auto(GStrv) names = matrix_engine_names(plan);
+    for (size_t i = 0; names[i]; i++) {
+        Engine *engine = engine_new(plan->engines[i], plan->settings, error);
+        if (!engine)
+            return false;
+        add_engine(matrix, engine, g_strdup(names[i]), false);
+    }
+    const BenchEngine *first = matrix->engines->pdata[0];
+    add_engine(matrix, first->engine, g_strconcat(first->name, " (control)", NULL), true);
+    return true;
+}
+
+static void free_case(BenchCase *which) {
+    g_free(which->label);
+    g_clear_pointer(&which->subject, subject_free);
+    g_clear_pointer(&which->expected, g_bytes_unref);
+    json_decref(which->row);
+    json_decref(which->picture);
+    json_decref(which->cells);
+    g_free(which);
+}
+
+static json_t *hash_value(GBytes *bytes) {
+    if (!bytes)
+        return json_null();
+    Hash hash = hash_of_bytes(bytes);
+    return json_string(hash.text);
+}
+
+static bool load_case(BenchCase *loaded, Workload *workload, const WorkloadCase *which,
+                      GBytes *given_input, GError **error) {
+    const Subject *subject = loaded->subject = subject_new(workload, which, given_input, error);
+    if (!subject)
+        return false;
+    if (workload_has_expect(workload) &&
+        !(loaded->expected = workload_expect(workload, which, subject->input, NULL, error)))
+        return false;
+    if (workload_has_picture(workload) &&
+        !(loaded->picture = workload_picture(workload, which, subject->input, error)))
+        return false;
+    loaded->source = hash_of_program(subject->program);
+    g_autofree char *judge = loaded->expected ? g_strdup("expect") : defaults_get("reference");
+    loaded->row =
+        json_pack("{so so sI sI ss so so so}", "name", value_text(which->name), "about",
+                  value_text(workload->about), "memory_bytes", (json_int_t)subject->memory_size,
+                  "input_bytes", (json_int_t)g_bytes_get_size(subject->input), "source_hash",
+                  loaded->source.text, "script_hash", hash_value(workload->text), "input_hash",
+                  hash_value(subject->input), "checked_against", value_text(judge));
+    return true;
+}
+
+static bool load_input(const Plan *plan, GPtrArray *workloads, GBytes **input, GError **error) {
+    bool is_wanted = false;
+    for (unsigned i = 0; i < workloads->len; i++)
+        is_wanted |= !workload_has_input(workloads->pdata[i]);
+    if (!plan->input)
+        return true;
+    if (!is_wanted)
+        return FAIL_USAGE(error, "--input feeds a bare PROG.vmc; these workloads make their own");
+    char *data = NULL;
+    size_t size = 0;
+    if (!g_file_get_contents(plan->input, &data, &size, error))
+        return false;
+    *input = g_bytes_new_take(data, size);
+    return true;
+}
+
+// Workloads are dealt to the shards in turn.
+static bool load_cases(Matrix *matrix, const Plan *plan, GPtrArray *workloads, GError **error) {
+    g_autoptr(GBytes) input = NULL;
+    if (!load_input(plan, workloads, &input, error))
+        return false;
+    g_autoptr(json_t) seen = json_object();
+    g_autoptr(Progress) progress = progress_new("loading", workloads->len);
+    unsigned next_id = 0;
+    for (unsigned i = 0; i < workloads->len; i++) {
+        Workload *workload = workloads->pdata[i];
+        g_autofree char *name = unique_name(seen, workload->name);
+        g_autoptr(GPtrArray) cases = workload_cases(workload, plan->quick);
+        for (unsigned j = 0; j < cases->len && i % plan->shards + 1 == plan->shard; j++) {
+            const WorkloadCase *which = cases->pdata[j];
+            BenchCase *loaded = g_new0(BenchCase, 1);
+            loaded->id = next_id + j;
+            loaded->label = g_strconcat(name, "/", which->name, NULL);
+            g_ptr_array_add(matrix->cases, loaded);
+            progress_show(progress, name);
+            if (!load_case(loaded, workload, which, input, error))
+                return false;
+            json_object_set_new(loaded->row, "workload", value_text(name));
+        }
+        next_id += cases->len;
+        progress_advance(progress, 1);
+    }
+    return true;
+}
+
+Matrix *matrix_load(const Plan *plan, GPtrArray *workloads, GError **error) {
+    g_autoptr(Matrix) matrix = g_new(Matrix, 1);
+    matrix->engines = g_ptr_array_new_with_free_func((GDestroyNotify)free_engine);
+    matrix->cases = g_ptr_array_new_with_free_func((GDestroyNotify)free_case);
+    if (!load_engines(matrix, plan, error) || !load_cases(matrix, plan, workloads, error))
+        return NULL;
+    return g_steal_pointer(&matrix);
+}
+
+void matrix_free(Matrix *matrix) {
+    g_ptr_array_unref(matrix->engines);
+    g_ptr_array_unref(matrix->cases);
+    g_free(matrix);
+}

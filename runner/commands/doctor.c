@@ -1,0 +1,62 @@
+// `vmduel doctor`: what about this machine could disturb a measurement, and how to mend it.
+#include "runner/bench/placement.h"
+#include "runner/cli/format.h"
+#include "runner/cli/table.h"
+#include "runner/commands/commands.h"
+#include "runner/measure/perf.h"
+
+static char *given_cpu;
+
+static const GOptionEntry options[] = {
+    {"cpu", 0, 0, G_OPTION_ARG_FILENAME, (void *)&given_cpu,
+     "The CPU to examine (default: the one that bench would take)", "N"},
+    G_OPTION_ENTRY_NULL,
+};
+
+static void add_line(Table *table, const char *name, const char *value, bool has_problem) {
+    table_cell(table, has_problem ? STYLE_WARNING : STYLE_GOOD, "%s", has_problem ? "!!" : "ok");
+    table_cell(table, STYLE_PLAIN, "%s", name);
+    table_cell(table, STYLE_PLAIN, "%s", value);
+}
+
+static void print_host(const json_t *host) {
+    const json_t *facts = json_object_get(host, "facts");
+    g_autoptr(Table) table = table_new();
+    for (int column = 0; column < 3; column++)
+        table_column(table, ALIGN_LEFT, "");
+    add_line(table, "processor", field_text(host, "processor"), false);
+    add_line(table, "system", field_text(host, "system"), false);
+    FOR_EACH (fact, facts)
+        add_line(table, field_text(fact, "name"), field_text(fact, "value"),
+                 field_text(fact, "problem") != NULL);
+    table_print(table);
+    FOR_EACH (fact, facts) {
+        if (!field_text(fact, "problem"))
+            continue;
+        terminal_print(stdout, STYLE_WARNING, "\n%s:", field_text(fact, "name"));
+        printf(" %s\n    %s\n", field_text(fact, "problem"), field_text(fact, "remedy"));
+    }
+}
+
+static ExitStatus run(G_GNUC_UNUSED char **operands, GError **error) {
+    unsigned wanted = 0;
+    if (!parse_count("--cpu", given_cpu, 0, G_MAXINT, &wanted, error))
+        return STATUS_USAGE;
+    int cpu = given_cpu ? (int)wanted : -1;
+    if (!placement_choose_cpu(&cpu, NULL, 1, error))
+        return STATUS_FAILED;
+    CounterAccess counters = perf_probe_hardware();
+    g_autoptr(json_t) host = facts_describe_host("/", cpu, &counters);
+    g_free(counters.cause);
+    print_host(host);
+    return STATUS_DONE;
+}
+
+const Command doctor_command = {
+    .name = "doctor",
+    .summary = "Check this machine for what disturbs measurements; change nothing.",
+    .examples = "  vmduel doctor\n"
+                "  vmduel doctor --cpu 1\n",
+    .options = options,
+    .run = run,
+};

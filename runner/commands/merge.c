@@ -1,0 +1,48 @@
+// `vmduel merge`: gathers other databases into one.
+#include "runner/store/merge.h"
+#include "runner/cli/store_options.h"
+#include "runner/cli/terminal.h"
+#include "runner/commands/commands.h"
+#include "runner/results/doubts.h"
+
+#include <inttypes.h>
+
+static void describe_run(Store *store, const json_t *outcome) {
+    g_autoptr(StoredRun) run = stored_run_load(store, field_integer(outcome, "run"), LOAD_TIMES);
+    printf("run %" PRId64 ": %zu of %" PRId64 " shards, %" PRId64 " of them added now\n", run->id,
+           json_array_size(run->hosts), field_integer(run->row, "shards"),
+           field_integer(outcome, "added"));
+    g_autoptr(json_t) gaps = doubts_incomplete(run);
+    FOR_EACH (gap, gaps)
+        terminal_warning("run %" PRId64 ": %s", run->id, json_string_value(gap));
+}
+
+static ExitStatus run(char **operands, GError **error) {
+    g_autoptr(GPtrArray) sources = g_ptr_array_new_with_free_func((GDestroyNotify)store_close);
+    for (; *operands; operands++) {
+        Store *source = store_open(*operands, STORE_EXISTING, error);
+        if (!source)
+            return STATUS_FAILED;
+        g_ptr_array_add(sources, source);
+    }
+    g_autoptr(Store) target = store_open(store_options_path(), STORE_CREATE, error);
+    g_autoptr(json_t) outcomes = target ? merge_stores(target, sources, error) : NULL;
+    if (!outcomes)
+        return STATUS_FAILED;
+    store_begin(target, STORE_READ);
+    FOR_EACH (outcome, outcomes)
+        describe_run(target, outcome);
+    return store_end(target, error) ? STATUS_DONE : STATUS_FAILED;
+}
+
+const Command merge_command = {
+    .name = "merge",
+    .operands = "DB...",
+    .summary = "Copy the runs of other databases, joining shards into one run.",
+    .examples = "  vmduel merge shard-*.db\n"
+                "  vmduel merge laptop.db server.db --db all.db\n",
+    .shared = SHARED_STORE,
+    .fewest_operands = 1,
+    .most_operands = ANY_NUMBER,
+    .run = run,
+};

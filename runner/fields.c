@@ -1,0 +1,81 @@
+#include "runner/fields.h"
+
+#include <math.h>
+
+const char *field_text(const json_t *object, const char *key) {
+    return json_string_value(json_object_get(object, key));
+}
+
+int64_t field_integer(const json_t *object, const char *key) {
+    return json_integer_value(json_object_get(object, key));
+}
+
+double field_number(const json_t *object, const char *key) {
+    const json_t *value = json_object_get(object, key);
+    return json_is_number(value) ? json_number_value(value) : NAN;
+}
+
+bool field_is(const json_t *object, const char *key, const char *text) {
+    return g_strcmp0(field_text(object, key), text) == 0;
+}
+
+json_t *field_take(const json_t *object, const char *key) {
+    json_t *value = json_object_get(object, key);
+    return value ? json_incref(value) : json_null();
+}
+
+json_t *fields_copy(json_t *to, const json_t *from, const char *keys) {
+    g_auto(GStrv) names = g_strsplit(keys, " ", -1);
+    for (char **name = names; *name; name++)
+        json_object_set_new(to, *name, field_take(from, *name));
+    return to;
+}
+
+json_t *value_text(const char *text) {
+    if (!text)
+        return json_null();
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    return json_string_nocheck(valid);
+}
+
+json_t *value_format(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    return value_text(text);
+}
+
+json_t *value_number(double number) {
+    return isfinite(number) ? json_real(number) : json_null();
+}
+
+json_t *value_rounded(double number) {
+    return isfinite(number) ? json_integer(llround(number)) : json_null();
+}
+
+json_t *value_texts(const char *const *texts) {
+    if (!texts)
+        return json_null();
+    json_t *array = json_array();
+    for (; *texts; texts++)
+        json_array_append_new(array, value_text(*texts));
+    return array;
+}
+
+GStrv values_to_texts(const json_t *array) {
+    GStrv texts = g_new0(char *, json_array_size(array) + 1);
+    FOR_EACH (value, array)
+        texts[value_index] = g_strdup(json_string_value(value));
+    return texts;
+}
+
+char *values_join(const json_t *array, const char *separator) {
+    GString *text = g_string_new(NULL);
+    FOR_EACH (value, array) {
+        g_autofree char *dumped = json_dumps(value, JSON_ENCODE_ANY | JSON_REAL_PRECISION(12));
+        g_string_append(text, value_index ? separator : "");
+        g_string_append(text, json_is_string(value) ? json_string_value(value) : dumped);
+    }
+    return g_string_free(text, FALSE);
+}

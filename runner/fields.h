@@ -1,0 +1,38 @@
+// Short ways to read and make the JSON values that results travel in.
+#pragma once
+
+#include <glib.h>
+#include <jansson.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
+
+// Runs the statement that follows with `name` bound to each element of `array` in turn.
+#define FOR_EACH(name, array)                                                                      \
+    for (size_t name##_index = 0; name##_index < json_array_size(array); name##_index++)           \
+        for (json_t *name = json_array_get(array, name##_index); name; name = NULL)
+
+// An absent or null field gives NULL, 0 or NaN.
+const char *field_text(const json_t *object, const char *key);
+int64_t field_integer(const json_t *object, const char *key);
+double field_number(const json_t *object, const char *key);
+bool field_is(const json_t *object, const char *key, const char *text);
+
+// A new reference to the field, or null.
+json_t *field_take(const json_t *object, const char *key);
+// Copies the fields that `keys` names, separated by spaces; an absent one becomes null. Gives `to`.
+json_t *fields_copy(json_t *to, const json_t *from, const char *keys);
+
+// Null for NULL, and for a number that is not finite. Bytes that are not UTF-8 are replaced.
+json_t *value_text(const char *text);
+json_t *value_format(const char *format, ...) G_GNUC_PRINTF(1, 2);
+json_t *value_number(double number);
+json_t *value_rounded(double number);
+json_t *value_texts(const char *const *texts);
+
+// An array of strings as a vector, which the caller frees.
+GStrv values_to_texts(const json_t *array);
+
+// An array's elements as text, with `separator` between them. The caller frees it.
+char *values_join(const json_t *array, const char *separator);

@@ -1,0 +1,65 @@
+#include "runner/measure/listing.h"
+
+#include "runner/fields.h"
+
+#include <string.h>
+
+static void append(json_t *listing, const char *column, json_t *value) {
+    json_array_append_new(json_object_get(listing, column), value);
+}
+
+// Gives the instruction's index among the distinct ones; `known` maps their texts to it.
+static json_t *intern_form(json_t *listing, json_t *known, const Bytecode *bytecode,
+                           uint32_t index) {
+    g_autofree char *encoding = bytecode_encoding(bytecode, index);
+    g_autofree char *assembly = bytecode_assembly(bytecode, index);
+    g_autofree char *meaning = bytecode_meaning(bytecode, index);
+    g_autofree char *key = g_strjoin("\n", encoding, assembly, meaning, NULL);
+    if (!json_object_get(known, key)) {
+        json_object_set_new_nocheck(known, key, json_integer((json_int_t)json_object_size(known)));
+        append(listing, "encodings", value_text(encoding));
+        append(listing, "assemblies", value_text(assembly));
+        append(listing, "meanings", value_text(meaning));
+        append(listing, "units", json_integer(bytecode->instructions[index].row->units));
+    }
+    return field_take(known, key);
+}
+
+// For each file, how many lines the files before it have.
+static int64_t *count_lines_before(const Sources *sources) {
+    int64_t *before = g_new0(int64_t, sources_count(sources) + 1);
+    for (uint32_t i = 0; i < sources_count(sources); i++) {
+        const Source *source = sources_get(sources, i);
+        before[i + 1] = before[i] + 1;
+        for (uint32_t at = 0; at < source->size; at++)
+            before[i + 1] += source->text[at] == '\n';
+    }
+    return before;
+}
+
+GBytes *listing_write(const Executable *executable, const Profile *profile) {
+    const Bytecode *bytecode = executable->bytecode;
+    const Sources *sources = executable->program->sources;
+    g_autoptr(json_t) listing =
+        json_pack("{s[] s[] s[] s[] s[] s[] s[] s[]}", "encodings", "assemblies", "meanings",
+                  "units", "functions", "forms", "lines", "executions");
+    for (uint32_t i = 0; i < bytecode->function_count; i++) {
+        const BytecodeFunction *function = &bytecode->functions[i];
+        append(listing, "functions",
+               json_pack("{so si si}", "name", value_text(function->name), "entry", function->entry,
+                         "count", function->count));
+    }
+    g_autoptr(json_t) known = json_object();
+    g_autofree int64_t *lines_before = count_lines_before(sources);
+    int64_t last_line = 0;
+    for (uint32_t i = 0; i < bytecode->instruction_count; i++) {
+        Location place = sources_locate(sources, bytecode->instructions[i].position);
+        int64_t line = place.source ? lines_before[place.source->index] + place.line : 0;
+        append(listing, "forms", intern_form(listing, known, bytecode, i));
+        append(listing, "lines", json_integer(line - last_line));
+        append(listing, "executions", json_integer((json_int_t)profile->entries[i].executions));
+        last_line = line;
+    }
+    char *text = json_dumps(listing, JSON_COMPACT);
+    return g_bytes_new_take(text, strlen(text));
+}

@@ -1,0 +1,13 @@
+// Bulky JSON, such as listings and sources: compressed, and stored once under its hash.
+#pragma once
+
+#include "runner/store/store.h"
+
+// Both work in the caller's transaction. This one gives the hash, as a JSON string.
+json_t *blobs_put(Store *store, GBytes *json_text);
+json_t *blobs_put_value(Store *store, const json_t *value);
+
+// The gzip file in base64, or NULL.
+json_t *blobs_get(Store *store, const char *hash);
+
+void blobs_copy(Store *to, Store *from, const char *hash);

@@ -25,6 +25,7 @@ need_build() {
     library libglib2.0-dev glib-2.0
     library liblua5.4-dev lua5.4
     library libsqlite3-dev sqlite3
+    library zlib1g-dev zlib
     library libjansson-dev jansson
     program npm npm "Node.js 18 or later, with npm"
     program clang-19 clang-19 "clang 19 (for the fastest engines)"

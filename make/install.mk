@@ -11,7 +11,7 @@ INSTALLED_HOME = $(ROOT)/lib/vmduel
 SHARE_FILES = $(shell find compiler/support runner/workload vms workloads -type f \
 	-not -name '*.c' -not -path 'runner/*.h')
 
-.PHONY: install uninstall dist deb test-install test-aarch64
+.PHONY: install uninstall dist deb test-install
 
 $(BUILD)/vmduel.1: packaging/vmduel.1.in packaging/manual.sh $(BUILD)/vmduel
 	packaging/manual.sh $(BUILD)/vmduel > $@

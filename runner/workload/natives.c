@@ -22,7 +22,7 @@ static int native_compile(lua_State *state) {
     const Source *source = lua_isnil(state, 2)
                                ? sources_get(sources, 0)
                                : sources_load(sources, luaL_checkstring(state, 2), &error);
-    if (!source)
+    if (error)
         return luaL_error(state, "%s", error->message);
     // As in a file that `lua` runs, a first line such as "#!/usr/bin/lua" is skipped.
     size_t skipped = source->text[0] == '#' ? strcspn(source->text, "\n") : 0;

@@ -1,0 +1,30 @@
+// conformance ENGINE...: runs the conformance programs on each engine. It stands in for the
+// Criterion suite under qemu-user, where a program cannot start itself again.
+#include "vms/conformance.h"
+
+#include <stdio.h>
+
+static unsigned count_passes(const char *name, const GPtrArray *cases) {
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Engine) engine = engine_new(name, NULL, &error);
+    unsigned passes = 0;
+    while (engine && passes < cases->len && conformance_check(cases->pdata[passes], engine, &error))
+        passes++;
+    printf("%s: %u of %u programs pass\n", name, passes, cases->len);
+    if (error)
+        puts(error->message);
+    return passes;
+}
+
+int main(int count, char **arguments) {
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GPtrArray) cases = conformance_cases(&error);
+    if (!cases) {
+        puts(error->message);
+        return 1;
+    }
+    bool failed = false;
+    for (int i = 1; i < count; i++)
+        failed |= count_passes(arguments[i], cases) < cases->len;
+    return failed;
+}

@@ -1,0 +1,54 @@
+// Cachegrind predicts an indirect jump's last target too, but from the VM's real machine code.
+#include "compiler/front/front.h"
+#include "tests/support/cli.h"
+#include "vms/profile.h"
+
+#include <criterion/criterion.h>
+#include <inttypes.h>
+
+TestSuite(cachegrind, .fini = cli_clean_up);
+
+static uint64_t modelled_misses(const char *path, const char *engine_name, const char *input_path) {
+    g_autoptr(Program) program = program_load(path, NULL);
+    g_autoptr(Engine) engine = engine_new(engine_name, NULL, NULL);
+    CompileOptions options = {.memory_size = SANDBOX_DEFAULT_MEMORY, .input_size = -1};
+    g_autoptr(Executable) executable = engine_compile(engine, program, &options, NULL);
+    g_autoptr(GMappedFile) file = g_mapped_file_new(input_path, false, NULL);
+    g_autoptr(GBytes) input = g_mapped_file_get_bytes(file);
+    SandboxOptions room = {SANDBOX_DEFAULT_MEMORY, false, input, SANDBOX_DEFAULT_OUTPUT_LIMIT};
+    g_autoptr(Sandbox) sandbox = sandbox_new(&room, NULL);
+    executable_reset(executable, sandbox);
+    g_autoptr(Profile) profile = profile_run(executable, sandbox, PROFILE_MODELS, NULL);
+    cr_assert_not_null(profile);
+    return profile->dispatch_misses[MODEL_BTB];
+}
+
+// Of the whole process. The first run builds the VM, so that the second only loads it.
+static uint64_t simulated_misses(const char *path, const char *engine, const char *input_path) {
+    g_autofree char *program = g_shell_quote(path), *input = g_shell_quote(input_path);
+    CliResult result = cli_expect(
+        0, cli_shell("set -e; run=(vmduel run %s --on %s); \"${run[@]}\" < /dev/null > output\n"
+                     "valgrind --tool=cachegrind --cache-sim=no --branch-sim=yes "
+                     "--cachegrind-out-file=counts \"${run[@]}\" < %s > output\n"
+                     "awk '/^summary:/ { print $NF }' counts",
+                     program, engine, input));
+    return strtoull(result.out, NULL, 10);
+}
+
+Test(cachegrind, agrees_with_btb_within_2_percent) {
+#ifdef __SANITIZE_ADDRESS__
+    cr_skip_test("valgrind cannot run a program built with AddressSanitizer");
+#endif
+    static const char *const engines[] = {"s8", "s16", "r16", "r32"};
+    const char *path = cli_source_path("workloads/training/quicksort.vmc");
+    const char *input = cli_source_path("workloads/training/input.txt");
+    for (size_t i = 0; i < G_N_ELEMENTS(engines); i++) {
+        // Starting and compiling have indirect jumps too; an empty input shows how many they miss.
+        uint64_t simulated = simulated_misses(path, engines[i], input) -
+                             simulated_misses(path, engines[i], "/dev/null");
+        uint64_t modelled = modelled_misses(path, engines[i], input) -
+                            modelled_misses(path, engines[i], "/dev/null");
+        cr_log_info("%s: btb %" PRIu64 ", cachegrind %" PRIu64, engines[i], modelled, simulated);
+        cr_expect_float_eq((double)modelled / (double)simulated, 1, 0.02, "%s", engines[i]);
+    }
+}

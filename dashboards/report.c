@@ -23,18 +23,33 @@ static int append_json(const char *text, size_t size, void *page) {
     return 0;
 }
 
-bool report_write(const json_t *document, const char *path, GError **error) {
-    // The file is replaced by a rename, which would put it in the place of a device or a pipe.
-    if (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR))
-        return FAIL(error, "cannot write the report to %s: it is not a regular file", path);
+static bool is_database(const char *path) {
+    static const char signature[] = "SQLite format 3";
+    g_autoptr(GMappedFile) file = g_mapped_file_new(path, false, NULL);
+    return file && g_mapped_file_get_length(file) >= sizeof signature &&
+           memcmp(g_mapped_file_get_contents(file), signature, sizeof signature) == 0;
+}
 
+// The page takes the file's place by a rename, which would spare neither a device nor the results.
+static bool check_replaceable(const char *path, GError **error) {
+    if (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        return FAIL(error, "it is not a regular file");
+    return !is_database(path) || FAIL(error, "it is a database");
+}
+
+static bool write_page(const json_t *document, const char *path, GError **error) {
     const char *ending = g_strrstr(report_page, "</body>");
     g_autoptr(GString) page = g_string_new_len(report_page, ending - report_page);
     g_string_append(page, "<script id=\"data\" type=\"application/json\">");
-    if (json_dump_callback(document, append_json, page, JSON_COMPACT) != 0)
-        return FAIL(error, "cannot write the results as JSON");
+    size_t flags = JSON_COMPACT | JSON_REAL_PRECISION(12);
+    if (json_dump_callback(document, append_json, page, flags) != 0)
+        return FAIL(error, "the results are not valid JSON");
     g_string_append_printf(page, "</script>\n%s", ending);
-    if (g_file_set_contents(path, page->str, (gssize)page->len, error))
+    return g_file_set_contents(path, page->str, (gssize)page->len, error);
+}
+
+bool report_write(const json_t *document, const char *path, GError **error) {
+    if (check_replaceable(path, error) && write_page(document, path, error))
         return true;
     g_prefix_error(error, "cannot write the report to %s: ", path);
     return false;

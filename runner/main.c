@@ -10,6 +10,7 @@
 static const Command *const commands[] = {
     &run_command,
     &bench_command,
+    &report_command,
     &export_command,
     &runs_command,
     &note_command,

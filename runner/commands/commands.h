@@ -5,6 +5,7 @@
 
 extern const Command run_command;
 extern const Command bench_command;
+extern const Command report_command;
 extern const Command export_command;
 extern const Command runs_command;
 extern const Command note_command;

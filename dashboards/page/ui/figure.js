@@ -1,6 +1,6 @@
 // A chart with its title, its caption and the buttons that save it.
 
-import { html, whenPlaced } from "./dom.js";
+import { html, remark, whenPlaced } from "./dom.js";
 import { saveCsv, saveSvg } from "./save.js";
 
 /**
@@ -12,12 +12,29 @@ import { saveCsv, saveSvg } from "./save.js";
  * @property {(width: number) => SVGSVGElement} draw
  */
 
+const PRINTED_WIDTH = 720;
+
+/** @type {WeakMap<Element, Figure["draw"]>} */
+const drawings = new WeakMap();
+
+/** @param {Element} canvas */
+function paint(canvas, width = canvas.clientWidth) {
+  const draw = drawings.get(canvas);
+  if (draw) canvas.replaceChildren(draw(width));
+}
+
+// A chart drawn for a wide window would shrink on paper until its text could not be read.
+const canvases = () => document.querySelectorAll(".chart");
+addEventListener("beforeprint", () => canvases().forEach((canvas) => paint(canvas, PRINTED_WIDTH)));
+addEventListener("afterprint", () => canvases().forEach((canvas) => paint(canvas)));
+
 /** @param {Figure} spec */
 export function figure(spec) {
   const { name, title, caption, data, draw } = spec;
   const canvas = html("div", { class: "chart", role: "group", "aria-label": title });
-  if (data.length === 0) canvas.append(html("p", { class: "remark" }, "No results to draw."));
-  else whenPlaced(canvas, () => canvas.append(draw(canvas.clientWidth)));
+  if (data.length === 0) canvas.append(remark("No results to draw."));
+  else drawings.set(canvas, draw);
+  whenPlaced(canvas, () => paint(canvas));
 
   /** @type {(format: string, click: () => void) => Node} */
   const button = (format, click) =>

@@ -114,7 +114,7 @@ export function summaryView() {
   const current = selection();
   const { baseline } = current;
   const { headline, detail } = verdict(baseline);
-  const why = html("a", { href: addressWith({ view: "why" }) }, "See why.");
+  const why = html("a", { href: addressWith({ view: "why" }) }, "See where the time goes.");
   const isCompared = engines.length > 1;
   const isDoubtFirst = engines.length > FEW_ENGINES || run.doubts.length === 0;
   const warning = ` Mind the ${plural(run.doubts.length, "reason")} for doubt below. `;

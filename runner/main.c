@@ -9,6 +9,7 @@
 // clang-format off: one to a line
 static const Command *const commands[] = {
     &run_command,
+    &explain_command,
     &bench_command,
     &report_command,
     &export_command,

@@ -60,11 +60,3 @@ void ir_print_function(GString *text, const IrFunction *function) {
     IR_EACH_BLOCK (block, function)
         print_block(text, block, function->is_analysed);
 }
-
-void ir_print_program(GString *text, const IrProgram *program) {
-    for (uint32_t i = 0; i < program->function_count; i++) {
-        if (i)
-            g_string_append_c(text, '\n');
-        ir_print_function(text, program->functions[i]);
-    }
-}

@@ -4,4 +4,3 @@
 #include "compiler/ir/ir.h"
 
 void ir_print_function(GString *text, const IrFunction *function);
-void ir_print_program(GString *text, const IrProgram *program);

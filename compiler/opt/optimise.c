@@ -99,11 +99,16 @@ static void run_pass(const Pass *pass, IrProgram *program) {
             ir_tidy(program->functions[i]);
 }
 
-static void dump(const Pass *pass, IrProgram *program, GString *text) {
-    for (uint32_t i = 0; i < program->function_count; i++)
+static void dump(const IrProgram *program, const OptOptions *options) {
+    GString *text = options->dump;
+    g_string_append_printf(text, "%s// after %s\n", text->len ? "\n" : "", options->dump_after);
+    for (uint32_t i = 0; i < program->function_count; i++) {
+        if (options->dump_only && !g_str_equal(options->dump_only, program->functions[i]->name))
+            continue;
         ir_analyse(program->functions[i]);
-    g_string_append_printf(text, "%s// after %s\n", text->len ? "\n" : "", pass->name);
-    ir_print_program(text, program);
+        g_string_append_c(text, '\n');
+        ir_print_function(text, program->functions[i]);
+    }
 }
 
 IrProgram *ir_compile(const Program *program, const OptOptions *options, GError **error) {
@@ -122,7 +127,7 @@ IrProgram *ir_compile(const Program *program, const OptOptions *options, GError 
             return NULL;
         }
         if (g_strcmp0(pass->name, options->dump_after) == 0)
-            dump(pass, result, options->dump);
+            dump(result, options);
     }
     return g_steal_pointer(&result);
 }

@@ -14,6 +14,7 @@ typedef struct {
     bool verify;            // check the IR after each pass, and fail if it is broken
     const char *skip;       // a pass to leave out, to measure its worth
     const char *dump_after; // a pass: the IR after each of its runs is appended to `dump`
+    const char *dump_only;  // one function, rather than all
     GString *dump;
 } OptOptions;
 

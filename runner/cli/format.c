@@ -1,6 +1,7 @@
 #include "runner/cli/format.h"
 
 #include "runner/cli/command.h"
+#include "vms/runtime/sandbox.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -69,4 +70,12 @@ bool parse_size(const char *option, const char *text, uint64_t *size, GError **e
                 return true;
             }
     return FAIL_USAGE(error, "%s takes a size such as 65536, 64K or 16M, not '%s'", option, text);
+}
+
+bool parse_memory_size(const char *text, uint64_t *size, GError **error) {
+    if (!text)
+        return true;
+    return parse_size("--memory", text, size, error) &&
+           (*size <= SANDBOX_LARGEST_MEMORY ||
+            FAIL_USAGE(error, "--memory %s is more than 4G, all that a guest can address", text));
 }

@@ -19,3 +19,5 @@ bool parse_decimal(const char *option, const char *text, double least, double mo
 
 // Reads "65536", "64K", "16M" or "1GiB".
 bool parse_size(const char *option, const char *text, uint64_t *size, GError **error);
+// The same for --memory, which has a limit.
+bool parse_memory_size(const char *text, uint64_t *size, GError **error);

@@ -4,6 +4,7 @@
 #include "runner/cli/command.h"
 
 extern const Command run_command;
+extern const Command explain_command;
 extern const Command bench_command;
 extern const Command report_command;
 extern const Command export_command;

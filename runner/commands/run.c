@@ -25,15 +25,6 @@ static const GOptionEntry options[] = {
     G_OPTION_ENTRY_NULL,
 };
 
-static bool choose_memory(uint64_t *size, GError **error) {
-    *size = SANDBOX_DEFAULT_MEMORY;
-    if (!parse_size("--memory", given.memory, size, error))
-        return false;
-    return *size <= SANDBOX_LARGEST_MEMORY ||
-           FAIL_USAGE(error, "--memory %s is more than 4G, all that a guest can address",
-                      given.memory);
-}
-
 static int64_t input_size(void) {
     struct stat status;
     return fstat(STDIN_FILENO, &status) == 0 && S_ISREG(status.st_mode) ? status.st_size : -1;
@@ -78,8 +69,8 @@ static ExitStatus conclude(Trap trap, const Sandbox *sandbox, GError **error) {
 }
 
 static ExitStatus run(char **operands, GError **error) {
-    CompileOptions compile = {.input_size = input_size()};
-    if (!choose_memory(&compile.memory_size, error))
+    CompileOptions compile = {.memory_size = SANDBOX_DEFAULT_MEMORY, .input_size = input_size()};
+    if (!parse_memory_size(given.memory, &compile.memory_size, error))
         return STATUS_USAGE;
     g_autofree char *name = given.engine ? g_strdup(given.engine) : defaults_get("run");
     g_autoptr(Engine) engine = engine_options_open(name, error);

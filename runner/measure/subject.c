@@ -28,13 +28,20 @@ static GBytes *load_input(Workload *workload, const WorkloadCase *which, const P
     return NULL;
 }
 
-Subject *subject_new(Workload *workload, const WorkloadCase *which, GBytes *given_input,
-                     GError **error) {
+Subject *subject_without_input(Workload *workload, const WorkloadCase *which, GError **error) {
     g_autoptr(Subject) subject = g_new0(Subject, 1);
     subject->memory_size = workload->memory_size;
     subject->output_limit = workload->output_limit;
     subject->program = load_program(workload, which, error);
     if (!subject->program || !program_check_memory(subject->program, subject->memory_size, error))
+        return NULL;
+    return g_steal_pointer(&subject);
+}
+
+Subject *subject_new(Workload *workload, const WorkloadCase *which, GBytes *given_input,
+                     GError **error) {
+    g_autoptr(Subject) subject = subject_without_input(workload, which, error);
+    if (!subject)
         return NULL;
     subject->input = load_input(workload, which, subject->program, given_input, error);
     return subject->input ? g_steal_pointer(&subject) : NULL;

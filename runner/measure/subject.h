@@ -14,5 +14,7 @@ typedef struct {
 // such a workload is refused if its program reads.
 Subject *subject_new(Workload *workload, const WorkloadCase *which, GBytes *given_input,
                      GError **error);
+// Only for compiling: its input is NULL.
+Subject *subject_without_input(Workload *workload, const WorkloadCase *which, GError **error);
 void subject_free(Subject *subject);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Subject, subject_free)

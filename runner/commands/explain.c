@@ -1,0 +1,188 @@
+// `vmduel explain`: the code that a program becomes and, on request, where its time goes.
+#include "compiler/support/suggest.h"
+#include "runner/cli/engine_options.h"
+#include "runner/cli/format.h"
+#include "runner/cli/terminal.h"
+#include "runner/commands/commands.h"
+#include "runner/explain/code.h"
+#include "runner/explain/plans.h"
+#include "runner/explain/totals.h"
+#include "vms/defaults.h"
+
+static struct {
+    char *engines, *pass, *function, *which, *input, *memory;
+    gboolean analyze, ir;
+} given;
+
+static const GOptionEntry options[] = {
+    {"on", 0, 0, G_OPTION_ARG_FILENAME, (void *)&given.engines, "The engines, shown side by side",
+     "A,B,..."},
+    {"analyze", 0, 0, G_OPTION_ARG_NONE, &given.analyze,
+     "Run the program, and show counts, modelled mispredictions and times", NULL},
+    {"ir", 0, 0, G_OPTION_ARG_NONE, &given.ir,
+     "Show the optimised IR, or for the JIT LLVM's, instead of the code", NULL},
+    {"after", 0, 0, G_OPTION_ARG_FILENAME, (void *)&given.pass,
+     "Show the IR after each run of this pass", "PASS"},
+    {"function", 0, 0, G_OPTION_ARG_FILENAME, (void *)&given.function, "List only this function",
+     "NAME"},
+    {"case", 0, 0, G_OPTION_ARG_FILENAME, (void *)&given.which,
+     "The workload's case (default: its first full one)", "NAME"},
+    {"input", 0, 0, G_OPTION_ARG_FILENAME, (void *)&given.input,
+     "The input of a program that has no script to make it", "FILE"},
+    {"memory", 0, 0, G_OPTION_ARG_FILENAME, (void *)&given.memory,
+     "The guest's memory (default: the workload's, or 16M)", "SIZE"},
+    G_OPTION_ENTRY_NULL,
+};
+
+static const WorkloadCase *choose_case(const Workload *workload, GError **error) {
+    g_autoptr(GPtrArray) full = workload_cases(workload, false);
+    if (!given.which)
+        return full->pdata[0];
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (unsigned i = 0; i < workload->cases->len; i++) {
+        const WorkloadCase *which = workload->cases->pdata[i];
+        if (g_str_equal(which->name, given.which))
+            return which;
+        g_string_append_printf(names, "%s%s", i ? ", " : "", which->name);
+    }
+    g_set_error(error, VMDUEL_ERROR, ERROR_USAGE, "%s has no case '%s'; it has %s", workload->name,
+                given.which, names->str);
+    return NULL;
+}
+
+static Subject *load_subject(const char *name, bool needs_input, GError **error) {
+    g_autoptr(Workload) workload = workload_open(name, NULL, error);
+    const WorkloadCase *which = workload ? choose_case(workload, error) : NULL;
+    if (!which || !parse_memory_size(given.memory, &workload->memory_size, error))
+        return NULL;
+    if (given.input && workload_has_input(workload)) {
+        g_set_error(error, VMDUEL_ERROR, ERROR_USAGE,
+                    "%s makes its own input, so --input does not apply", workload->name);
+        return NULL;
+    }
+    char *bytes = NULL;
+    size_t size = 0;
+    if (given.input && !g_file_get_contents(given.input, &bytes, &size, error))
+        return NULL;
+    g_autoptr(GBytes) input = bytes ? g_bytes_new_take(bytes, size) : NULL;
+    if (given.analyze || input || (needs_input && workload_has_input(workload)))
+        return subject_new(workload, which, input, error);
+    return subject_without_input(workload, which, error);
+}
+
+static bool open_engines(GPtrArray *engines, bool *any_decides, GError **error) {
+    g_autofree char *list = given.engines ? g_strdup(given.engines) : defaults_get("run");
+    g_auto(GStrv) names = g_strsplit(*list ? list : ",", ",", -1);
+    for (char **name = names; *name; name++) {
+        Engine *engine = engine_options_open(*name, error);
+        if (!engine)
+            return false;
+        g_ptr_array_add(engines, engine);
+        *any_decides |= engine->kind == ENGINE_AUTO;
+    }
+    return true;
+}
+
+static bool has_function(const GPtrArray *listed, const char *name) {
+    for (unsigned i = 0; i < listed->len; i++) {
+        const Bytecode *bytecode = ((Explanation *)listed->pdata[i])->executable->bytecode;
+        for (uint32_t j = 0; j < bytecode->function_count; j++)
+            if (g_str_equal(bytecode->functions[j].name, name))
+                return true;
+    }
+    return false;
+}
+
+static bool check_function(const Program *program, const char *name, GError **error) {
+    g_autofree const char **names = g_new0(const char *, program->function_count + 1);
+    for (uint32_t i = 0; i < program->function_count; i++)
+        names[i] = program->functions[i]->name;
+    if (g_strv_contains(names, name))
+        return true;
+    g_autofree char *hint = suggest_hint(name, names);
+    return FAIL_USAGE(error, "the program has no function '%s'%s", name, hint);
+}
+
+static void print_code(const Explanation *const *all, unsigned count) {
+    g_autoptr(GPtrArray) listed = g_ptr_array_new();
+    for (unsigned i = 0; i < count; i++) {
+        plan_print(all[i]);
+        if (all[i]->executable->bytecode)
+            g_ptr_array_add(listed, (void *)all[i]);
+    }
+    if (!listed->len)
+        return;
+    if (given.function && !has_function(listed, given.function))
+        terminal_note("%s has no code of its own: it is inlined or unused", given.function);
+    code_print((const Explanation *const *)listed->pdata, listed->len, given.function);
+}
+
+static ExitStatus print_analysis(const Explanation *const *all, unsigned count) {
+    for (unsigned i = 0; i < count; i++) {
+        if (all[i]->profile) {
+            totals_print_by_opcode(all[i]);
+            totals_print_by_function(all[i]);
+        }
+    }
+    totals_print_phases(all, count);
+    totals_print_summary(all, count);
+    fflush(stdout);
+    ExitStatus status = STATUS_DONE;
+    for (unsigned i = 0; i < count; i++) {
+        if (all[i]->trap != TRAP_NONE) {
+            fprintf(stderr, "vmduel: trap on %s: %s\n", all[i]->engine->name,
+                    trap_name(all[i]->trap));
+            status = STATUS_TRAPPED;
+        }
+    }
+    return status;
+}
+
+static ExitStatus print(const Explanation *const *all, unsigned count, GError **error) {
+    if (given.ir || given.pass) {
+        for (unsigned i = 0; i < count; i++)
+            if (!plan_print_ir(all[i], given.pass, given.function, error))
+                return STATUS_FAILED;
+    } else {
+        print_code(all, count);
+        if (!given.analyze)
+            totals_print_summary(all, count);
+    }
+    return given.analyze ? print_analysis(all, count) : STATUS_DONE;
+}
+
+static ExitStatus explain(char **operands, GError **error) {
+    g_autoptr(GPtrArray) engines = g_ptr_array_new_with_free_func((GDestroyNotify)engine_free);
+    bool any_decides = false; // by the input's size
+    if (!open_engines(engines, &any_decides, error))
+        return STATUS_FAILED;
+    g_autoptr(Subject) subject = load_subject(operands[0], any_decides, error);
+    if (!subject || (given.function && !check_function(subject->program, given.function, error)))
+        return STATUS_FAILED;
+    g_autoptr(GPtrArray) all = g_ptr_array_new_with_free_func((GDestroyNotify)explanation_free);
+    for (unsigned i = 0; i < engines->len; i++) {
+        Explanation *explanation = explanation_new(engines->pdata[i], subject, error);
+        if (!explanation)
+            return STATUS_FAILED;
+        g_ptr_array_add(all, explanation);
+        if (given.analyze && !explanation_analyze(explanation, subject, error))
+            return STATUS_FAILED;
+    }
+    return print((const Explanation *const *)all->pdata, all->len, error);
+}
+
+const Command explain_command = {
+    .name = "explain",
+    .operands = "PROG.vmc|WORKLOAD",
+    .summary = "List the code that a program becomes, and where its time goes.",
+    .examples = "  vmduel explain array-sum\n"
+                "  vmduel explain array-sum --on s8,r16 --analyze\n"
+                "  vmduel explain sort.vmc --analyze --input words.bin --function merge\n"
+                "  vmduel explain merge-sort --ir --after invert\n"
+                "  vmduel explain maze --on auto\n",
+    .options = options,
+    .shared = SHARED_ENGINES,
+    .fewest_operands = 1,
+    .most_operands = 1,
+    .run = explain,
+};

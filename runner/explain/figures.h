@@ -1,0 +1,14 @@
+// The columns of a profile, which listings and totals share.
+#pragma once
+
+#include "runner/cli/table.h"
+#include "runner/explain/explanation.h"
+
+// Without `all`, only executions and time. Neither adds anything if there is no profile.
+void figures_add_columns(Table *table, const Explanation *explanation, bool all);
+// A NULL `entry` leaves its cells blank.
+void figures_add_cells(Table *table, const Explanation *explanation, const ProfileEntry *entry,
+                       bool all);
+
+// "12.5%", or "-" if `whole` is 0. The caller frees the result.
+char *figures_share(uint64_t part, uint64_t whole);

@@ -1,0 +1,101 @@
+#include "runner/explain/plans.h"
+
+#include "runner/cli/command.h"
+#include "runner/cli/format.h"
+#include "runner/cli/terminal.h"
+#include "vms/jit/auto.h"
+#include "vms/native/native.h"
+
+static void print_heading(const Explanation *explanation) {
+    terminal_print(stdout, STYLE_BOLD, "%s", explanation->engine->name);
+    putchar('\n');
+}
+
+static void print_step(const char *step, bool is_taken, const char *option, double threshold) {
+    printf("  %s: %s (--%s %.0f)\n", step, is_taken ? "yes" : "no", option, threshold);
+}
+
+static void print_decision(const Explanation *explanation) {
+    const Engine *engine = explanation->engine;
+    AutoDecision decision =
+        auto_decide(engine, explanation->executable->program, &explanation->options);
+    int64_t size = explanation->options.input_size;
+    g_autofree char *bytes = format_count(size < 0 ? AUTO_ASSUMED_INPUT_SIZE : (uint64_t)size);
+    printf("  Estimated cost: %.0f, for %s bytes of input%s\n", decision.cost, bytes,
+           size < 0 ? " (assumed)" : "");
+    print_step("Compile", decision.compiles, "jit-above-cost", engine->settings.jit_above_cost);
+    print_step("Inline", decision.options.inlining, "jit-inline-above-cost",
+               engine->settings.jit_inline_above_cost);
+    print_step("Optimize", decision.options.optimization, "jit-optimize-above-cost",
+               engine->settings.jit_optimize_above_cost);
+    if (decision.compiles)
+        puts("  Decision: compile with the JIT");
+    else
+        printf("  Decision: interpret on %s\n", engine->isa->name);
+}
+
+static void print_report(const JitReport *report, bool with_times) {
+    printf("  Functions: %u\n  Options: Inlining %s, Optimization %s\n", report->functions,
+           report->options.inlining ? "true" : "false",
+           report->options.optimization ? "true" : "false");
+    if (!with_times)
+        return;
+    uint64_t total = 0;
+    fputs("  Timing: ", stdout);
+    for (JitPhase phase = 0; phase < JIT_PHASE_COUNT; phase++) {
+        printf("%s %.3f ms, ", jit_phase_name(phase), (double)report->nanoseconds[phase] / 1e6);
+        total += report->nanoseconds[phase];
+    }
+    printf("Total %.3f ms\n", (double)total / 1e6);
+}
+
+void plan_print(const Explanation *explanation) {
+    const Engine *engine = explanation->engine;
+    if (engine->kind == ENGINE_BYTECODE)
+        return;
+    print_heading(explanation);
+    if (engine->kind == ENGINE_TREE)
+        puts("  It walks the syntax tree, so there is no code to list.");
+    if (engine->kind == ENGINE_NATIVE) {
+        g_autofree char *source =
+            native_source(engine, explanation->executable->program, &explanation->options);
+        fputs(source, stdout);
+    }
+    if (engine->kind == ENGINE_AUTO)
+        print_decision(explanation);
+    const JitReport *report = jit_report(explanation->executable);
+    if (report)
+        print_report(report, explanation->has_run);
+    putchar('\n');
+}
+
+static bool names_phase(const char *pass, JitPhase phase) {
+    return pass && g_ascii_strcasecmp(pass, jit_phase_name(phase)) == 0;
+}
+
+bool plan_print_ir(const Explanation *explanation, const char *pass, const char *only,
+                   GError **error) {
+    const Executable *executable = explanation->executable;
+    if (explanation->engine->kind == ENGINE_TREE)
+        return FAIL_USAGE(error, "%s walks the syntax tree, and has no IR",
+                          explanation->engine->name);
+    bool is_generated = names_phase(pass, JIT_GENERATION);
+    if (jit_report(executable) && (!pass || is_generated || names_phase(pass, JIT_OPTIMIZATION))) {
+        if (only)
+            return FAIL_USAGE(error, "--function does not apply to LLVM's IR");
+        g_autofree char *text = jit_llvm_ir(executable, !is_generated, error);
+        if (text)
+            printf("; %s\n%s\n", explanation->engine->name, text);
+        return text != NULL;
+    }
+    g_autoptr(GString) text = g_string_new(NULL);
+    OptOptions options = {.level = explanation->engine->level,
+                          .verify = true,
+                          .dump_after = pass ?: "finish",
+                          .dump_only = only,
+                          .dump = text};
+    g_autoptr(IrProgram) program = ir_compile(executable->program, &options, error);
+    if (program)
+        printf("// %s\n%s\n", explanation->engine->name, text->str);
+    return program != NULL;
+}

@@ -59,7 +59,11 @@ need_goal() {
         ;;
     test* | sanitize) need_test ;;
     lint* | format) need_lint ;;
-    benchmark) program hyperfine hyperfine ;;
+    benchmark)
+        program hyperfine hyperfine
+        program sqlite3 sqlite3
+        need time "GNU time" test -x /usr/bin/time
+        ;;
     fuzz*)
         need libclang-rt-19-dev "clang 19's runtime libraries" \
             ls "$(clang-19 --print-resource-dir 2>/dev/null)"/lib/*/libclang_rt.fuzzer*

@@ -17,6 +17,8 @@ static const Command *const commands[] = {
     &note_command,
     &compare_command,
     &merge_command,
+    &breakeven_command,
+    &peers_command,
     &doctor_command,
     &worker_command,
     NULL,

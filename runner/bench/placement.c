@@ -26,6 +26,10 @@ bool placement_choose_cpu(int *cpu, const json_t *resumed, unsigned shard, GErro
                 field_integer(resumed, "run"), kind);
 }
 
+bool placement_pin(int cpu, GError **error) {
+    return placement_choose_cpu(&cpu, NULL, 1, error) && cpus_pin(cpu, error);
+}
+
 static bool check_resumable(const json_t *shard, GError **error) {
     int64_t run = field_integer(shard, "run");
     g_autofree char *processor = facts_processor("/");

@@ -7,6 +7,9 @@
 // shard's row of `hosts`, or NULL for a new one; it must stay on its kind of core.
 bool placement_choose_cpu(int *cpu, const json_t *resumed, unsigned shard, GError **error);
 
+// Pins this process to that CPU, for a command that measures by itself.
+bool placement_pin(int cpu, GError **error);
+
 // Finds the shard to resume among the runs with this command, or among all for NULL, and with this
 // shard number unless it is 0. An unfinished one comes first, and this process then owns it.
 // `*found` is its row of `hosts` joined with `runs`, or NULL if there is none.

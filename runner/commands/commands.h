@@ -12,5 +12,7 @@ extern const Command runs_command;
 extern const Command note_command;
 extern const Command compare_command;
 extern const Command merge_command;
+extern const Command breakeven_command;
+extern const Command peers_command;
 extern const Command doctor_command;
 extern const Command worker_command;

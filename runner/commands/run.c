@@ -57,14 +57,14 @@ static bool execute(const Executable *executable, Sandbox *sandbox, Trap *trap, 
 static ExitStatus conclude(Trap trap, const Sandbox *sandbox, GError **error) {
     if (trap == TRAP_NONE)
         return STATUS_DONE;
-    if (trap != TRAP_OUTPUT_FAILED) {
+    if (trap != TRAP_OUTPUT_FAILED && trap != TRAP_INPUT_FAILED) {
         fprintf(stderr, "vmduel: trap: %s\n", trap_name(trap));
         return STATUS_TRAPPED;
     }
     int cause = sandbox_output_error(sandbox);
     if (cause == EPIPE)
         return STATUS_DONE;
-    g_set_error(error, VMDUEL_ERROR, ERROR_INPUT, "cannot write the output: %s", g_strerror(cause));
+    g_set_error(error, VMDUEL_ERROR, ERROR_INPUT, "%s: %s", trap_name(trap), g_strerror(cause));
     return STATUS_FAILED;
 }
 

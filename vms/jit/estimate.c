@@ -6,10 +6,11 @@
 #include <math.h>
 
 enum {
-    BUDGET = 20000,   // nodes to visit; after that each loop and function is sketched only once
-    DEEPEST = 1000,   // nesting of statements and expressions, through all calls
-    RECURSIONS = 48,  // a recursion that is still going on at this depth depends on data
-    GUESSED_TRIPS = 4 // of an inner loop that depends on data
+    BUDGET = 20000,    // nodes to visit; after that each loop and function is sketched only once
+    DEEPEST = 1000,    // nesting of statements and expressions, through all calls
+    RECURSIONS = 48,   // a recursion that is still going on at this depth depends on data
+    GUESSED_TRIPS = 4, // of an inner loop that depends on data
+    LARGEST_SIZE = 1 << 16,
 };
 
 typedef enum { FLOW_ON, FLOW_BREAK, FLOW_CONTINUE, FLOW_RETURN } Flow;
@@ -31,7 +32,9 @@ typedef struct Frame {
     Estimator *estimator;
     Guess *locals;
     Guess result;
-    bool has_returned; // perhaps, in an uncertain arm
+    bool may_have_returned;
+    unsigned uncertain_arms;
+    uint32_t assigned_locals; // those from this number on are declared within the uncertain arms
     // In a loop: how far from its limit the first exit test with known operands found it.
     Guess *gap;
     // In a generator: the loop that takes its values.
@@ -51,14 +54,20 @@ static Guess combine(const Link *link, Guess value, Guess operand) {
     return op_evaluate(link->op, left, right);
 }
 
+// A counter that runs down towards an unknown limit is taken to run down to 0.
+static Guess gap_between(const Link *comparison, Guess value, Guess operand) {
+    if (value != UNKNOWN && operand != UNKNOWN)
+        return ABS(value - operand);
+    return comparison->swapped ? value : UNKNOWN;
+}
+
 static Guess evaluate_chain(Frame *frame, const Expr *expr, Guess *gap) {
     Guess value = evaluate(frame, &expr->operands[0]);
     for (uint32_t i = 1; i < expr->operand_count; i++) {
         const Link *link = &expr->links[i - 1];
         Guess operand = evaluate(frame, &expr->operands[i]);
-        if (*gap == UNKNOWN && op_is(link->op, OP_COMPARES) && value != UNKNOWN &&
-            operand != UNKNOWN)
-            *gap = ABS(value - operand);
+        if (*gap == UNKNOWN && op_is(link->op, OP_COMPARES))
+            *gap = gap_between(link, value, operand);
         value = combine(link, value, operand);
     }
     frame->estimator->sketch.cost += expr->operand_count - 1;
@@ -96,12 +105,20 @@ static Guess *variable_of(const Frame *frame, const Expr *expr) {
     return NULL;
 }
 
-// A counter that may have been stepped is taken as stepped; a flag that may be set is unknown.
-static void assign(Frame *frame, Guess *variable, const Expr *source) {
+// A counter that may have been stepped is taken as stepped; other uncertain values are lost.
+static void assign(Frame *frame, Guess *variable, const Expr *source, bool is_uncertain) {
     Guess value = evaluate(frame, source);
-    if (frame->estimator->uncertain_arms > 0 && source->kind == EXPR_CONSTANT && value != *variable)
+    bool steps = source->kind == EXPR_CHAIN && variable_of(frame, &source->operands[0]) == variable;
+    if (is_uncertain && !steps && value != *variable)
         value = UNKNOWN;
     sketch_assign(&frame->estimator->sketch, variable, value);
+}
+
+static void assign_local(Frame *frame, uint32_t local, const Expr *source) {
+    bool is_certain = frame->uncertain_arms == 0;
+    assign(frame, &frame->locals[local], source, !is_certain && local < frame->assigned_locals);
+    if (is_certain)
+        frame->assigned_locals = MAX(frame->assigned_locals, local + 1);
 }
 
 static Guess evaluate_access(Frame *frame, const Expr *expr) {
@@ -109,7 +126,7 @@ static Guess evaluate_access(Frame *frame, const Expr *expr) {
     Guess *variable = variable_of(frame, expr);
     sketch->cost++;
     if (variable && expr->op == OP_STORE32)
-        assign(frame, variable, &expr->operands[1]);
+        assign(frame, variable, &expr->operands[1], frame->estimator->uncertain_arms > 0);
     if (variable)
         return *variable;
     for (uint32_t i = 0; i < expr->operand_count; i++)
@@ -135,6 +152,9 @@ static double guess_trips(const Estimator *estimator) {
 static void run_function(Frame *frame, const Function *function) {
     Estimator *estimator = frame->estimator;
     Callee *callee = &estimator->callees[function->id];
+    double size = guess_trips(estimator); // of a recursion on data: an argument may tell it
+    for (uint32_t i = 0; i < function->parameter_count; i++)
+        size = fmax(size, fmin((double)frame->locals[i], LARGEST_SIZE));
     Mark start = sketch_mark(&estimator->sketch);
     estimator->sketch.cost += 2 + function->parameter_count;
     callee->active++;
@@ -142,7 +162,7 @@ static void run_function(Frame *frame, const Function *function) {
     callee->active--;
     if (callee->active == 0 && callee->recurses_on_data) {
         start.bytes_read = estimator->sketch.bytes_read;
-        sketch_scale(&estimator->sketch, start, guess_trips(estimator));
+        sketch_scale(&estimator->sketch, start, size);
         callee->recurses_on_data = false;
     }
     callee->last_cost = estimator->sketch.cost - start.cost;
@@ -167,7 +187,11 @@ static Guess call(Frame *frame, const Expr *expr, const Statement *consumer) {
         return UNKNOWN;
     }
 
-    Frame inner = {.estimator = estimator, .consumer = consumer, .consumer_frame = frame};
+    Frame inner = {.estimator = estimator,
+                   .result = UNKNOWN,
+                   .assigned_locals = expr->operand_count,
+                   .consumer = consumer,
+                   .consumer_frame = frame};
     inner.locals = ARENA_NEW(estimator->sketch.arena, Guess, function->local_count + 1);
     estimator->visits += function->local_count / 8;
     for (uint32_t i = 0; i < expr->operand_count; i++)
@@ -195,39 +219,57 @@ static Guess evaluate(Frame *frame, const Expr *expr) {
     return value;
 }
 
-static bool leaves_loop(const Statement *block) {
+static bool ends_with(const Statement *block, StatementKind kind) {
     while (block && block->next)
         block = block->next;
-    return block && (block->kind == STATEMENT_BREAK || block->kind == STATEMENT_RETURN);
+    return block && block->kind == kind;
 }
 
-static Flow execute_if(Frame *frame, const Arm *arm) {
-    Estimator *estimator = frame->estimator;
-    double chance = 1;
-    for (; arm; arm = arm->next) {
-        bool is_exit = frame->gap && leaves_loop(arm->body);
-        Mark start = sketch_mark(&estimator->sketch);
-        Guess holds =
-            arm->condition ? test(frame, arm->condition, is_exit ? frame->gap : &(Guess){0}) : 1;
-        sketch_scale(&estimator->sketch, start, chance);
-        if (holds == 0)
-            continue;
-        if (is_exit && (holds == UNKNOWN || chance < 1)) { // the loop is taken to go on
-            frame->has_returned = true;
-            frame->result = UNKNOWN;
-            continue;
-        }
-        if (holds != UNKNOWN && chance == 1)
-            return execute(frame, arm->body);
+// A few trips of a loop say nothing of a test such as `i % 8 == 0`, but its form does.
+static double period(const Expr *condition) {
+    if (condition->kind != EXPR_CHAIN || condition->operand_count != 3 ||
+        condition->links[1].op != OP_EQ || condition->operands[1].kind != EXPR_CONSTANT)
+        return 0;
+    uint32_t number = condition->operands[1].number;
+    Op op = condition->links[0].op;
+    return op == OP_REM ? number : op == OP_AND ? exp2(__builtin_popcount(number)) : 0;
+}
 
-        chance /= holds == UNKNOWN ? 2 : 1;
-        start = sketch_mark(&estimator->sketch);
-        estimator->uncertain_arms++;
-        execute(frame, arm->body);
-        estimator->uncertain_arms--;
-        sketch_scale(&estimator->sketch, start, chance);
-        if (holds != UNKNOWN)
-            break;
+static double chance_of(Frame *frame, const Expr *condition, Guess *gap) {
+    if (!condition)
+        return 1;
+    Guess holds = test(frame, condition, gap);
+    if (frame->estimator->open_loops > 0 && period(condition) > 0)
+        return 1 / period(condition);
+    return holds == UNKNOWN ? 0.5 : holds != 0;
+}
+
+// Lowers `onward`, the chance of reaching the next statement, by that of the arms that leave.
+static Flow execute_if(Frame *frame, const Arm *arm, double *onward) {
+    Estimator *estimator = frame->estimator;
+    double reach = 1;
+    for (; arm && reach > 0; arm = arm->next) {
+        bool returns = ends_with(arm->body, STATEMENT_RETURN);
+        bool ends_loop = frame->gap && (returns || ends_with(arm->body, STATEMENT_BREAK));
+        Mark start = sketch_mark(&estimator->sketch);
+        double chance =
+            reach * chance_of(frame, arm->condition, ends_loop ? frame->gap : &(Guess){0});
+        sketch_scale(&estimator->sketch, start, reach);
+        if (chance == 1)
+            return execute(frame, arm->body);
+        if (chance > 0 && ends_loop) { // the loop is taken to go on
+            frame->may_have_returned |= returns;
+        } else if (chance > 0) {
+            start = sketch_mark(&estimator->sketch);
+            estimator->uncertain_arms++;
+            frame->uncertain_arms++;
+            if (execute(frame, arm->body) != FLOW_ON)
+                *onward -= chance;
+            estimator->uncertain_arms--;
+            frame->uncertain_arms--;
+            sketch_scale(&estimator->sketch, start, chance);
+            reach -= chance;
+        }
     }
     return FLOW_ON;
 }
@@ -251,9 +293,9 @@ static Flow iterate(Frame *frame, const Statement *loop, Guess *gap) {
     return flow;
 }
 
-// The trips that remain after two: by how the gap closes, else by how the input is used up.
-static double remaining_trips(const Estimator *estimator, const Guess gaps[3], Mark last_trip) {
-    const Sketch *sketch = &estimator->sketch;
+// The trips that remain: by how the gap closes, else by how the input is used up, else
+// NaN.
+static double remaining_trips(const Sketch *sketch, const Guess gaps[3], Mark last_trip) {
     Guess stride = gaps[1] - gaps[2];
     bool closing = gaps[1] != UNKNOWN && gaps[2] != UNKNOWN && stride > 0;
     bool steady = gaps[0] == UNKNOWN || gaps[0] - gaps[1] == stride;
@@ -264,7 +306,7 @@ static double remaining_trips(const Estimator *estimator, const Guess gaps[3], M
     if (bytes_per_trip > 0)
         return fmin(by_gap,
                     ceil(fmax(sketch->input_size - sketch->bytes_read, 0) / bytes_per_trip));
-    return closing ? by_gap : guess_trips(estimator) - 2;
+    return closing ? by_gap : NAN;
 }
 
 // Once `while (i < n)` has ended, n is about i: this is how a count in the input becomes known.
@@ -278,8 +320,21 @@ static void learn_limit(Frame *frame, const Expr *condition) {
         sketch_assign(&frame->estimator->sketch, limit, *counter);
 }
 
-// Runs two trips to find the pace, and one from the middle, where an inner loop that depends on
-// this one is of average length.
+// Runs one trip from the middle of those that remain, where an inner loop that depends on this one
+// is of average length, and charges them all at its cost.
+static void skip_trips(Frame *frame, const Statement *loop, Mark last_trip, double remaining) {
+    Sketch *sketch = &frame->estimator->sketch;
+    double before_middle = floor((remaining - 1) / 2);
+    last_trip.cost = sketch->cost;
+    sketch_repeat(sketch, last_trip, before_middle);
+    Mark middle = sketch_mark(sketch);
+    iterate(frame, loop, &(Guess){0});
+    double trip_cost = sketch->cost - middle.cost;
+    sketch_repeat(sketch, middle, remaining - 1 - before_middle);
+    sketch->cost += before_middle * trip_cost;
+}
+
+// Two trips show the pace. Past the budget, one has to.
 static Flow execute_loop(Frame *frame, const Statement *loop) {
     Estimator *estimator = frame->estimator;
     Sketch *sketch = &estimator->sketch;
@@ -288,26 +343,22 @@ static Flow execute_loop(Frame *frame, const Statement *loop) {
         return FLOW_ON;
     Mark trip = sketch_mark(sketch);
     Flow flow = iterate(frame, loop, &gaps[1]);
-    if (flow == FLOW_ON && estimator->visits > BUDGET) {
-        gaps[2] =
-            gaps[0] == UNKNOWN || gaps[1] == UNKNOWN ? UNKNOWN : MAX(2 * gaps[1] - gaps[0], 0);
-        sketch_repeat(sketch, trip, 1 + remaining_trips(estimator, gaps, trip));
-        return FLOW_ON;
-    }
-    if (flow == FLOW_ON) {
+    if (estimator->visits > BUDGET) {
+        gaps[2] = gaps[1];
+        gaps[1] = gaps[0];
+        gaps[0] = UNKNOWN;
+    } else if (flow == FLOW_ON) {
         trip = sketch_mark(sketch);
         flow = iterate(frame, loop, &gaps[2]);
     }
-    double remaining = flow == FLOW_ON ? remaining_trips(estimator, gaps, trip) : 0;
-    if (remaining > 0) {
-        double skipped = floor((remaining - 1) / 2);
-        trip.cost = sketch->cost; // the skipped trips are charged at the middle one's cost
-        sketch_repeat(sketch, trip, skipped);
-        Mark middle = sketch_mark(sketch);
-        iterate(frame, loop, &gaps[2]);
-        double trip_cost = sketch->cost - middle.cost;
-        sketch_repeat(sketch, middle, remaining - 1 - skipped);
-        sketch->cost += skipped * trip_cost;
+    double remaining = flow == FLOW_ON ? remaining_trips(sketch, gaps, trip) : 0;
+    if (isnan(remaining)) {
+        sketch_scale(sketch, trip, guess_trips(estimator) - 1);
+        sketch_forget(sketch, trip);
+    } else if (estimator->visits > BUDGET) {
+        sketch_repeat(sketch, trip, remaining);
+    } else if (remaining > 0) {
+        skip_trips(frame, loop, trip, remaining);
     }
     learn_limit(frame, loop->value);
     return flow == FLOW_RETURN ? FLOW_RETURN : FLOW_ON;
@@ -331,12 +382,12 @@ static Flow yield(Frame *frame, const Expr *value) {
     return flow == FLOW_BREAK || flow == FLOW_RETURN ? FLOW_RETURN : FLOW_ON;
 }
 
-static Flow execute_one(Frame *frame, const Statement *statement) {
+static Flow execute_one(Frame *frame, const Statement *statement, double *onward) {
     const Expr *value = statement->value;
     switch (statement->kind) {
-    case STATEMENT_ASSIGN: assign(frame, &frame->locals[statement->local], value); break;
+    case STATEMENT_ASSIGN: assign_local(frame, statement->local, value); break;
     case STATEMENT_EVALUATE: evaluate(frame, value); break;
-    case STATEMENT_IF: return execute_if(frame, statement->arms);
+    case STATEMENT_IF: return execute_if(frame, statement->arms, onward);
     case STATEMENT_WHILE:
     case STATEMENT_DO: return execute_loop(frame, statement);
     case STATEMENT_FOR_IN: call(frame, value, statement); break;
@@ -344,8 +395,8 @@ static Flow execute_one(Frame *frame, const Statement *statement) {
     case STATEMENT_CONTINUE: return FLOW_CONTINUE;
     case STATEMENT_RETURN: {
         Guess result = value ? evaluate(frame, value) : 0;
-        frame->result = frame->has_returned ? UNKNOWN : result;
-        frame->has_returned = true;
+        frame->result = frame->may_have_returned ? UNKNOWN : result;
+        frame->may_have_returned = true;
         return FLOW_RETURN;
     }
     case STATEMENT_YIELD: return yield(frame, value);
@@ -357,8 +408,13 @@ static Flow execute(Frame *frame, const Statement *statement) {
     Flow flow = FLOW_ON;
     frame->estimator->visits++;
     frame->estimator->depth++;
-    for (; statement && flow == FLOW_ON; statement = statement->next)
-        flow = execute_one(frame, statement);
+    for (double reach = 1; statement && flow == FLOW_ON; statement = statement->next) {
+        Mark start = sketch_mark(&frame->estimator->sketch);
+        double onward = 1;
+        flow = execute_one(frame, statement, &onward);
+        sketch_scale(&frame->estimator->sketch, start, reach);
+        reach *= onward;
+    }
     frame->estimator->depth--;
     return flow;
 }

@@ -66,3 +66,8 @@ void sketch_repeat(Sketch *sketch, Mark since, double times) {
             *change.variable = (uint32_t)now + (uint32_t)(now - change.before) * count;
     }
 }
+
+void sketch_forget(Sketch *sketch, Mark since) {
+    for (unsigned i = since.changes; i < sketch->changes->len; i++)
+        *g_array_index(sketch->changes, Change, i).variable = UNKNOWN;
+}

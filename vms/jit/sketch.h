@@ -39,3 +39,6 @@ void sketch_scale(Sketch *sketch, Mark since, double factor);
 // Goes on as if what happened since the mark happened `times` more, and each variable kept
 // changing by as much.
 void sketch_repeat(Sketch *sketch, Mark since, double times);
+
+// Makes every variable that was assigned since the mark unknown.
+void sketch_forget(Sketch *sketch, Mark since);

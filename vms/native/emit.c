@@ -1,6 +1,6 @@
 #include "vms/native/emit.h"
 
-#include "compiler/ir/leaf.h"
+#include "compiler/ir/shape.h"
 
 #include <inttypes.h>
 
@@ -126,6 +126,7 @@ static void emit_variables(GString *out, const IrFunction *function) {
 }
 
 static void emit_signature(GString *out, const IrFunction *function) {
+    g_string_append(out, ir_shape(function).is_huge ? "UNOPTIMISED " : "");
     g_string_append(out, function->has_result ? "static uint32_t " : "static void ");
     emit_name(out, function);
     g_string_append(out, " PARAMETERS(");
@@ -139,7 +140,7 @@ static void emit_function(GString *out, const IrFunction *function) {
     emit_signature(out, function);
     g_string_append(out, " {\n");
     emit_variables(out, function);
-    if (!ir_is_leaf(function))
+    if (ir_shape(function).calls)
         g_string_append(out, "    check_stack();\n");
 
     g_autofree GString **phi_inputs = g_new(GString *, function->block_count);

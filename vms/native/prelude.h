@@ -13,6 +13,12 @@
         main(guest, guest->memory);                                                                \
     }
 
+#ifdef __clang__
+#define UNOPTIMISED __attribute__((optnone, noinline))
+#else
+#define UNOPTIMISED __attribute__((optimize("O0"), noinline))
+#endif
+
 #define check_stack() host_stack_check(guest)
 #define ordered_div(a, b) arithmetic_div(a, guest_divisor(guest, b))
 #define ordered_rem(a, b) arithmetic_rem(a, guest_divisor(guest, b))

@@ -1,6 +1,6 @@
 #include "vms/jit/module/translate.h"
 
-#include "compiler/ir/leaf.h"
+#include "compiler/ir/shape.h"
 #include "compiler/support/limits.h"
 #include "vms/jit/module/operations.h"
 
@@ -146,7 +146,7 @@ static void translate_function(Site site, LLVMValueRef *functions, const IrFunct
         blocks[i].first = LLVMAppendBasicBlockInContext(site.context, site.function, "");
     for (uint32_t i = 0; i < function->coroutine_count; i++)
         points[i] = LLVMBuildAlloca(site.builder, site.word, "point");
-    if (!ir_is_leaf(function))
+    if (ir_shape(function).calls)
         site_check_stack(&site);
     LLVMBuildBr(site.builder, blocks[0].first);
 
@@ -180,7 +180,11 @@ static LLVMValueRef declare(const Site *site, LLVMModuleRef module, const IrFunc
     LLVMSetFunctionCallConv(declared, LLVMFastCallConv);
     for (unsigned i = 0; i < SITE_FIXED_PARAMETERS; i++)
         LLVMAddAttributeAtIndex(declared, i + 1, site_attribute(site, "noalias"));
-    if (!may_inline)
+    bool is_huge = ir_shape(function).is_huge;
+    if (is_huge)
+        LLVMAddAttributeAtIndex(declared, LLVMAttributeFunctionIndex,
+                                site_attribute(site, "optnone"));
+    if (is_huge || !may_inline)
         LLVMAddAttributeAtIndex(declared, LLVMAttributeFunctionIndex,
                                 site_attribute(site, "noinline"));
     return declared;

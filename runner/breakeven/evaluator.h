@@ -1,0 +1,35 @@
+// The ways to sum an expression over rows. Each starts from the expression's text.
+#pragma once
+
+#include "runner/breakeven/rows.h"
+#include "vms/engine.h"
+
+typedef struct {
+    const Formula *formula;
+    uint32_t count; // of rows, from the first
+    bool counts_steps;
+} Query;
+
+typedef struct {
+    uint64_t prepare_ns, run_ns;
+    uint32_t answer; // modulo 2^32
+    uint64_t steps;  // dispatches, if they were asked for and the evaluator has any
+} Evaluation;
+
+typedef struct Evaluator Evaluator;
+struct Evaluator {
+    const char *name;
+    const Rows *rows;
+    bool (*evaluate)(Evaluator *self, const Query *query, Evaluation *result, GError **error);
+    void (*free_state)(void *state);
+    void *state;
+};
+
+// The expression in a VMC program, on an engine that becomes the evaluator's.
+Evaluator evaluator_engine(const char *name, const Rows *rows, Engine *engine);
+
+// One dispatch for each node and each batch of rows.
+Evaluator evaluator_vectorised(const char *name, const Rows *rows);
+
+// SQLite, on a copy of the rows in a table in memory.
+Evaluator evaluator_sqlite(const char *name, const Rows *rows);

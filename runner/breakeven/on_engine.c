@@ -1,0 +1,50 @@
+// The evaluator that runs the expression as a VMC program.
+#include "compiler/front/front.h"
+#include "runner/breakeven/evaluator.h"
+#include "vms/profile.h"
+
+static bool run(const Executable *executable, const Rows *rows, const Query *query,
+                Evaluation *result, GError **error) {
+    // The sandbox is not reset, since it holds the table. These are the program's only statics.
+    uint32_t *count = (uint32_t *)(rows->memory + ROWS_COUNT_ADDRESS);
+    uint32_t *answer = (uint32_t *)(rows->memory + ROWS_ANSWER_ADDRESS);
+    *count = query->count;
+    *answer = 0;
+    Trap trap;
+    if (query->counts_steps && executable->bytecode) {
+        g_autoptr(Profile) profile = profile_run(executable, rows->sandbox, PROFILE_COUNTS, error);
+        if (!profile)
+            return false;
+        trap = profile->trap;
+        result->steps = profile->steps;
+    } else {
+        uint64_t start = clock_nanoseconds();
+        trap = executable_run(executable, rows->sandbox);
+        result->run_ns = clock_nanoseconds() - start;
+    }
+    result->answer = *answer;
+    return trap == TRAP_NONE || FAIL(error, "the expression traps within the first %u rows: %s",
+                                     query->count, trap_name(trap));
+}
+
+static bool evaluate(Evaluator *self, const Query *query, Evaluation *result, GError **error) {
+    g_autofree char *text = rows_program(self->rows, query->formula, query->count);
+    CompileOptions options = {.memory_size = self->rows->memory_size};
+    uint64_t start = clock_nanoseconds();
+    g_autoptr(Program) program = program_parse("query.vmc", text, strlen(text), error);
+    uint64_t parse_ns = clock_nanoseconds() - start;
+    g_autoptr(Executable) executable =
+        program ? engine_compile(self->state, program, &options, error) : NULL;
+    if (!executable)
+        return false;
+    *result = (Evaluation){.prepare_ns = parse_ns + phases_total(&executable->phases)};
+    return run(executable, self->rows, query, result, error);
+}
+
+static void free_state(void *engine) {
+    engine_free(engine);
+}
+
+Evaluator evaluator_engine(const char *name, const Rows *rows, Engine *engine) {
+    return (Evaluator){name, rows, evaluate, free_state, engine};
+}

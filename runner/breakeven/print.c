@@ -1,0 +1,57 @@
+#include "runner/breakeven/print.h"
+
+#include "runner/cli/format.h"
+#include "runner/cli/table.h"
+
+#include <math.h>
+
+static char *format_rows(double rows, const char *otherwise) {
+    return isnan(rows) ? g_strdup(otherwise) : format_count((uint64_t)rows);
+}
+
+static void add_row(Table *table, const Curve *curve) {
+    table_cell(table, STYLE_PLAIN, "%s", curve->evaluator->name);
+    table_cell(table, STYLE_PLAIN, "%.2f", 1e3 / curve->row_ns);
+    table_take(table, STYLE_PLAIN, format_duration(curve->prepare_ns));
+    if (isnan(curve->steps_per_row))
+        table_cell(table, STYLE_DIM, "-");
+    else
+        table_cell(table, STYLE_PLAIN, "%.*f", curve->steps_per_row < 1 ? 3 : 1,
+                   curve->steps_per_row);
+    table_take(table, STYLE_DIM, format_count(curve->points[curve->point_count - 1].rows));
+    table_cell(table, STYLE_PLAIN, "%s", curve->against ? curve->against->name : "");
+    table_take(table, STYLE_PLAIN,
+               format_rows(curve->predicted_rows, curve->against ? "never" : ""));
+    table_take(table, STYLE_PLAIN,
+               format_rows(curve->observed_rows, curve->against ? "not seen" : ""));
+}
+
+void breakeven_print(const Curve curves[WAY_COUNT], const Formula *formula) {
+    terminal_print(stdout, STYLE_BOLD, "%u node%s", formula->nodes, formula->nodes == 1 ? "" : "s");
+    g_autoptr(Table) table = table_new();
+    table_column(table, ALIGN_LEFT, "evaluator");
+    table_column(table, ALIGN_RIGHT, "M rows/s");
+    table_column(table, ALIGN_RIGHT, "prepare");
+    table_column(table, ALIGN_RIGHT, "steps/row");
+    table_column(table, ALIGN_RIGHT, "rows up to");
+    table_column(table, ALIGN_LEFT, "overtakes");
+    table_column(table, ALIGN_RIGHT, "predicted at");
+    table_column(table, ALIGN_RIGHT, "observed at");
+    for (Way way = 0; way < WAY_COUNT; way++)
+        if (curves[way].evaluator && way != WAY_AUTO)
+            add_row(table, &curves[way]);
+    printf("\n");
+    table_print(table);
+
+    printf("Register bytecode runs %.1f times as fast as SQLite.\n",
+           curves[WAY_SQLITE].row_ns / curves[WAY_REGISTER].row_ns);
+    uint32_t rows = 0;
+    double regret = curves_auto_regret(curves, &rows);
+    g_autofree char *count = format_count(rows);
+    if (!isnan(regret))
+        printf("At worst, auto takes %.2f times as long as the better of register and jit "
+               "(rows: %s).\n",
+               regret, count);
+    printf("\n");
+    (void)fflush(stdout);
+}

@@ -1,0 +1,6 @@
+// Prints what was measured on one expression.
+#pragma once
+
+#include "runner/breakeven/curves.h"
+
+void breakeven_print(const Curve curves[WAY_COUNT], const Formula *formula);

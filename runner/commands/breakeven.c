@@ -1,0 +1,158 @@
+// `vmduel breakeven`: when it pays to compile an expression before running it over rows.
+#include "runner/store/breakeven.h"
+#include "runner/bench/placement.h"
+#include "runner/breakeven/print.h"
+#include "runner/cli/engine_options.h"
+#include "runner/cli/store_options.h"
+#include "runner/cli/terminal.h"
+#include "runner/commands/commands.h"
+#include "vms/defaults.h"
+#include "vms/jit/jit.h"
+
+#include <math.h>
+
+#define DEFAULT_NODES "7,15,31,63,127,255,511"
+
+static struct {
+    char *expression, *nodes, *stack, *register_machine, *note;
+    gint64 rows, seed;
+    double limit;
+    int cpu;
+} given = {.rows = 10000000, .seed = 1, .limit = 0.5, .cpu = -1};
+
+static const GOptionEntry options[] = {
+    {"expression", 0, 0, G_OPTION_ARG_FILENAME, (void *)&given.expression,
+     "Your own expression over the columns a, b, c and d", "TEXT"},
+    {"nodes", 0, 0, G_OPTION_ARG_FILENAME, (void *)&given.nodes,
+     "Sizes of random expressions (default: " DEFAULT_NODES ")", "N,N,..."},
+    {"rows", 0, 0, G_OPTION_ARG_INT64, &given.rows, "The most rows (default: 10000000)", "N"},
+    {"limit", 0, 0, G_OPTION_ARG_DOUBLE, &given.limit,
+     "Skip a point that an interpreter needs longer for (default: 0.5; 0 for none)", "SECONDS"},
+    {"seed", 0, 0, G_OPTION_ARG_INT64, &given.seed, "Of the expressions and the rows (default: 1)",
+     "N"},
+    {"stack", 0, 0, G_OPTION_ARG_FILENAME, (void *)&given.stack, "The stack machine", "ENGINE"},
+    {"register", 0, 0, G_OPTION_ARG_FILENAME, (void *)&given.register_machine,
+     "The register machine", "ENGINE"},
+    {"cpu", 0, 0, G_OPTION_ARG_INT, &given.cpu, "The CPU to pin to", "N"},
+    {"note", 0, 0, G_OPTION_ARG_FILENAME, (void *)&given.note, "A note to store with the run",
+     "TEXT"},
+    G_OPTION_ENTRY_NULL,
+};
+
+static bool check_options(GError **error) {
+    if (given.expression && given.nodes)
+        return FAIL_USAGE(error, "give --expression or --nodes, not both");
+    if (given.rows < 1 || given.rows > ROWS_MOST)
+        return FAIL_USAGE(error, "--rows is from 1 to %d", ROWS_MOST);
+    if (given.seed < 0 || given.seed > UINT32_MAX)
+        return FAIL_USAGE(error, "--seed is from 0 to %u", UINT32_MAX);
+    return given.limit >= 0 || FAIL_USAGE(error, "--limit is a number of seconds, or 0 for none");
+}
+
+static bool add_formula(GPtrArray *formulas, const char *text, GError **error) {
+    Formula *formula = formula_parse(text, error);
+    if (formula)
+        g_ptr_array_add(formulas, formula);
+    return formula != NULL;
+}
+
+static bool add_formulas(GPtrArray *formulas, GError **error) {
+    if (given.expression)
+        return add_formula(formulas, given.expression, error);
+    g_auto(GStrv) sizes = g_strsplit(given.nodes ? given.nodes : DEFAULT_NODES, ",", -1);
+    for (char **size = sizes; *size; size++) {
+        guint64 nodes = 0;
+        if (!g_ascii_string_to_unsigned(*size, 10, 1, FORMULA_MOST_NODES, &nodes, NULL) ||
+            nodes % 2 == 0)
+            return FAIL_USAGE(error, "--nodes takes odd numbers up to %d, not '%s'",
+                              FORMULA_MOST_NODES, *size);
+        g_autofree char *text = formula_random(nodes, given.seed);
+        if (!add_formula(formulas, text, error))
+            return false;
+    }
+    return formulas->len > 0 || FAIL_USAGE(error, "--nodes names no size");
+}
+
+// Without a choice, the engine is the default of this name in vms/defaults.ini.
+static bool add_engine(Evaluator *evaluator, const char *name, const char *choice, const Rows *rows,
+                       GError **error) {
+    g_autofree char *engine_name = choice ? g_strdup(choice) : defaults_get(name);
+    Engine *engine = engine_options_open(engine_name, error);
+    if (engine)
+        *evaluator = evaluator_engine(name, rows, engine);
+    return engine != NULL;
+}
+
+static bool add_evaluators(Evaluator *all, const Rows *rows, GError **error) {
+    all[WAY_VECTORISED] = evaluator_vectorised("vectorised", rows);
+    all[WAY_SQLITE] = evaluator_sqlite("sqlite", rows);
+    if (!add_engine(&all[WAY_TREE], "tree", "tree", rows, error) ||
+        !add_engine(&all[WAY_STACK], "stack", given.stack, rows, error) ||
+        !add_engine(&all[WAY_REGISTER], "register", given.register_machine, rows, error))
+        return false;
+    g_autoptr(GError) no_llvm = NULL;
+    if (!jit_load(&no_llvm)) {
+        terminal_warning("jit and auto are left out: %s", no_llvm->message);
+        return true;
+    }
+    return add_engine(&all[WAY_JIT], "jit", "jit", rows, error) &&
+           add_engine(&all[WAY_AUTO], "auto", "auto", rows, error);
+}
+
+static bool measure_and_store(Curve *curves, const Formula *formula, Store *store, int64_t run,
+                              GError **error) {
+    if (!curves_measure(curves, formula, given.limit > 0 ? given.limit * 1e9 : INFINITY, error))
+        return false;
+    for (Way way = 0; way < WAY_COUNT; way++) {
+        g_autoptr(json_t) json = curves[way].evaluator ? curve_json(&curves[way], formula) : NULL;
+        if (json && !store_add_breakeven(store, run, json, error))
+            return false;
+    }
+    breakeven_print(curves, formula);
+    return true;
+}
+
+static bool measure_all(Evaluator *evaluators, const GPtrArray *formulas, GError **error) {
+    g_autoptr(Store) store = store_open(store_options_path(), STORE_CREATE, error);
+    g_autofree char *command = command_line(command_words());
+    int64_t run = store ? store_begin_breakeven(store, command, given.note, given.seed, error) : 0;
+    if (run == 0)
+        return false;
+    Curve curves[WAY_COUNT];
+    for (Way way = 0; way < WAY_COUNT; way++)
+        curves[way].evaluator = evaluators[way].name ? &evaluators[way] : NULL;
+    for (unsigned i = 0; i < formulas->len; i++)
+        if (!measure_and_store(curves, formulas->pdata[i], store, run, error))
+            return false;
+    if (!store_finish_breakeven(store, run, error))
+        return false;
+    terminal_note("all answers agree; stored as run %" G_GINT64_FORMAT " in %s", run,
+                  store_options_path());
+    return true;
+}
+
+static ExitStatus run(G_GNUC_UNUSED char **operands, GError **error) {
+    g_autoptr(GPtrArray) formulas = g_ptr_array_new_with_free_func((GDestroyNotify)formula_free);
+    if (!check_options(error) || !add_formulas(formulas, error) || !placement_pin(given.cpu, error))
+        return STATUS_FAILED;
+    g_autoptr(Rows) rows = rows_new(given.rows, given.seed, error);
+    Evaluator evaluators[WAY_COUNT] = {0};
+    bool done =
+        rows && add_evaluators(evaluators, rows, error) && measure_all(evaluators, formulas, error);
+    for (Way way = 0; way < WAY_COUNT; way++)
+        if (evaluators[way].name)
+            evaluators[way].free_state(evaluators[way].state);
+    return done ? STATUS_DONE : STATUS_FAILED;
+}
+
+const Command breakeven_command = {
+    .name = "breakeven",
+    .operands = "",
+    .summary = "Find the number of rows from which compiling an expression pays.",
+    .examples = "  vmduel breakeven\n"
+                "  vmduel breakeven --expression 'a * b + (c < d ? c : d)' --rows 1000000\n"
+                "  vmduel breakeven --nodes 511 --limit 0 --register r32:direct\n",
+    .options = options,
+    .shared = SHARED_STORE | SHARED_ENGINES,
+    .run = run,
+};

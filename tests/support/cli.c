@@ -109,3 +109,26 @@ json_t *cli_json(const char *text) {
     json_array_append_new(kept_documents, document);
     return document;
 }
+
+json_t *cli_at(const json_t *value, const char *path) {
+    g_auto(GStrv) steps = g_strsplit(path, "/", -1);
+    for (char **step = steps; *step; step++)
+        value = json_is_array(value) ? json_array_get(value, strtoul(*step, NULL, 10))
+                                     : json_object_get(value, *step);
+    cr_assert_not_null(value, "nothing at %s", path);
+    return (json_t *)value;
+}
+
+const char *cli_text_at(const json_t *value, const char *path) {
+    cr_assert(json_is_string(cli_at(value, path)), "no text at %s", path);
+    return json_string_value(cli_at(value, path));
+}
+
+double cli_number_at(const json_t *value, const char *path) {
+    cr_assert(json_is_number(cli_at(value, path)), "no number at %s", path);
+    return json_number_value(cli_at(value, path));
+}
+
+json_t *cli_export(const char *arguments) {
+    return cli_json(cli_expect(0, cli_shell("vmduel export %s", arguments)).out);
+}

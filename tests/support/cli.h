@@ -35,3 +35,11 @@ CliResult cli_expect(int status, CliResult result);
 void cli_expect_text(const char *text, const char *part);
 // Fails the test unless `text` is JSON.
 json_t *cli_json(const char *text);
+
+// The value at a path such as "results/0/ratio/value". Fails the test if there is none.
+json_t *cli_at(const json_t *value, const char *path);
+const char *cli_text_at(const json_t *value, const char *path);
+double cli_number_at(const json_t *value, const char *path);
+
+// What `vmduel export ARGUMENTS` writes.
+json_t *cli_export(const char *arguments);

@@ -1,0 +1,35 @@
+#include "tests/bench/setting.h"
+
+#define MATRIX "a.lua b.lua c.lua array-sum --quick --on s16,r32" BRIEFLY
+
+TestSuite(shards, .init = setting_write_workloads, .fini = cli_clean_up);
+
+Test(shards, gnu_parallel_and_merge_give_the_same_as_one_run) {
+    cli_expect(0, cli_shell("vmduel bench " MATRIX " --db whole.db"));
+    cli_expect(0, cli_shell("PARALLEL_HOME=$PWD parallel --plain vmduel bench " MATRIX
+                            " --shard {}/3 --db shard-{}.db ::: 1 2 3"));
+    cli_expect_text(cli_expect(0, cli_run("merge", "shard-1.db", "shard-3.db")).err,
+                    "Missing shard 2 of 3");
+    cli_expect(0, cli_shell("vmduel merge shard-*.db && vmduel merge shard-*.db"));
+
+    json_t *whole = cli_export("--db whole.db --full");
+    json_t *merged = cli_export("--full");
+    setting_expect_all_ok(merged, 8);
+    cr_expect_eq(cli_number_at(merged, "run/id"), 1);
+    cr_expect(json_equal(cli_at(whole, "blobs"), cli_at(merged, "blobs")));
+    cr_expect(json_equal(cli_at(whole, "isas"), cli_at(merged, "isas")));
+    const char *keys = "workload case engine code_bytes steps modelled_misses";
+    FOR_EACH (result, cli_at(merged, "results")) {
+        g_autoptr(json_t) own = fields_copy(json_object(), result, keys);
+        g_autoptr(json_t) other = fields_copy(
+            json_object(), json_array_get(cli_at(whole, "results"), result_index), keys);
+        cr_expect(json_equal(own, other));
+        cr_expect_eq(cli_number_at(result, "host"), result_index / 2 % 3 + 1);
+    }
+}
+
+Test(shards, in_one_database_they_join_by_themselves_even_if_empty) {
+    cli_expect(0, cli_shell("for i in 2 1; do vmduel bench a.lua --on tree --shard $i/2" BRIEFLY
+                            " || exit; done"));
+    setting_expect_all_ok(cli_export("1"), 1);
+}

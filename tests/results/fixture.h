@@ -1,0 +1,21 @@
+// Runs with chosen figures, written straight to the test's vmduel.db.
+#pragma once
+
+#include "runner/store/runs.h"
+
+enum { FIXTURE_ROUNDS = 4 };
+
+typedef struct {
+    const char *workload, *name;
+    double times[3][FIXTURE_ROUNDS]; // of engines "a" and "b", and of the control
+    int steps[2];
+} FixtureCase;
+
+Store *fixture_open(const char *file);
+
+// `cases` ends with one that has no workload. The shard is left finished.
+ShardKey fixture_add_shard(const char *file, unsigned shard, unsigned shards,
+                           const FixtureCase *cases);
+void fixture_add_run(const FixtureCase *cases);
+
+void fixture_sql(const char *file, const char *sql);

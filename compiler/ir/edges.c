@@ -2,13 +2,10 @@
 
 #include <string.h>
 
-static void *grown(Arena *arena, const void *items, size_t size, uint32_t count, uint32_t room) {
+void *ir_grow(Arena *arena, const void *items, size_t size, uint32_t count, uint32_t room) {
     void *larger = arena_allocate(arena, size * room);
     return count ? memcpy(larger, items, size * count) : larger;
 }
-
-#define GROW(function, items, count, room)                                                         \
-    ((items) = grown((function)->arena, items, sizeof *(items), count, room))
 
 static void forget_shape(IrFunction *function) {
     function->is_ordered = function->is_analysed = false;
@@ -28,7 +25,7 @@ IrBlock *ir_block_new(IrFunction *function) {
                               .successor_room = 2};
     if (function->block_count == function->block_room) {
         function->block_room = MAX(8, function->block_room * 2);
-        GROW(function, function->blocks, function->block_count, function->block_room);
+        IR_GROW(function, function->blocks, function->block_count, function->block_room);
     }
     forget_shape(function);
     return function->blocks[function->block_count++] = &memory->block;
@@ -38,10 +35,10 @@ static uint32_t attach(IrFunction *function, IrBlock *from, uint32_t successor, 
     uint32_t slot = to->predecessor_count++;
     if (slot == to->predecessor_room) {
         to->predecessor_room *= 2;
-        GROW(function, to->predecessors, slot, to->predecessor_room);
-        GROW(function, to->predecessor_slots, slot, to->predecessor_room);
+        IR_GROW(function, to->predecessors, slot, to->predecessor_room);
+        IR_GROW(function, to->predecessor_slots, slot, to->predecessor_room);
         IR_EACH_PHI (phi, to)
-            GROW(function, phi->operands, slot, to->predecessor_room);
+            IR_GROW(function, phi->operands, slot, to->predecessor_room);
     }
     IR_EACH_PHI (phi, to)
         phi->operand_count++;
@@ -76,8 +73,8 @@ static void claim_edges(IrBlock *from) {
 static uint32_t add_successor(IrFunction *function, IrBlock *from) {
     if (from->successor_count == from->successor_room) {
         from->successor_room *= 2;
-        GROW(function, from->successors, from->successor_count, from->successor_room);
-        GROW(function, from->successor_slots, from->successor_count, from->successor_room);
+        IR_GROW(function, from->successors, from->successor_count, from->successor_room);
+        IR_GROW(function, from->successor_slots, from->successor_count, from->successor_room);
     }
     return from->successor_count++;
 }

@@ -7,6 +7,11 @@
 #include "compiler/ir/ir.h"
 
 #define IR_ANY ((IrRange){0, UINT32_MAX, UINT32_MAX})
+#define IR_NONE ((IrRange){UINT32_MAX, 0, 0})
+
+static inline IrRange ir_range_union(IrRange a, IrRange b) {
+    return (IrRange){MIN(a.low, b.low), MAX(a.high, b.high), a.bits | b.bits};
+}
 
 static inline IrValue *ir_resolve(IrValue *value) {
     while (value->replacement) {
@@ -65,6 +70,11 @@ static inline IrBlock *ir_block_of_use(const IrValue *user, uint32_t index) {
 }
 
 bool ir_has_result(const IrValue *value);
+
+// Moves the first `count` of an array's items to a new one with `room`.
+#define IR_GROW(function, items, count, room)                                                      \
+    ((items) = ir_grow((function)->arena, items, sizeof *(items), count, room))
+void *ir_grow(Arena *arena, const void *items, size_t size, uint32_t count, uint32_t room);
 
 // It comes with its entry block and the parameters there.
 IrFunction *ir_function_new(Arena *arena, const char *name, uint32_t parameter_count,

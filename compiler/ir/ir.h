@@ -26,7 +26,7 @@ typedef enum {
     IR_RESUME,  // to the successor whose index coroutine `number` remembered last
 } IrKind;
 
-// What a value can be, wherever it is used: `low` to `high`, with no bit set outside `bits`.
+// What a value can be, where it stands: `low` to `high`, with no bit set outside `bits`.
 typedef struct {
     uint32_t low, high, bits;
 } IrRange;
@@ -83,10 +83,12 @@ struct IrFunction {
     uint32_t block_count;
     IrBlock **blocks; // in layout order; the first is the entry, which nothing jumps to
     IrLoop **loops;   // by id; each stands before the loop that holds it
+    uint32_t call_count;
+    IrValue **calls; // those that it makes, each block's in order; exact between passes
 
     // The editor's own state.
     Arena *arena;
-    uint32_t block_room;
+    uint32_t block_room, call_room;
     IrValue **constants; // a hash table, so that equal constants are one value
     uint32_t constant_count, constant_room;
     bool is_ordered, is_analysed; // editing an edge clears both

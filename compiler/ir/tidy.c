@@ -79,7 +79,16 @@ static bool remove_needless_phis(IrFunction *function) {
     return removed;
 }
 
+static void note_call(IrFunction *function, IrValue *call) {
+    if (function->call_count == function->call_room) {
+        function->call_room = MAX(4, 2 * function->call_room);
+        IR_GROW(function, function->calls, function->call_count, function->call_room);
+    }
+    function->calls[function->call_count++] = call;
+}
+
 void ir_tidy(IrFunction *function) {
+    function->call_count = 0;
     ir_order_blocks(function);
     while (remove_needless_phis(function))
         continue;
@@ -87,6 +96,8 @@ void ir_tidy(IrFunction *function) {
     IR_EACH_BLOCK (block, function) {
         IR_EACH_VALUE (value, block) {
             value->use_count = 0;
+            if (value->kind == IR_CALL)
+                note_call(function, value);
             for (uint32_t i = 0; value->kind != IR_PHI && i < value->operand_count; i++)
                 ir_operand(value, i)->use_count++;
         }

@@ -14,7 +14,8 @@ bool ir_is_entered_from_below(const IrBlock *block);
 // The one value that a phi merges, or NULL if there are several.
 IrValue *ir_phi_sole_operand(const IrValue *phi);
 
-// Orders the blocks, removes the phis that merge one value, resolves operands and counts uses.
+// Orders the blocks, removes the phis that merge one value, resolves operands, counts uses and
+// lists the calls.
 void ir_tidy(IrFunction *function);
 
 // Closes the gaps that removed values left in the ids.

@@ -204,15 +204,18 @@ static void resolve(IrVariables *variables, const Variable *variable) {
     if (!variable->reads || resolve_single_write(variable))
         return;
     variables->stamp++;
+    IrRange range = IR_NONE;
     for (const Access *write = variable->writes; write; write = write->next) {
         if (write->block->id != IR_UNREACHABLE) {
             variables->blocks[write->block->id].written = variables->stamp;
             variables->blocks[write->block->id].at_end = write->value;
+            range = ir_range_union(range, ir_resolve(write->value)->range);
         }
     }
     find_live_blocks(variables, variable);
     for (uint32_t count = place_phis(variables, variable); count-- > 0;) {
         IrValue *phi = variables->phis[count];
+        phi->range = range;
         for (uint32_t i = 0; i < phi->operand_count; i++)
             phi->operands[i] = value_at_end(variables, phi->block->predecessors[i]);
     }

@@ -34,7 +34,7 @@ static void close_component(Search *search, const Visit *root) {
 
 static void search_from(Search *search, uint32_t id) {
     for (Visit *visit = enter(search, id, NULL); visit;) {
-        if (visit->next_call == visit->node->call_count) {
+        if (visit->next_call == visit->node->function->call_count) {
             if (visit->low == visit->index)
                 close_component(search, visit);
             else
@@ -42,7 +42,7 @@ static void search_from(Search *search, uint32_t id) {
             visit = visit->caller;
             continue;
         }
-        uint32_t callee = visit->node->calls[visit->next_call++]->callee->id;
+        uint32_t callee = visit->node->function->calls[visit->next_call++]->callee->id;
         visit->node->is_recursive |= &search->visits[callee] == visit;
         if (!search->visits[callee].index)
             visit = enter(search, callee, visit);
@@ -51,30 +51,15 @@ static void search_from(Search *search, uint32_t id) {
     }
 }
 
-static void collect_calls(CallGraph *graph, const IrProgram *program) {
-    for (uint32_t id = 0; id < program->function_count; id++) {
-        graph->nodes[id].function = program->functions[id];
-        IR_EACH_BLOCK (block, program->functions[id]) {
-            IR_EACH_VALUE (value, block) {
-                if (value->kind == IR_CALL) {
-                    g_ptr_array_add(graph->calls, value);
-                    graph->nodes[id].call_count++;
-                    graph->nodes[value->callee->id].caller_count++;
-                }
-            }
-        }
-    }
-    for (uint32_t id = 0, first = 0; id < program->function_count; id++) {
-        graph->nodes[id].calls = (IrValue **)graph->calls->pdata + first;
-        first += graph->nodes[id].call_count;
-    }
-}
-
 CallGraph *call_graph_new(const IrProgram *program) {
     CallGraph *graph = g_new(CallGraph, 1);
     *graph = (CallGraph){g_new0(CallNode, program->function_count),
-                         g_new(CallNode *, program->function_count), g_ptr_array_sized_new(16)};
-    collect_calls(graph, program);
+                         g_new(CallNode *, program->function_count)};
+    for (uint32_t id = 0; id < program->function_count; id++) {
+        IrFunction *function = graph->nodes[id].function = program->functions[id];
+        for (uint32_t i = 0; i < function->call_count; i++)
+            graph->nodes[function->calls[i]->callee->id].caller_count++;
+    }
     g_autofree Visit *visits = g_new0(Visit, program->function_count);
     Search search = {.graph = graph, .visits = visits};
     for (uint32_t id = 0; id < program->function_count; id++)
@@ -86,7 +71,7 @@ CallGraph *call_graph_new(const IrProgram *program) {
 void call_graph_free(CallGraph *graph) {
     g_free(graph->nodes);
     g_free(graph->order);
-    g_ptr_array_unref(graph->calls);
+
     g_free(graph);
 }
 
@@ -98,12 +83,11 @@ void calls_remove_unused(IrProgram *program) {
     is_used[program->main->id] = true;
     while (count) {
         const IrFunction *function = work[--count];
-        IR_EACH_BLOCK (block, function) {
-            IR_EACH_VALUE (value, block) {
-                if (value->kind == IR_CALL && !is_used[value->callee->id]) {
-                    is_used[value->callee->id] = true;
-                    work[count++] = value->callee;
-                }
+        for (uint32_t i = 0; i < function->call_count; i++) {
+            IrFunction *callee = function->calls[i]->callee;
+            if (!is_used[callee->id]) {
+                is_used[callee->id] = true;
+                work[count++] = callee;
             }
         }
     }

@@ -5,8 +5,7 @@
 
 typedef struct {
     IrFunction *function;
-    IrValue **calls; // those that it makes
-    uint32_t call_count;
+
     uint32_t caller_count; // the calls of it
     uint32_t component;    // the same for functions that call each other
     bool is_recursive;
@@ -15,7 +14,7 @@ typedef struct {
 typedef struct {
     CallNode *nodes;  // by function id
     CallNode **order; // callees first; the members of a component stand together
-    GPtrArray *calls;
+
 } CallGraph;
 
 CallGraph *call_graph_new(const IrProgram *program);

@@ -55,14 +55,14 @@ static IrValue *fold_phi(Folder *folder, IrValue *phi) {
     IrValue *sole = ir_phi_sole_operand(phi);
     if (sole)
         return sole;
-    IrRange range = {UINT32_MAX, 0, 0};
+    IrRange range = IR_NONE;
     for (uint32_t i = 0; i < phi->operand_count; i++) {
         const IrValue *operand = ir_operand(phi, i);
-        range =
-            range_union(range, range_on_edge(operand, operand->range, phi->block->predecessors[i],
+        range = ir_range_union(range,
+                               range_on_edge(operand, operand->range, phi->block->predecessors[i],
                                              phi->block->predecessor_slots[i]));
     }
-    phi->range = range;
+    phi->range = range = range_intersection(range, phi->range);
     return range_is_single(range) ? ir_constant(folder->algebra.function, range.low) : NULL;
 }
 
@@ -89,7 +89,7 @@ static IrValue *fold_operation(Folder *folder, IrValue *value) {
         uint32_t wanted = value->op == OP_STORE16 ? UINT16_MAX : UINT8_MAX;
         set_operand(folder, value, last, algebra_narrow(algebra, ir_operand(value, last), wanted));
     }
-    value->range = range_of_value(value);
+    value->range = range_intersection(range_of_value(value), value->range);
     return NULL;
 }
 

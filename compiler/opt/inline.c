@@ -7,7 +7,7 @@
 
 // The largest callee to inline, beyond the size of the call itself.
 typedef struct {
-    uint32_t anywhere, when_hot, in_loop;
+    uint32_t when_hot, in_loop;
     uint32_t sole, sole_in_loop; // where this is its only call, so that the code does not grow
     uint32_t into_itself;
 } Limits;
@@ -23,30 +23,42 @@ typedef struct {
     IrProgram *program;
     const CallGraph *graph;
     const Limits *limits;
-    uint32_t *sizes; // by function id
+    uint32_t *sizes; // by function id; 0 until it is asked for
     int64_t budget;  // for all copying that is larger than the call it replaces
 } Inliner;
+
+static uint32_t size_of(Inliner *inliner, const IrFunction *function) {
+    uint32_t *size = &inliner->sizes[function->id];
+    return *size ?: (*size = size_of_function(function));
+}
 
 static void find_hot_functions(const IrProgram *program, const CallGraph *graph) {
     for (uint32_t i = program->function_count; i-- > 0;) {
         const CallNode *node = graph->order[i];
         node->function->is_hot |= node->is_recursive;
-        if (node->call_count)
+        if (node->function->call_count)
             ir_analyse(node->function);
-        for (uint32_t j = 0; j < node->call_count; j++)
-            node->calls[j]->callee->is_hot |= node->function->is_hot || node->calls[j]->block->loop;
+        for (uint32_t j = 0; j < node->function->call_count; j++)
+            node->function->calls[j]->callee->is_hot |=
+                node->function->is_hot || node->function->calls[j]->block->loop;
     }
+}
+
+// Recursion that branches is where most calls are leaves, which then need no call.
+static uint32_t count_own_calls(const CallNode *node) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < MIN(node->function->call_count, RECURSIVE_CALLER_LIMIT); i++)
+        count += node->function->calls[i]->callee == node->function;
+    return count;
 }
 
 static uint32_t size_limit(const Inliner *inliner, const CallNode *caller, const CallNode *callee,
                            bool is_in_loop) {
     const Limits *limits = inliner->limits;
     if (callee == caller)
-        return limits->into_itself;
+        return is_in_loop || count_own_calls(caller) > 1 ? limits->into_itself : 0;
     bool repeats = is_in_loop || caller->is_recursive;
-    uint32_t limit = repeats                    ? limits->in_loop
-                     : caller->function->is_hot ? limits->when_hot
-                                                : limits->anywhere;
+    uint32_t limit = repeats ? limits->in_loop : caller->function->is_hot ? limits->when_hot : 0;
     return callee->caller_count > 1 ? limit
                                     : MAX(limit, repeats ? limits->sole_in_loop : limits->sole);
 }
@@ -54,7 +66,7 @@ static uint32_t size_limit(const Inliner *inliner, const CallNode *caller, const
 static bool should_inline(Inliner *inliner, const CallNode *caller, const IrValue *call,
                           uint32_t caller_size) {
     const CallNode *callee = &inliner->graph->nodes[call->callee->id];
-    uint32_t size = inliner->sizes[call->callee->id], saved = CALL_SIZE + call->operand_count;
+    uint32_t size = size_of(inliner, call->callee), saved = CALL_SIZE + call->operand_count;
     if (callee->is_recursive &&
         (callee->component != caller->component || !inliner->limits->into_itself))
         return false;
@@ -70,14 +82,15 @@ static bool should_inline(Inliner *inliner, const CallNode *caller, const IrValu
 
 static void inline_into(Inliner *inliner, const CallNode *node) {
     IrFunction *function = node->function, *snapshot = NULL;
-    uint32_t size = inliner->sizes[function->id];
+    uint32_t size = size_of(inliner, function);
+    inliner->budget += size;
     g_autoptr(GPtrArray) chosen = g_ptr_array_new();
     for (int in_loop = 1; in_loop >= 0; in_loop--) { // loops have first claim on the room
-        for (uint32_t i = 0; i < node->call_count; i++) {
-            IrValue *call = node->calls[i];
+        for (uint32_t i = 0; i < node->function->call_count; i++) {
+            IrValue *call = node->function->calls[i];
             if ((call->block->loop != NULL) != in_loop || !should_inline(inliner, node, call, size))
                 continue;
-            size += inliner->sizes[call->callee->id];
+            size += size_of(inliner, call->callee);
             g_ptr_array_add(chosen, call);
             if (call->callee == function && !snapshot)
                 snapshot = splice_snapshot(function);
@@ -97,12 +110,9 @@ static void inline_into(Inliner *inliner, const CallNode *node) {
 
 static void inline_calls(IrProgram *program, const Limits *limits) {
     g_autoptr(CallGraph) graph = call_graph_new(program);
-    g_autofree uint32_t *sizes = g_new(uint32_t, program->function_count);
+    g_autofree uint32_t *sizes = g_new0(uint32_t, program->function_count);
     Inliner inliner = {program, graph, limits, sizes, BASE_BUDGET};
-    for (uint32_t id = 0; id < program->function_count; id++) {
-        sizes[id] = size_of_function(program->functions[id]);
-        inliner.budget += sizes[id];
-    }
+
     find_hot_functions(program, graph);
     for (uint32_t i = 0; i < program->function_count; i++)
         inline_into(&inliner, graph->order[i]);
@@ -110,14 +120,13 @@ static void inline_calls(IrProgram *program, const Limits *limits) {
 }
 
 void opt_inline_small(IrProgram *program) {
-    inline_calls(program, &(Limits){.anywhere = 0, .when_hot = 4, .in_loop = 8, .sole = 8});
+    inline_calls(program, &(Limits){.when_hot = 4, .in_loop = 8, .sole = 8});
 }
 
+// The second round sees the calls that the first has brought into loops.
 void opt_inline(IrProgram *program) {
-    inline_calls(program, &(Limits){.anywhere = 0,
-                                    .when_hot = 16,
-                                    .in_loop = 40,
-                                    .sole = 30,
-                                    .sole_in_loop = 300,
-                                    .into_itself = 16});
+    Limits limits = {.when_hot = 16, .in_loop = 40, .sole = 30, .sole_in_loop = 300};
+    inline_calls(program, &limits);
+    limits.into_itself = 24;
+    inline_calls(program, &limits);
 }

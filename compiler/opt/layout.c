@@ -17,7 +17,10 @@ static void split_edges_with_code(IrFunction *function) {
                 ir_split_edge(function, block, i);
 }
 
-static void lay_out(IrFunction *function) {
+// Tidying would undo the order, so this comes last, and leaves none to do.
+bool opt_lay_out(const IrProgram *program G_GNUC_UNUSED, IrFunction *function) {
+    if (function->block_count == 1)
+        return false;
     split_edges_with_code(function);
     g_autofree IrBlock **next = traces_choose(function);
     g_autofree IrBlock **heads = g_memdup2(function->blocks, function->block_count * sizeof *heads);
@@ -30,10 +33,5 @@ static void lay_out(IrFunction *function) {
     for (uint32_t id = 0; id < function->block_count; id++)
         function->blocks[id]->id = id;
     function->is_ordered = false;
-}
-
-void opt_lay_out(IrProgram *program) {
-    for (uint32_t id = 0; id < program->function_count; id++)
-        if (program->functions[id]->block_count > 1)
-            lay_out(program->functions[id]);
+    return false;
 }

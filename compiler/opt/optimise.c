@@ -6,10 +6,15 @@
 #include "compiler/opt/passes.h"
 #include "compiler/support/error.h"
 
-// A pass works on each function in turn, or on the whole program, which it then tidies itself.
+enum { O1 = 1 << OPT_O1, O2 = 1 << OPT_O2, ALWAYS = 1 << OPT_O0 | O1 | O2 };
+
+// About as many values as the processor's cache holds.
+enum { BATCH_SIZE = 2000 };
+
+// A pass works on each function in turn, or on the whole program.
 typedef struct {
     const char *name;
-    OptLevel level; // the lowest that runs it
+    unsigned levels;
     bool (*on_function)(const IrProgram *program, IrFunction *function);
     void (*on_program)(IrProgram *program);
 } Pass;
@@ -25,55 +30,55 @@ void opt_clean_up(const IrProgram *program, IrFunction *function) {
 }
 
 // Leaves what ir.h promises to the code generators.
-static void finish(IrProgram *program) {
-    for (uint32_t i = 0; i < program->function_count; i++) {
-        if (program->functions[i]->is_ordered) // else it has been laid out, by these estimates
-            ir_estimate_frequencies(program->functions[i]);
-        ir_renumber_values(program->functions[i]);
-    }
+static bool finish(const IrProgram *program G_GNUC_UNUSED, IrFunction *function) {
+    if (function->is_ordered) // else it has been laid out, by these estimates
+        ir_estimate_frequencies(function);
+    ir_renumber_values(function);
+    return false;
 }
 
 static const Pass passes[] = {
-    {"build", OPT_O0, NULL, NULL},
-    {"fold", OPT_O1, .on_function = opt_fold},
-    {"dead", OPT_O1, .on_function = opt_remove_dead},
-    {"blocks", OPT_O1, .on_function = opt_simplify_blocks},
-    {"signatures", OPT_O1, .on_program = opt_trim_signatures},
-    {"inline-small", OPT_O1, .on_program = opt_inline_small},
-    {"inline", OPT_O2, .on_program = opt_inline},
-    {"inline", OPT_O2, .on_program = opt_inline},
-    {"signatures", OPT_O1, .on_program = opt_trim_signatures},
-    {"number", OPT_O2, .on_function = opt_number_values},
-    {"thread", OPT_O2, .on_function = opt_thread_jumps},
-    {"dead", OPT_O1, .on_function = opt_remove_dead},
-    {"blocks", OPT_O2, .on_function = opt_simplify_blocks},
-    {"cases", OPT_O2, .on_function = opt_bisect_cases},
-    {"invert", OPT_O2, .on_function = opt_invert_loops},
-    {"number", OPT_O2, .on_function = opt_number_values},
-    {"blocks", OPT_O2, .on_function = opt_simplify_blocks},
-    {"statics", OPT_O2, .on_program = opt_promote_statics},
-    {"loads", OPT_O2, .on_function = opt_reuse_loads},
-    {"number", OPT_O2, .on_function = opt_number_values},
-    {"thread", OPT_O2, .on_function = opt_thread_jumps},
-    {"dead", OPT_O2, .on_function = opt_remove_dead},
-    {"blocks", OPT_O2, .on_function = opt_simplify_blocks},
-    {"unroll", OPT_O2, .on_function = opt_unroll_loops},
-    {"reduce", OPT_O2, .on_function = opt_reduce_strength},
-    {"hoist", OPT_O2, .on_function = opt_hoist_invariants},
-    {"number", OPT_O2, .on_function = opt_number_values},
-    {"dead", OPT_O2, .on_function = opt_remove_dead},
-    {"blocks", OPT_O2, .on_function = opt_simplify_blocks},
-    {"tails", OPT_O2, .on_function = opt_copy_tails},
-    {"sink", OPT_O2, .on_function = opt_sink},
-    {"unshare", OPT_O2, .on_function = opt_unshare},
-    {"layout", OPT_O2, .on_program = opt_lay_out},
-    {"finish", OPT_O0, .on_program = finish},
+    {"build", ALWAYS, NULL, NULL},
+    {"fold", O1 | O2, .on_function = opt_fold},
+    {"dead", O1 | O2, .on_function = opt_remove_dead},
+    {"blocks", O1 | O2, .on_function = opt_simplify_blocks},
+    {"signatures", O1 | O2, .on_program = opt_trim_signatures},
+    {"inline", O1, .on_program = opt_inline_small},
+    {"inline", O2, .on_program = opt_inline},
+    {"signatures", O1 | O2, .on_program = opt_trim_signatures},
+    {"number", O2, .on_function = opt_number_values},
+    {"thread", O2, .on_function = opt_thread_jumps},
+    {"dead", O2, .on_function = opt_remove_dead},
+    {"blocks", O2, .on_function = opt_simplify_blocks},
+    {"cases", O2, .on_function = opt_bisect_cases},
+    {"unshare", O2, .on_function = opt_unshare},
+    {"invert", O2, .on_function = opt_invert_loops},
+    {"number", O2, .on_function = opt_number_values},
+    {"blocks", O2, .on_function = opt_simplify_blocks},
+    {"statics", O2, .on_program = opt_promote_statics},
+    {"loads", O2, .on_function = opt_reuse_loads},
+    {"number", O2, .on_function = opt_number_values},
+    {"thread", O2, .on_function = opt_thread_jumps},
+    {"dead", O2, .on_function = opt_remove_dead},
+    {"blocks", O2, .on_function = opt_simplify_blocks},
+    {"unroll", O2, .on_function = opt_unroll_loops},
+    {"reduce", O2, .on_function = opt_reduce_strength},
+    {"hoist", O2, .on_function = opt_hoist_invariants},
+    {"number", O2, .on_function = opt_number_values},
+    {"dead", O2, .on_function = opt_remove_dead},
+    {"blocks", O2, .on_function = opt_simplify_blocks},
+    {"unshare", O2, .on_function = opt_unshare},
+    {"tails", O2, .on_function = opt_copy_tails},
+    {"sink", O2, .on_function = opt_sink},
+    {"unshare", O2, .on_function = opt_unshare},
+    {"layout", O2, .on_function = opt_lay_out},
+    {"finish", ALWAYS, .on_function = finish},
 };
 
 GStrv opt_pass_names(OptLevel level) {
     GPtrArray *names = g_ptr_array_new_null_terminated(0, NULL, true);
     for (const Pass *pass = passes; pass < passes + G_N_ELEMENTS(passes); pass++)
-        if (pass->level <= level &&
+        if (pass->levels & 1U << level &&
             !g_ptr_array_find_with_equal_func(names, pass->name, g_str_equal, NULL))
             g_ptr_array_add(names, g_strdup(pass->name));
     return (GStrv)g_ptr_array_free(names, false);
@@ -91,12 +96,46 @@ static bool check_pass_name(const char *name, OptLevel level, GError **error) {
     return false;
 }
 
-static void run_pass(const Pass *pass, IrProgram *program) {
-    if (pass->on_program)
-        pass->on_program(program);
-    for (uint32_t i = 0; pass->on_function && i < program->function_count; i++)
-        if (pass->on_function(program, program->functions[i]))
-            ir_tidy(program->functions[i]);
+static bool is_on(const Pass *pass, const OptOptions *options) {
+    return pass->levels & 1U << options->level &&
+           (pass->levels == ALWAYS || g_strcmp0(pass->name, options->skip) != 0);
+}
+
+static void run_on_functions(const Pass *pass, IrProgram *program, uint32_t first, uint32_t end) {
+    for (uint32_t id = first; id < end; id++)
+        if (pass->on_function(program, program->functions[id]))
+            ir_tidy(program->functions[id]);
+}
+
+// Takes a batch of functions at a time through all the passes from `first` up to `end`.
+static void run_in_batches(const Pass *first, const Pass *end, IrProgram *program,
+                           const OptOptions *options) {
+    for (uint32_t start = 0, stop = 0; start < program->function_count; start = stop) {
+        for (uint32_t size = 0; stop < program->function_count && size < BATCH_SIZE; stop++)
+            size += program->functions[stop]->value_count;
+        for (const Pass *pass = first; pass < end; pass++) {
+            if (is_on(pass, options)) {
+                run_on_functions(pass, program, start, stop);
+                phases_mark(options->phases, pass->name);
+            }
+        }
+    }
+}
+
+// Runs `pass`, and those that can run together with it. It gives the next one.
+static const Pass *run(const Pass *pass, IrProgram *program, const OptOptions *options) {
+    const Pass *end = pass + 1;
+    if (!pass->on_function) {
+        if (pass->on_program)
+            pass->on_program(program);
+        phases_mark(options->phases, pass->name);
+        return end;
+    }
+    bool is_watched = options->verify || options->dump_after;
+    while (!is_watched && end < passes + G_N_ELEMENTS(passes) && end->on_function)
+        end++;
+    run_in_batches(pass, end, program, options);
+    return end;
 }
 
 static void dump(const IrProgram *program, const OptOptions *options) {
@@ -116,12 +155,11 @@ IrProgram *ir_compile(const Program *program, const OptOptions *options, GError 
         !check_pass_name(options->dump_after, options->level, error))
         return NULL;
     g_autoptr(IrProgram) result = ir_build(program);
-    for (const Pass *pass = passes; pass < passes + G_N_ELEMENTS(passes); pass++) {
-        if (pass->level > options->level ||
-            (pass->level > OPT_O0 && g_strcmp0(pass->name, options->skip) == 0))
+    for (const Pass *pass = passes, *next; pass < passes + G_N_ELEMENTS(passes); pass = next) {
+        next = pass + 1;
+        if (!is_on(pass, options))
             continue;
-        run_pass(pass, result);
-        phases_mark(options->phases, pass->name);
+        next = run(pass, result, options);
         if (options->verify && !ir_verify(result, error)) {
             g_prefix_error(error, "the IR is broken after the pass '%s': ", pass->name);
             return NULL;

@@ -1,4 +1,4 @@
-// The passes. Each gets tidy IR, and says whether it changed anything; the table then tidies.
+// The passes. Each gets tidy IR, and says whether it has left any tidying to do.
 #pragma once
 
 #include "compiler/ir/analyse.h"
@@ -19,13 +19,13 @@ bool opt_hoist_invariants(const IrProgram *program, IrFunction *function);
 bool opt_copy_tails(const IrProgram *program, IrFunction *function);
 bool opt_sink(const IrProgram *program, IrFunction *function);
 bool opt_unshare(const IrProgram *program, IrFunction *function);
+bool opt_lay_out(const IrProgram *program, IrFunction *function);
 
 // These see the whole program, and leave it tidy.
 void opt_trim_signatures(IrProgram *program);
 void opt_inline_small(IrProgram *program);
 void opt_inline(IrProgram *program);
 void opt_promote_statics(IrProgram *program);
-void opt_lay_out(IrProgram *program);
 
 // Tidies a function that has been edited, and runs fold, dead and blocks on it.
 void opt_clean_up(const IrProgram *program, IrFunction *function);

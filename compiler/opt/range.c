@@ -24,8 +24,8 @@ static uint32_t bits_from(uint32_t lowest) {
     return lowest < 32 ? UINT32_MAX << lowest : 0;
 }
 
-IrRange range_union(IrRange a, IrRange b) {
-    return (IrRange){MIN(a.low, b.low), MAX(a.high, b.high), a.bits | b.bits};
+IrRange range_intersection(IrRange a, IrRange b) {
+    return make(MAX(a.low, b.low), MIN(a.high, b.high), a.bits & b.bits);
 }
 
 static IrRange shifted(Op op, IrRange a, IrRange count) {
@@ -87,7 +87,7 @@ static IrRange compared(Op op, IrRange own, IrRange other, bool is_left) {
     if (op == OP_NE)
         return range_is_single(other) ? without(own, other.low) : own;
     if (op == OP_EQ)
-        return make(MAX(own.low, other.low), MIN(own.high, other.high), own.bits & other.bits);
+        return range_intersection(own, other);
     if (is_left)
         return make(own.low, MIN(own.high, other.high - (op == OP_LT)), own.bits);
     return make(MAX(own.low, other.low + (op == OP_LT)), own.high, own.bits);

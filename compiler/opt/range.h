@@ -17,7 +17,7 @@ static inline uint32_t range_fill_bits(uint32_t bits) {
     return bits ? UINT32_MAX >> __builtin_clz(bits) : 0;
 }
 
-IrRange range_union(IrRange a, IrRange b);
+IrRange range_intersection(IrRange a, IrRange b);
 
 // The result of an arithmetic operation, if it does not trap.
 IrRange range_of_operation(Op op, IrRange a, IrRange b);

@@ -40,7 +40,7 @@ static bool regroup_sum(const Reducer *reducer, IrValue *value) {
         count = ir_operand(index, 1);
         index = ir_operand(index, 0);
     }
-    if (!ir_is_op(index, OP_ADD) || index->use_count > 1 ||
+    if (!(ir_is_op(index, OP_ADD) || ir_is_op(index, OP_SUB)) || index->use_count > 1 ||
         !split(reducer, index, &varying, &row) || ir_is_constant(row))
         return false;
     if (count) {
@@ -48,7 +48,7 @@ static bool regroup_sum(const Reducer *reducer, IrValue *value) {
         varying = ir_insert_operation(reducer->function, value, OP_SHL, varying, count);
     }
     ir_replace(value, ir_insert_operation(reducer->function, value, OP_ADD, varying,
-                                          before_loop(reducer, OP_ADD, row, base)));
+                                          before_loop(reducer, index->op, base, row)));
     return true;
 }
 

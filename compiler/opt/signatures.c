@@ -20,22 +20,21 @@ static bool is_only_returned(const IrValue *call) {
 }
 
 // A result that is only returned is needed if the caller's is.
-static void find_needed_results(const IrProgram *program, const CallGraph *graph,
-                                Signature *signatures) {
+static void find_needed_results(const IrProgram *program, Signature *signatures) {
     g_autoptr(GPtrArray) work = g_ptr_array_new();
-    for (uint32_t i = 0; i < graph->calls->len; i++) {
-        IrValue *call = graph->calls->pdata[i];
-        if (call->use_count && !is_only_returned(call))
-            g_ptr_array_add(work, call->callee);
+    for (uint32_t id = 0; id < program->function_count; id++) {
+        const IrFunction *function = program->functions[id];
+        for (uint32_t i = 0; i < function->call_count; i++)
+            if (function->calls[i]->use_count && !is_only_returned(function->calls[i]))
+                g_ptr_array_add(work, function->calls[i]->callee);
     }
     while (work->len) {
-        uint32_t id = ((IrFunction *)g_ptr_array_steal_index_fast(work, work->len - 1))->id;
-        g_assert(id < program->function_count);
-        const CallNode *node = &graph->nodes[id];
-        for (uint32_t i = 0; !signatures[id].needs_result && i < node->call_count; i++)
-            if (is_only_returned(node->calls[i]))
-                g_ptr_array_add(work, node->calls[i]->callee);
-        signatures[id].needs_result = true;
+        const IrFunction *function = g_ptr_array_steal_index_fast(work, work->len - 1);
+        for (uint32_t i = 0; !signatures[function->id].needs_result && i < function->call_count;
+             i++)
+            if (is_only_returned(function->calls[i]))
+                g_ptr_array_add(work, function->calls[i]->callee);
+        signatures[function->id].needs_result = true;
     }
 }
 
@@ -87,7 +86,6 @@ static void trim_function(IrFunction *function, Signature *signature) {
 
 void opt_trim_signatures(IrProgram *program) {
     calls_remove_unused(program);
-    g_autoptr(CallGraph) graph = call_graph_new(program);
     Arena *arena = arena_new();
     Signature *signatures = ARENA_NEW(arena, Signature, program->function_count);
     for (uint32_t id = 0; id < program->function_count; id++) {
@@ -97,14 +95,16 @@ void opt_trim_signatures(IrProgram *program) {
              value = value->next)
             signatures[id].parameters[value->number].value = value;
     }
-    find_needed_results(program, graph, signatures);
-    for (uint32_t i = 0; i < graph->calls->len; i++) {
-        const IrValue *call = graph->calls->pdata[i];
-        note_arguments(call, signatures[call->callee->id].parameters);
+    find_needed_results(program, signatures);
+    for (uint32_t id = 0; id < program->function_count; id++) {
+        for (uint32_t i = 0; i < program->functions[id]->call_count; i++) {
+            const IrValue *call = program->functions[id]->calls[i];
+            note_arguments(call, signatures[call->callee->id].parameters);
+        }
     }
     for (uint32_t id = 0; id < program->function_count; id++) {
-        for (uint32_t i = 0; i < graph->nodes[id].call_count; i++) {
-            IrValue *call = graph->nodes[id].calls[i];
+        for (uint32_t i = 0; i < program->functions[id]->call_count; i++) {
+            IrValue *call = program->functions[id]->calls[i];
             signatures[id].is_edited |= trim_call(call, signatures[call->callee->id].parameters);
         }
     }

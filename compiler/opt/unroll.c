@@ -26,6 +26,16 @@ static uint32_t size_of_loop(const IrFunction *function, const IrLoop *loop) {
     return size;
 }
 
+static bool has_early_exit(const IrFunction *function, const Plan *plan) {
+    for (uint32_t i = 0; i < plan->loop->block_count; i++) {
+        const IrBlock *block = function->blocks[plan->loop->header->id + i];
+        for (uint32_t j = 0; block != plan->latch && j < block->successor_count; j++)
+            if (!ir_loop_holds(plan->loop, block->successors[j]))
+                return true;
+    }
+    return false;
+}
+
 static bool make_plan(const IrFunction *function, Plan *plan, uint32_t *budget) {
     uint64_t trips = induction_count_trips(plan->loop, &plan->latch);
     if (!trips || !(plan->loop->parent || function->is_hot))
@@ -34,6 +44,8 @@ static bool make_plan(const IrFunction *function, Plan *plan, uint32_t *budget) 
     if (size > WHOLE_LIMIT)
         return false;
     plan->is_whole = trips * MAX(size - 2, 1) <= WHOLE_LIMIT; // less the counting and the test
+    if (!plan->is_whole && has_early_exit(function, plan))
+        return false; // each exit would need the counter, so its steps could not be merged
     plan->factor = plan->is_whole ? trips : MIN(LARGEST_FACTOR, PARTIAL_LIMIT / size);
     while (plan->factor > 1 && trips % plan->factor)
         plan->factor--;

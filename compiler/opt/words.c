@@ -106,7 +106,8 @@ static void summarise_functions(Words *words, const IrProgram *program) {
 Words *words_find(const IrProgram *program) {
     Words *words = g_new0(Words, 1);
     words->functions = g_new0(WordEffect, program->function_count);
-    choose(words, program);
+    if (program->statics_size)
+        choose(words, program);
     if (words->count)
         summarise_functions(words, program);
     return words;

@@ -1,0 +1,87 @@
+#include "tests/opt/census.h"
+
+#include "compiler/front/front.h"
+#include "tests/opt/evaluate.h"
+
+#include <criterion/criterion.h>
+
+Program *parse(const char *source) {
+    g_autoptr(GError) error = NULL;
+    Program *program = program_parse("test.vmc", source, strlen(source), &error);
+    cr_assert_not_null(program, "%s", error ? error->message : "");
+    return program;
+}
+
+static IrProgram *compile(const Program *program, OptOptions options) {
+    g_autoptr(GError) error = NULL;
+    options.verify = true;
+    IrProgram *result = ir_compile(program, &options, &error);
+    cr_assert_not_null(result, "%s", error ? error->message : "");
+    return result;
+}
+
+IrProgram *optimise_checked(const Program *program, OptOptions options, GBytes *input,
+                            uint64_t memory_size) {
+    g_autoptr(IrProgram) plain = compile(program, (OptOptions){.level = OPT_O0});
+    IrProgram *optimised = compile(program, options);
+    Evaluation wanted = evaluate(program, plain, input, memory_size);
+    Evaluation got = evaluate(program, optimised, input, memory_size);
+    g_autoptr(GBytes) wanted_output = g_byte_array_free_to_bytes(wanted.output);
+    g_autoptr(GBytes) output = g_byte_array_free_to_bytes(got.output);
+    cr_assert(got.trap == wanted.trap &&
+                  (got.trap == TRAP_STACK || g_bytes_equal(output, wanted_output)),
+              "O%d without %s changed what this does:\n%.3000s", options.level,
+              options.skip ?: "nothing", sources_get(program->sources, 0)->text);
+    return optimised;
+}
+
+IrProgram *optimise_source(const char *source, OptOptions options) {
+    static const char inputs[][13] = {"\3\7\1\11\2\310\5\0\4\6\1\10", "\0\0\0\0\0\0\0\0\0\0\0\0",
+                                      "\377\200\37 A9\12\376\1\2\3\4"};
+    g_autoptr(Program) program = parse(source);
+    for (size_t i = 0; i < G_N_ELEMENTS(inputs); i++) {
+        g_autoptr(GBytes) input = g_bytes_new_static(inputs[i], 12);
+        ir_program_free(optimise_checked(program, options, input, 4096));
+    }
+    return compile(program, options);
+}
+
+static void tally(Tally *tally, const IrBlock *block) {
+    IR_EACH_VALUE (value, block) {
+        tally->kinds[value->kind]++;
+        tally->ops[value->op] += value->kind == IR_OPERATION;
+    }
+    bool falls_through = block->successor_count == 0;
+    for (uint32_t i = 0; i < block->successor_count; i++)
+        falls_through |= block->successors[i]->id == block->id + 1;
+    tally->jumps += !falls_through;
+}
+
+Census census_of(const IrProgram *program) {
+    Census census = {.functions = program->function_count};
+    for (uint32_t id = 0; id < program->function_count; id++) {
+        const IrFunction *function = program->functions[id];
+        census.loops += function->loop_count;
+        census.parameters += function->parameter_count;
+        census.results += function->has_result;
+        IR_EACH_BLOCK (block, function) {
+            tally(&census.all, block);
+            if (block->loop)
+                tally(&census.in_loops, block);
+        }
+    }
+    return census;
+}
+
+Census census_with(const char *source, OptOptions options) {
+    g_autoptr(IrProgram) program = optimise_source(source, options);
+    return census_of(program);
+}
+
+Census census(const char *source) {
+    return census_without(NULL, source);
+}
+
+Census census_without(const char *pass, const char *source) {
+    return census_with(source, (OptOptions){.level = OPT_O2, .skip = pass});
+}

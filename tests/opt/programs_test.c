@@ -1,0 +1,79 @@
+// Whole programs, verified after each pass: the passes must be right in any company.
+#include "compiler/front/front.h"
+#include "tests/opt/census.h"
+#include "tests/support/random_program.h"
+#include "vms/conformance.h"
+
+#include <criterion/criterion.h>
+
+Test(programs, random_ones_survive_each_level_and_each_missing_pass) {
+    g_auto(GStrv) passes = opt_pass_names(OPT_O2);
+    for (uint32_t seed = 0; seed < 600; seed++) {
+        g_autofree char *text = random_program(seed);
+        g_autoptr(ConformanceCase) test = conformance_parse("random", text, NULL);
+        cr_assert_not_null(test);
+        g_autoptr(GBytes) input = g_bytes_new(test->input->str, test->input->len);
+        const OptOptions choices[] = {
+            {.level = OPT_O1},
+            {.level = OPT_O2},
+            {.level = OPT_O2, .skip = passes[seed % g_strv_length(passes)]}};
+        for (size_t i = 0; i < G_N_ELEMENTS(choices); i++)
+            ir_program_free(optimise_checked(test->program, choices[i], input, test->memory_size));
+    }
+}
+
+Test(programs, the_training_set_keeps_its_output) {
+    g_autoptr(GDir) folder = g_dir_open("workloads/training", 0, NULL);
+    g_autoptr(GBytes) input = g_bytes_new_static("Pack my box, with 5 dozen jugs.\n", 32);
+    unsigned count = 0;
+    for (const char *name; (name = g_dir_read_name(folder));) {
+        if (!g_str_has_suffix(name, ".vmc"))
+            continue;
+        g_autofree char *path = g_build_filename("workloads/training", name, NULL);
+        g_autoptr(Program) program = program_load(path, NULL);
+        cr_assert_not_null(program, "%s", path);
+        ir_program_free(optimise_checked(program, (OptOptions){.level = OPT_O2}, input, 1 << 20));
+        count++;
+    }
+    cr_expect_geq(count, 12);
+}
+
+// Each # in `repeated` stands for the number of the repeat, and each @ for the next.
+static Census census_of_large(const char *start, const char *repeated, unsigned count,
+                              const char *end) {
+    g_autoptr(GString) text = g_string_new(start);
+    for (unsigned i = 0; i < count; i++) {
+        for (const char *c = repeated; *c; c++) {
+            if (*c == '#' || *c == '@')
+                g_string_append_printf(text, "%u", i + (*c == '@'));
+            else
+                g_string_append_c(text, *c);
+        }
+    }
+    g_string_append(text, end);
+    g_autoptr(Program) program = parse(text->str);
+    g_autoptr(GBytes) input = g_bytes_new_static("\7\3", 2);
+    g_autoptr(IrProgram) result =
+        optimise_checked(program, (OptOptions){.level = OPT_O2}, input, 4096);
+    return census_of(result);
+}
+
+Test(large, a_long_expression) {
+    Census result =
+        census_of_large("fn main() { let x = read(); write(x", " + x + #", 50000, "); }");
+    cr_expect_eq(result.all.ops[OP_ADD], 50001);
+}
+
+Test(large, a_long_chain_of_else_if) {
+    Census result =
+        census_of_large("fn main() { let x = read(); ",
+                        "if (x * x == #) { let t = read(); if (t) write(t); write(t + #); } else ",
+                        10000, "write(0); }");
+    cr_expect_leq(result.all.kinds[IR_PHI], 1);
+}
+
+Test(large, a_deep_call_graph) {
+    Census result = census_of_large("fn main() { f0(read()); } fn f20000(x) {}",
+                                    "fn f#(x) { write(x); if (x) f@(x - 1); }", 20000, "");
+    cr_expect_lt(result.functions, 20000);
+}

@@ -13,7 +13,7 @@ typedef struct {
 
 typedef struct {
     WordEffect all, frequent;
-    WordSet kept, delayed; // by this loop or one around it
+    WordSet delayed; // stored only on leaving this loop, or one around it
 } LoopUse;
 
 static uint32_t first_word(WordSet set) {
@@ -69,15 +69,14 @@ static void surround_loops(const Words *words, IrFunction *function) {
     g_autofree LoopUse *uses = find_loop_uses(words, function);
     for (uint32_t id = function->loop_count; id-- > 0;) {
         const IrLoop *loop = function->loops[id];
-        LoopUse *use = &uses[id], outer = loop->parent ? uses[loop->parent->id] : (LoopUse){0};
-        use->kept = outer.kept;
-        use->delayed = outer.delayed;
+        LoopUse *use = &uses[id];
+        use->delayed = loop->parent ? uses[loop->parent->id].delayed : 0;
         IrBlock *preheader = preheader_of(loop);
         if (!preheader)
             continue;
         use->delayed |= use->frequent.stores & ~use->all.writes & ~use->all.reads;
-        use->kept |= use->delayed | (use->frequent.loads & ~use->all.writes);
-        insert_accesses(words, function, preheader->last, use->kept & ~outer.kept, false);
+        insert_accesses(words, function, preheader->last, use->delayed | use->frequent.loads,
+                        false);
     }
     IR_EACH_BLOCK (block, function)
         if (block->loop)

@@ -1,6 +1,5 @@
 #include "tests/opt/census.h"
 
-#include "compiler/front/front.h"
 #include "tests/opt/evaluate.h"
 
 #include <criterion/criterion.h>

@@ -1,6 +1,7 @@
 // Optimises a test's program, checks that it still does what it did, and describes the result.
 #pragma once
 
+#include "compiler/front/front.h"
 #include "compiler/opt/optimise.h"
 
 typedef struct {

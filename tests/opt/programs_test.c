@@ -1,24 +1,39 @@
 // Whole programs, verified after each pass: the passes must be right in any company.
-#include "compiler/front/front.h"
 #include "tests/opt/census.h"
+#include "tests/opt/shapes.h"
 #include "tests/support/random_program.h"
 #include "vms/conformance.h"
 
 #include <criterion/criterion.h>
 
-Test(programs, random_ones_survive_each_level_and_each_missing_pass) {
+// At both levels, and at O2 without one of its passes.
+static void check_rotating(const Program *program, uint32_t seed, GBytes *input,
+                           uint64_t memory_size) {
     g_auto(GStrv) passes = opt_pass_names(OPT_O2);
+    const OptOptions choices[] = {{.level = OPT_O1},
+                                  {.level = OPT_O2},
+                                  {.level = OPT_O2, .skip = passes[seed % g_strv_length(passes)]}};
+    for (size_t i = 0; i < G_N_ELEMENTS(choices); i++)
+        ir_program_free(optimise_checked(program, choices[i], input, memory_size));
+}
+
+Test(programs, random_ones_keep_their_output_and_traps) {
     for (uint32_t seed = 0; seed < 600; seed++) {
         g_autofree char *text = random_program(seed);
         g_autoptr(ConformanceCase) test = conformance_parse("random", text, NULL);
         cr_assert_not_null(test);
         g_autoptr(GBytes) input = g_bytes_new(test->input->str, test->input->len);
-        const OptOptions choices[] = {
-            {.level = OPT_O1},
-            {.level = OPT_O2},
-            {.level = OPT_O2, .skip = passes[seed % g_strv_length(passes)]}};
-        for (size_t i = 0; i < G_N_ELEMENTS(choices); i++)
-            ir_program_free(optimise_checked(test->program, choices[i], input, test->memory_size));
+        check_rotating(test->program, seed, input, test->memory_size);
+    }
+}
+
+Test(programs, so_do_random_ones_that_invite_each_pass) {
+    static const char bytes[] = "\3\7\1\11\2\310\5\0\4\6\1\10 the quick brown fox";
+    g_autoptr(GBytes) input = g_bytes_new_static(bytes, sizeof bytes);
+    for (uint32_t seed = 0; seed < 1500; seed++) {
+        g_autofree char *text = random_shapes(seed);
+        g_autoptr(Program) program = parse(text);
+        check_rotating(program, seed, input, 512);
     }
 }
 

@@ -9,6 +9,7 @@ static IrBlock *meet(IrBlock *known, IrBlock *other, uint32_t mark) {
         IrBlock **deeper = other->id > known->id ? &other : &known;
         (*deeper)->enter = mark;
         *deeper = (*deeper)->dominator;
+        g_assert(*deeper);
     }
     return known;
 }
@@ -33,8 +34,9 @@ static bool refine_dominators(const IrFunction *function, uint32_t *mark) {
 static void number_tree(const IrFunction *function) {
     IR_EACH_BLOCK (block, function)
         block->leave = 1; // the size of its subtree, for now
-    for (uint32_t i = function->block_count; --i > 0;)
-        function->blocks[i]->dominator->leave += function->blocks[i]->leave;
+    for (uint32_t i = function->block_count; i-- > 0;)
+        if (function->blocks[i]->dominator)
+            function->blocks[i]->dominator->leave += function->blocks[i]->leave;
     IR_EACH_BLOCK (block, function) {
         block->enter = 0;
         if (block->dominator) {

@@ -161,7 +161,7 @@ static uint32_t place_phis(IrVariables *variables, const Variable *variable) {
 static IrValue *value_at_start(IrVariables *variables, IrBlock *block) {
     uint32_t count = 0;
     IrValue *value = NULL;
-    for (; !value; block = block->dominator) {
+    for (; block && !value; block = block->dominator) {
         if (variables->blocks[block->id].entered == variables->stamp) {
             value = variables->blocks[block->id].at_start;
             break;

@@ -37,7 +37,7 @@ static void search_from(Search *search, uint32_t id) {
         if (visit->next_call == visit->node->function->call_count) {
             if (visit->low == visit->index)
                 close_component(search, visit);
-            else
+            else if (visit->caller)
                 visit->caller->low = MIN(visit->caller->low, visit->low);
             visit = visit->caller;
             continue;

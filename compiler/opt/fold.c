@@ -125,7 +125,7 @@ static void fold_block(Folder *folder, IrBlock *block) {
 // Removing edges only adds to what dominates what, so the tree stays safe to use meanwhile.
 static bool fold(IrFunction *function, Numbers *numbers) {
     ir_analyse(function);
-    g_autofree IrBlock **walk = g_new(IrBlock *, function->block_count);
+    g_autofree IrBlock **walk = g_new0(IrBlock *, function->block_count);
     g_autofree Belief *beliefs = g_new(Belief, 3 * function->block_count);
     IR_EACH_BLOCK (block, function)
         walk[block->enter] = block;

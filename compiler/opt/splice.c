@@ -51,7 +51,7 @@ static void copy_edges(Splice *splice, const IrBlock *block) {
 static void copy_body(IrFunction *caller, IrBlock *from, const IrValue *call) {
     const IrFunction *callee = call->callee;
     g_autofree IrValue **values = g_new(IrValue *, callee->value_count);
-    g_autofree IrBlock **blocks = g_new(IrBlock *, callee->block_count);
+    g_autofree IrBlock **blocks = g_new0(IrBlock *, callee->block_count);
     Splice splice = {caller, callee, values, blocks};
     IR_EACH_BLOCK (block, callee) {
         blocks[block->id] = ir_block_new(caller);

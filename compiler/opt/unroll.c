@@ -41,7 +41,7 @@ static bool make_plan(const IrFunction *function, Plan *plan, uint32_t *budget) 
     if (!trips || !(plan->loop->parent || function->is_hot))
         return false;
     uint64_t size = size_of_loop(function, plan->loop);
-    if (size > WHOLE_LIMIT)
+    if (size < 2 || size > WHOLE_LIMIT)
         return false;
     plan->is_whole = trips * MAX(size - 2, 1) <= WHOLE_LIMIT; // less the counting and the test
     if (!plan->is_whole && has_early_exit(function, plan))

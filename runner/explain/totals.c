@@ -99,10 +99,10 @@ static void print_grid(const char *heading, const Explanation *const *explanatio
     table_column(table, ALIGN_LEFT, heading);
     for (unsigned i = 0; i < count; i++)
         table_column(table, ALIGN_RIGHT, explanations[i]->engine->name);
-    for (unsigned i = 0; i < cells->len; i++) {
-        if (i % count == 0)
-            table_cell(table, STYLE_PLAIN, "%s", (char *)names->pdata[i / count]);
-        table_take(table, STYLE_PLAIN, cells->pdata[i] ?: g_strdup("-"));
+    for (unsigned row = 0; row < names->len; row++) {
+        table_cell(table, STYLE_PLAIN, "%s", (char *)names->pdata[row]);
+        for (unsigned i = 0; i < count; i++)
+            table_take(table, STYLE_PLAIN, cells->pdata[row * count + i] ?: g_strdup("-"));
     }
     table_print(table);
 }

@@ -89,7 +89,7 @@ static const IrBlock *follow(const Frame *frame, const IrBlock *block) {
 
 static uint32_t run_blocks(Machine *machine, const Frame *frame, const IrBlock *block) {
     for (;; block = follow(frame, block)) {
-        for (const IrValue *value = block->first; value != block->last; value = value->next) {
+        for (const IrValue *value = block->first; !ir_is_terminator(value); value = value->next) {
             frame->values[value->id] = compute(machine, frame, value);
             if (machine->result.trap)
                 return 0;

@@ -1,6 +1,7 @@
 #include "tests/opt/shapes.h"
 
 #include <glib.h>
+#include <stdbool.h>
 
 // In a pattern, S is a statement, E an expression, C a condition, V a variable that may be set,
 // R any variable, K a constant and N a small one. Each list starts with those that do not nest.
@@ -28,8 +29,8 @@ static const char *const statements[] = {
     "for (let i in items(R & 3)) { S if (C) break; }",
     "{ let t = C; S if (t) { S } }",
     "{ let t = 0; if (C) t = 1; else if (C) t = N; if (t == 1) { S } }",
-    "{ let t = E & 7; if (t == N) V = E; else if (t == 0) { S } else if (t == N) V++;"
-    "else if (t == 5) V = K; else if (t != N) { if (t == N) V--; else if (t == N) { S } } }",
+    ("{ let t = E & 7; if (t == N) V = E; else if (t == 0) { S } else if (t == N) V++;"
+     "else if (t == 5) V = K; else if (t != N) { if (t == N) V--; else if (t == N) { S } } }"),
 };
 static const char *const expressions[] = {
     "R",

@@ -64,16 +64,33 @@ static json_t *pick_shard(Store *store, const json_t *candidates) {
     return NULL;
 }
 
-bool placement_resume(Store *store, const char *command, unsigned shard, json_t **found,
+// Options that match no run are more likely a slip than a wish to start afresh.
+static void refuse_other_command(Store *store, const char *command) {
+    g_autoptr(json_t) other =
+        store_row(store,
+                  "SELECT run, command, owner, name FROM hosts JOIN runs ON id = run"
+                  " WHERE kind = 'bench' AND finished IS NULL AND command != ? ORDER BY run DESC",
+                  "s", command);
+    if (other && !runs_is_live(other))
+        store_fail(store, g_error_new(VMDUEL_ERROR, ERROR_USAGE,
+                                      "the incomplete run %" PRId64 " is '%s'; give --resume those "
+                                      "workloads and options, or none",
+                                      field_integer(other, "run"), field_text(other, "command")));
+}
+
+bool placement_resume(Store *store, const char *command, const Plan *plan, json_t **found,
                       GError **error) {
     store_begin(store, STORE_WRITE);
     g_autoptr(json_t) candidates = store_rows(
         store,
         "SELECT run, shard, shards, finished, owner, seed, folder, name, processor, cpu, core_kind,"
         "  version, arguments FROM hosts JOIN runs ON id = run"
-        " WHERE kind = 'bench' AND command = coalesce(?, command) AND ? IN (0, shard)"
+        " WHERE kind = 'bench' AND command = coalesce(?1, command)"
+        "  AND (?2 = 0 OR (shard = ?2 AND shards = ?3))"
         " ORDER BY finished IS NOT NULL, run DESC, shard",
-        "si", command, (int64_t)shard);
+        "sii", command, (int64_t)plan->shard, (int64_t)plan->shards);
     *found = pick_shard(store, candidates);
+    if (!*found)
+        refuse_other_command(store, command);
     return store_end(store, error);
 }

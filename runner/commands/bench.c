@@ -97,7 +97,7 @@ static bool find_resumed(Session *session, GError **error) {
     bool is_bare = json_array_size(session->arguments) == 1;
     Store *store = session->bench.store =
         store_open(store_options_path(), is_bare ? STORE_EXISTING : STORE_CREATE, error);
-    if (!store || !placement_resume(store, is_bare ? NULL : session->command, session->plan.shard,
+    if (!store || !placement_resume(store, is_bare ? NULL : session->command, &session->plan,
                                     &session->resumed, error))
         return false;
     if (!is_bare)
@@ -177,6 +177,7 @@ static bool measure(Session *session, char **operands, GError **error) {
     signal(SIGINT, on_interrupt);
     if (!load_matrix(session, workloads, error) || !bench_record(bench, error))
         return false;
+    g_ptr_array_set_size(workloads, 0); // their Lua heaps would slow every fork
     g_autoptr(GError) cause = NULL;
     if (bench_check(bench, &cause) && bench_time(bench, &cause))
         return true;

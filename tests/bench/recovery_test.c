@@ -21,6 +21,7 @@ static void expect_resumable(void) {
 
 Test(recovery, after_kill) {
     cli_expect(128 + SIGKILL, setting_interrupt(MATRIX, "kill -KILL $!"));
+    cli_expect_text(cli_expect(2, cli_run("bench", "--resume", "--quick")).err, MATRIX);
     expect_resumable();
     cli_expect_text(cli_expect(0, cli_run("bench", "--resume")).err, "Nothing to resume");
 }

@@ -23,3 +23,7 @@ $(JIT_MODULE): $(JIT_OBJECTS)
 
 -include $(JIT_OBJECTS:.o=.d)
 endif
+
+.PHONY: benchmark-auto
+benchmark-auto: all
+	tests/benchmark/auto.sh $(BUILD)/vmduel

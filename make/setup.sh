@@ -35,6 +35,7 @@ need_build() {
 }
 
 need_test() {
+    program lld-19 wasm-ld-19
     library libcriterion-dev criterion
     program chromium chromium
     program parallel parallel "GNU parallel"
@@ -59,7 +60,8 @@ need_goal() {
         ;;
     test* | sanitize) need_test ;;
     lint* | format) need_lint ;;
-    benchmark)
+    peers) program lld-19 wasm-ld-19 ;;
+    benchmark*)
         program hyperfine hyperfine
         program sqlite3 sqlite3
         need time "GNU time" test -x /usr/bin/time

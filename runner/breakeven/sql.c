@@ -153,24 +153,30 @@ static Sql leaf(const Term *term) {
     return (Sql){text, .bits = g_bit_storage(term->number), .constant = term};
 }
 
-char *sql_expression(const Formula *formula) {
-    g_autofree Sql *stack = g_new0(Sql, formula->terms->len);
-    Sql *next = stack;
-    for (unsigned i = 0; i < formula->terms->len; i++) {
-        const Term *term = &g_array_index(formula->terms, Term, i);
-        switch (term->kind) {
-        case TERM_COLUMN:
-        case TERM_CONSTANT: *next++ = leaf(term); continue;
-        case TERM_ARITHMETIC: arithmetic(next - 2, term->op, next - 1); break;
-        case TERM_AND: on_exact(next - 2, "AND", next - 1, LEVEL_AND); break;
-        case TERM_OR: on_exact(next - 2, "OR", next - 1, LEVEL_OR); break;
-        case TERM_CHOICE:
-            choice(next - 3, next - 2, next - 1);
-            next--;
-            break;
-        }
-        next--;
+// Takes terms from the end of the postfix order, so operands come last to first.
+static Sql translate(const Term **end) {
+    const Term *term = --*end;
+    if (term->kind == TERM_COLUMN || term->kind == TERM_CONSTANT)
+        return leaf(term);
+    Sql right = translate(end);
+    Sql left = translate(end);
+    if (term->kind == TERM_CHOICE) {
+        Sql condition = translate(end);
+        choice(&condition, &left, &right);
+        return condition;
     }
-    make_exact(stack);
-    return g_string_free(stack->text, false);
+    if (term->kind == TERM_ARITHMETIC)
+        arithmetic(&left, term->op, &right);
+    else if (term->kind == TERM_AND)
+        on_exact(&left, "AND", &right, LEVEL_AND);
+    else
+        on_exact(&left, "OR", &right, LEVEL_OR);
+    return left;
+}
+
+char *sql_expression(const Formula *formula) {
+    const Term *end = (const Term *)formula->terms->data + formula->terms->len;
+    Sql sql = translate(&end);
+    make_exact(&sql);
+    return g_string_free(sql.text, false);
 }

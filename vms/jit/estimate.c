@@ -366,6 +366,7 @@ static Flow execute_loop(Frame *frame, const Statement *loop) {
 
 // Past the budget, a generator's many yields do not each sketch the consumer again.
 static Flow yield(Frame *frame, const Expr *value) {
+    g_assert(frame->consumer); // only a generator yields
     Frame *outer = frame->consumer_frame;
     Sketch *sketch = &frame->estimator->sketch;
     sketch_assign(sketch, &outer->locals[frame->consumer->local], evaluate(frame, value));

@@ -61,7 +61,7 @@ static void region_unmap(const Region *region) {
         munmap(region->mapping, region->mapping_size);
 }
 
-__attribute__((no_sanitize_address)) static _Noreturn void raise_trap(Guest *guest, Trap trap) {
+__attribute__((no_sanitize_address, noreturn)) static void raise_trap(Guest *guest, Trap trap) {
     Sandbox *sandbox = (Sandbox *)guest;
     sandbox->trap = trap;
     fiber_leave(&sandbox->fiber);

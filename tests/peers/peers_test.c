@@ -1,0 +1,44 @@
+// Node stands in for a peer here: it runs the real WebAssembly build.
+#include "tests/support/cli.h"
+
+#include <criterion/criterion.h>
+
+TestSuite(peers, .fini = cli_clean_up);
+
+static const char ON_NODE[] =
+    "#!/bin/sh\n"
+    "exec node --no-warnings --experimental-wasi-unstable-preview1 -e '\n"
+    "const wasi = new (require(\"wasi\").WASI)({version: \"preview1\"});\n"
+    "const code = new WebAssembly.Module(require(\"fs\").readFileSync(\"program.wasm\"));\n"
+    "wasi.start(new WebAssembly.Instance(code, {wasi_snapshot_preview1: wasi.wasiImport}));'\n";
+
+static CliResult race(const char *peer, const char *arguments) {
+    cli_write("wasm3", peer);
+    return cli_shell("chmod +x wasm3 && PATH=$PWD:$PATH vmduel peers --on tree --rounds 2 %s",
+                     arguments);
+}
+
+Test(peers, compares_a_workload_with_webassembly_and_lua) {
+    CliResult result = cli_expect(0, race(ON_NODE, "--peers wasm3,lua --quick merge-sort"));
+    cli_expect_text(result.out, "The time of wasm3");
+    cr_expect(
+        g_regex_match_simple("geometric mean +\\d+\\.\\d\\d +\\d+\\.\\d\\d\n", result.out, 0, 0),
+        "%s", result.out);
+}
+
+Test(peers, a_program_sees_its_statics_its_input_and_cleared_memory) {
+    cli_write("shift.vmc", "u32 shift = 1; u32 runs;\n"
+                           "fn main() { write(runs); runs++; write(load8(16777215));\n"
+                           "  for (let c = read(); c != ~0; c = read()) write(c + shift); }\n");
+    cli_write("text", "HAL");
+    cli_expect(0, race(ON_NODE, "--peers wasm3,lua --input text shift.vmc"));
+}
+
+Test(peers, a_wrong_output_or_a_failure_is_an_error) {
+    cli_write("one.vmc", "fn main() { write(1); }");
+    CliResult wrong = race("#!/bin/sh\nhead -c 25 /dev/zero\n", "--peers wasm3 one.vmc");
+    cli_expect_text(cli_expect(1, wrong).err, "one on wasm3: wrong output");
+    CliResult failed = race("#!/bin/sh\nexit 7\n", "--peers wasm3 one.vmc");
+    cli_expect_text(cli_expect(1, failed).err, "one on wasm3");
+    cli_expect(2, race("", "--peers wasm4 one.vmc"));
+}

@@ -6,6 +6,8 @@
 
 enum { EFFECT_NODES = 48, EFFECT_WRITES = 8, EFFECT_ORDERED = 8, EFFECT_NONE = 0xff };
 
+#define EFFECT_NO_FIELD UINT32_MAX
+
 typedef enum {
     NODE_CONSTANT,
     NODE_FIELD, // in a row: an immediate, or what the field's place holds
@@ -18,6 +20,7 @@ typedef struct {
     uint8_t kind;
     uint8_t op;
     uint8_t operands[2];
+    bool fixed;     // known before the program runs: constants, immediates, and sums of them
     uint32_t value; // the constant, the field's index or the place
 } EffectNode;
 
@@ -47,3 +50,31 @@ typedef struct {
     EffectWrite writes[EFFECT_WRITES];
     uint8_t ordered[EFFECT_ORDERED];
 } Effect;
+
+// Leaves the nodes as they are, since composing code starts afresh very often.
+static inline void effect_clear(Effect *effect) {
+    effect->node_count = effect->write_count = effect->ordered_count = 0;
+    effect->control = CONTROL_NEXT;
+    effect->value = EFFECT_NONE;
+    effect->growth = 0;
+    effect->target = effect->frame = EFFECT_NO_FIELD;
+}
+
+// The builders give the new node's index, or EFFECT_NONE once the effect is full or an operand is
+// EFFECT_NONE. Operations on constants are folded.
+uint8_t effect_leaf(Effect *effect, NodeKind kind, uint32_t value, bool fixed);
+uint8_t effect_operation(Effect *effect, Op op, uint8_t a, uint8_t b);
+
+// Makes the effect branch if `a op b`, in the one form that such a test has: a comparison is
+// tested as it is, not against zero.
+bool effect_branch(Effect *effect, Op op, uint8_t a, uint8_t b);
+bool effect_invert_branch(Effect *effect);
+
+// Counts each node's users among the nodes that matter, and among the writes and the control.
+void effect_count_uses(const Effect *effect, uint8_t uses[EFFECT_NODES]);
+
+// Equal for any two effects that could match.
+uint32_t effect_key(const Effect *effect);
+
+// Operations of one class can stand for each other beside a constant: x - 1 is x + -1.
+Op effect_op_class(Op op);

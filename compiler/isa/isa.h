@@ -6,7 +6,9 @@
 
 #include <glib.h>
 
-enum { ROW_FIELDS = 12 };
+enum { ROW_FIELDS = 12, ROW_BYTES = 64 };
+
+#define REGISTERS_UNLIMITED UINT32_MAX
 
 typedef enum { FAMILY_STACK, FAMILY_REGISTER } Family;
 
@@ -24,17 +26,44 @@ typedef enum {
 
 // A field's value is its bias plus its bits. A field of no bits is an implicit operand.
 typedef struct {
-    const char *name;
+    const char *name; // NULL for a place on the operand stack that only the effect implies
     FieldKind kind;
     unsigned bits;
     int32_t bias;
-    bool popped;           // its value is a literal that the instructions before it have pushed
-    bool follows;          // it lies after the first unit
-    bool read, written;    // if it names a place
-    unsigned offset;       // of its low bits, from the instruction's start
-    unsigned opcode_bits;  // how many of its high bits lie in the opcode,
-    unsigned opcode_shift; // and where
+    bool popped;        // its value is a literal that the instructions before it have pushed
+    bool follows;       // it lies after the first unit
+    bool read, written; // if it names a place
+    unsigned offset;    // of its lowest bit, from the instruction's start
+    unsigned span;      // its bits, and any zero bits that pad them to whole bytes
 } Field;
+
+// As a description spells it.
+const char *field_kind_name(FieldKind kind);
+
+static inline bool field_is_immediate(const Field *field) {
+    return field->kind <= FIELD_SIGNED;
+}
+
+static inline bool field_is_distance(const Field *field) {
+    return field->kind >= FIELD_RELATIVE;
+}
+
+static inline bool field_is_signed(const Field *field) {
+    return field->kind == FIELD_SIGNED || field->kind == FIELD_RELATIVE;
+}
+
+// A distance counts as negative if it leads back, whatever the kind of its field.
+static inline bool field_holds(const Field *field, uint32_t value) {
+    if (field->kind == FIELD_BACK)
+        value = -value;
+    if (field->popped)
+        return field_is_immediate(field) || (int32_t)value >= 0;
+    if (field->kind > FIELD_RELATIVE && (int32_t)value < 0)
+        return false;
+    uint64_t range = (uint64_t)1 << field->bits;
+    return value - (uint32_t)field->bias + (uint32_t)(field_is_signed(field) ? range / 2 : 0) <
+           range;
+}
 
 // What a step is spent on.
 typedef enum { ROLE_WORK, ROLE_MOVEMENT, ROLE_CONTROL, ROLE_COUNT } Role;
@@ -47,7 +76,10 @@ typedef struct {
     unsigned index;
     unsigned opcode, opcode_count;
     unsigned units;
-    unsigned replaces; // 0 for a row of the description; else the instructions that it fuses
+    unsigned replaces; // the instructions that a `fused` row stands for; 0 for a base row
+    bool is_mined;
+    const Field *popped; // its popped field, or NULL
+    uint32_t position;   // in the description
     Role role;
     unsigned field_count;
     Field fields[ROW_FIELDS];
@@ -65,7 +97,8 @@ typedef struct {
     Family family;
     unsigned unit_bits, opcode_bits;
     unsigned registers;
-    unsigned longest_mined; // in units
+    bool has_accumulator;
+    unsigned longest_mined; // in units; 0 if it takes no mined rows
     unsigned opcodes_used;
     unsigned row_count;
     Row **rows;
@@ -73,8 +106,17 @@ typedef struct {
     IsaIndex *index; // finds rows by their effect
 } Isa;
 
+// Reads a shipped ISA by its name, or a description by its path.
+Isa *isa_load(const char *name, GError **error);
+// `path` names the text in messages, and is where a relative `from` starts.
+Isa *isa_parse(const char *path, const char *text, size_t size, GError **error);
+// A new ISA, with these rows added as its mined ones.
+Isa *isa_add_mined(const Isa *isa, const char *rows, GError **error);
+
 void isa_free(Isa *isa);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Isa, isa_free)
 
-// The row's bits, lowest first: "opcode:7 d:3 a:3 b:3 | k:16".
+const Row *isa_find_row(const Isa *isa, const char *name);
+
+// The row's bits, unit by unit and highest first: "opcode:7 d:3 a:3 b:3 | k:16".
 char *row_describe_encoding(const Isa *isa, const Row *row);

@@ -14,3 +14,4 @@ typedef enum {
 
 // Sets an ERROR_INPUT and gives false, so that a caller can return it.
 #define FAIL(error, ...) (g_set_error(error, VMDUEL_ERROR, ERROR_INPUT, __VA_ARGS__), false)
+#define FAIL_USAGE(error, ...) (g_set_error(error, VMDUEL_ERROR, ERROR_USAGE, __VA_ARGS__), false)

@@ -7,9 +7,6 @@
 
 typedef enum { STATUS_DONE, STATUS_FAILED, STATUS_USAGE, STATUS_TRAPPED } ExitStatus;
 
-// Sets an ERROR_USAGE and gives false, as FAIL does for bad input.
-#define FAIL_USAGE(error, ...) (g_set_error(error, VMDUEL_ERROR, ERROR_USAGE, __VA_ARGS__), false)
-
 // Options that several commands take.
 typedef enum {
     SHARED_STORE = 1,   // --db; see store_options.h

@@ -1,0 +1,110 @@
+#include "compiler/isa/effect.h"
+
+#include <string.h>
+
+static uint8_t add_node(Effect *effect, EffectNode node) {
+    if (effect->node_count == EFFECT_NODES)
+        return EFFECT_NONE;
+    effect->nodes[effect->node_count] = node;
+    return effect->node_count++;
+}
+
+uint8_t effect_leaf(Effect *effect, NodeKind kind, uint32_t value, bool fixed) {
+    return add_node(effect, (EffectNode){.kind = kind, .value = value, .fixed = fixed});
+}
+
+static uint8_t add_operation(Effect *effect, Op op, uint8_t a, uint8_t b, bool fixed) {
+    EffectNode node = {.kind = NODE_OPERATION, .op = op, .operands = {a, b}, .fixed = fixed};
+    return add_node(effect, node);
+}
+
+uint8_t effect_operation(Effect *effect, Op op, uint8_t a, uint8_t b) {
+    unsigned arity = op_table[op].arity;
+    if ((arity > 0 && a == EFFECT_NONE) || (arity > 1 && b == EFFECT_NONE))
+        return EFFECT_NONE;
+    if (op_is(op, OP_ORDERED)) {
+        if (effect->ordered_count == EFFECT_ORDERED)
+            return EFFECT_NONE;
+        return effect->ordered[effect->ordered_count++] = add_operation(effect, op, a, b, false);
+    }
+    const EffectNode *left = &effect->nodes[a], *right = &effect->nodes[b];
+    if (left->kind == NODE_CONSTANT && right->kind == NODE_CONSTANT)
+        return effect_leaf(effect, NODE_CONSTANT, op_evaluate(op, left->value, right->value), true);
+    if (left->fixed && !right->fixed && op_is(op, OP_COMMUTES))
+        return add_operation(effect, op, b, a, false);
+    return add_operation(effect, op, a, b, left->fixed && right->fixed);
+}
+
+bool effect_branch(Effect *effect, Op op, uint8_t a, uint8_t b) {
+    if (a == EFFECT_NONE || b == EFFECT_NONE)
+        return false;
+    effect->control = CONTROL_BRANCH;
+    const EffectNode *left = &effect->nodes[a], *right = &effect->nodes[b];
+    bool is_equality = op == OP_EQ || op == OP_NE;
+    if (is_equality && right->kind == NODE_CONSTANT && right->value == 0 &&
+        left->kind == NODE_OPERATION && op_is(left->op, OP_COMPARES) && !left->fixed) {
+        effect->value = a;
+        return op == OP_NE || effect_invert_branch(effect);
+    }
+    bool swap = is_equality && left->fixed && !right->fixed;
+    effect->value = add_operation(effect, op, swap ? b : a, swap ? a : b, false);
+    return effect->value != EFFECT_NONE;
+}
+
+bool effect_invert_branch(Effect *effect) {
+    EffectNode test = effect->nodes[effect->value];
+    bool swap = !op_is(test.op, OP_COMMUTES);
+    effect->value = add_operation(effect, op_opposite(test.op), test.operands[swap],
+                                  test.operands[!swap], false);
+    return effect->value != EFFECT_NONE;
+}
+
+static bool has_value(const Effect *effect) {
+    return effect->control == CONTROL_BRANCH ||
+           (effect->control == CONTROL_RETURN && effect->value != EFFECT_NONE);
+}
+
+void effect_count_uses(const Effect *effect, uint8_t uses[EFFECT_NODES]) {
+    memset(uses, 0, EFFECT_NODES);
+    for (unsigned i = 0; i < effect->write_count; i++)
+        uses[effect->writes[i].node]++;
+    if (has_value(effect))
+        uses[effect->value]++;
+    for (unsigned i = effect->node_count; i-- > 0;) {
+        const EffectNode *node = &effect->nodes[i];
+        if (node->kind == NODE_OPERATION && (uses[i] || op_is(node->op, OP_ORDERED)))
+            for (unsigned k = 0; k < op_table[node->op].arity; k++)
+                uses[node->operands[k]]++;
+    }
+}
+
+Op effect_op_class(Op op) {
+    switch (op) {
+    case OP_SUB: return OP_ADD;
+    case OP_MUL: return OP_SHL;
+    case OP_ROTR: return OP_ROTL;
+    case OP_LE: return OP_LT;
+    default: return op;
+    }
+}
+
+static uint32_t scatter(uint32_t seed) {
+    uint32_t bits = (seed + 1) * 0x9e3779b1U;
+    return (bits ^ bits >> 15) * 0x85ebca6bU;
+}
+
+// A sum, so that the order of operands and of writes cannot matter.
+uint32_t effect_key(const Effect *effect) {
+    uint8_t uses[EFFECT_NODES];
+    effect_count_uses(effect, uses);
+    uint32_t growth = effect->control == CONTROL_RETURN ? 0 : (uint32_t)effect->growth;
+    uint32_t key = scatter(growth << 16 | (effect->write_count + 1U) << 12 | effect->control << 8 |
+                           has_value(effect) << 7);
+    for (unsigned i = 0; i < effect->node_count; i++) {
+        const EffectNode *node = &effect->nodes[i];
+        if (node->kind == NODE_OPERATION && !node->fixed &&
+            (uses[i] || op_is(node->op, OP_ORDERED)))
+            key += scatter(effect_op_class(node->op));
+    }
+    return key;
+}

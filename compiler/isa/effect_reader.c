@@ -1,0 +1,359 @@
+// Runs a row's statements symbolically, which leaves its effect.
+#include "compiler/isa/row_reader.h"
+
+#include <string.h>
+
+enum { NAMES = 32, STACK_VALUES = 8, NO_FIELD = ROW_FIELDS };
+
+// A field, a stack input or a `let`.
+typedef struct {
+    const char *text;
+    size_t length;
+    uint8_t node;   // what it stands for now; EFFECT_NONE until a field is first used
+    unsigned field; // NO_FIELD for a `let`, and for a stack input until it is used
+    int32_t depth;  // of a stack input, else -1
+} Name;
+
+typedef struct {
+    Parser *parser;
+    const Isa *isa;
+    Row *row;
+    Effect *effect;
+    unsigned used; // a bit for each field
+    Name names[NAMES];
+    unsigned name_count;
+    Syntax *outputs[STACK_VALUES];
+    unsigned input_count, output_count;
+} Reader;
+
+static uint8_t fail_at(Reader *reader, const Token *token, const char *cause) {
+    parser_fail(reader->parser, token->position, "'%.*s' %s", (int)token->length, token->text,
+                cause);
+    return EFFECT_NONE;
+}
+
+static Name *look_up(Reader *reader, const Token *token) {
+    for (Name *name = reader->names; name < reader->names + reader->name_count; name++)
+        if (name->length == token->length && memcmp(name->text, token->text, name->length) == 0)
+            return name;
+    return NULL;
+}
+
+static void declare(Reader *reader, const Token *token, uint8_t node, int32_t depth) {
+    if (look_up(reader, token))
+        fail_at(reader, token, "already names something in this row");
+    else if (reader->name_count == NAMES)
+        fail_at(reader, token, "is one name too many for a row");
+    else
+        reader->names[reader->name_count++] =
+            (Name){token->text, token->length, node, NO_FIELD, depth};
+}
+
+static unsigned implicit_field(Reader *reader, FieldKind kind, int32_t bias, uint32_t position) {
+    Row *row = reader->row;
+    for (unsigned i = 0; i < row->field_count; i++)
+        if (!row->fields[i].name && row->fields[i].kind == kind && row->fields[i].bias == bias)
+            return i;
+    Field *field =
+        row_add_field(reader->parser, row, position, (Field){.kind = kind, .bias = bias});
+    return field ? (unsigned)(field - row->fields) : 0;
+}
+
+// Gives NULL after an error.
+static Name *resolve(Reader *reader, const Token *token) {
+    if (reader->isa->has_accumulator && token_is(token, "acc") && !look_up(reader, token)) {
+        declare(reader, token, EFFECT_NONE, -1);
+        reader->names[reader->name_count - 1].field =
+            implicit_field(reader, FIELD_ACCUMULATOR, 0, token->position);
+    }
+    Name *name = look_up(reader, token);
+    if (!name) {
+        parser_fail(reader->parser, token->position, "unknown operand '%.*s'", (int)token->length,
+                    token->text);
+        return NULL;
+    }
+    if (name->depth >= 0)
+        name->field = implicit_field(reader, FIELD_DEPTH, name->depth, token->position);
+    if (name->field != NO_FIELD)
+        reader->used |= 1U << name->field;
+    return name;
+}
+
+static uint8_t value_of_name(Reader *reader, const Token *token) {
+    Name *name = resolve(reader, token);
+    if (!name)
+        return EFFECT_NONE;
+    if (name->node == EFFECT_NONE && name->field != NO_FIELD) {
+        Field *field = &reader->row->fields[name->field];
+        if (field_is_distance(field))
+            return fail_at(reader, token, "is a distance, so only goto, call and mark can use it");
+        field->read = !field_is_immediate(field);
+        name->node = effect_leaf(reader->effect, NODE_FIELD, name->field, !field->read);
+    }
+    return name->node;
+}
+
+static uint8_t constant(Reader *reader, uint32_t value) {
+    return effect_leaf(reader->effect, NODE_CONSTANT, value, true);
+}
+
+static uint8_t evaluate(Reader *reader, const Syntax *syntax, unsigned depth);
+
+static uint8_t evaluate_call(Reader *reader, const Syntax *syntax, unsigned depth, bool for_value) {
+    Op op = 0;
+    while (op < OP_COUNT && (op_table[op].symbol || !token_is(&syntax->token, op_table[op].name)))
+        op++;
+    if (op == OP_COUNT)
+        return fail_at(reader, &syntax->token, "is no built-in that an effect can use");
+    if (syntax->argument_count != op_table[op].arity)
+        return fail_at(reader, &syntax->token, "has the wrong number of arguments");
+    if (for_value ? op_is(op, OP_NO_RESULT) : !op_is(op, OP_ORDERED))
+        return fail_at(reader, &syntax->token, for_value ? "has no value" : "does nothing here");
+    uint8_t operands[2] = {0, 0};
+    const Syntax *argument = syntax->arguments;
+    for (unsigned i = 0; i < syntax->argument_count; i++, argument = argument->next)
+        operands[i] = evaluate(reader, argument, depth + 1);
+    return effect_operation(reader->effect, op, operands[0], operands[1]);
+}
+
+static uint8_t evaluate_unary(Reader *reader, const Syntax *syntax, unsigned depth) {
+    uint8_t operand = evaluate(reader, syntax->left, depth + 1);
+    switch (syntax->token.kind) {
+    case TOKEN_MINUS: return effect_operation(reader->effect, OP_SUB, constant(reader, 0), operand);
+    case TOKEN_NOT: return effect_operation(reader->effect, OP_EQ, operand, constant(reader, 0));
+    default: return effect_operation(reader->effect, OP_XOR, operand, constant(reader, UINT32_MAX));
+    }
+}
+
+static uint8_t evaluate_binary(Reader *reader, const Syntax *syntax, unsigned depth) {
+    if (syntax->token.kind == TOKEN_AND || syntax->token.kind == TOKEN_OR)
+        return fail_at(reader, &syntax->token, "branches, so an effect cannot use it");
+    bool swapped = false;
+    Op op = parser_operator(syntax->token.kind, &swapped);
+    uint8_t left = evaluate(reader, syntax->left, depth + 1);
+    uint8_t right = evaluate(reader, syntax->right, depth + 1);
+    return effect_operation(reader->effect, op, swapped ? right : left, swapped ? left : right);
+}
+
+static uint8_t checked(Reader *reader, const Syntax *syntax, uint8_t node) {
+    if (node == EFFECT_NONE)
+        parser_fail(reader->parser, syntax->token.position,
+                    "this effect is too large: the limits are %d terms and %d accesses",
+                    EFFECT_NODES, EFFECT_ORDERED);
+    return reader->parser->error ? EFFECT_NONE : node;
+}
+
+static uint8_t evaluate(Reader *reader, const Syntax *syntax, unsigned depth) {
+    if (depth > EFFECT_NODES || reader->parser->error)
+        return checked(reader, syntax, EFFECT_NONE);
+    switch (syntax->kind) {
+    case SYNTAX_NUMBER: return checked(reader, syntax, constant(reader, syntax->token.number));
+    case SYNTAX_NAME: return checked(reader, syntax, value_of_name(reader, &syntax->token));
+    case SYNTAX_CALL: return checked(reader, syntax, evaluate_call(reader, syntax, depth, true));
+    case SYNTAX_UNARY: return checked(reader, syntax, evaluate_unary(reader, syntax, depth));
+    case SYNTAX_BINARY: return checked(reader, syntax, evaluate_binary(reader, syntax, depth));
+    default: return fail_at(reader, &syntax->token, "starts a form that an effect cannot use");
+    }
+}
+
+static void write_field(Reader *reader, unsigned field, uint8_t node, uint32_t position) {
+    Effect *effect = reader->effect;
+    unsigned i = 0;
+    while (i < effect->write_count && effect->writes[i].place != field)
+        i++;
+    if (i == EFFECT_WRITES) {
+        parser_fail(reader->parser, position, "a row writes at most %d places", EFFECT_WRITES);
+        return;
+    }
+    effect->write_count = MAX(effect->write_count, i + 1);
+    effect->writes[i] = (EffectWrite){field, node};
+    reader->row->fields[field].written = true;
+}
+
+// The field that the next token names, which must be a distance or else a place in the frame.
+static uint32_t read_operand(Reader *reader, bool distance) {
+    Token token = parser_expect(reader->parser, TOKEN_NAME);
+    const Name *name = reader->parser->error ? NULL : resolve(reader, &token);
+    const Field *field = name && name->field != NO_FIELD ? &reader->row->fields[name->field] : NULL;
+    if (field && (distance ? field_is_distance(field)
+                           : field->kind == FIELD_REGISTER || field->kind == FIELD_SLOT))
+        return name->field;
+    fail_at(reader, &token,
+            distance ? "must be a distance: rel, ahead or back" : "must be a reg or a slot");
+    return 0;
+}
+
+static void read_assignment(Reader *reader) {
+    Token token = parser_next(reader->parser);
+    parser_expect(reader->parser, TOKEN_ASSIGN);
+    uint8_t node = evaluate(reader, parser_expression(reader->parser), 0);
+    Name *name = reader->parser->error ? NULL : resolve(reader, &token);
+    if (!name)
+        return;
+    const Field *field = name->field == NO_FIELD ? NULL : &reader->row->fields[name->field];
+    if (!field || name->depth >= 0 || field_is_immediate(field) || field_is_distance(field)) {
+        fail_at(reader, &token, "is no register, slot or depth, so it cannot be assigned");
+        return;
+    }
+    name->node = node;
+    write_field(reader, name->field, node, token.position);
+}
+
+static void read_statement(Reader *reader) {
+    Parser *parser = reader->parser;
+    if (parser_accept(parser, TOKEN_LET)) {
+        Token token = parser_expect(parser, TOKEN_NAME);
+        parser_expect(parser, TOKEN_ASSIGN);
+        declare(reader, &token, evaluate(reader, parser_expression(parser), 0), -1);
+    } else if (parser->token.kind != TOKEN_NAME) {
+        parser_unexpected(parser, "an effect, such as 'd = a + b'");
+    } else if (parser_peek_second(parser).kind == TOKEN_LEFT_PAREN) {
+        const Syntax *call = parser_primary(parser);
+        if (call->kind == SYNTAX_CALL)
+            checked(reader, call, evaluate_call(reader, call, 0, false));
+        else
+            parser_unexpected(parser, "'(' directly after the name");
+    } else {
+        read_assignment(reader);
+    }
+}
+
+// `( a b -- b a )`. The outputs are evaluated later, so that they can use the statements' names.
+static void read_stack_picture(Reader *reader) {
+    Parser *parser = reader->parser;
+    if (!parser_accept(parser, TOKEN_LEFT_PAREN))
+        return;
+    if (reader->isa->family != FAMILY_STACK)
+        parser_fail(parser, parser->previous.position, "a register machine has no operand stack");
+    Token inputs[STACK_VALUES];
+    while (parser->token.kind == TOKEN_NAME && reader->input_count < STACK_VALUES)
+        inputs[reader->input_count++] = parser_next(parser);
+    for (unsigned i = 0; i < reader->input_count; i++)
+        declare(reader, &inputs[i], EFFECT_NONE, (int32_t)(reader->input_count - 1 - i));
+    parser_expect(parser, TOKEN_DECREMENT);
+    parser->tight_calls = true;
+    while (parser->token.kind != TOKEN_RIGHT_PAREN && parser->token.kind != TOKEN_END &&
+           reader->output_count < STACK_VALUES) {
+        reader->outputs[reader->output_count++] = parser_expression(parser);
+        parser_accept(parser, TOKEN_COMMA);
+    }
+    parser->tight_calls = false;
+    parser_expect(parser, TOKEN_RIGHT_PAREN);
+    reader->effect->growth = (int32_t)reader->output_count - (int32_t)reader->input_count;
+}
+
+static void push_outputs(Reader *reader) {
+    for (unsigned i = 0; i < reader->output_count; i++) {
+        const Syntax *output = reader->outputs[i];
+        int32_t depth = (int32_t)reader->input_count - 1 - (int32_t)i;
+        const Name *name = output->kind == SYNTAX_NAME ? look_up(reader, &output->token) : NULL;
+        if (name && depth >= 0 && name->depth == depth)
+            continue; // it stays where it is
+        uint32_t position = output->token.position;
+        uint8_t node = evaluate(reader, output, 0);
+        write_field(reader, implicit_field(reader, FIELD_DEPTH, depth, position), node, position);
+    }
+}
+
+static void read_branch(Reader *reader) {
+    Parser *parser = reader->parser;
+    parser_expect(parser, TOKEN_LEFT_PAREN);
+    const Syntax *condition = parser_expression(parser);
+    uint8_t node = evaluate(reader, condition, 0);
+    if (node == EFFECT_NONE)
+        return;
+    EffectNode test = reader->effect->nodes[node];
+    bool made = test.kind == NODE_OPERATION && op_is(test.op, OP_COMPARES)
+                    ? effect_branch(reader->effect, test.op, test.operands[0], test.operands[1])
+                    : effect_branch(reader->effect, OP_NE, node, constant(reader, 0));
+    checked(reader, condition, made ? node : EFFECT_NONE);
+    parser_expect(parser, TOKEN_RIGHT_PAREN);
+    if (!parser_accept_text(parser, "goto"))
+        parser_unexpected(parser, "'goto'");
+    reader->effect->target = read_operand(reader, true);
+}
+
+// `call(j)` or `call(j, base)`, `mark(j, slot)` and `swap(slot)`.
+static void read_transfer(Reader *reader, const Token *word) {
+    Effect *effect = reader->effect;
+    bool has_frame = reader->isa->family == FAMILY_REGISTER;
+    effect->control = token_is(word, "call")   ? CONTROL_CALL
+                      : token_is(word, "mark") ? CONTROL_MARK
+                                               : CONTROL_SWAP;
+    if (effect->control != CONTROL_CALL && (!has_frame || effect->node_count))
+        fail_at(reader, word, "must be the whole effect of a register machine's row");
+    parser_expect(reader->parser, TOKEN_LEFT_PAREN);
+    if (effect->control != CONTROL_SWAP) {
+        effect->target = read_operand(reader, true);
+        if (has_frame)
+            parser_expect(reader->parser, TOKEN_COMMA);
+    }
+    if (has_frame)
+        effect->frame = read_operand(reader, false);
+    parser_expect(reader->parser, TOKEN_RIGHT_PAREN);
+}
+
+static bool starts_control(const Token *token) {
+    return token->kind == TOKEN_IF || token->kind == TOKEN_RETURN || token_is(token, "goto") ||
+           token_is(token, "call") || token_is(token, "mark") || token_is(token, "swap");
+}
+
+static void read_control(Reader *reader) {
+    Parser *parser = reader->parser;
+    Token word = parser_next(parser);
+    if (word.kind == TOKEN_IF) {
+        read_branch(reader);
+    } else if (word.kind == TOKEN_RETURN) {
+        reader->effect->control = CONTROL_RETURN;
+        if (parser->token.kind != TOKEN_END && parser->token.kind != TOKEN_SEMICOLON)
+            reader->effect->value = evaluate(reader, parser_expression(parser), 0);
+    } else if (token_is(&word, "goto")) {
+        reader->effect->control = CONTROL_JUMP;
+        reader->effect->target = read_operand(reader, true);
+    } else {
+        read_transfer(reader, &word);
+    }
+    parser_accept(parser, TOKEN_SEMICOLON);
+}
+
+// A field that the effect ignores could not be chosen, and is most likely a slip.
+static void check_fields_used(Reader *reader) {
+    Row *row = reader->row;
+    uint8_t uses[EFFECT_NODES];
+    effect_count_uses(reader->effect, uses);
+    for (unsigned i = 0; i < reader->effect->node_count; i++) {
+        const EffectNode *node = &reader->effect->nodes[i];
+        if (node->kind == NODE_FIELD && !uses[i])
+            parser_fail(reader->parser, row->position, "%s reads a value and does nothing with it",
+                        row->name);
+    }
+    for (unsigned i = 0; i < row->field_count; i++)
+        if (row->fields[i].name && !(reader->used & 1U << i))
+            parser_fail(reader->parser, row->position,
+                        "the effect of %s does not use its field '%s'", row->name,
+                        row->fields[i].name);
+}
+
+void row_read_effect(Parser *parser, const Isa *isa, Row *row) {
+    Reader reader = {.parser = parser, .isa = isa, .row = row, .effect = &row->effect};
+    effect_clear(&row->effect);
+    for (unsigned i = 0; i < row->field_count; i++) {
+        const char *name = row->fields[i].name;
+        reader.names[reader.name_count++] = (Name){name, strlen(name), EFFECT_NONE, i, -1};
+    }
+    if (parser->token.kind == TOKEN_END)
+        parser_unexpected(parser, "an effect, such as 'd = a + b'");
+    read_stack_picture(&reader);
+    while (parser->token.kind != TOKEN_END && !starts_control(&parser->token)) {
+        read_statement(&reader);
+        if (parser->token.kind != TOKEN_END)
+            parser_expect(parser, TOKEN_SEMICOLON);
+    }
+    push_outputs(&reader);
+    if (parser->token.kind != TOKEN_END)
+        read_control(&reader);
+    if (parser->token.kind != TOKEN_END)
+        parser_unexpected(parser, "the end of the row, since control has left it");
+    if (!parser->error)
+        check_fields_used(&reader);
+}

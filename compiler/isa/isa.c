@@ -1,0 +1,150 @@
+#include "compiler/isa/isa.h"
+
+#include "compiler/isa/catalog.h"
+#include "compiler/isa/encoding.h"
+#include "compiler/isa/match.h"
+#include "compiler/isa/outline.h"
+#include "compiler/isa/row_reader.h"
+
+#include <string.h>
+
+enum { COSTLIEST_SHOWN = 4 };
+
+static const char *settings_fault(const Outline *outline) {
+    const Isa *isa = outline->isa;
+    if (!isa->name)
+        return "the description needs a name: 'isa NAME'";
+    if (!outline->has_family)
+        return "the description needs 'family stack' or 'family register'";
+    if (!isa->unit_bits || !isa->opcode_bits)
+        return "the description needs 'unit BITS' and 'opcode BITS'";
+    if (isa->opcode_bits > isa->unit_bits)
+        return "the opcode is wider than the unit";
+    if (isa->family == FAMILY_REGISTER && !isa->registers)
+        return "a register machine needs 'registers COUNT'";
+    if (isa->family == FAMILY_STACK && (isa->registers || isa->has_accumulator))
+        return "a stack machine has no registers and no accumulator";
+    return NULL;
+}
+
+static bool read_rows(const Outline *outline, const Source *mined, GError **error) {
+    Isa *isa = outline->isa;
+    isa->rows = ARENA_NEW(isa->arena, Row *, outline->lines->len);
+    for (unsigned i = 0; i < outline->lines->len; i++) {
+        const RowLine *line = &g_array_index(outline->lines, RowLine, i);
+        Parser parser;
+        parser_start(&parser, outline->sources, line->source, line->start, line->end, isa->arena);
+        Row *row = row_read(&parser, isa);
+        row->index = i;
+        row->is_mined = line->source == mined;
+        isa->rows[isa->row_count++] = row;
+        if (!parser_finish(&parser, error))
+            return false;
+    }
+    return true;
+}
+
+static int compare_costs(const void *a, const void *b) {
+    const Row *left = *(Row *const *)a, *right = *(Row *const *)b;
+    return (left->opcode_count < right->opcode_count) - (left->opcode_count > right->opcode_count);
+}
+
+static bool check_opcodes(const Outline *outline, GError **error) {
+    const Isa *isa = outline->isa;
+    uint64_t needed = 0, available = 1U << isa->opcode_bits;
+    uint32_t position = 0;
+    g_autoptr(GPtrArray) rows = g_ptr_array_new();
+    for (unsigned i = 0; i < isa->row_count; i++) {
+        needed += isa->rows[i]->opcode_count;
+        if (needed > available && !position)
+            position = isa->rows[i]->position;
+        g_ptr_array_add(rows, isa->rows[i]);
+    }
+    if (needed <= available)
+        return true;
+    g_ptr_array_sort(rows, compare_costs);
+    g_autoptr(GString) costliest = g_string_new(NULL);
+    for (unsigned i = 0; i < MIN(rows->len, COSTLIEST_SHOWN); i++) {
+        const Row *row = rows->pdata[i];
+        g_string_append_printf(costliest, "%s%s (%u)", i ? ", " : "", row->name, row->opcode_count);
+    }
+    return sources_fail(outline->sources, position, error,
+                        "too many opcodes, by %" G_GUINT64_FORMAT
+                        ": the rows take %" G_GUINT64_FORMAT " and %u bits give %" G_GUINT64_FORMAT
+                        "; the costliest rows are %s",
+                        needed - available, needed, isa->opcode_bits, available, costliest->str);
+}
+
+static const char *standalone_text(const Outline *outline, const Source *source) {
+    const Isa *isa = outline->isa;
+    g_autoptr(GString) text = g_string_new(NULL);
+    if (outline->is_derived) {
+        outline_print_settings(isa, text);
+        g_string_append_c(text, '\n');
+        for (unsigned i = 0; i < isa->row_count && !isa->rows[i]->is_mined; i++)
+            g_string_append_printf(text, "%s\n", isa->rows[i]->text);
+    } else {
+        g_string_append_len(text, source->text, source->size);
+        if (!g_str_has_suffix(source->text, "\n"))
+            g_string_append_c(text, '\n');
+    }
+    g_autofree char *valid = g_utf8_make_valid(text->str, (gssize)text->len);
+    return arena_copy_text(isa->arena, valid, strlen(valid));
+}
+
+static Isa *read_description(Sources *sources, const Source *source, const Source *mined,
+                             GError **error) {
+    g_autoptr(Isa) isa = g_new(Isa, 1);
+    *isa = (Isa){.arena = arena_new(), .about = "", .mined_text = "", .longest_mined = 1};
+    g_autoptr(GArray) lines = g_array_new(false, false, sizeof(RowLine));
+    Outline outline = {.isa = isa, .sources = sources, .lines = lines};
+    if (!outline_read(&outline, source, error) || (mined && !outline_read(&outline, mined, error)))
+        return NULL;
+    const char *fault = settings_fault(&outline);
+    if (fault) {
+        sources_fail(sources, source->base, error, "%s", fault);
+        return NULL;
+    }
+    if (!read_rows(&outline, mined, error) || !check_opcodes(&outline, error))
+        return NULL;
+    isa_number_opcodes(isa);
+    isa->index = isa_index_new(isa);
+    isa->text = standalone_text(&outline, source);
+    if (mined)
+        isa->mined_text = arena_copy_text(isa->arena, mined->text, mined->size);
+    return g_steal_pointer(&isa);
+}
+
+Isa *isa_load(const char *name, GError **error) {
+    g_autofree char *shipped = catalog_path(name);
+    g_autoptr(Sources) sources = sources_new();
+    const Source *source = sources_load(sources, shipped ? shipped : name, error);
+    return source ? read_description(sources, source, NULL, error) : NULL;
+}
+
+Isa *isa_parse(const char *path, const char *text, size_t size, GError **error) {
+    g_autoptr(Sources) sources = sources_new();
+    const Source *source = sources_add(sources, path, text, size, error);
+    return source ? read_description(sources, source, NULL, error) : NULL;
+}
+
+Isa *isa_add_mined(const Isa *isa, const char *rows, GError **error) {
+    g_autoptr(Sources) sources = sources_new();
+    const Source *base = sources_add(sources, isa->name, isa->text, strlen(isa->text), error);
+    const Source *mined =
+        base ? sources_add(sources, "mined rows", rows, strlen(rows), error) : NULL;
+    return mined ? read_description(sources, base, mined, error) : NULL;
+}
+
+void isa_free(Isa *isa) {
+    if (isa)
+        arena_free(isa->arena);
+    g_free(isa);
+}
+
+const Row *isa_find_row(const Isa *isa, const char *name) {
+    for (unsigned i = 0; i < isa->row_count; i++)
+        if (g_str_equal(isa->rows[i]->name, name))
+            return isa->rows[i];
+    return NULL;
+}

@@ -1,0 +1,225 @@
+#include "compiler/isa/match.h"
+
+#include <string.h>
+
+enum { BUCKET_BITS = 10, GOALS = 2 * EFFECT_NODES + EFFECT_WRITES + EFFECT_ORDERED + 1 };
+
+typedef struct IndexEntry {
+    uint32_t key;
+    const Row *row;
+    struct IndexEntry *next;
+} IndexEntry;
+
+struct IsaIndex {
+    IndexEntry *buckets[1 << BUCKET_BITS];
+};
+
+static unsigned bucket_of(uint32_t key) {
+    return key >> (32 - BUCKET_BITS);
+}
+
+IsaIndex *isa_index_new(const Isa *isa) {
+    IsaIndex *index = ARENA_NEW(isa->arena, IsaIndex, 1);
+    IndexEntry *entries = ARENA_NEW(isa->arena, IndexEntry, isa->row_count);
+    for (unsigned i = isa->row_count; i-- > 0;) {
+        uint32_t key = effect_key(&isa->rows[i]->effect);
+        entries[i] = (IndexEntry){key, isa->rows[i], index->buckets[bucket_of(key)]};
+        index->buckets[bucket_of(key)] = &entries[i];
+    }
+    return index;
+}
+
+static bool bind_input(Binding *binding, unsigned field, uint32_t value, bool constant) {
+    unsigned bit = 1U << field;
+    if (binding->bound & bit)
+        return binding->inputs[field] == value && !!(binding->constants & bit) == constant;
+    binding->inputs[field] = value;
+    binding->bound |= bit;
+    binding->constants |= constant ? bit : 0;
+    return true;
+}
+
+// The x for which `x op known`, or `known op x`, may be `value`.
+static uint32_t undo_operation(Op op, uint32_t value, uint32_t known, bool known_is_first,
+                               bool is_signed) {
+    switch (op) {
+    case OP_ADD: return value - known;
+    case OP_SUB: return known_is_first ? known - value : value + known;
+    case OP_XOR: return value ^ known;
+    case OP_MUL: return known ? value / known : 0;
+    case OP_SHL:
+        if (known_is_first)
+            return value && known ? (uint32_t)(__builtin_ctz(value) - __builtin_ctz(known)) : 0;
+        return is_signed ? (uint32_t)((int32_t)value >> (known & 31)) : value >> (known & 31);
+    default: return value;
+    }
+}
+
+bool binding_solve(Binding *binding, uint8_t index, uint32_t value) {
+    const Row *row = binding->row;
+    const EffectNode *nodes = row->effect.nodes, *node = &nodes[index];
+    if (node->kind == NODE_CONSTANT)
+        return node->value == value;
+    if (node->kind == NODE_FIELD)
+        return field_holds(&row->fields[node->value], value) &&
+               bind_input(binding, node->value, value, true);
+
+    const EffectNode *low = &nodes[node->operands[1]];
+    if (node->op == OP_OR && low->kind == NODE_FIELD) { // as in `high << 16 | low`
+        uint32_t mask = (uint32_t)(((uint64_t)1 << row->fields[low->value].bits) - 1);
+        return binding_solve(binding, node->operands[0], value & ~mask) &&
+               binding_solve(binding, node->operands[1], value & mask);
+    }
+    bool first = nodes[node->operands[0]].kind == NODE_CONSTANT;
+    const EffectNode *known = &nodes[node->operands[!first]];
+    const EffectNode *unknown = &nodes[node->operands[first]];
+    if (known->kind != NODE_CONSTANT)
+        return false;
+    bool is_signed = unknown->kind == NODE_FIELD && field_is_signed(&row->fields[unknown->value]);
+    uint32_t x = undo_operation(node->op, value, known->value, first, is_signed);
+    return op_evaluate(node->op, first ? known->value : x, first ? x : known->value) == value &&
+           binding_solve(binding, node->operands[first], x);
+}
+
+// One of the row's nodes must equal one of the code's.
+typedef struct {
+    uint8_t pattern, subject;
+} Goal;
+
+typedef struct {
+    const Effect *pattern, *subject;
+    Binding binding;
+    uint8_t partner[EFFECT_NODES]; // of each operation of the row that has been matched
+    Goal goals[GOALS];
+    BindingVisitor *visit;
+    void *context;
+} Search;
+
+static void pursue(Search *search, unsigned next, unsigned count);
+
+// The constant that makes `wanted` do what `op` does with `constant` on the given side.
+static bool convert_constant(Op op, Op wanted, unsigned side, uint32_t *constant) {
+    uint32_t k = *constant;
+    if (op_is(op, OP_COMPARES)) {
+        bool upward = (op == OP_LE) == (side == 1);
+        *constant = upward ? k + 1 : k - 1;
+        return k != (upward ? UINT32_MAX : 0);
+    }
+    switch (wanted) {
+    case OP_MUL: *constant = 1U << (k & 31); break;
+    case OP_SHL: *constant = k ? (uint32_t)__builtin_ctz(k) : 0; break;
+    case OP_ROTL:
+    case OP_ROTR: *constant = -k & 31; break;
+    default: *constant = -k; break;
+    }
+    return side == 1 && (wanted != OP_SHL || 1U << *constant == k);
+}
+
+static void pursue_converted(Search *search, const EffectNode *pattern, const EffectNode *subject,
+                             unsigned next, unsigned count) {
+    unsigned side = search->pattern->nodes[pattern->operands[1]].fixed;
+    const EffectNode *operand = &search->subject->nodes[subject->operands[side]];
+    uint32_t constant = operand->value;
+    if (!search->pattern->nodes[pattern->operands[side]].fixed || operand->kind != NODE_CONSTANT ||
+        !convert_constant(subject->op, pattern->op, side, &constant) ||
+        !binding_solve(&search->binding, pattern->operands[side], constant))
+        return;
+    search->goals[count] = (Goal){pattern->operands[!side], subject->operands[!side]};
+    pursue(search, next, count + 1);
+}
+
+static void pursue_operation(Search *search, Goal goal, unsigned next, unsigned count) {
+    const EffectNode *pattern = &search->pattern->nodes[goal.pattern];
+    const EffectNode *subject = &search->subject->nodes[goal.subject];
+    search->partner[goal.pattern] = goal.subject;
+    if (pattern->op == subject->op) {
+        unsigned arity = op_table[pattern->op].arity;
+        for (unsigned swap = 0; swap <= op_is(pattern->op, OP_COMMUTES); swap++) {
+            for (unsigned i = 0; i < arity; i++)
+                search->goals[count + i] =
+                    (Goal){pattern->operands[i], subject->operands[i ^ swap]};
+            pursue(search, next, count + arity);
+        }
+    } else if (effect_op_class(pattern->op) == effect_op_class(subject->op)) {
+        pursue_converted(search, pattern, subject, next, count);
+    }
+    search->partner[goal.pattern] = EFFECT_NONE;
+}
+
+// Meets the goals from `next` up to `count` in every possible way, and undoes its own choices.
+static void pursue(Search *search, unsigned next, unsigned count) {
+    Binding *binding = &search->binding;
+    unsigned bound = binding->bound, constants = binding->constants;
+    bool met = true;
+    while (met && next < count) {
+        Goal goal = search->goals[next++];
+        const EffectNode *pattern = &search->pattern->nodes[goal.pattern];
+        const EffectNode *subject = &search->subject->nodes[goal.subject];
+        bool constant = subject->kind == NODE_CONSTANT;
+        if (pattern->fixed) {
+            met = constant && binding_solve(binding, goal.pattern, subject->value);
+        } else if (pattern->kind == NODE_FIELD) {
+            met = subject->kind != NODE_OPERATION &&
+                  bind_input(binding, pattern->value, subject->value, constant);
+        } else if (search->partner[goal.pattern] != EFFECT_NONE) {
+            met = search->partner[goal.pattern] == goal.subject;
+        } else {
+            if (subject->kind == NODE_OPERATION)
+                pursue_operation(search, goal, next, count);
+            met = false;
+        }
+    }
+    if (met)
+        search->visit(binding, search->context);
+    binding->bound = bound;
+    binding->constants = constants;
+}
+
+// Writes happen together, so any of the code's can be the row's first.
+static void pair_writes(Search *search, unsigned write, unsigned taken, unsigned count) {
+    if (write == search->pattern->write_count) {
+        pursue(search, 0, count);
+        return;
+    }
+    const EffectWrite *pattern = &search->pattern->writes[write];
+    for (unsigned i = 0; i < search->subject->write_count; i++) {
+        if (taken & 1U << i)
+            continue;
+        search->binding.outputs[pattern->place] = search->subject->writes[i].place;
+        search->goals[count] = (Goal){pattern->node, search->subject->writes[i].node};
+        pair_writes(search, write + 1, taken | 1U << i, count + 1);
+    }
+}
+
+void row_match(const Row *row, const Effect *effect, BindingVisitor *visit, void *context) {
+    const Effect *pattern = &row->effect;
+    if (pattern->control != effect->control || pattern->write_count != effect->write_count ||
+        pattern->ordered_count != effect->ordered_count ||
+        (pattern->value == EFFECT_NONE) != (effect->value == EFFECT_NONE) ||
+        (pattern->growth != effect->growth && effect->control != CONTROL_RETURN))
+        return;
+    Search search;
+    search.pattern = pattern;
+    search.subject = effect;
+    search.binding.row = row;
+    search.binding.bound = search.binding.constants = 0;
+    search.visit = visit;
+    search.context = context;
+    memset(search.partner, EFFECT_NONE, sizeof search.partner);
+
+    unsigned count = 0;
+    for (; count < pattern->ordered_count; count++)
+        search.goals[count] = (Goal){pattern->ordered[count], effect->ordered[count]};
+    if (pattern->value != EFFECT_NONE)
+        search.goals[count++] = (Goal){pattern->value, effect->value};
+    if (pattern->frame != EFFECT_NO_FIELD)
+        bind_input(&search.binding, pattern->frame, effect->frame, false);
+    pair_writes(&search, 0, 0, count);
+}
+
+void isa_match(const Isa *isa, const Effect *effect, BindingVisitor *visit, void *context) {
+    uint32_t key = effect_key(effect);
+    for (const IndexEntry *entry = isa->index->buckets[bucket_of(key)]; entry; entry = entry->next)
+        if (entry->key == key)
+            row_match(entry->row, effect, visit, context);
+}

@@ -1,0 +1,27 @@
+// Finds the rows whose effect is that of some composed code.
+#pragma once
+
+#include "compiler/isa/isa.h"
+
+#define PLACE_ACCUMULATOR 0x7fffffffU
+
+// What each field of a row must stand for. Whether a place fits its field, and what to do if it
+// does not, is the caller's business.
+typedef struct {
+    const Row *row;
+    uint32_t inputs[ROW_FIELDS];  // an immediate's value, or what a field must supply
+    uint32_t outputs[ROW_FIELDS]; // the place that a field must write
+    unsigned constants;           // a bit for each field whose input is a constant, not a place
+    unsigned bound;               // a bit for each field that has an input
+} Binding;
+
+typedef void BindingVisitor(const Binding *binding, void *context);
+
+IsaIndex *isa_index_new(const Isa *isa);
+
+// Visits each way in which a row has this effect, in the description's order.
+void isa_match(const Isa *isa, const Effect *effect, BindingVisitor *visit, void *context);
+void row_match(const Row *row, const Effect *effect, BindingVisitor *visit, void *context);
+
+// Chooses the immediate that gives one of the row's fixed nodes this value.
+bool binding_solve(Binding *binding, uint8_t node, uint32_t value);

@@ -1,0 +1,224 @@
+#include "compiler/isa/outline.h"
+
+#include "compiler/front/parser.h"
+#include "compiler/isa/catalog.h"
+
+#include <string.h>
+
+enum { LIMIT_ANCESTORS = 16, LIMIT_ROWS = 4096, LIMIT_UNIT_BITS = 256, LIMIT_OPCODE_BITS = 12 };
+
+static bool read_file(Outline *outline, const Source *source, unsigned generation, GError **error);
+
+// A name may hold hyphens, so it is every token up to the next space.
+static char *read_word(Parser *parser) {
+    if (!token_is_word(&parser->token))
+        parser_unexpected(parser, "a name");
+    Token first = parser_next(parser), last = first;
+    while (parser->token.kind != TOKEN_END && parser->token.text == last.text + last.length)
+        last = parser_next(parser);
+    return g_strndup(first.text, parser->error ? 0 : last.text + last.length - first.text);
+}
+
+static char *read_string(Parser *parser) {
+    Token token = parser_expect(parser, TOKEN_STRING);
+    if (parser->error)
+        return g_strdup("");
+    g_autoptr(GString) bytes = token_string(&token);
+    return g_utf8_make_valid(bytes->str, (gssize)bytes->len);
+}
+
+static const char *keep_text(Isa *isa, char *text) {
+    const char *kept = arena_copy_text(isa->arena, text, strlen(text));
+    g_free(text);
+    return kept;
+}
+
+static unsigned read_number(Parser *parser, const char *what, unsigned low, unsigned high) {
+    Token token = parser_expect(parser, TOKEN_NUMBER);
+    if (token.number < low || token.number > high)
+        parser_fail(parser, token.position, "%s must be from %u to %u", what, low, high);
+    return token.number;
+}
+
+static void read_parent(Outline *outline, Parser *parser, unsigned generation) {
+    uint32_t position = parser->token.position;
+    g_autofree char *path = NULL;
+    if (parser->token.kind == TOKEN_STRING) {
+        g_autofree char *file = read_string(parser);
+        g_autofree char *folder = g_path_get_dirname(parser->lexer.source->name);
+        path = g_path_is_absolute(file) ? g_strdup(file) : g_build_filename(folder, file, NULL);
+    } else {
+        g_autofree char *name = read_word(parser);
+        if (!(path = catalog_path(name)))
+            parser_fail(parser, position, "no ISA is called '%s'; a file's path takes quotes",
+                        name);
+    }
+    if (outline->has_family || outline->isa->unit_bits || outline->lines->len)
+        parser_fail(parser, position, "'from' must come once, before the settings and the rows");
+    if (generation == LIMIT_ANCESTORS)
+        parser_fail(parser, position, "descriptions start from each other in a circle");
+    if (parser->error)
+        return;
+
+    Isa own = *outline->isa;
+    g_autoptr(GError) failure = NULL;
+    const Source *parent = sources_load(outline->sources, path, &failure);
+    if (!parent)
+        parser_fail(parser, position, "%s", failure->message);
+    else if (!read_file(outline, parent, generation + 1, &failure))
+        parser->error = g_steal_pointer(&failure);
+    outline->isa->name = own.name;
+    outline->isa->about = own.about;
+    outline->is_derived = true;
+}
+
+static void read_family(Outline *outline, Parser *parser) {
+    outline->has_family = true;
+    if (parser_accept_text(parser, "stack"))
+        outline->isa->family = FAMILY_STACK;
+    else if (parser_accept_text(parser, "register"))
+        outline->isa->family = FAMILY_REGISTER;
+    else
+        parser_unexpected(parser, "'stack' or 'register'");
+}
+
+static bool read_setting(Outline *outline, Parser *parser, unsigned generation) {
+    Isa *isa = outline->isa;
+    if (parser_accept_text(parser, "isa")) {
+        isa->name = keep_text(isa, read_word(parser));
+    } else if (parser_accept_text(parser, "about")) {
+        isa->about = keep_text(isa, read_string(parser));
+    } else if (parser_accept_text(parser, "from")) {
+        read_parent(outline, parser, generation);
+    } else if (parser_accept_text(parser, "family")) {
+        read_family(outline, parser);
+    } else if (parser_accept_text(parser, "unit")) {
+        isa->unit_bits = read_number(parser, "a unit's bits", 8, LIMIT_UNIT_BITS);
+        if (isa->unit_bits % 8)
+            parser_fail(parser, parser->previous.position, "a unit must be whole bytes");
+    } else if (parser_accept_text(parser, "opcode")) {
+        isa->opcode_bits = read_number(parser, "an opcode's bits", 4, LIMIT_OPCODE_BITS);
+    } else if (parser_accept_text(parser, "registers")) {
+        isa->registers = parser_accept_text(parser, "unlimited")
+                             ? REGISTERS_UNLIMITED
+                             : read_number(parser, "the number of registers", 4, 1 << 16);
+    } else if (parser_accept_text(parser, "accumulator")) {
+        isa->has_accumulator = true;
+    } else if (parser_accept_text(parser, "mined")) {
+        isa->longest_mined = read_number(parser, "the units of a mined row", 0, 8);
+    } else {
+        return false;
+    }
+    return true;
+}
+
+static int find_line(const Outline *outline, const Token *name) {
+    for (unsigned i = 0; i < outline->lines->len; i++)
+        if (token_is(name, g_array_index(outline->lines, RowLine, i).name))
+            return (int)i;
+    return -1;
+}
+
+static int find_existing(const Outline *outline, Parser *parser, const Token *name) {
+    int index = find_line(outline, name);
+    if (index < 0)
+        parser_fail(parser, name->position, "there is no row '%.*s'", (int)name->length,
+                    name->text);
+    return parser->error ? -1 : index;
+}
+
+static void read_row_line(Outline *outline, Parser *parser, uint32_t end) {
+    const Source *source = parser->lexer.source;
+    bool replacing = parser_accept_text(parser, "replace");
+    RowLine line = {source, parser->token.position - source->base, end, NULL};
+    if (parser_accept_text(parser, "fused"))
+        parser_expect(parser, TOKEN_NUMBER);
+    if (parser->token.kind != TOKEN_NAME)
+        parser_unexpected(parser, "a setting or the name of a row");
+    Token name = parser_next(parser);
+    if (parser->token.kind == TOKEN_NUMBER && !g_ascii_isupper(name.text[0]))
+        parser_fail(parser, name.position,
+                    "unknown setting '%.*s'; the settings are isa, about, from, family, unit, "
+                    "opcode, registers, accumulator and mined",
+                    (int)name.length, name.text);
+    if (parser->error)
+        return;
+    line.name = arena_copy_text(outline->isa->arena, name.text, name.length);
+    int index = replacing ? find_existing(outline, parser, &name) : find_line(outline, &name);
+    if (replacing && index >= 0)
+        g_array_index(outline->lines, RowLine, index) = line;
+    else if (index >= 0)
+        parser_fail(
+            parser, name.position,
+            "duplicate name: there is already a row '%s' (to change it, write 'replace %s')",
+            line.name, line.name);
+    else if (outline->lines->len == LIMIT_ROWS)
+        parser_fail(parser, name.position, "a description has at most %d rows", LIMIT_ROWS);
+    else
+        g_array_append_val(outline->lines, line);
+}
+
+static bool read_line(Outline *outline, const Source *source, uint32_t start, uint32_t end,
+                      unsigned generation, GError **error) {
+    Parser parser;
+    parser_start(&parser, outline->sources, source, start, end, outline->isa->arena);
+    if (parser_accept_text(&parser, "remove")) {
+        do {
+            Token name = parser_expect(&parser, TOKEN_NAME);
+            int index = find_existing(outline, &parser, &name);
+            if (index >= 0)
+                g_array_remove_index(outline->lines, index);
+            parser_accept(&parser, TOKEN_COMMA);
+        } while (parser.token.kind != TOKEN_END);
+    } else if (read_setting(outline, &parser, generation)) {
+        while (!parser.error && parser.token.kind != TOKEN_END)
+            if (!read_setting(outline, &parser, generation))
+                parser_unexpected(&parser, "a setting");
+    } else {
+        read_row_line(outline, &parser, end);
+    }
+    return parser_finish(&parser, error);
+}
+
+// A line runs from its first token to its last, which leaves out comments of either kind.
+static bool read_file(Outline *outline, const Source *source, unsigned generation, GError **error) {
+    Lexer lexer = lexer_start(outline->sources, source, 0, source->size);
+    Token token;
+    if (!lexer_next(&lexer, &token, error))
+        return false;
+    while (token.kind != TOKEN_END) {
+        const char *start = token.text, *end;
+        do {
+            end = token.text + token.length;
+            if (!lexer_next(&lexer, &token, error))
+                return false;
+        } while (token.kind != TOKEN_END && !memchr(end, '\n', token.text - end));
+        if (!read_line(outline, source, start - source->text, end - source->text, generation,
+                       error))
+            return false;
+    }
+    return true;
+}
+
+bool outline_read(Outline *outline, const Source *source, GError **error) {
+    return read_file(outline, source, 0, error);
+}
+
+void outline_print_settings(const Isa *isa, GString *text) {
+    g_string_append_printf(text, "isa %s\nabout \"", isa->name);
+    for (const char *c = isa->about; *c; c++)
+        if (*c == '"' || *c == '\\' || g_ascii_iscntrl(*c))
+            g_string_append_printf(text, "\\x%02x", *c);
+        else
+            g_string_append_c(text, *c);
+    g_string_append_printf(text, "\"\nfamily %s\nunit %u\nopcode %u\n",
+                           isa->family == FAMILY_STACK ? "stack" : "register", isa->unit_bits,
+                           isa->opcode_bits);
+    if (isa->registers == REGISTERS_UNLIMITED)
+        g_string_append(text, "registers unlimited\n");
+    else if (isa->registers)
+        g_string_append_printf(text, "registers %u\n", isa->registers);
+    if (isa->has_accumulator)
+        g_string_append(text, "accumulator\n");
+    g_string_append_printf(text, "mined %u\n", isa->longest_mined);
+}

@@ -1,0 +1,14 @@
+// Reads one row of a description: its name, its fields and its effect.
+#pragma once
+
+#include "compiler/front/parser.h"
+#include "compiler/isa/isa.h"
+
+// Reads to the end of the parser's range, and lays the row out. Errors go to the parser.
+Row *row_read(Parser *parser, const Isa *isa);
+
+// The second half of that, once the row has its fields.
+void row_read_effect(Parser *parser, const Isa *isa, Row *row);
+
+// Gives NULL, and an error at `position`, if the row has too many.
+Field *row_add_field(Parser *parser, Row *row, uint32_t position, Field field);

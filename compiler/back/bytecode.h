@@ -14,6 +14,7 @@ typedef struct {
     char *name;
     uint32_t entry;        // addresses count units
     uint32_t first, count; // its instructions
+    FunctionHeader header;
 } BytecodeFunction;
 
 typedef struct {
@@ -21,8 +22,9 @@ typedef struct {
     uint32_t address;
     uint32_t function;
     uint32_t position; // in the program's source; 0 if it has none
-    uint32_t depth;    // the frame's slots in use before it, operand stack included
+    uint32_t depth;    // the slots in use before it: stack included, popped field not
     int32_t popped;    // the value of its popped field, if it has one
+    uint8_t saves;     // steps, each time that it runs, if its row is a fused one
     bool is_target;
 } BytecodeInstruction;
 
@@ -35,6 +37,20 @@ typedef struct {
     BytecodeFunction *functions;
     BytecodeInstruction *instructions;
 } Bytecode;
+
+// Needs the bytes, followed by CODE_PADDING zeros, each function's entry, and `main`. Proves that a
+// VM can run them without checking jumps, slots or the operand stack, and fills in the rest.
+bool bytecode_verify(Bytecode *bytecode, GError **error);
+
+// The first byte of main.
+const uint8_t *bytecode_start(const Bytecode *bytecode);
+
+// The index of the instruction at an address, or UINT32_MAX.
+uint32_t bytecode_find(const Bytecode *bytecode, uint32_t address);
+
+// What a field of an instruction stands for: an immediate, a slot, or a target's address.
+uint32_t bytecode_operand(const Bytecode *bytecode, const BytecodeInstruction *instruction,
+                          unsigned index);
 
 void bytecode_free(Bytecode *bytecode);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Bytecode, bytecode_free)

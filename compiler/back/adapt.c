@@ -1,0 +1,147 @@
+#include "compiler/back/adapt.h"
+
+#include "compiler/back/compose.h"
+#include "compiler/back/literal.h"
+#include "compiler/back/naive.h"
+#include "compiler/back/select.h"
+
+// A move costs less than a step where a later pass is likely to remove it.
+enum { COST_HOISTED = 300, COST_COALESCED = 50, COST_MOVE = COST_STEP + 1 };
+
+typedef struct {
+    const Target *target;
+    const Window *window;
+    Binding *best;
+    unsigned cost;
+} Choice;
+
+static bool dies_in(const Window *window, uint32_t place) {
+    for (unsigned i = 0; i < window->length; i++)
+        for (unsigned k = 0; k < window->code[i].row->field_count; k++)
+            if (window->lifetimes[i].dying >> k & 1 && window->code[i].operands[k] == place)
+                return true;
+    return false;
+}
+
+static unsigned price_place(const Choice *choice, const Binding *binding, unsigned index) {
+    const Field *field = &binding->row->fields[index];
+    const Window *window = choice->window;
+    bool in_accumulator = field->kind == FIELD_ACCUMULATOR;
+    if (in_accumulator ? !choice->target->has_accumulator_moves
+                       : !target_reaches_registers(choice->target, field))
+        return COST_IMPOSSIBLE;
+    unsigned cost = in_accumulator && field->written ? COST_COALESCED : 0;
+    if (!field->read)
+        return cost;
+    uint32_t input = binding->inputs[index];
+    if (binding->constants >> index & 1) {
+        if (window->in_loop && !in_accumulator && !field->written)
+            return COST_HOISTED;
+        LiteralSize size = literal_size(choice->target, input);
+        return cost + size.steps * COST_STEP + size.units;
+    }
+    if (in_accumulator)
+        return cost + (input == window->fresh ? 0 : COST_MOVE);
+    if (!field->written || input == binding->outputs[index])
+        return 0;
+    return dies_in(window, input) ? COST_COALESCED : COST_MOVE;
+}
+
+// A row that both writes and branches waits until after allocation: no spill could follow it.
+static void weigh(const Binding *binding, void *context) {
+    Choice *choice = context;
+    const Row *row = binding->row;
+    if (row->replaces || (row->effect.control != CONTROL_NEXT && row->effect.write_count) ||
+        row->field_count > choice->target->top_register + 1)
+        return;
+    unsigned cost = COST_STEP + row->units;
+    for (unsigned i = 0; i < row->field_count && cost < choice->cost; i++) {
+        const Field *field = &row->fields[i];
+        if (field_is_distance(field))
+            cost += field_holds(field, choice->target->hop) ? 0 : COST_IMPOSSIBLE;
+        else if (field_is_immediate(field))
+            cost += binding->bound >> i & 1 ? 0 : COST_IMPOSSIBLE;
+        else
+            cost += price_place(choice, binding, i);
+    }
+    if (cost < choice->cost) {
+        choice->cost = cost;
+        *choice->best = *binding;
+    }
+}
+
+unsigned adapt_choose(const Target *target, const Effect *effect, const Window *window,
+                      Binding *chosen) {
+    Choice choice = {target, window, chosen, COST_IMPOSSIBLE};
+    isa_match(target->isa, effect, weigh, &choice);
+    return choice.cost;
+}
+
+static void append_move(Block *block, uint32_t place, Operand source, uint32_t position) {
+    Instruction move = naive_move(place, source);
+    move.position = position;
+    block_append(block, move);
+}
+
+// The value may be there still, if the last thing done was to store the accumulator.
+static bool reuse_accumulator(Block *block, const Binding *binding, unsigned index,
+                              const Window *window) {
+    const Instruction *last = block->count ? &block->code[block->count - 1] : NULL;
+    uint32_t place = binding->inputs[index];
+    if (binding->constants >> index & 1 || !last || !naive_is_copy(last) ||
+        last->operands[NAIVE_RESULT] != place || last->operands[NAIVE_FIRST] != PLACE_ACCUMULATOR)
+        return false;
+    bool is_needed = !dies_in(window, place);
+    for (unsigned i = 0; i < binding->row->field_count; i++)
+        is_needed |= i != index && binding->row->fields[i].read && binding->inputs[i] == place;
+    block->count -= !is_needed;
+    return true;
+}
+
+static void load_accumulator(Routine *routine, Block *block, const Target *target, Operand input,
+                             uint32_t position) {
+    Composer composer;
+    Instruction load = naive_move(PLACE_ACCUMULATOR, input);
+    if (input.constant &&
+        !select_exact(target, composer_single(&composer, &load, PLACE_NONE), (Setting){0}, &load)) {
+        uint32_t place = routine_new_place(routine);
+        append_move(block, place, input, position);
+        input = operand_place(place);
+    }
+    append_move(block, PLACE_ACCUMULATOR, input, position);
+}
+
+void adapt_emit(Routine *routine, Block *block, const Target *target, const Binding *binding,
+                uint32_t destination, const Window *window) {
+    const Row *row = binding->row;
+    uint32_t position = window->code[window->length - 1].position;
+    Instruction instruction = {.row = row, .position = position, .steps = 1, .units = row->units};
+    for (unsigned i = 0; i < row->field_count; i++)
+        if (row->fields[i].kind == FIELD_ACCUMULATOR && row->fields[i].read &&
+            !reuse_accumulator(block, binding, i, window))
+            load_accumulator(routine, block, target,
+                             (Operand){binding->inputs[i], binding->constants >> i & 1}, position);
+
+    for (unsigned i = 0; i < row->field_count; i++) {
+        const Field *field = &row->fields[i];
+        uint32_t *operand = &instruction.operands[i];
+        if (field_is_distance(field)) {
+            *operand = destination;
+        } else if (field->kind == FIELD_ACCUMULATOR) {
+            *operand = PLACE_ACCUMULATOR;
+        } else if (!field->read) {
+            *operand = field->written ? binding->outputs[i] : binding->inputs[i];
+        } else {
+            Operand input = {binding->inputs[i], binding->constants >> i & 1};
+            bool suits = !input.constant && (!field->written || input.value == binding->outputs[i]);
+            *operand = suits ? input.value : routine_new_place(routine);
+            if (!suits)
+                append_move(block, *operand, input, position);
+        }
+    }
+    block_append(block, instruction);
+    for (unsigned i = 0; i < row->field_count; i++)
+        if (row->fields[i].written && instruction.operands[i] != binding->outputs[i])
+            append_move(block, binding->outputs[i], operand_place(instruction.operands[i]),
+                        position);
+}

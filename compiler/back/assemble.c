@@ -1,0 +1,65 @@
+#include "compiler/back/backend.h"
+
+#include "compiler/back/select.h"
+#include "compiler/isa/encoding.h"
+
+#include <string.h>
+
+// What the bytes do not say about an instruction.
+typedef struct {
+    uint32_t position;
+    uint8_t saves;
+} Note;
+
+static uint32_t encode(Bytecode *bytecode, const Instruction *instruction, uint32_t address) {
+    const Row *row = instruction->row;
+    uint32_t values[ROW_FIELDS];
+    for (unsigned i = 0; i < row->field_count; i++)
+        values[i] = field_value_of(&row->fields[i], instruction->operands[i], instruction->depth);
+    row_encode(bytecode->isa, row, values,
+               bytecode->bytes + (size_t)address * isa_unit_bytes(bytecode->isa));
+    return address + row->units;
+}
+
+static void encode_routine(const Draft *draft, const Routine *routine, Bytecode *bytecode,
+                           GArray *notes) {
+    const IrFunction *source = routine->source;
+    FunctionHeader header = {routine->place_count, source->parameter_count, source->has_result};
+    uint32_t address = routine->address;
+    memcpy(bytecode->bytes + (size_t)address * isa_unit_bytes(bytecode->isa) - sizeof header,
+           &header, sizeof header);
+    bytecode->functions[source->id] =
+        (BytecodeFunction){.name = g_strdup(source->name), .entry = address};
+    Sequence sequence;
+    for (uint32_t b = 0; b < routine->block_count; b++)
+        for (uint32_t i = 0; i < routine->blocks[b]->count; i++) {
+            relax_expand(draft, routine, &routine->blocks[b]->code[i], address, &sequence);
+            for (const Instruction *item = sequence.items; item < sequence.items + sequence.count;
+                 item++) {
+                Note note = {item->position, item->row->replaces ? item->saves : 0};
+                g_array_append_val(notes, note);
+                address = encode(bytecode, item, address);
+            }
+        }
+}
+
+Bytecode *draft_assemble(const Draft *draft, GError **error) {
+    const Isa *isa = draft->target->isa;
+    g_autoptr(Bytecode) bytecode = g_new(Bytecode, 1);
+    *bytecode = (Bytecode){.isa = isa,
+                           .size = draft->units * isa_unit_bytes(isa),
+                           .main = draft->source->main->id,
+                           .function_count = draft->source->function_count};
+    bytecode->bytes = g_malloc0(bytecode->size + CODE_PADDING);
+    bytecode->functions = g_new0(BytecodeFunction, bytecode->function_count);
+    g_autoptr(GArray) notes = g_array_new(false, false, sizeof(Note));
+    for (uint32_t i = 0; i < bytecode->function_count; i++)
+        encode_routine(draft, draft->routines[i], bytecode, notes);
+    if (!bytecode_verify(bytecode, error))
+        return NULL;
+    for (uint32_t i = 0; i < bytecode->instruction_count; i++) {
+        bytecode->instructions[i].position = g_array_index(notes, Note, i).position;
+        bytecode->instructions[i].saves = g_array_index(notes, Note, i).saves;
+    }
+    return g_steal_pointer(&bytecode);
+}

@@ -1,0 +1,89 @@
+#include "compiler/back/backend.h"
+
+#include "compiler/back/combine.h"
+#include "compiler/back/passes.h"
+#include "compiler/support/error.h"
+#include "compiler/support/limits.h"
+
+static void make_register_code(Routine *routine, const Target *target, Phases *phases) {
+    combine(routine, target, COMBINE_VARIABLES);
+    phases_mark(phases, "select");
+    coalesce(routine);
+    lift_edge_moves(routine);
+    hoist_constants(routine);
+    phases_mark(phases, "coalesce");
+    allocate_registers(routine, target);
+    phases_mark(phases, "allocate");
+}
+
+static void make_stack_code(Routine *routine, const Target *target, const IrProgram *program,
+                            Phases *phases) {
+    coalesce(routine);
+    lift_edge_moves(routine);
+    name_costly_constants(routine, target);
+    hoist_constants(routine);
+    phases_mark(phases, "coalesce");
+    stackify(routine, target, program);
+    phases_mark(phases, "stackify");
+    allocate_locals(routine, target);
+    phases_mark(phases, "allocate");
+}
+
+static bool check_frame(const Routine *routine, GError **error) {
+    uint32_t slots = routine->place_count;
+    for (uint32_t b = 0; b < routine->block_count; b++)
+        for (uint32_t i = 0; i < routine->blocks[b]->count; i++)
+            slots = MAX(slots, routine->blocks[b]->code[i].depth);
+    // Building a literal takes a little of the stack too.
+    return slots + LITERAL_STEPS < LIMIT_FRAME_SLOTS ||
+           FAIL(error, "%s() keeps too many values at once: it needs %u slots, and the limit is %d",
+                routine->source->name, slots, LIMIT_FRAME_SLOTS - LITERAL_STEPS - 1);
+}
+
+Draft *draft_new(const IrProgram *program, const Target *target, Phases *phases, GError **error) {
+    g_autoptr(Draft) draft = g_new(Draft, 1);
+    *draft = (Draft){.arena = arena_new(), .source = program, .target = target};
+    draft->routines = ARENA_NEW(draft->arena, Routine *, program->function_count);
+    for (uint32_t i = 0; i < program->function_count; i++) {
+        Routine *routine = draft->routines[i] = lower(program->functions[i], target, draft->arena);
+        phases_mark(phases, "lower");
+        if (target_is_stack(target))
+            make_stack_code(routine, target, program, phases);
+        else
+            make_register_code(routine, target, phases);
+        if (!check_frame(routine, error))
+            return NULL;
+        link_blocks(routine);
+        combine(routine, target, COMBINE_SLOTS);
+        phases_mark(phases, "combine");
+    }
+    return relax(draft, error) ? g_steal_pointer(&draft) : NULL;
+}
+
+void draft_free(Draft *draft) {
+    if (!draft)
+        return;
+    for (uint32_t i = 0; i < draft->source->function_count && draft->routines[i]; i++)
+        routine_free(draft->routines[i]);
+    arena_free(draft->arena);
+    g_free(draft);
+}
+
+// Fusing only shortens the code, so a fused transfer that reaches now will still reach.
+Bytecode *bytecode_compile(const IrProgram *program, const Target *target, Phases *phases,
+                           GError **error) {
+    g_autoptr(Draft) draft = draft_new(program, target, phases, error);
+    if (!draft)
+        return NULL;
+    phases_mark(phases, "relax");
+    for (uint32_t i = 0; i < program->function_count; i++)
+        combine(draft->routines[i], target, COMBINE_FUSED);
+    phases_mark(phases, "fuse");
+    draft->allow_fused = true;
+    if (!relax(draft, error))
+        return NULL;
+    phases_mark(phases, "relax");
+    Bytecode *bytecode = draft_assemble(draft, error);
+    phases_mark(phases, "encode and verify");
+    return bytecode;
+}

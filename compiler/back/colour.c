@@ -1,0 +1,160 @@
+#include "compiler/back/colour.h"
+
+#include "compiler/back/naive.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void relate(Palette *palette, float *strengths, uint32_t a, uint32_t b, float strength) {
+    if (MAX(a, b) >= palette->liveness->place_count || strengths[a] >= strength)
+        return;
+    strengths[a] = strength;
+    palette->kin[a] = b;
+}
+
+static void weigh_instruction(Palette *palette, float *strengths, const Instruction *instruction,
+                              float frequency) {
+    uint32_t limit = palette->liveness->place_count, read[ACCESS_LIMIT], written[ACCESS_LIMIT];
+    unsigned reads = instruction_reads(instruction, limit, read);
+    unsigned writes = instruction_writes(instruction, limit, written);
+    for (unsigned i = 0; i < reads; i++)
+        palette->weights[read[i]] += frequency;
+    for (unsigned i = 0; i < writes; i++)
+        palette->weights[written[i]] += frequency;
+    if (reads && writes && naive_is_copy(instruction)) {
+        relate(palette, strengths, written[0], read[0], frequency);
+        relate(palette, strengths, read[0], written[0], frequency);
+    }
+}
+
+Palette *palette_new(Liveness *liveness, uint32_t colour_count) {
+    uint32_t count = liveness->place_count;
+    Palette *palette = ARENA_NEW(liveness->arena, Palette, 1);
+    palette->liveness = liveness;
+    palette->colour_count = MIN(colour_count, PALETTE_COLOURS);
+    palette->colours =
+        memset(ARENA_NEW(liveness->arena, uint32_t, count), 0xff, count * sizeof(uint32_t));
+    palette->kin =
+        memset(ARENA_NEW(liveness->arena, uint32_t, count), 0xff, count * sizeof(uint32_t));
+    palette->weights = ARENA_NEW(liveness->arena, float, count);
+    float *strengths = ARENA_NEW(liveness->arena, float, count);
+    for (uint32_t b = 0; b < liveness->routine->block_count; b++) {
+        const Block *block = liveness->routine->blocks[b];
+        for (uint32_t i = 0; i < block->count; i++)
+            weigh_instruction(palette, strengths, &block->code[i], block->frequency);
+    }
+    return palette;
+}
+
+static uint32_t point_count(const Palette *palette) {
+    return palette->liveness->block_point[palette->liveness->routine->block_count];
+}
+
+static uint64_t *bitmap_of(Palette *palette, uint32_t colour) {
+    if (!palette->taken[colour])
+        palette->taken[colour] =
+            ARENA_NEW(palette->liveness->arena, uint64_t, point_count(palette) / 64 + 1);
+    return palette->taken[colour];
+}
+
+// The range's bits in one word of a bitmap.
+static uint64_t mask_of(Range range, uint32_t word) {
+    uint64_t mask = UINT64_MAX;
+    if (word == range.start / 64)
+        mask <<= range.start % 64;
+    if (word == (range.end - 1) / 64)
+        mask &= UINT64_MAX >> (63 - (range.end - 1) % 64);
+    return mask;
+}
+
+static void take(uint64_t *bitmap, Range range) {
+    for (uint32_t word = range.start / 64; word <= (range.end - 1) / 64; word++)
+        bitmap[word] |= mask_of(range, word);
+}
+
+void palette_reserve(Palette *palette, uint32_t colour) {
+    if (colour < palette->colour_count)
+        take(bitmap_of(palette, colour), (Range){0, point_count(palette)});
+}
+
+bool palette_try(Palette *palette, uint32_t variable, uint32_t colour) {
+    if (colour >= palette->colour_count)
+        return false;
+    const Ranges *ranges = &palette->liveness->ranges[variable];
+    uint64_t *bitmap = bitmap_of(palette, colour);
+    for (const Range *range = ranges->items; range < ranges->items + ranges->count; range++)
+        for (uint32_t word = range->start / 64; word <= (range->end - 1) / 64; word++)
+            if (bitmap[word] & mask_of(*range, word))
+                return false;
+    for (uint32_t i = 0; i < ranges->count; i++)
+        take(bitmap, ranges->items[i]);
+    palette->colours[variable] = colour;
+    return true;
+}
+
+bool palette_choose(Palette *palette, uint32_t variable, uint32_t first, bool downward) {
+    uint32_t kin = palette->kin[variable], count = palette->colour_count;
+    if (kin != PLACE_NONE && palette_try(palette, variable, palette->colours[kin]))
+        return true;
+    for (uint32_t i = 0; i < count; i++)
+        if (palette_try(palette, variable, (first + (downward ? count - i : i)) % count))
+            return true;
+    return false;
+}
+
+// A variable's first point, or the one after its last.
+typedef struct {
+    uint32_t point, variable;
+    bool starts;
+} Event;
+
+static int compare_events(const void *a, const void *b) {
+    const Event *left = a, *right = b;
+    if (left->point != right->point)
+        return left->point < right->point ? -1 : 1;
+    return left->starts - right->starts;
+}
+
+void palette_overflow(Palette *palette, uint32_t first) {
+    g_autoptr(GArray) events = g_array_new(false, false, sizeof(Event));
+    for (uint32_t variable = 0; variable < palette->liveness->place_count; variable++) {
+        const Ranges *ranges = &palette->liveness->ranges[variable];
+        if (ranges->count == 0 || palette->colours[variable] != PLACE_NONE)
+            continue;
+        Event ends[] = {{ranges->items[0].start, variable, true},
+                        {ranges->items[ranges->count - 1].end, variable, false}};
+        g_array_append_vals(events, ends, 2);
+    }
+    g_array_sort(events, compare_events);
+    g_autofree uint32_t *spare = g_new(uint32_t, events->len);
+    uint32_t spare_count = 0;
+    for (guint i = 0; i < events->len; i++) {
+        const Event *event = &g_array_index(events, Event, i);
+        uint32_t *colour = &palette->colours[event->variable];
+        if (event->starts)
+            *colour = spare_count ? spare[--spare_count] : first++;
+        else
+            spare[spare_count++] = *colour;
+    }
+}
+
+uint32_t palette_extent(const Palette *palette) {
+    uint32_t extent = 0;
+    for (uint32_t variable = 0; variable < palette->liveness->place_count; variable++)
+        extent = MAX(extent, palette->colours[variable] + 1);
+    return extent;
+}
+
+static int compare_claims(const void *a, const void *b) {
+    const Claim *left = a, *right = b;
+    if (left->round != right->round)
+        return left->round < right->round ? -1 : 1;
+    if (left->priority != right->priority)
+        return left->priority > right->priority ? -1 : 1;
+    return (left->variable > right->variable) - (left->variable < right->variable);
+}
+
+void claims_sort(Claim *claims, uint32_t count) {
+    if (count > 1)
+        qsort(claims, count, sizeof(Claim), compare_claims);
+}

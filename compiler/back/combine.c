@@ -1,0 +1,194 @@
+#include "compiler/back/combine.h"
+
+#include "compiler/back/adapt.h"
+#include "compiler/back/compose.h"
+#include "compiler/back/literal.h"
+#include "compiler/back/naive.h"
+#include "compiler/back/select.h"
+
+// Naive stack code spells out each operand, so one row can stand for many instructions.
+enum { LONGEST_WINDOW = 8 };
+
+typedef enum { TILE_AS_IS, TILE_NOTHING, TILE_ROW, TILE_ADAPTED, TILE_LITERAL } TileKind;
+
+// The start of the cheapest cover from some instruction to the end of its block.
+typedef struct {
+    uint64_t cost;
+    unsigned length;
+    TileKind kind;
+    union {
+        Instruction instruction;
+        Binding binding;
+    };
+} Tile;
+
+typedef struct {
+    Routine *routine;
+    const Target *target;
+    CombineStage stage;
+    Block *block;
+    Instruction *code;
+    uint32_t count;
+    const Lifetime *lifetimes;
+    Tile *tiles;
+} Combiner;
+
+static Window window_at(const Combiner *combiner, uint32_t start, unsigned length) {
+    uint32_t written[ACCESS_LIMIT];
+    bool has_fresh =
+        start > 0 && instruction_writes(&combiner->code[start - 1], PLACE_PINNED, written);
+    return (Window){&combiner->code[start], &combiner->lifetimes[start], length,
+                    has_fresh ? written[0] : PLACE_NONE, combiner->block->loop != NULL};
+}
+
+static bool only_moves(const Effect *effect) {
+    for (unsigned i = 0; i < effect->write_count; i++)
+        if (effect->nodes[effect->writes[i].node].kind == NODE_OPERATION)
+            return false;
+    return effect->control == CONTROL_NEXT && effect->ordered_count == 0;
+}
+
+// The allocator needs to see moves and calls as they are.
+static unsigned price_on_variables(const Combiner *combiner, const Effect *effect, uint32_t start,
+                                   Tile *tile) {
+    if (only_moves(effect) ||
+        (effect->control > CONTROL_BRANCH && effect->control != CONTROL_RETURN))
+        return COST_IMPOSSIBLE;
+    Window window = window_at(combiner, start, tile->length);
+    tile->kind = TILE_ADAPTED;
+    return adapt_choose(combiner->target, effect, &window, &tile->binding);
+}
+
+static unsigned price_on_slots(const Combiner *combiner, const Effect *effect, uint32_t start,
+                               Tile *tile) {
+    if (only_moves(effect) && effect->write_count == 0 && effect->growth == 0) {
+        tile->kind = TILE_NOTHING;
+        return 0;
+    }
+    const Instruction *last = &combiner->code[start + tile->length - 1];
+    Setting setting = {
+        .depth = combiner->code[start].depth, .reach = last->reach, .allow_fused = true};
+    if (combiner->stage == COMBINE_SLOTS)
+        setting =
+            (Setting){setting.depth,
+                      instruction_direction(last, combiner->routine, combiner->block), true, false};
+    tile->kind = TILE_ROW;
+    tile->instruction = *last;
+    if (!select_exact(combiner->target, effect, setting, &tile->instruction))
+        return COST_IMPOSSIBLE;
+    // Once distances are known, code must not grow.
+    unsigned units = 0;
+    for (unsigned i = 0; i < tile->length; i++)
+        units += combiner->code[start + i].units;
+    bool grows = combiner->stage == COMBINE_FUSED && tile->instruction.units > units;
+    return grows ? COST_IMPOSSIBLE : instruction_cost(&tile->instruction);
+}
+
+// What to do with an instruction that no row matches.
+static void start_with_fallback(const Combiner *combiner, uint32_t start) {
+    const Instruction *instruction = &combiner->code[start];
+    Tile *tile = &combiner->tiles[start];
+    unsigned cost = instruction_cost(instruction);
+    tile->kind = TILE_AS_IS;
+    tile->length = 1;
+    if (combiner->stage == COMBINE_SLOTS && naive_is_constant(instruction)) {
+        LiteralSize size = literal_size(combiner->target, instruction->operands[NAIVE_FIRST]);
+        tile->kind = TILE_LITERAL;
+        cost = size.steps * COST_STEP + size.units + 1;
+        if (instruction->operands[NAIVE_RESULT] == PLACE_ACCUMULATOR)
+            cost = COST_IMPOSSIBLE;
+    } else if (instruction_is_naive(instruction) && combiner->stage != COMBINE_FUSED) {
+        Control control = instruction->row->effect.control;
+        bool can_wait = combiner->stage == COMBINE_VARIABLES && naive_is_move(instruction);
+        can_wait |= control == CONTROL_JUMP || control == CONTROL_CALL || control >= CONTROL_MARK;
+        cost = can_wait ? COST_STEP : COST_IMPOSSIBLE;
+    }
+    tile->cost = cost + combiner->tiles[start + 1].cost;
+}
+
+static void choose_tile(const Combiner *combiner, uint32_t start) {
+    start_with_fallback(combiner, start);
+    const Target *target = combiner->target;
+    Composer composer;
+    composer_start(&composer, combiner->code[start].depth,
+                   target_stack_base(target, combiner->routine));
+    bool is_last_stage = combiner->stage == COMBINE_FUSED;
+    unsigned longest =
+        MIN(is_last_stage ? COMBINE_FUSED_LENGTH : LONGEST_WINDOW, combiner->count - start);
+    unsigned operations = 0;
+    for (unsigned length = 1; length <= longest; length++) {
+        uint32_t last = start + length - 1;
+        operations += naive_op(&combiner->code[last]) != OP_COUNT ||
+                      !instruction_is_naive(&combiner->code[last]);
+        if ((!is_last_stage && operations > target->most_operations + 1) ||
+            !composer_add(&composer, &combiner->code[last], &combiner->lifetimes[last]))
+            return;
+        const Effect *effect = composer_effect(&composer, last);
+        if (!effect || (is_last_stage && length == 1 && combiner->code[last].steps == 1))
+            continue;
+        Tile tile;
+        tile.length = length;
+        unsigned cost = combiner->stage == COMBINE_VARIABLES
+                            ? price_on_variables(combiner, effect, start, &tile)
+                            : price_on_slots(combiner, effect, start, &tile);
+        tile.cost = cost + combiner->tiles[last + 1].cost;
+        if (cost < COST_IMPOSSIBLE && tile.cost <= combiner->tiles[start].cost)
+            combiner->tiles[start] = tile;
+    }
+}
+
+static void emit_literal(const Combiner *combiner, const Instruction *move) {
+    Sequence sequence;
+    sequence.count = 0;
+    literal_build(combiner->target, move->operands[NAIVE_FIRST], move->operands[NAIVE_RESULT],
+                  &sequence);
+    for (unsigned i = 0; i < sequence.count; i++) {
+        sequence.items[i].position = move->position;
+        block_append(combiner->block, sequence.items[i]);
+    }
+}
+
+static void emit_row(const Combiner *combiner, const Instruction *replaced, Tile *tile) {
+    int steps = 0;
+    for (unsigned i = 0; i < tile->length; i++)
+        steps += replaced[i].steps;
+    if (tile->instruction.row->replaces)
+        tile->instruction.saves = MAX(steps - tile->instruction.steps, 0);
+    block_append(combiner->block, tile->instruction);
+}
+
+static void emit_tile(const Combiner *combiner, uint32_t start) {
+    Tile *tile = &combiner->tiles[start];
+    const Instruction *first = &combiner->code[start], *last = first + tile->length - 1;
+    switch (tile->kind) {
+    case TILE_NOTHING: break;
+    case TILE_AS_IS: block_append(combiner->block, *first); break;
+    case TILE_LITERAL: emit_literal(combiner, first); break;
+    case TILE_ROW: emit_row(combiner, first, tile); break;
+    case TILE_ADAPTED: {
+        Window window = window_at(combiner, start, tile->length);
+        adapt_emit(combiner->routine, combiner->block, combiner->target, &tile->binding,
+                   last->operands[NAIVE_RESULT], &window);
+        break;
+    }
+    }
+}
+
+void combine(Routine *routine, const Target *target, CombineStage stage) {
+    g_autoptr(Liveness) liveness = liveness_new(routine);
+    for (uint32_t b = 0; b < routine->block_count; b++) {
+        Block *block = routine->blocks[b];
+        if (block->count == 0)
+            continue;
+        g_autofree Lifetime *lifetimes = liveness_scan(liveness, block);
+        g_autofree Tile *tiles = g_new(Tile, block->count + 1);
+        uint32_t count;
+        g_autofree Instruction *code = block_take_code(block, &count);
+        Combiner combiner = {routine, target, stage, block, code, count, lifetimes, tiles};
+        tiles[count].cost = 0;
+        for (uint32_t start = count; start-- > 0;)
+            choose_tile(&combiner, start);
+        for (uint32_t start = 0; start < count; start += tiles[start].length)
+            emit_tile(&combiner, start);
+    }
+}

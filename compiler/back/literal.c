@@ -1,0 +1,215 @@
+#include "compiler/back/literal.h"
+
+typedef enum { PLAN_NONE, PLAN_LOAD, PLAN_JOIN, PLAN_SIGNED_JOIN, PLAN_FIX } PlanKind;
+
+// The best way to build a value. It fits in a pointer, and so in a hash table.
+typedef union {
+    struct {
+        LiteralSize size;
+        uint16_t kind : 3, index : 13;
+    };
+    uint32_t bits;
+} Plan;
+
+// What a plan may rely on.
+typedef enum {
+    MODE_EXACT,   // anything
+    MODE_UNFIXED, // anything but a last negation or complement
+    MODE_BELOW,   // only what holds for every smaller value too
+} Mode;
+
+// Its operands are whichever register is being built, or the top of the stack.
+static bool works_in_place(const Target *target, const Row *row) {
+    for (unsigned i = 0; i < row->field_count; i++) {
+        const Field *field = &row->fields[i];
+        if (field_is_place(field) && !target_reaches_registers(target, field) &&
+            !(field->kind == FIELD_DEPTH && field->bits == 0))
+            return false;
+        if (field_is_place(field) && field->kind != FIELD_DEPTH && target_is_stack(target))
+            return false;
+    }
+    return !row->replaces && !row->popped && row->effect.control == CONTROL_NEXT &&
+           row->effect.write_count == 1 && row->effect.ordered_count == 0;
+}
+
+static const EffectNode *result_of(const Row *row) {
+    return &row->effect.nodes[row->effect.writes[0].node];
+}
+
+// A fixer is its own inverse: x ^ constant, or constant - x.
+static const EffectNode *fixer_constant(const Row *row) {
+    const EffectNode *result = result_of(row);
+    if (result->kind != NODE_OPERATION || (result->op != OP_XOR && result->op != OP_SUB))
+        return NULL;
+    const EffectNode *constant = &row->effect.nodes[result->operands[result->op == OP_XOR]];
+    const EffectNode *input = &row->effect.nodes[result->operands[result->op != OP_XOR]];
+    bool is_unary = input->kind == NODE_FIELD && !input->fixed && constant->kind == NODE_CONSTANT;
+    return is_unary && row->effect.growth == 0 && row->fields[input->value].bias == 0 &&
+                   row->fields[row->effect.writes[0].place].bias == 0
+               ? constant
+               : NULL;
+}
+
+static uint32_t apply_fixer(const Row *row, uint32_t value) {
+    return op_evaluate(result_of(row)->op, fixer_constant(row)->value, value);
+}
+
+void literal_prepare(Target *target) {
+    target->loaders = g_ptr_array_new();
+    target->fixers = g_ptr_array_new();
+    target->joins = g_array_new(false, false, sizeof(Join));
+    target->literal_plans = g_hash_table_new(NULL, NULL);
+    for (unsigned i = 0; i < target->isa->row_count; i++) {
+        Row *row = target->isa->rows[i];
+        Join join;
+        if (!works_in_place(target, row))
+            continue;
+        bool pushes =
+            row->fields[row->effect.writes[0].place].bias == -1 && row->effect.growth == 1;
+        if (result_of(row)->fixed && pushes == target_is_stack(target))
+            g_ptr_array_add(target->loaders, row);
+        else if (fixer_constant(row))
+            g_ptr_array_add(target->fixers, row);
+        else if (join_recognise(row, &join))
+            g_array_append_val(target->joins, join);
+    }
+}
+
+static uint32_t piece_of(const Join *join, unsigned piece, uint32_t value, bool is_signed) {
+    unsigned shift = join->pieces[piece].shift;
+    if (piece + 1 == join->count)
+        return is_signed ? (uint32_t)((int32_t)value >> shift) : value >> shift;
+    return value >> shift & ((1U << (join->pieces[piece + 1].shift - shift)) - 1);
+}
+
+static bool field_fits(const Field *field, uint32_t value, Mode mode) {
+    return field_holds(field, value) && (mode != MODE_BELOW || field_holds(field, 0));
+}
+
+static bool load(const Row *row, uint32_t value, Mode mode, Binding *binding) {
+    const EffectNode *result = result_of(row);
+    *binding = (Binding){.row = row};
+    if (mode == MODE_BELOW &&
+        (result->kind != NODE_FIELD || !field_fits(&row->fields[result->value], value, mode)))
+        return false;
+    return binding_solve(binding, row->effect.writes[0].node, value);
+}
+
+static Plan plan_for(const Target *target, uint32_t value, Mode mode);
+
+static void consider(Plan *best, PlanKind kind, unsigned index, unsigned steps, unsigned units) {
+    if (steps <= LITERAL_STEPS && units <= UINT8_MAX / 4 &&
+        (!best->kind || steps * 256 + units < best->size.steps * 256U + best->size.units))
+        *best = (Plan){.size = {steps, units}, .kind = kind, .index = index};
+}
+
+static void consider_join(const Target *target, Plan *best, unsigned index, uint32_t value,
+                          Mode mode, bool is_signed) {
+    const Join *join = &g_array_index(target->joins, Join, index);
+    unsigned steps = 1, units = join->row->units;
+    for (unsigned i = 0; i < join->count; i++) {
+        const Field *field = &join->row->fields[join->pieces[i].field];
+        uint32_t piece = piece_of(join, i, value, is_signed);
+        if (field_is_immediate(field)) {
+            if (!field_fits(field, piece, mode))
+                return;
+            continue;
+        }
+        Plan part = piece == value ? (Plan){0} : plan_for(target, piece, MAX(mode, MODE_UNFIXED));
+        if (!part.kind)
+            return;
+        steps += part.size.steps;
+        units += part.size.units;
+    }
+    consider(best, is_signed ? PLAN_SIGNED_JOIN : PLAN_JOIN, index, steps, units);
+}
+
+static Plan plan_for(const Target *target, uint32_t value, Mode mode) {
+    Plan best = {0};
+    Binding binding;
+    for (unsigned i = 0; i < target->loaders->len; i++) {
+        const Row *row = target->loaders->pdata[i];
+        if (load(row, value, mode, &binding))
+            consider(&best, PLAN_LOAD, i, 1, row->units);
+    }
+    if (best.kind)
+        return best;
+
+    // The mode and the value share one pointer-sized key.
+    G_STATIC_ASSERT(sizeof(gsize) == sizeof(uint64_t));
+    gpointer key = GSIZE_TO_POINTER((gsize)mode << 32 | value), known;
+    if (g_hash_table_lookup_extended(target->literal_plans, key, NULL, &known))
+        return (Plan){.bits = GPOINTER_TO_UINT(known)};
+    for (unsigned i = 0; i < target->joins->len; i++) {
+        consider_join(target, &best, i, value, mode, false);
+        if ((int32_t)value < 0 && mode != MODE_BELOW)
+            consider_join(target, &best, i, value, mode, true);
+    }
+    for (unsigned i = 0; i < target->fixers->len && mode == MODE_EXACT; i++) {
+        const Row *row = target->fixers->pdata[i];
+        Plan part = plan_for(target, apply_fixer(row, value), MODE_UNFIXED);
+        if (part.kind)
+            consider(&best, PLAN_FIX, i, part.size.steps + 1U, part.size.units + row->units);
+    }
+    g_hash_table_insert(target->literal_plans, key, GUINT_TO_POINTER(best.bits));
+    return best;
+}
+
+// `depth` counts the stack's slots before the row; the row leaves its result in `place`.
+static void append(const Binding *binding, uint32_t place, uint32_t depth, Sequence *out) {
+    const Row *row = binding->row;
+    Instruction *instruction = &out->items[out->count++];
+    *instruction = (Instruction){
+        .row = row, .depth = depth, .growth = row->effect.growth, .steps = 1, .units = row->units};
+    for (unsigned i = 0; i < row->field_count; i++) {
+        const Field *field = &row->fields[i];
+        instruction->operands[i] = field_is_immediate(field)    ? binding->inputs[i]
+                                   : field->kind == FIELD_DEPTH ? depth - 1 - (uint32_t)field->bias
+                                                                : place;
+    }
+}
+
+// The plan is the one for `guide`, and the pieces are those of `value`.
+static void build(const Target *target, uint32_t value, uint32_t guide, Mode mode, uint32_t place,
+                  Sequence *out) {
+    Plan plan = plan_for(target, guide, mode);
+    Binding binding = {0};
+    uint32_t depth = place;
+    if (plan.kind == PLAN_LOAD) {
+        load(target->loaders->pdata[plan.index], value, mode, &binding);
+    } else if (plan.kind == PLAN_FIX) {
+        binding.row = target->fixers->pdata[plan.index];
+        uint32_t unfixed = apply_fixer(binding.row, value);
+        build(target, unfixed, unfixed, MODE_UNFIXED, depth++, out);
+    } else {
+        g_assert(plan.kind != PLAN_NONE);
+        const Join *join = &g_array_index(target->joins, Join, plan.index);
+        bool is_signed = plan.kind == PLAN_SIGNED_JOIN;
+        binding.row = join->row;
+        for (unsigned i = join->count; i-- > 0;) {
+            unsigned field = join->pieces[i].field;
+            binding.inputs[field] = piece_of(join, i, value, is_signed);
+            if (!field_is_immediate(&join->row->fields[field]))
+                build(target, binding.inputs[field], piece_of(join, i, guide, is_signed),
+                      MAX(mode, MODE_UNFIXED), depth++, out);
+        }
+    }
+    append(&binding, place, depth, out);
+}
+
+LiteralSize literal_size(const Target *target, uint32_t value) {
+    return plan_for(target, value, MODE_EXACT).size;
+}
+
+void literal_build(const Target *target, uint32_t value, uint32_t place, Sequence *out) {
+    build(target, value, value, MODE_EXACT, place, out);
+}
+
+LiteralSize literal_size_below(const Target *target, uint32_t ceiling) {
+    return plan_for(target, ceiling, MODE_BELOW).size;
+}
+
+void literal_build_below(const Target *target, uint32_t value, uint32_t ceiling, uint32_t place,
+                         Sequence *out) {
+    build(target, value, ceiling, MODE_BELOW, place, out);
+}

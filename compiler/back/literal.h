@@ -1,0 +1,30 @@
+// Builds any constant from the rows that an ISA has: one that loads it, or pieces to be joined.
+#pragma once
+
+#include "compiler/back/target.h"
+
+enum { LITERAL_STEPS = 40 };
+
+// A few instructions, in order.
+typedef struct {
+    Instruction items[3 * (LITERAL_STEPS + 1)];
+    unsigned count;
+} Sequence;
+
+typedef struct {
+    uint8_t steps, units; // 0 if it cannot be built
+} LiteralSize;
+
+// Sorts out the ISA's rows. The target must know its registers.
+void literal_prepare(Target *target);
+
+LiteralSize literal_size(const Target *target, uint32_t value);
+
+// Appends code that leaves `value` in a register, or pushes it as slot `place`.
+void literal_build(const Target *target, uint32_t value, uint32_t place, Sequence *out);
+
+// The same, but with one length for all values up to `ceiling`, which is all ones. So a distance
+// can change without moving any code.
+LiteralSize literal_size_below(const Target *target, uint32_t ceiling);
+void literal_build_below(const Target *target, uint32_t value, uint32_t ceiling, uint32_t place,
+                         Sequence *out);

@@ -1,0 +1,243 @@
+#include "compiler/back/liveness.h"
+
+#include <string.h>
+
+// A place is live in a block, read there before it is written, or written there.
+typedef struct {
+    uint32_t place, block;
+} Sighting;
+
+typedef struct {
+    Sighting *items;
+    size_t count, capacity;
+} Sightings;
+
+static void sight(Sightings *sightings, uint32_t place, uint32_t block) {
+    if (sightings->count == sightings->capacity) {
+        sightings->capacity = MAX(64, 2 * sightings->capacity);
+        sightings->items = g_renew(Sighting, sightings->items, sightings->capacity);
+    }
+    sightings->items[sightings->count++] = (Sighting){place, block};
+}
+
+// Sorts by counting, and frees the list: key k's others are (*others)[start[k] .. start[k + 1]].
+static uint32_t *group(Arena *arena, Sightings *sightings, bool by_place, uint32_t key_count,
+                       uint32_t **others) {
+    uint32_t *start = ARENA_NEW(arena, uint32_t, key_count + 2);
+    *others = ARENA_NEW(arena, uint32_t, sightings->count);
+    const Sighting *items = sightings->items;
+    for (size_t i = 0; i < sightings->count; i++)
+        start[(by_place ? items[i].place : items[i].block) + 2]++;
+    for (uint32_t key = 0; key < key_count; key++)
+        start[key + 2] += start[key + 1];
+    for (size_t i = 0; i < sightings->count; i++) {
+        uint32_t key = by_place ? items[i].place : items[i].block;
+        (*others)[start[key + 1]++] = by_place ? items[i].block : items[i].place;
+    }
+    g_free(sightings->items);
+    return start;
+}
+
+static void survey(const Liveness *liveness, Sightings *exposed, Sightings *written) {
+    const Routine *routine = liveness->routine;
+    uint32_t limit = liveness->place_count, places[ACCESS_LIMIT];
+    g_autofree uint32_t *seen_in = g_new0(uint32_t, limit + 1);
+    for (uint32_t b = 0; b < routine->block_count; b++) {
+        const Block *block = routine->blocks[b];
+        for (uint32_t i = 0; i < block->count; i++) {
+            for (unsigned k = instruction_reads(&block->code[i], limit, places); k-- > 0;)
+                if (seen_in[places[k]] != b + 1) {
+                    seen_in[places[k]] = b + 1;
+                    sight(exposed, places[k], b);
+                }
+            for (unsigned k = instruction_writes(&block->code[i], limit, places); k-- > 0;)
+                if (seen_in[places[k]] != b + 1) {
+                    seen_in[places[k]] = b + 1;
+                    sight(written, places[k], b);
+                }
+        }
+    }
+}
+
+// Walks back from each place's reads to its writes, which costs only as much as is live.
+Liveness *liveness_new(const Routine *routine) {
+    Arena *arena = arena_new();
+    Liveness *liveness = ARENA_NEW(arena, Liveness, 1);
+    *liveness = (Liveness){.arena = arena, .routine = routine, .place_count = routine->place_count};
+    Sightings exposed = {0}, written = {0}, live_out = {0};
+    survey(liveness, &exposed, &written);
+    uint32_t *reads, *read_start = group(arena, &exposed, true, routine->place_count, &reads);
+    uint32_t *writes, *write_start = group(arena, &written, true, routine->place_count, &writes);
+
+    uint32_t *settled = ARENA_NEW(arena, uint32_t, routine->block_count);
+    uint32_t *leaves = ARENA_NEW(arena, uint32_t, routine->block_count);
+    uint32_t *pending = ARENA_NEW(arena, uint32_t, routine->block_count);
+    for (uint32_t place = 0; place < routine->place_count; place++) {
+        uint32_t stamp = place + 1, count = 0;
+        for (uint32_t i = write_start[place]; i < write_start[place + 1]; i++)
+            settled[writes[i]] = stamp;
+        for (uint32_t i = read_start[place]; i < read_start[place + 1]; i++)
+            settled[pending[count++] = reads[i]] = stamp;
+        while (count > 0) {
+            const Block *block = routine->blocks[pending[--count]];
+            for (uint32_t i = 0; i < block->predecessor_count; i++) {
+                uint32_t before = block->predecessors[i]->id;
+                if (leaves[before] != stamp)
+                    sight(&live_out, place, before);
+                if (settled[before] != stamp)
+                    pending[count++] = before;
+                leaves[before] = settled[before] = stamp;
+            }
+        }
+    }
+    liveness->out_start = group(arena, &live_out, false, routine->block_count, &liveness->out);
+    return liveness;
+}
+
+void liveness_free(Liveness *liveness) {
+    if (liveness)
+        arena_free(liveness->arena);
+}
+
+// Ranges are found last to first, so each list grows downward from the end of its storage.
+typedef struct {
+    Liveness *liveness;
+    uint32_t *room; // before each list
+} RangeBuilder;
+
+static void add_range(RangeBuilder *builder, uint32_t place, uint32_t start, uint32_t end) {
+    Ranges *ranges = &builder->liveness->ranges[place];
+    if (ranges->count && ranges->items[0].start <= end) {
+        ranges->items[0].start = MIN(start, ranges->items[0].start);
+        return;
+    }
+    if (builder->room[place] == 0) {
+        builder->room[place] = MAX(ranges->count, 1);
+        Range *storage =
+            ARENA_NEW(builder->liveness->arena, Range, builder->room[place] + ranges->count);
+        storage += builder->room[place];
+        if (ranges->count)
+            memcpy(storage, ranges->items, ranges->count * sizeof(Range));
+        ranges->items = storage;
+    }
+    builder->room[place]--;
+    ranges->count++;
+    *--ranges->items = (Range){start, end};
+}
+
+static void add_block_ranges(RangeBuilder *builder, const Block *block) {
+    Liveness *liveness = builder->liveness;
+    uint32_t start = liveness->block_point[block->id], places[ACCESS_LIMIT];
+    for (uint32_t i = liveness->out_start[block->id]; i < liveness->out_start[block->id + 1]; i++)
+        add_range(builder, liveness->out[i], start, liveness->block_point[block->id + 1]);
+    for (uint32_t i = block->count; i-- > 0;) {
+        uint32_t point = liveness_point(liveness, block, i);
+        for (unsigned k = instruction_writes(&block->code[i], liveness->place_count, places);
+             k--;) {
+            Ranges *ranges = &liveness->ranges[places[k]];
+            if (ranges->count && ranges->items[0].start == start)
+                ranges->items[0].start = point + 1;
+            else
+                add_range(builder, places[k], point + 1, point + 2);
+        }
+        for (unsigned k = instruction_reads(&block->code[i], liveness->place_count, places); k--;)
+            add_range(builder, places[k], start, point + 1);
+    }
+}
+
+void liveness_find_ranges(Liveness *liveness) {
+    const Routine *routine = liveness->routine;
+    liveness->block_point = ARENA_NEW(liveness->arena, uint32_t, routine->block_count + 1);
+    for (uint32_t b = 0; b < routine->block_count; b++)
+        liveness->block_point[b + 1] =
+            liveness_point(liveness, routine->blocks[b], routine->blocks[b]->count);
+    liveness->ranges = ARENA_NEW(liveness->arena, Ranges, liveness->place_count);
+    RangeBuilder builder = {liveness, ARENA_NEW(liveness->arena, uint32_t, liveness->place_count)};
+    for (uint32_t b = routine->block_count; b-- > 0;)
+        add_block_ranges(&builder, routine->blocks[b]);
+}
+
+uint32_t ranges_find(const Ranges *ranges, uint32_t point) {
+    uint32_t low = 0, high = ranges->count;
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        if (ranges->items[middle].end <= point)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+bool ranges_cover(const Ranges *ranges, uint32_t point) {
+    uint32_t index = ranges_find(ranges, point);
+    return index < ranges->count && ranges->items[index].start <= point;
+}
+
+// What lies ahead of a place's present value, while a block is scanned backward.
+typedef struct Horizon {
+    const Block *block; // NULL, or another block, if nothing does
+    uint32_t until;
+    uint16_t readers;
+} Horizon;
+
+static Horizon *horizon_of(const Liveness *liveness, uint32_t place) {
+    if (place == PLACE_ACCUMULATOR)
+        return &liveness->horizons[liveness->place_count];
+    return place < liveness->place_count ? &liveness->horizons[place] : NULL;
+}
+
+// Gives whether this is the last read.
+static bool note_read(Horizon *horizon, const Block *block, uint32_t index) {
+    bool is_last = horizon->block != block;
+    if (is_last)
+        *horizon = (Horizon){block, index, 0};
+    horizon->readers = MIN(horizon->readers + 1, 2);
+    return is_last;
+}
+
+static void note_write(Horizon *horizon, const Block *block, uint32_t index, uint32_t *until,
+                       uint16_t *readers) {
+    bool is_read = horizon && horizon->block == block;
+    *until = is_read ? horizon->until : horizon ? index : LIVE_OUT;
+    *readers = is_read ? horizon->readers : 0;
+    if (horizon)
+        horizon->block = NULL;
+}
+
+static void scan_instruction(Liveness *liveness, const Block *block, uint32_t index,
+                             Lifetime *lifetime) {
+    const Instruction *instruction = &block->code[index];
+    const Row *row = instruction->row;
+    lifetime->dying = lifetime->readers = 0;
+    for (unsigned i = 0; i < row->field_count; i++)
+        if (row->fields[i].written)
+            note_write(horizon_of(liveness, instruction->operands[i]), block, index,
+                       &lifetime->until[i], &lifetime->readers);
+    if (row->effect.control == CONTROL_CALL) {
+        uint32_t places[ACCESS_LIMIT];
+        for (unsigned k = instruction_writes(instruction, liveness->place_count, places); k--;)
+            liveness->horizons[places[k]].block = NULL;
+        // A callee reads the arguments in its frame after the call itself is over.
+        uint32_t when = instruction->arguments ? index : index + 1;
+        for (unsigned k = instruction_reads(instruction, liveness->place_count, places); k--;)
+            note_read(&liveness->horizons[places[k]], block, when);
+    }
+    for (unsigned i = 0; i < row->field_count; i++) {
+        Horizon *horizon =
+            row->fields[i].read ? horizon_of(liveness, instruction->operands[i]) : NULL;
+        if (horizon && note_read(horizon, block, index))
+            lifetime->dying |= 1U << i;
+    }
+}
+
+Lifetime *liveness_scan(Liveness *liveness, const Block *block) {
+    if (!liveness->horizons)
+        liveness->horizons = ARENA_NEW(liveness->arena, Horizon, liveness->place_count + 1);
+    for (uint32_t i = liveness->out_start[block->id]; i < liveness->out_start[block->id + 1]; i++)
+        liveness->horizons[liveness->out[i]] = (Horizon){block, LIVE_OUT, 2};
+    Lifetime *lifetimes = g_new(Lifetime, block->count);
+    for (uint32_t i = block->count; i-- > 0;)
+        scan_instruction(liveness, block, i, &lifetimes[i]);
+    return lifetimes;
+}

@@ -1,0 +1,57 @@
+// Which places hold a value that is still needed, and where.
+#pragma once
+
+#include "compiler/back/machine.h"
+
+// Points number the code in layout order. Each block opens with a point of its own; then each
+// instruction has two, one for its reads and the next for its writes.
+typedef struct {
+    uint32_t start, end;
+} Range;
+
+typedef struct {
+    Range *items; // in order, and apart
+    uint32_t count;
+} Ranges;
+
+typedef struct {
+    Arena *arena;
+    const Routine *routine;
+    uint32_t place_count;
+    uint32_t *out_start,
+        *out;              // block b's live-out places are out[out_start[b] .. out_start[b + 1]]
+    uint32_t *block_point; // and one more, for the end
+    Ranges *ranges;        // of each place, after liveness_find_ranges
+    struct Horizon *horizons;
+} Liveness;
+
+Liveness *liveness_new(const Routine *routine);
+void liveness_free(Liveness *liveness);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Liveness, liveness_free)
+
+void liveness_find_ranges(Liveness *liveness);
+
+static inline uint32_t liveness_point(const Liveness *liveness, const Block *block,
+                                      uint32_t index) {
+    return liveness->block_point[block->id] + 2 + 2 * index;
+}
+
+// The first range that ends after `point`, or the count.
+uint32_t ranges_find(const Ranges *ranges, uint32_t point);
+bool ranges_cover(const Ranges *ranges, uint32_t point);
+
+static inline bool liveness_enters(const Liveness *liveness, uint32_t place, const Block *block) {
+    return ranges_cover(&liveness->ranges[place], liveness->block_point[block->id]);
+}
+
+#define LIVE_OUT UINT32_MAX
+
+// The fate of an instruction's operands within its block.
+typedef struct {
+    uint32_t until[ROW_FIELDS]; // for a written field: the index of its last reader, or LIVE_OUT
+    uint16_t dying;             // a bit for each field that is its value's last read
+    uint16_t readers;           // how often what it writes is read, up to 2
+} Lifetime;
+
+// Gives one for each instruction of the block, for the caller to free.
+Lifetime *liveness_scan(Liveness *liveness, const Block *block);

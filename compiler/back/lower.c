@@ -1,0 +1,330 @@
+#include "compiler/back/naive.h"
+#include "compiler/back/passes.h"
+#include "compiler/back/rewrite.h"
+#include "compiler/back/schedule.h"
+
+enum { PINNED_COROUTINES = 64 };
+
+typedef struct {
+    const IrValue *resume;
+    const IrBlock *body;
+    bool is_irregular; // it has several bodies or resumes, so no swap can run it
+    uint32_t slot;     // that it swaps with, or PLACE_NONE
+    uint32_t state;    // else, the variable that holds its resume point's number
+} Coroutine;
+
+typedef struct {
+    const Target *target;
+    Routine *routine;
+    Scheduler *scheduler;
+    GPtrArray *layout;
+    Block **blocks;       // for each of the IR's
+    Block ***edges;       // for each successor of an IR block with several: where its moves go
+    Block ***dispatchers; // for each IR block that resumes by number: the tests after its own
+    uint32_t *variables;  // for each value; a phi's incoming variable is the next
+    Coroutine *coroutines;
+    Block *block;
+} Lowering;
+
+static void plan_coroutines(Lowering *lowering) {
+    Routine *routine = lowering->routine;
+    const IrFunction *function = routine->source;
+    lowering->coroutines = ARENA_NEW(routine->arena, Coroutine, function->coroutine_count);
+    for (uint32_t b = 0; b < function->block_count; b++) {
+        const IrValue *last = function->blocks[b]->last;
+        if (last->kind != IR_RESUME && last->kind != IR_SUSPEND)
+            continue;
+        Coroutine *coroutine = &lowering->coroutines[last->number];
+        if (last->kind == IR_RESUME) {
+            coroutine->is_irregular |= coroutine->resume != NULL;
+            coroutine->resume = last;
+        } else {
+            coroutine->is_irregular |=
+                coroutine->body && coroutine->body != last->block->successors[0];
+            coroutine->body = last->block->successors[0];
+        }
+    }
+    // Half of the registers stay free for everything else.
+    uint32_t room = MIN(lowering->target->coroutine_slots, lowering->target->top_register / 2);
+    for (uint32_t i = 0; i < function->coroutine_count; i++) {
+        Coroutine *coroutine = &lowering->coroutines[i];
+        uint32_t slot = function->parameter_count + routine->pinned_slots;
+        bool swaps = coroutine->resume && coroutine->body && !coroutine->is_irregular &&
+                     slot < room && routine->pinned_slots < PINNED_COROUTINES;
+        coroutine->slot = swaps ? slot : PLACE_NONE;
+        coroutine->state = routine_new_place(routine);
+        routine->pinned_slots += swaps;
+    }
+}
+
+static Block *new_block(const Lowering *lowering, const IrBlock *from, const IrBlock *to) {
+    Block *block = ARENA_NEW(lowering->routine->arena, Block, 1);
+    const IrLoop *a = from->loop, *b = to->loop;
+    while (a && b && a != b) {
+        const IrLoop **deeper = a->depth > b->depth ? &a : &b;
+        *deeper = (*deeper)->parent;
+    }
+    block->loop = a && b ? a : NULL;
+    block->frequency = MIN(from->frequency, to->frequency);
+    return block;
+}
+
+static void add_to_layout(Lowering *lowering, Block *block) {
+    block->id = lowering->layout->len;
+    g_ptr_array_add(lowering->layout, block);
+}
+
+static bool resumes_by_number(const Lowering *lowering, const IrValue *last) {
+    return last->kind == IR_RESUME && lowering->coroutines[last->number].slot == PLACE_NONE;
+}
+
+// The successor that the block's code runs into.
+static uint32_t fall_through(const IrBlock *block) {
+    bool first_follows = block->successor_count > 0 && block->successors[0]->id == block->id + 1;
+    return block->last->kind == IR_BRANCH && first_follows ? 0 : block->successor_count - 1;
+}
+
+// An edge's block waits for a point that control does not fall into, unless control falls into it.
+static void plan_edges(Lowering *lowering, const IrBlock *block, GPtrArray *waiting) {
+    Arena *arena = lowering->routine->arena;
+    uint32_t count = block->successor_count;
+    if (resumes_by_number(lowering, block->last)) {
+        Block **tests = lowering->dispatchers[block->id] = ARENA_NEW(arena, Block *, count);
+        tests[0] = lowering->blocks[block->id];
+        for (uint32_t i = 1; i + 1 < count; i++)
+            add_to_layout(lowering, tests[i] = new_block(lowering, block, block));
+    }
+    lowering->edges[block->id] = ARENA_NEW(arena, Block *, count);
+    for (uint32_t i = 0; i < count; i++) {
+        const IrBlock *successor = block->successors[i];
+        Block *edge = lowering->edges[block->id][i] = new_block(lowering, block, successor);
+        if (i == fall_through(block))
+            add_to_layout(lowering, edge);
+        else
+            g_ptr_array_add(waiting, edge);
+    }
+}
+
+static void plan_blocks(Lowering *lowering) {
+    Routine *routine = lowering->routine;
+    const IrFunction *function = routine->source;
+    g_autoptr(GPtrArray) waiting = g_ptr_array_new();
+    for (uint32_t b = 0; b < function->block_count; b++) {
+        const IrBlock *block = function->blocks[b];
+        add_to_layout(lowering, lowering->blocks[b] = new_block(lowering, block, block));
+        if (block->successor_count > 1 || block->last->kind == IR_RESUME)
+            plan_edges(lowering, block, waiting);
+        if (block->successor_count > 0 && block->successors[fall_through(block)]->id == b + 1)
+            continue;
+        for (guint i = 0; i < waiting->len; i++)
+            add_to_layout(lowering, waiting->pdata[i]);
+        g_ptr_array_set_size(waiting, 0);
+    }
+    routine->block_count = lowering->layout->len;
+    routine->blocks = ARENA_NEW(routine->arena, Block *, routine->block_count);
+    for (uint32_t b = 0; b < routine->block_count; b++)
+        routine->blocks[b] = lowering->layout->pdata[b];
+    routine->headers = ARENA_NEW(routine->arena, Block *, function->loop_count);
+    for (uint32_t i = 0; i < function->loop_count; i++)
+        routine->headers[i] = lowering->blocks[function->loops[i]->header->id];
+}
+
+static uint32_t variable_of(Lowering *lowering, const IrValue *value) {
+    uint32_t *variable = &lowering->variables[value->id];
+    if (*variable == 0) {
+        *variable = lowering->routine->place_count + 1;
+        lowering->routine->place_count += value->kind == IR_PHI ? 2 : 1;
+    }
+    return *variable - 1;
+}
+
+static Operand operand_of(Lowering *lowering, const IrValue *user, uint32_t index) {
+    if (index >= user->operand_count)
+        return operand_place(0);
+    const IrValue *value = user->operands[index];
+    return value->kind == IR_CONSTANT ? operand_constant(value->number)
+                                      : operand_place(variable_of(lowering, value));
+}
+
+static void emit(Block *block, Instruction instruction, const IrValue *origin) {
+    instruction.position = origin->position;
+    block_append(block, instruction);
+}
+
+static void set_successors(const Lowering *lowering, Block *block, Block **successors,
+                           uint32_t count) {
+    block->successors = ARENA_NEW(lowering->routine->arena, Block *, count);
+    block->successor_count = count;
+    for (uint32_t i = 0; i < count; i++)
+        (block->successors[i] = successors[i])->predecessor_count++;
+    block->next = successors[count - 1];
+}
+
+// Each phi has a variable of its own for what comes in, so these moves cannot disturb each other.
+static void lower_edge(Lowering *lowering, const IrBlock *from, uint32_t index, Block *block) {
+    const IrBlock *to = from->successors[index];
+    for (const IrValue *phi = to->first; phi->kind == IR_PHI; phi = phi->next)
+        emit(block,
+             naive_move(variable_of(lowering, phi) + 1,
+                        operand_of(lowering, phi, from->successor_slots[index])),
+             from->last);
+    set_successors(lowering, block, &lowering->blocks[to->id], 1);
+}
+
+// A comparison that only a branch reads can be its opposite, if that is what the ISA has.
+static bool is_inverted(const Lowering *lowering, const IrValue *value) {
+    const IrValue *last = value->block ? value->block->last : NULL;
+    return value->kind == IR_OPERATION && op_is(value->op, OP_COMPARES) &&
+           !target_has(lowering->target, value->op) && last && last->kind == IR_BRANCH &&
+           last->operands[0] == value && scheduler_uses(lowering->scheduler, value) == 1;
+}
+
+static void lower_operation(Lowering *lowering, const IrValue *value) {
+    bool invert = is_inverted(lowering, value);
+    Rewriter rewriter = {lowering->routine, lowering->block, lowering->target, value->position};
+    rewrite_operation(&rewriter, invert ? op_opposite(value->op) : value->op,
+                      op_is(value->op, OP_NO_RESULT) ? 0 : variable_of(lowering, value),
+                      operand_of(lowering, value, invert), operand_of(lowering, value, !invert));
+}
+
+static void lower_call(Lowering *lowering, const IrValue *value) {
+    bool is_used = scheduler_uses(lowering->scheduler, value) > 0;
+    Instruction call =
+        naive_call(value->callee->id, is_used ? variable_of(lowering, value) : PLACE_NONE);
+    call.argument_count = value->operand_count;
+    call.arguments = ARENA_NEW(lowering->routine->arena, Operand, value->operand_count);
+    for (uint32_t i = 0; i < value->operand_count; i++)
+        call.arguments[i] = operand_of(lowering, value, i);
+    emit(lowering->block, call, value);
+}
+
+static void lower_branch(Lowering *lowering, const IrValue *branch) {
+    Block **edges = lowering->edges[branch->block->id];
+    uint32_t falls = fall_through(branch->block);
+    bool if_zero = (falls == 0) != is_inverted(lowering, branch->operands[0]);
+    emit(lowering->block, naive_branch(edges[!falls]->id, operand_of(lowering, branch, 0), if_zero),
+         branch);
+    set_successors(lowering, lowering->block, (Block *[]){edges[!falls], edges[falls]}, 2);
+}
+
+static void lower_suspend(Lowering *lowering, const IrValue *suspend) {
+    const Coroutine *coroutine = &lowering->coroutines[suspend->number];
+    lower_edge(lowering, suspend->block, 0, lowering->block);
+    if (coroutine->slot != PLACE_NONE) {
+        emit(lowering->block, naive_swap(coroutine->slot), suspend);
+        lowering->block->next = lowering->edges[coroutine->resume->block->id][suspend->point];
+    } else if (coroutine->is_irregular ||
+               (coroutine->resume && coroutine->resume->block->successor_count > 1)) {
+        emit(lowering->block, naive_move(coroutine->state, operand_constant(suspend->point)),
+             suspend);
+    }
+}
+
+static void lower_resume(Lowering *lowering, const IrValue *resume) {
+    const Coroutine *coroutine = &lowering->coroutines[resume->number];
+    Block **edges = lowering->edges[resume->block->id],
+          **tests = lowering->dispatchers[resume->block->id];
+    uint32_t count = resume->block->successor_count;
+    if (coroutine->slot != PLACE_NONE || count == 1)
+        set_successors(lowering, lowering->block, edges, count);
+    if (coroutine->slot != PLACE_NONE) {
+        emit(lowering->block, naive_swap(coroutine->slot), resume);
+        lowering->block->next = lowering->blocks[coroutine->body->id];
+        return;
+    }
+    for (uint32_t point = 0; point + 1 < count; point++) {
+        Operand test = operand_place(coroutine->state);
+        if (point > 0) {
+            Rewriter rewriter = {lowering->routine, tests[point], lowering->target,
+                                 resume->position};
+            test = rewrite_value(&rewriter, OP_EQ, test, operand_constant(point));
+        }
+        emit(tests[point], naive_branch(edges[point]->id, test, point == 0), resume);
+        Block *otherwise = point + 2 < count ? tests[point + 1] : edges[point + 1];
+        set_successors(lowering, tests[point], (Block *[]){edges[point], otherwise}, 2);
+    }
+}
+
+static void lower_value(Lowering *lowering, const IrValue *value) {
+    switch (value->kind) {
+    case IR_OPERATION: lower_operation(lowering, value); break;
+    case IR_CALL: lower_call(lowering, value); break;
+    case IR_JUMP: lower_edge(lowering, value->block, 0, lowering->block); break;
+    case IR_BRANCH: lower_branch(lowering, value); break;
+    case IR_SUSPEND: lower_suspend(lowering, value); break;
+    case IR_RESUME: lower_resume(lowering, value); break;
+    case IR_START: {
+        const Coroutine *coroutine = &lowering->coroutines[value->number];
+        if (coroutine->slot != PLACE_NONE)
+            emit(lowering->block,
+                 naive_mark(lowering->blocks[coroutine->body->id]->id, coroutine->slot), value);
+        break;
+    }
+    case IR_RETURN: {
+        Operand result = operand_of(lowering, value, 0);
+        emit(lowering->block, naive_return(value->operand_count ? &result : NULL), value);
+        break;
+    }
+    default: g_assert_not_reached();
+    }
+}
+
+static void lower_block(Lowering *lowering, const IrBlock *block) {
+    lowering->block = lowering->blocks[block->id];
+    for (const IrValue *phi = block->first; phi->kind == IR_PHI; phi = phi->next) {
+        uint32_t variable = variable_of(lowering, phi);
+        emit(lowering->block, naive_move(variable, operand_place(variable + 1)), phi);
+    }
+    const GPtrArray *order = scheduler_order(lowering->scheduler, block);
+    for (guint i = order->len; i-- > 0;)
+        lower_value(lowering, order->pdata[i]);
+    for (uint32_t i = 0; lowering->edges[block->id] && i < block->successor_count; i++)
+        lower_edge(lowering, block, i, lowering->edges[block->id][i]);
+}
+
+static void lower_parameters(Lowering *lowering) {
+    Routine *routine = lowering->routine;
+    routine->parameters = ARENA_NEW(routine->arena, uint32_t, routine->source->parameter_count);
+    for (uint32_t i = 0; i < routine->source->parameter_count; i++)
+        routine->parameters[i] = routine_new_place(routine);
+    for (const IrValue *value = routine->source->blocks[0]->first; value->kind == IR_PARAMETER;
+         value = value->next)
+        lowering->variables[value->id] = routine->parameters[value->number] + 1;
+}
+
+static void find_predecessors(Routine *routine) {
+    for (uint32_t b = 0; b < routine->block_count; b++) {
+        Block *block = routine->blocks[b];
+        block->predecessors = ARENA_NEW(routine->arena, Block *, block->predecessor_count);
+        block->predecessor_count = 0;
+    }
+    for (uint32_t b = 0; b < routine->block_count; b++)
+        for (uint32_t i = 0; i < routine->blocks[b]->successor_count; i++) {
+            Block *successor = routine->blocks[b]->successors[i];
+            successor->predecessors[successor->predecessor_count++] = routine->blocks[b];
+        }
+}
+
+Routine *lower(const IrFunction *function, const Target *target, Arena *arena) {
+    Routine *routine = ARENA_NEW(arena, Routine, 1);
+    *routine = (Routine){.arena = arena, .source = function};
+    bool address_last = !target_is_stack(target) || target->has[OP_STORE32][true];
+    g_autoptr(Scheduler) scheduler = scheduler_new(function, address_last);
+    g_autoptr(GPtrArray) layout = g_ptr_array_new();
+    g_autofree uint32_t *variables = g_new0(uint32_t, function->value_count);
+    Lowering lowering = {.target = target,
+                         .routine = routine,
+                         .scheduler = scheduler,
+                         .layout = layout,
+                         .blocks = ARENA_NEW(arena, Block *, function->block_count),
+                         .edges = ARENA_NEW(arena, Block **, function->block_count),
+                         .dispatchers = ARENA_NEW(arena, Block **, function->block_count),
+                         .variables = variables};
+    lower_parameters(&lowering);
+    plan_coroutines(&lowering);
+    plan_blocks(&lowering);
+    for (uint32_t b = 0; b < function->block_count; b++)
+        lower_block(&lowering, function->blocks[b]);
+    find_predecessors(routine);
+    return routine;
+}

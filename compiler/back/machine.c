@@ -1,0 +1,138 @@
+#include "compiler/back/machine.h"
+
+#include "compiler/back/naive.h"
+
+#include <string.h>
+
+// Where a register machine's callee finds its arguments and leaves its result.
+static uint32_t callee_frame(const Instruction *instruction) {
+    const Effect *effect = &instruction->row->effect;
+    bool has_frame = effect->control == CONTROL_CALL && effect->frame != EFFECT_NO_FIELD;
+    return has_frame ? instruction->operands[effect->frame] : PLACE_NONE;
+}
+
+int32_t instruction_direction(const Instruction *instruction, const Routine *routine,
+                              const Block *block) {
+    const Effect *effect = &instruction->row->effect;
+    if (effect->target == EFFECT_NO_FIELD)
+        return 0;
+    uint32_t here = effect->control == CONTROL_CALL ? routine->source->id : block->id;
+    return instruction->operands[effect->target] > here ? 1 : -1;
+}
+
+unsigned instruction_reads(const Instruction *instruction, uint32_t limit, uint32_t *places) {
+    const Row *row = instruction->row;
+    unsigned count = 0;
+    for (unsigned i = 0; i < row->field_count; i++)
+        if (row->fields[i].read && instruction->operands[i] < limit)
+            places[count++] = instruction->operands[i];
+    for (unsigned i = 0; i < instruction->argument_count; i++) {
+        Operand argument = instruction->arguments ? instruction->arguments[i]
+                                                  : operand_place(callee_frame(instruction) + i);
+        if (!argument.constant && argument.value < limit)
+            places[count++] = argument.value;
+    }
+    return count;
+}
+
+unsigned instruction_writes(const Instruction *instruction, uint32_t limit, uint32_t *places) {
+    const Row *row = instruction->row;
+    unsigned count = 0;
+    for (unsigned i = 0; i < row->field_count; i++)
+        if (row->fields[i].written && instruction->operands[i] < limit)
+            places[count++] = instruction->operands[i];
+    if (callee_frame(instruction) < limit)
+        places[count++] = callee_frame(instruction);
+    return count;
+}
+
+void instruction_rename(Instruction *instruction, uint32_t limit, const uint32_t *names) {
+    const Row *row = instruction->row;
+    for (unsigned i = 0; i < row->field_count; i++)
+        if (field_is_place(&row->fields[i]) && instruction->operands[i] < limit)
+            instruction->operands[i] = names[instruction->operands[i]];
+    for (unsigned i = 0; instruction->arguments && i < instruction->argument_count; i++) {
+        Operand *argument = &instruction->arguments[i];
+        if (!argument->constant && argument->value < limit)
+            argument->value = names[argument->value];
+    }
+}
+
+void routine_rename(Routine *routine, const uint32_t *names) {
+    for (uint32_t b = 0; b < routine->block_count; b++) {
+        Block *block = routine->blocks[b];
+        uint32_t kept = 0;
+        for (uint32_t i = 0; i < block->count; i++) {
+            Instruction *instruction = &block->code[i];
+            instruction_rename(instruction, routine->place_count, names);
+            if (naive_is_copy(instruction) &&
+                instruction->operands[NAIVE_RESULT] == instruction->operands[NAIVE_FIRST])
+                continue;
+            if (kept++ != i)
+                block->code[kept - 1] = *instruction;
+        }
+        block->count = kept;
+    }
+    for (uint32_t i = 0; i < routine->source->parameter_count; i++)
+        routine->parameters[i] = names[routine->parameters[i]];
+}
+
+uint32_t *routine_same_names(const Routine *routine) {
+    uint32_t *names = g_new(uint32_t, routine->place_count);
+    for (uint32_t place = 0; place < routine->place_count; place++)
+        names[place] = place;
+    return names;
+}
+
+void routine_free(Routine *routine) {
+    for (uint32_t b = 0; b < routine->block_count; b++)
+        g_free(routine->blocks[b]->code);
+    g_clear_pointer(&routine->constants, g_hash_table_unref);
+}
+
+void block_append(Block *block, Instruction instruction) {
+    if (block->count == block->capacity) {
+        block->capacity = MAX(8, block->capacity * 2);
+        block->code = g_renew(Instruction, block->code, block->capacity);
+    }
+    block->code[block->count++] = instruction;
+}
+
+static void insert(Block *block, uint32_t index, Instruction instruction) {
+    if (!instruction.position && block->count)
+        instruction.position = block->code[MIN(index, block->count - 1)].position;
+    block_append(block, instruction);
+    memmove(&block->code[index + 1], &block->code[index],
+            (block->count - 1 - index) * sizeof(Instruction));
+    block->code[index] = instruction;
+}
+
+void block_insert_at_end(Block *block, Instruction instruction) {
+    Control last = block->count ? block->code[block->count - 1].row->effect.control : CONTROL_NEXT;
+    bool leaves = last == CONTROL_BRANCH || last == CONTROL_RETURN || last == CONTROL_SWAP;
+    insert(block, block->count - leaves, instruction);
+}
+
+void block_insert_at_start(Block *block, Instruction instruction) {
+    insert(block, 0, instruction);
+}
+
+Instruction *block_take_code(Block *block, uint32_t *count) {
+    *count = block->count;
+    block->count = block->capacity = 0;
+    return g_steal_pointer(&block->code);
+}
+
+bool loop_holds(const IrLoop *loop, const Block *block) {
+    const IrLoop *inner = block->loop;
+    while (inner && inner->depth > loop->depth)
+        inner = inner->parent;
+    return inner == loop;
+}
+
+void loop_insert_before(const Routine *routine, const IrLoop *loop, Instruction instruction) {
+    const Block *header = routine->headers[loop->id];
+    for (uint32_t i = 0; i < header->predecessor_count; i++)
+        if (!loop_holds(loop, header->predecessors[i]))
+            block_insert_at_end(header->predecessors[i], instruction);
+}

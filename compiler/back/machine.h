@@ -1,0 +1,110 @@
+// Code on its way from the IR to bytes. An instruction is a row with operands. At first the rows
+// are naive ones and the places are variables; the passes make them the ISA's rows and the frame's
+// slots. A value on the operand stack is a place too: the slot just above those in use.
+#pragma once
+
+#include "compiler/ir/ir.h"
+#include "compiler/isa/match.h"
+
+// Marks a place that is already a slot, or a position on the operand stack, among variables.
+#define PLACE_PINNED 0x80000000U
+#define PLACE_NONE UINT32_MAX
+
+typedef struct {
+    uint32_t value;
+    bool constant; // else the value is a place
+} Operand;
+
+static inline Operand operand_place(uint32_t place) {
+    return (Operand){place, false};
+}
+
+static inline Operand operand_constant(uint32_t value) {
+    return (Operand){value, true};
+}
+
+typedef struct {
+    const Row *row;
+    uint32_t operands[ROW_FIELDS]; // a place, an immediate, or the id of a block or a function
+    uint32_t position;
+    uint32_t depth; // stack code: the slots in use before it
+    int32_t reach;  // the signed distance that it is sized for; 0 until relaxation
+    int16_t growth; // of the operand stack, before any call
+    uint16_t argument_count;
+    uint8_t steps, units; // with any literal that it pops, or any detour
+    uint8_t saves;        // steps, by being a fused row
+    Operand *arguments;   // of a call, until they have been put in place
+} Instruction;
+
+typedef struct Block Block;
+struct Block {
+    uint32_t id; // its index in the function's blocks
+    Instruction *code;
+    uint32_t count, capacity;
+    uint32_t predecessor_count, successor_count;
+    Block **predecessors, **successors; // where values flow
+    Block *next;                        // where control goes from its end, or NULL
+    const IrLoop *loop;
+    float frequency; // a guess at its executions for each call
+    uint32_t address;
+};
+
+// A function's code.
+typedef struct {
+    Arena *arena;
+    const IrFunction *source;
+    Block **blocks; // in layout order
+    uint32_t block_count;
+    Block **headers;       // of each of the source's loops
+    uint32_t place_count;  // variables; once they are allocated, slots
+    uint32_t *parameters;  // the variable for each
+    uint32_t pinned_slots; // coroutines' slots, which follow the parameters'
+    GHashTable *constants; // variable → value, for those that only ever hold one constant
+    uint32_t address;
+} Routine;
+
+static inline bool instruction_is_control(const Instruction *instruction) {
+    return instruction->row->effect.control != CONTROL_NEXT;
+}
+
+// 1 if its target lies ahead and -1 if behind; 0 if it has none.
+int32_t instruction_direction(const Instruction *instruction, const Routine *routine,
+                              const Block *block);
+
+static inline bool field_is_place(const Field *field) {
+    return field->read || field->written;
+}
+
+// The places below `limit` that an instruction reads, a call's arguments included, and writes.
+enum { ACCESS_LIMIT = ROW_FIELDS + 256 };
+unsigned instruction_reads(const Instruction *instruction, uint32_t limit, uint32_t *places);
+unsigned instruction_writes(const Instruction *instruction, uint32_t limit, uint32_t *places);
+
+// Replaces each place below `limit` by its entry in `names`.
+void instruction_rename(Instruction *instruction, uint32_t limit, const uint32_t *names);
+
+// The same for all of a function's code and its parameters. Moves that become idle are dropped.
+void routine_rename(Routine *routine, const uint32_t *names);
+
+// Names that change nothing, for the caller to edit and free.
+uint32_t *routine_same_names(const Routine *routine);
+
+static inline uint32_t routine_new_place(Routine *routine) {
+    return routine->place_count++;
+}
+
+void routine_free(Routine *routine);
+
+void block_append(Block *block, Instruction instruction);
+
+// Before the branch, return or swap that ends the block, if there is one.
+void block_insert_at_end(Block *block, Instruction instruction);
+void block_insert_at_start(Block *block, Instruction instruction);
+
+// Empties the block, and gives the code that it had for the caller to free.
+Instruction *block_take_code(Block *block, uint32_t *count);
+
+bool loop_holds(const IrLoop *loop, const Block *block);
+
+// Puts the instruction on every edge that enters the loop.
+void loop_insert_before(const Routine *routine, const IrLoop *loop, Instruction instruction);

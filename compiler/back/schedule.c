@@ -1,0 +1,145 @@
+#include "compiler/back/schedule.h"
+
+enum { TALLEST_TREE = 48, NEARBY = 12 };
+
+typedef struct {
+    uint32_t uses;
+    uint32_t waiting; // its uses in its own block that are not yet placed
+    uint32_t index;   // in its block
+    bool is_placed;
+    bool steps_a_phi; // it is `phi op constant`, and flows back into that phi
+} Facts;
+
+// The order is built backward. `latest` tracks, for each kind, the last value not yet placed:
+// what a value would have to cross to be placed next.
+typedef enum { KIND_ANY, KIND_ORDERED, KIND_BARRIER, KIND_COUNT } Kind;
+
+struct Scheduler {
+    Facts *facts;
+    bool address_last;
+    const IrBlock *block;
+    GPtrArray *values, *order, *ready_steps;
+    int64_t latest[KIND_COUNT];
+};
+
+// Loads can pass each other, since they all end in the same trap.
+static Kind kind_of(const IrValue *value) {
+    if (value->kind != IR_OPERATION)
+        return KIND_BARRIER;
+    return op_is(value->op, OP_LOADS)     ? KIND_ORDERED
+           : op_is(value->op, OP_ORDERED) ? KIND_BARRIER
+                                          : KIND_ANY;
+}
+
+static void count_uses(Scheduler *scheduler, const IrValue *user) {
+    for (uint32_t i = 0; i < user->operand_count; i++) {
+        const IrValue *operand = user->operands[i];
+        if (operand->kind == IR_CONSTANT)
+            continue;
+        Facts *facts = &scheduler->facts[operand->id];
+        facts->uses++;
+        if (user->kind != IR_PHI)
+            facts->waiting += operand->block == user->block;
+        else if (kind_of(operand) == KIND_ANY && operand->operands[0] == user &&
+                 operand->operands[1]->kind == IR_CONSTANT)
+            facts->steps_a_phi = true;
+    }
+}
+
+Scheduler *scheduler_new(const IrFunction *function, bool address_last) {
+    Scheduler *scheduler = g_new(Scheduler, 1);
+    *scheduler = (Scheduler){.facts = g_new0(Facts, function->value_count),
+                             .address_last = address_last,
+                             .values = g_ptr_array_new(),
+                             .order = g_ptr_array_new(),
+                             .ready_steps = g_ptr_array_new()};
+    for (uint32_t b = 0; b < function->block_count; b++)
+        for (const IrValue *value = function->blocks[b]->first; value; value = value->next)
+            count_uses(scheduler, value);
+    return scheduler;
+}
+
+void scheduler_free(Scheduler *scheduler) {
+    g_free(scheduler->facts);
+    g_ptr_array_unref(scheduler->values);
+    g_ptr_array_unref(scheduler->order);
+    g_ptr_array_unref(scheduler->ready_steps);
+    g_free(scheduler);
+}
+
+uint32_t scheduler_uses(const Scheduler *scheduler, const IrValue *value) {
+    return value->kind == IR_CONSTANT ? 0 : scheduler->facts[value->id].uses;
+}
+
+static int64_t latest(Scheduler *scheduler, Kind kind) {
+    int64_t *index = &scheduler->latest[kind];
+    for (; *index >= 0; --*index) {
+        const IrValue *value = scheduler->values->pdata[*index];
+        if (!scheduler->facts[value->id].is_placed && kind_of(value) >= kind)
+            break;
+    }
+    return *index;
+}
+
+static bool can_sink(Scheduler *scheduler, const IrValue *value) {
+    if ((value->kind != IR_OPERATION && value->kind != IR_CALL) || value->block != scheduler->block)
+        return false;
+    const Facts *facts = &scheduler->facts[value->id];
+    if (facts->uses != 1 || facts->is_placed)
+        return false;
+    if (kind_of(value) == KIND_BARRIER)
+        return latest(scheduler, KIND_ORDERED) == facts->index;
+    bool crosses = latest(scheduler, KIND_BARRIER) > facts->index;
+    if (kind_of(value) == KIND_ORDERED)
+        return !crosses;
+    // Sinking it far would keep two values alive in place of one.
+    bool is_far = crosses || latest(scheduler, KIND_ANY) > facts->index + NEARBY;
+    return !is_far || scheduler_uses(scheduler, value->operands[0]) != 1 ||
+           scheduler_uses(scheduler, value->operands[1]) != 1;
+}
+
+static void place(Scheduler *scheduler, IrValue *value, unsigned height) {
+    scheduler->facts[value->id].is_placed = true;
+    g_ptr_array_add(scheduler->order, value);
+    bool flip =
+        scheduler->address_last && value->kind == IR_OPERATION && op_is(value->op, OP_STORES);
+    for (uint32_t i = value->operand_count; i-- > 0;) {
+        IrValue *operand = value->operands[i ^ flip];
+        if (operand->kind == IR_CONSTANT || operand->block != scheduler->block)
+            continue;
+        Facts *facts = &scheduler->facts[operand->id];
+        if (--facts->waiting == 0 && facts->steps_a_phi)
+            g_ptr_array_add(scheduler->ready_steps, operand);
+        else if (height < TALLEST_TREE && can_sink(scheduler, operand))
+            place(scheduler, operand, height + 1);
+    }
+}
+
+// A step such as i + 1 goes as late as it can, after the last use of i, so that both share a place.
+static void place_ready_steps(Scheduler *scheduler) {
+    GPtrArray *ready = scheduler->ready_steps;
+    while (ready->len > 0)
+        place(scheduler, g_ptr_array_remove_index(ready, ready->len - 1), 0);
+}
+
+const GPtrArray *scheduler_order(Scheduler *scheduler, const IrBlock *block) {
+    scheduler->block = block;
+    g_ptr_array_set_size(scheduler->values, 0);
+    g_ptr_array_set_size(scheduler->order, 0);
+    for (IrValue *value = block->first; value; value = value->next) {
+        if (value->kind == IR_PARAMETER || value->kind == IR_PHI)
+            continue;
+        Facts *facts = &scheduler->facts[value->id];
+        facts->index = scheduler->values->len;
+        g_ptr_array_add(scheduler->values, value);
+        if (facts->steps_a_phi && facts->waiting == 0)
+            g_ptr_array_add(scheduler->ready_steps, value);
+    }
+    for (Kind kind = 0; kind < KIND_COUNT; kind++)
+        scheduler->latest[kind] = (int64_t)scheduler->values->len - 1;
+    for (int64_t root; (root = latest(scheduler, KIND_ANY)) >= 0;) {
+        place(scheduler, scheduler->values->pdata[root], 0);
+        place_ready_steps(scheduler);
+    }
+    return scheduler->order;
+}

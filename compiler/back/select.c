@@ -1,0 +1,96 @@
+#include "compiler/back/select.h"
+
+#include "compiler/back/literal.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    const Target *target;
+    const Effect *effect;
+    Setting setting;
+    Instruction *best;
+    unsigned cost;
+} Selection;
+
+// A branch that falls short can hop forward to a jump; a popped distance never falls short.
+static bool distance_fits(const Selection *selection, const Field *field) {
+    if (!selection->setting.unsettled || field->popped)
+        return field_holds(field, (uint32_t)selection->setting.reach);
+    return selection->effect->control == CONTROL_BRANCH &&
+           field_holds(field, selection->target->hop);
+}
+
+static bool place_fits(const Selection *selection, const Field *field, uint32_t place) {
+    if (field->kind == FIELD_ACCUMULATOR || place == PLACE_ACCUMULATOR)
+        return field->kind == FIELD_ACCUMULATOR && place == PLACE_ACCUMULATOR;
+    return field_holds(field, field_value_of(field, place, selection->setting.depth)) &&
+           (field->kind != FIELD_REGISTER || place < selection->target->isa->registers);
+}
+
+static bool find_operand(const Selection *selection, const Binding *binding, unsigned index,
+                         uint32_t *operand) {
+    const Field *field = &binding->row->fields[index];
+    bool has_input = binding->bound >> index & 1;
+    if (field_is_distance(field)) {
+        *operand = selection->effect->target;
+        return distance_fits(selection, field);
+    }
+    if (!has_input && !field->written)
+        return false;
+    *operand = has_input ? binding->inputs[index] : binding->outputs[index];
+    if (field_is_immediate(field))
+        return true;
+    return !(binding->constants >> index & 1) && place_fits(selection, field, *operand) &&
+           (!field->written || binding->outputs[index] == *operand);
+}
+
+static void weigh(const Binding *binding, void *context) {
+    Selection *selection = context;
+    const Row *row = binding->row;
+    if ((row->replaces && !selection->setting.allow_fused) ||
+        COST_STEP + row->units >= selection->cost)
+        return;
+    uint32_t operands[ROW_FIELDS];
+    for (unsigned i = 0; i < row->field_count; i++)
+        if (!find_operand(selection, binding, i, &operands[i]))
+            return;
+
+    LiteralSize prefix = {0, 0};
+    if (row->popped) {
+        uint32_t operand = operands[row->popped - row->fields];
+        prefix =
+            field_is_distance(row->popped)
+                ? literal_size_below(selection->target, (uint32_t)abs(selection->setting.reach))
+                : literal_size(selection->target,
+                               field_value_of(row->popped, operand, selection->setting.depth));
+        if (prefix.steps == 0)
+            return;
+    }
+    unsigned cost = (1U + prefix.steps) * COST_STEP + row->units + prefix.units;
+    if (cost >= selection->cost)
+        return;
+    selection->cost = cost;
+    Instruction *best = selection->best;
+    best->row = row;
+    for (unsigned i = 0; i < row->field_count; i++)
+        best->operands[i] = operands[i];
+    best->depth = selection->setting.depth;
+    best->growth = row->effect.growth;
+    best->reach = selection->setting.reach;
+    best->steps = 1 + prefix.steps;
+    best->units = row->units + prefix.units;
+}
+
+bool select_exact(const Target *target, const Effect *effect, Setting setting,
+                  Instruction *chosen) {
+    Selection selection = {target, effect, setting, chosen, COST_IMPOSSIBLE};
+    isa_match(target->isa, effect, weigh, &selection);
+    return selection.cost < COST_IMPOSSIBLE;
+}
+
+bool select_row(const Target *target, const Row *row, const Effect *effect, Setting setting,
+                Instruction *chosen) {
+    Selection selection = {target, effect, setting, chosen, COST_IMPOSSIBLE};
+    row_match(row, effect, weigh, &selection);
+    return selection.cost < COST_IMPOSSIBLE;
+}

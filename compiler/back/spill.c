@@ -1,0 +1,267 @@
+#include "compiler/back/spill.h"
+
+#include "compiler/back/naive.h"
+
+enum { CLUSTER_GAP = 6 };
+
+// The references to one spilled variable that are being gathered into a piece.
+typedef struct {
+    const Block *block; // NULL if there are none
+    uint32_t last;
+    uint32_t index; // among the block's clusters
+} OpenCluster;
+
+typedef struct {
+    uint32_t home, piece;
+    uint32_t first, last, last_write; // PLACE_NONE if it is never written
+    bool starts_with_read, needs_register;
+} Cluster;
+
+typedef struct {
+    Routine *routine;
+    GArray *standings;
+    uint32_t count; // of the variables that there were before
+    uint32_t *names;
+} Spiller;
+
+static Standing *standing_of(const Spiller *spiller, uint32_t variable) {
+    return &g_array_index(spiller->standings, Standing, variable);
+}
+
+static bool is_spilled(const Spiller *spiller, uint32_t place) {
+    return place < spiller->count && standing_of(spiller, place)->is_spilled;
+}
+
+// A constant is set afresh rather than kept in a slot.
+static Operand source_of(const Spiller *spiller, uint32_t home) {
+    gpointer value;
+    GHashTable *constants = spiller->routine->constants;
+    return constants &&
+                   g_hash_table_lookup_extended(constants, GUINT_TO_POINTER(home), NULL, &value)
+               ? operand_constant(GPOINTER_TO_UINT(value))
+               : operand_place(home);
+}
+
+static uint32_t new_piece(const Spiller *spiller, uint32_t home, Grain grain) {
+    Standing standing = {home, grain, false};
+    g_array_append_val(spiller->standings, standing);
+    return routine_new_place(spiller->routine);
+}
+
+// Drops each setting of a spilled constant, and gives moves and calls the constant itself.
+static void rematerialise(const Spiller *spiller, Block *block) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < block->count; i++) {
+        Instruction instruction = block->code[i];
+        uint32_t result = instruction.operands[NAIVE_RESULT],
+                 first = instruction.operands[NAIVE_FIRST];
+        if (naive_is_constant(&instruction) && is_spilled(spiller, result) &&
+            source_of(spiller, result).constant)
+            continue;
+        if (naive_is_copy(&instruction) && is_spilled(spiller, first) && result < spiller->count) {
+            instruction = naive_move(result, source_of(spiller, first));
+            instruction.position = block->code[i].position;
+        }
+        for (unsigned k = 0; k < instruction.argument_count; k++)
+            if (!instruction.arguments[k].constant &&
+                is_spilled(spiller, instruction.arguments[k].value))
+                instruction.arguments[k] = source_of(spiller, instruction.arguments[k].value);
+        block->code[kept++] = instruction;
+    }
+    block->count = kept;
+}
+
+// A piece that failed gives its references back to its home.
+static void retire(Spiller *spiller, const GArray *failed) {
+    for (guint i = 0; i < failed->len; i++) {
+        uint32_t variable = g_array_index(failed, uint32_t, i);
+        const Standing *standing = standing_of(spiller, variable);
+        uint32_t home = standing->grain == GRAIN_WHOLE ? variable : standing->home;
+        g_assert(standing->grain < GRAIN_INSTRUCTION);
+        Grain finer = MAX(standing_of(spiller, home)->grain, standing->grain + 1);
+        *standing_of(spiller, home) = (Standing){home, finer, true};
+        spiller->names[variable] = home;
+    }
+    routine_rename(spiller->routine, spiller->names);
+    for (guint i = 0; i < failed->len; i++)
+        spiller->names[g_array_index(failed, uint32_t, i)] = g_array_index(failed, uint32_t, i);
+    for (uint32_t b = 0; spiller->routine->constants && b < spiller->routine->block_count; b++)
+        rematerialise(spiller, spiller->routine->blocks[b]);
+}
+
+// Renames the loop's references, and lists the variables that it splits.
+static void gather_loop(Spiller *spiller, const GPtrArray *blocks, GArray *homes,
+                        bool *is_written) {
+    uint32_t places[2 * ACCESS_LIMIT];
+    for (guint b = 0; b < blocks->len; b++) {
+        Block *block = blocks->pdata[b];
+        for (uint32_t i = 0; i < block->count; i++) {
+            unsigned reads = instruction_reads(&block->code[i], spiller->count, places);
+            unsigned count =
+                reads + instruction_writes(&block->code[i], spiller->count, places + reads);
+            for (unsigned k = 0; k < count; k++) {
+                uint32_t home = places[k];
+                if (!is_spilled(spiller, home) || standing_of(spiller, home)->grain != GRAIN_LOOP)
+                    continue;
+                if (spiller->names[home] == home) {
+                    spiller->names[home] = new_piece(spiller, home, GRAIN_LOOP);
+                    is_written[home] = false;
+                    g_array_append_val(homes, home);
+                }
+                is_written[home] |= k >= reads;
+            }
+            instruction_rename(&block->code[i], spiller->count, spiller->names);
+        }
+    }
+}
+
+static void store_at_exits(const Liveness *liveness, const IrLoop *loop, const GPtrArray *blocks,
+                           uint32_t home, uint32_t piece) {
+    for (guint b = 0; b < blocks->len; b++) {
+        const Block *block = blocks->pdata[b];
+        for (uint32_t i = 0; i < block->successor_count; i++)
+            if (block->successors[i]->loop != loop &&
+                liveness_enters(liveness, home, block->successors[i]))
+                block_insert_at_start(block->successors[i], naive_move(home, operand_place(piece)));
+    }
+}
+
+static void split_loop(Spiller *spiller, const Liveness *liveness, const IrLoop *loop,
+                       const GPtrArray *blocks, bool *is_written) {
+    g_autoptr(GArray) homes = g_array_new(false, false, sizeof(uint32_t));
+    gather_loop(spiller, blocks, homes, is_written);
+    for (guint i = 0; i < homes->len; i++) {
+        uint32_t home = g_array_index(homes, uint32_t, i), piece = spiller->names[home];
+        Operand source = source_of(spiller, home);
+        if (source.constant || liveness_enters(liveness, home, spiller->routine->headers[loop->id]))
+            loop_insert_before(spiller->routine, loop, naive_move(piece, source));
+        if (is_written[home])
+            store_at_exits(liveness, loop, blocks, home, piece);
+        spiller->names[home] = home;
+    }
+}
+
+static void split_innermost_loops(Spiller *spiller) {
+    const IrFunction *function = spiller->routine->source;
+    if (function->loop_count == 0)
+        return;
+    g_autoptr(Liveness) liveness = liveness_new(spiller->routine);
+    liveness_find_ranges(liveness);
+    bool *is_outer = ARENA_NEW(liveness->arena, bool, function->loop_count);
+    bool *is_written = ARENA_NEW(liveness->arena, bool, spiller->count);
+    g_autoptr(GPtrArray) members =
+        g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    for (uint32_t i = 0; i < function->loop_count; i++) {
+        g_ptr_array_add(members, g_ptr_array_new());
+        if (function->loops[i]->parent)
+            is_outer[function->loops[i]->parent->id] = true;
+    }
+    for (uint32_t b = 0; b < spiller->routine->block_count; b++)
+        if (spiller->routine->blocks[b]->loop)
+            g_ptr_array_add(members->pdata[spiller->routine->blocks[b]->loop->id],
+                            spiller->routine->blocks[b]);
+    for (uint32_t i = 0; i < function->loop_count; i++)
+        if (!is_outer[i])
+            split_loop(spiller, liveness, function->loops[i], members->pdata[i], is_written);
+}
+
+// A call takes operands from anywhere, and a move can have a slot at one end.
+static bool needs_registers(const Spiller *spiller, const Instruction *instruction) {
+    if (!naive_is_copy(instruction))
+        return !naive_is_open_call(instruction);
+    uint32_t to = instruction->operands[NAIVE_RESULT], from = instruction->operands[NAIVE_FIRST];
+    return MAX(to, from) == PLACE_ACCUMULATOR ||
+           (is_spilled(spiller, to) && is_spilled(spiller, from));
+}
+
+static void gather_clusters(const Spiller *spiller, const Block *block, OpenCluster *open,
+                            GArray *clusters) {
+    uint32_t places[2 * ACCESS_LIMIT];
+    for (uint32_t i = 0; i < block->count; i++) {
+        const Instruction *instruction = &block->code[i];
+        unsigned reads = instruction_reads(instruction, spiller->count, places);
+        unsigned count = reads + instruction_writes(instruction, spiller->count, places + reads);
+        for (unsigned k = 0; k < count; k++) {
+            uint32_t home = places[k];
+            if (!is_spilled(spiller, home))
+                continue;
+            uint32_t gap = standing_of(spiller, home)->grain == GRAIN_INSTRUCTION ? 0 : CLUSTER_GAP;
+            if (open[home].block != block || i - open[home].last > gap) {
+                Cluster cluster = {home, home, i, i, PLACE_NONE, k < reads, false};
+                open[home] = (OpenCluster){block, i, clusters->len};
+                g_array_append_val(clusters, cluster);
+            }
+            Cluster *cluster = &g_array_index(clusters, Cluster, open[home].index);
+            cluster->last = open[home].last = i;
+            cluster->last_write = k < reads ? cluster->last_write : i;
+            // Of a move between two slots, only the source needs a register.
+            cluster->needs_register |=
+                needs_registers(spiller, instruction) && !(naive_is_copy(instruction) && k > 0);
+        }
+    }
+}
+
+static void append_move(Block *block, uint32_t to, Operand from, const Instruction *near) {
+    Instruction move = naive_move(to, from);
+    move.position = near->position;
+    block_append(block, move);
+}
+
+static void split_clusters(Spiller *spiller, const Liveness *liveness, Block *block,
+                           GArray *clusters) {
+    uint32_t count, next = 0;
+    g_autofree Instruction *code = block_take_code(block, &count);
+    g_autoptr(GPtrArray) active = g_ptr_array_new();
+    for (uint32_t i = 0; i < count; i++) {
+        for (; next < clusters->len && g_array_index(clusters, Cluster, next).first == i; next++) {
+            Cluster *cluster = &g_array_index(clusters, Cluster, next);
+            if (!cluster->needs_register)
+                continue;
+            Grain grain = cluster->first == cluster->last ? GRAIN_INSTRUCTION : GRAIN_CLUSTER;
+            cluster->piece = spiller->names[cluster->home] =
+                new_piece(spiller, cluster->home, grain);
+            if (cluster->starts_with_read)
+                append_move(block, cluster->piece, source_of(spiller, cluster->home), &code[i]);
+            g_ptr_array_add(active, cluster);
+        }
+        instruction_rename(&code[i], spiller->count, spiller->names);
+        block_append(block, code[i]);
+        for (guint k = active->len; k-- > 0;) {
+            const Cluster *cluster = active->pdata[k];
+            uint32_t after = liveness_point(liveness, block, cluster->last) + 2;
+            if (cluster->last_write == i && (cluster->last + 1 == count ||
+                                             ranges_cover(&liveness->ranges[cluster->home], after)))
+                append_move(block, cluster->home, operand_place(cluster->piece), &code[i]);
+            if (cluster->last == i) {
+                spiller->names[cluster->home] = cluster->home;
+                g_ptr_array_remove_index_fast(active, k);
+            }
+        }
+    }
+}
+
+static void split_blocks(Spiller *spiller) {
+    g_autoptr(Liveness) liveness = liveness_new(spiller->routine);
+    liveness_find_ranges(liveness);
+    OpenCluster *open = ARENA_NEW(liveness->arena, OpenCluster, spiller->count);
+    g_autoptr(GArray) clusters = g_array_new(false, false, sizeof(Cluster));
+    for (uint32_t b = 0; b < spiller->routine->block_count; b++) {
+        g_array_set_size(clusters, 0);
+        gather_clusters(spiller, spiller->routine->blocks[b], open, clusters);
+        if (clusters->len > 0)
+            split_clusters(spiller, liveness, spiller->routine->blocks[b], clusters);
+    }
+}
+
+void spill(Routine *routine, GArray *standings, const GArray *failed) {
+    g_autofree uint32_t *names = routine_same_names(routine);
+    Spiller spiller = {routine, standings, routine->place_count, names};
+    retire(&spiller, failed);
+    split_innermost_loops(&spiller);
+    split_blocks(&spiller);
+    for (uint32_t variable = 0; variable < spiller.count; variable++) {
+        Standing *standing = standing_of(&spiller, variable);
+        if (standing->is_spilled)
+            standing->grain = MAX(standing->grain, GRAIN_CLUSTER);
+    }
+}

@@ -5,11 +5,10 @@
 #include "compiler/front/ast.h"
 #include "compiler/opt/optimise.h"
 #include "compiler/support/phases.h"
-#include "vms/runtime/module.h"
+#include "vms/generate/vm.h"
 #include "vms/runtime/sandbox.h"
 
 typedef enum { ENGINE_BYTECODE, ENGINE_TREE, ENGINE_NATIVE, ENGINE_JIT, ENGINE_AUTO } EngineKind;
-typedef enum { DISPATCH_SWITCH, DISPATCH_GOTO, DISPATCH_TAIL, DISPATCH_DIRECT } Dispatch;
 
 // The code layouts that each VM can be built in.
 enum { ENGINE_LAYOUTS = 4 };
@@ -36,8 +35,9 @@ typedef struct {
     Dispatch dispatch;
     bool fuse, guard;
     OptLevel level;
-    const HostCompiler *compiler; // NULL if it needs none
-    Isa *isa;                     // bytecode only; with its mined rows if `fuse`
+    const HostCompiler *compiler;    // NULL if it needs none
+    Isa *isa;                        // bytecode only; with its mined rows if `fuse`
+    struct Interpreter *interpreter; // what has been derived from the ISA and loaded for it
     EngineSettings settings;
 } Engine;
 

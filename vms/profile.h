@@ -27,6 +27,7 @@ typedef struct {
     uint64_t branches;                  // the guest's conditional branches
     uint64_t dispatch_misses[MODEL_COUNT], branch_misses[MODEL_COUNT];
     uint64_t *row_executions; // by index in the ISA's rows
+    uint64_t *row_savings;    // likewise: the steps that each fused row spared
     ProfileEntry *entries;    // by index in the bytecode's instructions
 } Profile;
 

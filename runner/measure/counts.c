@@ -51,7 +51,8 @@ void counts_add_details(json_t *counts, const Isa *isa, const Profile *profile) 
         if (executions)
             json_object_set_new(opcodes, row->name, json_integer(executions));
         if (executions && row->replaces)
-            json_object_set_new(fusions, row->name, json_integer(executions * (row->replaces - 1)));
+            json_object_set_new(fusions, row->name,
+                                json_integer((json_int_t)profile->row_savings[i]));
     }
     json_object_set_new(counts, "opcodes", opcodes);
     json_object_set_new(counts, "fusions", fusions);

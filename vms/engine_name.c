@@ -1,0 +1,141 @@
+#include "vms/engine_name.h"
+
+#include "compiler/isa/catalog.h"
+#include "compiler/support/suggest.h"
+#include "vms/defaults.h"
+
+#include <string.h>
+
+typedef enum {
+    PART_DISPATCH,
+    PART_FUSION,
+    PART_CHECKS,
+    PART_LEVEL,
+    PART_COMPILER,
+    PART_COUNT
+} Part;
+
+static const char *const part_names[PART_COUNT] = {"dispatch", "fusion", "memory checks",
+                                                   "optimiser", "compiler"};
+
+static const struct {
+    const char *name;
+    Part part;
+    int value;
+} options[] = {
+    {"switch", PART_DISPATCH, DISPATCH_SWITCH},
+    {"goto", PART_DISPATCH, DISPATCH_GOTO},
+    {"tail", PART_DISPATCH, DISPATCH_TAIL},
+    {"direct", PART_DISPATCH, DISPATCH_DIRECT},
+    {"fuse", PART_FUSION, true},
+    {"nofuse", PART_FUSION, false},
+    {"check", PART_CHECKS, false},
+    {"guard", PART_CHECKS, true},
+    {"O2", PART_LEVEL, OPT_O2},
+    {"O1", PART_LEVEL, OPT_O1},
+    {"O0", PART_LEVEL, OPT_O0},
+    {"cc=", PART_COMPILER, 0},
+};
+
+// With a bit for each part that the kind has.
+static const struct {
+    const char *name;
+    unsigned parts;
+} kinds[] = {
+    [ENGINE_BYTECODE] = {"", (1U << PART_COUNT) - 1},
+    [ENGINE_TREE] = {"tree", 0},
+    [ENGINE_NATIVE] = {"native", 1U << PART_CHECKS | 1U << PART_LEVEL | 1U << PART_COMPILER},
+    [ENGINE_JIT] = {"jit", 1U << PART_CHECKS | 1U << PART_LEVEL},
+    [ENGINE_AUTO] = {"auto", (1U << PART_COUNT) - 1},
+};
+
+static const char path_suffix[] = ".isa";
+
+// A path may hold colons of its own.
+static size_t name_length(const char *text) {
+    if (g_str_has_suffix(text, path_suffix))
+        return strlen(text);
+    const char *end = g_strrstr(text, ".isa:");
+    return end ? (size_t)(end - text) + strlen(path_suffix) : strcspn(text, ":");
+}
+
+static bool reject_option(const Engine *engine, const char *word, GError **error) {
+    const char *names[G_N_ELEMENTS(options) + 1] = {NULL};
+    for (unsigned i = 0; i < G_N_ELEMENTS(options); i++)
+        names[i] = options[i].name;
+    g_autofree char *hint = suggest_hint(word, names);
+    return FAIL_USAGE(error, "unknown option '%s' in the engine '%s'%s", word, engine->name,
+                      *hint ? hint : "; 'vmduel --help' lists them");
+}
+
+static bool read_option(Engine *engine, const char *word, const char *given[PART_COUNT],
+                        GError **error) {
+    unsigned i = 0;
+    while (i < G_N_ELEMENTS(options) && !g_str_equal(word, options[i].name) &&
+           !(options[i].part == PART_COMPILER && g_str_has_prefix(word, options[i].name)))
+        i++;
+    if (i == G_N_ELEMENTS(options))
+        return reject_option(engine, word, error);
+    Part part = options[i].part;
+    if (!(kinds[engine->kind].parts & 1U << part))
+        return FAIL_USAGE(error, "%s has no choice of %s, so it takes no '%s'",
+                          kinds[engine->kind].name, part_names[part], word);
+    if (given[part] && !g_str_equal(given[part], word))
+        return FAIL_USAGE(error, "the engine '%s' asks for both '%s' and '%s'", engine->name,
+                          given[part], word);
+    given[part] = word;
+    switch (part) {
+    case PART_DISPATCH: engine->dispatch = options[i].value; break;
+    case PART_FUSION: engine->fuse = options[i].value; break;
+    case PART_CHECKS: engine->guard = options[i].value; break;
+    case PART_LEVEL: engine->level = options[i].value; break;
+    default: break;
+    }
+    return true;
+}
+
+char *engine_read_name(Engine *engine, GError **error) {
+    size_t length = name_length(engine->name);
+    g_autofree char *name = g_strndup(engine->name, length);
+    engine->kind = ENGINE_BYTECODE;
+    for (EngineKind kind = ENGINE_TREE; kind < G_N_ELEMENTS(kinds); kind++)
+        if (g_str_equal(name, kinds[kind].name))
+            engine->kind = kind;
+    engine->fuse = true;
+    engine->level = OPT_O2;
+
+    const char *given[PART_COUNT] = {NULL};
+    g_auto(GStrv) words = g_strsplit(engine->name + length, ":", -1);
+    for (char **word = words + (words[0] != NULL); *word; word++)
+        if (!read_option(engine, *word, given, error))
+            return NULL;
+    if (kinds[engine->kind].parts & 1U << PART_COMPILER) {
+        const char *compiler = given[PART_COMPILER] ? strchr(given[PART_COMPILER], '=') + 1 : NULL;
+        engine->compiler = host_compiler_find(compiler, error);
+        if (!engine->compiler || !vm_check_compiler(engine->compiler, engine->dispatch, error))
+            return NULL;
+    }
+    return engine->kind == ENGINE_BYTECODE ? g_steal_pointer(&name)
+           : engine->kind == ENGINE_AUTO   ? defaults_get("run")
+                                           : g_strdup("");
+}
+
+Isa *engine_load_isa(const char *name, GError **error) {
+    g_autofree char *shipped = catalog_path(name);
+    if (shipped || g_str_has_suffix(name, path_suffix))
+        return isa_load(name, error);
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_auto(GStrv) machines = catalog_names();
+    g_strv_builder_addv(builder, (const char **)machines);
+    for (EngineKind kind = ENGINE_TREE; kind < G_N_ELEMENTS(kinds); kind++)
+        g_strv_builder_add(builder, kinds[kind].name);
+    g_auto(GStrv) names = g_strv_builder_end(builder);
+    g_autofree char *hint = suggest_hint(name, (const char *const *)names);
+    if (g_strv_contains((const char *const *)names, name))
+        (void)FAIL_USAGE(error, "%s runs no bytecode, so it has no ISA", name);
+    else
+        (void)FAIL_USAGE(error, "unknown engine '%s'%s", name,
+                         *hint ? hint
+                               : "; 'vmduel isa list' names the ISAs, and a path must end in .isa");
+    return NULL;
+}

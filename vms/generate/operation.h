@@ -1,0 +1,9 @@
+// An operation as C, for every generated handler.
+#pragma once
+
+#include "compiler/support/op.h"
+
+#include <glib.h>
+
+// The operands are C expressions. The text needs the skeleton's LOAD and STORE, and `guest`.
+void operation_print(GString *out, Op op, const char *a, const char *b);

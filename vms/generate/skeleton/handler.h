@@ -1,0 +1,107 @@
+// What generated handlers are written in. The generated file defines VM_UNIT (in bytes),
+// VM_OPCODE_BITS, VM_STACK and VM_PROBE first, and a dispatch style defines DISPATCH().
+#pragma once
+
+#include "vms/generate/skeleton/abi.h"
+#include "vms/runtime/access.h"
+
+typedef uint64_t __attribute__((aligned(1), may_alias)) VmWord;
+
+// The arguments are constants, so this is one load of the narrowest width, and at most a shift
+// and a mask.
+GUEST_INLINE uint32_t vm_bits(const uint8_t *pc, unsigned offset, unsigned count, int is_signed) {
+    const uint8_t *at = pc + offset / 8;
+    unsigned top = offset % 8 + count;
+    uint64_t word = top <= 8    ? *at
+                    : top <= 16 ? *(const GuestCell16 *)at
+                    : top <= 32 ? *(const GuestCell32 *)at
+                                : *(const VmWord *)at;
+    uint32_t raised = (uint32_t)(word >> offset % 8) << (32 - count);
+    return is_signed ? (uint32_t)((int32_t)raised >> (32 - count)) : raised >> (32 - count);
+}
+
+#define BITS(offset, count) vm_bits(pc, offset, count, 0)
+#define SIGNED_BITS(offset, count) vm_bits(pc, offset, count, 1)
+#define OPCODE() BITS(VM_UNIT * 8 - VM_OPCODE_BITS, VM_OPCODE_BITS)
+#define POP() (*--sp)
+
+#define LOAD(bits, address) guest_load##bits(guest, memory, memory_size, address)
+#define STORE(bits, address, value) guest_store##bits(guest, memory, memory_size, address, value)
+
+#if VM_PROBE
+#define PROBE() vm_probe_note(probe, pc)
+#else
+#define PROBE() ((void)0)
+#endif
+
+// `units` is the instruction's length, and a distance counts from its end.
+#define AFTER(units, distance) (pc + ((intptr_t)(int32_t)(distance) + (units)) * VM_UNIT)
+
+#define GO(address)                                                                                \
+    {                                                                                              \
+        pc = (address);                                                                            \
+        DISPATCH();                                                                                \
+    }
+
+#define NEXT(units) GO(AFTER(units, 0))
+#define JUMP(units, distance) GO(AFTER(units, distance))
+
+// The empty statement keeps the compiler from making this a conditional move, which would hand the
+// guest's branch to the indirect predictor and make the next fetch wait for the comparison.
+#define BRANCH(units, condition, distance)                                                         \
+    if (condition) {                                                                               \
+        __asm__ volatile("");                                                                      \
+        JUMP(units, distance)                                                                      \
+    }                                                                                              \
+    NEXT(units)
+
+// A function's header lies just before its entry: its slots, then its parameters.
+#define HEADER_SLOTS(entry) (*(const GuestCell16 *)((entry) - 4))
+#define HEADER_PARAMETERS(entry) ((entry)[-2])
+
+#define ENTER(units, entry, frame)                                                                 \
+    *--rp = (VmReturn){AFTER(units, 0), fp};                                                       \
+    fp = (frame);                                                                                  \
+    if (GUEST_RARELY((char *)fp + VM_FRAME_ROOM > (char *)rp))                                     \
+        guest->trap(guest, TRAP_STACK);                                                            \
+    if (VM_STACK)                                                                                  \
+        sp = fp + HEADER_SLOTS(entry);                                                             \
+    GO(entry)
+
+#define CALL(units, distance, base) ENTER(units, AFTER(units, distance), fp + (base))
+#define STACK_CALL(units, distance)                                                                \
+    ENTER(units, AFTER(units, distance), sp - HEADER_PARAMETERS(AFTER(units, distance)))
+
+// The record below main's frame has no address.
+#define LEAVE(results)                                                                             \
+    if (VM_STACK)                                                                                  \
+        sp = fp + (results);                                                                       \
+    fp = rp->fp;                                                                                   \
+    if (GUEST_RARELY(!rp->pc))                                                                     \
+        return;                                                                                    \
+    GO(rp++->pc)
+
+#define RETURN(value)                                                                              \
+    fp[0] = (value);                                                                               \
+    LEAVE(1)
+
+// A resume point is the low half of an address; the high half is that of any address nearby.
+#define MARK(units, distance, slot)                                                                \
+    fp[slot] = (uint32_t)(uintptr_t)AFTER(units, distance);                                        \
+    NEXT(units)
+
+#define SWAP(units, slot)                                                                          \
+    uint32_t resume = fp[slot];                                                                    \
+    fp[slot] = (uint32_t)(uintptr_t)AFTER(units, 0);                                               \
+    GO(pc + (int32_t)(resume - (uint32_t)(uintptr_t)pc))
+
+// The machine's state as main starts. What an ISA does not use, the compiler drops.
+#define VM_STATE                                                                                   \
+    const uint8_t *pc = entry;                                                                     \
+    uint32_t *fp = (uint32_t *)guest->stack, *sp = fp + HEADER_SLOTS(entry), acc = 0;              \
+    VmReturn *rp = (VmReturn *)guest->stack_end - 1;                                               \
+    uint8_t *const memory = guest->memory;                                                         \
+    const uint64_t memory_size = guest->memory_size;                                               \
+    *rp = (VmReturn){0, fp};
+
+#define VM_EXPORT __attribute__((visibility("default")))

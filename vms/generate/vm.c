@@ -1,0 +1,119 @@
+#include "vms/generate/vm.h"
+
+#include "compiler/isa/encoding.h"
+#include "compiler/support/error.h"
+#include "vms/generate/handlers.h"
+
+const char *const dispatch_names[DISPATCH_COUNT] = {"switch", "goto", "tail", "direct"};
+
+static const char *const common_flags[] = {
+    "-O2", "-g", "-gdwarf-4", "-std=gnu11", "-fno-stack-protector", "-fno-tree-slp-vectorize",
+    NULL};
+
+// Compilers like to merge the handlers' common ends, which costs a jump, and to merge or copy the
+// indirect jump itself, which would turn one style into another.
+static const char *const clang_flags[DISPATCH_COUNT][10] = {
+    [DISPATCH_SWITCH] = {"-mllvm", "-enable-tail-merge=false", "-mllvm",
+                         "-simplifycfg-sink-common=false", "-mllvm", "-disable-early-taildup",
+                         "-mllvm", "-tail-dup-placement=false"},
+    [DISPATCH_GOTO] = {"-mllvm", "-enable-tail-merge=false", "-mllvm",
+                       "-simplifycfg-sink-common=false", "-mllvm", "-tail-dup-pred-size=5000",
+                       "-mllvm", "-tail-dup-succ-size=5000"},
+    [DISPATCH_TAIL] = {"-mllvm", "-enable-tail-merge=false", "-mllvm",
+                       "-simplifycfg-sink-common=false"},
+    [DISPATCH_DIRECT] = {"-mllvm", "-enable-tail-merge=false", "-mllvm",
+                         "-simplifycfg-sink-common=false", "-g0"},
+};
+static const char *const gcc_flags[] = {"-fno-gcse", "-fno-crossjumping", "-fno-tree-tail-merge",
+                                        NULL};
+
+bool vm_check_compiler(const HostCompiler *compiler, Dispatch dispatch, GError **error) {
+    if (dispatch < DISPATCH_TAIL || (compiler->has_musttail && compiler->has_preserve_none))
+        return true;
+    return FAIL(
+        error, "%s cannot build '%s' dispatch: it lacks the %s attribute; clang 19 or later has it",
+        compiler->name, dispatch_names[dispatch],
+        compiler->has_musttail ? "preserve_none" : "musttail");
+}
+
+GStrv vm_flags(const HostCompiler *compiler, Dispatch dispatch) {
+    g_autoptr(GStrvBuilder) flags = g_strv_builder_new();
+    g_strv_builder_addv(flags, (const char **)common_flags);
+    if (!compiler->is_clang)
+        g_strv_builder_addv(flags, (const char **)gcc_flags);
+    // The options that size tail duplication came with preserve_none, in clang 19, as did the need.
+    else if (dispatch != DISPATCH_GOTO || compiler->has_preserve_none)
+        g_strv_builder_addv(flags, (const char **)clang_flags[dispatch]);
+    return g_strv_builder_end(flags);
+}
+
+unsigned *vm_layout_order(unsigned count, unsigned layout) {
+    unsigned *order = g_new0(unsigned, count);
+    g_autoptr(GRand) random = g_rand_new_with_seed(layout);
+    for (unsigned i = 0; i < count; i++) {
+        unsigned other = layout ? (unsigned)g_rand_int_range(random, 0, (gint32)i + 1) : i;
+        order[i] = order[other];
+        order[other] = i;
+    }
+    return order;
+}
+
+static void print_signature(GString *out, const char *macro, const Row *row) {
+    g_string_append_printf(out, "%s(row_%s, %u, %u)", macro, row->name, row->opcode,
+                           row->opcode + row->opcode_count - 1);
+}
+
+char *vm_source(const VmKind *kind) {
+    const Isa *isa = kind->isa;
+    GString *out = g_string_sized_new(1 << 16);
+    g_string_append_printf(out,
+                           "// A VM, generated from its ISA's description.\n"
+                           "#define GUEST_GUARD %d\n#define VM_PROBE %d\n#define VM_STACK %d\n"
+                           "#define VM_UNIT %u\n#define VM_OPCODE_BITS %u\n"
+                           "#include \"vms/generate/skeleton/%s.h\"\n\n#define ROWS(X)",
+                           kind->guard, kind->probe, isa->family == FAMILY_STACK,
+                           isa_unit_bytes(isa), isa->opcode_bits, dispatch_names[kind->dispatch]);
+    for (unsigned i = 0; i < isa->row_count; i++)
+        print_signature(out, " \\\n    X", isa->rows[i]);
+    g_string_append(out, "\n\nVM_BEGIN\n");
+    g_autofree unsigned *order = vm_layout_order(isa->row_count, kind->layout);
+    for (unsigned i = 0; i < isa->row_count; i++) {
+        const Row *row = isa->rows[order[i]];
+        g_string_append_printf(out, "\n// %s.\n", row->effect_text);
+        print_signature(out, "HANDLER", row);
+        g_string_append(out, " {\n");
+        handler_print(out, row);
+        g_string_append(out, "}\n");
+    }
+    g_string_append(out, "\nVM_END\n");
+    return g_string_free(out, false);
+}
+
+char *vm_build(const VmKind *kind, const char *const *sources, GError **error) {
+    if (!vm_check_compiler(kind->compiler, kind->dispatch, error))
+        return NULL;
+    g_auto(GStrv) flags = vm_flags(kind->compiler, kind->dispatch);
+    g_autofree char *label = g_strdup_printf(
+        "%.40s-%s", kind->isa->name, kind->probe ? "probe" : dispatch_names[kind->dispatch]);
+    g_autofree char *skeleton =
+        g_strdup_printf("vms/generate/skeleton/%s.h", dispatch_names[kind->dispatch]);
+    const char *headers[] = {skeleton, NULL};
+    ModuleRecipe recipe = {kind->compiler, label,       sources, (const char *const *)flags,
+                           headers,        kind->layout};
+    return module_build(&recipe, error);
+}
+
+VmEntry *vm_load(const VmKind *kind, GError **error) {
+    g_autofree char *source = vm_source(kind);
+    g_autofree char *path = vm_build(kind, (const char *[]){source, NULL}, error);
+    return path ? (VmEntry *)module_open(path, VM_ENTRY_NAME, NULL, error) : NULL;
+}
+
+VmEntry *vm_load_probe(const Isa *isa, const HostCompiler *compiler, GError **error) {
+    return vm_load(&(VmKind){.isa = isa, .compiler = compiler, .probe = true}, error);
+}
+
+void vm_call(void *call, Guest *guest) {
+    const VmCall *details = call;
+    details->vm(guest, details->entry, details->probe);
+}

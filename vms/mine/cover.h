@@ -1,0 +1,35 @@
+// The one rule that picks fusions: again and again, take the candidate that saves the most
+// dispatches for what it costs, given those already taken, until the budget is spent.
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+// A candidate can stand for `length` instructions from `start`, which is an index in the cover.
+typedef struct {
+    uint32_t start, length;
+    float saving; // as a share of its program's dispatches
+} Occurrence;
+
+typedef struct {
+    GArray *occurrences; // in order of their starts
+    uint32_t cost;
+    void *owner;
+    double saving; // once it is chosen: the mean share of dispatches that it saved
+} Candidate;
+
+typedef struct Cover Cover;
+
+Cover *cover_new(void);
+void cover_free(Cover *cover);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Cover, cover_free)
+
+// Adds a straight run of instructions, and gives the index of its first. Programs come in order.
+uint32_t cover_add_run(Cover *cover, unsigned program, uint32_t length);
+
+// Takes a candidate whatever it costs.
+void cover_take(Cover *cover, const Candidate *candidate);
+
+// Gives the chosen candidates, in order.
+GPtrArray *cover_choose(Cover *cover, Candidate *candidates, size_t count, uint32_t budget);

@@ -1,0 +1,252 @@
+#include "vms/mine/mine.h"
+
+#include "compiler/back/backend.h"
+#include "compiler/back/combine.h"
+#include "compiler/back/compose.h"
+#include "vms/mine/cover.h"
+#include "vms/mine/training.h"
+#include "vms/mine/widths.h"
+#include "vms/runtime/cache.h"
+
+#include <stdlib.h>
+
+// Colder blocks are not looked at; this is a share of a program's dispatches.
+static const double COLDEST = 1e-4;
+
+enum { MOST_WRITES = 3, MOST_CHOSEN_CONSTANTS = 3, MOST_ACCESSES = 3 };
+
+// A row that might be mined.
+typedef struct {
+    char *name, *operands, *effect;
+    unsigned replaces;
+} Proposal;
+
+typedef struct {
+    const Target *target;
+    VmEntry *probe;
+    bool pops_fields;
+    Cover *cover;
+    GArray *candidates;  // each one's owner is a Proposal
+    GHashTable *by_text; // → index in `candidates` + 1
+    GArray *fittings;
+    Phrase phrase;
+    GString *text;
+} Miner;
+
+// The instructions that a row would stand for.
+typedef struct {
+    const Instruction *code;
+    Occurrence place;
+    double share;
+    unsigned steps, units;
+} Sighting;
+
+bool mine_has_room(const Isa *isa) {
+    return isa->longest_mined > 0 && isa->opcodes_used < 1U << isa->opcode_bits;
+}
+
+static Candidate *candidate_for(Miner *miner, const Fitting *fitting, const Sighting *sighting) {
+    GString *text = g_string_truncate(miner->text, 0);
+    widths_print(text, miner->target->isa, miner->phrase.blanks, fitting);
+    size_t operands_length = text->len;
+    g_string_append(g_string_append_c(text, '\n'), miner->phrase.text->str);
+    guint index = GPOINTER_TO_UINT(g_hash_table_lookup(miner->by_text, text->str));
+    if (index == 0) {
+        GString *name = g_string_new(NULL);
+        for (unsigned i = 0; i < sighting->place.length; i++)
+            g_string_append_printf(name, "%s%s", i ? "_" : "", sighting->code[i].row->name);
+        Proposal proposal = {g_string_free(name, false), g_strndup(text->str, operands_length),
+                             g_strdup(miner->phrase.text->str), sighting->steps};
+        Candidate candidate = {g_array_new(false, false, sizeof(Occurrence)), fitting->opcodes,
+                               g_memdup2(&proposal, sizeof proposal), 0};
+        g_array_append_val(miner->candidates, candidate);
+        g_hash_table_insert(miner->by_text, g_strdup(text->str),
+                            GUINT_TO_POINTER(index = miner->candidates->len));
+    }
+    return &g_array_index(miner->candidates, Candidate, index - 1);
+}
+
+static void propose_fitting(Miner *miner, const Fitting *fitting, const Sighting *sighting) {
+    unsigned steps = 1, units = fitting->units;
+    for (unsigned i = 0; i < fitting->count; i++) {
+        const Field *field = &fitting->fields[i];
+        uint32_t value = miner->phrase.blanks[i].value;
+        if (!field_holds(field, value))
+            return;
+        if (field->popped) {
+            LiteralSize size =
+                field_is_distance(field)
+                    ? literal_size_below(miner->target, (uint32_t)abs((int32_t)value))
+                    : literal_size(miner->target, value);
+            steps += size.steps;
+            units += size.units;
+        }
+    }
+    if (steps >= sighting->steps || units > sighting->units)
+        return;
+    Occurrence occurrence = sighting->place;
+    occurrence.saving = (float)(sighting->share * (sighting->steps - steps));
+    g_array_append_val(candidate_for(miner, fitting, sighting)->occurrences, occurrence);
+}
+
+static void propose_phrase(Miner *miner, const Sighting *sighting) {
+    const Phrase *phrase = &miner->phrase;
+    g_array_set_size(miner->fittings, 0);
+    widths_share(miner->target->isa, phrase->blanks, phrase->blank_count, miner->fittings);
+    for (unsigned popped = 0;
+         miner->pops_fields && phrase->blank_count && popped <= phrase->blank_count; popped++) {
+        Fitting fitting;
+        if (widths_build_in(phrase->blanks, phrase->blank_count, popped, &fitting))
+            g_array_append_val(miner->fittings, fitting);
+    }
+    for (guint i = 0; i < miner->fittings->len; i++)
+        propose_fitting(miner, &g_array_index(miner->fittings, Fitting, i), sighting);
+}
+
+// Only constants that any program might have are written into a row: small ones, and masks.
+static uint64_t common_constants(const Effect *effect) {
+    uint8_t uses[EFFECT_NODES];
+    effect_count_uses(effect, uses);
+    uint64_t nodes = 0;
+    for (unsigned i = 0; i < effect->node_count; i++) {
+        uint32_t value = effect->nodes[i].value;
+        if (uses[i] && effect->nodes[i].kind == NODE_CONSTANT &&
+            (value <= 32 || (value & (value + 1)) == 0))
+            nodes |= (uint64_t)1 << i;
+    }
+    return nodes;
+}
+
+// Tries each subset of the ties with each subset of the constants written out.
+static void propose(Miner *miner, Phrasing phrasing, const Sighting *sighting) {
+    unsigned tieable = phrase_tieable(&phrasing);
+    uint64_t common = common_constants(phrasing.effect);
+    bool has_choice = __builtin_popcountll(common) <= MOST_CHOSEN_CONSTANTS;
+    for (phrasing.tied = tieable;; phrasing.tied = (phrasing.tied - 1) & tieable) {
+        for (phrasing.literal = common;;
+             phrasing.literal = has_choice ? (phrasing.literal - 1) & common : 0) {
+            if (phrase_write(&phrasing, &miner->phrase))
+                propose_phrase(miner, sighting);
+            if (phrasing.literal == 0)
+                break;
+        }
+        if (phrasing.tied == 0 || miner->pops_fields)
+            break;
+    }
+}
+
+static void survey_block(Miner *miner, Liveness *liveness, const Block *block, unsigned program,
+                         double share) {
+    g_autofree Lifetime *lifetimes = liveness_scan(liveness, block);
+    uint32_t first = cover_add_run(miner->cover, program, block->count);
+    uint32_t stack_base = target_stack_base(miner->target, liveness->routine);
+    for (uint32_t start = 0; start < block->count; start++) {
+        Composer composer;
+        composer_start(&composer, block->code[start].depth, stack_base);
+        Sighting sighting = {&block->code[start], {first + start, 0, 0}, share, 0, 0};
+        for (uint32_t last = start; last < MIN(block->count, start + COMBINE_FUSED_LENGTH);
+             last++) {
+            const Instruction *instruction = &block->code[last];
+            if (!composer_add(&composer, instruction, &lifetimes[last]))
+                break;
+            sighting.place.length++;
+            sighting.steps += instruction->steps;
+            sighting.units += instruction->units;
+            const Effect *effect = composer_effect(&composer, last);
+            if (effect && sighting.steps > 1 && effect->write_count <= MOST_WRITES &&
+                effect->ordered_count <= MOST_ACCESSES)
+                propose(miner,
+                        (Phrasing){miner->target->isa, effect, composer.depth, stack_base,
+                                   instruction->reach, miner->target->place_kind, 0, 0},
+                        &sighting);
+        }
+    }
+}
+
+static bool survey_lesson(const Lesson *lesson, void *context, GError **error) {
+    Miner *miner = context;
+    g_autoptr(Draft) draft = draft_new(lesson->ir, miner->target, NULL, error);
+    g_autoptr(Bytecode) bytecode = draft ? draft_assemble(draft, error) : NULL;
+    g_autofree double *shares =
+        bytecode ? lesson_profile(lesson, bytecode, miner->probe, error) : NULL;
+    for (uint32_t f = 0; shares && f < lesson->ir->function_count; f++) {
+        const Routine *routine = draft->routines[f];
+        g_autoptr(Liveness) liveness = liveness_new(routine);
+        for (uint32_t b = 0; b < routine->block_count; b++) {
+            const Block *block = routine->blocks[b];
+            double share = block->count ? shares[bytecode_find(bytecode, block->address)] : 0;
+            if (share >= COLDEST)
+                survey_block(miner, liveness, block, lesson->index, share);
+        }
+    }
+    return shares != NULL;
+}
+
+static char *print_rows(const Isa *isa, const GPtrArray *chosen) {
+    GString *out = g_string_new(NULL);
+    g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; i < chosen->len; i++) {
+        const Candidate *candidate = chosen->pdata[i];
+        const Proposal *proposal = candidate->owner;
+        char *name = g_strdup(proposal->name);
+        for (unsigned suffix = 2; isa_find_row(isa, name) || g_hash_table_contains(names, name);
+             suffix++) {
+            g_free(name);
+            name = g_strdup_printf("%s_%u", proposal->name, suffix);
+        }
+        g_hash_table_add(names, name);
+        char saving[G_ASCII_DTOSTR_BUF_SIZE];
+        g_string_append_printf(
+            out, "fused %u %-24s %-32s %s  // saves %s%%\n", proposal->replaces, name,
+            proposal->operands, proposal->effect,
+            g_ascii_formatd(saving, sizeof saving, "%.2f", 100 * candidate->saving));
+    }
+    return g_string_free(out, false);
+}
+
+static void clear_candidate(void *item) {
+    Candidate *candidate = item;
+    Proposal *proposal = candidate->owner;
+    g_free(proposal->name);
+    g_free(proposal->operands);
+    g_free(proposal->effect);
+    g_free(proposal);
+    g_array_unref(candidate->occurrences);
+}
+
+char *mine_rows(const Target *target, const HostCompiler *compiler, const GArray *training,
+                GError **error) {
+    const Isa *isa = target->isa;
+    g_autoptr(GArray) candidates = g_array_new(false, false, sizeof(Candidate));
+    g_array_set_clear_func(candidates, clear_candidate);
+    g_autoptr(Cover) cover = cover_new();
+    g_autoptr(GHashTable) by_text = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GArray) fittings = g_array_new(false, false, sizeof(Fitting));
+    g_autoptr(GString) phrase = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(NULL);
+    Miner miner = {target,     vm_load_probe(isa, compiler, error),
+                   false,      cover,
+                   candidates, by_text,
+                   fittings,   {.text = phrase},
+                   text};
+    for (unsigned i = 0; i < isa->row_count; i++)
+        miner.pops_fields |= isa->rows[i]->popped != NULL;
+    if (!miner.probe || !training_visit(training, survey_lesson, &miner, error))
+        return NULL;
+    g_autoptr(GPtrArray) chosen =
+        cover_choose(cover, (Candidate *)candidates->data, candidates->len,
+                     (1U << isa->opcode_bits) - isa->opcodes_used);
+    return print_rows(isa, chosen);
+}
+
+char *mine_rows_cached(const Target *target, const HostCompiler *compiler, const GArray *training,
+                       GError **error) {
+    g_autofree char *name = training_entry_name("rows", target->isa->text, training, error);
+    g_autofree char *path = name ? cache_find(name) : NULL;
+    g_autofree char *rows = NULL;
+    if (path)
+        return g_file_get_contents(path, &rows, NULL, error) ? g_steal_pointer(&rows) : NULL;
+    rows = name ? mine_rows(target, compiler, training, error) : NULL;
+    path = rows ? cache_store(name, rows, strlen(rows), error) : NULL;
+    return path ? g_steal_pointer(&rows) : NULL;
+}

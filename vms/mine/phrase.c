@@ -1,0 +1,363 @@
+#include "vms/mine/phrase.h"
+
+#include "compiler/isa/match.h"
+
+#include <string.h>
+
+enum { PICTURE_VALUES = 5, SHALLOW = 2, FIELD_BLANKS = 7 };
+
+static const char input_names[] = "vwxyz", read_names[] = "abcghil", write_names[] = "defmnop",
+                  immediate_names[] = "kqrstuK";
+
+typedef struct {
+    const Phrasing *phrasing;
+    const Effect *effect;
+    Phrase *phrase;
+    uint32_t low;                       // the first place of the stack picture
+    bool orders_accesses, saves_places; // by `let`, where plain statements would go wrong
+    bool failed;
+    uint8_t uses[EFFECT_NODES];
+    uint32_t ranks[EFFECT_NODES];
+    bool has_access[EFFECT_NODES];
+    char names[EFFECT_NODES][4];      // of the nodes that have one
+    uint32_t read_places[ROW_FIELDS]; // by blank, for those that are read
+    unsigned assigned;                // a bit for each blank that a statement has overwritten
+    bool assigned_accumulator;
+    unsigned accesses, lets, counts[3];
+    GString *statements;
+} Writer;
+
+static bool is_stack(const Phrasing *phrasing) {
+    return phrasing->isa->family == FAMILY_STACK;
+}
+
+// The picture covers all that is popped or pushed, and the values just under it that are read.
+static uint32_t picture_start(const Phrasing *phrasing) {
+    const Effect *effect = phrasing->effect;
+    if (!is_stack(phrasing))
+        return PLACE_ACCUMULATOR;
+    uint32_t low = phrasing->depth + (uint32_t)MIN(effect->growth, 0);
+    uint32_t first = phrasing->place_kind == FIELD_DEPTH ? 0 : phrasing->stack_base;
+    for (unsigned i = 0; i < effect->node_count + effect->write_count; i++) {
+        bool is_node = i < effect->node_count;
+        uint32_t place =
+            is_node ? effect->nodes[i].value : effect->writes[i - effect->node_count].place;
+        if ((!is_node || effect->nodes[i].kind == NODE_PLACE) && place >= first &&
+            place + SHALLOW >= phrasing->depth)
+            low = MIN(low, place);
+    }
+    return low;
+}
+
+static bool is_read(const Effect *effect, const uint8_t *uses, uint32_t place) {
+    for (unsigned i = 0; i < effect->node_count; i++)
+        if (uses[i] && effect->nodes[i].kind == NODE_PLACE && effect->nodes[i].value == place)
+            return true;
+    return false;
+}
+
+unsigned phrase_tieable(const Phrasing *phrasing) {
+    const Effect *effect = phrasing->effect;
+    uint8_t uses[EFFECT_NODES];
+    effect_count_uses(effect, uses);
+    unsigned writes = 0;
+    for (unsigned i = 0; i < effect->write_count; i++)
+        if (effect->writes[i].place < picture_start(phrasing) &&
+            (is_read(effect, uses, effect->writes[i].place) ||
+             effect->writes[i].place == effect->frame))
+            writes |= 1U << i;
+    return writes;
+}
+
+static bool is_tied(const Writer *writer, uint32_t place) {
+    for (unsigned i = 0; i < writer->effect->write_count; i++)
+        if (writer->effect->writes[i].place == place)
+            return writer->phrasing->tied >> i & 1;
+    return false;
+}
+
+// Ranks depend only on what the text will say, so they put operands and writes in one order.
+static void rank_nodes(Writer *writer) {
+    for (unsigned i = 0; i < writer->effect->node_count; i++) {
+        const EffectNode *node = &writer->effect->nodes[i];
+        uint32_t *rank = &writer->ranks[i];
+        if (node->kind == NODE_CONSTANT) {
+            *rank = UINT32_MAX - (writer->phrasing->literal >> i & 1 ? 1 + node->value % 4096 : 0);
+        } else if (node->kind == NODE_PLACE) {
+            *rank = node->value >= writer->low ? node->value - writer->low
+                                               : 16U - is_tied(writer, node->value);
+        } else {
+            unsigned arity = op_table[node->op].arity;
+            uint32_t a = arity > 0 ? writer->ranks[node->operands[0]] : 0;
+            uint32_t b = arity > 1 ? writer->ranks[node->operands[1]] : 0;
+            *rank =
+                32 +
+                ((a + b * (op_is(node->op, OP_COMMUTES) ? 1 : 3) + node->op) * 0x9e3779b1U >> 2);
+            writer->has_access[i] = op_is(node->op, OP_ORDERED) ||
+                                    writer->has_access[node->operands[0]] ||
+                                    writer->has_access[node->operands[1]];
+        }
+    }
+}
+
+static unsigned add_blank(Writer *writer, const char *names, unsigned *count, Blank blank) {
+    Phrase *phrase = writer->phrase;
+    if (phrase->blank_count == FIELD_BLANKS) {
+        writer->failed = true;
+        return 0;
+    }
+    blank.name = names[(*count)++];
+    writer->read_places[phrase->blank_count] = PLACE_ACCUMULATOR;
+    phrase->blanks[phrase->blank_count] = blank;
+    return phrase->blank_count++;
+}
+
+static unsigned add_place_blank(Writer *writer, uint32_t place, bool is_write) {
+    const Phrasing *phrasing = writer->phrasing;
+    Blank blank = {.kind = phrasing->place_kind, .value = place};
+    if (blank.kind == FIELD_DEPTH)
+        blank.value = phrasing->depth - 1 - place;
+    else if (place >= phrasing->isa->registers)
+        blank.kind = FIELD_SLOT;
+    return add_blank(writer, is_write ? write_names : read_names, &writer->counts[is_write], blank);
+}
+
+static unsigned blank_for_read(Writer *writer, uint32_t place) {
+    for (unsigned i = 0; i < writer->phrase->blank_count; i++)
+        if (writer->read_places[i] == place)
+            return i;
+    unsigned index = add_place_blank(writer, place, false);
+    writer->read_places[index] = place;
+    return index;
+}
+
+static void write_place(Writer *writer, GString *out, uint32_t place) {
+    if (place == PLACE_ACCUMULATOR) {
+        writer->failed |= writer->assigned_accumulator;
+        g_string_append(out, "acc");
+    } else if (place >= writer->low) {
+        g_string_append_c(out, input_names[PICTURE_VALUES - (writer->phrasing->depth - place)]);
+    } else {
+        unsigned blank = blank_for_read(writer, place);
+        writer->failed |= writer->assigned >> blank & 1;
+        g_string_append_c(out, writer->phrase->blanks[blank].name);
+    }
+}
+
+// `user` is the operation that takes it, or OP_COUNT.
+static void write_constant(Writer *writer, GString *out, uint8_t index, Op user, bool is_address) {
+    uint32_t value = writer->effect->nodes[index].value;
+    if (writer->phrasing->literal >> index & 1) {
+        g_string_append_printf(out, value <= UINT8_MAX || value == UINT32_MAX ? "%d" : "0x%x",
+                               value);
+        return;
+    }
+    bool is_signed = !is_address && (user == OP_ADD || user == OP_XOR || user == OP_EQ ||
+                                     user == OP_NE || user == OP_COUNT);
+    Blank blank = {0, is_signed ? FIELD_SIGNED : FIELD_UNSIGNED, user >= OP_SHL && user <= OP_ROTR,
+                   value};
+    writer->names[index][0] =
+        writer->phrase->blanks[add_blank(writer, immediate_names, &writer->counts[2], blank)].name;
+    g_string_append(out, writer->names[index]);
+}
+
+static void write_node(Writer *writer, GString *out, uint8_t index, Op user, bool is_address);
+
+static void write_operation(Writer *writer, GString *out, uint8_t index, bool needs_brackets,
+                            bool is_address) {
+    const EffectNode *node = &writer->effect->nodes[index];
+    const OpInfo *info = &op_table[node->op];
+    uint8_t a = node->operands[0], b = node->operands[1];
+    bool swap = op_is(node->op, OP_COMMUTES) && (writer->has_access[a] && writer->has_access[b]
+                                                     ? a > b
+                                                     : writer->ranks[a] > writer->ranks[b]);
+    bool brackets = !info->symbol || needs_brackets;
+    g_string_append_printf(out, "%s%s", info->symbol ? "" : info->name, brackets ? "(" : "");
+    for (unsigned i = 0; i < info->arity; i++) {
+        if (i > 0)
+            g_string_append_printf(out, info->symbol ? " %s " : ", ", info->symbol);
+        Op user = node->op >= OP_SHL && node->op <= OP_ROTR && i == 0 ? OP_MUL : node->op;
+        write_node(writer, out, node->operands[i ^ swap], user,
+                   op_is(node->op, OP_LOADS | OP_STORES) ? i == 0
+                                                         : is_address && node->op == OP_ADD);
+    }
+    g_string_append(out, brackets ? ")" : "");
+    if (op_is(node->op, OP_ORDERED))
+        writer->failed |= writer->effect->ordered[writer->accesses++] != index;
+}
+
+static void write_node(Writer *writer, GString *out, uint8_t index, Op user, bool is_address) {
+    const EffectNode *node = &writer->effect->nodes[index];
+    if (writer->names[index][0])
+        g_string_append(out, writer->names[index]);
+    else if (node->kind == NODE_CONSTANT)
+        write_constant(writer, out, index, user, is_address);
+    else if (node->kind == NODE_PLACE)
+        write_place(writer, out, node->value);
+    else
+        write_operation(writer, out, index, user != OP_COUNT && op_table[user].symbol, is_address);
+}
+
+static void start_statement(Writer *writer) {
+    if (writer->statements->len)
+        g_string_append(writer->statements, "; ");
+}
+
+static void write_let(Writer *writer, uint8_t index) {
+    start_statement(writer);
+    g_string_append_printf(writer->statements, "let t%u = ", ++writer->lets);
+    unsigned number = writer->lets;
+    write_node(writer, writer->statements, index, OP_COUNT, false);
+    g_snprintf(writer->names[index], sizeof writer->names[index], "t%u", number);
+}
+
+// Names the operations under `index` that are used more than once.
+static void name_shared(Writer *writer, uint8_t index, bool itself) {
+    const EffectNode *node = &writer->effect->nodes[index];
+    if (node->kind != NODE_OPERATION || writer->names[index][0])
+        return;
+    for (unsigned i = 0; i < op_table[node->op].arity; i++)
+        name_shared(writer, node->operands[i], true);
+    if (itself && writer->uses[index] > 1)
+        write_let(writer, index);
+}
+
+static void write_accesses(Writer *writer) {
+    const Effect *effect = writer->effect;
+    for (unsigned i = 0; writer->saves_places && i < effect->node_count; i++) {
+        const EffectNode *node = &effect->nodes[i];
+        if (writer->uses[i] && node->kind == NODE_PLACE &&
+            (node->value == PLACE_ACCUMULATOR || is_tied(writer, node->value)))
+            write_let(writer, i);
+    }
+    for (unsigned i = 0; i < effect->ordered_count; i++) {
+        uint8_t index = effect->ordered[i];
+        bool is_statement = op_is(effect->nodes[index].op, OP_NO_RESULT);
+        if (!is_statement && writer->uses[index] && !writer->orders_accesses)
+            continue;
+        name_shared(writer, index, false);
+        if (is_statement) {
+            start_statement(writer);
+            write_node(writer, writer->statements, index, OP_COUNT, false);
+        } else {
+            write_let(writer, index);
+        }
+    }
+}
+
+static void write_assignment(Writer *writer, unsigned index) {
+    const EffectWrite *write = &writer->effect->writes[index];
+    name_shared(writer, write->node, false);
+    start_statement(writer);
+    bool to_accumulator = write->place == PLACE_ACCUMULATOR;
+    unsigned blank = to_accumulator ? 0
+                     : writer->phrasing->tied >> index & 1
+                         ? blank_for_read(writer, write->place)
+                         : add_place_blank(writer, write->place, true);
+    char name[4] = "acc";
+    if (!to_accumulator)
+        g_snprintf(name, sizeof name, "%c", writer->phrase->blanks[blank].name);
+    g_string_append_printf(writer->statements, "%s = ", name);
+    write_node(writer, writer->statements, write->node, OP_COUNT, false);
+    writer->assigned |= to_accumulator ? 0 : 1U << blank;
+    writer->assigned_accumulator |= to_accumulator;
+    if (writer->effect->nodes[write->node].kind == NODE_OPERATION && !writer->names[write->node][0])
+        memcpy(writer->names[write->node], name, sizeof name);
+}
+
+// Operations go in the order that they were computed in, and moves before them.
+static void write_assignments(Writer *writer) {
+    const Effect *effect = writer->effect;
+    for (unsigned node = 0; node < effect->node_count; node++)
+        for (unsigned i = 0; i < effect->write_count; i++)
+            if (effect->writes[i].node == node &&
+                (effect->writes[i].place < writer->low || !is_stack(writer->phrasing)))
+                write_assignment(writer, i);
+}
+
+static void write_picture(Writer *writer, GString *out) {
+    const Effect *effect = writer->effect;
+    uint32_t depth = writer->phrasing->depth;
+    uint32_t end =
+        effect->control == CONTROL_RETURN ? writer->low : depth + (uint32_t)effect->growth;
+    if (!is_stack(writer->phrasing) || (writer->low == depth && end == depth))
+        return;
+    for (unsigned i = 0; i < effect->write_count; i++)
+        name_shared(writer, effect->writes[i].node, true);
+    g_string_append(out, "(");
+    for (uint32_t place = writer->low; place < depth; place++)
+        write_place(writer, g_string_append_c(out, ' '), place);
+    g_string_append(out, " --");
+    for (uint32_t place = writer->low; place < end; place++) {
+        g_string_append(out, place > writer->low ? ", " : " ");
+        unsigned i = 0;
+        while (i < effect->write_count && effect->writes[i].place != place)
+            i++;
+        if (i < effect->write_count)
+            write_node(writer, out, effect->writes[i].node, OP_COUNT, false);
+        else if (place < depth)
+            write_place(writer, out, place);
+        else
+            writer->failed = true;
+    }
+    g_string_append(out, " ) ");
+}
+
+static void write_control(Writer *writer) {
+    const Effect *effect = writer->effect;
+    GString *out = writer->statements;
+    if (effect->control == CONTROL_NEXT)
+        return;
+    start_statement(writer);
+    if (effect->value != EFFECT_NONE) {
+        g_string_append(out, effect->control == CONTROL_BRANCH ? "if (" : "return ");
+        write_node(writer, out, effect->value, OP_COUNT, false);
+        g_string_append(out, effect->control == CONTROL_BRANCH ? ") goto j" : "");
+    } else if (effect->frame != EFFECT_NO_FIELD) {
+        g_string_append_printf(out, "call(j, %c)",
+                               writer->phrase->blanks[blank_for_read(writer, effect->frame)].name);
+    } else {
+        g_string_append(out, effect->control == CONTROL_CALL   ? "call(j)"
+                             : effect->control == CONTROL_JUMP ? "goto j"
+                                                               : "return");
+    }
+    if (effect->target != EFFECT_NO_FIELD)
+        add_blank(writer, "j", &(unsigned){0},
+                  (Blank){.kind = FIELD_RELATIVE, .value = (uint32_t)writer->phrasing->reach});
+}
+
+static bool try_writing(const Phrasing *phrasing, Phrase *phrase, unsigned caution) {
+    g_autoptr(GString) statements = g_string_new(NULL);
+    const Effect *effect = phrasing->effect;
+    Writer writer = {phrasing,
+                     effect,
+                     phrase,
+                     picture_start(phrasing),
+                     caution & 1,
+                     caution & 2,
+                     .statements = statements};
+    if (is_stack(phrasing) && (phrasing->depth - writer.low > PICTURE_VALUES || effect->growth > 3))
+        return false;
+    g_string_truncate(phrase->text, 0);
+    phrase->blank_count = 0;
+    effect_count_uses(effect, writer.uses);
+    rank_nodes(&writer);
+    write_accesses(&writer);
+    write_assignments(&writer);
+    if (effect->value != EFFECT_NONE)
+        name_shared(&writer, effect->value, false);
+    write_picture(&writer, phrase->text);
+    write_control(&writer);
+    g_strchomp(g_string_append(phrase->text, statements->str)->str);
+    g_string_truncate(phrase->text, strlen(phrase->text->str));
+    unsigned implicit =
+        is_stack(phrasing) ? phrasing->depth - writer.low + (unsigned)MAX(effect->growth, 0) : 1;
+    return !writer.failed && phrase->text->len > 0 && phrase->blank_count + implicit <= ROW_FIELDS;
+}
+
+bool phrase_write(const Phrasing *phrasing, Phrase *phrase) {
+    for (unsigned caution = 0; caution < 4 && phrasing->effect->control < CONTROL_MARK; caution++)
+        if (try_writing(phrasing, phrase, caution))
+            return true;
+    return false;
+}

@@ -1,0 +1,30 @@
+#include "vms/jit/auto.h"
+
+#include "vms/interpreter.h"
+#include "vms/jit/estimate.h"
+
+static bool is_above(double cost, double threshold) {
+    return threshold >= 0 && cost > threshold;
+}
+
+AutoDecision auto_decide(const Engine *engine, const Program *program,
+                         const CompileOptions *options) {
+    const EngineSettings *settings = &engine->settings;
+    uint64_t input_size =
+        options->input_size >= 0 ? (uint64_t)options->input_size : AUTO_ASSUMED_INPUT_SIZE;
+    AutoDecision decision = {.cost = estimate_cost(program, program->reads_input ? input_size : 0)};
+    decision.compiles = is_above(decision.cost, settings->jit_above_cost);
+    if (decision.compiles) {
+        decision.options.inlining = is_above(decision.cost, settings->jit_inline_above_cost);
+        decision.options.optimization = is_above(decision.cost, settings->jit_optimize_above_cost);
+    }
+    return decision;
+}
+
+bool auto_prepare(Executable *executable, const CompileOptions *options, GError **error) {
+    phases_start(&executable->phases);
+    AutoDecision decision = auto_decide(executable->engine, executable->program, options);
+    phases_mark(&executable->phases, "estimate");
+    return decision.compiles ? jit_prepare_with(executable, options, decision.options, error)
+                             : bytecode_prepare(executable, options, error);
+}

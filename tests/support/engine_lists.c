@@ -1,32 +1,8 @@
 #include "tests/support/engine_lists.h"
 
-#include "compiler/support/paths.h"
-
-#include <stdbool.h>
-#include <string.h>
+#include "compiler/isa/catalog.h"
 
 static const char *const levels[] = {"O0", "O1", "O2"};
-
-static int compare_names(const void *first, const void *second) {
-    return strcmp(*(char *const *)first, *(char *const *)second);
-}
-
-static GPtrArray *descriptions_in(const char *relative) {
-    GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
-    g_autofree char *path = paths_data(relative);
-    g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
-    for (const char *file; folder && (file = g_dir_read_name(folder));)
-        if (g_str_has_suffix(file, ".isa"))
-            g_ptr_array_add(names, g_strndup(file, strlen(file) - strlen(".isa")));
-    g_ptr_array_sort(names, compare_names);
-    return names;
-}
-
-GPtrArray *engine_list_isas(void) {
-    GPtrArray *names = descriptions_in("vms");
-    g_ptr_array_extend_and_steal(names, descriptions_in("vms/variants"));
-    return names;
-}
 
 // The level changes the bytecode but not the VM, so it costs no build.
 static void add_levels(GPtrArray *names, const char *engine) {
@@ -42,11 +18,11 @@ static GPtrArray *at_each_level(const char *const *engines) {
 }
 
 GPtrArray *engine_list_levels(void) {
-    g_autoptr(GPtrArray) isas = engine_list_isas();
+    g_auto(GStrv) isas = catalog_names();
     GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
-    for (guint i = 0; i < isas->len; i++) {
-        g_autofree char *unfused = g_strconcat(isas->pdata[i], ":nofuse", NULL);
-        add_levels(names, isas->pdata[i]);
+    for (char **isa = isas; *isa; isa++) {
+        g_autofree char *unfused = g_strconcat(*isa, ":nofuse", NULL);
+        add_levels(names, *isa);
         add_levels(names, unfused);
     }
     return names;

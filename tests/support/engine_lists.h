@@ -4,10 +4,7 @@
 
 #include <glib.h>
 
-// Every shipped description: the four machines, then the variants.
-GPtrArray *engine_list_isas(void);
-
-// Each of those at each level, with and without fusion.
+// Each shipped ISA at each level, with and without fusion.
 GPtrArray *engine_list_levels(void);
 
 // A few VMs in which every pair of options that can be built meets at least once.

@@ -1,0 +1,10 @@
+# `make passes` measures what each pass of the optimiser is worth on the training programs.
+#   ENGINES=A,B   default: those that `vmduel bench` takes
+#   PASSES=...    only these
+
+.PHONY: passes
+passes: $(BUILD)/worth all
+	@$< '$(ENGINES)' $(PASSES)
+
+$(BUILD)/worth: $(BUILD)/objects/tests/passes/worth.o $(BUILD)/libvmduel.a | $(BUILD)/share
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBRARIES) -o $@

@@ -11,16 +11,6 @@ typedef struct {
     uint8_t saves;
 } Note;
 
-static uint32_t encode(Bytecode *bytecode, const Instruction *instruction, uint32_t address) {
-    const Row *row = instruction->row;
-    uint32_t values[ROW_FIELDS];
-    for (unsigned i = 0; i < row->field_count; i++)
-        values[i] = field_value_of(&row->fields[i], instruction->operands[i], instruction->depth);
-    row_encode(bytecode->isa, row, values,
-               bytecode->bytes + (size_t)address * isa_unit_bytes(bytecode->isa));
-    return address + row->units;
-}
-
 static void encode_routine(const Draft *draft, const Routine *routine, Bytecode *bytecode,
                            GArray *notes) {
     const IrFunction *source = routine->source;
@@ -38,7 +28,8 @@ static void encode_routine(const Draft *draft, const Routine *routine, Bytecode 
                  item++) {
                 Note note = {item->position, item->row->replaces ? item->saves : 0};
                 g_array_append_val(notes, note);
-                address = encode(bytecode, item, address);
+                instruction_encode(bytecode->isa, item, bytecode->bytes + (size_t)address * isa_unit_bytes(bytecode->isa));
+address += item->row->units;
             }
         }
 }

@@ -1,6 +1,7 @@
 #include "compiler/back/select.h"
 
 #include "compiler/back/literal.h"
+#include "compiler/isa/encoding.h"
 
 #include <stdlib.h>
 
@@ -93,4 +94,12 @@ bool select_row(const Target *target, const Row *row, const Effect *effect, Sett
     Selection selection = {target, effect, setting, chosen, COST_IMPOSSIBLE};
     row_match(row, effect, weigh, &selection);
     return selection.cost < COST_IMPOSSIBLE;
+}
+
+void instruction_encode(const Isa *isa, const Instruction *instruction, uint8_t *bytes) {
+    const Row *row = instruction->row;
+    uint32_t values[ROW_FIELDS];
+    for (unsigned i = 0; i < row->field_count; i++)
+        values[i] = field_value_of(&row->fields[i], instruction->operands[i], instruction->depth);
+    row_encode(isa, row, values, bytes);
 }

@@ -28,3 +28,6 @@ static inline unsigned instruction_cost(const Instruction *instruction) {
 static inline uint32_t field_value_of(const Field *field, uint32_t operand, uint32_t depth) {
     return field->kind == FIELD_DEPTH ? depth - 1 - operand : operand;
 }
+
+// A distance operand must already be the signed distance.
+void instruction_encode(const Isa *isa, const Instruction *instruction, uint8_t *bytes);

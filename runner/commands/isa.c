@@ -1,0 +1,127 @@
+// `vmduel isa`: looks at instruction sets, checks them, and mines their fused rows.
+#include "compiler/isa/catalog.h"
+#include "compiler/support/suggest.h"
+#include "runner/cli/engine_options.h"
+#include "runner/cli/table.h"
+#include "runner/commands/commands.h"
+#include "runner/commands/isa_check.h"
+#include "vms/engine_name.h"
+#include "vms/interpreter.h"
+
+#include <stdio.h>
+
+static bool list(GError **error) {
+    g_auto(GStrv) names = catalog_names();
+    g_autoptr(Table) table = table_new();
+    table_column(table, ALIGN_LEFT, "name");
+    table_column(table, ALIGN_RIGHT, "rows");
+    table_column(table, ALIGN_RIGHT, "free opcodes");
+    table_column(table, ALIGN_LEFT, "about");
+    for (char **name = names; *name; name++) {
+        g_autoptr(Isa) isa = isa_load(*name, error);
+        if (!isa)
+            return false;
+        table_cell(table, STYLE_PLAIN, "%s", *name);
+        table_cell(table, STYLE_PLAIN, "%u", isa->row_count);
+        table_cell(table, STYLE_PLAIN, "%u", (1U << isa->opcode_bits) - isa->opcodes_used);
+        table_cell(table, STYLE_PLAIN, "%s", isa->about);
+    }
+    table_print(table);
+    return true;
+}
+
+static bool source(const char *name, GError **error) {
+    g_autoptr(Isa) isa = engine_load_isa(name, error);
+    if (isa)
+        fputs(isa->text, stdout);
+    return isa != NULL;
+}
+
+static bool show(const Engine *engine, GError **error G_GNUC_UNUSED) {
+    const Isa *isa = engine->isa;
+    g_autoptr(Table) table = table_new();
+    table_column(table, ALIGN_RIGHT, "opcodes");
+    table_column(table, ALIGN_LEFT, "row");
+    table_column(table, ALIGN_LEFT, "operands");
+    table_column(table, ALIGN_LEFT, "encoding");
+    table_column(table, ALIGN_LEFT, "effect");
+    unsigned mined = 0;
+    for (unsigned i = 0; i < isa->row_count; i++) {
+        const Row *row = isa->rows[i];
+        if (row->opcode_count > 1)
+            table_cell(table, STYLE_PLAIN, "%u-%u", row->opcode, row->opcode + row->opcode_count - 1);
+        else
+            table_cell(table, STYLE_PLAIN, "%u", row->opcode);
+        table_cell(table, STYLE_PLAIN, "%s%s", row->name, row->is_mined ? " *" : "");
+        table_cell(table, STYLE_PLAIN, "%s", row->operands_text);
+        table_take(table, STYLE_PLAIN, row_describe_encoding(isa, row));
+        table_cell(table, STYLE_PLAIN, "%s", row->effect_text);
+        mined += row->is_mined ? row->opcode_count : 0;
+    }
+    printf("%s: a %s machine with %u-bit units\n\n", isa->name, isa->family == FAMILY_STACK ? "stack" : "register", isa->unit_bits);
+    table_print(table);
+    printf("\nOf %u opcodes, %u are used by the description, %u by mined rows (*), and %u are free.\n", 1U << isa->opcode_bits,
+           isa->opcodes_used - mined, mined, (1U << isa->opcode_bits) - isa->opcodes_used);
+    return true;
+}
+
+static bool emit(const Engine *engine, GError **error) {
+    g_autofree char *text = interpreter_source(engine, error);
+    if (text)
+        fputs(text, stdout);
+    return text != NULL;
+}
+
+static bool mine(const Engine *engine, GError **error G_GNUC_UNUSED) {
+    fputs(engine->isa->mined_text, stdout);
+    if (!*engine->isa->mined_text)
+        fprintf(stderr, "vmduel: %s takes no mined rows\n", engine->name);
+    return true;
+}
+
+typedef bool Action(const Engine *engine, GError **error);
+
+// The first two need no engine.
+static const char *const action_names[] = {"list", "source", "show", "emit", "check", "mine", "build", NULL};
+static Action *const actions[] = {NULL, NULL, show, emit, isa_check, mine, interpreter_build_all};
+
+static bool act(Action *action, const char *name, GError **error) {
+    g_autoptr(Engine) engine = engine_options_open(name, error);
+    if (engine && engine->kind != ENGINE_BYTECODE)
+        return FAIL_USAGE(error, "%s is no ISA; 'vmduel isa list' names them", name);
+    return engine && action(engine, error);
+}
+
+static bool perform(char **operands, GError **error) {
+    unsigned index = 0;
+    while (action_names[index] && !g_str_equal(action_names[index], operands[0]))
+        index++;
+    if (!action_names[index]) {
+        g_autofree char *hint = suggest_hint(operands[0], action_names);
+        return FAIL_USAGE(error, "unknown action 'isa %s'%s", operands[0], *hint ? hint : "; 'vmduel isa --help' lists them");
+    }
+    if ((index == 0) != (operands[1] == NULL))
+        return FAIL_USAGE(error, "'isa %s' takes %s", operands[0], index ? "an ISA's name or path" : "no operand");
+    return index == 0 ? list(error) : actions[index] ? act(actions[index], operands[1], error) : source(operands[1], error);
+}
+
+static ExitStatus run(char **operands, GError **error) {
+    return perform(operands, error) ? STATUS_DONE : STATUS_FAILED;
+}
+
+const Command isa_command = {
+    .name = "isa",
+    .operands = "list | show ISA | source ISA | emit ENGINE | check ISA | mine ISA | build ENGINE",
+    .summary = "List, show, check and mine instruction sets.",
+    .examples = "  vmduel isa list\n"
+                "  vmduel isa show s8                  # encodings, effects and opcodes\n"
+                "  vmduel isa source r16 > mine.isa    # a description to edit\n"
+                "  vmduel isa check mine.isa           # is it complete, and does it work?\n"
+                "  vmduel isa mine mine.isa            # the fused rows that it gets\n"
+                "  vmduel isa emit r32:goto > vm.c     # the VM's C\n"
+                "  vmduel isa build s16:direct         # build its VMs now, not on first use\n",
+    .shared = SHARED_ENGINES,
+    .fewest_operands = 1,
+    .most_operands = 2,
+    .run = run,
+};

@@ -1,0 +1,10 @@
+// Tests each row's generated handler against the row's effect, on seeded random operands.
+#pragma once
+
+#include "compiler/back/target.h"
+#include "vms/generate/skeleton/abi.h"
+
+enum { ROW_TRIALS = 48 };
+
+// `vm` checks memory itself. The error names the first row that differs.
+bool rows_check(const Target *target, VmEntry *vm, GError **error);

@@ -19,6 +19,7 @@ static const Command *const commands[] = {
     &merge_command,
     &breakeven_command,
     &peers_command,
+    &isa_command,
     &doctor_command,
     &worker_command,
     NULL,

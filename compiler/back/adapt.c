@@ -54,7 +54,7 @@ static void weigh(const Binding *binding, void *context) {
     if (row->replaces || (row->effect.control != CONTROL_NEXT && row->effect.write_count) ||
         row->field_count > choice->target->top_register + 1)
         return;
-    unsigned cost = COST_STEP + row->units;
+    unsigned cost = COST_STEP + row->units + binding->multiplies;
     for (unsigned i = 0; i < row->field_count && cost < choice->cost; i++) {
         const Field *field = &row->fields[i];
         if (field_is_distance(field))

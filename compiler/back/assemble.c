@@ -28,8 +28,10 @@ static void encode_routine(const Draft *draft, const Routine *routine, Bytecode 
                  item++) {
                 Note note = {item->position, item->row->replaces ? item->saves : 0};
                 g_array_append_val(notes, note);
-                instruction_encode(bytecode->isa, item, bytecode->bytes + (size_t)address * isa_unit_bytes(bytecode->isa));
-address += item->row->units;
+                instruction_encode(bytecode->isa, item,
+                                   bytecode->bytes +
+                                       (size_t)address * isa_unit_bytes(bytecode->isa));
+                address += item->row->units;
             }
         }
 }

@@ -67,7 +67,8 @@ static void weigh(const Binding *binding, void *context) {
         if (prefix.steps == 0)
             return;
     }
-    unsigned cost = (1U + prefix.steps) * COST_STEP + row->units + prefix.units;
+    unsigned cost =
+        (1U + prefix.steps) * COST_STEP + row->units + prefix.units + binding->multiplies;
     if (cost >= selection->cost)
         return;
     selection->cost = cost;

@@ -125,7 +125,10 @@ static void pursue_converted(Search *search, const EffectNode *pattern, const Ef
         !binding_solve(&search->binding, pattern->operands[side], constant))
         return;
     search->goals[count] = (Goal){pattern->operands[!side], subject->operands[!side]};
+    bool multiplied = search->binding.multiplies;
+    search->binding.multiplies |= pattern->op == OP_MUL;
     pursue(search, next, count + 1);
+    search->binding.multiplies = multiplied;
 }
 
 static void pursue_operation(Search *search, Goal goal, unsigned next, unsigned count) {
@@ -203,6 +206,7 @@ void row_match(const Row *row, const Effect *effect, BindingVisitor *visit, void
     search.subject = effect;
     search.binding.row = row;
     search.binding.bound = search.binding.constants = 0;
+    search.binding.multiplies = false;
     search.visit = visit;
     search.context = context;
     memset(search.partner, EFFECT_NONE, sizeof search.partner);

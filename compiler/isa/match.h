@@ -13,6 +13,7 @@ typedef struct {
     uint32_t outputs[ROW_FIELDS]; // the place that a field must write
     unsigned constants;           // a bit for each field whose input is a constant, not a place
     unsigned bound;               // a bit for each field that has an input
+    bool multiplies; // where the code only shifts, so another row of its size would be better
 } Binding;
 
 typedef void BindingVisitor(const Binding *binding, void *context);

@@ -14,5 +14,6 @@ extern const Command compare_command;
 extern const Command merge_command;
 extern const Command breakeven_command;
 extern const Command peers_command;
+extern const Command isa_command;
 extern const Command doctor_command;
 extern const Command worker_command;

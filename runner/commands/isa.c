@@ -49,7 +49,8 @@ static bool show(const Engine *engine, GError **error G_GNUC_UNUSED) {
     for (unsigned i = 0; i < isa->row_count; i++) {
         const Row *row = isa->rows[i];
         if (row->opcode_count > 1)
-            table_cell(table, STYLE_PLAIN, "%u-%u", row->opcode, row->opcode + row->opcode_count - 1);
+            table_cell(table, STYLE_PLAIN, "%u-%u", row->opcode,
+                       row->opcode + row->opcode_count - 1);
         else
             table_cell(table, STYLE_PLAIN, "%u", row->opcode);
         table_cell(table, STYLE_PLAIN, "%s%s", row->name, row->is_mined ? " *" : "");
@@ -58,10 +59,13 @@ static bool show(const Engine *engine, GError **error G_GNUC_UNUSED) {
         table_cell(table, STYLE_PLAIN, "%s", row->effect_text);
         mined += row->is_mined ? row->opcode_count : 0;
     }
-    printf("%s: a %s machine with %u-bit units\n\n", isa->name, isa->family == FAMILY_STACK ? "stack" : "register", isa->unit_bits);
+    printf("%s: a %s machine with %u-bit units\n\n", isa->name,
+           isa->family == FAMILY_STACK ? "stack" : "register", isa->unit_bits);
     table_print(table);
-    printf("\nOf %u opcodes, %u are used by the description, %u by mined rows (*), and %u are free.\n", 1U << isa->opcode_bits,
-           isa->opcodes_used - mined, mined, (1U << isa->opcode_bits) - isa->opcodes_used);
+    printf(
+        "\nOf %u opcodes, %u are used by the description, %u by mined rows (*), and %u are free.\n",
+        1U << isa->opcode_bits, isa->opcodes_used - mined, mined,
+        (1U << isa->opcode_bits) - isa->opcodes_used);
     return true;
 }
 
@@ -82,7 +86,8 @@ static bool mine(const Engine *engine, GError **error G_GNUC_UNUSED) {
 typedef bool Action(const Engine *engine, GError **error);
 
 // The first two need no engine.
-static const char *const action_names[] = {"list", "source", "show", "emit", "check", "mine", "build", NULL};
+static const char *const action_names[] = {"list",  "source", "show",  "emit",
+                                           "check", "mine",   "build", NULL};
 static Action *const actions[] = {NULL, NULL, show, emit, isa_check, mine, interpreter_build_all};
 
 static bool act(Action *action, const char *name, GError **error) {
@@ -98,11 +103,15 @@ static bool perform(char **operands, GError **error) {
         index++;
     if (!action_names[index]) {
         g_autofree char *hint = suggest_hint(operands[0], action_names);
-        return FAIL_USAGE(error, "unknown action 'isa %s'%s", operands[0], *hint ? hint : "; 'vmduel isa --help' lists them");
+        return FAIL_USAGE(error, "unknown action 'isa %s'%s", operands[0],
+                          *hint ? hint : "; 'vmduel isa --help' lists them");
     }
     if ((index == 0) != (operands[1] == NULL))
-        return FAIL_USAGE(error, "'isa %s' takes %s", operands[0], index ? "an ISA's name or path" : "no operand");
-    return index == 0 ? list(error) : actions[index] ? act(actions[index], operands[1], error) : source(operands[1], error);
+        return FAIL_USAGE(error, "'isa %s' takes %s", operands[0],
+                          index ? "an ISA's name or path" : "no operand");
+    return index == 0       ? list(error)
+           : actions[index] ? act(actions[index], operands[1], error)
+                            : source(operands[1], error);
 }
 
 static ExitStatus run(char **operands, GError **error) {

@@ -15,15 +15,18 @@ typedef struct {
 
 static bool check_handlers(const Engine *engine, GError **error) {
     Dispatch dispatch = engine->dispatch == DISPATCH_DIRECT ? DISPATCH_SWITCH : engine->dispatch;
-    VmEntry *vm = vm_load(&(VmKind){.isa = engine->isa, .compiler = engine->compiler, .dispatch = dispatch}, error);
+    VmEntry *vm = vm_load(
+        &(VmKind){.isa = engine->isa, .compiler = engine->compiler, .dispatch = dispatch}, error);
     if (!vm || !rows_check(engine->interpreter->target, vm, error))
         return false;
-    printf("handlers     all %u do what their effects say, in %d trials each\n", engine->isa->row_count, ROW_TRIALS);
+    printf("handlers     all %u do what their effects say, in %d trials each\n",
+           engine->isa->row_count, ROW_TRIALS);
     return true;
 }
 
 static bool note_rows(const Usage *usage, const IrProgram *ir, GError **error) {
-    g_autoptr(Bytecode) bytecode = bytecode_compile(ir, usage->engine->interpreter->target, NULL, error);
+    g_autoptr(Bytecode) bytecode =
+        bytecode_compile(ir, usage->engine->interpreter->target, NULL, error);
     for (uint32_t i = 0; bytecode && i < bytecode->instruction_count; i++)
         usage->chosen[bytecode->instructions[i].row->index] = true;
     return bytecode != NULL;
@@ -38,8 +41,10 @@ static bool check_programs(const Usage *usage, GError **error) {
     g_autoptr(GPtrArray) cases = tree ? conformance_cases(error) : NULL;
     for (guint i = 0; cases && i < cases->len; i++) {
         const ConformanceCase *test = cases->pdata[i];
-        g_autoptr(IrProgram) ir = ir_compile(test->program, &(OptOptions){.level = usage->engine->level}, error);
-        if (!ir || !conformance_check(test, tree, error) || !conformance_check(test, usage->engine, error) || !note_rows(usage, ir, error))
+        g_autoptr(IrProgram) ir =
+            ir_compile(test->program, &(OptOptions){.level = usage->engine->level}, error);
+        if (!ir || !conformance_check(test, tree, error) ||
+            !conformance_check(test, usage->engine, error) || !note_rows(usage, ir, error))
             return false;
     }
     if (cases)

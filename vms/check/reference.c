@@ -44,19 +44,23 @@ static uint32_t *place_of(Reference *reference, uint32_t *frame, uint32_t place)
 }
 
 // Gives the effect's `value`.
-static uint32_t apply(Reference *reference, const Effect *effect, const uint32_t *operands, uint32_t *frame) {
+static uint32_t apply(Reference *reference, const Effect *effect, const uint32_t *operands,
+                      uint32_t *frame) {
     uint32_t values[EFFECT_NODES] = {0};
     for (unsigned i = 0; i < effect->node_count && !reference->trap; i++) {
         const EffectNode *node = &effect->nodes[i];
         if (node->kind == NODE_OPERATION)
-            values[i] = operate(reference, node->op, values[node->operands[0]], values[node->operands[1]]);
+            values[i] =
+                operate(reference, node->op, values[node->operands[0]], values[node->operands[1]]);
         else if (node->kind == NODE_FIELD)
-            values[i] = node->fixed ? operands[node->value] : *place_of(reference, frame, operands[node->value]);
+            values[i] = node->fixed ? operands[node->value]
+                                    : *place_of(reference, frame, operands[node->value]);
         else
             values[i] = node->value;
     }
     for (unsigned i = 0; i < effect->write_count && !reference->trap; i++)
-        *place_of(reference, frame, operands[effect->writes[i].place]) = values[effect->writes[i].node];
+        *place_of(reference, frame, operands[effect->writes[i].place]) =
+            values[effect->writes[i].node];
     return effect->value == EFFECT_NONE ? 0 : values[effect->value];
 }
 
@@ -109,7 +113,8 @@ static unsigned run_function(Reference *reference, uint32_t address, uint32_t *f
     return 0;
 }
 
-Trap reference_run(const Isa *isa, const uint8_t *code, uint32_t entry, uint32_t *frames, Guest *guest) {
+Trap reference_run(const Isa *isa, const uint8_t *code, uint32_t entry, uint32_t *frames,
+                   Guest *guest) {
     Reference reference = {.bytecode = {.isa = isa, .bytes = (uint8_t *)code}, .guest = guest};
     run_function(&reference, entry, frames);
     return reference.trap;

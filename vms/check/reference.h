@@ -6,4 +6,5 @@
 
 // The code need not be verified, but must stay within the frames and end by returning. `frames`
 // holds the first function's slots, and room for its callees'.
-Trap reference_run(const Isa *isa, const uint8_t *code, uint32_t entry, uint32_t *frames, Guest *guest);
+Trap reference_run(const Isa *isa, const uint8_t *code, uint32_t entry, uint32_t *frames,
+                   Guest *guest);

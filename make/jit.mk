@@ -24,6 +24,9 @@ $(JIT_MODULE): $(JIT_OBJECTS)
 -include $(JIT_OBJECTS:.o=.d)
 endif
 
-.PHONY: benchmark-auto
+.PHONY: benchmark-auto benchmark-thresholds
 benchmark-auto: all
 	tests/benchmark/auto.sh $(BUILD)/vmduel
+
+benchmark-thresholds: all
+	tests/benchmark/calibrate.sh $(BUILD)/vmduel

@@ -41,7 +41,10 @@ static bool takes_part(const Curve *curves, Way way, uint32_t rows, double limit
     if (curve->point_count == 0 || way == WAY_JIT || way == WAY_AUTO)
         return true;
     const Point *last = &curve->points[curve->point_count - 1];
-    return last->run_ns / last->rows * rows <= limit_ns;
+    const Curve *jit = &curves[WAY_JIT];
+    bool awaits_crossing = way == WAY_REGISTER && jit->point_count == curve->point_count &&
+                           total_ns(last) < total_ns(&jit->points[jit->point_count - 1]);
+    return awaits_crossing || last->run_ns / last->rows * rows <= limit_ns;
 }
 
 static bool add_points(Curve *curves, const Formula *formula, uint32_t rows, double limit_ns,
@@ -62,7 +65,7 @@ static bool add_points(Curve *curves, const Formula *formula, uint32_t rows, dou
             expected = answer;
         }
         if (answer != expected)
-            return FAIL(error, "over %u rows, %s gives %u but %s gives %u", rows,
+            return FAIL(error, "the sums up to row %u differ: %s gives %u but %s gives %u", rows,
                         curve->evaluator->name, answer, first->name, expected);
     }
     return true;
@@ -81,15 +84,17 @@ static bool count_steps(Curve *curve, const Formula *formula, GError **error) {
     return true;
 }
 
-// How `auto` prepares depends on the rows, so both of its figures are those of its last point.
+// How `auto` prepares depends on the rows, so only its last point counts.
 static void summarise(Curve *curve, Way way) {
-    const Point *last = &curve->points[curve->point_count - 1];
     double times[CURVE_MOST_POINTS];
-    for (unsigned i = 0; i < curve->point_count; i++)
-        times[i] = curve->points[i].prepare_ns;
-    curve->prepare_ns =
-        way == WAY_AUTO ? last->prepare_ns : statistics_median(times, curve->point_count);
-    curve->row_ns = fmax(last->run_ns, 1) / last->rows;
+    unsigned count = 0;
+    curve->row_ns = INFINITY;
+    for (unsigned i = way == WAY_AUTO ? curve->point_count - 1 : 0; i < curve->point_count; i++) {
+        const Point *point = &curve->points[i];
+        times[count++] = point->prepare_ns;
+        curve->row_ns = fmin(curve->row_ns, fmax(point->run_ns, 1) / point->rows);
+    }
+    curve->prepare_ns = statistics_median(times, count);
 }
 
 // By how much a curve is behind its rival at some number of rows.

@@ -120,34 +120,38 @@ static char pick(GRand *random, const char *choices) {
     return choices[g_rand_int_range(random, 0, (int)strlen(choices))];
 }
 
+static int other_column(int column, GRand *random) {
+    return (column + g_rand_int_range(random, 1, FORMULA_COLUMNS)) % FORMULA_COLUMNS;
+}
+
 // Most pairs have a constant of their own, so that an optimiser finds little to share. Only pairs
 // multiply, so that SQLite's 64 bits hold every value and it needs no masks on the way.
-static void append_pair(GString *text, GRand *random) {
-    int column = g_rand_int_range(random, 0, FORMULA_COLUMNS);
+static void append_pair(GString *text, int column, GRand *random) {
     char symbol = pick(random, "+-**&|<>");
     g_string_append_printf(text, "%c %c%s ", 'a' + column, symbol, symbol == '>' ? ">" : "");
     if (symbol == '>')
         g_string_append_printf(text, "%d", g_rand_int_range(random, 1, 12));
     else if (g_rand_int_range(random, 0, 4) == 0)
-        g_string_append_c(text, 'a' + (column + g_rand_int_range(random, 1, FORMULA_COLUMNS)) %
-                                          FORMULA_COLUMNS);
+        g_string_append_c(text, 'a' + other_column(column, random));
     else
         g_string_append_printf(text, "%d", g_rand_int_range(random, 3, 1 << 16));
 }
 
-static void append_tree(GString *text, unsigned nodes, GRand *random, bool in_parentheses) {
+// Neighbours start from different columns, so that they do not cancel.
+static void append_tree(GString *text, unsigned nodes, int column, GRand *random,
+                        bool in_parentheses) {
     if (nodes == 1) {
-        g_string_append_c(text, 'a' + g_rand_int_range(random, 0, FORMULA_COLUMNS));
+        g_string_append_c(text, 'a' + column);
         return;
     }
     g_string_append(text, in_parentheses ? "(" : "");
     if (nodes == 3) {
-        append_pair(text, random);
+        append_pair(text, column, random);
     } else {
         unsigned left = (nodes - 1) / 2 | 1;
-        append_tree(text, left, random, true);
+        append_tree(text, left, column, random, true);
         g_string_append_printf(text, " %c ", pick(random, "+++---&|"));
-        append_tree(text, nodes - 1 - left, random, true);
+        append_tree(text, nodes - 1 - left, other_column(column, random), random, true);
     }
     g_string_append(text, in_parentheses ? ")" : "");
 }
@@ -155,6 +159,6 @@ static void append_tree(GString *text, unsigned nodes, GRand *random, bool in_pa
 char *formula_random(unsigned nodes, uint32_t seed) {
     g_autoptr(GRand) random = g_rand_new_with_seed_array((guint32[]){seed, nodes}, 2);
     GString *text = g_string_new(NULL);
-    append_tree(text, nodes, random, false);
+    append_tree(text, nodes, 0, random, false);
     return g_string_free(text, false);
 }

@@ -5,11 +5,7 @@
 
 static bool run(const Executable *executable, const Rows *rows, const Query *query,
                 Evaluation *result, GError **error) {
-    // The sandbox is not reset, since it holds the table. These are the program's only statics.
-    uint32_t *count = (uint32_t *)(rows->memory + ROWS_COUNT_ADDRESS);
-    uint32_t *answer = (uint32_t *)(rows->memory + ROWS_ANSWER_ADDRESS);
-    *count = query->count;
-    *answer = 0;
+    rows_ready(rows, executable->program);
     Trap trap;
     if (query->counts_steps && executable->bytecode) {
         g_autoptr(Profile) profile = profile_run(executable, rows->sandbox, PROFILE_COUNTS, error);
@@ -22,7 +18,7 @@ static bool run(const Executable *executable, const Rows *rows, const Query *que
         trap = executable_run(executable, rows->sandbox);
         result->run_ns = clock_nanoseconds() - start;
     }
-    result->answer = *answer;
+    result->answer = rows_answer(rows);
     return trap == TRAP_NONE || FAIL(error, "the expression traps within the first %u rows: %s",
                                      query->count, trap_name(trap));
 }

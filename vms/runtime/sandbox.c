@@ -198,21 +198,27 @@ void sandbox_free(Sandbox *sandbox) {
     g_free(sandbox);
 }
 
-void sandbox_reset(Sandbox *sandbox, const uint8_t *image, size_t image_size) {
+void sandbox_rewind(Sandbox *sandbox) {
     Guest *guest = &sandbox->guest;
-    g_assert(image_size <= guest->memory_size);
     if (sandbox->options.input) {
         size_t size;
         guest->input = g_bytes_get_data(sandbox->options.input, &size);
         guest->input_end = size > 0 ? guest->input + size : guest->input;
-        memset(guest->memory, 0, guest->memory_size);
-    } else if (sandbox->memory_used) {
-        madvise(sandbox->memory.mapping, sandbox->memory.mapping_size, MADV_DONTNEED);
     }
+    guest->output = sandbox->output.start;
+}
+
+void sandbox_reset(Sandbox *sandbox, const uint8_t *image, size_t image_size) {
+    Guest *guest = &sandbox->guest;
+    g_assert(image_size <= guest->memory_size);
+    if (sandbox->options.input)
+        memset(guest->memory, 0, guest->memory_size);
+    else if (sandbox->memory_used)
+        madvise(sandbox->memory.mapping, sandbox->memory.mapping_size, MADV_DONTNEED);
     if (image_size > 0)
         memcpy(guest->memory, image, image_size);
-    guest->output = sandbox->output.start;
     sandbox->memory_used = true;
+    sandbox_rewind(sandbox);
 }
 
 static void run_body(void *context) {

@@ -28,6 +28,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sandbox, sandbox_free)
 // so that a timed run takes no faults for them.
 void sandbox_reset(Sandbox *sandbox, const uint8_t *image, size_t image_size);
 
+// Only rewinds the input and empties the output.
+void sandbox_rewind(Sandbox *sandbox);
+
 // Calls `body` on the large stack of host_stack.h, and returns when it does or when the guest
 // traps. Streamed output is flushed.
 Trap sandbox_run(Sandbox *sandbox, void (*body)(void *context, Guest *guest), void *context);

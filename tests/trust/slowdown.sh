@@ -6,6 +6,8 @@
 # shellcheck source=tests/trust/common.sh
 . "$(dirname "$0")/common.sh"
 
+export VMDUEL_CACHE=$folder/cache
+
 write_program() {
     cat > churn.vmc <<END
 u32 table[4096];

@@ -61,6 +61,7 @@ char *module_key_source(const ModuleKey *key, const char *label, const char *sou
 
 bool module_key_init(ModuleKey *key, const ModuleRecipe *recipe, GError **error) {
     g_autoptr(GChecksum) hash = g_checksum_new(HASH);
+    hash_text(hash, recipe->compiler->name); // a wrapper gives the version of what it wraps
     hash_text(hash, recipe->compiler->version);
     hash_texts(hash, recipe->flags);
     if (!hash_headers(hash, recipe->headers, error))

@@ -77,10 +77,17 @@ void palette_reserve(Palette *palette, uint32_t colour) {
         take(bitmap_of(palette, colour), (Range){0, point_count(palette)});
 }
 
+// One probe settles most clashes between long ranges, which would otherwise be scanned up to it.
+static bool meets_newest(const Palette *palette, const Ranges *ranges, uint32_t colour) {
+    uint32_t point = palette->newest[colour], index = ranges_find(ranges, point);
+    return palette->taken[colour] && palette->taken[colour][point / 64] >> point % 64 & 1 &&
+           index < ranges->count && ranges->items[index].start <= point;
+}
+
 bool palette_try(Palette *palette, uint32_t variable, uint32_t colour) {
-    if (colour >= palette->colour_count)
-        return false;
     const Ranges *ranges = &palette->liveness->ranges[variable];
+    if (colour >= palette->colour_count || meets_newest(palette, ranges, colour))
+        return false;
     uint64_t *bitmap = bitmap_of(palette, colour);
     for (const Range *range = ranges->items; range < ranges->items + ranges->count; range++)
         for (uint32_t word = range->start / 64; word <= (range->end - 1) / 64; word++)
@@ -88,6 +95,8 @@ bool palette_try(Palette *palette, uint32_t variable, uint32_t colour) {
                 return false;
     for (uint32_t i = 0; i < ranges->count; i++)
         take(bitmap, ranges->items[i]);
+    if (ranges->count > 0)
+        palette->newest[colour] = ranges->items[0].start;
     palette->colours[variable] = colour;
     return true;
 }

@@ -6,6 +6,10 @@
 
 enum { LIFTED_FORWARD = 1, LIFTED_BACK = 6 };
 
+// Each hoisted constant is live in all of its loop's blocks, so without a bound the cost of
+// liveness would grow with the square of the loop.
+enum { HOISTED_PER_LOOP = 256 };
+
 // Left on its edge, a move costs a jump as well. Lifted, it also runs on the other path, which on
 // a loop's last branch is rare.
 static bool is_worth_lifting(const Block *block) {
@@ -73,9 +77,10 @@ typedef struct {
     Routine *routine;
     GHashTable *shared; // loop and value → variable + 1
     uint32_t *names;
+    uint32_t *counts; // of the constants hoisted out of each loop
 } Hoisting;
 
-static void hoist(Hoisting *hoisting, const IrLoop *loop, Instruction move) {
+static bool hoist(Hoisting *hoisting, const IrLoop *loop, Instruction move) {
     while (loop->parent)
         loop = loop->parent;
     uint32_t place = move.operands[NAIVE_RESULT], value = move.operands[NAIVE_FIRST];
@@ -83,12 +88,15 @@ static void hoist(Hoisting *hoisting, const IrLoop *loop, Instruction move) {
     uint32_t known = GPOINTER_TO_UINT(g_hash_table_lookup(hoisting->shared, key));
     if (known) {
         hoisting->names[place] = known - 1;
-        return;
+        return true;
     }
+    if (hoisting->counts[loop->id]++ >= HOISTED_PER_LOOP)
+        return false;
     g_hash_table_insert(hoisting->shared, key, GUINT_TO_POINTER(place + 1));
     g_hash_table_insert(hoisting->routine->constants, GUINT_TO_POINTER(place),
                         GUINT_TO_POINTER(value));
     loop_insert_before(hoisting->routine, loop, move);
+    return true;
 }
 
 // A constant that a loop sets on every path to its use is just as good if it is set earlier.
@@ -99,16 +107,17 @@ void hoist_constants(Routine *routine) {
     g_autofree uint32_t *names = routine_same_names(routine);
     g_autoptr(GHashTable) shared = g_hash_table_new(NULL, NULL);
     routine->constants = g_hash_table_new(NULL, NULL);
-    Hoisting hoisting = {routine, shared, names};
+    g_autofree uint32_t *counts = g_new0(uint32_t, routine->source->loop_count);
+    Hoisting hoisting = {routine, shared, names, counts};
     for (uint32_t b = 0; b < routine->block_count; b++) {
         Block *block = routine->blocks[b];
         uint32_t kept = 0;
         for (uint32_t i = 0; block->loop && i < block->count; i++) {
             const Instruction *move = &block->code[i];
             uint32_t place = move->operands[NAIVE_RESULT];
-            if (naive_is_constant(move) && place < routine->place_count && writes[place] == 1)
-                hoist(&hoisting, block->loop, *move);
-            else
+            bool is_fixed =
+                naive_is_constant(move) && place < routine->place_count && writes[place] == 1;
+            if (!is_fixed || !hoist(&hoisting, block->loop, *move))
                 block->code[kept++] = *move;
         }
         block->count = block->loop ? kept : block->count;

@@ -54,7 +54,8 @@ static bool run_trial(Schedule *schedule, const Cell *cell, unsigned round, json
                               (int)json_array_size(trials), "layout", job.orders.layout, "time_ns",
                               median_of(json_object_get(reply->figures, "executions"), NULL));
     fields_copy(trial, cell->row, "run shard case_id engine_id repeats");
-    json_array_append_new(trials, fields_copy(trial, reply->figures, "compile_ns executions"));
+    json_array_append_new(trials,
+                          fields_copy(trial, reply->figures, "compile_ns off_cpu executions"));
     return true;
 }
 

@@ -19,14 +19,21 @@ typedef struct {
     const Job *job;
     Executable *executable;
     Sandbox *sandbox;
-    GBytes *right_output; // once one has matched the job's hash
-    json_t *failure;      // the first
+    GBytes *right_output;   // once one has matched the job's hash
+    json_t *failure;        // the first
+    double wall_ns, cpu_ns; // of the executions so far
 } Rig;
 
 static void set_alarm(double seconds) {
     struct itimerval timer = {
         .it_value = {.tv_sec = (time_t)seconds, .tv_usec = lround(floor(fmod(seconds, 1) * 1e6))}};
     setitimer(ITIMER_REAL, &timer, NULL);
+}
+
+static double cpu_nanoseconds(void) {
+    struct timespec now = {0};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    return (double)now.tv_sec * 1e9 + (double)now.tv_nsec;
 }
 
 static GBytes *view_output(const Rig *rig) {
@@ -63,11 +70,14 @@ static void judge(Rig *rig, Trap trap) {
 static double time_execution(Rig *rig, bool with_counters) {
     executable_reset(rig->executable, rig->sandbox);
     set_alarm(rig->job->orders.timeout);
+    double cpu_start = cpu_nanoseconds();
     bool is_counted = !with_counters || perf_switch(true);
     uint64_t start = clock_nanoseconds();
     Trap trap = executable_run(rig->executable, rig->sandbox);
     uint64_t end = clock_nanoseconds();
     is_counted = is_counted && (!with_counters || perf_switch(false));
+    rig->cpu_ns += cpu_nanoseconds() - cpu_start;
+    rig->wall_ns += (double)(end - start);
     set_alarm(0);
     if (is_counted)
         judge(rig, trap);
@@ -123,6 +133,7 @@ static Reply *time_pass(Rig *rig) {
     const JobOrders *orders = &rig->job->orders;
     double overhead = 0;
     warm_up(rig, &overhead);
+    rig->wall_ns = rig->cpu_ns = 0;
     json_t *times = json_array();
     for (unsigned i = 0; i < orders->executions && !rig->failure; i++) {
         double sum = 0;
@@ -132,6 +143,7 @@ static Reply *time_pass(Rig *rig) {
     }
     json_t *figures = compile_time(rig);
     json_object_set_new(figures, "executions", times);
+    json_object_set_new(figures, "off_cpu", value_number(fmax(0, 1 - rig->cpu_ns / rig->wall_ns)));
     return reply_new(figures, NULL);
 }
 

@@ -116,9 +116,10 @@ static json_t *describe_result(const StoredRun *run, size_t case_index, size_t e
                         is_ok ? value_rounded(cell_branch_misses(cell)) : json_null());
     fields_copy(result, figures, "counters opcodes fusions");
     if (form != DOCUMENT_PLAIN)
-        json_object_set_new(result, "samples",
-                            list_rows(is_ok ? cell->trials : NULL,
-                                      "round place layout repeats compile_ns time_ns executions"));
+        json_object_set_new(
+            result, "samples",
+            list_rows(is_ok ? cell->trials : NULL,
+                      "round place layout repeats compile_ns time_ns off_cpu executions"));
     if (form == DOCUMENT_FULL)
         fields_copy(result, figures, "listing");
     return result;

@@ -6,6 +6,7 @@
 #include <math.h>
 
 #define HIGH_NOISE 0.03
+#define MUCH_OFF_CPU 0.02
 
 #define ADD_DOUBT(doubts, ...) json_array_append_new(doubts, value_format(__VA_ARGS__))
 
@@ -94,6 +95,21 @@ static void doubt_cells(const StoredRun *run, json_t *doubts) {
             100 * least_running);
 }
 
+static void doubt_sharing(const StoredRun *run, json_t *doubts) {
+    double sum = 0;
+    double count = 0;
+    for (size_t i = 0; i < run->case_count * run->engine_count; i++) {
+        const StoredCell *cell = stored_run_cell(run, i / run->engine_count, i % run->engine_count);
+        FOR_EACH (trial, cell->trials) {
+            sum += field_number(trial, "off_cpu");
+            count++;
+        }
+    }
+    if (sum > MUCH_OFF_CPU * count)
+        ADD_DOUBT(doubts, "Other work took the pinned CPU for %.0f%% of the measured time.",
+                  100 * sum / count);
+}
+
 static void doubt_settings(const StoredRun *run, json_t *doubts) {
     const json_t *settings = json_object_get(run->row, "settings");
     g_autofree char *training = values_join(json_object_get(settings, "training"), ", ");
@@ -151,6 +167,7 @@ json_t *doubts_all(const StoredRun *run) {
     g_autoptr(json_t) gaps = doubts_incomplete(run);
     json_array_extend(doubts, gaps);
     doubt_cells(run, doubts);
+    doubt_sharing(run, doubts);
     doubt_settings(run, doubts);
     doubt_hosts(run, doubts);
     return doubts;

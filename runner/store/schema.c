@@ -41,7 +41,7 @@ const char schema_tables[] =
     "  run INTEGER NOT NULL, shard INTEGER NOT NULL, case_id INTEGER NOT NULL,\n"
     "  engine_id INTEGER NOT NULL, round INTEGER NOT NULL, place INTEGER NOT NULL,\n"
     "  layout INTEGER NOT NULL, repeats INTEGER NOT NULL, compile_ns INTEGER NOT NULL,\n"
-    "  time_ns INTEGER NOT NULL, executions JSON TEXT NOT NULL,\n"
+    "  time_ns INTEGER NOT NULL, off_cpu REAL, executions JSON TEXT NOT NULL,\n"
     "  PRIMARY KEY (run, case_id, engine_id, round)) WITHOUT ROWID;\n"
     "CREATE TABLE curves (\n"
     "  run INTEGER NOT NULL, shard INTEGER NOT NULL, curve_id INTEGER NOT NULL,\n"

@@ -82,6 +82,13 @@ Test(document, the_control_gives_the_noise_floor) {
     cli_expect_text(cli_text_at(run, "doubts/0"), "Noise is high");
 }
 
+Test(document, a_shared_cpu_is_a_doubt) {
+    fixture_add_run(steady);
+    cr_expect_eq(json_array_size(cli_at(cli_export(""), "run/doubts")), 0);
+    fixture_sql("vmduel.db", "UPDATE trials SET off_cpu = 0.5 * (round < 2)");
+    cli_expect_text(cli_text_at(cli_export(""), "run/doubts/0"), "pinned CPU for 25%");
+}
+
 Test(document, a_failed_cell_has_no_figures_and_leaves_the_mean) {
     fixture_add_run(drifting);
     fixture_sql("vmduel.db",

@@ -1,29 +1,35 @@
 #include "vms/interpreter.h"
 
 #include "compiler/back/backend.h"
+#include "vms/direct/direct.h"
 #include "vms/mine/mine.h"
-#include "vms/trace.h"
+
+static bool add_mined_rows(Engine *engine, GError **error) {
+    g_autoptr(GBytes) rows = mine_rows_cached(engine, error);
+    Isa *fused = rows ? isa_add_mined(engine->isa, g_bytes_get_data(rows, NULL), error) : NULL;
+    if (!fused)
+        return false;
+    target_free(engine->interpreter->target);
+    isa_free(engine->isa);
+    engine->isa = fused;
+    engine->interpreter->target = target_new(fused, error);
+    return engine->interpreter->target != NULL;
+}
 
 bool interpreter_open(Engine *engine, GError **error) {
     Interpreter *interpreter = engine->interpreter = g_new0(Interpreter, 1);
     interpreter->target = target_new(engine->isa, error);
-    if (!interpreter->target || !engine->fuse || !mine_has_room(engine->isa))
-        return interpreter->target != NULL;
-    g_autofree char *rows =
-        mine_rows_cached(interpreter->target, engine->compiler, engine->settings.training, error);
-    Isa *fused = rows ? isa_add_mined(engine->isa, rows, error) : NULL;
-    if (!fused)
+    if (!interpreter->target ||
+        (engine->fuse && mine_has_room(engine->isa) && !add_mined_rows(engine, error)))
         return false;
-    target_free(interpreter->target);
-    isa_free(engine->isa);
-    engine->isa = fused;
-    interpreter->target = target_new(fused, error);
-    return interpreter->target != NULL;
+    return engine->dispatch != DISPATCH_DIRECT || (interpreter->direct = direct_new(engine, error));
 }
 
 void interpreter_free(Interpreter *interpreter) {
-    if (interpreter)
-        target_free(interpreter->target);
+    if (!interpreter)
+        return;
+    target_free(interpreter->target);
+    direct_free(interpreter->direct);
     g_free(interpreter);
 }
 
@@ -42,30 +48,58 @@ VmEntry *interpreter_probe(const Engine *engine, GError **error) {
     return *vm ? *vm : (*vm = vm_load_probe(engine->isa, engine->compiler, error));
 }
 
+typedef struct {
+    VmCall call;
+    Cells cells;
+} Prepared;
+
+static void free_prepared(void *state) {
+    cells_clear(&((Prepared *)state)->cells);
+    g_free(state);
+}
+
+static bool prepare_cells(Executable *executable, Prepared *prepared, unsigned layout,
+                          GError **error) {
+    const Engine *engine = executable->engine;
+    const DirectModule *module = direct_module(engine, layout, error);
+    if (!module)
+        return false;
+    phases_start(&executable->phases);
+    prepared->cells = cells_load(executable->bytecode, engine->fuse,
+                                 engine->interpreter->direct->handlers, module->table, false);
+    phases_mark(&executable->phases, "load");
+    prepared->call = (VmCall){module->run, prepared->cells.bytes, NULL};
+    executable->loaded_bytes = prepared->cells.size;
+    return true;
+}
+
 bool bytecode_prepare(Executable *executable, const CompileOptions *options, GError **error) {
     const Engine *engine = executable->engine;
     OptOptions optimise = {.level = engine->level, .phases = &executable->phases};
     g_autoptr(IrProgram) ir = ir_compile(executable->program, &optimise, error);
     executable->bytecode =
         ir ? bytecode_compile(ir, engine->interpreter->target, &executable->phases, error) : NULL;
-    VmEntry *vm = executable->bytecode ? timing_vm(engine, options->layout, error) : NULL;
-    if (!vm)
+    if (!executable->bytecode)
         return false;
-    executable->state =
-        g_memdup2(&(VmCall){vm, bytecode_start(executable->bytecode), NULL}, sizeof(VmCall));
+    Prepared *prepared = executable->state = g_new0(Prepared, 1);
     executable->run = vm_call;
-    executable->free_state = g_free;
-    return true;
+    executable->free_state = free_prepared;
+    if (engine->dispatch == DISPATCH_DIRECT)
+        return prepare_cells(executable, prepared, options->layout, error);
+    prepared->call = (VmCall){timing_vm(engine, options->layout, error),
+                              bytecode_start(executable->bytecode), NULL};
+    return prepared->call.vm != NULL;
 }
 
 bool interpreter_build_all(const Engine *engine, GError **error) {
     for (unsigned layout = 0; layout < ENGINE_LAYOUTS; layout++)
-        if (!timing_vm(engine, layout, error))
+        if (engine->dispatch == DISPATCH_DIRECT ? !direct_module(engine, layout, error)
+                                                : !timing_vm(engine, layout, error))
             return false;
     return interpreter_probe(engine, error) != NULL;
 }
 
-char *interpreter_source(const Engine *engine, GError **error G_GNUC_UNUSED) {
+char *interpreter_source(const Engine *engine) {
     VmKind kind = kind_of(engine, 0);
-    return vm_source(&kind);
+    return engine->dispatch == DISPATCH_DIRECT ? direct_source(engine) : vm_source(&kind);
 }

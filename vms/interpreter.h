@@ -24,4 +24,4 @@ VmEntry *interpreter_probe(const Engine *engine, GError **error);
 bool interpreter_build_all(const Engine *engine, GError **error);
 
 // The C of the engine's VM. The caller frees it.
-char *interpreter_source(const Engine *engine, GError **error);
+char *interpreter_source(const Engine *engine);

@@ -1,5 +1,6 @@
 #include "vms/profile.h"
 
+#include "vms/direct/direct.h"
 #include "vms/interpreter.h"
 #include "vms/trace.h"
 
@@ -22,17 +23,15 @@ static void count_effect(Profile *profile, const Row *row, uint64_t executions) 
     profile->branches += effect->control == CONTROL_BRANCH ? executions : 0;
 }
 
-static void count_executions(Profile *profile, const Bytecode *bytecode, const Trace *trace) {
+static void count_rows(Profile *profile, const Bytecode *bytecode) {
     for (uint32_t i = 0; i < bytecode->instruction_count; i++) {
         const BytecodeInstruction *instruction = &bytecode->instructions[i];
-        uint64_t executions = profile->entries[i].executions = trace->stops[i].visits;
-        profile->row_executions[instruction->row->index] += executions;
-        profile->row_savings[instruction->row->index] += executions * instruction->saves;
+        profile->row_executions[instruction->row->index] += profile->entries[i].executions;
+        profile->row_savings[instruction->row->index] +=
+            profile->entries[i].executions * instruction->saves;
     }
     for (unsigned i = 0; i < bytecode->isa->row_count; i++)
         count_effect(profile, bytecode->isa->rows[i], profile->row_executions[i]);
-    for (Model model = 0; model < MODEL_COUNT; model++)
-        profile->branch_misses[model] = trace->branch_misses[model];
 }
 
 static void count_dispatches(Profile *profile, const Stop *stop, uint32_t instruction, Role role) {
@@ -47,26 +46,94 @@ static void count_dispatches(Profile *profile, const Stop *stop, uint32_t instru
     }
 }
 
+typedef struct {
+    const Executable *executable;
+    Sandbox *sandbox;
+    ProfileKind kind;
+    Profile *profile;
+} Profiler;
+
+static void follow(const Profiler *profiler, Trace *trace, VmEntry *vm, const uint8_t *entry) {
+    trace->has_one_site = profiler->executable->engine->dispatch == DISPATCH_SWITCH;
+    trace->models = profiler->kind >= PROFILE_MODELS;
+    trace->samples = profiler->kind == PROFILE_TIME;
+    profiler->profile->trap = trace_run(trace, vm, entry, profiler->sandbox);
+    for (Model model = 0; model < MODEL_COUNT; model++)
+        profiler->profile->branch_misses[model] = trace->branch_misses[model];
+}
+
+static bool profile_bytecode(const Profiler *profiler, GError **error) {
+    const Bytecode *bytecode = profiler->executable->bytecode;
+    VmEntry *vm = interpreter_probe(profiler->executable->engine, error);
+    if (!vm)
+        return false;
+    g_autoptr(Trace) trace = trace_of_bytecode(bytecode);
+    follow(profiler, trace, vm, bytecode_start(bytecode));
+    for (uint32_t i = 0; i < bytecode->instruction_count; i++) {
+        profiler->profile->entries[i].executions = trace->stops[i].visits;
+        count_dispatches(profiler->profile, &trace->stops[i], i,
+                         bytecode->instructions[i].row->role);
+    }
+    return true;
+}
+
+// An instruction runs as often as the cell that it starts, or else as often as control fell
+// through the one before it. The notes are the cells in order, and then the exits in order.
+static void infer_executions(Profile *profile, const Bytecode *bytecode, const CellNote *notes,
+                             const Trace *trace) {
+    uint32_t cell = 0, exit = 0;
+    while (exit < trace->stop_count && !notes[exit].exit)
+        exit++;
+    uint32_t cell_count = exit;
+    uint64_t flow = 0;
+    for (uint32_t i = 0; i < bytecode->instruction_count; i++) {
+        if (cell < cell_count && notes[cell].instruction == i)
+            flow = trace->stops[cell].visits;
+        while (cell < cell_count && notes[cell].instruction == i)
+            cell++;
+        profile->entries[i].executions = flow;
+        if (exit < trace->stop_count && notes[exit].instruction == i)
+            flow -= trace->stops[exit++].visits;
+    }
+}
+
+static bool profile_cells(const Profiler *profiler, GError **error) {
+    enum { GRAIN = 2 };
+    const Engine *engine = profiler->executable->engine;
+    const Bytecode *bytecode = profiler->executable->bytecode;
+    const DirectModule *module = direct_module(engine, 0, error);
+    if (!module)
+        return false;
+    g_auto(Cells) cells = cells_load(bytecode, engine->fuse, engine->interpreter->direct->handlers,
+                                     module->table, true);
+    const CellNote *notes = (const CellNote *)cells.notes->data;
+    g_autoptr(Trace) trace = trace_new(cells.bytes, cells.size, GRAIN, cells.notes->len);
+    trace->tells_exits = true;
+    for (uint32_t i = 0; i < trace->stop_count; i++)
+        trace_set_stop(trace, i, notes[i].offset,
+                       (Stop){.handler = notes[i].handler,
+                              .branches = notes[i].branches,
+                              .exit = notes[i].exit});
+    follow(profiler, trace, module->run, cells.bytes);
+    infer_executions(profiler->profile, bytecode, notes, trace);
+    for (uint32_t i = 0; i < trace->stop_count && !notes[i].exit; i++)
+        count_dispatches(profiler->profile, &trace->stops[i], notes[i].instruction, notes[i].role);
+    return true;
+}
+
 Profile *profile_run(const Executable *executable, Sandbox *sandbox, ProfileKind kind,
                      GError **error) {
     const Bytecode *bytecode = executable->bytecode;
-    VmEntry *vm = interpreter_probe(executable->engine, error);
-    if (!vm)
-        return NULL;
-    Profile *profile = g_new0(Profile, 1);
+    g_autoptr(Profile) profile = g_new0(Profile, 1);
     profile->entries = g_new0(ProfileEntry, bytecode->instruction_count);
     profile->row_executions = g_new0(uint64_t, bytecode->isa->row_count);
     profile->row_savings = g_new0(uint64_t, bytecode->isa->row_count);
-
-    g_autoptr(Trace) trace = trace_of_bytecode(bytecode);
-    trace->has_one_site = executable->engine->dispatch == DISPATCH_SWITCH;
-    trace->models = kind >= PROFILE_MODELS;
-    trace->samples = kind == PROFILE_TIME;
-    profile->trap = trace_run(trace, vm, bytecode_start(bytecode), sandbox);
-    count_executions(profile, bytecode, trace);
-    for (uint32_t i = 0; i < bytecode->instruction_count; i++)
-        count_dispatches(profile, &trace->stops[i], i, bytecode->instructions[i].row->role);
-    return profile;
+    Profiler profiler = {executable, sandbox, kind, profile};
+    if (!(executable->engine->dispatch == DISPATCH_DIRECT ? profile_cells
+                                                          : profile_bytecode)(&profiler, error))
+        return NULL;
+    count_rows(profile, bytecode);
+    return g_steal_pointer(&profile);
 }
 
 void profile_free(Profile *profile) {

@@ -12,26 +12,37 @@ typedef struct {
     Trace *trace;
     Predictors *predictors;
     const Stop *last;
+    unsigned exit; // by which it was left, if a stop has said so
     volatile bool is_draining;
     uint32_t notes[NOTES];
 } Follower;
 
 static Follower *volatile sampled;
 
-Trace *trace_of_bytecode(const Bytecode *bytecode) {
-    unsigned unit = isa_unit_bytes(bytecode->isa);
+Trace *trace_new(const uint8_t *code, size_t size, unsigned grain, uint32_t stop_count) {
     Trace *trace = g_new(Trace, 1);
-    *trace = (Trace){.code = bytecode->bytes,
-                     .grain = (unsigned)__builtin_ctz(unit),
-                     .stop_count = bytecode->instruction_count,
-                     .has_one_site = true};
-    trace->stop_at = g_new(uint32_t, bytecode->size >> trace->grain);
-    trace->stops = g_new0(Stop, trace->stop_count);
+    *trace = (Trace){.code = code,
+                     .grain = grain,
+                     .stop_at = g_new(uint32_t, size >> grain),
+                     .stops = g_new0(Stop, stop_count),
+                     .stop_count = stop_count};
+    return trace;
+}
+
+void trace_set_stop(Trace *trace, uint32_t index, size_t offset, Stop stop) {
+    trace->stop_at[offset >> trace->grain] = index;
+    trace->stops[index] = stop;
+}
+
+Trace *trace_of_bytecode(const Bytecode *bytecode) {
+    size_t unit = isa_unit_bytes(bytecode->isa);
+    Trace *trace = trace_new(bytecode->bytes, bytecode->size, (unsigned)__builtin_ctzl(unit),
+                             bytecode->instruction_count);
     for (uint32_t i = 0; i < trace->stop_count; i++) {
-        const BytecodeInstruction *instruction = &bytecode->instructions[i];
-        trace->stop_at[instruction->address * unit >> trace->grain] = i;
-        trace->stops[i].handler = instruction->row->index;
-        trace->stops[i].branches = instruction->row->effect.control == CONTROL_BRANCH;
+        const Row *row = bytecode->instructions[i].row;
+        trace_set_stop(
+            trace, i, bytecode->instructions[i].address * unit,
+            (Stop){.handler = row->index, .branches = row->effect.control == CONTROL_BRANCH});
     }
     return trace;
 }
@@ -53,16 +64,25 @@ static void count_misses(uint64_t *counts, unsigned missed) {
         counts[model] += missed >> model & 1;
 }
 
-// A threaded handler that branches has two indirect jumps, one for each way out.
+// A threaded handler has an indirect jump for each way out of it.
 static void model_step(Follower *follower, Stop *stop) {
+    enum { EXITS = 16 };
     const Stop *last = follower->last;
-    bool taken = last && last->branches && stop != last + 1;
-    if (last && last->branches)
+    if (stop->exit) {
+        follower->exit = stop->exit;
+        return;
+    }
+    unsigned exit = follower->exit ? follower->exit
+                                   : last && last->branches && stop != last + 1 &&
+                                         !follower->trace->tells_exits;
+    for (unsigned branch = 1; last && branch <= (exit ? exit : last->branches); branch++)
         count_misses(follower->trace->branch_misses,
-                     predictors_branch(follower->predictors, last->handler, taken));
-    uint32_t site = follower->trace->has_one_site || !last ? 0 : 2 * last->handler + 1 + taken;
+                     predictors_branch(follower->predictors, last->handler * EXITS + branch,
+                                       branch == exit));
+    uint32_t site = follower->trace->has_one_site || !last ? 0 : last->handler * EXITS + exit + 1;
     count_misses(stop->misses, predictors_dispatch(follower->predictors, site, stop->handler));
     follower->last = stop;
+    follower->exit = 0;
 }
 
 static void drain(VmProbe *probe) {

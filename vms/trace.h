@@ -9,7 +9,8 @@
 
 typedef struct {
     uint32_t handler; // a small number
-    bool branches;    // it may leave by a conditional branch, rather than for the next stop
+    uint8_t branches; // the conditional ones in it
+    uint8_t exit;     // if not 0, this is no dispatch: it tells that the last stop took that branch
     uint64_t visits, samples;
     uint64_t misses[MODEL_COUNT]; // of the dispatch to it
 } Stop;
@@ -21,11 +22,16 @@ typedef struct {
     Stop *stops;
     uint32_t stop_count;
     bool has_one_site; // all dispatches share one indirect jump
+    bool tells_exits;  // else a branch was taken if the next stop is not the one that follows
     bool models, samples;
     uint64_t branch_misses[MODEL_COUNT];
 } Trace;
 
-// Its stops are the instructions. It has one site, and neither models nor samples.
+// It has neither models nor samples until they are asked for.
+Trace *trace_new(const uint8_t *code, size_t size, unsigned grain, uint32_t stop_count);
+void trace_set_stop(Trace *trace, uint32_t index, size_t offset, Stop stop);
+
+// Its stops are the instructions.
 Trace *trace_of_bytecode(const Bytecode *bytecode);
 void trace_free(Trace *trace);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Trace, trace_free)

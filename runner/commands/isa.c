@@ -69,11 +69,10 @@ static bool show(const Engine *engine, GError **error G_GNUC_UNUSED) {
     return true;
 }
 
-static bool emit(const Engine *engine, GError **error) {
-    g_autofree char *text = interpreter_source(engine, error);
-    if (text)
-        fputs(text, stdout);
-    return text != NULL;
+static bool emit(const Engine *engine, GError **error G_GNUC_UNUSED) {
+    g_autofree char *text = interpreter_source(engine);
+    fputs(text, stdout);
+    return true;
 }
 
 static bool mine(const Engine *engine, GError **error G_GNUC_UNUSED) {

@@ -44,7 +44,11 @@ static ModuleRecipe sample_recipe(void) {
         "unsigned seven(void) { return 7; }\n", NULL};
     static const char *const flags[] = {"-O1", "-DFACTOR=6", NULL};
     static const char *const headers[] = {"vms/runtime/access.h", NULL};
-    return (ModuleRecipe){host_compiler_find(NULL, NULL), "../it's", sources, flags, headers, 0};
+    return (ModuleRecipe){.compiler = host_compiler_find(NULL, NULL),
+                          .label = "../it's",
+                          .sources = sources,
+                          .flags = flags,
+                          .headers = headers};
 }
 
 static uint32_t answer(const ModuleRecipe *recipe) {

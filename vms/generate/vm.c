@@ -89,7 +89,7 @@ char *vm_source(const VmKind *kind) {
     return g_string_free(out, false);
 }
 
-char *vm_build(const VmKind *kind, const char *const *sources, GError **error) {
+char *vm_build(const VmKind *kind, ModuleRecipe recipe, GError **error) {
     if (!vm_check_compiler(kind->compiler, kind->dispatch, error))
         return NULL;
     g_auto(GStrv) flags = vm_flags(kind->compiler, kind->dispatch);
@@ -98,14 +98,18 @@ char *vm_build(const VmKind *kind, const char *const *sources, GError **error) {
     g_autofree char *skeleton =
         g_strdup_printf("vms/generate/skeleton/%s.h", dispatch_names[kind->dispatch]);
     const char *headers[] = {skeleton, NULL};
-    ModuleRecipe recipe = {kind->compiler, label,       sources, (const char *const *)flags,
-                           headers,        kind->layout};
+    recipe.compiler = kind->compiler;
+    recipe.label = label;
+    recipe.flags = (const char *const *)flags;
+    recipe.headers = headers;
+    recipe.layout = kind->layout;
     return module_build(&recipe, error);
 }
 
 VmEntry *vm_load(const VmKind *kind, GError **error) {
     g_autofree char *source = vm_source(kind);
-    g_autofree char *path = vm_build(kind, (const char *[]){source, NULL}, error);
+    g_autofree char *path =
+        vm_build(kind, (ModuleRecipe){.sources = (const char *[]){source, NULL}}, error);
     return path ? (VmEntry *)module_open(path, VM_ENTRY_NAME, NULL, error) : NULL;
 }
 

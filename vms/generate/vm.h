@@ -33,8 +33,9 @@ GStrv vm_flags(const HostCompiler *compiler, Dispatch dispatch);
 // For the styles that run the bytecode itself.
 char *vm_source(const VmKind *kind);
 
-// Builds these sources, written on the shipped skeletons, and gives the shared object's path.
-char *vm_build(const VmKind *kind, const char *const *sources, GError **error);
+// Builds the recipe's sources, which are written on the style's skeleton, and gives the shared
+// object's path. The kind decides the rest of the recipe.
+char *vm_build(const VmKind *kind, ModuleRecipe recipe, GError **error);
 
 // Builds the style's own source if need be, and loads it.
 VmEntry *vm_load(const VmKind *kind, GError **error);

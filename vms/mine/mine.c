@@ -3,10 +3,10 @@
 #include "compiler/back/backend.h"
 #include "compiler/back/combine.h"
 #include "compiler/back/compose.h"
+#include "vms/interpreter.h"
 #include "vms/mine/cover.h"
 #include "vms/mine/training.h"
 #include "vms/mine/widths.h"
-#include "vms/runtime/cache.h"
 
 #include <stdlib.h>
 
@@ -214,8 +214,8 @@ static void clear_candidate(void *item) {
     g_array_unref(candidate->occurrences);
 }
 
-char *mine_rows(const Target *target, const HostCompiler *compiler, const GArray *training,
-                GError **error) {
+char *mine_rows(const Engine *engine, GError **error) {
+    const Target *target = engine->interpreter->target;
     const Isa *isa = target->isa;
     g_autoptr(GArray) candidates = g_array_new(false, false, sizeof(Candidate));
     g_array_set_clear_func(candidates, clear_candidate);
@@ -224,14 +224,14 @@ char *mine_rows(const Target *target, const HostCompiler *compiler, const GArray
     g_autoptr(GArray) fittings = g_array_new(false, false, sizeof(Fitting));
     g_autoptr(GString) phrase = g_string_new(NULL);
     g_autoptr(GString) text = g_string_new(NULL);
-    Miner miner = {target,     vm_load_probe(isa, compiler, error),
+    Miner miner = {target,     vm_load_probe(isa, engine->compiler, error),
                    false,      cover,
                    candidates, by_text,
                    fittings,   {.text = phrase},
                    text};
     for (unsigned i = 0; i < isa->row_count; i++)
         miner.pops_fields |= isa->rows[i]->popped != NULL;
-    if (!miner.probe || !training_visit(training, survey_lesson, &miner, error))
+    if (!miner.probe || !training_visit(engine->settings.training, survey_lesson, &miner, error))
         return NULL;
     g_autoptr(GPtrArray) chosen =
         cover_choose(cover, (Candidate *)candidates->data, candidates->len,
@@ -239,14 +239,12 @@ char *mine_rows(const Target *target, const HostCompiler *compiler, const GArray
     return print_rows(isa, chosen);
 }
 
-char *mine_rows_cached(const Target *target, const HostCompiler *compiler, const GArray *training,
-                       GError **error) {
-    g_autofree char *name = training_entry_name("rows", target->isa->text, training, error);
-    g_autofree char *path = name ? cache_find(name) : NULL;
-    g_autofree char *rows = NULL;
-    if (path)
-        return g_file_get_contents(path, &rows, NULL, error) ? g_steal_pointer(&rows) : NULL;
-    rows = name ? mine_rows(target, compiler, training, error) : NULL;
-    path = rows ? cache_store(name, rows, strlen(rows), error) : NULL;
-    return path ? g_steal_pointer(&rows) : NULL;
+static GBytes *derive_rows(const void *context, GError **error) {
+    char *rows = mine_rows(context, error);
+    return rows ? g_bytes_new_take(rows, strlen(rows) + 1) : NULL;
+}
+
+GBytes *mine_rows_cached(const Engine *engine, GError **error) {
+    return training_derive("rows", engine->isa->text, engine->settings.training, derive_rows,
+                           engine, error);
 }

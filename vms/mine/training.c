@@ -2,12 +2,10 @@
 
 #include "compiler/front/front.h"
 #include "compiler/support/paths.h"
+#include "vms/runtime/cache.h"
 #include "vms/trace.h"
 
 #include <string.h>
-
-// The build defines it: a hash of the sources that decide what mining finds.
-extern const char source_fingerprint[];
 
 static const char training_folder[] = "workloads/training", library_folder[] = "workloads/lib";
 
@@ -65,8 +63,8 @@ static void hash_named(GChecksum *hash, const TrainingProgram *named) {
     hash_part(hash, &named->memory_size, sizeof named->memory_size);
 }
 
-char *training_entry_name(const char *kind, const char *description, const GArray *named,
-                          GError **error) {
+static char *entry_name(const char *kind, const char *description, const GArray *named,
+                        GError **error) {
     g_autoptr(GChecksum) hash = g_checksum_new(G_CHECKSUM_MD5);
     hash_part(hash, source_fingerprint, strlen(source_fingerprint));
     hash_part(hash, description, strlen(description));
@@ -75,6 +73,18 @@ char *training_entry_name(const char *kind, const char *description, const GArra
     for (guint i = 0; named && i < named->len; i++)
         hash_named(hash, &g_array_index(named, TrainingProgram, i));
     return g_strconcat(kind, "-", g_checksum_get_string(hash), NULL);
+}
+
+GBytes *training_derive(const char *kind, const char *description, const GArray *named,
+                        Derivation *derive, const void *context, GError **error) {
+    g_autofree char *name = entry_name(kind, description, named, error);
+    g_autofree char *path = name ? cache_find(name) : NULL;
+    if (!name || path)
+        return path ? read_bytes(path, error) : NULL;
+    g_autoptr(GBytes) bytes = derive(context, error);
+    const char *data = bytes ? g_bytes_get_data(bytes, NULL) : NULL;
+    path = bytes ? cache_store(name, data ? data : "", g_bytes_get_size(bytes), error) : NULL;
+    return path ? g_steal_pointer(&bytes) : NULL;
 }
 
 static bool visit_one(Lesson lesson, LessonVisitor *visit, void *context, GError **error) {
@@ -93,7 +103,7 @@ static bool visit_shipped(LessonVisitor *visit, void *context, GError **error) {
     for (guint i = 0; i < paths->len; i++) {
         g_autoptr(Program) program = program_load(paths->pdata[i], error);
         TrainingProgram shipped = {program, input, SANDBOX_DEFAULT_MEMORY};
-        if (!program || !visit_one((Lesson){i, paths->len, NULL, &shipped}, visit, context, error))
+        if (!program || !visit_one((Lesson){i, NULL, &shipped}, visit, context, error))
             return false;
     }
     return true;
@@ -101,8 +111,8 @@ static bool visit_shipped(LessonVisitor *visit, void *context, GError **error) {
 
 bool training_visit(const GArray *named, LessonVisitor *visit, void *context, GError **error) {
     for (guint i = 0; named && i < named->len; i++)
-        if (!visit_one((Lesson){i, named->len, NULL, &g_array_index(named, TrainingProgram, i)},
-                       visit, context, error))
+        if (!visit_one((Lesson){i, NULL, &g_array_index(named, TrainingProgram, i)}, visit, context,
+                       error))
             return false;
     return named || visit_shipped(visit, context, error);
 }

@@ -5,13 +5,17 @@
 
 // Everywhere here, `named` is an array of TrainingProgram, or NULL for the shipped set.
 
-// Names a cache entry that derives from this description, these programs and this compiler's own
-// sources. The caller frees it.
-char *training_entry_name(const char *kind, const char *description, const GArray *named,
-                          GError **error);
+// The build defines it: a hash of the sources that decide what is derived.
+extern const char source_fingerprint[];
+
+typedef GBytes *Derivation(const void *context, GError **error);
+
+// Gives what `derive` makes of this description and these programs, from the cache if it is there.
+GBytes *training_derive(const char *kind, const char *description, const GArray *named,
+                        Derivation *derive, const void *context, GError **error);
 
 typedef struct {
-    unsigned index, count;
+    unsigned index;
     const IrProgram *ir; // at O2
     const TrainingProgram *program;
 } Lesson;

@@ -17,6 +17,7 @@ enum { PADDING_PER_LAYOUT = 21 * 64 + 16 };
 
 typedef struct {
     const char *entry, *source;
+    int index; // among the recipe's sources, or -1 for padding
     char *object;
     GError *error;
 } Unit;
@@ -49,16 +50,22 @@ static char *produce(const Build *build, const char *entry, GStrvBuilder *argume
     return NULL;
 }
 
-static char *keep_source(const Unit *unit, GError **error) {
+static char *keep_source(const ModuleRecipe *recipe, const Unit *unit, GError **error) {
     g_autofree char *entry = g_strconcat(unit->entry, ".c", NULL);
     char *path = cache_find(entry);
-    return path ? path : cache_store(entry, unit->source, strlen(unit->source), error);
+    if (path)
+        return path;
+    g_autofree char *written = recipe->write_source && unit->index >= 0
+                                   ? recipe->write_source(unit->index, recipe->context)
+                                   : NULL;
+    const char *source = written ? written : unit->source;
+    return cache_store(entry, source, strlen(source), error);
 }
 
 static void compile_unit(const Build *build, Unit *unit) {
     g_autofree char *entry = g_strconcat(unit->entry, ".o", NULL);
     unit->object = cache_find(entry);
-    g_autofree char *source = unit->object ? NULL : keep_source(unit, &unit->error);
+    g_autofree char *source = unit->object ? NULL : keep_source(build->recipe, unit, &unit->error);
     if (!source)
         return;
     g_autofree char *root = paths_data("");
@@ -125,7 +132,7 @@ static char *compile_and_link(const ModuleRecipe *recipe, const ModuleKey *key, 
     int count = (int)g_strv_length(key->sources);
     g_autofree Unit *units = g_new0(Unit, count + 1);
     for (int i = 0; i < count; i++)
-        units[i + 1] = (Unit){.entry = key->sources[i], .source = recipe->sources[i]};
+        units[i + 1] = (Unit){.entry = key->sources[i], .source = recipe->sources[i], .index = i};
     Build build = {recipe, folder, units + 1, count, 0};
 
     g_autofree char *padding =
@@ -133,7 +140,7 @@ static char *compile_and_link(const ModuleRecipe *recipe, const ModuleKey *key, 
     g_autofree char *padding_entry = module_key_source(key, "padding", padding);
     if (recipe->layout > 0) {
         shuffle(units + 1, count, recipe->layout);
-        units[0] = (Unit){.entry = padding_entry, .source = padding};
+        units[0] = (Unit){.entry = padding_entry, .source = padding, .index = -1};
         build.units = units;
         build.unit_count++;
     }
@@ -152,7 +159,7 @@ static char *compile_and_link(const ModuleRecipe *recipe, const ModuleKey *key, 
 static char *build_in_turn(const ModuleRecipe *recipe, const ModuleKey *key, GError **error) {
     g_autofree char *folder = cache_folder(error);
     Unit first = {.entry = key->sources[0], .source = recipe->sources[0]};
-    g_autofree char *source = folder ? keep_source(&first, error) : NULL;
+    g_autofree char *source = folder ? keep_source(recipe, &first, error) : NULL;
     if (!source)
         return NULL;
     int lock = open(source, O_RDONLY | O_CLOEXEC);

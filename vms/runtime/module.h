@@ -11,6 +11,12 @@ typedef struct {
     const char *const *flags;   // NULL-terminated
     const char *const *headers; // the shipped headers that they include, by path in the tree
     unsigned layout;            // picks the order of the objects, and the padding before them
+
+    // For C that is too long to make on every start. If this is set, each of `sources` only says
+    // what its C would be made from, and this makes the C, for the caller to free. Threads share
+    // it.
+    char *(*write_source)(unsigned index, const void *context);
+    const void *context;
 } ModuleRecipe;
 
 // Gives the path of the shared object: one that make built, else one in the user's cache, else a

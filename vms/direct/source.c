@@ -1,0 +1,113 @@
+#include "vms/direct/source.h"
+
+#include "vms/generate/operation.h"
+
+typedef char Text[24];
+
+// Cells hold a token's result, its first and second operands, and its target, in that order.
+typedef struct {
+    GString *out;
+    unsigned offset;
+} Printer;
+
+static unsigned take(Printer *printer, unsigned size) {
+    printer->offset += size;
+    return printer->offset - size;
+}
+
+static void name_operand(Printer *printer, Where where, Text text) {
+    static const char *const names[WHERE_ANY] = {[WHERE_NONE] = "",
+                                                 [WHERE_LAST] = "last",
+                                                 [WHERE_SPARE] = "spare",
+                                                 [WHERE_ONE] = "1",
+                                                 [WHERE_TWO] = "2"};
+    if (where == WHERE_ANY)
+        g_snprintf(text, sizeof(Text), "GET(%u)", take(printer, 8));
+    else if (where == WHERE_MEMORY || where == WHERE_CONSTANT)
+        g_snprintf(text, sizeof(Text), "%c(%u)", where == WHERE_MEMORY ? 'M' : 'K',
+                   take(printer, 4));
+    else if (where_is_slot(where))
+        g_snprintf(text, sizeof(Text), "r%u", where - WHERE_REGISTER);
+    else
+        g_strlcpy(text, names[where], sizeof(Text));
+}
+
+static void print_assignment(const Printer *printer, Where where, const Text place,
+                             const char *value) {
+    if (where == WHERE_ANY)
+        g_string_append_printf(printer->out, "    SET%.*s, %s)\n", (int)strlen(place) - 4,
+                               place + 3, value);
+    else if (where != WHERE_NONE)
+        g_string_append_printf(printer->out, "    %s = %s;\n", place, value);
+}
+
+static void print_token(Printer *printer, Token token) {
+    GString *out = printer->out;
+    Text operands[MICRO_OPERANDS], point;
+    for (unsigned k = 0; k < MICRO_OPERANDS; k++)
+        name_operand(printer, token.where[k], operands[k]);
+    const char *first = operands[MICRO_FIRST], *value = first;
+    unsigned target = token_has_target(token) ? take(printer, sizeof(void *)) : 0;
+    if (token.action < ACTION_MOVE) {
+        bool has_result = !token_branches(token) && !op_is(token.action, OP_NO_RESULT);
+        g_string_append(out, token_branches(token) ? "    BRANCH("
+                             : has_result          ? "    last = "
+                                                   : "    ");
+        operation_print(out, token_op(token), first, operands[MICRO_SECOND]);
+        g_string_append_printf(out, token_branches(token) ? ", %u)\n" : ";\n", target);
+        value = "last";
+    } else if (token.action == ACTION_MARK) {
+        g_snprintf(point, sizeof point, "POINT(TARGET(%u))", target);
+        value = point;
+    } else if (token.action == ACTION_SWAP) {
+        g_string_append_printf(out, "    last = %s;\n", first);
+        g_snprintf(point, sizeof point, "POINT(pc + %u)", printer->offset);
+        value = point;
+    } else if (token.action == ACTION_RETURN && *first) {
+        g_string_append_printf(out, "    M(%u) = last = %s;\n", take(printer, 4), first);
+    }
+    print_assignment(printer, token.where[MICRO_RESULT], operands[MICRO_RESULT], value);
+
+    if (token.action == ACTION_JUMP)
+        g_string_append_printf(out, "    GO(TARGET(%u))\n", target);
+    else if (token.action == ACTION_CALL)
+        g_string_append_printf(out, "    CALL(%u, %u)\n", target, take(printer, 4) + 4);
+    else if (token.action > ACTION_CALL)
+        g_string_append(out, token.action == ACTION_RETURN ? "    RETURN\n" : "    RESUME(last)\n");
+}
+
+static void print_handler(GString *out, uint32_t handler, const Pattern *pattern) {
+    Printer printer = {out, sizeof(void *)};
+    g_string_append_printf(out, "HANDLER(h%u) {\n", handler);
+    for (uint32_t i = 0; i < pattern->length; i++)
+        print_token(&printer, pattern->tokens[i]);
+    if (pattern->tokens[pattern->length - 1].action < ACTION_JUMP)
+        g_string_append_printf(out, "    NEXT(%u)\n", printer.offset);
+    g_string_append(out, "}\n");
+}
+
+static void print_entry(GString *out) {
+    for (unsigned i = 1; i < CELL_CHUNKS; i++)
+        g_string_append_printf(out, "extern const void *const chunk%u[];\n", i);
+    g_string_append(out, "VM_ENTRY(chunk0");
+    for (unsigned i = 1; i < CELL_CHUNKS; i++)
+        g_string_append_printf(out, ", chunk%u", i);
+    g_string_append(out, ")\n");
+}
+
+char *direct_chunk_source(const Handlers *handlers, unsigned chunk, bool guard) {
+    GString *out = g_string_sized_new(1 << 18);
+    g_string_append_printf(
+        out, "#define GUEST_GUARD %d\n#include \"vms/generate/skeleton/direct.h\"\n\n", guard);
+    for (uint32_t i = chunk; i < handlers_count(handlers); i += CELL_CHUNKS) {
+        Pattern pattern = handlers_pattern(handlers, i);
+        print_handler(out, i, &pattern);
+    }
+    g_string_append_printf(out, "\nconst void *const chunk%u[] = {\n", chunk);
+    for (uint32_t i = chunk; i < handlers_count(handlers); i += CELL_CHUNKS)
+        g_string_append_printf(out, "    h%u,\n", i);
+    g_string_append(out, "};\n");
+    if (chunk == 0)
+        print_entry(out);
+    return g_string_free(out, false);
+}

@@ -1,0 +1,30 @@
+// What the loader for direct dispatch and its handlers agree on. A cell is a handler's address and
+// then its operands: 4 bytes for a constant or a slot, and 8 for another cell's address.
+#pragma once
+
+#include "vms/generate/skeleton/abi.h"
+
+// How many neighbouring slots of each frame live in host registers.
+#define CELL_REGISTERS 4
+
+// Where an operand is.
+typedef enum {
+    WHERE_NONE,
+    WHERE_LAST,     // the result of the last operation, which is always at hand in a host register
+    WHERE_SPARE,    // a host register for values that die within a few operations
+    WHERE_REGISTER, // and the next CELL_REGISTERS - 1
+    WHERE_MEMORY = WHERE_REGISTER + CELL_REGISTERS,
+    WHERE_CONSTANT,
+    WHERE_ONE, // shift counts that an address can absorb
+    WHERE_TWO,
+    WHERE_ANY, // a generic handler reads the Where from its cell, before the operand
+} Where;
+
+#define CELL_CHUNKS 8
+#define CELL_TABLE_NAME "vm_handlers"
+
+// Handler i is chunks[i % CELL_CHUNKS][i / CELL_CHUNKS].
+typedef struct {
+    const void *const *chunks[CELL_CHUNKS];
+    const void *halt, *probe;
+} CellTable;

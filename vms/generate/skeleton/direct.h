@@ -1,0 +1,111 @@
+// Direct dispatch: each handler is a function that ends by calling the next cell's. The hottest
+// values are its arguments, and so stay in host registers from one handler to the next.
+#pragma once
+
+#include "vms/generate/skeleton/cells.h"
+#include "vms/runtime/access.h"
+
+#define REGISTERS(X) X(0) X(1) X(2) X(3)
+
+#define REGISTER_PARAMETER(i) , uint32_t r##i
+#define REGISTER_ARGUMENT(i) , r##i
+#define REGISTER_SAVE(i) fp[i] = r##i;
+#define REGISTER_RESTORE(i) r##i = *(volatile uint32_t *)&fp[i];
+
+#define PARAMETERS                                                                                 \
+    const uint8_t *pc, uint32_t *fp, uint8_t *memory, Guest *guest,                                \
+        uint32_t last REGISTERS(REGISTER_PARAMETER), uint32_t spare, VmReturn *rp
+#define ARGUMENTS pc, fp, memory, guest, last REGISTERS(REGISTER_ARGUMENT), spare, rp
+
+typedef __attribute__((preserve_none)) void Handler(PARAMETERS);
+typedef Handler *__attribute__((aligned(4))) CellHandler;
+typedef const uint8_t *__attribute__((aligned(4))) CellAddress;
+
+#define HANDLER(name) static __attribute__((preserve_none)) void name(PARAMETERS)
+
+// Operands, by their offset in the cell.
+#define K(offset) (*(const uint32_t *)(pc + (offset)))
+#define M(offset) fp[(int32_t)K(offset)]
+#define TARGET(offset) (*(const CellAddress *)(pc + (offset)))
+
+#define LOAD(bits, address) guest_load##bits(guest, memory, guest->memory_size, address)
+#define STORE(bits, address, value)                                                                \
+    guest_store##bits(guest, memory, guest->memory_size, address, value)
+
+#define GO(address)                                                                                \
+    {                                                                                              \
+        pc = (address);                                                                            \
+        __attribute__((musttail)) return (*(const CellHandler *)pc)(ARGUMENTS);                    \
+    }
+
+#define NEXT(size) GO(pc + (size))
+
+// As in handler.h, the empty statement keeps the branch a branch.
+#define BRANCH(condition, offset)                                                                  \
+    if (condition) {                                                                               \
+        __asm__ volatile("");                                                                      \
+        GO(TARGET(offset))                                                                         \
+    }
+
+// `fp` points at the slots that live in host registers. They go to memory for the length of a call,
+// which is how arguments and results find their way whatever slots each function keeps.
+#define CALL(offset, size)                                                                         \
+    REGISTERS(REGISTER_SAVE)                                                                       \
+    *--rp = (VmReturn){pc + (size), fp};                                                           \
+    fp += (int32_t)K((offset) + 8);                                                                \
+    if (GUEST_RARELY((char *)fp + VM_FRAME_ROOM > (char *)rp))                                     \
+        guest->trap(guest, TRAP_STACK);                                                            \
+    REGISTERS(REGISTER_RESTORE)                                                                    \
+    GO(TARGET(offset))
+
+#define RETURN                                                                                     \
+    fp = rp->fp;                                                                                   \
+    REGISTERS(REGISTER_RESTORE)                                                                    \
+    GO(rp++->pc)
+
+#define POINT(address) ((uint32_t)(uintptr_t)(address))
+#define RESUME(point) GO(pc + (int32_t)((point) - POINT(pc)))
+
+// For the generic handlers, which serve wherever no other does.
+#define REGISTER_GET(i) K(at) == WHERE_REGISTER + i ? r##i:
+#define REGISTER_SET(i) r##i = K(at) == WHERE_REGISTER + i ? value : r##i;
+
+#define GET(offset)                                                                                \
+    ({                                                                                             \
+        const unsigned at = (offset);                                                              \
+        K(at) == WHERE_MEMORY  ? M(at + 4)                                                         \
+        : K(at) == WHERE_LAST  ? last                                                              \
+        : K(at) == WHERE_SPARE ? spare                                                             \
+                               : REGISTERS(REGISTER_GET) K(at + 4);                                \
+    })
+
+#define SET(offset, result)                                                                        \
+    {                                                                                              \
+        const uint32_t value = (result);                                                           \
+        const unsigned at = (offset);                                                              \
+        if (K(at) == WHERE_MEMORY)                                                                 \
+            M(at + 4) = value;                                                                     \
+        spare = K(at) == WHERE_SPARE ? value : spare;                                              \
+        REGISTERS(REGISTER_SET)                                                                    \
+    }
+
+#define REGISTER_ZERO(i) uint32_t r##i = 0;
+#define VM_EXPORT __attribute__((visibility("default")))
+
+// In one chunk. A probe is a cell before each cell, so the handlers that it counts are the same.
+#define VM_ENTRY(...)                                                                              \
+    static VmProbe *active_probe;                                                                  \
+    HANDLER(halt) {}                                                                               \
+    HANDLER(probe) {                                                                               \
+        vm_probe_note(active_probe, pc);                                                           \
+        NEXT(sizeof(CellHandler))                                                                  \
+    }                                                                                              \
+    VM_EXPORT const CellTable vm_handlers = {{__VA_ARGS__}, halt, probe};                          \
+    VM_EXPORT void vm_run(Guest *guest, const uint8_t *pc, VmProbe *vm_probe) {                    \
+        uint32_t *fp = (uint32_t *)guest->stack, last = 0, spare = 0;                              \
+        REGISTERS(REGISTER_ZERO)                                                                   \
+        uint8_t *memory = guest->memory;                                                           \
+        VmReturn *rp = (VmReturn *)guest->stack_end;                                               \
+        active_probe = vm_probe;                                                                   \
+        (*(const CellHandler *)pc)(ARGUMENTS);                                                     \
+    }

@@ -47,6 +47,7 @@ struct IrValue {
     IrValue *previous, *next;
     IrValue *replacement; // within a pass: what its users are to use instead
     IrRange range;
+    bool feeds_phi; // as exact as the count of uses
 };
 
 // A natural loop.

@@ -96,16 +96,21 @@ void ir_tidy(IrFunction *function) {
     IR_EACH_BLOCK (block, function) {
         IR_EACH_VALUE (value, block) {
             value->use_count = 0;
+            value->feeds_phi = false;
             if (value->kind == IR_CALL)
                 note_call(function, value);
             for (uint32_t i = 0; value->kind != IR_PHI && i < value->operand_count; i++)
                 ir_operand(value, i)->use_count++;
         }
     }
-    IR_EACH_BLOCK (block, function)
-        IR_EACH_PHI (phi, block)
-            for (uint32_t i = 0; i < phi->operand_count; i++)
+    IR_EACH_BLOCK (block, function) {
+        IR_EACH_PHI (phi, block) {
+            for (uint32_t i = 0; i < phi->operand_count; i++) {
                 ir_operand(phi, i)->use_count++;
+                phi->operands[i]->feeds_phi = true;
+            }
+        }
+    }
 }
 
 void ir_renumber_values(IrFunction *function) {

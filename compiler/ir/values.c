@@ -136,6 +136,7 @@ void ir_replace(IrValue *value, IrValue *replacement) {
     ir_remove(value);
     value->replacement = replacement;
     replacement->use_count += value->use_count;
+    replacement->feeds_phi |= value->feeds_phi;
 }
 
 IrValue *ir_first_after_phis(const IrBlock *block) {

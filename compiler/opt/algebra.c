@@ -29,6 +29,10 @@ static IrValue *make(Algebra *algebra, Op op, IrValue *a, IrValue *b) {
     return value;
 }
 
+IrValue *algebra_make(Algebra *algebra, Op op, IrValue *a, IrValue *b) {
+    return make(algebra, op, a, b);
+}
+
 static IrValue *make_constant(Algebra *algebra, Op op, IrValue *a, uint32_t k) {
     return make(algebra, op, a, constant(algebra, k));
 }
@@ -69,9 +73,8 @@ static IrValue *rotation(Algebra *algebra, Op op, IrValue *up, IrValue *down) {
 static IrValue *add_constant(Algebra *algebra, IrValue *a, uint32_t k) {
     if (k == 0)
         return a;
-    // Reaching past a stepped counter in another block would keep its old value alive beside it.
-    if (ir_is_op_constant(a, OP_ADD) &&
-        (a->use_count <= 1 || a->block == algebra->at->block || right(a)->number + k == 0))
+    // Reaching past a stepped counter would keep its old value alive beside it.
+    if (ir_is_op_constant(a, OP_ADD) && (!a->feeds_phi || right(a)->number + k == 0))
         return make_constant(algebra, OP_ADD, left(a), right(a)->number + k);
     if (is_subtracted_from_constant(a))
         return make(algebra, OP_SUB, constant(algebra, left(a)->number + k), right(a));
@@ -115,11 +118,9 @@ static bool is_power_of_two(uint32_t k) {
 // Moving an offset out through a large factor would trade a short constant for a long one.
 static IrValue *scale(Algebra *algebra, Op op, IrValue *a, uint32_t k) {
     uint32_t factor = op_evaluate(op, 1, k);
-    if (ir_is_op_constant(a, OP_MUL) || ir_is_op_constant(a, OP_SHL)) {
-        if (a->use_count <= 1 || (op == OP_SHL && a->op == OP_SHL))
-            return make_constant(algebra, OP_MUL, left(a),
-                                 op_evaluate(a->op, factor, right(a)->number));
-    }
+    if ((ir_is_op_constant(a, OP_MUL) || ir_is_op_constant(a, OP_SHL)) && a->use_count <= 1)
+        return make_constant(algebra, OP_MUL, left(a),
+                             op_evaluate(a->op, factor, right(a)->number));
     if (has_loose_offset(algebra, a) && factor <= 4096)
         return make_constant(algebra, OP_ADD, make_constant(algebra, op, left(a), k),
                              right(a)->number * factor);

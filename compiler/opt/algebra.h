@@ -14,5 +14,8 @@ typedef struct {
 // A simpler or an existing value for `a op b`, or NULL if there is none. It relies on ranges.
 IrValue *algebra_simplify(Algebra *algebra, Op op, IrValue *a, IrValue *b);
 
+// The same, but it inserts the operation if there is none.
+IrValue *algebra_make(Algebra *algebra, Op op, IrValue *a, IrValue *b);
+
 // A value that agrees with `value` in the `wanted` bits: a simpler one if there is one.
 IrValue *algebra_narrow(Algebra *algebra, IrValue *value, uint32_t wanted);

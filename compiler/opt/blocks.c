@@ -1,4 +1,5 @@
 // Leads edges past blocks that do nothing, and joins blocks that always run in sequence.
+#include "compiler/opt/algebra.h"
 #include "compiler/opt/passes.h"
 
 static bool only_jumps(const IrBlock *block) {
@@ -23,10 +24,27 @@ static IrValue *passed_on(const IrBlock *block, uint32_t edge, const IrValue *ph
     return operand->block == block ? ir_operand(operand, edge) : operand;
 }
 
-static bool passes_same_values(const IrBlock *block, uint32_t edge, uint32_t other_slot) {
-    IR_EACH_PHI (phi, block->successors[0])
-        if (passed_on(block, edge, phi) != ir_operand(phi, other_slot))
+// Both ways of a branch lead to one block. It is needless if the phis there get the same values
+// either way, or if one of them only records which way it went.
+static bool remove_branch(IrFunction *function, const IrBlock *block, uint32_t edge) {
+    IrBlock *from = block->predecessors[edge];
+    uint32_t direct = !block->predecessor_slots[edge], slot = from->successor_slots[direct];
+    IrValue *flag = NULL;
+    IR_EACH_PHI (phi, block->successors[0]) {
+        const IrValue *one = passed_on(block, edge, phi), *other = ir_operand(phi, slot);
+        if (one == other)
+            continue;
+        if (flag || !ir_is_constant(one) || one->number > 1 || !ir_is_number(other, !one->number))
             return false;
+        flag = phi;
+    }
+    if (flag) {
+        Op op = flag->operands[slot]->number == direct ? OP_EQ : OP_NE;
+        flag->operands[slot] = algebra_make(&(Algebra){.function = function, .at = from->last}, op,
+                                            ir_operand(from->last, 0), ir_constant(function, 0));
+        flag->operands[slot]->use_count++;
+    }
+    ir_branch_to_jump(function, from, direct);
     return true;
 }
 
@@ -35,12 +53,8 @@ static bool bypass_edge(IrFunction *function, IrBlock *block, uint32_t edge) {
     uint32_t successor = block->predecessor_slots[edge];
     if (!ir_has_plain_edges(from))
         return false;
-    if (from->successor_count == 2 && from->successors[!successor] == to) {
-        if (!passes_same_values(block, edge, from->successor_slots[!successor]))
-            return false;
-        ir_branch_to_jump(function, from, !successor);
-        return true;
-    }
+    if (from->successor_count == 2 && from->successors[!successor] == to)
+        return remove_branch(function, block, edge);
     // The new edge is made beside the old one, whose operands it needs, and then takes its place.
     uint32_t slot = ir_add_edge(function, from, to);
     IR_EACH_PHI (phi, to) {
@@ -80,11 +94,23 @@ static bool absorb_successors(IrFunction *function, IrBlock *block) {
     return changed;
 }
 
-bool opt_simplify_blocks(const IrProgram *program G_GNUC_UNUSED, IrFunction *function) {
+static uint32_t count_branches(const IrFunction *function) {
+    uint32_t count = 0;
+    IR_EACH_BLOCK (block, function)
+        count += block->successor_count == 2;
+    return count;
+}
+
+bool opt_simplify_blocks(const IrProgram *program, IrFunction *function) {
+    uint32_t branch_count = count_branches(function);
     bool changed = false;
     for (uint32_t i = function->block_count; i-- > 1;)
         changed |= bypass(function, function->blocks[i]);
     IR_EACH_BLOCK (block, function)
         changed |= absorb_successors(function, block);
+    if (changed && count_branches(function) < branch_count) { // their conditions may be dead
+        ir_tidy(function);
+        opt_remove_dead(program, function);
+    }
     return changed;
 }

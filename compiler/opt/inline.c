@@ -125,7 +125,7 @@ void opt_inline_small(IrProgram *program) {
 
 // The second round sees the calls that the first has brought into loops.
 void opt_inline(IrProgram *program) {
-    Limits limits = {.when_hot = 16, .in_loop = 40, .sole = 30, .sole_in_loop = 300};
+    Limits limits = {.when_hot = 16, .in_loop = 32, .sole = 30, .sole_in_loop = 300};
     inline_calls(program, &limits);
     limits.into_itself = 24;
     inline_calls(program, &limits);

@@ -17,7 +17,6 @@ bool opt_unroll_loops(const IrProgram *program, IrFunction *function);
 bool opt_reduce_strength(const IrProgram *program, IrFunction *function);
 bool opt_hoist_invariants(const IrProgram *program, IrFunction *function);
 bool opt_copy_tails(const IrProgram *program, IrFunction *function);
-bool opt_sink(const IrProgram *program, IrFunction *function);
 bool opt_unshare(const IrProgram *program, IrFunction *function);
 bool opt_lay_out(const IrProgram *program, IrFunction *function);
 

@@ -15,21 +15,16 @@ static bool has_few_phis(const IrBlock *block) {
     return true;
 }
 
-// A copied branch may need a jump for one of its ways, so it pays only if that way is rare.
 static bool is_tail(const IrBlock *block) {
-    if (block->predecessor_count < 2 || ir_is_entered_from_below(block) || !has_few_phis(block))
-        return false;
-    if (block->last->kind == IR_BRANCH &&
-        ir_loop_depth(block->successors[0]) >= ir_loop_depth(block) &&
-        ir_loop_depth(block->successors[1]) >= ir_loop_depth(block) &&
-        !ir_is_header(block->successors[0]) && !ir_is_header(block->successors[1]))
-        return false;
-    return size_of_block(block, HOT_SIZE_LIMIT) <= HOT_SIZE_LIMIT && copier_can_copy(block);
+    return block->predecessor_count > 1 && !ir_is_entered_from_below(block) &&
+           has_few_phis(block) && size_of_block(block, HOT_SIZE_LIMIT) <= HOT_SIZE_LIMIT &&
+           copier_can_copy(block);
 }
 
 bool opt_copy_tails(const IrProgram *program, IrFunction *function) {
     if (function->block_count == 1)
         return false;
+    traces_split_edges(function);
     g_autofree IrBlock **next = traces_choose(function);
     g_autoptr(GPtrArray) jumps = g_ptr_array_new();
     IR_EACH_BLOCK (tail, function) {

@@ -3,11 +3,31 @@
 #include "compiler/opt/traces.h"
 
 #include "compiler/ir/analyse.h"
+#include "compiler/ir/edit.h"
 
 typedef struct {
     IrBlock *from, *to;
     float saving, frequency;
 } Edge;
+
+// A value that has several other uses seldom gets the same register as the phi.
+static bool needs_moves(const IrBlock *from, uint32_t successor) {
+    IR_EACH_PHI (phi, from->successors[successor]) {
+        const IrValue *operand = phi->operands[from->successor_slots[successor]];
+        if (ir_is_constant(operand) || (operand->kind != IR_PHI && operand->block == from &&
+                                        operand->use_count > 2 && from->loop == phi->block->loop))
+            return true;
+    }
+    return false;
+}
+
+// The moves of a back edge are better lifted above the branch, which the code generators do.
+void traces_split_edges(IrFunction *function) {
+    IR_EACH_BLOCK (block, function)
+        for (uint32_t i = 0; block->last->kind == IR_BRANCH && i < 2; i++)
+            if (block->successors[i]->id > block->id && needs_moves(block, i))
+                ir_split_edge(function, block, i);
+}
 
 // A branch that falls into neither successor needs a jump, which goes on its rarer way.
 static Edge weigh(IrBlock *from, uint32_t successor) {
@@ -20,6 +40,8 @@ static Edge weigh(IrBlock *from, uint32_t successor) {
     } else if (from->last->kind != IR_RESUME) {
         edge.saving = edge.frequency;
     }
+    if (edge.to->id == from->id + 1) // the source's order keeps distances short
+        edge.saving *= 1.1F;
     return edge;
 }
 

@@ -70,11 +70,10 @@ Test(flow, each_branch_and_access_has_its_own_arithmetic) {
     cr_expect_eq(result.all.ops[OP_LT], 2);
 }
 
-Test(flow, a_value_sinks_into_the_arm_that_uses_it) {
-    g_autoptr(IrProgram) program =
-        optimise_source("fn main() { let x = read(); let y = x * x; if (x & 1) write(y); }",
-                        (OptOptions){.level = OPT_O2});
-    cr_expect_eq(program->main->blocks[1]->first->op, OP_MUL);
+Test(flow, a_choice_of_zero_or_one_is_a_comparison) {
+    Census result = census("fn main() { let x = read(); write(x < 5 ? 0 : 1); write(x ? 1 : 0); "
+                           "write(x & 2 ? 0 : 1); }");
+    cr_expect_eq(result.all.kinds[IR_BRANCH], 0);
 }
 
 Test(flow, a_return_is_copied_rather_than_jumped_to) {

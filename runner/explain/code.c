@@ -2,7 +2,7 @@
 
 #include "runner/explain/figures.h"
 
-enum { SOURCE_WIDTH = 60, LOOK_AHEAD = 24 };
+enum { SOURCE_WIDTH = 60, LOOK_AHEAD = 64 };
 
 // One engine's place in the function being listed.
 typedef struct {
@@ -98,33 +98,34 @@ static bool is_at(const Column *column, uint32_t line) {
     return column->next < column->end && column->lines[column->next] == line;
 }
 
-// How many of the other columns come to this line soon, but are not there yet.
-static unsigned count_latecomers(const Listing *listing, uint32_t line) {
-    unsigned count = 0;
+// How many lines away the nearest column is that comes to this line soon, but is not there yet.
+static unsigned nearest_latecomer(const Listing *listing, uint32_t line) {
+    unsigned nearest = LOOK_AHEAD;
     for (const Column *column = listing->columns; column < listing->columns + listing->count;
          column++) {
-        uint32_t index = column->next, end = MIN(column->end, index + LOOK_AHEAD);
-        while (index < end && column->lines[index] != line)
-            index++;
-        count += index > column->next && index < end;
+        uint32_t index = column->next, end = MIN(column->end, index + LOOK_AHEAD), distance = 0;
+        for (; index < end && column->lines[index] != line; index++)
+            distance += index == column->next || column->lines[index] != column->lines[index - 1];
+        if (distance && index < end)
+            nearest = MIN(nearest, distance);
     }
-    return count;
+    return nearest;
 }
 
 // Each column keeps its own order. A line waits for the columns that are about to reach it.
 static bool choose_line(const Listing *listing, uint32_t *line) {
-    unsigned fewest = UINT_MAX;
+    unsigned furthest = 0;
     for (const Column *column = listing->columns; column < listing->columns + listing->count;
          column++) {
         if (column->next == column->end)
             continue;
-        unsigned latecomers = count_latecomers(listing, column->lines[column->next]);
-        if (latecomers < fewest) {
-            fewest = latecomers;
+        unsigned distance = nearest_latecomer(listing, column->lines[column->next]);
+        if (distance > furthest) {
+            furthest = distance;
             *line = column->lines[column->next];
         }
     }
-    return fewest != UINT_MAX;
+    return furthest > 0;
 }
 
 static void add_row(Table *table, const Listing *listing, uint32_t line) {

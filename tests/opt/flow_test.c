@@ -46,7 +46,7 @@ Test(flow, a_condition_settles_those_below_it) {
 Test(flow, an_inlined_predicate_leaves_no_flag) {
     const char *source = "fn is_digit(c) { return c >= '0' && c <= '9'; }"
                          "fn main() { if (is_digit(read())) write(1); else write(2); }";
-    cr_expect_eq(census_without("thread", source).all.kinds[IR_BRANCH], 3);
+    cr_expect_eq(census_without("thread", source).all.kinds[IR_PHI], 1);
     cr_expect_eq(census(source).all.kinds[IR_BRANCH], 2);
     cr_expect_eq(census(source).all.kinds[IR_PHI], 0);
 }

@@ -89,6 +89,8 @@ static void summarise(Curve *curve, Way way) {
     double times[CURVE_MOST_POINTS];
     unsigned count = 0;
     curve->row_ns = INFINITY;
+    if (way == WAY_AUTO)
+        curve->steps_per_row = NAN;
     for (unsigned i = way == WAY_AUTO ? curve->point_count - 1 : 0; i < curve->point_count; i++) {
         const Point *point = &curve->points[i];
         times[count++] = point->prepare_ns;
@@ -158,6 +160,9 @@ bool curves_measure(Curve curves[WAY_COUNT], const Formula *formula, double limi
                               .steps_per_row = NAN,
                               .predicted_rows = NAN,
                               .observed_rows = NAN};
+    for (Way way = 0; way < WAY_COUNT; way++) // first, since it also loads each VM
+        if (curves[way].evaluator && !count_steps(&curves[way], formula, error))
+            return false;
     uint32_t all = curves[WAY_TREE].evaluator->rows->count;
     for (uint32_t rows = 1;; rows *= 10) {
         if (!add_points(curves, formula, MIN(rows, all), limit_ns, error))
@@ -166,11 +171,8 @@ bool curves_measure(Curve curves[WAY_COUNT], const Formula *formula, double limi
             break;
     }
     for (Way way = 0; way < WAY_COUNT; way++) {
-        if (!curves[way].evaluator)
-            continue;
-        summarise(&curves[way], way);
-        if (way != WAY_AUTO && !count_steps(&curves[way], formula, error))
-            return false;
+        if (curves[way].evaluator)
+            summarise(&curves[way], way);
     }
     return find_breakeven(&curves[WAY_STACK], &curves[WAY_TREE], formula, error) &&
            find_breakeven(&curves[WAY_REGISTER], &curves[WAY_TREE], formula, error) &&

@@ -14,9 +14,9 @@ static bool run(const Executable *executable, const Rows *rows, const Query *que
         trap = profile->trap;
         result->steps = profile->steps;
     } else {
-        uint64_t start = clock_nanoseconds();
+        uint64_t start = evaluator_clock();
         trap = executable_run(executable, rows->sandbox);
-        result->run_ns = clock_nanoseconds() - start;
+        result->run_ns = evaluator_clock() - start;
     }
     result->answer = rows_answer(rows);
     return trap == TRAP_NONE || FAIL(error, "the expression traps within the first %u rows: %s",
@@ -26,14 +26,13 @@ static bool run(const Executable *executable, const Rows *rows, const Query *que
 static bool evaluate(Evaluator *self, const Query *query, Evaluation *result, GError **error) {
     g_autofree char *text = rows_program(self->rows, query->formula, query->count);
     CompileOptions options = {.memory_size = self->rows->memory_size};
-    uint64_t start = clock_nanoseconds();
+    uint64_t start = evaluator_clock();
     g_autoptr(Program) program = program_parse("query.vmc", text, strlen(text), error);
-    uint64_t parse_ns = clock_nanoseconds() - start;
     g_autoptr(Executable) executable =
         program ? engine_compile(self->state, program, &options, error) : NULL;
     if (!executable)
         return false;
-    *result = (Evaluation){.prepare_ns = parse_ns + phases_total(&executable->phases)};
+    *result = (Evaluation){.prepare_ns = evaluator_clock() - start};
     return run(executable, self->rows, query, result, error);
 }
 

@@ -68,13 +68,12 @@ static bool evaluate(Evaluator *self, const Query *query, Evaluation *result, GE
         g_strdup_printf("SELECT sum(%s) FROM t WHERE rowid <= %u", expression, query->count);
 
     sqlite3_stmt *select = NULL;
-    uint64_t start = clock_nanoseconds();
+    uint64_t start = evaluator_clock();
     if (sqlite3_prepare_v2(database->connection, sql, -1, &select, NULL) != SQLITE_OK)
         return fail(database, error);
-    uint64_t prepared = clock_nanoseconds();
+    uint64_t prepared = evaluator_clock();
     bool good = sqlite3_step(select) == SQLITE_ROW || fail(database, error);
-    *result =
-        (Evaluation){.prepare_ns = prepared - start, .run_ns = clock_nanoseconds() - prepared};
+    *result = (Evaluation){.prepare_ns = prepared - start, .run_ns = evaluator_clock() - prepared};
     result->answer = sqlite3_column_int64(select, 0);
     result->steps = sqlite3_stmt_status(select, SQLITE_STMTSTATUS_VM_STEP, false);
     sqlite3_finalize(select);

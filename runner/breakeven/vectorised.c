@@ -114,15 +114,15 @@ static void run_plan(const Plan *plan, const Rows *rows, uint32_t count, Evaluat
 }
 
 static bool evaluate(Evaluator *self, const Query *query, Evaluation *result, GError **error) {
-    uint64_t start = clock_nanoseconds();
+    uint64_t start = evaluator_clock();
     g_autoptr(Formula) formula = formula_parse(query->formula->text, error);
     if (!formula)
         return false;
     make_plan(self->state, formula);
-    uint64_t prepared = clock_nanoseconds();
+    uint64_t prepared = evaluator_clock();
     *result = (Evaluation){.prepare_ns = prepared - start};
     run_plan(self->state, self->rows, query->count, result);
-    result->run_ns = clock_nanoseconds() - prepared;
+    result->run_ns = evaluator_clock() - prepared;
     return true;
 }
 

@@ -219,9 +219,9 @@ static Guess evaluate(Frame *frame, const Expr *expr) {
     return value;
 }
 
-static bool ends_with(const Statement *block, StatementKind kind) {
-    while (block && block->next)
-        block = block->next;
+static bool ends_with(Estimator *estimator, const Statement *block, StatementKind kind) {
+    for (; block && block->next; block = block->next)
+        estimator->visits++;
     return block && block->kind == kind;
 }
 
@@ -249,8 +249,9 @@ static Flow execute_if(Frame *frame, const Arm *arm, double *onward) {
     Estimator *estimator = frame->estimator;
     double reach = 1;
     for (; arm && reach > 0; arm = arm->next) {
-        bool returns = ends_with(arm->body, STATEMENT_RETURN);
-        bool ends_loop = frame->gap && (returns || ends_with(arm->body, STATEMENT_BREAK));
+        bool returns = ends_with(estimator, arm->body, STATEMENT_RETURN);
+        bool ends_loop =
+            frame->gap && (returns || ends_with(estimator, arm->body, STATEMENT_BREAK));
         Mark start = sketch_mark(&estimator->sketch);
         double chance =
             reach * chance_of(frame, arm->condition, ends_loop ? frame->gap : &(Guess){0});

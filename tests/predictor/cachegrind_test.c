@@ -13,8 +13,10 @@ static uint64_t modelled_misses(const char *path, const char *engine_name, const
     g_autoptr(Engine) engine = engine_new(engine_name, NULL, NULL);
     CompileOptions options = {.memory_size = SANDBOX_DEFAULT_MEMORY, .input_size = -1};
     g_autoptr(Executable) executable = engine_compile(engine, program, &options, NULL);
-    g_autoptr(GMappedFile) file = g_mapped_file_new(input_path, false, NULL);
-    g_autoptr(GBytes) input = g_mapped_file_get_bytes(file);
+    char *bytes;
+    size_t size;
+    cr_assert(g_file_get_contents(input_path, &bytes, &size, NULL));
+    g_autoptr(GBytes) input = g_bytes_new_take(bytes, size);
     SandboxOptions room = {SANDBOX_DEFAULT_MEMORY, false, input, SANDBOX_DEFAULT_OUTPUT_LIMIT};
     g_autoptr(Sandbox) sandbox = sandbox_new(&room, NULL);
     executable_reset(executable, sandbox);

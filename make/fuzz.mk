@@ -12,3 +12,31 @@ fuzz: $(BUILD)/fuzz all
 $(BUILD)/fuzz: $(BUILD)/objects/tests/fuzz/fuzz.o $(BUILD)/libtests.a $(BUILD)/libvmduel.a \
 		| $(BUILD)/share
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBRARIES) -o $@
+
+FUZZ_SECONDS ?= 600
+FUZZ_TARGETS := vmc isa verifier
+FUZZ_BUILD = $(BUILD)/libfuzzer
+FUZZ_FLAGS := -O1 -g -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all
+FUZZ_ENVIRONMENT = VMDUEL_CACHE=$(abspath $(BUILD))/test-cache G_SLICE=always-malloc
+FUZZ_HARNESS = $(BUILD)/objects/tests/libfuzzer/harness.o $(BUILD)/libtests.a $(BUILD)/libvmduel.a
+
+.PHONY: libfuzzer libfuzzer-prepare $(FUZZ_TARGETS:%=libfuzzer-%)
+
+libfuzzer: $(FUZZ_TARGETS:%=libfuzzer-%)
+
+$(FUZZ_TARGETS:%=libfuzzer-%): libfuzzer-%: libfuzzer-prepare
+	$(FUZZ_ENVIRONMENT) $(FUZZ_BUILD)/target-$* -max_total_time=$(FUZZ_SECONDS) -timeout=30 \
+		-max_len=8192 -artifact_prefix=$(FUZZ_BUILD)/$*- $(FUZZ_BUILD)/corpus/$*
+
+libfuzzer-prepare: $(BUILD)/libfuzzer-seeds
+	$(MAKE) BUILD=$(FUZZ_BUILD) CC=clang-19 CFLAGS='$(FUZZ_FLAGS)' \
+		$(FUZZ_TARGETS:%=$(FUZZ_BUILD)/target-%)
+	mkdir -p $(FUZZ_TARGETS:%=$(FUZZ_BUILD)/corpus/%)
+	$(FUZZ_ENVIRONMENT) $< $(FUZZ_BUILD)/corpus
+
+$(BUILD)/libfuzzer-seeds: $(BUILD)/objects/tests/libfuzzer/seeds.o $(FUZZ_HARNESS) | $(BUILD)/share
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBRARIES) -o $@
+
+$(FUZZ_TARGETS:%=$(BUILD)/target-%): $(BUILD)/target-%: $(BUILD)/objects/tests/libfuzzer/%.o \
+		$(FUZZ_HARNESS) | $(BUILD)/share
+	$(CC) $(CFLAGS) -fsanitize=fuzzer $(LDFLAGS) $^ $(LIBRARIES) -o $@

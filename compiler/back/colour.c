@@ -79,9 +79,9 @@ void palette_reserve(Palette *palette, uint32_t colour) {
 
 // One probe settles most clashes between long ranges, which would otherwise be scanned up to it.
 static bool meets_newest(const Palette *palette, const Ranges *ranges, uint32_t colour) {
-    uint32_t point = palette->newest[colour], index = ranges_find(ranges, point);
+    uint32_t point = palette->newest[colour];
     return palette->taken[colour] && palette->taken[colour][point / 64] >> point % 64 & 1 &&
-           index < ranges->count && ranges->items[index].start <= point;
+           ranges_cover(ranges, point);
 }
 
 bool palette_try(Palette *palette, uint32_t variable, uint32_t colour) {

@@ -1,0 +1,33 @@
+// Any text is either refused with a readable message, or compiles to valid bytecode.
+#include "compiler/front/front.h"
+#include "tests/libfuzzer/harness.h"
+
+#include <string.h>
+
+// Generators can multiply a short text, to more than one run has time for.
+enum { MOST_GENERATORS = 8 };
+
+static unsigned count_generators(const Program *program) {
+    unsigned count = 0;
+    for (uint32_t i = 0; i < program->function_count; i++)
+        count += program->functions[i]->is_generator;
+    return count;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    // An import could name any file of the host.
+    if (memmem(data, size, "import", strlen("import")))
+        return -1;
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Program) program = program_parse("fuzz.vmc", (const char *)data, size, &error);
+    if (!program) {
+        g_assert(g_utf8_validate(error->message, -1, NULL));
+        return 0;
+    }
+    if (count_generators(program) > MOST_GENERATORS)
+        return -1;
+    const Engine *engine = harness_engine(size);
+    OptLevel level = size / harness_engine_count() % (OPT_O2 + 1);
+    bytecode_free(harness_compile(program, engine->interpreter->target, level));
+    return 0;
+}

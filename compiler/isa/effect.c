@@ -108,3 +108,25 @@ uint32_t effect_key(const Effect *effect) {
     }
     return key;
 }
+
+bool effect_add_zero_bases(const Effect *effect, Effect *copy, uint32_t *key) {
+    bool found = false;
+    for (unsigned i = 0; i < effect->ordered_count; i++) {
+        const EffectNode *access = &effect->nodes[effect->ordered[i]];
+        if (!op_is(access->op, OP_LOADS | OP_STORES))
+            continue;
+        const EffectNode *address = &effect->nodes[access->operands[0]];
+        if (address->kind != NODE_OPERATION || address->op != OP_SHL)
+            continue;
+        if (!found)
+            *copy = *effect;
+        found = true;
+        uint8_t sum = effect_operation(copy, OP_ADD, access->operands[0],
+                                       effect_leaf(copy, NODE_CONSTANT, 0, true));
+        if (sum == EFFECT_NONE)
+            return false;
+        copy->nodes[effect->ordered[i]].operands[0] = sum;
+        *key += scatter(OP_ADD);
+    }
+    return found;
+}

@@ -76,5 +76,10 @@ void effect_count_uses(const Effect *effect, uint8_t uses[EFFECT_NODES]);
 // Equal for any two effects that could match.
 uint32_t effect_key(const Effect *effect);
 
+// An array at address 0 is indexed with no addition. This copies an effect that has such an access,
+// with `+ 0` put back so that indexed rows match, and updates its key. The copy is only for
+// matching.
+bool effect_add_zero_bases(const Effect *effect, Effect *copy, uint32_t *key);
+
 // Operations of one class can stand for each other beside a constant: x - 1 is x + -1.
 Op effect_op_class(Op op);

@@ -221,9 +221,17 @@ void row_match(const Row *row, const Effect *effect, BindingVisitor *visit, void
     pair_writes(&search, 0, 0, count);
 }
 
-void isa_match(const Isa *isa, const Effect *effect, BindingVisitor *visit, void *context) {
-    uint32_t key = effect_key(effect);
+static void match_by_key(const Isa *isa, const Effect *effect, uint32_t key, BindingVisitor *visit,
+                         void *context) {
     for (const IndexEntry *entry = isa->index->buckets[bucket_of(key)]; entry; entry = entry->next)
         if (entry->key == key)
             row_match(entry->row, effect, visit, context);
+}
+
+void isa_match(const Isa *isa, const Effect *effect, BindingVisitor *visit, void *context) {
+    uint32_t key = effect_key(effect);
+    match_by_key(isa, effect, key, visit, context);
+    Effect based;
+    if (effect_add_zero_bases(effect, &based, &key))
+        match_by_key(isa, &based, key, visit, context);
 }

@@ -58,13 +58,11 @@ static const Pass passes[] = {
     {"invert", O2, .on_function = opt_invert_loops},
     {"number", O2, .on_function = opt_number_values},
     {"blocks", O2, .on_function = opt_simplify_blocks},
-
     {"loads", O2, .on_function = opt_reuse_loads},
     {"number", O2, .on_function = opt_number_values},
     {"thread", O2, .on_function = opt_thread_jumps},
     {"dead", O2, .on_function = opt_remove_dead},
     {"blocks", O2, .on_function = opt_simplify_blocks},
-
     {"reduce", O2, .on_function = opt_reduce_strength},
     {"hoist", O2, .on_function = opt_hoist_invariants},
     {"unroll", O2, .on_function = opt_unroll_loops},

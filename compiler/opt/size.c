@@ -11,7 +11,7 @@ static bool is_absorbed(const IrValue *value) {
     if (ir_has_flags(value, OP_COMPARES))
         return user->kind == IR_BRANCH;
     if (ir_is_op_constant(value, OP_SHL))
-        return ir_is_op(user, OP_ADD) && is_absorbed(user);
+        return ir_is_access(user) || (ir_is_op(user, OP_ADD) && is_absorbed(user));
     return ir_is_op(value, OP_ADD) && ir_is_access(user);
 }
 

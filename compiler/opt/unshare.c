@@ -2,10 +2,16 @@
 // before it. Machines do these within the instruction, so sharing them only takes a register.
 #include "compiler/opt/passes.h"
 
+static bool is_scaled_index(const IrValue *value, const IrValue *access) {
+    return ir_is_op_constant(value, OP_SHL) &&
+           value->operands[1]->number == op_width(access->op) / 2;
+}
+
 static bool takes_in(const IrValue *user) {
     if (user->kind == IR_BRANCH)
         return ir_has_flags(user->operands[0], OP_COMPARES);
-    return ir_is_access(user) && ir_is_op(user->operands[0], OP_ADD);
+    return ir_is_access(user) &&
+           (ir_is_op(user->operands[0], OP_ADD) || is_scaled_index(user->operands[0], user));
 }
 
 static IrValue *own_copy(IrFunction *function, IrValue *user, uint32_t index) {
@@ -17,12 +23,10 @@ static IrValue *own_copy(IrFunction *function, IrValue *user, uint32_t index) {
 
 // The side of an address that is an index scaled by the access's width, or -1.
 static int scaled_side(const IrValue *access) {
-    for (int side = 0; side < 2; side++) {
-        const IrValue *part = access->operands[0]->operands[side];
-        if (ir_is_op_constant(part, OP_SHL) &&
-            part->operands[1]->number == op_width(access->op) / 2)
+    const IrValue *address = access->operands[0];
+    for (int side = 0; address->op == OP_ADD && side < 2; side++)
+        if (is_scaled_index(address->operands[side], access))
             return side;
-    }
     return -1;
 }
 

@@ -9,7 +9,7 @@
 
 #include <math.h>
 
-// Sums of logarithms, for geometric means.
+// Sums of logarithms, and then their means.
 typedef struct {
     double steps, bytes;
 } Score;
@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
     GPtrArray *engines, *variants; // a variant is a pass to skip, or "O0", "O1" or "O2"
     Score *scores;                 // by variant, then by engine
+    unsigned program_count;
 } Study;
 
 static OptOptions options_of(const char *variant) {
@@ -36,14 +37,15 @@ static bool score(const Lesson *lesson, const IrProgram *ir, const Engine *engin
     g_autoptr(Profile) profile = profile_run(&executable, sandbox, PROFILE_COUNTS, error);
     if (!profile)
         return false;
-    sum->steps += log((double)profile->steps) / lesson->count;
-    sum->bytes += log(bytecode->size) / lesson->count;
+    sum->steps += log((double)profile->steps);
+    sum->bytes += log(bytecode->size);
     return profile->trap == TRAP_NONE ||
            FAIL(error, "a training program trapped: %s", trap_name(profile->trap));
 }
 
 static bool visit(const Lesson *lesson, void *context, GError **error) {
-    const Study *study = context;
+    Study *study = context;
+    study->program_count++;
     const TrainingProgram *training = lesson->program;
     g_autoptr(Sandbox) sandbox =
         sandbox_new(&(SandboxOptions){training->memory_size, false, training->input,
@@ -106,9 +108,11 @@ static bool measure(const char *engine_list, char **chosen, GError **error) {
         if (!g_strv_contains((const char *const *)at_o0, *pass))
             g_ptr_array_add(variants, *pass);
     g_autofree Score *scores = g_new0(Score, variants->len * engines->len);
-    Study study = {engines, variants, scores};
+    Study study = {engines, variants, scores, 0};
     if (!training_visit(NULL, visit, &study, error))
         return false;
+    for (Score *sum = scores; sum < scores + variants->len * engines->len; sum++)
+        *sum = (Score){sum->steps / study.program_count, sum->bytes / study.program_count};
     print(&study);
     return true;
 }

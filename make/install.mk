@@ -21,7 +21,7 @@ install: all $(BUILD)/vmduel.1
 	install -D -t "$(INSTALLED_HOME)" $(BUILD)/vmduel $(JIT_MODULE)
 	mkdir -p "$(INSTALLED_HOME)/share"
 	@cp --parents $(SHARE_FILES) "$(INSTALLED_HOME)/share"
-	cp -R $(BUILD)/modules "$(INSTALLED_HOME)"
+	[ ! -d $(BUILD)/modules ] || cp -R $(BUILD)/modules "$(INSTALLED_HOME)"
 	chmod -R u=rwX,go=rX "$(INSTALLED_HOME)"
 	[ -d "$(ROOT)/bin" ] || install -d "$(ROOT)/bin"
 	ln -sfn ../lib/vmduel/vmduel "$(ROOT)/bin/vmduel"

@@ -58,9 +58,17 @@ unsigned *vm_layout_order(unsigned count, unsigned layout) {
     return order;
 }
 
-static void print_signature(GString *out, const char *macro, const Row *row) {
-    g_string_append_printf(out, "%s(row_%s, %u, %u)", macro, row->name, row->opcode,
+static void print_listed_row(GString *out, const Row *row) {
+    g_string_append_printf(out, " \\\n    X(row_%s, %u, %u)", row->name, row->opcode,
                            row->opcode + row->opcode_count - 1);
+}
+
+// clang tests for a range of 64 cases or more with a branch ahead of the jump table, which would
+// give that row a dispatch of its own. So a switch has such a range in parts.
+static void print_heading(GString *out, const Row *row, Dispatch dispatch) {
+    unsigned part = dispatch == DISPATCH_SWITCH ? MIN(row->opcode_count, 32) : row->opcode_count;
+    for (unsigned first = row->opcode; first < row->opcode + row->opcode_count; first += part)
+        g_string_append_printf(out, "HANDLER(row_%s, %u, %u) ", row->name, first, first + part - 1);
 }
 
 char *vm_source(const VmKind *kind) {
@@ -74,14 +82,14 @@ char *vm_source(const VmKind *kind) {
                            kind->guard, kind->probe, isa->family == FAMILY_STACK,
                            isa_unit_bytes(isa), isa->opcode_bits, dispatch_names[kind->dispatch]);
     for (unsigned i = 0; i < isa->row_count; i++)
-        print_signature(out, " \\\n    X", isa->rows[i]);
+        print_listed_row(out, isa->rows[i]);
     g_string_append(out, "\n\nVM_BEGIN\n");
     g_autofree unsigned *order = vm_layout_order(isa->row_count, kind->layout);
     for (unsigned i = 0; i < isa->row_count; i++) {
         const Row *row = isa->rows[order[i]];
         g_string_append_printf(out, "\n// %s.\n", row->effect_text);
-        print_signature(out, "HANDLER", row);
-        g_string_append(out, " {\n");
+        print_heading(out, row, kind->dispatch);
+        g_string_append(out, "{\n");
         handler_print(out, row);
         g_string_append(out, "}\n");
     }

@@ -4,7 +4,7 @@
 #include <glib.h>
 
 enum {
-    SITES = 4096,
+    SITES = 1 << 20, // an entry each: how a VM numbers its handlers must not matter
     TABLES = 6,
     INDEX_BITS = 10,
     TAG_BITS = 12,

@@ -21,8 +21,8 @@ static void print_decision(const Explanation *explanation) {
         auto_decide(engine, explanation->executable->program, &explanation->options);
     int64_t size = explanation->options.input_size;
     g_autofree char *bytes = format_count(size < 0 ? AUTO_ASSUMED_INPUT_SIZE : (uint64_t)size);
-    printf("  Estimated cost: %.0f, for %s bytes of input%s\n", decision.cost, bytes,
-           size < 0 ? " (assumed)" : "");
+    printf("  Estimated cost: %.0f, for %s byte%s of input%s\n", decision.cost, bytes,
+           size == 1 ? "" : "s", size < 0 ? " (assumed)" : "");
     print_step("Compile", decision.compiles, "jit-above-cost", engine->settings.jit_above_cost);
     print_step("Inline", decision.options.inlining, "jit-inline-above-cost",
                engine->settings.jit_inline_above_cost);

@@ -1,6 +1,8 @@
 #include "tests/support/cli.h"
 
 #include <criterion/criterion.h>
+#include <stdbool.h>
+#include <stdint.h>
 
 static void write_programs(void) {
     cli_write("sum.vmc", "u32 a[100];\n"

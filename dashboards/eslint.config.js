@@ -20,5 +20,8 @@ export default [
   },
   { files: ["page/**"], languageOptions: { globals: globals.browser } },
   { files: ["*.js"], languageOptions: { globals: globals.node } },
-  { files: ["tests/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  {
+    files: ["tests/**", "tools/**"],
+    languageOptions: { globals: { ...globals.node, ...globals.browser } },
+  },
 ];

@@ -5,7 +5,7 @@ PAGE_SOURCES := $(shell find dashboards/page -type f) dashboards/bundle.js
 PAGE_PACKAGES := dashboards/node_modules/.package-lock.json
 PAGE_TOOL := cd dashboards && node_modules/.bin
 
-.PHONY: setup-dashboards lint-dashboards test test-dashboards screenshot
+.PHONY: setup-dashboards lint-dashboards test test-dashboards screenshot benchmark-report
 
 # Fetched only when needed, so a tarball that carries the page builds without Node.
 .SECONDARY: $(PAGE_PACKAGES)
@@ -24,3 +24,21 @@ lint-dashboards: $(PAGE_PACKAGES)
 	$(PAGE_TOOL)/prettier --check .
 	$(PAGE_TOOL)/eslint .
 	$(PAGE_TOOL)/tsc
+
+test: test-dashboards
+test-dashboards: all $(PAGE_PACKAGES)
+	VMDUEL=$(abspath $(BUILD))/vmduel VMDUEL_CACHE=$(abspath $(BUILD))/test-cache \
+		node --test --test-concurrency=1 --test-reporter=spec dashboards/tests/*_test.js
+
+# The default suite, in a database of its own. It is measured again whenever the program changes.
+SHOWN_RUN = $(BUILD)/shown-run
+$(SHOWN_RUN).html: $(BUILD)/vmduel | all
+	rm -f $(SHOWN_RUN).db*
+	$< bench --db $(SHOWN_RUN).db --html $@
+
+screenshot: $(SHOWN_RUN).html $(PAGE_PACKAGES)
+	node dashboards/tools/screenshot.js $< docs/report.png
+
+benchmark-report: $(SHOWN_RUN).html $(PAGE_PACKAGES)
+	hyperfine -N --runs 5 '$(BUILD)/vmduel report --db $(SHOWN_RUN).db -o $<'
+	node dashboards/tools/timings.js $<

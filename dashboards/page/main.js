@@ -12,8 +12,8 @@ import { summaryView } from "./views/summary.js";
 import { whyView } from "./views/why.js";
 import { workloadsView } from "./views/workloads.js";
 
-const isBench = run.engines.length > 0 && run.kind === "bench";
-const hasCases = isBench && cases.length > 0;
+const isBench = run.kind === "bench";
+const hasCases = isBench && cases.length > 0 && run.engines.length > 0;
 
 const VIEWS = [
   { key: "summary", label: "Summary", build: summaryView, exists: isBench },

@@ -77,7 +77,7 @@ export function domainOf(bars, { reference = 0, diverging }) {
       diverging ? 0.1 : 0,
     ) || 1;
   const loose = farthest((bar) => [bar.low, bar.high, bar.across?.high]);
-  const reach = Math.min(Math.max(solid, loose), CUT * solid);
+  const reach = Math.min(Math.max(solid, loose), CUT * solid) * 1.001; // so that rounding cuts nothing
   return [Math.max(0, origin - reach), origin + reach];
 }
 
@@ -87,14 +87,22 @@ export function domainOf(bars, { reference = 0, diverging }) {
  * @param {Plot.MarkOptions & Plot.MarkerOptions} style
  */
 function intervalMarks(ranges, [least, most], style) {
-  const rows = ranges
-    .map(({ y, low, high }) => ({ y, low: Math.max(low ?? 0, least), high: high ?? 0 }))
-    .filter(({ low, high }) => high > low);
-  const whole = rows.filter(({ high }) => high <= most);
-  const cut = rows.filter(({ high }) => high > most);
+  const clamp = (/** @type {number} */ x) => Math.max(least, Math.min(most, x));
+  const halves = ranges.flatMap(({ y, low, high }) => {
+    if (low == null || high == null || high <= low) return [];
+    const middle = (clamp(low) + clamp(high)) / 2;
+    return [low, high].map((end) => ({ y, middle, end: clamp(end), isCut: end !== clamp(end) }));
+  });
+  const channels = { y: "y", x1: "middle", x2: "end", ...style };
   return [
-    Plot.ruleY(whole, { y: "y", x1: "low", x2: "high", ...style }),
-    Plot.ruleY(cut, { y: "y", x1: "low", x2: most, ...style, markerEnd: "arrow" }),
+    Plot.ruleY(
+      halves.filter((half) => !half.isCut),
+      channels,
+    ),
+    Plot.ruleY(
+      halves.filter((half) => half.isCut),
+      { ...channels, markerEnd: "arrow" },
+    ),
   ];
 }
 
@@ -155,9 +163,9 @@ export function barChart(bars, width, { columns, domain, reference, diverging, r
       intervalMarks(
         rows.map(({ y, across }) => ({ y, ...across })),
         domain,
-        { strokeWidth: 0.8 },
+        { strokeWidth: 0.8, dy: rowHeight / 4 },
       ),
-      intervalMarks(rows, domain, { marker: "tick", strokeWidth: 1.3 }),
+      intervalMarks(rows, domain, { markerEnd: "tick", strokeWidth: 1.3 }),
       Plot.dot(
         rows.filter((row) => row.marker),
         { y: "y", x: "marker", ...DIAMOND },

@@ -94,7 +94,7 @@ export function grid(width, narrowest, panels) {
   return stack(width, bands);
 }
 
-/** @typedef {{label: string, colour?: string, shape?: keyof typeof SHAPES}} Key */
+/** @typedef {{label: string, colour?: string, opacity?: number, shape?: keyof typeof SHAPES}} Key */
 
 const SHAPES = {
   square: "M0 1h12v12H0z",
@@ -112,12 +112,12 @@ const SHAPES = {
 export function legend(width, keys) {
   let x = 0;
   let y = 0;
-  const placed = keys.map(({ label, colour = "currentColor", shape = "square" }) => {
+  const placed = keys.map(({ label, colour = "currentColor", opacity, shape = "square" }) => {
     const room = widest([label]) + 38;
     if (x > 0 && x + room > width) [x, y] = [0, y + 20];
     const paint = shape === "square" ? { fill: colour } : { fill: "none", stroke: colour };
     const text = svg("text", { x: 18, y: 11, fill: "var(--muted)" }, label);
-    const node = at(x + 1, y, [svg("path", { d: SHAPES[shape], ...paint }), text]);
+    const node = at(x + 1, y, [svg("path", { d: SHAPES[shape], opacity, ...paint }), text]);
     x += room;
     return node;
   });

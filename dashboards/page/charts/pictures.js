@@ -58,11 +58,11 @@ function gridDrawing({ width, height, cells, path }) {
         viewBox: `0 0 ${width} ${height}`,
         fill: "none",
       },
-      svg("path", { d: walls.join(""), stroke: "var(--faint)" }),
+      svg("path", { d: walls.join(""), stroke: "var(--faint)", opacity: 0.55 }),
       walk &&
         svg("path", {
           d: walk,
-          stroke: "var(--engine-1)",
+          stroke: "var(--link)",
           "stroke-width": Math.max(0.5, 2.5 / scale),
           "stroke-linejoin": "round",
         }),
@@ -104,7 +104,7 @@ function treeDrawing({ parents, labels, weights, weight_label: unit = "weight" }
       return { x, y, x2, y2, weight: weight ?? 1, title, r: 1.5 + 4 * (1 - node.depth / levels) };
     });
   const [least = 0, most = 1] = extent(weights ?? []);
-  const shades = ["#9ccbe8", "#0a5a94"];
+  const shades = [0.3, 1];
 
   /** @param {number} room */
   function draw(room) {
@@ -117,7 +117,7 @@ function treeDrawing({ parents, labels, weights, weight_label: unit = "weight" }
       x: { domain: [-1, 1] },
       y: { domain: [-1, 1] },
       r: { type: "identity" },
-      color: { type: "linear", domain: [least, most], range: shades },
+      opacity: { domain: [least, most], range: shades },
       marks: [
         Plot.link(nodes, {
           x1: "x",
@@ -127,12 +127,20 @@ function treeDrawing({ parents, labels, weights, weight_label: unit = "weight" }
           stroke: "var(--faint)",
           strokeWidth: 0.6,
         }),
-        Plot.dot(nodes, { x: "x", y: "y", r: "r", fill: "weight", title: "title" }),
+        Plot.dot(nodes, {
+          x: "x",
+          y: "y",
+          r: "r",
+          fill: "var(--link)",
+          fillOpacity: "weight",
+          title: "title",
+        }),
       ],
     });
     const key = [least, most].map((weight, end) => ({
       label: `${weight} ${unit}`,
-      colour: shades[end],
+      colour: "var(--link)",
+      opacity: shades[end],
     }));
     return weights ? stack(size, [legend(size, key), tree]) : tree;
   }

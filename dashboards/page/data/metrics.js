@@ -55,14 +55,14 @@ export const METRICS = {
   ittage: {
     key: "ittage",
     label: "Modelled mispredictions (ittage)",
-    about: "a model, predicting from history",
+    about: "of dispatches, by a model with history",
     of: (result) => result.modelled_misses?.ittage,
     format: count,
   },
   btb: {
     key: "btb",
     label: "Modelled mispredictions (btb)",
-    about: "a model, predicting the last target",
+    about: "of dispatches, by a last-target model",
     of: (result) => result.modelled_misses?.btb,
     format: count,
   },

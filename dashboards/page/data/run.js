@@ -85,7 +85,8 @@ const unpacked = new Map();
  */
 export function unpack(hash) {
   if (!unpacked.has(hash)) {
-    const bytes = Uint8Array.from(atob(exported.blobs[hash]), (letter) => letter.charCodeAt(0));
+    const text = atob(exported.blobs[hash]);
+    const bytes = new Uint8Array(text.length).map((_, index) => text.charCodeAt(index));
     const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
     unpacked.set(hash, new Response(stream).json());
   }

@@ -8,6 +8,7 @@
  * @typedef {{engine: string} & Record<MeanKey, Mean | null>} Summary
  * @typedef {"work" | "movement" | "control"} Role
  * @typedef {{workload: string, case: string}} CaseName
+ * @typedef {{trials: number, executions: number | null, quick: boolean, training: string[] | null}} Settings
  */
 
 /**
@@ -60,7 +61,7 @@
  * @property {string} version
  * @property {number} seed
  * @property {string} command
- * @property {{trials: number, executions: number | null, quick: boolean, training: string[] | null}} settings
+ * @property {Settings | null} settings
  * @property {string} baseline
  * @property {RunEngine[]} engines
  * @property {RunCase[]} cases
@@ -87,6 +88,7 @@
  * @property {Ratio | null} time
  * @property {number | null} branch_misses
  * @property {{btb: number, ittage: number} | null} modelled_misses
+ * @property {{btb: number, ittage: number} | null} modelled_branch_misses
  * @property {Record<string, number> | null} opcodes
  * @property {Record<string, number> | null} fusions
  * @property {{round: number, layout: number, time_ns: number, executions: number[]}[] | null} samples

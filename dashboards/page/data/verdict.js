@@ -72,12 +72,12 @@ function closest(runnerUp, lead) {
 
 /**
  * @param {Engine} baseline
- * @returns {{headline: string, detail: string}}
+ * @returns {{headline: string, detail?: string, scope?: string}}
  */
 export function verdict(baseline) {
   const ranked = ranking();
   const [winner, runnerUp] = ranked;
-  if (!winner) return { headline: "No verdict: no engine finished a program.", detail: "" };
+  if (!winner) return { headline: "No verdict: no engine finished a program." };
 
   // A rival's time over the winner's is the winner's speed over the rival's.
   const leadOver = (/** @type {Engine | undefined} */ other) =>
@@ -87,7 +87,7 @@ export function verdict(baseline) {
   if (!rival || !lead)
     return {
       headline: `${winner.name} has no other engine to be compared with.`,
-      detail: scope(winner),
+      scope: scope(winner),
     };
 
   const nextLead = leadOver(runnerUp);
@@ -96,11 +96,11 @@ export function verdict(baseline) {
     breadth(rival, lead),
     nextLead && runnerUp !== rival && closest(runnerUp, nextLead),
     unranked.length > 0 && `Not ranked, having finished fewer cases: ${list(unranked)}.`,
-    scope(winner, rival),
   ];
   const isFastest = nextLead !== null && isClear(nextLead);
   return {
     headline: headline(winner, rival, lead, isFastest),
     detail: detail.filter(Boolean).join(" "),
+    scope: scope(winner, rival),
   };
 }

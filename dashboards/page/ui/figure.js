@@ -12,6 +12,7 @@ import { saveCsv, saveSvg } from "./save.js";
  * @property {(width: number) => SVGSVGElement} draw
  */
 
+const LEAST_WIDTH = 260; // below this a chart is scaled down
 const PRINTED_WIDTH = 720;
 
 /** @type {WeakMap<Element, Figure["draw"]>} */
@@ -20,7 +21,7 @@ const drawings = new WeakMap();
 /** @param {Element} canvas */
 function paint(canvas, width = canvas.clientWidth) {
   const draw = drawings.get(canvas);
-  if (draw) canvas.replaceChildren(draw(width));
+  if (draw) canvas.replaceChildren(draw(Math.max(width, LEAST_WIDTH)));
 }
 
 // A chart drawn for a wide window would shrink on paper until its text could not be read.

@@ -4,8 +4,8 @@ import { range } from "d3";
 import { html } from "./dom.js";
 
 const ROW_HEIGHT = 20;
-const SPARE_ROWS = 12;
-const TALLEST = 36; // in rows; styles/listing.css keeps a list within it
+const SPARE_ROWS = 10;
+
 const PAGE = 12;
 
 /**
@@ -45,7 +45,10 @@ export function scroller({ id, label, length, columns, render, isLit, pick }) {
 
   function draw() {
     const first = Math.max(0, Math.floor(element.scrollTop / ROW_HEIGHT) - SPARE_ROWS);
-    const end = Math.min(length, first + TALLEST + 2 * SPARE_ROWS);
+    const end = Math.min(
+      length,
+      first + Math.ceil(element.clientHeight / ROW_HEIGHT) + 2 * SPARE_ROWS,
+    );
     slice.style.transform = `translateY(${first * ROW_HEIGHT}px)`;
     slice.replaceChildren(...range(first, end).map(option));
     element.setAttribute("aria-activedescendant", `${id}-${cursor}`);

@@ -81,8 +81,14 @@ function curves({ label, group }) {
 /** @param {Evaluation[]} group */
 function breakEvenTable(group) {
   /** @type {(one: Evaluation, rows: number | null) => string} */
-  const point = ({ against }, rows) =>
-    against === null ? MISSING : rows === null ? "never" : count(rows);
+  const point = ({ against, predicted_rows }, rows) =>
+    against === null
+      ? MISSING
+      : rows !== null
+        ? count(rows)
+        : predicted_rows
+          ? "not seen"
+          : "never";
   /** @type {import("../ui/table.js").Column<Evaluation>[]} */
   const columns = [
     { title: "Evaluator", cell: (one) => engineName(identity(one.evaluator)) },
@@ -93,7 +99,7 @@ function breakEvenTable(group) {
       kind: "number",
       cell: (one) => orMissing(one.steps_per_row, tickCount),
     },
-    { title: "Against", cell: (one) => one.against ?? MISSING },
+    { title: "Overtakes", cell: (one) => one.against ?? MISSING },
     {
       title: "Predicted break-even",
       kind: "number",

@@ -96,7 +96,7 @@ function machinePane(engine, id, listing, notation, choice) {
     element: frame(engineName(engine), status, list.element),
     show(scroll) {
       const lit = rows.filter((_, index) => isLit(index));
-      status.textContent = `${plural(lit.length, "instruction")}, run ${count(sum(lit, (one) => one.executions))} times`;
+      status.textContent = `${plural(lit.length, "instruction")}, ${count(sum(lit, (one) => one.executions))} executions`;
       // Inlining copies a line, so go to the copy that ran most.
       list.reveal(
         scroll && lit.length > 0 ? rows.indexOf(lit[maxIndex(lit, (one) => one.executions)]) : -1,

@@ -1,5 +1,6 @@
 // Earlier runs in the same database: their notes, one of them against this, and a metric over time.
 
+import { range } from "d3";
 import { grid } from "../charts/layout.js";
 import { lineChart } from "../charts/lines.js";
 import { barPanels, ratioBar, RELATIVE } from "../charts/ratios.js";
@@ -83,11 +84,20 @@ function setUpChanges({ id, changes }) {
 
 /** @type {(metric: Tracked, shown: Engine[]) => Node} */
 function trend(metric, shown) {
+  const plotted = runs.filter((past) =>
+    cases.some((subject) => shown.some((engine) => comparable(past, metric, subject, engine))),
+  );
+  const stride = Math.ceil(plotted.length / 6);
+  const axis = {
+    format: (/** @type {number} */ x) => String(plotted[x].id),
+    ticks: range(plotted.length - 1, -1, -stride),
+    domain: [0, plotted.length - 1],
+  };
   const panels = cases.map((subject) => ({
     subject,
     series: shown.map((engine) => ({
       ...engine,
-      points: runs.flatMap((past, x) => {
+      points: plotted.flatMap((past, x) => {
         const y = comparable(past, metric, subject, engine)?.[metric.field];
         return y ? { x, y } : [];
       }),
@@ -98,13 +108,7 @@ function trend(metric, shown) {
     title: subject.label,
     draw: (/** @type {number} */ width) =>
       lineChart(series, width, {
-        x: {
-          format: (x) => String(runs[x].id),
-          ticks: runs
-            .map((_, x) => x)
-            .filter((x) => (runs.length - 1 - x) % Math.ceil(runs.length / 6) === 0),
-          domain: [0, runs.length - 1],
-        },
+        x: axis,
         y: { format: metric.key === "time" ? tickDuration : tickCount },
         height: 160,
       }),
@@ -117,8 +121,8 @@ function trend(metric, shown) {
     data: panels.flatMap(({ subject, series }) =>
       series.flatMap(({ name, points }) =>
         points.map(({ x, y }) => ({
-          run: runs[x].id,
-          started: runs[x].started,
+          run: plotted[x].id,
+          started: plotted[x].started,
           workload: subject.workload,
           case: subject.case,
           engine: name,

@@ -47,7 +47,7 @@ const opcodeFigure = (usages, pooled) =>
   figure({
     name: "opcodes",
     title: "The most executed instructions",
-    caption: `Each as a share of the instructions that its engine executed.${pooled}`,
+    caption: `Each as a share of the instructions that its engine executed.${pooled} Engines that run the same bytecode are shown once.`,
     draw: leaders(usages, "share", (ran) => `${plural(ran.length, "row")} ran`),
     data: usages.flatMap(({ engine, uses }) =>
       uses.map(({ row, executions, share }) => ({
@@ -125,7 +125,7 @@ export function instructionSections(machines, subjects) {
   return [
     section(
       "Instructions",
-      remark("Engines that run the same bytecode are shown once."),
+
       toolbar(toggle("Show every row that ran", "rows")),
       opcodeFigure(usages, pooled),
       fusionFigure(usages, pooled),

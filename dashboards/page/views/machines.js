@@ -5,7 +5,7 @@ import { list, MISSING, percent, plural } from "../data/format.js";
 import { rowUses } from "../data/opcodes.js";
 import { cases, engines } from "../data/run.js";
 import { chosenFrom } from "../ui/address.js";
-import { menu, toolbar } from "../ui/controls.js";
+import { segments, toolbar } from "../ui/controls.js";
 import { facts, html, remark, section } from "../ui/dom.js";
 import { table } from "../ui/table.js";
 
@@ -46,7 +46,7 @@ export function machinesView() {
   const base = isa.rows.filter((row) => row.replaces === 0);
   const mined = isa.rows.filter((row) => row.replaces > 0);
   return [
-    machines.length > 1 && toolbar(menu("Instruction set", "machine", machines, machine)),
+    machines.length > 1 && toolbar(segments("Instruction set", "machine", machines, machine)),
     html("h1", {}, isa.name),
     isa.about && html("p", { class: "lede" }, isa.about),
     facts([

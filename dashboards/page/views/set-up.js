@@ -43,8 +43,8 @@ function compilers() {
   );
 }
 
-function sampling() {
-  const { trials, executions, quick } = run.settings;
+/** @param {import("../data/types.js").Settings} settings */
+function sampling({ trials, executions, quick }) {
   const each = executions ? ` of ${plural(executions, "execution")}` : "";
   const cases = quick ? ", on the quick cases" : "";
   return `${plural(trials, "trial")}${each}${cases}; engines shuffled with seed ${run.seed}`;
@@ -77,13 +77,13 @@ export function setUp() {
       ["Run", `${run.id}, started ${date(run.started)}, by vmduel ${run.version}`],
       ...machines,
       ["Built by", engines.some((engine) => engine.compiler) && compilers()],
-      ["Sampling", engines.length > 0 && sampling()],
+      ["Sampling", settings && sampling(settings)],
       [
         "Noise floor",
         noise &&
           `${noise.engine} against itself differs by ${percent(noise.typical)} typically, and ${percent(noise.worst)} at worst`,
       ],
-      ["Fusions mined on", settings.training && list(settings.training, Infinity)],
+      ["Fusions mined on", settings?.training && list(settings.training, Infinity)],
     ]),
   );
 }

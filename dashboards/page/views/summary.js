@@ -111,17 +111,20 @@ function failures() {
 }
 
 export function summaryView() {
+  if (cases.length === 0 || engines.length === 0)
+    return [html("h1", {}, "No verdict: the run has measured nothing."), doubts(), setUp()];
   const current = selection();
   const { baseline } = current;
-  const { headline, detail } = verdict(baseline);
+  const { headline, detail, scope } = verdict(baseline);
   const why = html("a", { href: addressWith({ view: "why" }) }, "See where the time goes.");
   const isCompared = engines.length > 1;
   const isDoubtFirst = engines.length > FEW_ENGINES || run.doubts.length === 0;
-  const warning = ` Mind the ${plural(run.doubts.length, "reason")} for doubt below. `;
+  const warning = ` Mind the ${plural(run.doubts.length, "reason")} for doubt below.`;
   const evidence = [means(baseline), doubts()];
   return [
     html("h1", {}, headline),
-    html("p", { class: "lede" }, detail, isDoubtFirst ? " " : warning, isCompared && why),
+    detail && html("p", { class: "lede" }, detail, " ", why),
+    html("p", { class: "scope" }, scope, !isDoubtFirst && warning),
     run.note && html("p", { class: "note" }, run.note),
     isDoubtFirst ? evidence.reverse() : evidence,
     failures(),

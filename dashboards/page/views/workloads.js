@@ -2,7 +2,7 @@
 
 import { pictureDrawing } from "../charts/pictures.js";
 import { bytes, count, duration, orMissing, size, span, times, whole } from "../data/format.js";
-import { HEADLINE, METRICS } from "../data/metrics.js";
+import { METRICS } from "../data/metrics.js";
 import { cases, resultOf, timeRatio, unpack } from "../data/run.js";
 
 import { addressWith, chosenFrom } from "../ui/address.js";
@@ -54,7 +54,7 @@ function figures(subject, { baseline, shown }) {
       ? [times(ratio.value), " ", html("small", {}, span(ratio))]
       : engine === baseline && "baseline";
   }
-  const misses = HEADLINE[3];
+
   const hasFailures = shown.some((engine) => resultOf(subject, engine)?.status !== "ok");
   /** @type {Column[]} */
   const columns = [
@@ -69,13 +69,19 @@ function figures(subject, { baseline, shown }) {
       (result) => (result.loaded_bytes === result.code_bytes ? null : result.loaded_bytes),
       bytes,
     ),
-    ...column(misses.label, misses.of, count),
+    ...column(METRICS.branch_misses.label, METRICS.branch_misses.of, count),
+    ...column("Dispatch misses (ittage model)", METRICS.ittage.of, count),
+    ...column(
+      "Guest branch misses (ittage model)",
+      (result) => result.modelled_branch_misses?.ittage,
+      count,
+    ),
     ...column("Calls", (result) => result.calls, count),
     ...column("Loads", (result) => result.loads, count),
     ...column("Stores", (result) => result.stores, count),
     ...column("Compiling", (result) => result.compile_ns, duration),
   ];
-  return table(`Figures for ${subject.label}`, columns, shown);
+  return html("div", { class: "figures" }, table(`Figures for ${subject.label}`, columns, shown));
 }
 
 /** @param {Case} subject */

@@ -1,0 +1,258 @@
+// Reports of runs that are small, large, broken, merged or oddly named.
+
+import assert from "node:assert/strict";
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { setTimeout } from "node:timers/promises";
+import {
+  assertShows,
+  bars,
+  bench,
+  click,
+  exported,
+  folder,
+  open,
+  PROGRAM,
+  QUICK,
+  report,
+  saved,
+  select,
+  tinyWorkload,
+  tour,
+  vmduel,
+} from "./support.js";
+
+const [first, second] = [tinyWorkload("first"), tinyWorkload("second")];
+const wrong = tinyWorkload("wrong", 'expect = function() return "B" end');
+
+test("one engine has times and no winner", async (context) => {
+  bench("one.db", [first, "--on", "r32"]);
+  const page = await open(context, report("one.db"));
+  assert.match(await page.locator("h1").textContent(), /^r32 has no other engine/);
+  const time = page.getByRole("region", { name: "Time by workload" }).locator("td");
+  assertShows(await time.textContent(), exported("one.db").results[0].time_ns);
+  await tour(page);
+});
+
+test("engines without bytecode have no steps", async (context) => {
+  bench("plain.db", [first, "--on", "tree,native"]);
+  const page = await open(context, report("plain.db"));
+  assert.match(await page.locator("h1").textContent(), /native .* as fast as tree/);
+  assert.ok(!("Instruction sets" in (await tour(page))));
+});
+
+test("one trial gives no claim of certainty", async (context) => {
+  bench("once.db", [first, "--on", "s8,r32", "--trials", "1"]);
+  const page = await open(context, report("once.db"));
+  assert.match(await page.locator("h1").textContent(), /too few trials/);
+  await tour(page);
+});
+
+test("twenty engines keep their own colours, and each option's effect is shown", async (context) => {
+  const levels = ["s8", "s16", "r16", "r32"].flatMap((name) => [name, `${name}:O1`, `${name}:O0`]);
+  const names = [
+    ...levels,
+    "r32:goto",
+    "r32:nofuse",
+    "r32:guard",
+    "r32",
+    "s8",
+    "tree",
+    "native",
+    "native:O1",
+  ];
+  bench("twenty.db", [first, "--on", names.join(), "--trials", "2"]);
+  const page = await open(context, report("twenty.db"));
+  const fills = () =>
+    page
+      .locator("figure")
+      .first()
+      .locator('[aria-label="bar"]')
+      .first()
+      .locator("rect")
+      .evaluateAll((all) => all.map((bar) => getComputedStyle(bar).fill));
+  const colours = await fills();
+  assert.equal(new Set(colours).size, 20);
+  await click(page, "Comparison");
+  await click(page, "s8:O1");
+  assert.deepEqual(await fills(), [colours[0], ...colours.slice(2)]);
+
+  await click(page, "Why");
+  const { summary } = exported("twenty.db", "--baseline", "r32").run;
+  for (const [panel, option] of [
+    ["Dispatch", "goto"],
+    ["Fusion", "nofuse"],
+    ["Memory checks", "guard"],
+  ]) {
+    const { time } = summary.find((mean) => mean.engine === `r32:${option}`);
+    assertShows((await bars(page, "effects", panel))[`r32 → ${option}`], time.value);
+  }
+  assert.ok("s8 → r32" in (await bars(page, "effects", "Instruction set")));
+  await page.setViewportSize({ width: 360, height: 800 });
+  await tour(page);
+});
+
+test("failed cells are named, and leave the verdict's scope", async (context) => {
+  bench("failed.db", [first, wrong, "--on", "s8,r32"], 1);
+  const page = await open(context, report("failed.db"));
+  assert.match(await page.locator(".scope").textContent(), /this one program \(first\)/);
+  assert.match(await page.locator(".doubts").textContent(), /failed/);
+  const reasons = page.getByRole("region", { name: "Failed cells" }).locator(".prose:is(td)");
+  const statuses = exported("failed.db").results.map((cell) => cell.status);
+  assert.deepEqual(await reasons.allTextContents(), statuses.slice(2));
+  assert.match((await bars(page, "means", "Time")).r32, /\(1 of 2\)/);
+  await click(page, "Comparison");
+  assert.deepEqual(await bars(page, "time-relative", "wrong"), { s8: "failed", r32: "failed" });
+  await tour(page);
+});
+
+test("an engine that failed a case is not ranked", async (context) => {
+  // The host compiler deletes these loops; a tree walk would need centuries.
+  const loops = "for (let i = 0; i < 4000000000; i++) for (let j = 0; j < 4000000000; j++) {}";
+  const endless = tinyWorkload(
+    "endless",
+    `program = function() return "fn main() { ${loops} write(65); }" end`,
+  );
+  bench("partial.db", [first, endless, "--on", "tree,native", "--timeout", "5"], 1);
+  const page = await open(context, report("partial.db"));
+  assert.match(await page.locator(".lede").textContent(), /Not ranked.*: tree/);
+  assert.match(await page.locator(".scope").textContent(), /this one program \(first\)/);
+  await click(page, "Comparison");
+  assert.deepEqual(await bars(page, "time-relative", "endless"), {
+    tree: "failed",
+    native: "no baseline",
+  });
+  await tour(page);
+});
+
+test("a run in which everything failed has no verdict", async (context) => {
+  bench("hopeless.db", [wrong, "--on", "s8,r32"], 1);
+  const page = await open(context, report("hopeless.db"));
+  assert.match(await page.locator("h1").textContent(), /^No verdict/);
+  await tour(page);
+});
+
+test("an incomplete run says so", async (context) => {
+  const words = [
+    "bench",
+    "--db",
+    "cut.db",
+    ...QUICK,
+    first,
+    second,
+    "--on",
+    "s8,r32",
+    "--pause",
+    "600",
+  ];
+  const child = spawn(PROGRAM, words, { cwd: folder, stdio: "ignore" });
+  const ended = once(child, "exit");
+  const stored = () =>
+    spawnSync(PROGRAM, ["export", "--db", "cut.db", "--format", "json"], { cwd: folder });
+  while (child.exitCode === null && !`${stored().stdout}`.includes('"incomplete"'))
+    await setTimeout(100);
+  child.kill("SIGKILL");
+  await ended;
+
+  const page = await open(context, report("cut.db"));
+  assert.match(await page.locator(".doubts").textContent(), /incomplete/);
+  assert.match((await tour(page)).Summary, /not run/);
+});
+
+test("merged shards name those missing, and keep times with their hosts", async (context) => {
+  for (const shard of [1, 2])
+    bench(`shard${shard}.db`, [first, second, "--on", "s8,r32", "--shard", `${shard}/2`]);
+  vmduel(["merge", "shard1.db", "--db", "merged.db"]);
+  const half = await open(context, report("merged.db"));
+  assert.match((await tour(half)).Summary, /this one program.*Missing shard 2 of 2/s);
+
+  vmduel(["merge", "shard2.db", "--db", "merged.db"]);
+  const { run, results } = exported("merged.db");
+  const page = await open(context, report("merged.db"));
+  assert.match((await tour(page)).Summary, /these 2 programs.*Shard 1.*Shard 2/s);
+  await click(page, "Comparison");
+  await click(page, "Absolute");
+  for (const cell of results) {
+    assertShows((await bars(page, "time-absolute", cell.workload))[cell.engine], cell.time_ns);
+    const { shard } = run.hosts.find((host) => host.id === cell.host);
+    const panel = page.getByRole("group", { name: cell.workload, exact: true });
+    assert.ok((await panel.textContent()).includes(`shard ${shard}`));
+  }
+  assert.equal(await page.getByText("Geometric mean", { exact: true }).count(), 0);
+});
+
+test("history shows the notes, the change and the trend", async (context) => {
+  for (const note of ["before", "between", "after"])
+    bench("past.db", [first, "--on", "s8,r32", "--note", note]);
+  const page = await open(context, report("past.db"), "view=history");
+  const notes = page.getByRole("region", { name: "Runs" }).locator("td:nth-child(3)");
+  assert.deepEqual(await notes.allTextContents(), ["after", "between", "before"]);
+  await select(page, "Run 3 against", "Run 1: before");
+  const shown = await bars(page, "change", "first");
+  for (const cell of exported("past.db", "--full").history[0].cells)
+    assertShows(shown[cell.engine], cell.change.value);
+  const trend = (await saved(page, "trend", "CSV")).filter((row) => row.engine === "r32");
+  const times = ["1", "2", "3"].map((id) => exported("past.db", id).results[1].time_ns);
+  assert.deepEqual(
+    trend.map((row) => Number(row.time_ns)),
+    times,
+  );
+});
+
+test("a break-even run has its curves, in its own report and in later ones", async (context) => {
+  vmduel(["breakeven", "--db", "even.db", "--nodes", "7,15", "--rows", "1000"]);
+  const { breakeven } = exported("even.db").run;
+  const page = await open(context, report("even.db"));
+  await select(page, "Expression", "15 nodes");
+  const points = breakeven.filter((one) => one.nodes === 15).flatMap((one) => one.points);
+  const curves = await saved(page, "breakeven", "CSV");
+  assert.deepEqual(
+    curves.map((row) => Number(row.total_ns)),
+    points.map((point) => point.total_ns),
+  );
+  assert.deepEqual(Object.keys(await tour(page)), ["Break-even"]);
+
+  bench("even.db", [first, "--on", "r32"]);
+  const later = await open(context, report("even.db"));
+  assert.match((await tour(later))["Break-even"], /from run 1/);
+});
+
+test("markup, quotes and any script stay text, on the page and in saved files", async (context) => {
+  const text = `</script><!--<script><img src=x onerror=alert(1)> "q" 'q' & \\ $& Привет 世界`;
+  const name = `=1+1 <b>"世界"&`;
+  const picture = `{ kind = "tree", caption = [=[${text}]=], parents = { -1, 0 }, labels = { "=A1", "b" } }`;
+  const script = tinyWorkload(
+    name,
+    `about = [=[${text}]=], picture = function() return ${picture} end`,
+    text,
+  );
+  const engine = `./<i>'ж'.isa:nofuse`;
+  writeFileSync(join(folder, `<i>'ж'.isa`), vmduel(["isa", "source", "r32"]));
+  bench("text.db", [script, "--on", `r32,${engine}`, "--note", text]);
+
+  const page = await open(context, report("text.db"), "view=workloads");
+  assert.equal(await page.locator("h1").textContent(), name);
+  assert.equal(await page.locator(".lede").textContent(), text);
+  assert.ok((await page.locator("#source").textContent()).includes(text));
+  assert.equal((await saved(page, "picture", "CSV"))[0].label, "'=A1");
+  const { Summary, History } = await tour(page);
+  assert.ok(Summary.includes(text) && Summary.includes(engine) && History.includes(text));
+  assert.equal(await page.locator("img, b, i").count(), 0);
+
+  await click(page, "Comparison");
+  await select(page, "Baseline", engine);
+  assert.equal((await saved(page, "time-relative", "CSV"))[0].panel, `'${name}`);
+  assert.ok((await saved(page, "time-relative", "SVG")).includes(`=1+1 &lt;b&gt;"世界"&amp;`));
+});
+
+test("the report never replaces its database or a folder", () => {
+  bench("kept.db", [first, "--on", "tree"]);
+  const before = readFileSync(join(folder, "kept.db"));
+  vmduel(["report", "--db", "kept.db", "-o", "./kept.db"], 1);
+  vmduel(["report", "--db", "kept.db", "-o", "."], 1);
+  vmduel(["report", "--db", "kept.db", "-o", "missing/report.html"], 1);
+  assert.deepEqual(readFileSync(join(folder, "kept.db")), before);
+});

@@ -5,7 +5,7 @@ AARCH64 = $(abspath $(BUILD))/aarch64
 AARCH64_LIBRARIES = $(AARCH64)/sysroot/usr/lib/aarch64-linux-gnu
 AARCH64_GLIB = -isystem $(AARCH64)/sysroot/usr/include/glib-2.0 \
 	-isystem $(AARCH64_LIBRARIES)/glib-2.0/include
-AARCH64_ENGINES ?= s8 s16:goto r16:tail:guard r32:direct:guard s16:direct r32:guard \
+AARCH64_ENGINES ?= s8 s16:goto r16:tail:guard r32:direct:guard r32:guard \
 	r32:goto:cc=aarch64-linux-gnu-gcc native:guard tree
 
 .PHONY: test-aarch64

@@ -29,13 +29,13 @@ _vmduel() {
         _vmduel_engines "$program" "${current#--*=}" "$replaced"
         return
     elif [[ $current == -* ]]; then
-        words=$("$program" "$command" --help 2>/dev/null | grep -o -- '--[a-z][a-z-]*')
+        words=$("$program" "$command" --help 2>/dev/null | grep -o -- '--[a-z][a-z-]*' | sort -u)
     elif [[ $before == --format ]]; then
         words="json csv"
     elif [[ $before =~ ^(--db|--html|--input|--stats|--train|-o|--output)$ ]]; then
         return
     elif [[ $before == isa ]]; then
-        words="list show source emit check mine"
+        words="list show source emit check mine build"
     elif [[ $command == isa ]]; then
         words=$(_vmduel_names "$program" isa list)
     elif [[ $command == bench || $command == explain ]]; then

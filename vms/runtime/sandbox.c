@@ -47,7 +47,7 @@ static bool region_map(Region *region, uint64_t size, uint64_t reach, const char
     if (mapping != MAP_FAILED) {
         uint8_t *end = mapping + page + usable;
         *region = (Region){end - size, end, mapping, total};
-        if (mprotect(mapping + page, usable, PROT_READ | PROT_WRITE) == 0)
+        if (usable == 0 || mprotect(mapping + page, usable, PROT_READ | PROT_WRITE) == 0)
             return true;
     }
     const char *cause = g_strerror(errno);

@@ -1,0 +1,26 @@
+#include "tests/support/cli.h"
+
+#include <criterion/criterion.h>
+
+TestSuite(completion, .fini = cli_clean_up);
+
+Test(completion, offers_commands_options_workloads_and_engines) {
+    // The line, the part of its last word that bash would replace, and what is offered.
+    static const char *const lines[][3] = {
+        {"vmduel ex", "ex", "explain export"},
+        {"vmduel bench --qu", "--qu", "--quick"},
+        {"vmduel bench maze merg", "merg", "merge-sort"},
+        {"vmduel bench --on s8,nat", "s8,nat", "s8,native"},
+        {"vmduel run a.vmc --on r32:di", "di", "direct"},
+        {"vmduel run a.vmc --on=wi", "wi", "wide"},
+        {"vmduel export --format ", "", "json csv"},
+        {"vmduel isa show wi", "wi", "wide"},
+    };
+    g_autofree char *script = g_shell_quote(cli_source_path("packaging/completion.bash"));
+    for (size_t i = 0; i < G_N_ELEMENTS(lines); i++) {
+        CliResult result = cli_shell(". %s; COMP_LINE='%s'; COMP_POINT=${#COMP_LINE}\n"
+                                     "_vmduel vmduel '%s'; printf %%s \"${COMPREPLY[*]}\"",
+                                     script, lines[i][0], lines[i][1]);
+        cr_expect_str_eq(result.out, lines[i][2]);
+    }
+}

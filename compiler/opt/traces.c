@@ -34,15 +34,19 @@ static Edge weigh(IrBlock *from, uint32_t successor) {
     Edge edge = {from, from->successors[successor], 0, ir_edge_frequency(from, successor)};
     if (from->last->kind == IR_BRANCH) {
         edge.saving = MIN(edge.frequency, ir_edge_frequency(from, !successor));
-        // Entering a loop at its top is better than falling into it from its end.
-        if (edge.to->id <= from->id)
-            edge.saving /= 4;
+
     } else if (from->last->kind != IR_RESUME) {
         edge.saving = edge.frequency;
     }
     if (edge.to->id == from->id + 1) // the source's order keeps distances short
         edge.saving *= 1.1F;
     return edge;
+}
+
+// A loop that ends in a branch back is already as it should be. Turning it would only put its exits
+// further away.
+static bool may_fall_through(const IrBlock *from, uint32_t successor) {
+    return from->last->kind != IR_BRANCH || from->successors[successor]->id > from->id;
 }
 
 static int by_saving(const void *left, const void *right) {
@@ -72,7 +76,8 @@ IrBlock **traces_choose(IrFunction *function) {
     IR_EACH_BLOCK (block, function) {
         other_end[block->id] = block->id;
         for (uint32_t i = 0; i < block->successor_count; i++)
-            edges[edge_count++] = weigh(block, i);
+            if (may_fall_through(block, i))
+                edges[edge_count++] = weigh(block, i);
     }
     qsort(edges, edge_count, sizeof *edges, by_saving);
     IrBlock **next = g_new0(IrBlock *, function->block_count);

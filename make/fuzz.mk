@@ -16,7 +16,10 @@ $(BUILD)/fuzz: $(BUILD)/objects/tests/fuzz/fuzz.o $(BUILD)/libtests.a $(BUILD)/l
 FUZZ_SECONDS ?= 600
 FUZZ_TARGETS := vmc isa verifier
 FUZZ_BUILD = $(BUILD)/libfuzzer
-FUZZ_FLAGS := -O1 -g -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all
+# clang 19 takes the end of an empty list, NULL + 0, for a pointer overflow. `make sanitize` has
+# gcc's form of that check, which does not.
+FUZZ_FLAGS := -O1 -g -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize=pointer-overflow \
+	-fno-sanitize-recover=all
 FUZZ_ENVIRONMENT = VMDUEL_CACHE=$(abspath $(BUILD))/test-cache G_SLICE=always-malloc
 FUZZ_HARNESS = $(BUILD)/objects/tests/libfuzzer/harness.o $(BUILD)/libtests.a $(BUILD)/libvmduel.a
 

@@ -82,8 +82,10 @@ static uint32_t piece_of(const Join *join, unsigned piece, uint32_t value, bool 
     return value >> shift & ((1U << (join->pieces[piece + 1].shift - shift)) - 1);
 }
 
+// A short signed field holds both 0 and 0xffffffff, but not the values between them.
 static bool field_fits(const Field *field, uint32_t value, Mode mode) {
-    return field_holds(field, value) && (mode != MODE_BELOW || field_holds(field, 0));
+    return field_holds(field, value) &&
+           (mode != MODE_BELOW || (field_holds(field, 0) && (uint64_t)value >> field->bits == 0));
 }
 
 static bool load(const Row *row, uint32_t value, Mode mode, Binding *binding) {

@@ -46,10 +46,8 @@ GPtrArray *engine_list_pairwise(void) {
 
 GPtrArray *engine_list_compiled(void) {
     GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
-    static const char *const engines[] = {
-        "native", "native:guard:O0", "native:guard:O1:cc=gcc",
-        "jit",    "jit:guard:O0",    "jit:guard:O1",
-    };
+    static const char *const engines[] = {"native", "native:guard:O0:cc=gcc", "jit:O1",
+                                          "jit:guard"};
     for (size_t i = 0; i < G_N_ELEMENTS(engines); i++)
         g_ptr_array_add(names, g_strdup(engines[i]));
     return names;

@@ -163,7 +163,7 @@ export function barChart(bars, width, { columns, domain, reference, diverging, r
       intervalMarks(
         rows.map(({ y, across }) => ({ y, ...across })),
         domain,
-        { strokeWidth: 0.8, dy: rowHeight / 4 },
+        { strokeWidth: 0.8, dy: rows.some((row) => row.low != null) ? rowHeight / 4 : 0 },
       ),
       intervalMarks(rows, domain, { markerEnd: "tick", strokeWidth: 1.3 }),
       Plot.dot(

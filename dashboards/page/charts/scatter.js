@@ -62,7 +62,7 @@ export function scatter(points, width, titles) {
     [MARGINS.marginLeft, width - MARGINS.marginRight],
   );
   const y = paddedScale(
-    points.map((point) => point.y),
+    points.flatMap((point) => [point.low, Math.min(point.high, 2 * point.y)]),
     [height - MARGINS.marginBottom, MARGINS.marginTop],
   );
   const pixels = points.map((point) => ({ ...point, x: x(point.x), y: y(point.y) }));

@@ -45,12 +45,18 @@ const identity = (label) => ({
     colourAt(engines.length + strangers.indexOf(label)),
 });
 
-/** @type {(values: number[], width: number) => number[]} */
-function sparse(values, width) {
-  const ticks = [...new Set(values)].sort((a, b) => a - b);
-  const stride = Math.ceil(ticks.length / (width / 80));
-  return ticks.filter((_, index) => index % stride === 0);
-}
+/**
+ * @param {import("../charts/lines.js").Series[]} series
+ * @param {string} label of the x axis
+ * @param {number[]} marks its ticks, of which a narrow chart skips some
+ * @param {(value: number) => string} format of the y axis
+ */
+const logarithmic = (series, label, marks, format) => (/** @type {number} */ width) => {
+  const all = [...new Set(marks)].sort((a, b) => a - b);
+  const ticks = all.filter((_, index) => index % Math.ceil(all.length / (width / 80)) === 0);
+  const x = { label, ticks, format: tickCount };
+  return lineChart(series, width, { x, y: { format }, height: 360, logarithmic: true });
+};
 
 /** @param {(typeof expressions)[number]} expression */
 function curves({ label, group }) {
@@ -68,13 +74,7 @@ function curves({ label, group }) {
     caption:
       "Preparation and evaluation together, on logarithmic axes. Two evaluators break even where their lines cross.",
     data,
-    draw: (width) =>
-      lineChart(series, width, {
-        x: { label: "Rows", format: tickCount, ticks: sparse(decades, width) },
-        y: { format: tickDuration },
-        height: 380,
-        logarithmic: true,
-      }),
+    draw: logarithmic(series, "Rows", decades, tickDuration),
   });
 }
 
@@ -125,13 +125,7 @@ function throughput() {
       nodes,
       rows_per_second,
     })),
-    draw: (width) =>
-      lineChart(series, width, {
-        x: { label: "Nodes", format: tickCount, ticks: sparse(sizes, width) },
-        y: { format: tickCount },
-        height: 340,
-        logarithmic: true,
-      }),
+    draw: logarithmic(series, "Nodes", sizes, tickCount),
   });
 }
 

@@ -38,6 +38,7 @@ const scopeOf = (subject) => (subject ? `On ${subject.label}` : "Geometric means
 
 /** @type {(current: Selection, subject?: Case) => Node} */
 function stepsAndCost({ baseline, shown }, subject) {
+  const stepping = shown.filter((engine) => engine.isa || !baseline.isa);
   /** @type {(metric: import("../data/metrics.js").Metric, engine: Engine) => import("../charts/bars.js").Bar} */
   function bar(metric, engine) {
     if (!subject) return meanBar(metric, engine, baseline);
@@ -48,7 +49,7 @@ function stepsAndCost({ baseline, shown }, subject) {
   const panels = SPLIT.map((metric) => ({
     title: metric.label,
     subtitle: metric.about,
-    bars: shown.map((engine) => bar(metric, engine)),
+    bars: stepping.map((engine) => bar(metric, engine)),
   }));
   return figure({
     name: "steps-and-cost",

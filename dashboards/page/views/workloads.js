@@ -59,7 +59,11 @@ function figures(subject, { baseline, shown }) {
   /** @type {Column[]} */
   const columns = [
     { title: "Engine", cell: engineName },
-    { title: `Against ${baseline.name}`, kind: hasFailures ? "prose" : undefined, cell: outcome },
+    {
+      title: hasFailures ? "Outcome" : `Against ${baseline.name}`,
+      kind: hasFailures ? "prose" : undefined,
+      cell: outcome,
+    },
     ...column("Time", METRICS.time.of, duration),
     ...column("Steps", METRICS.steps.of, whole),
     ...column("Per step", METRICS.time_per_step.of, duration),

@@ -50,10 +50,12 @@ static uint32_t point_count(const Palette *palette) {
     return palette->liveness->block_point[palette->liveness->routine->block_count];
 }
 
-static uint64_t *bitmap_of(Palette *palette, uint32_t colour) {
-    if (!palette->taken[colour])
+static Bitmap bitmap_of(Palette *palette, uint32_t colour) {
+    Arena *arena = palette->liveness->arena;
+    uint32_t words = point_count(palette) / 64 + 1;
+    if (!palette->taken[colour].words)
         palette->taken[colour] =
-            ARENA_NEW(palette->liveness->arena, uint64_t, point_count(palette) / 64 + 1);
+            (Bitmap){ARENA_NEW(arena, uint64_t, words), ARENA_NEW(arena, bool, words / 64 + 1)};
     return palette->taken[colour];
 }
 
@@ -67,9 +69,20 @@ static uint64_t mask_of(Range range, uint32_t word) {
     return mask;
 }
 
-static void take(uint64_t *bitmap, Range range) {
+static void take(Bitmap bitmap, Range range) {
+    for (uint32_t word = range.start / 64; word <= (range.end - 1) / 64; word++) {
+        bitmap.words[word] |= mask_of(range, word);
+        bitmap.pages[word / 64] = true;
+    }
+}
+
+static bool is_taken(Bitmap bitmap, Range range) {
     for (uint32_t word = range.start / 64; word <= (range.end - 1) / 64; word++)
-        bitmap[word] |= mask_of(range, word);
+        if (!bitmap.pages[word / 64])
+            word |= 63;
+        else if (bitmap.words[word] & mask_of(range, word))
+            return true;
+    return false;
 }
 
 void palette_reserve(Palette *palette, uint32_t colour) {
@@ -77,26 +90,16 @@ void palette_reserve(Palette *palette, uint32_t colour) {
         take(bitmap_of(palette, colour), (Range){0, point_count(palette)});
 }
 
-// One probe settles most clashes between long ranges, which would otherwise be scanned up to it.
-static bool meets_newest(const Palette *palette, const Ranges *ranges, uint32_t colour) {
-    uint32_t point = palette->newest[colour];
-    return palette->taken[colour] && palette->taken[colour][point / 64] >> point % 64 & 1 &&
-           ranges_cover(ranges, point);
-}
-
 bool palette_try(Palette *palette, uint32_t variable, uint32_t colour) {
-    const Ranges *ranges = &palette->liveness->ranges[variable];
-    if (colour >= palette->colour_count || meets_newest(palette, ranges, colour))
+    if (colour >= palette->colour_count)
         return false;
-    uint64_t *bitmap = bitmap_of(palette, colour);
-    for (const Range *range = ranges->items; range < ranges->items + ranges->count; range++)
-        for (uint32_t word = range->start / 64; word <= (range->end - 1) / 64; word++)
-            if (bitmap[word] & mask_of(*range, word))
-                return false;
+    const Ranges *ranges = &palette->liveness->ranges[variable];
+    Bitmap bitmap = bitmap_of(palette, colour);
+    for (uint32_t i = 0; i < ranges->count; i++)
+        if (is_taken(bitmap, ranges->items[i]))
+            return false;
     for (uint32_t i = 0; i < ranges->count; i++)
         take(bitmap, ranges->items[i]);
-    if (ranges->count > 0)
-        palette->newest[colour] = ranges->items[0].start;
     palette->colours[variable] = colour;
     return true;
 }

@@ -9,13 +9,17 @@
 enum { PALETTE_COLOURS = 256 };
 
 typedef struct {
+    uint64_t *words;
+    bool *pages; // whether any of 64 words is set, so that a long range can skip the empty ones
+} Bitmap;
+
+typedef struct {
     Liveness *liveness;
     uint32_t colour_count;
-    uint64_t *taken[PALETTE_COLOURS];
-    uint32_t newest[PALETTE_COLOURS]; // where the last variable to get each colour starts
-    uint32_t *colours;                // of each variable, or PLACE_NONE
-    float *weights;                   // how often each is read or written
-    uint32_t *kin; // for each, a variable whose colour would spare a move, or PLACE_NONE
+    Bitmap taken[PALETTE_COLOURS];
+    uint32_t *colours; // of each variable, or PLACE_NONE
+    float *weights;    // how often each is read or written
+    uint32_t *kin;     // for each, a variable whose colour would spare a move, or PLACE_NONE
 } Palette;
 
 // It lives as long as `liveness`, which must have its ranges.

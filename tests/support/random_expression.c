@@ -125,9 +125,9 @@ void random_call(Writer *writer, unsigned callee, unsigned depth) {
 
 static void call(Writer *writer, unsigned depth) {
     int callee = random_callee(writer, false);
-    if (writer->may_recurse && writer->weight == 1) {
-        writer->may_recurse = false;
-        EMIT("(v0 ? f%u(v0 - 1", writer->routine_count);
+    if (writer->recursions_left > 0 && writer->weight == 1) {
+        writer->recursions_left--;
+        EMIT("(v0 ? %c%u(v0 - 1", random_chance(writer, 4) ? 'r' : 'f', writer->routine_count);
         arguments(writer, 1, writer->routines[writer->routine_count].parameters, depth);
         random_fill(writer, " : $e)", depth);
         writer->last_call_end = writer->text->len;
@@ -159,7 +159,9 @@ static void shift_pair(Writer *writer) {
     g_autofree char *name = g_strdup(writer->text->str + start);
     const char *join = PICK(joins);
     unsigned count = random_below(writer, 33);
-    if (random_chance(writer, 3))
+    if (random_chance(writer, 5))
+        EMIT(" >> g0 %s %s << -g0)", join, name);
+    else if (random_chance(writer, 4))
         EMIT(" << g1 %s %s >> (32 - g1))", join, name);
     else
         EMIT(" << %u %s %s >> %u)", count, join, name, 32 - count + random_chance(writer, 6));
@@ -234,7 +236,7 @@ static void compound(Writer *writer, unsigned depth) {
         "write($e)",
     };
     unsigned choice = random_below(writer, 120);
-    if (choice < 14)
+    if (choice < 14 || (writer->recursions_left > 0 && choice >= 100))
         call(writer, depth);
     else if (choice < 17)
         shift_pair(writer);

@@ -113,6 +113,21 @@ static void branch(Writer *writer) {
     line(writer, "}\n");
 }
 
+// One value tested against many constants, some of them twice, which invites a binary search.
+static void cases(Writer *writer) {
+    unsigned id = let(writer, random_chance(writer, 4) ? "$v" : "$e & 15");
+    unsigned target = assignable(writer);
+    for (unsigned i = 0, count = 3 + random_below(writer, 10); i < count; i++) {
+        uint32_t number =
+            random_chance(writer, 6) ? random_constant(writer) : random_below(writer, 16);
+        formatted_line(writer, "%sif (v%u == %u", i > 0 ? "else " : "", id, number);
+        if (random_chance(writer, 5))
+            EMIT(" || v%u == %u", id, random_below(writer, 16));
+        EMIT(") v%u", target);
+        random_fill(writer, random_chance(writer, 2) ? " = $k;\n" : " += $e;\n", 1);
+    }
+}
+
 // A flag that is set on some paths and tested at once, which invites jump threading.
 static void flag(Writer *writer) {
     unsigned id = let(writer, "0");
@@ -136,7 +151,8 @@ static const struct {
     const char *head, *tail;
     bool outlives; // the counter is visible after the loop
 } loops[] = {
-    {"for (let # = 0; # < @; #++) {", "}", false},
+    {"for (let # = 0; # < @; #++) { words[# + @] += halves[# - @ + 8];", "}", false},
+    {"for (let # = 0; # < @; #++) { g0 ^= bytes[# * @ + @];", "}", false},
     {"for (let # = 0; # < @; #++) {", "}", false},
     {"for (let # = 0; # != @; #++) {", "}", false},
     {"for (let # = $v & 3; # <= @; # += 2) {", "}", false},
@@ -190,6 +206,17 @@ static void counted_loop(Writer *writer) {
         leave_scope(writer, variable_count);
 }
 
+// Short, with a known number of rounds, which invites unrolling.
+static void tight_loop(Writer *writer) {
+    static const char *const steps[] = {"v%u = v%u * 3 + (t ^ $v);", "v%u += bytes[t] ^ v%u >> 1;",
+                                        "{ bytes[t] ^= v%u; g0 += v%u; }"};
+    unsigned target = assignable(writer);
+    unsigned rounds = random_below(writer, 65);
+    g_autofree char *step = g_strdup_printf(PICK(steps), target, target);
+    current(writer)->cost += writer->weight * rounds;
+    formatted_line(writer, "for (let t = 0; t < %u; t++) %s\n", rounds, step);
+}
+
 static void loop(Writer *writer) {
     int callee = random_callee(writer, true);
     unsigned rounds = callee < 0 ? 0 : MAX(writer->routines[callee].yields, 1);
@@ -229,7 +256,7 @@ static void jump(Writer *writer) {
 static void statement(Writer *writer) {
     current(writer)->cost += writer->weight;
     bool may_nest = writer->indent < DEEPEST_BLOCK && writer->weight * 6 <= 2 * HEAVIEST;
-    unsigned choice = random_below(writer, may_nest ? 32 : 23);
+    unsigned choice = random_below(writer, may_nest ? 34 : 23);
     if (current(writer)->is_generator && random_chance(writer, 4))
         yield(writer);
     else if (choice < 4)
@@ -246,6 +273,10 @@ static void statement(Writer *writer) {
         branch(writer);
     else if (choice < 27)
         flag(writer);
+    else if (choice < 28)
+        cases(writer);
+    else if (choice < 29)
+        tight_loop(writer);
     else
         loop(writer);
 }
@@ -273,6 +304,15 @@ static void routine_body(Writer *writer, unsigned statement_count) {
     statements(writer, statement_count);
 }
 
+// A second way for a function to reach itself, which makes the recursion mutual.
+static void detour(Writer *writer) {
+    g_autoptr(GString) parameters = g_string_new("v0");
+    for (unsigned i = 1; i < current(writer)->parameters; i++)
+        g_string_append_printf(parameters, ", v%u", i);
+    EMIT("fn r%u(%s) { g0 += v0; return f%u(%s) ^ g1; }\n", writer->routine_count, parameters->str,
+         writer->routine_count, parameters->str);
+}
+
 static void routine(Writer *writer) {
     Routine *routine = current(writer);
     routine->cost = 1;
@@ -280,7 +320,7 @@ static void routine(Writer *writer) {
     routine->parameters = random_below(writer, random_chance(writer, 8) ? 12 : 4);
     routine->is_recursive =
         !routine->is_generator && routine->parameters && random_chance(writer, 3);
-    writer->may_recurse = routine->is_recursive;
+    writer->recursions_left = routine->is_recursive ? 2 : 0;
 
     EMIT("%s f%u(", routine->is_generator ? "gen" : "fn", writer->routine_count);
     for (; writer->next_id < routine->parameters; writer->next_id++) {
@@ -295,9 +335,12 @@ static void routine(Writer *writer) {
         digest(writer, "return (");
     EMIT("}\n");
 
-    routine->cost *= routine->is_recursive ? 4 : 1;
+    if (routine->is_recursive) {
+        detour(writer);
+        routine->cost *= 15; // two calls at each of four levels
+    }
     writer->routine_count++;
-    writer->may_recurse = false;
+    writer->recursions_left = 0;
     writer->next_id = writer->variable_count = 0;
     memset(writer->remembered, 0, sizeof writer->remembered);
 }

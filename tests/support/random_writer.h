@@ -42,7 +42,7 @@ typedef struct {
     size_t last_call_end; // a call is never repeated, which would dodge the budget
     unsigned indent, loop_depth;
     unsigned weight; // how often the current statement can run in one call
-    bool may_recurse;
+    unsigned recursions_left;
 } Writer;
 
 #define EMIT(...) g_string_append_printf(writer->text, __VA_ARGS__)

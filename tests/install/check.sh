@@ -23,7 +23,7 @@ vmduel bench --quick --html report.html
 test -s report.html
 vmduel isa source r16 > mine.isa
 vmduel isa check mine.isa
-vmduel bench life.lua --quick --on ./mine.isa,r32:direct:guard,native,jit,tree
+vmduel bench life.lua --quick --on ./mine.isa,r32:tail:guard,native,jit,tree
 END
     test -s "$1"/share/man/man1/vmduel.1*
     test -s "$1/share/bash-completion/completions/vmduel"

@@ -5,6 +5,7 @@
 #include "vms/mine/mine.h"
 
 static bool add_mined_rows(Engine *engine, GError **error) {
+    target_expect_mining(engine->interpreter->target);
     g_autoptr(GBytes) rows = mine_rows_cached(engine, error);
     Isa *fused = rows ? isa_add_mined(engine->isa, g_bytes_get_data(rows, NULL), error) : NULL;
     if (!fused)
@@ -13,6 +14,8 @@ static bool add_mined_rows(Engine *engine, GError **error) {
     isa_free(engine->isa);
     engine->isa = fused;
     engine->interpreter->target = target_new(fused, error);
+    if (engine->interpreter->target)
+        target_expect_mining(engine->interpreter->target);
     return engine->interpreter->target != NULL;
 }
 

@@ -47,6 +47,17 @@ static unsigned price_place(const Choice *choice, const Binding *binding, unsign
     return dies_in(window, input) ? COST_COALESCED : COST_MOVE;
 }
 
+// A loop does better with a wide constant in a register, where it leaves a fused row more bits.
+// If the register cannot be had, the combiner folds the constant back in.
+static unsigned price_immediate(const Choice *choice, const Binding *binding, unsigned index) {
+    if (!(binding->bound >> index & 1))
+        return COST_IMPOSSIBLE;
+    uint32_t magnitude = MIN(binding->inputs[index], -binding->inputs[index]);
+    return choice->window->in_loop && g_bit_storage(magnitude) > choice->target->narrow_bits
+               ? COST_HOISTED + 10
+               : 0;
+}
+
 // A row that both writes and branches waits until after allocation: no spill could follow it.
 static void weigh(const Binding *binding, void *context) {
     Choice *choice = context;
@@ -60,7 +71,7 @@ static void weigh(const Binding *binding, void *context) {
         if (field_is_distance(field))
             cost += field_holds(field, choice->target->hop) ? 0 : COST_IMPOSSIBLE;
         else if (field_is_immediate(field))
-            cost += binding->bound >> i & 1 ? 0 : COST_IMPOSSIBLE;
+            cost += price_immediate(choice, binding, i);
         else
             cost += price_place(choice, binding, i);
     }

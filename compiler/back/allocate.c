@@ -66,7 +66,7 @@ static Claim claim_of(const Allocation *allocation, uint32_t variable, bool is_p
     if (constants && g_hash_table_contains(constants, GUINT_TO_POINTER(variable)))
         weight /= 2;
     return (Claim){variable, ROUND_LONG_LIVED,
-                   allocation->under_pressure ? weight / sqrtf((float)length) : weight};
+                   allocation->under_pressure ? weight / sqrtf(sqrtf((float)length)) : weight};
 }
 
 static GArray *list_claims(Allocation *allocation) {

@@ -1,6 +1,7 @@
 #include "compiler/back/backend.h"
 
 #include "compiler/back/combine.h"
+#include "compiler/back/gather.h"
 #include "compiler/back/passes.h"
 #include "compiler/support/error.h"
 #include "compiler/support/limits.h"
@@ -76,8 +77,11 @@ Bytecode *bytecode_compile(const IrProgram *program, const Target *target, Phase
     if (!draft)
         return NULL;
     phases_mark(phases, "relax");
-    for (uint32_t i = 0; i < program->function_count; i++)
+    for (uint32_t i = 0; i < program->function_count; i++) {
         combine(draft->routines[i], target, COMBINE_FUSED);
+        if (!target_is_stack(target))
+            gather(draft->routines[i], target);
+    }
     phases_mark(phases, "fuse");
     draft->allow_fused = true;
     if (!relax(draft, error))

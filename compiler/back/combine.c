@@ -1,3 +1,4 @@
+
 #include "compiler/back/combine.h"
 
 #include "compiler/back/adapt.h"
@@ -66,22 +67,52 @@ static unsigned price_on_slots(const Combiner *combiner, const Effect *effect, u
         return 0;
     }
     const Instruction *last = &combiner->code[start + tile->length - 1];
-    Setting setting = {
-        .depth = combiner->code[start].depth, .reach = last->reach, .allow_fused = true};
-    if (combiner->stage == COMBINE_SLOTS)
-        setting =
-            (Setting){setting.depth,
-                      instruction_direction(last, combiner->routine, combiner->block), true, false};
+    Setting setting = {combiner->code[start].depth,
+                       instruction_direction(last, combiner->routine, combiner->block), true,
+                       false};
     tile->kind = TILE_ROW;
     tile->instruction = *last;
-    if (!select_exact(combiner->target, effect, setting, &tile->instruction))
-        return COST_IMPOSSIBLE;
-    // Once distances are known, code must not grow.
-    unsigned units = 0;
-    for (unsigned i = 0; i < tile->length; i++)
-        units += combiner->code[start + i].units;
-    bool grows = combiner->stage == COMBINE_FUSED && tile->instruction.units > units;
-    return grows ? COST_IMPOSSIBLE : instruction_cost(&tile->instruction);
+    return select_exact(combiner->target, effect, setting, &tile->instruction)
+               ? instruction_cost(&tile->instruction)
+               : COST_IMPOSSIBLE;
+}
+
+// A row that also writes a value which turns out dead is as good as one that does not.
+bool combine_fused(const Target *target, Composer *composer, const Instruction *code, uint32_t last,
+                   Instruction *fused) {
+    unsigned steps = 0, units = 0;
+    for (unsigned i = 0; i < composer->length; i++) {
+        steps += code[i].steps;
+        units += code[i].units;
+    }
+    *fused = code[composer->length - 1];
+    Setting setting = {.depth = composer->depth, .reach = fused->reach, .allow_fused = true};
+    const Effect *effect = composer_effect(composer, last);
+    unsigned needed_writes = effect ? effect->write_count : 0;
+    if (!effect || !select_exact(target, effect, setting, fused)) {
+        effect = composer_effect(composer, 0);
+        if (!effect || effect->write_count == needed_writes ||
+            !select_exact(target, effect, setting, fused))
+            return false;
+    }
+    fused->saves = steps > fused->steps ? steps - fused->steps : 0;
+    return fused->units <= units;
+}
+
+static unsigned price(const Combiner *combiner, Composer *composer, uint32_t start, Tile *tile) {
+    uint32_t last = start + tile->length - 1;
+    if (combiner->stage == COMBINE_FUSED) {
+        tile->kind = TILE_ROW;
+        bool can_gain = tile->length > 1 || combiner->code[start].steps > 1;
+        return can_gain && combine_fused(combiner->target, composer, &combiner->code[start], last,
+                                         &tile->instruction)
+                   ? instruction_cost(&tile->instruction)
+                   : COST_IMPOSSIBLE;
+    }
+    const Effect *effect = composer_effect(composer, last);
+    return !effect ? COST_IMPOSSIBLE
+                   : (combiner->stage == COMBINE_SLOTS ? price_on_slots : price_on_variables)(
+                         combiner, effect, start, tile);
 }
 
 // What to do with an instruction that no row matches.
@@ -123,14 +154,9 @@ static void choose_tile(const Combiner *combiner, uint32_t start) {
         if ((!is_last_stage && operations > target->most_operations + 1) ||
             !composer_add(&composer, &combiner->code[last], &combiner->lifetimes[last]))
             return;
-        const Effect *effect = composer_effect(&composer, last);
-        if (!effect || (is_last_stage && length == 1 && combiner->code[last].steps == 1))
-            continue;
         Tile tile;
         tile.length = length;
-        unsigned cost = combiner->stage == COMBINE_VARIABLES
-                            ? price_on_variables(combiner, effect, start, &tile)
-                            : price_on_slots(combiner, effect, start, &tile);
+        unsigned cost = price(combiner, &composer, start, &tile);
         tile.cost = cost + combiner->tiles[last + 1].cost;
         if (cost < COST_IMPOSSIBLE && tile.cost <= combiner->tiles[start].cost)
             combiner->tiles[start] = tile;
@@ -148,15 +174,6 @@ static void emit_literal(const Combiner *combiner, const Instruction *move) {
     }
 }
 
-static void emit_row(const Combiner *combiner, const Instruction *replaced, Tile *tile) {
-    int steps = 0;
-    for (unsigned i = 0; i < tile->length; i++)
-        steps += replaced[i].steps;
-    if (tile->instruction.row->replaces)
-        tile->instruction.saves = MAX(steps - tile->instruction.steps, 0);
-    block_append(combiner->block, tile->instruction);
-}
-
 static void emit_tile(const Combiner *combiner, uint32_t start) {
     Tile *tile = &combiner->tiles[start];
     const Instruction *first = &combiner->code[start], *last = first + tile->length - 1;
@@ -164,7 +181,7 @@ static void emit_tile(const Combiner *combiner, uint32_t start) {
     case TILE_NOTHING: break;
     case TILE_AS_IS: block_append(combiner->block, *first); break;
     case TILE_LITERAL: emit_literal(combiner, first); break;
-    case TILE_ROW: emit_row(combiner, first, tile); break;
+    case TILE_ROW: block_append(combiner->block, tile->instruction); break;
     case TILE_ADAPTED: {
         Window window = window_at(combiner, start, tile->length);
         adapt_emit(combiner->routine, combiner->block, combiner->target, &tile->binding,

@@ -3,6 +3,7 @@
 // of each block.
 #pragma once
 
+#include "compiler/back/compose.h"
 #include "compiler/back/target.h"
 
 // A fused row stands for at most this many of the ISA's own instructions.
@@ -15,3 +16,8 @@ typedef enum {
 } CombineStage;
 
 void combine(Routine *routine, const Target *target, CombineStage stage);
+
+// Looks for one row, fused or not, that does what the composer has of this relaxed `code`, and is
+// no longer. `last` is as for composer_effect.
+bool combine_fused(const Target *target, Composer *composer, const Instruction *code, uint32_t last,
+                   Instruction *fused);

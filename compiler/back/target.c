@@ -237,6 +237,7 @@ Target *target_new(const Isa *isa, GError **error) {
     g_autoptr(GString) missing = g_string_new(NULL);
     Survey survey = {target, missing};
     target->isa = isa;
+    target->narrow_bits = 32;
     target->place_kind = place_kind_of(isa);
     target->top_register = isa->registers ? MIN(isa->registers - 1, LAST_SLOT) : 0;
     target->most_operations = most_operations(isa);
@@ -252,6 +253,15 @@ Target *target_new(const Isa *isa, GError **error) {
     g_set_error(error, VMDUEL_ERROR, ERROR_INPUT, "the ISA %s is not complete; it has%s", isa->name,
                 missing->str);
     return NULL;
+}
+
+// A fused row has several operands to share its bits among. With few registers, though, none is
+// worth giving up for a constant.
+void target_expect_mining(Target *target) {
+    enum { ENOUGH_REGISTERS = 16, SHARES = 3 };
+    const Isa *isa = target->isa;
+    if (isa->registers >= ENOUGH_REGISTERS)
+        target->narrow_bits = (isa->longest_mined * isa->unit_bits - isa->opcode_bits) / SHARES;
 }
 
 void target_free(Target *target) {

@@ -9,6 +9,7 @@ typedef struct {
     FieldKind place_kind;  // how it names its variables: by register, slot, or depth from the top
     uint32_t top_register; // the highest that code can use
     uint32_t hop;          // units enough to branch over two of the longest jumps
+    unsigned narrow_bits;  // a wider immediate stands in the way of fusion
     unsigned most_operations; // in any base row
     bool has[OP_COUNT][2]; // on a stack machine, [1] is the form that pops its first operand first
     bool has_accumulator_moves;
@@ -22,6 +23,10 @@ typedef struct {
 
 // Fails if the ISA lacks a part of the core, and then lists all that is missing.
 Target *target_new(const Isa *isa, GError **error);
+
+// Has code shaped for mined rows, which the ISA has or is about to get.
+void target_expect_mining(Target *target);
+
 void target_free(Target *target);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Target, target_free)
 

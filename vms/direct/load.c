@@ -3,14 +3,13 @@
 #include <string.h>
 
 // In bytes, with its probes.
-enum { LARGEST_MICRO = 6 * sizeof(void *) + MICRO_OPERANDS * 8 + 4 };
+enum { LARGEST_MICRO = 6 * sizeof(void *) + MICRO_OPERANDS * 4 + 4 };
 
 // The best way to run the micros from some point to the end of their straight run.
 typedef struct {
     uint32_t cost;
     uint32_t handler;
-    uint16_t length;
-    bool is_generic;
+    uint32_t length;
 } Tile;
 
 // An address in a cell, to be filled in once every cell has its own.
@@ -25,32 +24,53 @@ typedef struct {
 typedef struct {
     const Bytecode *bytecode;
     const MicroCode *code;
+    const Handlers *handlers;
     const CellTable *table;
     Cells cells;
     GArray *links;
     uint8_t exits; // of the present cell, so far
 } Loader;
 
-static Tile generic_tile(const Handlers *handlers, Token token, uint32_t cost_after) {
-    return (Tile){cost_after + 2,
-                  handlers_at(handlers, handlers_step(handlers, 0, token_generic(token))), 1, true};
+static uint32_t bare_handler(const Handlers *handlers, Action action) {
+    Pattern pattern = {1, {{.action = action}}};
+    return handlers_find(handlers, handlers_step(handlers, 0, pattern.tokens[0]), &pattern);
 }
 
+static void consider(const Handlers *handlers, uint32_t node, Pattern pattern, uint32_t cost_after,
+                     Tile *best) {
+    Tile tile = {cost_after + COST_CELL, HANDLER_NONE, pattern.length};
+    if (tile.cost >= best->cost)
+        return;
+    tile.handler = handlers_find(handlers, node, &pattern);
+    unsigned detours = tile.handler == HANDLER_NONE ? pattern_loosen(&pattern) : 0;
+    if (detours) {
+        tile.cost += detours * COST_DETOUR;
+        tile.handler = handlers_find(handlers, node, &pattern);
+    }
+    if (tile.handler != HANDLER_NONE && tile.cost < best->cost)
+        *best = tile;
+}
+
+// Longer patterns are tried first, since they usually win and so spare looking for the others.
 static Tile *choose_tiles(const Micro *micros, uint32_t count, const Handlers *handlers) {
     Tile *tiles = g_new(Tile, count + 1);
     tiles[count].cost = 0;
     for (uint32_t start = count; start-- > 0;) {
-        Tile best = {.cost = UINT32_MAX};
-        uint32_t node = 0;
-        for (uint32_t i = start; i < count && (i == start || !micros[i].starts_cell) &&
-                                 (node = handlers_step(handlers, node, micros[i].token));
-             i++)
-            if (handlers_at(handlers, node) != HANDLER_NONE && tiles[i + 1].cost + 1 <= best.cost)
-                best = (Tile){tiles[i + 1].cost + 1, handlers_at(handlers, node), i + 1 - start,
-                              false};
-        tiles[start] = best.cost > tiles[start + 1].cost + 2
-                           ? generic_tile(handlers, micros[start].token, tiles[start + 1].cost)
-                           : best;
+        Pattern pattern;
+        uint32_t nodes[PATTERN_LENGTH + 1] = {0}, length = 0;
+        while (length < MIN(PATTERN_LENGTH, count - start) &&
+               (length == 0 || !micros[start + length].starts_cell)) {
+            pattern.tokens[length] = micros[start + length].token;
+            nodes[length + 1] = handlers_step(handlers, nodes[length], pattern.tokens[length]);
+            if (!nodes[length + 1])
+                break;
+            length++;
+        }
+        tiles[start] = (Tile){.cost = UINT32_MAX};
+        for (pattern.length = length; pattern.length > 0; pattern.length--)
+            consider(handlers, nodes[pattern.length], pattern, tiles[start + pattern.length].cost,
+                     &tiles[start]);
+        g_assert(tiles[start].length > 0);
     }
     return tiles;
 }
@@ -82,14 +102,9 @@ static uint32_t window_at(const Loader *loader, uint32_t instruction) {
 // Slots count from the function's window, where its frame pointer is.
 static void put_operands(Loader *loader, const Micro *micro, Token token) {
     uint32_t window = window_at(loader, micro->instruction);
-    for (unsigned k = 0; k < MICRO_OPERANDS; k++) {
-        if (token.where[k] == WHERE_ANY)
-            put_word(loader, micro->token.where[k]);
-        if (token.where[k] == WHERE_ANY || token.where[k] == WHERE_MEMORY ||
-            token.where[k] == WHERE_CONSTANT)
-            put_word(loader,
-                     micro->values[k] - (micro->token.where[k] == WHERE_MEMORY ? window : 0));
-    }
+    for (unsigned k = 0; k < MICRO_OPERANDS; k++)
+        if (token.where[k] == WHERE_MEMORY || token.where[k] == WHERE_CONSTANT)
+            put_word(loader, micro->values[k] - (token.where[k] == WHERE_MEMORY ? window : 0));
     if (token_has_target(token))
         put_link(loader, micro->target, token_branches(token) ? micro : NULL);
     if (token.action == ACTION_CALL)
@@ -118,9 +133,9 @@ static void put_probe(Loader *loader, const Micro *micros, Tile tile) {
 }
 
 // The first cells call main, and then stop.
-static void put_start(Loader *loader, const Handlers *handlers) {
+static void put_start(Loader *loader) {
     uint32_t main = loader->bytecode->functions[loader->bytecode->main].first;
-    put_handler(loader, generic_tile(handlers, (Token){.action = ACTION_CALL}, 0).handler);
+    put_handler(loader, bare_handler(loader->handlers, ACTION_CALL));
     put_link(loader, main, NULL);
     put_word(loader, window_at(loader, main));
     put_address(loader, loader->table->halt);
@@ -131,12 +146,13 @@ static void put_cell(Loader *loader, const Micro *micros, Tile tile) {
         put_probe(loader, micros, tile);
     put_handler(loader, tile.handler);
     loader->exits = 0;
-    for (const Micro *micro = micros; micro < micros + tile.length; micro++)
-        put_operands(loader, micro, tile.is_generic ? token_generic(micro->token) : micro->token);
+    for (uint32_t i = 0; i < tile.length; i++)
+        put_operands(loader, &micros[i],
+                     handlers_pattern(loader->handlers, tile.handler)->tokens[i]);
 }
 
 // The branch's link now leads to a probe, and a new link from there to its target.
-static void put_exit_probe(Loader *loader, const Handlers *handlers, guint index) {
+static void put_exit_probe(Loader *loader, guint index) {
     Link link = g_array_index(loader->links, Link, index);
     CellNote note = {.offset = (uint32_t)loader->cells.size,
                      .instruction = link.branch->origin,
@@ -144,7 +160,7 @@ static void put_exit_probe(Loader *loader, const Handlers *handlers, guint index
     g_array_append_val(loader->cells.notes, note);
     g_array_index(loader->links, Link, index).destination = loader->cells.size;
     put_address(loader, loader->table->probe);
-    put_handler(loader, generic_tile(handlers, (Token){.action = ACTION_JUMP}, 0).handler);
+    put_handler(loader, bare_handler(loader->handlers, ACTION_JUMP));
     put_link(loader, link.instruction, NULL);
 }
 
@@ -157,16 +173,17 @@ Cells cells_load(const Bytecode *bytecode, bool fuse, const Handlers *handlers,
     g_autofree size_t *offsets = g_new(size_t, count);
     g_autoptr(GArray) links = g_array_new(false, false, sizeof(Link));
     Loader loader = {
-        bytecode, code, table, {g_malloc((count + 1) * (size_t)LARGEST_MICRO), 0, NULL}, links, 0};
+        bytecode, code, handlers, table, {g_malloc((count + 1) * (size_t)LARGEST_MICRO), 0, NULL},
+        links,    0};
     loader.cells.notes = probes ? g_array_new(false, false, sizeof(CellNote)) : NULL;
-    put_start(&loader, handlers);
+    put_start(&loader);
     for (uint32_t start = 0; start < count; start += tiles[start].length) {
         offsets[start] = loader.cells.size;
         put_cell(&loader, &micros[start], tiles[start]);
     }
     for (guint i = 0; probes && i < links->len; i++)
         if (g_array_index(links, Link, i).branch)
-            put_exit_probe(&loader, handlers, i);
+            put_exit_probe(&loader, i);
 
     uint8_t *bytes = loader.cells.bytes = g_realloc(loader.cells.bytes, loader.cells.size);
     for (guint i = 0; i < links->len; i++) {

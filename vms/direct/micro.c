@@ -135,7 +135,10 @@ static void split_control(Splitter *splitter, const BytecodeInstruction *instruc
     case CONTROL_NEXT: break;
     case CONTROL_JUMP: emit(splitter, ACTION_JUMP, none, none, none); break;
     case CONTROL_MARK: emit(splitter, ACTION_MARK, at(slot), none, none); break;
-    case CONTROL_SWAP: emit(splitter, ACTION_SWAP, at(slot), at(slot), none); break;
+    case CONTROL_SWAP:
+        splitter->last = UINT32_MAX;
+        emit(splitter, ACTION_SWAP, at(slot), at(slot), none);
+        break;
     case CONTROL_RETURN:
         emit(splitter, ACTION_RETURN, none,
              effect->value == EFFECT_NONE ? none : resolve(splitter, sources[effect->value]), none);
@@ -229,9 +232,16 @@ static void split_function(Splitter *splitter, const BytecodeFunction *function,
     }
 }
 
+static bool is_result(const Micro *micro, unsigned operand) {
+    return where_is_slot(micro->token.where[operand]) &&
+           where_is_slot(micro->token.where[MICRO_RESULT]) &&
+           micro->values[operand] == micro->values[MICRO_RESULT];
+}
+
 static void order_operands(Micro *micro) {
     uint8_t *where = micro->token.where;
-    if (!token_commutes(micro->token) || where[MICRO_FIRST] <= where[MICRO_SECOND])
+    if (!token_wants_swap(micro->token, is_result(micro, MICRO_FIRST),
+                          is_result(micro, MICRO_SECOND)))
         return;
     Micro swapped = *micro;
     for (unsigned k = MICRO_FIRST; k < MICRO_OPERANDS; k++) {

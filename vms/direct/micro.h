@@ -67,6 +67,15 @@ static inline bool where_is_slot(Where where) {
     return where >= WHERE_REGISTER && where <= WHERE_MEMORY;
 }
 
-static inline bool token_commutes(Token token) {
-    return token.action < ACTION_MOVE && op_is(token_op(token), OP_COMMUTES);
+// Operands that commute have one order: the last result, the spare, the slot that the operation
+// also writes, other slots, a constant. The flags say which operands are that slot.
+static inline bool token_wants_swap(Token token, bool first_is_result, bool second_is_result) {
+    unsigned ranks[2];
+    for (unsigned i = 0; i < 2; i++) {
+        unsigned where = token.where[MICRO_FIRST + i];
+        ranks[i] = (i ? second_is_result : first_is_result) ? WHERE_REGISTER
+                   : where_is_slot(where)                   ? WHERE_MEMORY
+                                                            : where;
+    }
+    return token.action < ACTION_MOVE && op_is(token_op(token), OP_COMMUTES) && ranks[0] > ranks[1];
 }

@@ -1,170 +1,182 @@
 #include "vms/direct/patterns.h"
 
-// A trie, whose edges lie in one open-addressed table.
-enum { EDGE_BITS = 17 };
+// One open-addressed table holds both a trie's edges, by node and token, and the handlers, by node
+// and registers. It keeps room to spare: a shape that would crowd it is left out.
+enum { TABLE_BITS = 16, TABLE_LIMIT = (3 << TABLE_BITS) / 4, REGISTER_BITS = 3 };
+#define REGISTERS_KEY ((uint64_t)1 << 63)
+G_STATIC_ASSERT(CELL_REGISTERS < 1 << REGISTER_BITS &&
+                REGISTER_BITS * MICRO_OPERANDS * PATTERN_LENGTH < 64);
 
 typedef struct {
-    uint32_t parent;
-    Token token;
-    uint32_t handler;
-} Node;
+    uint64_t key;
+    uint32_t node;
+    uint32_t value; // a node, or a handler plus 1; 0 if the entry is empty
+} Entry;
 
 struct Handlers {
-    GArray *nodes;
-    GArray *ends; // the node of each handler
-    uint32_t edges[1 << EDGE_BITS];
+    GArray *patterns;
+    uint32_t node_count;
+    Entry table[1 << TABLE_BITS];
 };
 
-static Node *node_at(const Handlers *handlers, uint32_t node) {
-    return &g_array_index(handlers->nodes, Node, node);
+static uint32_t find_entry(const Handlers *handlers, uint32_t node, uint64_t key) {
+    uint32_t index =
+        (uint32_t)((key + ((uint64_t)node << 40 | node)) * 0x9e3779b97f4a7c15 >> (64 - TABLE_BITS));
+    while (handlers->table[index].value &&
+           (handlers->table[index].key != key || handlers->table[index].node != node))
+        index = (index + 1) % (1 << TABLE_BITS);
+    return index;
 }
 
-// The entry that holds this edge, or the empty one where it would go.
-static uint32_t find_edge(const Handlers *handlers, uint32_t parent, Token token) {
-    uint32_t entry =
-        (uint32_t)(((uint64_t)parent << 32 | token.bits) * 0x9e3779b97f4a7c15 >> (64 - EDGE_BITS));
-    for (uint32_t child; (child = handlers->edges[entry]); entry = (entry + 1) % (1 << EDGE_BITS))
-        if (node_at(handlers, child)->parent == parent &&
-            node_at(handlers, child)->token.bits == token.bits)
-            break;
-    return entry;
+static uint64_t token_key(Token token) {
+    uint64_t key = token.action;
+    for (unsigned k = 0; k < MICRO_OPERANDS; k++)
+        key = key << 8 | (where_is_slot(token.where[k]) ? WHERE_MEMORY : token.where[k]);
+    return key;
+}
+
+static uint64_t registers_key(const Pattern *pattern) {
+    uint64_t key = 0;
+    for (uint32_t i = 0; i < pattern->length; i++)
+        for (unsigned k = 0; k < MICRO_OPERANDS; k++)
+            if (where_is_slot(pattern->tokens[i].where[k]))
+                key = key << REGISTER_BITS | (pattern->tokens[i].where[k] - WHERE_REGISTER);
+    return key | REGISTERS_KEY;
 }
 
 uint32_t handlers_step(const Handlers *handlers, uint32_t node, Token token) {
-    return handlers->edges[find_edge(handlers, node, token)];
+    return handlers->table[find_entry(handlers, node, token_key(token))].value;
 }
 
-uint32_t handlers_at(const Handlers *handlers, uint32_t node) {
-    return node_at(handlers, node)->handler;
+uint32_t handlers_find(const Handlers *handlers, uint32_t node, const Pattern *pattern) {
+    return handlers->table[find_entry(handlers, node, registers_key(pattern))].value - 1;
 }
 
 uint32_t handlers_count(const Handlers *handlers) {
-    return handlers->ends->len;
+    return handlers->patterns->len;
+}
+
+const Pattern *handlers_pattern(const Handlers *handlers, uint32_t handler) {
+    return &g_array_index(handlers->patterns, Pattern, handler);
+}
+
+unsigned pattern_loosen(Pattern *pattern) {
+    unsigned written = 1U << WHERE_MEMORY, count = 0;
+    for (uint32_t i = 0; i < pattern->length; i++)
+        written |= 1U << pattern->tokens[i].where[MICRO_RESULT];
+    for (uint32_t i = 0; i < pattern->length; i++)
+        for (uint8_t *where = &pattern->tokens[i].where[MICRO_FIRST];
+             where <= &pattern->tokens[i].where[MICRO_SECOND]; where++)
+            if (where_is_slot(*where) && !(written & 1U << *where)) {
+                *where = WHERE_MEMORY;
+                count++;
+            }
+    return count;
+}
+
+static uint32_t count_assignments(unsigned variables, unsigned registers) {
+    if (variables == 0)
+        return 1;
+    return count_assignments(variables - 1, registers) +
+           (registers ? registers * count_assignments(variables - 1, registers - 1) : 0);
+}
+
+uint32_t shape_cost(unsigned variables) {
+    return count_assignments(variables, CELL_REGISTERS);
 }
 
 static void add_pattern(Handlers *handlers, const Pattern *pattern) {
     uint32_t node = 0;
-    if (handlers->nodes->len + pattern->length > (3 << EDGE_BITS) / 4)
+    if (handlers->node_count + handlers->patterns->len + PATTERN_LENGTH > TABLE_LIMIT)
         return;
     for (uint32_t i = 0; i < pattern->length; i++) {
-        Token token = pattern->tokens[i];
-        if (token_commutes(token) && token.where[MICRO_FIRST] > token.where[MICRO_SECOND]) {
-            token.where[MICRO_FIRST] = token.where[MICRO_SECOND];
-            token.where[MICRO_SECOND] = pattern->tokens[i].where[MICRO_FIRST];
-        }
-        uint32_t *edge = &handlers->edges[find_edge(handlers, node, token)];
-        if (*edge == 0) {
-            *edge = handlers->nodes->len;
-            g_array_append_vals(handlers->nodes, &(Node){node, token, HANDLER_NONE}, 1);
-        }
-        node = *edge;
+        Entry *edge = &handlers->table[find_entry(handlers, node, token_key(pattern->tokens[i]))];
+        if (!edge->value)
+            *edge = (Entry){token_key(pattern->tokens[i]), node, ++handlers->node_count};
+        node = edge->value;
     }
-    if (node_at(handlers, node)->handler == HANDLER_NONE) {
-        node_at(handlers, node)->handler = handlers->ends->len;
-        g_array_append_val(handlers->ends, node);
+    Entry *entry = &handlers->table[find_entry(handlers, node, registers_key(pattern))];
+    if (!entry->value) {
+        g_array_append_vals(handlers->patterns, pattern, 1);
+        *entry = (Entry){registers_key(pattern), node, handlers->patterns->len};
     }
 }
 
-Pattern handlers_pattern(const Handlers *handlers, uint32_t handler) {
-    Pattern pattern = {0};
-    uint32_t end = g_array_index(handlers->ends, uint32_t, handler);
-    for (uint32_t node = end; node; node = node_at(handlers, node)->parent)
-        pattern.length++;
-    for (uint32_t node = end, i = pattern.length; node; node = node_at(handlers, node)->parent)
-        pattern.tokens[--i] = node_at(handlers, node)->token;
-    return pattern;
+static bool substitute(Pattern *pattern, unsigned variable, Where where) {
+    bool is_used = false;
+    for (uint32_t i = 0; i < pattern->length; i++)
+        for (unsigned k = 0; k < MICRO_OPERANDS; k++)
+            if (pattern->tokens[i].where[k] == variable) {
+                pattern->tokens[i].where[k] = where;
+                is_used = true;
+            }
+    return is_used;
 }
 
 // Two variables never share a host register. `taken` has a bit for each that is in use.
-static void assign(Handlers *handlers, const Pattern *shape, Where variable, unsigned taken) {
+static void assign(Handlers *handlers, const Pattern *shape, unsigned variable, unsigned taken) {
     for (Where where = WHERE_REGISTER; where <= WHERE_MEMORY; where++) {
-        if (where != WHERE_MEMORY && taken & 1U << where)
-            continue;
         Pattern pattern = *shape;
-        bool is_used = false;
-        for (uint32_t i = 0; i < pattern.length; i++)
-            for (unsigned k = 0; k < MICRO_OPERANDS; k++)
-                if (pattern.tokens[i].where[k] == variable) {
-                    pattern.tokens[i].where[k] = where;
-                    is_used = true;
-                }
-        if (!is_used) {
+        if (!substitute(&pattern, variable, where)) {
             add_pattern(handlers, shape);
             return;
         }
-        assign(handlers, &pattern, variable + 1, taken | 1U << where);
+        if (where == WHERE_MEMORY || !(taken & 1U << where))
+            assign(handlers, &pattern, variable + 1, taken | 1U << where);
     }
 }
 
 void handlers_add_shape(Handlers *handlers, const Pattern *shape) {
-    assign(handlers, shape, (Where)WHERE_VARIABLE, 0);
+    assign(handlers, shape, WHERE_VARIABLE, 0);
 }
 
-static bool has_result(Action action) {
-    return action < (Action)OP_COUNT
-               ? !op_is((Op)action, OP_NO_RESULT)
-               : action == ACTION_MOVE || action == ACTION_MARK || action == ACTION_SWAP;
+static bool is_operation(Action action) {
+    return action < ACTION_BRANCH;
 }
 
-static unsigned arity_of(Action action) {
-    if (action < ACTION_MOVE)
-        return action < ACTION_BRANCH ? op_table[action].arity : 2;
-    return action == ACTION_MOVE || action == ACTION_RETURN || action == ACTION_SWAP;
+static bool can_be_result(Action action, unsigned where) {
+    if (where == WHERE_NONE)
+        return action != ACTION_MOVE && action != ACTION_MARK && action != ACTION_SWAP;
+    bool computes =
+        action == ACTION_MOVE || (is_operation(action) && !op_is((Op)action, OP_NO_RESULT));
+    return where == WHERE_SPARE ? computes
+                                : where == WHERE_VARIABLE &&
+                                      (computes || action == ACTION_MARK || action == ACTION_SWAP);
 }
 
-Token token_generic(Token token) {
+static bool can_be_operand(Token token, unsigned operand) {
     Action action = token.action;
-    bool is_bare_return = action == ACTION_RETURN && token.where[MICRO_FIRST] == WHERE_NONE;
-    unsigned arity = is_bare_return ? 0 : arity_of(action);
-    return (Token){.action = action,
-                   .where = {has_result(action) ? WHERE_ANY : WHERE_NONE,
-                             arity > 0 ? WHERE_ANY : WHERE_NONE,
-                             arity > 1 ? WHERE_ANY : WHERE_NONE}};
+    unsigned where = token.where[operand];
+    unsigned arity = is_operation(action)    ? op_table[action].arity
+                     : token_branches(token) ? 2
+                                             : action == ACTION_MOVE || action >= ACTION_RETURN;
+    if (operand > arity || where == WHERE_NONE)
+        return where == WHERE_NONE && (operand > arity || action == ACTION_RETURN);
+    if (where == WHERE_ONE || where == WHERE_TWO)
+        return token.action == OP_SHL && operand == MICRO_SECOND;
+    return where == WHERE_VARIABLE ? token.where[MICRO_RESULT] == WHERE_VARIABLE
+                                   : action != ACTION_SWAP;
 }
 
-static bool is_usual(Token token) {
-    const uint8_t *where = token.where;
-    unsigned arity = arity_of(token.action);
-    if (has_result(token.action)
-            ? where[MICRO_RESULT] != WHERE_NONE && !where_is_slot(where[MICRO_RESULT])
-            : where[MICRO_RESULT] != WHERE_NONE)
-        return false;
-    for (unsigned k = MICRO_FIRST; k < MICRO_OPERANDS; k++) {
-        bool is_scale = where[k] >= WHERE_ONE;
-        if ((where[k] == WHERE_NONE) != (k > arity) || where[k] == WHERE_SPARE ||
-            (is_scale && (token.action != OP_SHL || k != MICRO_SECOND)))
-            return false;
-    }
-    if (token.action >= ACTION_MOVE && has_result(token.action) &&
-        where[MICRO_RESULT] == WHERE_NONE)
-        return false;
-    if (token.action == ACTION_SWAP)
-        return where[MICRO_RESULT] == where[MICRO_FIRST];
-    // Rotating by a variable, and computing with a constant first, are rare enough to be generic.
-    if (token.action == OP_ROTL || token.action == OP_ROTR)
-        return where[MICRO_SECOND] == WHERE_CONSTANT && where[MICRO_FIRST] != WHERE_CONSTANT;
-    return where[MICRO_FIRST] != WHERE_CONSTANT || where[MICRO_SECOND] < WHERE_CONSTANT ||
-           token.action >= OP_STORE8;
+static bool is_generic(Token token) {
+    return can_be_result(token.action, token.where[MICRO_RESULT]) &&
+           can_be_operand(token, MICRO_FIRST) && can_be_operand(token, MICRO_SECOND) &&
+           !token_wants_swap(token, token.where[MICRO_FIRST] == WHERE_VARIABLE,
+                             token.where[MICRO_SECOND] == WHERE_VARIABLE);
 }
 
 Handlers *handlers_new(void) {
+    static const uint8_t wheres[] = {WHERE_NONE,   WHERE_LAST,     WHERE_SPARE, WHERE_VARIABLE,
+                                     WHERE_MEMORY, WHERE_CONSTANT, WHERE_ONE,   WHERE_TWO};
+    enum { COUNT = G_N_ELEMENTS(wheres) };
     Handlers *handlers = g_new0(Handlers, 1);
-    handlers->nodes = g_array_sized_new(false, true, sizeof(Node), 2 * HANDLER_BUDGET);
-    handlers->ends = g_array_sized_new(false, false, sizeof(uint32_t), HANDLER_BUDGET);
-    g_array_set_size(handlers->nodes, 1);
-    add_pattern(handlers, &(Pattern){1, {{.action = ACTION_RETURN}}});
-    for (Action action = 0; action < ACTION_COUNT; action++) {
-        add_pattern(
-            handlers,
-            &(Pattern){
-                1, {token_generic((Token){.action = action, .where[MICRO_FIRST] = WHERE_ANY})}});
-        for (unsigned i = 0; i < WHERE_ANY * WHERE_ANY * WHERE_ANY; i++) {
-            Token token = {
-                .action = action,
-                .where = {i % WHERE_ANY, i / WHERE_ANY % WHERE_ANY, i / WHERE_ANY / WHERE_ANY}};
-            if (is_usual(token))
-                add_pattern(handlers, &(Pattern){1, {token}});
-        }
+    handlers->patterns = g_array_sized_new(false, false, sizeof(Pattern), HANDLER_BUDGET);
+    for (unsigned i = 0; i < ACTION_COUNT * COUNT * COUNT * COUNT; i++) {
+        Token token = {.action = i / COUNT / COUNT / COUNT,
+                       .where = {wheres[i % COUNT], wheres[i / COUNT % COUNT],
+                                 wheres[i / COUNT / COUNT % COUNT]}};
+        if (is_generic(token))
+            handlers_add_shape(handlers, &(Pattern){1, {token}});
     }
     return handlers;
 }
@@ -172,7 +184,6 @@ Handlers *handlers_new(void) {
 void handlers_free(Handlers *handlers) {
     if (!handlers)
         return;
-    g_array_unref(handlers->nodes);
-    g_array_unref(handlers->ends);
+    g_array_unref(handlers->patterns);
     g_free(handlers);
 }

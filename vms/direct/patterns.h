@@ -1,9 +1,16 @@
 // The set of handlers for direct dispatch, which is fixed before any program is seen.
+//
+// A slot that lives in a host register is written to memory as well. So a handler must know the
+// registers that it writes, but can read any other slot from memory. That is what keeps the set
+// small: most patterns need only a handful of handlers to serve any program.
 #pragma once
 
 #include "vms/direct/micro.h"
 
-enum { PATTERN_LENGTH = 8, HANDLER_BUDGET = 20000 };
+enum { PATTERN_LENGTH = 7, HANDLER_BUDGET = 20000 };
+
+// In eighths of a dispatch: running a cell, and reading from memory what is in a register too.
+enum { COST_CELL = 8, COST_DETOUR = 2 };
 
 // The tokens that one handler runs, in order.
 typedef struct {
@@ -11,28 +18,33 @@ typedef struct {
     Token tokens[PATTERN_LENGTH];
 } Pattern;
 
+// Sends to memory the reads of each register that the pattern does not write. Gives their number.
+unsigned pattern_loosen(Pattern *pattern);
+
 // A shape is a pattern with variables for slots: WHERE_VARIABLE and up, in order of appearance. It
 // stands for a handler for each way of putting the variables in host registers or in memory, so
 // what is learnt from one program serves another whatever slots that one uses.
-enum { WHERE_VARIABLE = WHERE_ANY + 1, SHAPE_VARIABLES = 6 };
+enum { WHERE_VARIABLE = WHERE_COUNT, SHAPE_VARIABLES = 6 };
+
+// How many handlers a shape stands for.
+uint32_t shape_cost(unsigned variables);
 
 typedef struct Handlers Handlers;
 
-// The generic handlers, and those for one operation on its usual operands.
+// It starts with the generic handlers: one for any single operation, once that is loosened.
 Handlers *handlers_new(void);
 void handlers_free(Handlers *handlers);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Handlers, handlers_free)
 
-// Adds all the shape's handlers.
 void handlers_add_shape(Handlers *handlers, const Pattern *shape);
 
 uint32_t handlers_count(const Handlers *handlers);
-Pattern handlers_pattern(const Handlers *handlers, uint32_t handler);
+const Pattern *handlers_pattern(const Handlers *handlers, uint32_t handler);
 
-// Patterns are found token by token, from node 0. A step that leads nowhere gives 0.
-#define HANDLER_NONE UINT32_MAX
+// Patterns that differ only in their registers share a node. Nodes are found token by token from
+// node 0, and a step that leads nowhere gives 0.
 uint32_t handlers_step(const Handlers *handlers, uint32_t node, Token token);
-uint32_t handlers_at(const Handlers *handlers, uint32_t node);
 
-// The token of the generic handler that can run this one.
-Token token_generic(Token token);
+// The handler for a pattern whose node this is.
+#define HANDLER_NONE UINT32_MAX
+uint32_t handlers_find(const Handlers *handlers, uint32_t node, const Pattern *pattern);

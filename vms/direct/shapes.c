@@ -12,19 +12,11 @@ static const double COLDEST = 1e-4;
 
 typedef struct {
     const Engine *engine;
-    Handlers *usual;
+
     Cover *cover;
     GArray *candidates; // each one's owner is its shape
     GHashTable *by_shape;
 } Survey;
-
-// A shape under construction, and the slot that each of its variables stands for here.
-typedef struct {
-    Pattern shape;
-    uint32_t slots[SHAPE_VARIABLES];
-    unsigned variables;
-    unsigned symmetries; // commutative operations on two variables, which halve its handlers
-} Sketch;
 
 static guint hash_shape(const void *key) {
     const Pattern *shape = key;
@@ -38,52 +30,44 @@ static gboolean same_shape(const void *a, const void *b) {
     return memcmp(a, b, sizeof(Pattern)) == 0;
 }
 
-static unsigned variable_for(const Sketch *sketch, uint32_t slot) {
-    unsigned variable = 0;
-    while (variable < sketch->variables && sketch->slots[variable] != slot)
-        variable++;
-    return variable;
+static unsigned find_slot(const uint32_t *slots, unsigned count, uint32_t slot) {
+    unsigned index = 0;
+    while (index < count && slots[index] != slot)
+        index++;
+    return index;
 }
 
-static bool extend(Sketch *sketch, const Micro *micro) {
-    Token token = micro->token;
-    unsigned fresh = 0;
-    for (unsigned k = 0; k < MICRO_OPERANDS; k++) {
-        if (!where_is_slot(token.where[k]))
-            continue;
-        unsigned variable = variable_for(sketch, micro->values[k]);
-        if (variable == SHAPE_VARIABLES)
-            return false;
-        fresh += variable == sketch->variables && k != MICRO_RESULT;
-        sketch->slots[variable] = micro->values[k];
-        sketch->variables = MAX(sketch->variables, variable + 1);
-        token.where[k] = WHERE_VARIABLE + variable;
+// Its variables are the slots that the micros write, or with `is_tight` all that they touch. Gives
+// how many there are.
+static unsigned sketch(const Micro *micros, uint32_t length, bool is_tight, Pattern *shape) {
+    uint32_t slots[PATTERN_LENGTH * MICRO_OPERANDS];
+    unsigned count = 0;
+    for (uint32_t i = 0; i < length; i++)
+        for (unsigned k = 0; k < (is_tight ? MICRO_OPERANDS : 1); k++)
+            if (where_is_slot(micros[i].token.where[k]) &&
+                find_slot(slots, count, micros[i].values[k]) == count)
+                slots[count++] = micros[i].values[k];
+    *shape = (Pattern){.length = length};
+    for (uint32_t i = 0; i < length; i++) {
+        Token *token = &shape->tokens[i];
+        *token = micros[i].token;
+        for (unsigned k = 0; k < MICRO_OPERANDS; k++) {
+            unsigned variable = find_slot(slots, count, micros[i].values[k]);
+            if (where_is_slot(token->where[k]))
+                token->where[k] = variable < count ? WHERE_VARIABLE + variable : WHERE_MEMORY;
+        }
     }
-    if (token_commutes(token) && token.where[MICRO_FIRST] > token.where[MICRO_SECOND]) {
-        uint8_t first = token.where[MICRO_FIRST];
-        token.where[MICRO_FIRST] = token.where[MICRO_SECOND];
-        token.where[MICRO_SECOND] = first;
-    }
-    sketch->symmetries += token_commutes(token) && fresh == 2;
-    sketch->shape.tokens[sketch->shape.length++] = token;
-    return true;
+    return count;
 }
 
-// The ways to put variables in memory or each in a register of its own.
-static uint32_t count_assignments(unsigned variables, unsigned registers) {
-    if (variables == 0)
-        return 1;
-    return count_assignments(variables - 1, registers) +
-           (registers ? registers * count_assignments(variables - 1, registers - 1) : 0);
-}
-
-static void propose(Survey *survey, const Sketch *sketch, Occurrence occurrence) {
-    guint index = GPOINTER_TO_UINT(g_hash_table_lookup(survey->by_shape, &sketch->shape));
+static void propose(Survey *survey, const Pattern *shape, unsigned variables,
+                    Occurrence occurrence) {
+    if (occurrence.saving <= 0 || variables > SHAPE_VARIABLES)
+        return;
+    guint index = GPOINTER_TO_UINT(g_hash_table_lookup(survey->by_shape, shape));
     if (index == 0) {
-        uint32_t cost =
-            (count_assignments(sketch->variables, CELL_REGISTERS) >> sketch->symmetries) + 1;
-        Candidate candidate = {g_array_new(false, false, sizeof(Occurrence)), cost,
-                               g_memdup2(&sketch->shape, sizeof(Pattern)), 0};
+        Candidate candidate = {g_array_new(false, false, sizeof(Occurrence)), shape_cost(variables),
+                               g_memdup2(shape, sizeof(Pattern)), 0};
         g_array_append_val(survey->candidates, candidate);
         g_hash_table_insert(survey->by_shape, candidate.owner,
                             GUINT_TO_POINTER(index = survey->candidates->len));
@@ -92,21 +76,36 @@ static void propose(Survey *survey, const Sketch *sketch, Occurrence occurrence)
                        occurrence);
 }
 
-// A generic handler is slow enough to count as a dispatch more.
+static unsigned count_detours(const Micro *micros, uint32_t length) {
+    Pattern pattern = {.length = length};
+    for (uint32_t i = 0; i < length; i++)
+        pattern.tokens[i] = micros[i].token;
+    return pattern_loosen(&pattern);
+}
+
+// A saving is against running each micro by its generic handler.
 static void survey_run(Survey *survey, const Micro *micros, uint32_t count, const double *shares,
                        unsigned program) {
     uint32_t first = cover_add_run(survey->cover, program, count);
     for (uint32_t start = 0; start < count; start++) {
-        Sketch sketch = {0};
         double saving = 0;
-        for (uint32_t i = start;
-             i < MIN(count, start + PATTERN_LENGTH) && extend(&sketch, &micros[i]); i++) {
-            double share = shares[micros[i].instruction];
-            saving += share * ((i > start) + !handlers_step(survey->usual, 0, micros[i].token));
+        for (uint32_t length = 1; length <= MIN(count - start, PATTERN_LENGTH); length++) {
+            const Micro *last = &micros[start + length - 1];
+            double share = shares[last->instruction];
             if (share < COLDEST)
                 break;
-            if (saving > 0)
-                propose(survey, &sketch, (Occurrence){first + start, i + 1 - start, (float)saving});
+
+            saving += share * ((length > 1) * COST_CELL + count_detours(last, 1) * COST_DETOUR);
+            double loose_saving =
+                saving - share * count_detours(&micros[start], length) * COST_DETOUR;
+            Pattern loose, tight;
+            unsigned written = sketch(&micros[start], length, false, &loose);
+            unsigned touched = sketch(&micros[start], length, true, &tight);
+            propose(survey, &loose, written,
+                    (Occurrence){first + start, length, (float)loose_saving});
+            if (touched > written)
+                propose(survey, &tight, touched,
+                        (Occurrence){first + start, length, (float)saving});
         }
     }
 }
@@ -141,12 +140,12 @@ static void clear_candidate(void *item) {
 // allow.
 static GBytes *choose_shapes(const void *context, GError **error) {
     const Engine *engine = context;
-    g_autoptr(Handlers) usual = handlers_new();
+
     g_autoptr(Cover) cover = cover_new();
     g_autoptr(GArray) candidates = g_array_new(false, false, sizeof(Candidate));
     g_array_set_clear_func(candidates, clear_candidate);
     g_autoptr(GHashTable) by_shape = g_hash_table_new(hash_shape, same_shape);
-    Survey survey = {engine, usual, cover, candidates, by_shape};
+    Survey survey = {engine, cover, candidates, by_shape};
     if (!training_visit(engine->settings.training, survey_lesson, &survey, error))
         return NULL;
     g_autoptr(GPtrArray) chosen =

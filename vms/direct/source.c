@@ -15,37 +15,26 @@ static unsigned take(Printer *printer, unsigned size) {
     return printer->offset - size;
 }
 
-static void name_operand(Printer *printer, Where where, Text text) {
-    static const char *const names[WHERE_ANY] = {[WHERE_NONE] = "",
-                                                 [WHERE_LAST] = "last",
-                                                 [WHERE_SPARE] = "spare",
-                                                 [WHERE_ONE] = "1",
-                                                 [WHERE_TWO] = "2"};
-    if (where == WHERE_ANY)
-        g_snprintf(text, sizeof(Text), "GET(%u)", take(printer, 8));
-    else if (where == WHERE_MEMORY || where == WHERE_CONSTANT)
+static void name_operand(Printer *printer, Where where, bool is_result, Text text) {
+    static const char *const names[WHERE_COUNT] = {[WHERE_NONE] = "",
+                                                   [WHERE_LAST] = "last",
+                                                   [WHERE_SPARE] = "spare",
+                                                   [WHERE_ONE] = "1",
+                                                   [WHERE_TWO] = "2"};
+    if (where == WHERE_MEMORY || where == WHERE_CONSTANT)
         g_snprintf(text, sizeof(Text), "%c(%u)", where == WHERE_MEMORY ? 'M' : 'K',
                    take(printer, 4));
     else if (where_is_slot(where))
-        g_snprintf(text, sizeof(Text), "r%u", where - WHERE_REGISTER);
+        g_snprintf(text, sizeof(Text), is_result ? "R(%u)" : "r%u", where - WHERE_REGISTER);
     else
         g_strlcpy(text, names[where], sizeof(Text));
-}
-
-static void print_assignment(const Printer *printer, Where where, const Text place,
-                             const char *value) {
-    if (where == WHERE_ANY)
-        g_string_append_printf(printer->out, "    SET%.*s, %s)\n", (int)strlen(place) - 4,
-                               place + 3, value);
-    else if (where != WHERE_NONE)
-        g_string_append_printf(printer->out, "    %s = %s;\n", place, value);
 }
 
 static void print_token(Printer *printer, Token token) {
     GString *out = printer->out;
     Text operands[MICRO_OPERANDS], point;
     for (unsigned k = 0; k < MICRO_OPERANDS; k++)
-        name_operand(printer, token.where[k], operands[k]);
+        name_operand(printer, token.where[k], k == MICRO_RESULT, operands[k]);
     const char *first = operands[MICRO_FIRST], *value = first;
     unsigned target = token_has_target(token) ? take(printer, sizeof(void *)) : 0;
     if (token.action < ACTION_MOVE) {
@@ -66,7 +55,8 @@ static void print_token(Printer *printer, Token token) {
     } else if (token.action == ACTION_RETURN && *first) {
         g_string_append_printf(out, "    M(%u) = last = %s;\n", take(printer, 4), first);
     }
-    print_assignment(printer, token.where[MICRO_RESULT], operands[MICRO_RESULT], value);
+    if (*operands[MICRO_RESULT])
+        g_string_append_printf(out, "    %s = %s;\n", operands[MICRO_RESULT], value);
 
     if (token.action == ACTION_JUMP)
         g_string_append_printf(out, "    GO(TARGET(%u))\n", target);
@@ -99,10 +89,8 @@ char *direct_chunk_source(const Handlers *handlers, unsigned chunk, bool guard) 
     GString *out = g_string_sized_new(1 << 18);
     g_string_append_printf(
         out, "#define GUEST_GUARD %d\n#include \"vms/generate/skeleton/direct.h\"\n\n", guard);
-    for (uint32_t i = chunk; i < handlers_count(handlers); i += CELL_CHUNKS) {
-        Pattern pattern = handlers_pattern(handlers, i);
-        print_handler(out, i, &pattern);
-    }
+    for (uint32_t i = chunk; i < handlers_count(handlers); i += CELL_CHUNKS)
+        print_handler(out, i, handlers_pattern(handlers, i));
     g_string_append_printf(out, "\nconst void *const chunk%u[] = {\n", chunk);
     for (uint32_t i = chunk; i < handlers_count(handlers); i += CELL_CHUNKS)
         g_string_append_printf(out, "    h%u,\n", i);

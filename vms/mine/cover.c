@@ -1,10 +1,7 @@
+
 #include "vms/mine/cover.h"
 
 #include <stdlib.h>
-
-// A sequence that is hot in just one program says little about the next program, so most of the
-// largest contribution to a candidate's saving is left out of its rank.
-static const double LARGEST_DISCOUNT = 0.75;
 
 typedef struct {
     uint32_t start, length;
@@ -89,7 +86,10 @@ static Gain gain_of(const Cover *cover, const Candidate *candidate, bool keep) {
         total += saving - run->saving;
         run->saving = keep ? saving : run->saving;
     }
-    return (Gain){total / cover->programs, (total - LARGEST_DISCOUNT * largest) / candidate->cost};
+    // A sequence that is hot in just one program says little about the next program, and the less
+    // the longer it is. So only a part of the largest contribution counts toward the rank.
+    double trust = 1.0 / (1U << last[-1].length);
+    return (Gain){total / cover->programs, (total - (1 - trust) * largest) / candidate->cost};
 }
 
 void cover_take(Cover *cover, const Candidate *candidate) {

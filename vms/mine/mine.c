@@ -135,6 +135,24 @@ static void propose(Miner *miner, Phrasing phrasing, const Sighting *sighting) {
     }
 }
 
+// As the combiner does, it tries the effect with and without the writes that are dead.
+static void propose_window(Miner *miner, Composer *composer, uint32_t last,
+                           const Sighting *sighting) {
+    unsigned needed_writes = UINT_MAX;
+    for (unsigned keeps_dead = 0; keeps_dead < 2; keeps_dead++) {
+        const Effect *effect = composer_effect(composer, keeps_dead ? 0 : last);
+        if (!effect || effect->write_count == needed_writes || effect->write_count > MOST_WRITES ||
+            effect->ordered_count > MOST_ACCESSES)
+            return;
+        needed_writes = effect->write_count;
+        propose(miner,
+                (Phrasing){miner->target->isa, effect, composer->depth, composer->stack_base,
+                           sighting->code[composer->length - 1].reach, miner->target->place_kind, 0,
+                           0},
+                sighting);
+    }
+}
+
 static void survey_block(Miner *miner, Liveness *liveness, const Block *block, unsigned program,
                          double share) {
     g_autofree Lifetime *lifetimes = liveness_scan(liveness, block);
@@ -152,13 +170,8 @@ static void survey_block(Miner *miner, Liveness *liveness, const Block *block, u
             sighting.place.length++;
             sighting.steps += instruction->steps;
             sighting.units += instruction->units;
-            const Effect *effect = composer_effect(&composer, last);
-            if (effect && sighting.steps > 1 && effect->write_count <= MOST_WRITES &&
-                effect->ordered_count <= MOST_ACCESSES)
-                propose(miner,
-                        (Phrasing){miner->target->isa, effect, composer.depth, stack_base,
-                                   instruction->reach, miner->target->place_kind, 0, 0},
-                        &sighting);
+            if (sighting.steps > 1)
+                propose_window(miner, &composer, last, &sighting);
         }
     }
 }

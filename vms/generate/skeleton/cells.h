@@ -17,7 +17,7 @@ typedef enum {
     WHERE_CONSTANT,
     WHERE_ONE, // shift counts that an address can absorb
     WHERE_TWO,
-    WHERE_ANY, // a generic handler reads the Where from its cell, before the operand
+    WHERE_COUNT,
 } Where;
 
 #define CELL_CHUNKS 8

@@ -9,7 +9,6 @@
 
 #define REGISTER_PARAMETER(i) , uint32_t r##i
 #define REGISTER_ARGUMENT(i) , r##i
-#define REGISTER_SAVE(i) fp[i] = r##i;
 #define REGISTER_RESTORE(i) r##i = *(volatile uint32_t *)&fp[i];
 
 #define PARAMETERS                                                                                 \
@@ -26,6 +25,7 @@ typedef const uint8_t *__attribute__((aligned(4))) CellAddress;
 // Operands, by their offset in the cell.
 #define K(offset) (*(const uint32_t *)(pc + (offset)))
 #define M(offset) fp[(int32_t)K(offset)]
+#define R(i) fp[i] = r##i
 #define TARGET(offset) (*(const CellAddress *)(pc + (offset)))
 
 #define LOAD(bits, address) guest_load##bits(guest, memory, guest->memory_size, address)
@@ -47,10 +47,9 @@ typedef const uint8_t *__attribute__((aligned(4))) CellAddress;
         GO(TARGET(offset))                                                                         \
     }
 
-// `fp` points at the slots that live in host registers. They go to memory for the length of a call,
-// which is how arguments and results find their way whatever slots each function keeps.
+// `fp` points at the slots that live in host registers. Memory is always up to date, so a call and
+// a return only have to load them.
 #define CALL(offset, size)                                                                         \
-    REGISTERS(REGISTER_SAVE)                                                                       \
     *--rp = (VmReturn){pc + (size), fp};                                                           \
     fp += (int32_t)K((offset) + 8);                                                                \
     if (GUEST_RARELY((char *)fp + VM_FRAME_ROOM > (char *)rp))                                     \
@@ -65,29 +64,6 @@ typedef const uint8_t *__attribute__((aligned(4))) CellAddress;
 
 #define POINT(address) ((uint32_t)(uintptr_t)(address))
 #define RESUME(point) GO(pc + (int32_t)((point) - POINT(pc)))
-
-// For the generic handlers, which serve wherever no other does.
-#define REGISTER_GET(i) K(at) == WHERE_REGISTER + i ? r##i:
-#define REGISTER_SET(i) r##i = K(at) == WHERE_REGISTER + i ? value : r##i;
-
-#define GET(offset)                                                                                \
-    ({                                                                                             \
-        const unsigned at = (offset);                                                              \
-        K(at) == WHERE_MEMORY  ? M(at + 4)                                                         \
-        : K(at) == WHERE_LAST  ? last                                                              \
-        : K(at) == WHERE_SPARE ? spare                                                             \
-                               : REGISTERS(REGISTER_GET) K(at + 4);                                \
-    })
-
-#define SET(offset, result)                                                                        \
-    {                                                                                              \
-        const uint32_t value = (result);                                                           \
-        const unsigned at = (offset);                                                              \
-        if (K(at) == WHERE_MEMORY)                                                                 \
-            M(at + 4) = value;                                                                     \
-        spare = K(at) == WHERE_SPARE ? value : spare;                                              \
-        REGISTERS(REGISTER_SET)                                                                    \
-    }
 
 #define REGISTER_ZERO(i) uint32_t r##i = 0;
 #define VM_EXPORT __attribute__((visibility("default")))

@@ -114,9 +114,7 @@ static void branch(Writer *writer) {
 }
 
 // One value tested against many constants, some of them twice, which invites a binary search.
-static void cases(Writer *writer) {
-    unsigned id = let(writer, random_chance(writer, 4) ? "$v" : "$e & 15");
-    unsigned target = assignable(writer);
+static void chain_of_cases(Writer *writer, unsigned id, unsigned target) {
     for (unsigned i = 0, count = 3 + random_below(writer, 10); i < count; i++) {
         uint32_t number =
             random_chance(writer, 6) ? random_constant(writer) : random_below(writer, 16);
@@ -126,6 +124,23 @@ static void cases(Writer *writer) {
         EMIT(") v%u", target);
         random_fill(writer, random_chance(writer, 2) ? " = $k;\n" : " += $e;\n", 1);
     }
+}
+
+static void cases(Writer *writer) {
+    unsigned target = assignable(writer);
+    if (writer->weight > 6 || random_chance(writer, 3)) {
+        chain_of_cases(writer, let(writer, random_chance(writer, 4) ? "$v" : "$e & 15"), target);
+        return;
+    }
+    unsigned id = writer->next_id++;
+    formatted_line(writer, "for (let v%u = g0 & 1; v%u < 16; v%u++) {\n", id, id, id);
+    writer->indent++;
+    writer->weight *= 16;
+    chain_of_cases(writer, id, target);
+    formatted_line(writer, "write(v%u);\n", target);
+    writer->weight /= 16;
+    writer->indent--;
+    line(writer, "}\n");
 }
 
 // A flag that is set on some paths and tested at once, which invites jump threading.

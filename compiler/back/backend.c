@@ -2,6 +2,7 @@
 
 #include "compiler/back/combine.h"
 #include "compiler/back/gather.h"
+#include "compiler/back/liveness.h"
 #include "compiler/back/passes.h"
 #include "compiler/support/error.h"
 #include "compiler/support/limits.h"
@@ -30,6 +31,14 @@ static void make_stack_code(Routine *routine, const Target *target, const IrProg
     phases_mark(phases, "allocate");
 }
 
+static bool check_liveness(const Routine *routine, GError **error) {
+    return liveness_is_affordable(routine) ||
+           FAIL(error,
+                "%s() keeps too many values across too many branches: the limit on live values "
+                "times blocks is %d; split it, or keep the values in an array",
+                routine->source->name, LIMIT_LIVE_PAIRS);
+}
+
 static bool check_frame(const Routine *routine, GError **error) {
     uint32_t slots = routine->place_count;
     for (uint32_t b = 0; b < routine->block_count; b++)
@@ -47,6 +56,8 @@ Draft *draft_new(const IrProgram *program, const Target *target, Phases *phases,
     draft->routines = ARENA_NEW(draft->arena, Routine *, program->function_count);
     for (uint32_t i = 0; i < program->function_count; i++) {
         Routine *routine = draft->routines[i] = lower(program->functions[i], target, draft->arena);
+        if (!check_liveness(routine, error))
+            return NULL;
         phases_mark(phases, "lower");
         if (target_is_stack(target))
             make_stack_code(routine, target, program, phases);

@@ -1,5 +1,7 @@
 #include "compiler/back/liveness.h"
 
+#include "compiler/support/limits.h"
+
 #include <string.h>
 
 // A place is live in a block, read there before it is written, or written there.
@@ -38,9 +40,8 @@ static uint32_t *group(Arena *arena, Sightings *sightings, bool by_place, uint32
     return start;
 }
 
-static void survey(const Liveness *liveness, Sightings *exposed, Sightings *written) {
-    const Routine *routine = liveness->routine;
-    uint32_t limit = liveness->place_count, places[ACCESS_LIMIT];
+static void survey(const Routine *routine, Sightings *exposed, Sightings *written) {
+    uint32_t limit = routine->place_count, places[ACCESS_LIMIT];
     g_autofree uint32_t *seen_in = g_new0(uint32_t, limit + 1);
     for (uint32_t b = 0; b < routine->block_count; b++) {
         const Block *block = routine->blocks[b];
@@ -60,12 +61,11 @@ static void survey(const Liveness *liveness, Sightings *exposed, Sightings *writ
 }
 
 // Walks back from each place's reads to its writes, which costs only as much as is live.
-Liveness *liveness_new(const Routine *routine) {
-    Arena *arena = arena_new();
-    Liveness *liveness = ARENA_NEW(arena, Liveness, 1);
-    *liveness = (Liveness){.arena = arena, .routine = routine, .place_count = routine->place_count};
-    Sightings exposed = {0}, written = {0}, live_out = {0};
-    survey(liveness, &exposed, &written);
+// Without `live_out` it only counts, and gives false once that passes the limit.
+static bool walk(const Routine *routine, Arena *arena, Sightings *live_out) {
+    Sightings exposed = {0}, written = {0};
+    size_t total = 0;
+    survey(routine, &exposed, &written);
     uint32_t *reads, *read_start = group(arena, &exposed, true, routine->place_count, &reads);
     uint32_t *writes, *write_start = group(arena, &written, true, routine->place_count, &writes);
 
@@ -82,14 +82,34 @@ Liveness *liveness_new(const Routine *routine) {
             const Block *block = routine->blocks[pending[--count]];
             for (uint32_t i = 0; i < block->predecessor_count; i++) {
                 uint32_t before = block->predecessors[i]->id;
-                if (leaves[before] != stamp)
-                    sight(&live_out, place, before);
+                if (leaves[before] != stamp && live_out)
+                    sight(live_out, place, before);
+                else if (leaves[before] != stamp && ++total > LIMIT_LIVE_PAIRS)
+                    return false;
                 if (settled[before] != stamp)
                     pending[count++] = before;
                 leaves[before] = settled[before] = stamp;
             }
         }
     }
+    return true;
+}
+
+bool liveness_is_affordable(const Routine *routine) {
+    if ((uint64_t)routine->place_count * routine->block_count <= LIMIT_LIVE_PAIRS)
+        return true;
+    Arena *arena = arena_new();
+    bool is_affordable = walk(routine, arena, NULL);
+    arena_free(arena);
+    return is_affordable;
+}
+
+Liveness *liveness_new(const Routine *routine) {
+    Arena *arena = arena_new();
+    Liveness *liveness = ARENA_NEW(arena, Liveness, 1);
+    *liveness = (Liveness){.arena = arena, .routine = routine, .place_count = routine->place_count};
+    Sightings live_out = {0};
+    walk(routine, arena, &live_out);
     liveness->out_start = group(arena, &live_out, false, routine->block_count, &liveness->out);
     return liveness;
 }

@@ -25,6 +25,9 @@ typedef struct {
     struct Horizon *horizons;
 } Liveness;
 
+// Whether its live places, summed over its blocks, are within LIMIT_LIVE_PAIRS.
+bool liveness_is_affordable(const Routine *routine);
+
 Liveness *liveness_new(const Routine *routine);
 void liveness_free(Liveness *liveness);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Liveness, liveness_free)

@@ -3,13 +3,6 @@
 #include "vms/conformance.h"
 
 #include <criterion/criterion.h>
-#include <string.h>
-
-// That case is for bytecode's jump fields, and LLVM would spend most of a minute on its one block.
-static bool is_spared(const ConformanceCase *test, const Engine *engine) {
-    return (engine->kind == ENGINE_NATIVE || engine->kind == ENGINE_JIT) &&
-           strcmp(test->name, "far-jumps") == 0;
-}
 
 // Takes over `names`.
 static void check_engines(GPtrArray *names) {
@@ -22,8 +15,7 @@ static void check_engines(GPtrArray *names) {
         g_autoptr(Engine) engine = engine_new(owned->pdata[i], NULL, &error);
         cr_assert(engine, "%s", error ? error->message : "");
         for (guint k = 0; k < cases->len; k++) {
-            bool good = is_spared(cases->pdata[k], engine) ||
-                        conformance_check(cases->pdata[k], engine, &error);
+            bool good = conformance_check(cases->pdata[k], engine, &error);
             cr_expect(good, "%s", good ? "" : error->message);
             g_clear_error(&error);
         }

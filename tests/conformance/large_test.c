@@ -66,14 +66,21 @@ Test(large, nesting_near_its_limit) {
     check_large("generator-pipeline", 300, 100);
 }
 
-Test(large, a_frame_past_its_limit_is_refused) {
-    g_autoptr(ConformanceCase) test = shape_case("live-values", 66000);
-    static const char *const engines[] = {"s16:O0", "wide:O0"};
+static void expect_refusal(const char *name, unsigned size, const char *cause) {
+    g_autoptr(ConformanceCase) test = shape_case(name, size);
+    static const char *const engines[] = {"s16:O1", "wide:O1"};
     for (size_t i = 0; i < G_N_ELEMENTS(engines); i++) {
         g_autoptr(Engine) engine = engine_new(engines[i], NULL, NULL);
         g_autoptr(GError) error = NULL;
         cr_assert_not(conformance_check(test, engine, &error));
-        cr_expect(strstr(error->message, "main() keeps too many values at once"), "%s",
-                  error->message);
+        cr_expect(strstr(error->message, cause), "%s", error->message);
     }
+}
+
+Test(large, a_frame_past_its_limit_is_refused) {
+    expect_refusal("live-values", 66000, "main() keeps too many values at once");
+}
+
+Test(large, so_are_too_many_values_across_too_many_branches) {
+    expect_refusal("live-branches", 10000, "main() keeps too many values across too many branches");
 }

@@ -71,6 +71,21 @@ static void live_values(GString *text, unsigned size) {
     EMIT("show(sum); // expect: %u\n}\n", sum);
 }
 
+// All are live across all the branches.
+static void live_branches(GString *text, unsigned size) {
+    EMIT("fn main() {\nlet one = opaque(1);\nlet sum = 0;\n");
+    for (unsigned i = 0; i < size; i++)
+        EMIT("let v%u = ~read() + %u;\n", i, i);
+    for (unsigned i = 0; i < size; i++)
+        EMIT("if (v%u & one) v%u *= 3;\n", i, i);
+    uint32_t sum = 0;
+    for (unsigned i = 0; i < size; i++) {
+        EMIT("sum = sum * 31 ^ v%u;\n", i);
+        sum = sum * 31 ^ (i & 1 ? i * 3 : i);
+    }
+    EMIT("show(sum); // expect: %u\n}\n", sum);
+}
+
 static void many_constants(GString *text, unsigned size) {
     EMIT("fn main() {\nlet x = opaque(1);\nfor (let i = opaque(2); i; i--) {\n");
     emit_filler(text, size);
@@ -250,6 +265,7 @@ const Shape shapes[] = {
     {"jump-lengths", 150, jump_lengths},
     {"far-jumps", 12000, far_jumps},
     {"live-values", 300, live_values},
+    {"live-branches", 40, live_branches},
     {"many-constants", 300, many_constants},
     {"immediates", 31, immediates},
     {"many-parameters", 255, many_parameters},

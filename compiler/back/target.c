@@ -98,7 +98,8 @@ static int64_t extent_of(const Target *target, Trial *trial, int variant, uint32
 static bool try_slot(const Target *target, uint32_t slot, int writing) {
     if (target_is_stack(target)) {
         // From the frame's start and from the stack's top, since a field may count either way.
-        uint32_t top = slot + 1;
+        // Where slots have numbers, values lie above this one, so that no shuffle can stand in.
+        uint32_t top = slot + 1 + (target->place_kind == FIELD_SLOT ? EFFECT_WRITES : 0);
         for (uint32_t place = 0; place <= slot; place += MAX(slot, 1)) {
             Instruction move = writing ? naive_move(place, operand_place(top))
                                        : naive_move(top, operand_place(place));

@@ -218,6 +218,12 @@ static void read_statement(Reader *reader) {
     }
 }
 
+static bool has_room(Parser *parser, unsigned count) {
+    return count < STACK_VALUES ||
+           parser_fail(parser, parser->token.position,
+                       "a stack picture has at most %d values on each side", STACK_VALUES);
+}
+
 // `( a b -- b a )`. The outputs are evaluated later, so that they can use the statements' names.
 static void read_stack_picture(Reader *reader) {
     Parser *parser = reader->parser;
@@ -226,14 +232,14 @@ static void read_stack_picture(Reader *reader) {
     if (reader->isa->family != FAMILY_STACK)
         parser_fail(parser, parser->previous.position, "a register machine has no operand stack");
     Token inputs[STACK_VALUES];
-    while (parser->token.kind == TOKEN_NAME && reader->input_count < STACK_VALUES)
+    while (parser->token.kind == TOKEN_NAME && has_room(parser, reader->input_count))
         inputs[reader->input_count++] = parser_next(parser);
     for (unsigned i = 0; i < reader->input_count; i++)
         declare(reader, &inputs[i], EFFECT_NONE, (int32_t)(reader->input_count - 1 - i));
     parser_expect(parser, TOKEN_DECREMENT);
     parser->tight_calls = true;
     while (parser->token.kind != TOKEN_RIGHT_PAREN && parser->token.kind != TOKEN_END &&
-           reader->output_count < STACK_VALUES) {
+           has_room(parser, reader->output_count)) {
         reader->outputs[reader->output_count++] = parser_expression(parser);
         parser_accept(parser, TOKEN_COMMA);
     }

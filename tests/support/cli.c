@@ -90,6 +90,12 @@ CliResult cli_run_words(const char *const *words) {
     return cli_shell("%s", line->str);
 }
 
+CliResult cli_follow_page(const char *relative) {
+    return cli_expect(0, cli_shell("sed -n '/^```sh$/,/^```$/{/^```/!p}' %s > steps.sh && "
+                                   "VMDUEL_DB=$PWD/results.db bash -e steps.sh",
+                                   keep(g_shell_quote(cli_source_path(relative)))));
+}
+
 CliResult cli_expect(int status, CliResult result) {
     cr_assert_eq(result.status, status, "exit status %d, not %d:\n%s", result.status, status,
                  result.err);

@@ -29,6 +29,9 @@ CliResult cli_run_words(const char *const *words);
 // A bash script with vmduel on its PATH, for pipes, redirection and the environment.
 CliResult cli_shell(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
+// Runs the `sh` blocks of a page of the docs as one script, and fails the test if a command fails.
+CliResult cli_follow_page(const char *relative);
+
 // Fails the test, showing stderr, unless the command ended with `status`.
 CliResult cli_expect(int status, CliResult result);
 // Fails the test, showing `text`, unless it holds `part`.

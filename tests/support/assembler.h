@@ -1,0 +1,12 @@
+// Writes bytecode from text, right or wrong. An instruction is a row's name and a number for each
+// field that has bits: "ADDI 3 0 -1".
+#pragma once
+
+#include "compiler/back/bytecode.h"
+
+// Appends one instruction, or for "bytes 1 2" those bytes.
+void assemble_instruction(const Isa *isa, const char *text, GByteArray *code);
+
+// Instructions with semicolons between. "fn NAME SLOTS PARAMETERS RESULTS" starts a function, and
+// the first function is main. The result has not been verified.
+Bytecode *assemble_program(const Isa *isa, const char *text);

@@ -1,0 +1,131 @@
+// Every dispatch style is what its name says, and runs the same work.
+#include "tests/support/cli.h"
+#include "tests/support/must.h"
+#include "tests/support/observe.h"
+#include "vms/direct/direct.h"
+#include "vms/interpreter.h"
+
+#include <dlfcn.h>
+
+TestSuite(dispatch, .fini = cli_clean_up);
+
+// The indirect jumps of each of a module's own functions, by name. The C runtime's start-up code
+// and the linker's stubs have some too.
+static GHashTable *count_jumps(VmEntry *vm) {
+    Dl_info module;
+    cr_assert(dladdr((void *)vm, &module));
+    g_autofree char *path = g_shell_quote(module.dli_fname);
+    const char *code =
+        cli_expect(0, cli_shell("objdump -d -j .text --no-show-raw-insn %s | awk '"
+                                "/>:$/ { name = $2; jumps[name] = 0 }"
+                                "/\\t(notrack )?(jmpq? +\\*|br\\t)/ { jumps[name]++ }"
+                                "END { for (name in jumps) print name, jumps[name] }'",
+                                path))
+            .out;
+    GHashTable *counts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_auto(GStrv) lines = g_strsplit(code, "\n", -1);
+    for (char **line = lines; *line && **line; line++) {
+        const char *end = strstr(*line, ">: ");
+        if (!strstr(*line, "tm_clones") && !strstr(*line, "frame_dummy") && !strstr(*line, "<__"))
+            g_hash_table_insert(counts, g_strndup(*line + 1, end - *line - 1),
+                                GUINT_TO_POINTER(strtoul(end + 2, NULL, 10)));
+    }
+    return counts;
+}
+
+static unsigned jumps_in(GHashTable *counts, const char *function) {
+    return GPOINTER_TO_UINT(g_hash_table_lookup(counts, function));
+}
+
+static void expect_true_label(const char *name) {
+    g_autoptr(Engine) engine = MUST(engine_new, name, NULL);
+    const Isa *isa = engine->isa;
+    VmKind kind = {isa, engine->compiler, engine->dispatch, engine->guard, false, 0};
+    g_autoptr(GHashTable) counts = count_jumps(MUST(vm_load, &kind));
+    unsigned jumps = jumps_in(counts, VM_ENTRY_NAME);
+    if (engine->dispatch == DISPATCH_SWITCH)
+        cr_expect_eq(jumps, 1, "%s has %u indirect jumps", name, jumps);
+    if (engine->dispatch == DISPATCH_GOTO)
+        cr_expect_geq(jumps, isa->row_count, "%s has %u indirect jumps for %u handlers", name,
+                      jumps, isa->row_count);
+    for (unsigned i = 0; engine->dispatch == DISPATCH_TAIL && i < isa->row_count; i++) {
+        g_autofree char *handler = g_strconcat("row_", isa->rows[i]->name, NULL);
+        cr_expect_geq(jumps_in(counts, handler), 1, "%s: %s has no jump", name, handler);
+    }
+}
+
+static void expect_true_labels(const char *const *names) {
+    for (; *names; names++)
+        expect_true_label(*names);
+}
+
+Test(dispatch, switch_has_one_indirect_jump) {
+    expect_true_labels((const char *[]){"s8", "s16", "r16", "r32", "s8:nofuse", "a8:nofuse",
+                                        "wide:nofuse", "s8:nofuse:guard:cc=gcc",
+                                        "r32:nofuse:cc=gcc", NULL});
+}
+
+Test(dispatch, goto_has_one_for_each_handler) {
+    expect_true_labels((const char *[]){"s16:goto:nofuse:guard", "r32:goto", "r16:goto:cc=gcc",
+                                        "s8:goto:nofuse:cc=gcc", NULL});
+}
+
+Test(dispatch, tail_has_one_in_each_handler) {
+    expect_true_labels((const char *[]){"s8:tail:guard", "r16:tail:nofuse", "r32:tail", NULL});
+}
+
+Test(dispatch, direct_has_one_in_each_handler) {
+    g_autoptr(Engine) engine = MUST(engine_new, "r32:direct:guard", NULL);
+    g_autoptr(GHashTable) counts = count_jumps(MUST(direct_module, engine, 0)->run);
+    cr_expect_gt(g_hash_table_size(counts), 1000);
+    GHashTableIter functions;
+    g_hash_table_iter_init(&functions, counts);
+    for (void *name, *jumps; g_hash_table_iter_next(&functions, &name, &jumps);)
+        cr_expect(jumps || g_str_equal(name, "halt") || g_str_equal(name, VM_ENTRY_NAME),
+                  "%s has no indirect jump", (char *)name);
+}
+
+static const char sorting[] =
+    "// input: \"the quick brown fox jumps over the lazy dog\"\n"
+    "u8 text[64];\n"
+    "fn sort(low, high) {\n"
+    "    if (high - low < 2) return;\n"
+    "    let pivot = text[low];\n"
+    "    let split = low;\n"
+    "    for (let i = low + 1; i < high; i++) {\n"
+    "        let c = text[i];\n"
+    "        if (c >= pivot) continue;\n"
+    "        text[split] = c;\n"
+    "        split++;\n"
+    "        text[i] = text[split];\n"
+    "    }\n"
+    "    text[split] = pivot;\n"
+    "    sort(low, split);\n"
+    "    sort(split + 1, high);\n"
+    "}\n"
+    "fn main() {\n"
+    "    let n = 0;\n"
+    "    for (let c = read(); c < 256; c = read()) { text[n] = c; n++; }\n"
+    "    sort(0, n);\n"
+    "    for (let i = 0; i < n; i++) write(text[i]);\n"
+    "}\n";
+
+static uint64_t steps_of_same_work(const Observation *base, const char *engine) {
+    g_autoptr(Observation) seen = observe(engine, sorting);
+    MUST(conformance_check, seen->test, seen->engine);
+    const Profile *left = base->profile, *right = seen->profile;
+    cr_assert(left->calls && left->loads && left->stores);
+    cr_expect(left->calls == right->calls && left->loads == right->loads &&
+                  left->stores == right->stores,
+              "%s does other work", engine);
+    return right->steps;
+}
+
+Test(dispatch, changes_no_work_and_only_direct_changes_the_steps) {
+    g_autoptr(Observation) base = observe("r32", sorting);
+    cr_expect_eq(steps_of_same_work(base, "r32:goto"), base->profile->steps);
+    cr_expect_eq(steps_of_same_work(base, "r32:tail"), base->profile->steps);
+    cr_expect_leq(steps_of_same_work(base, "r32:direct:guard"), base->profile->steps);
+    cr_expect_gt(steps_of_same_work(base, "r32:nofuse"), base->profile->steps);
+    cr_expect_eq(steps_of_same_work(base, "s8:tail:guard"), steps_of_same_work(base, "s8"));
+}

@@ -196,7 +196,7 @@ bool ranges_cover(const Ranges *ranges, uint32_t point) {
 
 // What lies ahead of a place's present value, while a block is scanned backward.
 typedef struct Horizon {
-    const Block *block; // NULL, or another block, if nothing does
+    uint32_t scan; // 0, or an earlier scan, if nothing does; one block may be scanned twice
     uint32_t until;
     uint16_t readers;
 } Horizon;
@@ -208,21 +208,21 @@ static Horizon *horizon_of(const Liveness *liveness, uint32_t place) {
 }
 
 // Gives whether this is the last read.
-static bool note_read(Horizon *horizon, const Block *block, uint32_t index) {
-    bool is_last = horizon->block != block;
+static bool note_read(Horizon *horizon, uint32_t scan, uint32_t index) {
+    bool is_last = horizon->scan != scan;
     if (is_last)
-        *horizon = (Horizon){block, index, 0};
+        *horizon = (Horizon){scan, index, 0};
     horizon->readers = MIN(horizon->readers + 1, 2);
     return is_last;
 }
 
-static void note_write(Horizon *horizon, const Block *block, uint32_t index, uint32_t *until,
+static void note_write(Horizon *horizon, uint32_t scan, uint32_t index, uint32_t *until,
                        uint16_t *readers) {
-    bool is_read = horizon && horizon->block == block;
+    bool is_read = horizon && horizon->scan == scan;
     *until = is_read ? horizon->until : horizon ? index : LIVE_OUT;
     *readers = is_read ? horizon->readers : 0;
     if (horizon)
-        horizon->block = NULL;
+        horizon->scan = 0;
 }
 
 static void scan_instruction(Liveness *liveness, const Block *block, uint32_t index,
@@ -232,21 +232,21 @@ static void scan_instruction(Liveness *liveness, const Block *block, uint32_t in
     lifetime->dying = lifetime->readers = 0;
     for (unsigned i = 0; i < row->field_count; i++)
         if (row->fields[i].written)
-            note_write(horizon_of(liveness, instruction->operands[i]), block, index,
+            note_write(horizon_of(liveness, instruction->operands[i]), liveness->scan, index,
                        &lifetime->until[i], &lifetime->readers);
     if (row->effect.control == CONTROL_CALL) {
         uint32_t places[ACCESS_LIMIT];
         for (unsigned k = instruction_writes(instruction, liveness->place_count, places); k--;)
-            liveness->horizons[places[k]].block = NULL;
+            liveness->horizons[places[k]].scan = 0;
         // A callee reads the arguments in its frame after the call itself is over.
         uint32_t when = instruction->arguments ? index : index + 1;
         for (unsigned k = instruction_reads(instruction, liveness->place_count, places); k--;)
-            note_read(&liveness->horizons[places[k]], block, when);
+            note_read(&liveness->horizons[places[k]], liveness->scan, when);
     }
     for (unsigned i = 0; i < row->field_count; i++) {
         Horizon *horizon =
             row->fields[i].read ? horizon_of(liveness, instruction->operands[i]) : NULL;
-        if (horizon && note_read(horizon, block, index))
+        if (horizon && note_read(horizon, liveness->scan, index))
             lifetime->dying |= 1U << i;
     }
 }
@@ -254,8 +254,9 @@ static void scan_instruction(Liveness *liveness, const Block *block, uint32_t in
 Lifetime *liveness_scan(Liveness *liveness, const Block *block) {
     if (!liveness->horizons)
         liveness->horizons = ARENA_NEW(liveness->arena, Horizon, liveness->place_count + 1);
+    liveness->scan++;
     for (uint32_t i = liveness->out_start[block->id]; i < liveness->out_start[block->id + 1]; i++)
-        liveness->horizons[liveness->out[i]] = (Horizon){block, LIVE_OUT, 2};
+        liveness->horizons[liveness->out[i]] = (Horizon){liveness->scan, LIVE_OUT, 2};
     Lifetime *lifetimes = g_new(Lifetime, block->count);
     for (uint32_t i = block->count; i-- > 0;)
         scan_instruction(liveness, block, i, &lifetimes[i]);

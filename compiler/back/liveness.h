@@ -23,6 +23,7 @@ typedef struct {
     uint32_t *block_point; // and one more, for the end
     Ranges *ranges;        // of each place, after liveness_find_ranges
     struct Horizon *horizons;
+    uint32_t scan; // counts the calls of liveness_scan
 } Liveness;
 
 // Whether its live places, summed over its blocks, are within LIMIT_LIVE_PAIRS.

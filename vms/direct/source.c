@@ -8,6 +8,8 @@ typedef char Text[24];
 typedef struct {
     GString *out;
     unsigned offset;
+    bool has_written; // a slot
+    bool is_last;
 } Printer;
 
 static unsigned take(Printer *printer, unsigned size) {
@@ -30,6 +32,11 @@ static void name_operand(Printer *printer, Where where, bool is_result, Text tex
         g_strlcpy(text, names[where], sizeof(Text));
 }
 
+// A guess, which only decides the path that needs no jump before the indirect one.
+static bool closes_loop(const Printer *printer, Token branch) {
+    return printer->is_last && printer->has_written && token_op(branch) != OP_EQ;
+}
+
 static void print_token(Printer *printer, Token token) {
     GString *out = printer->out;
     Text operands[MICRO_OPERANDS], point;
@@ -39,9 +46,10 @@ static void print_token(Printer *printer, Token token) {
     unsigned target = token_has_target(token) ? take(printer, sizeof(void *)) : 0;
     if (token.action < ACTION_MOVE) {
         bool has_result = !token_branches(token) && !op_is(token.action, OP_NO_RESULT);
-        g_string_append(out, token_branches(token) ? "    BRANCH("
-                             : has_result          ? "    last = "
-                                                   : "    ");
+        if (token_branches(token))
+            g_string_append_printf(out, "    BRANCH(%d, ", closes_loop(printer, token));
+        else
+            g_string_append(out, has_result ? "    last = " : "    ");
         operation_print(out, token_op(token), first, operands[MICRO_SECOND]);
         g_string_append_printf(out, token_branches(token) ? ", %u)\n" : ";\n", target);
         value = "last";
@@ -67,10 +75,13 @@ static void print_token(Printer *printer, Token token) {
 }
 
 static void print_handler(GString *out, uint32_t handler, const Pattern *pattern) {
-    Printer printer = {out, sizeof(void *)};
+    Printer printer = {.out = out, .offset = sizeof(void *)};
     g_string_append_printf(out, "HANDLER(h%u) {\n", handler);
-    for (uint32_t i = 0; i < pattern->length; i++)
+    for (uint32_t i = 0; i < pattern->length; i++) {
+        printer.is_last = i + 1 == pattern->length;
         print_token(&printer, pattern->tokens[i]);
+        printer.has_written |= where_is_slot(pattern->tokens[i].where[MICRO_RESULT]);
+    }
     if (pattern->tokens[pattern->length - 1].action < ACTION_JUMP)
         g_string_append_printf(out, "    NEXT(%u)\n", printer.offset);
     g_string_append(out, "}\n");

@@ -41,8 +41,8 @@ typedef const uint8_t *__attribute__((aligned(4))) CellAddress;
 #define NEXT(size) GO(pc + (size))
 
 // As in handler.h, the empty statement keeps the branch a branch.
-#define BRANCH(condition, offset)                                                                  \
-    if (condition) {                                                                               \
+#define BRANCH(is_likely, condition, offset)                                                       \
+    if (__builtin_expect(condition, is_likely)) {                                                  \
         __asm__ volatile("");                                                                      \
         GO(TARGET(offset))                                                                         \
     }

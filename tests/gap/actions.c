@@ -41,10 +41,12 @@ static void record(const Attempt *attempt) {
             node->fixed || node->kind == NODE_OPERATION;
     }
     GArray *actions = attempt->problem->actions;
-    for (const Action *known = (Action *)actions->data + actions->len;
-         known-- > (Action *)actions->data && known->result == attempt->action.result;)
-        if (memcmp(known->inputs, attempt->action.inputs, sizeof known->inputs) == 0)
+    for (guint i = 0; i < actions->len; i++) {
+        const Action *known = &g_array_index(actions, Action, i);
+        if (known->result == attempt->action.result &&
+            memcmp(known->inputs, attempt->action.inputs, sizeof known->inputs) == 0)
             return;
+    }
     g_array_append_val(actions, attempt->action);
 }
 

@@ -20,10 +20,11 @@ static void expect_mistake(const char *marked, const char *cause) {
 
     g_autoptr(GError) error = NULL;
     g_autoptr(Isa) isa = isa_parse("t.isa", text, strlen(text), &error);
-    bool is_cut = error && strstr(error->message, "\n...");
+    cr_assert(error, "no error in:\n%s", text);
+    bool is_cut = strstr(error->message, "\n...");
     cr_expect(!isa && error->code == ERROR_LOCATED && g_str_has_prefix(error->message, start) &&
                   (is_cut || g_str_has_suffix(error->message, end)),
-              "wanted\n%s%s\nfound\n%s", start, end, isa ? "no error" : error->message);
+              "wanted\n%s%s\nfound\n%s", start, end, error->message);
 }
 
 Test(mistakes, too_many_opcodes) {

@@ -34,9 +34,11 @@ lint-clang:
 
 # Reports go to files, since neither Criterion nor a test that expects a failing command would take
 # a leak for a failure.
-sanitize:
+sanitize: all
 	rm -rf $(SANITIZE_REPORTS) && mkdir -p $(SANITIZE_REPORTS)
+	ln -sfn ../modules $(SANITIZE_BUILD)/modules
 	ASAN_OPTIONS=log_path=$(SANITIZE_REPORTS)/asan G_SLICE=always-malloc \
 	UBSAN_OPTIONS=log_path=$(SANITIZE_REPORTS)/ubsan:print_stacktrace=1 \
-	$(MAKE) --keep-going BUILD=$(SANITIZE_BUILD) CFLAGS='$(SANITIZE_FLAGS)' $(TEST_SUITES:%=test-%); \
+	$(MAKE) --keep-going BUILD=$(SANITIZE_BUILD) PREBUILT= CFLAGS='$(SANITIZE_FLAGS)' \
+		$(TEST_SUITES:%=test-%); \
 	status=$$?; ! grep -rh '' $(SANITIZE_REPORTS) && exit $$status

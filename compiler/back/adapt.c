@@ -48,12 +48,17 @@ static unsigned price_place(const Choice *choice, const Binding *binding, unsign
 }
 
 // A loop does better with a wide constant in a register, where it leaves a fused row more bits.
-// If the register cannot be had, the combiner folds the constant back in.
+// If the register cannot be had, the combiner folds the constant back in. With few registers, only
+// a branch is worth one: its distance needs the bits too.
 static unsigned price_immediate(const Choice *choice, const Binding *binding, unsigned index) {
+    enum { ENOUGH_REGISTERS = 16 };
     if (!(binding->bound >> index & 1))
         return COST_IMPOSSIBLE;
     uint32_t magnitude = MIN(binding->inputs[index], -binding->inputs[index]);
-    return choice->window->in_loop && g_bit_storage(magnitude) > choice->target->narrow_bits
+    bool is_worth_it = choice->target->isa->registers >= ENOUGH_REGISTERS ||
+                       binding->row->effect.control == CONTROL_BRANCH;
+    return is_worth_it && choice->window->in_loop &&
+                   g_bit_storage(magnitude) > choice->target->narrow_bits
                ? COST_HOISTED + 10
                : 0;
 }

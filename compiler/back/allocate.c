@@ -13,6 +13,7 @@
 typedef enum {
     ROUND_SPILL_CODE,
     ROUND_EARLY_TEMPORARY,
+
     ROUND_PARAMETER,
     ROUND_LONG_LIVED,
     ROUND_CALL_OPERAND, // by now, each call's base is known
@@ -52,7 +53,8 @@ static Claim claim_of(const Allocation *allocation, uint32_t variable, bool is_p
     const Ranges *ranges = &liveness->ranges[variable];
     float weight = allocation->palette->weights[variable];
     uint32_t length = length_of(ranges);
-    if (g_array_index(allocation->standings, Standing, variable).grain == GRAIN_INSTRUCTION)
+    Grain grain = g_array_index(allocation->standings, Standing, variable).grain;
+    if (grain == GRAIN_INSTRUCTION)
         return (Claim){variable, ROUND_SPILL_CODE, -(float)ranges->items[0].start};
     if (is_parameter && !allocation->under_pressure)
         return (Claim){variable, ROUND_PARAMETER, 0};
@@ -64,7 +66,10 @@ static Claim claim_of(const Allocation *allocation, uint32_t variable, bool is_p
                        allocation->under_pressure ? ROUND_EARLY_TEMPORARY : ROUND_TEMPORARY, 0};
     GHashTable *constants = liveness->routine->constants;
     if (constants && g_hash_table_contains(constants, GUINT_TO_POINTER(variable)))
-        weight /= 2;
+        weight = allocation->under_pressure ? weight / 2 : 0;
+    // A loop's piece should displace a value as hot that only passes through the loop.
+    if (grain == GRAIN_LOOP)
+        weight *= 1.25F;
     return (Claim){variable, ROUND_LONG_LIVED,
                    allocation->under_pressure ? weight / sqrtf(sqrtf((float)length)) : weight};
 }

@@ -256,13 +256,11 @@ Target *target_new(const Isa *isa, GError **error) {
     return NULL;
 }
 
-// A fused row has several operands to share its bits among. With few registers, though, none is
-// worth giving up for a constant.
+// A fused row has several operands to share its bits among.
 void target_expect_mining(Target *target) {
-    enum { ENOUGH_REGISTERS = 16, SHARES = 3 };
+    enum { SHARES = 3 };
     const Isa *isa = target->isa;
-    if (isa->registers >= ENOUGH_REGISTERS)
-        target->narrow_bits = (isa->longest_mined * isa->unit_bits - isa->opcode_bits) / SHARES;
+    target->narrow_bits = (isa->longest_mined * isa->unit_bits - isa->opcode_bits) / SHARES;
 }
 
 void target_free(Target *target) {

@@ -238,7 +238,7 @@ static bool is_result(const Micro *micro, unsigned operand) {
            micro->values[operand] == micro->values[MICRO_RESULT];
 }
 
-static void order_operands(Micro *micro) {
+void micro_order_operands(Micro *micro) {
     uint8_t *where = micro->token.where;
     if (!token_wants_swap(micro->token, is_result(micro, MICRO_FIRST),
                           is_result(micro, MICRO_SECOND)))
@@ -267,7 +267,7 @@ static void keep_micros(MicroCode *code, const GArray *micros) {
             last->origin = micro->origin;
             memcpy(last->values, micro->values, sizeof last->values);
         }
-        order_operands(&g_array_index(code->micros, Micro, code->micros->len - 1));
+        micro_order_operands(&g_array_index(code->micros, Micro, code->micros->len - 1));
     }
 }
 

@@ -8,7 +8,9 @@
 #include <string.h>
 
 // As a share of a program's instructions.
-static const double COLDEST = 1e-4;
+static const double COLDEST = 1e-4, COLDEST_VARIED = 1e-3;
+
+enum { VARIATIONS = 12 };
 
 typedef struct {
     const Engine *engine;
@@ -16,6 +18,7 @@ typedef struct {
     Cover *cover;
     GArray *candidates; // each one's owner is its shape
     GHashTable *by_shape;
+    GRand *random;
 } Survey;
 
 static guint hash_shape(const void *key) {
@@ -85,7 +88,7 @@ static unsigned count_detours(const Micro *micros, uint32_t length) {
 
 // A saving is against running each micro by its generic handler.
 static void survey_run(Survey *survey, const Micro *micros, uint32_t count, const double *shares,
-                       unsigned program) {
+                       double weight, unsigned program) {
     uint32_t first = cover_add_run(survey->cover, program, count);
     for (uint32_t start = 0; start < count; start++) {
         double saving = 0;
@@ -95,6 +98,7 @@ static void survey_run(Survey *survey, const Micro *micros, uint32_t count, cons
             if (share < COLDEST)
                 break;
 
+            share *= weight;
             saving += share * ((length > 1) * COST_CELL + count_detours(last, 1) * COST_DETOUR);
             double loose_saving =
                 saving - share * count_detours(&micros[start], length) * COST_DETOUR;
@@ -107,6 +111,37 @@ static void survey_run(Survey *survey, const Micro *micros, uint32_t count, cons
                 propose(survey, &tight, touched,
                         (Occurrence){first + start, length, (float)saving});
         }
+    }
+}
+
+// The next program will have the same idioms with other details: another comparison or operator,
+// a variable for a constant. So each run is also counted, lightly, with some of those changed.
+static void vary(Micro *micro, uint32_t fresh_slot, GRand *random) {
+    static const Op kin[] = {OP_ADD, OP_ADD, OP_SUB, OP_AND, OP_OR, OP_XOR, OP_MUL, OP_SHR};
+    Token *token = &micro->token;
+    uint8_t *second = &token->where[MICRO_SECOND];
+    bool changes_operand = g_rand_boolean(random) && token->action < ACTION_MOVE;
+    if (changes_operand && (*second == WHERE_CONSTANT || *second == WHERE_MEMORY)) {
+        *second = *second == WHERE_CONSTANT ? WHERE_MEMORY : WHERE_CONSTANT;
+        micro->values[MICRO_SECOND] = fresh_slot;
+    } else if (token_branches(*token)) {
+        token->action = ACTION_BRANCH + g_rand_int_range(random, 0, 4);
+    } else if (token->action <= OP_XOR || token->action == OP_SHR) {
+        token->action = kin[g_rand_int_range(random, 0, G_N_ELEMENTS(kin))];
+    }
+    micro_order_operands(micro);
+}
+
+static void survey_variations(Survey *survey, const Micro *micros, uint32_t count,
+                              const double *shares, unsigned program) {
+    survey_run(survey, micros, count, shares, 1, program);
+    for (unsigned copy = 0; copy < VARIATIONS && shares[micros->instruction] > COLDEST_VARIED;
+         copy++) {
+        g_autofree Micro *varied = g_memdup2(micros, count * sizeof(Micro));
+        for (uint32_t i = 0; i < count; i++)
+            if (g_rand_boolean(survey->random))
+                vary(&varied[i], UINT32_MAX - i, survey->random);
+        survey_run(survey, varied, count, shares, 2.0 / VARIATIONS, program);
     }
 }
 
@@ -126,7 +161,7 @@ static bool survey_lesson(const Lesson *lesson, void *context, GError **error) {
                micros[end - 1].token.action < ACTION_JUMP)
             end++;
         if (shares[micros[start].instruction] >= COLDEST)
-            survey_run(survey, micros + start, end - start, shares, lesson->index);
+            survey_variations(survey, micros + start, end - start, shares, lesson->index);
     }
     return true;
 }
@@ -136,8 +171,6 @@ static void clear_candidate(void *item) {
     g_array_unref(((Candidate *)item)->occurrences);
 }
 
-// Shapes share handlers, so the costs are too high, and more are chosen than the budget seems to
-// allow.
 static GBytes *choose_shapes(const void *context, GError **error) {
     const Engine *engine = context;
 
@@ -145,7 +178,8 @@ static GBytes *choose_shapes(const void *context, GError **error) {
     g_autoptr(GArray) candidates = g_array_new(false, false, sizeof(Candidate));
     g_array_set_clear_func(candidates, clear_candidate);
     g_autoptr(GHashTable) by_shape = g_hash_table_new(hash_shape, same_shape);
-    Survey survey = {engine, cover, candidates, by_shape};
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    Survey survey = {engine, cover, candidates, by_shape, random};
     if (!training_visit(engine->settings.training, survey_lesson, &survey, error))
         return NULL;
     g_autoptr(GPtrArray) chosen =

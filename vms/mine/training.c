@@ -7,14 +7,14 @@
 
 #include <string.h>
 
-static const char training_folder[] = "workloads/training", library_folder[] = "workloads/lib";
+static const char training_folder[] = "workloads/training";
 
 static int compare_paths(const void *a, const void *b) {
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
-static bool list_programs(GPtrArray *paths, const char *relative, GError **error) {
-    g_autofree char *path = paths_data(relative);
+static bool list_programs(GPtrArray *paths, GError **error) {
+    g_autofree char *path = paths_data(training_folder);
     g_autoptr(GDir) folder = g_dir_open(path, 0, error);
     for (const char *file; folder && (file = g_dir_read_name(folder));)
         if (g_str_has_suffix(file, ".vmc"))
@@ -39,22 +39,6 @@ static void hash_part(GChecksum *hash, const void *bytes, size_t size) {
     g_checksum_update(hash, bytes ? bytes : "", (gssize)size);
 }
 
-// Every start comes this way, so it reads the files but parses none.
-static bool hash_shipped(GChecksum *hash, GError **error) {
-    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
-    if (!list_programs(paths, training_folder, error) ||
-        !list_programs(paths, library_folder, error))
-        return false;
-    g_ptr_array_add(paths, input_path());
-    for (guint i = 0; i < paths->len; i++) {
-        g_autoptr(GBytes) bytes = read_bytes(paths->pdata[i], error);
-        if (!bytes)
-            return false;
-        hash_part(hash, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
-    }
-    return true;
-}
-
 static void hash_named(GChecksum *hash, const TrainingProgram *named) {
     const Sources *sources = named->program->sources;
     for (uint32_t i = 0; i < sources_count(sources); i++)
@@ -63,13 +47,11 @@ static void hash_named(GChecksum *hash, const TrainingProgram *named) {
     hash_part(hash, &named->memory_size, sizeof named->memory_size);
 }
 
-static char *entry_name(const char *kind, const char *description, const GArray *named,
-                        GError **error) {
+static char *entry_name(const char *kind, const char *description, const GArray *named) {
     g_autoptr(GChecksum) hash = g_checksum_new(G_CHECKSUM_MD5);
     hash_part(hash, source_fingerprint, strlen(source_fingerprint));
     hash_part(hash, description, strlen(description));
-    if (!named && !hash_shipped(hash, error))
-        return NULL;
+
     for (guint i = 0; named && i < named->len; i++)
         hash_named(hash, &g_array_index(named, TrainingProgram, i));
     return g_strconcat(kind, "-", g_checksum_get_string(hash), NULL);
@@ -77,10 +59,10 @@ static char *entry_name(const char *kind, const char *description, const GArray 
 
 GBytes *training_derive(const char *kind, const char *description, const GArray *named,
                         Derivation *derive, const void *context, GError **error) {
-    g_autofree char *name = entry_name(kind, description, named, error);
-    g_autofree char *path = name ? cache_find(name) : NULL;
-    if (!name || path)
-        return path ? read_bytes(path, error) : NULL;
+    g_autofree char *name = entry_name(kind, description, named);
+    g_autofree char *path = cache_find(name);
+    if (path)
+        return read_bytes(path, error);
     g_autoptr(GBytes) bytes = derive(context, error);
     const char *data = bytes ? g_bytes_get_data(bytes, NULL) : NULL;
     path = bytes ? cache_store(name, data ? data : "", g_bytes_get_size(bytes), error) : NULL;
@@ -98,7 +80,7 @@ static bool visit_shipped(LessonVisitor *visit, void *context, GError **error) {
     g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
     g_autofree char *path = input_path();
     g_autoptr(GBytes) input = read_bytes(path, error);
-    if (!input || !list_programs(paths, training_folder, error))
+    if (!input || !list_programs(paths, error))
         return false;
     for (guint i = 0; i < paths->len; i++) {
         g_autoptr(Program) program = program_load(paths->pdata[i], error);

@@ -5,7 +5,7 @@
 
 // Everywhere here, `named` is an array of TrainingProgram, or NULL for the shipped set.
 
-// The build defines it: a hash of the sources that decide what is derived.
+// The build defines it: a hash of the sources and the shipped programs that decide what is derived.
 extern const char source_fingerprint[];
 
 typedef GBytes *Derivation(const void *context, GError **error);

@@ -21,7 +21,7 @@ lint-format:
 	@clang-format-19 --dry-run --Werror $(LINT_C)
 
 lint-scripts:
-	luacheck --quiet --no-color .
+	luacheck --quiet --no-color $(filter %.lua,$(CODE))
 	shellcheck .ci/run $(filter %.sh %.bash,$(CODE))
 
 lint-tidy:

@@ -55,6 +55,7 @@ part_small() {
         --prepare "sh -c 'rm -rf cache; sed -i s/^ADD/ADDX/ mine.isa'"
     row 1 "vmduel isa mine ./mine.isa"
     row 1 "vmduel isa check ./mine.isa"
+    row 1 "vmduel bench --quick --note 'first use'"
     row 1 "vmduel bench --quick"
     reading_commands 1
 }
@@ -104,7 +105,7 @@ part_large() {
     row 3 "vmduel explain ratsnest"
     row 3 "vmduel explain ratsnest --analyze"
     row 1 "vmduel breakeven --db breakeven.db"
-    row 1 "vmduel bench"
+    row 1 "vmduel bench" --setup "vmduel bench --quick --db warm-up.db"
     timed=$(sqlite3 "$VMDUEL_DB" \
         "SELECT sum(value * repeats) / 1e6 FROM trials, json_each(executions)")
     printf '%10s %%   of that was timed executions of the guests\n' \

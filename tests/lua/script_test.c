@@ -151,7 +151,7 @@ Test(script, must_return_a_well_formed_table) {
         {"return { program = 'p', cases = {} }", "'cases' must not be empty"},
         {"return { program = 'p', cases = { {} } }", "each case needs a name"},
         {"return { program = 'p', cases = { a = 1 } }", "case 'a' must be a table"},
-        {"return { program = 'p', input = print }", "the result of 'input' must be a string"},
+        {"return { program = 'p', input = next }", "the result of 'input' must be a string"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(mistakes); i++)
         cli_expect_text(run_script(mistakes[i][0]), mistakes[i][1]);

@@ -10,9 +10,19 @@ typedef struct {
 } Copy;
 
 typedef struct {
-    Liveness *liveness;
+    Ranges ranges;
+    uint32_t capacity; // 0 until it has grown
+} List;
+
+// A class's ranges lie in two lists, so that adding a few does not move a great many.
+typedef struct {
+    List settled, recent;
+} Class;
+
+typedef struct {
+    Arena *arena;
     uint32_t *leader;
-    uint32_t *capacity; // of a list of ranges that has grown, else 0
+    Class *items;
 } Classes;
 
 static uint32_t leader_of(const Classes *classes, uint32_t place) {
@@ -31,13 +41,13 @@ static bool overlap(const Ranges *few, const Ranges *many) {
 }
 
 // Merges from the back, so that only the ranges after the first new one move.
-static void absorb(Classes *classes, uint32_t keeper, const Ranges *few) {
-    Ranges *many = &classes->liveness->ranges[keeper];
+static void absorb(Arena *arena, List *list, const Ranges *few) {
+    Ranges *many = &list->ranges;
     uint32_t total = many->count + few->count;
-    if (classes->capacity[keeper] < total) {
-        classes->capacity[keeper] = 2 * total;
-        Range *grown = ARENA_NEW(classes->liveness->arena, Range, 2 * total);
-        many->items = memcpy(grown, many->items, many->count * sizeof(Range));
+    if (few->count > 0 && list->capacity < total) {
+        list->capacity = 2 * total;
+        Range *grown = ARENA_NEW(arena, Range, 2 * total);
+        many->items = many->count ? memcpy(grown, many->items, many->count * sizeof(Range)) : grown;
     }
     for (uint32_t old = many->count, added = few->count; added > 0;) {
         bool take_old = old > 0 && many->items[old - 1].start > few->items[added - 1].start;
@@ -47,13 +57,25 @@ static void absorb(Classes *classes, uint32_t keeper, const Ranges *few) {
     many->count = total;
 }
 
+static void settle(Arena *arena, Class *item) {
+    absorb(arena, &item->settled, &item->recent.ranges);
+    item->recent.ranges.count = 0;
+}
+
 static void try_to_join(Classes *classes, uint32_t a, uint32_t b) {
-    const Ranges *ranges = classes->liveness->ranges;
-    uint32_t keeper = ranges[a].count >= ranges[b].count ? a : b, other = keeper == a ? b : a;
-    if (a == b || overlap(&ranges[other], &ranges[keeper]))
+    bool keeps_a = classes->items[a].settled.ranges.count >= classes->items[b].settled.ranges.count;
+    Class *keeper = &classes->items[keeps_a ? a : b], *other = &classes->items[keeps_a ? b : a];
+    if (a == b)
         return;
-    absorb(classes, keeper, &ranges[other]);
-    classes->leader[other] = keeper;
+    settle(classes->arena, other);
+    const Ranges *few = &other->settled.ranges;
+    if (overlap(few, &keeper->settled.ranges) || overlap(few, &keeper->recent.ranges))
+        return;
+    absorb(classes->arena, &keeper->recent, few);
+    if ((uint64_t)keeper->recent.ranges.count * keeper->recent.ranges.count >
+        keeper->settled.ranges.count)
+        settle(classes->arena, keeper);
+    classes->leader[keeps_a ? b : a] = keeps_a ? a : b;
 }
 
 static int hottest_first(const void *a, const void *b) {
@@ -78,10 +100,12 @@ void coalesce(Routine *routine) {
 
     g_autoptr(Liveness) liveness = liveness_new(routine);
     liveness_find_ranges(liveness);
-    Classes classes = {liveness, ARENA_NEW(liveness->arena, uint32_t, routine->place_count),
-                       ARENA_NEW(liveness->arena, uint32_t, routine->place_count)};
-    for (uint32_t place = 0; place < routine->place_count; place++)
+    Classes classes = {liveness->arena, ARENA_NEW(liveness->arena, uint32_t, routine->place_count),
+                       ARENA_NEW(liveness->arena, Class, routine->place_count)};
+    for (uint32_t place = 0; place < routine->place_count; place++) {
         classes.leader[place] = place;
+        classes.items[place].settled.ranges = liveness->ranges[place];
+    }
     for (guint i = 0; i < copies->len; i++) {
         const Copy *copy = &g_array_index(copies, Copy, i);
         try_to_join(&classes, leader_of(&classes, copy->to), leader_of(&classes, copy->from));

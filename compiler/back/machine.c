@@ -92,7 +92,7 @@ void routine_free(Routine *routine) {
 
 void block_append(Block *block, Instruction instruction) {
     if (block->count == block->capacity) {
-        block->capacity = MAX(8, block->capacity * 2);
+        block->capacity = MAX(4, block->capacity * 2);
         block->code = g_renew(Instruction, block->code, block->capacity);
     }
     block->code[block->count++] = instruction;

@@ -74,19 +74,29 @@ static bool has_distance(const Instruction *instruction) {
     return instruction->row->effect.target != EFFECT_NO_FIELD;
 }
 
-static int64_t distance_of(const Draft *draft, const Routine *routine,
-                           const Instruction *instruction, uint32_t address) {
+static uint32_t address_of_target(const Draft *draft, const Routine *routine,
+                                  const Instruction *instruction) {
     const Effect *effect = &instruction->row->effect;
     uint32_t id = instruction->operands[effect->target];
-    uint32_t there = effect->control == CONTROL_CALL ? draft->routines[id]->address
-                                                     : routine->blocks[id]->address;
-    return (int64_t)there - address - instruction->units;
+    return effect->control == CONTROL_CALL ? draft->routines[id]->address
+                                           : routine->blocks[id]->address;
+}
+
+// Then, if its reach has only grown or no row is shorter, it is still the best.
+static bool still_reaches(const Instruction *instruction, int32_t reach) {
+    const Row *row = instruction->row;
+    return instruction->steps == 1 && !instruction_is_naive(instruction) &&
+           has_distance(instruction) &&
+           field_holds(&row->fields[row->effect.target], (uint32_t)reach);
 }
 
 static bool resize(const Draft *draft, const Routine *routine, Instruction *instruction,
                    int32_t reach) {
-    Route route;
+    bool is_growing = abs(reach) > abs(instruction->reach);
     instruction->reach = reach;
+    if (still_reaches(instruction, reach) && (is_growing || instruction->units == 1))
+        return true;
+    Route route;
     if (!plan_route(draft, routine, instruction, &route))
         return false;
     if (route.count == 1) {
@@ -100,67 +110,119 @@ static bool resize(const Draft *draft, const Routine *routine, Instruction *inst
     return true;
 }
 
-static uint64_t assign_addresses(Draft *draft) {
-    uint64_t address = 0;
-    for (uint32_t f = 0; f < draft->source->function_count; f++) {
-        Routine *routine = draft->routines[f];
-        routine->address = (uint32_t)(address += header_units(draft->target->isa));
-        for (uint32_t b = 0; b < routine->block_count; b++) {
-            Block *block = routine->blocks[b];
-            block->address = (uint32_t)address;
-            for (uint32_t i = 0; i < block->count; i++)
-                address += block->code[i].units;
-        }
-    }
-    return address;
+// The passes run over this outline of the code rather than over its instructions. A point is the
+// start of a block, or the end of a transfer.
+typedef struct {
+    uint32_t gap; // in units, from the point before
+    uint32_t address;
+} Point;
+
+typedef struct {
+    Instruction *instruction;
+    const Routine *routine;
+    uint32_t end, target; // points
+    int32_t reach;
+} Transfer;
+
+typedef struct {
+    const Draft *draft;
+    GArray *points, *transfers;
+    uint32_t gap;
+    GError **error;
+} Relaxation;
+
+static uint32_t add_point(Relaxation *relaxation) {
+    g_array_append_vals(relaxation->points, &(Point){relaxation->gap, 0}, 1);
+    relaxation->gap = 0;
+    return relaxation->points->len - 1;
 }
 
-// Gives how many transfers it resized, or -1 if no row will do for one.
-static int64_t resize_block(const Draft *draft, const Routine *routine, Block *block,
-                            bool from_scratch) {
-    int64_t resized = 0;
-    uint32_t address = block->address;
-    for (Instruction *instruction = block->code; instruction < block->code + block->count;
-         instruction++) {
-        uint32_t units = instruction->units;
-        int32_t reach = 0;
-        if (has_distance(instruction) && from_scratch)
-            reach = instruction_direction(instruction, routine, block);
-        else if (has_distance(instruction))
-            reach = reach_for(distance_of(draft, routine, instruction, address));
-        if (from_scratch ? reach || instruction_is_naive(instruction)
-                         : abs(reach) > abs(instruction->reach)) {
-            if (!resize(draft, routine, instruction, reach))
-                return -1;
-            resized++;
-        }
-        address += units;
+static bool resize_or_fail(const Relaxation *relaxation, const Routine *routine,
+                           Instruction *instruction, int32_t reach) {
+    return resize(relaxation->draft, routine, instruction, reach) ||
+           FAIL(relaxation->error, "%s has no row for an instruction of %s()",
+                relaxation->draft->target->isa->name, routine->source->name);
+}
+
+// Starts each transfer at its shortest. Until the end, a block's address is the index of its point.
+static bool outline_block(Relaxation *relaxation, const Routine *routine, Block *block) {
+    block->address = add_point(relaxation);
+    for (uint32_t i = 0; i < block->count; i++) {
+        Instruction *instruction = &block->code[i];
+        int32_t reach = instruction_direction(instruction, routine, block);
+        if ((reach || instruction_is_naive(instruction)) &&
+            !resize_or_fail(relaxation, routine, instruction, reach))
+            return false;
+        relaxation->gap += instruction->units;
+        if (reach)
+            g_array_append_vals(relaxation->transfers,
+                                &(Transfer){instruction, routine, add_point(relaxation), 0, reach},
+                                1);
     }
-    return resized;
+    return true;
+}
+
+static bool outline(Relaxation *relaxation) {
+    const Draft *draft = relaxation->draft;
+    for (uint32_t f = 0; f < draft->source->function_count; f++) {
+        Routine *routine = draft->routines[f];
+        relaxation->gap += header_units(draft->target->isa);
+        for (uint32_t b = 0; b < routine->block_count; b++)
+            if (!outline_block(relaxation, routine, routine->blocks[b]))
+                return false;
+        routine->address = routine->blocks[0]->address;
+    }
+    add_point(relaxation);
+    for (guint i = 0; i < relaxation->transfers->len; i++) {
+        Transfer *transfer = &g_array_index(relaxation->transfers, Transfer, i);
+        transfer->target = address_of_target(draft, transfer->routine, transfer->instruction);
+    }
+    return true;
+}
+
+static bool settle(const Relaxation *relaxation) {
+    Point *points = (Point *)relaxation->points->data;
+    for (bool has_grown = true; has_grown;) {
+        has_grown = false;
+        uint64_t address = 0;
+        for (guint i = 0; i < relaxation->points->len; i++)
+            points[i].address = (uint32_t)(address += points[i].gap);
+        if (address >= LIMIT_CODE_UNITS)
+            return FAIL(relaxation->error,
+                        "the program is too large: its code for %s passes the limit of %d units",
+                        relaxation->draft->target->isa->name, LIMIT_CODE_UNITS);
+        for (guint i = 0; i < relaxation->transfers->len; i++) {
+            Transfer *transfer = &g_array_index(relaxation->transfers, Transfer, i);
+            int32_t reach = reach_for((int64_t)points[transfer->target].address -
+                                      points[transfer->end].address);
+            if (abs(reach) <= abs(transfer->reach))
+                continue;
+            uint32_t units = transfer->instruction->units;
+            if (!resize_or_fail(relaxation, transfer->routine, transfer->instruction,
+                                transfer->reach = reach))
+                return false;
+            points[transfer->end].gap += transfer->instruction->units - units;
+            has_grown |= transfer->instruction->units != units;
+        }
+    }
+    return true;
 }
 
 bool relax(Draft *draft, GError **error) {
-    for (bool from_scratch = true;; from_scratch = false) {
-        int64_t resized = from_scratch;
-        for (uint32_t f = 0; f < draft->source->function_count; f++) {
-            const Routine *routine = draft->routines[f];
-            for (uint32_t b = 0; b < routine->block_count; b++) {
-                int64_t count = resize_block(draft, routine, routine->blocks[b], from_scratch);
-                if (count < 0)
-                    return FAIL(error, "%s has no row for an instruction of %s()",
-                                draft->target->isa->name, routine->source->name);
-                resized += count;
-            }
-        }
-        if (resized == 0)
-            return true;
-        uint64_t units = assign_addresses(draft);
-        if (units >= LIMIT_CODE_UNITS)
-            return FAIL(error,
-                        "the program is too large: its code for %s passes the limit of %d units",
-                        draft->target->isa->name, LIMIT_CODE_UNITS);
-        draft->units = (uint32_t)units;
+    g_autoptr(GArray) points = g_array_new(false, false, sizeof(Point));
+    g_autoptr(GArray) transfers = g_array_new(false, false, sizeof(Transfer));
+    Relaxation relaxation = {draft, points, transfers, 0, error};
+    if (!outline(&relaxation) || !settle(&relaxation))
+        return false;
+    for (uint32_t f = 0; f < draft->source->function_count; f++) {
+        Routine *routine = draft->routines[f];
+        for (uint32_t b = 0; b < routine->block_count; b++)
+            routine->blocks[b]->address =
+                g_array_index(points, Point, routine->blocks[b]->address).address;
+        routine->address = routine->blocks[0]->address;
     }
+    draft->units = g_array_index(points, Point, points->len - 1).address;
+    return true;
 }
 
 static void append_with_literal(const Target *target, Instruction instruction, Sequence *out) {
@@ -188,12 +250,16 @@ void relax_expand(const Draft *draft, const Routine *routine, const Instruction 
         return;
     }
     Route route;
-    plan_route(draft, routine, instruction, &route);
+    route.items[0] = *instruction;
+    route.count = 1;
+    if (!still_reaches(instruction, instruction->reach))
+        plan_route(draft, routine, instruction, &route);
     for (unsigned i = 0; i < route.count; i++) {
         Instruction *item = &route.items[i];
         item->operands[item->row->effect.target] =
-            i + 1 < route.count ? item[1].units
-                                : (uint32_t)distance_of(draft, routine, instruction, address);
+            i + 1 < route.count
+                ? item[1].units
+                : address_of_target(draft, routine, instruction) - address - instruction->units;
         append_with_literal(draft->target, *item, out);
     }
 }

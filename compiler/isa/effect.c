@@ -106,6 +106,8 @@ uint32_t effect_key(const Effect *effect) {
             (uses[i] || op_is(node->op, OP_ORDERED)))
             key += scatter(effect_op_class(node->op));
     }
+    for (unsigned i = 0; i < effect->write_count; i++)
+        key += effect->nodes[effect->writes[i].node].fixed ? scatter(OP_COUNT) : 0;
     return key;
 }
 

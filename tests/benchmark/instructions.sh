@@ -1,0 +1,26 @@
+#!/bin/bash
+# Host instructions for each step of a switch VM, counted by callgrind on the study's small cases.
+# instructions.sh VMDUEL [ENGINE]...
+set -euo pipefail
+vmduel=$(realpath "$1")
+shift
+study=$(grep -v '^#' "$(dirname "$0")/../../workloads/study.txt")
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work"
+
+for engine in "$@"; do
+    "$vmduel" bench --quick --trials 2 --executions 1 --on "$engine" >/dev/null 2>&1
+    "$vmduel" export --format json >run.json
+    for workload in $study; do
+        steps=$(sqlite3 "" "SELECT sum(value ->> 'steps') FROM json_each(readfile('run.json'), '\$.results')
+                            WHERE value ->> 'workload' = '$workload'")
+        # `peers` stays in one process, and executes each case twice: to warm up, and to time it.
+        valgrind -q --tool=callgrind --toggle-collect=vm_run --callgrind-out-file=counts \
+            "$vmduel" peers "$workload" --quick --on "$engine" --peers lua --rounds 1 --executions 1 \
+            >/dev/null 2>&1
+        awk -v steps="$steps" '/^totals:/ { print $2 / 2 / steps }' counts
+    done | awk -v engine="$engine" '
+        { sum += $1; each = each sprintf(" %.1f", $1) }
+        END { printf "%-12s %.1f on average;%s\n", engine, sum / NR, each }'
+done

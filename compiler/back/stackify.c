@@ -77,7 +77,8 @@ static bool feeds(const Stacker *stacker, uint32_t cursor, Operand operand, uint
 }
 
 // Fills in `children`, by turn: the instruction that computes each operand, or PLACE_NONE.
-static Tree gather(const Stacker *stacker, uint32_t index, bool reversed, uint32_t *children) {
+static Tree find_children(const Stacker *stacker, uint32_t index, bool reversed,
+                          uint32_t *children) {
     const Instruction *instruction = &stacker->code[index];
     Tree tree = {index, 0, reversed};
     for (unsigned turn = operand_count(instruction); turn-- > 0;) {
@@ -106,15 +107,15 @@ static int eagerness(const Stacker *stacker, const Tree *tree, uint32_t index, u
 }
 
 static Tree choose_tree(const Stacker *stacker, uint32_t index) {
-    uint32_t children[ACCESS_LIMIT];
+    uint32_t arguments[ACCESS_LIMIT], children[2] = {PLACE_NONE, PLACE_NONE};
     Op op = naive_op(&stacker->code[index]);
     if (op == OP_COUNT || op_table[op].arity < 2)
-        return gather(stacker, index, false, children);
+        return find_children(stacker, index, false, arguments);
     Tree trees[2];
     int64_t merits[2];
     for (unsigned reversed = 0; reversed < 2; reversed++) {
         const Tree *tree = &trees[reversed];
-        trees[reversed] = gather(stacker, index, reversed, children);
+        trees[reversed] = find_children(stacker, index, reversed, children);
         merits[reversed] = (int64_t)(index - tree->start) * 16 +
                            runs_as_is(stacker->target, op, reversed) * 8 +
                            eagerness(stacker, tree, index, 0, children) -
@@ -134,8 +135,8 @@ static void walk(Stacker *stacker, uint32_t index) {
     const Instruction *instruction = &stacker->code[index];
     bool reversed = stacker->trees[index].reversed;
     unsigned count = operand_count(instruction);
-    uint32_t few[2], *children = count > 2 ? g_new(uint32_t, count) : few;
-    gather(stacker, index, reversed, children);
+    uint32_t few[2] = {0}, *children = count > 2 ? g_new0(uint32_t, count) : few;
+    find_children(stacker, index, reversed, children);
     for (unsigned turn = 0; turn < count; turn++)
         if (children[turn] != PLACE_NONE)
             walk(stacker, children[turn]);
@@ -185,7 +186,8 @@ static void mark_last_reads(const Stacker *stacker, const Liveness *liveness, co
 
 // The store that `push` reads, if nothing between them pops below `depth`, where it was stored.
 static Step *find_store(Step *first, Step *push, uint32_t depth) {
-    for (Step *step = push; step-- > first && push - step < KEEP_DISTANCE;) {
+    for (ptrdiff_t back = 1; back <= MIN(push - first, KEEP_DISTANCE); back++) {
+        Step *step = push - back;
         if (names(step, STEP_STORE, push->operand.value))
             return step->lowest == depth ? step : NULL;
         if (step->kind != STEP_GONE && step->lowest < depth)

@@ -3,8 +3,6 @@
 #include "compiler/isa/match.h"
 #include "vms/direct/place.h"
 
-#include <string.h>
-
 typedef struct {
     Where where; // none, a constant, or memory
     uint32_t value;
@@ -252,22 +250,23 @@ void micro_order_operands(Micro *micro) {
 
 // Leaves out the micros that do nothing, unless one is all that its cell would hold.
 static void keep_micros(MicroCode *code, const GArray *micros) {
-    for (const Micro *micro = (const Micro *)micros->data;
-         micro < (const Micro *)micros->data + micros->len; micro++) {
-        Micro *last =
-            code->micros->len ? &g_array_index(code->micros, Micro, code->micros->len - 1) : NULL;
-        if (micro->is_target)
-            code->starts[micro->instruction] = code->micros->len;
-        if (micro->starts_cell ||
-            (micro->token.action != ACTION_NOTHING && last->token.action != ACTION_NOTHING)) {
-            g_array_append_val(code->micros, *micro);
-        } else if (micro->token.action != ACTION_NOTHING) {
-            last->token = micro->token;
-            last->target = micro->target;
-            last->origin = micro->origin;
-            memcpy(last->values, micro->values, sizeof last->values);
+    for (guint i = 0; i < micros->len; i++) {
+        Micro micro = g_array_index(micros, Micro, i);
+        micro_order_operands(&micro);
+        if (micro.is_target)
+            code->starts[micro.instruction] = code->micros->len;
+        if (micro.token.action == ACTION_NOTHING && !micro.starts_cell)
+            continue;
+        if (!micro.starts_cell) {
+            const Micro *last = &g_array_index(code->micros, Micro, code->micros->len - 1);
+            if (last->token.action == ACTION_NOTHING) {
+                micro.instruction = last->instruction;
+                micro.is_target = last->is_target;
+                micro.starts_cell = true;
+                g_array_set_size(code->micros, code->micros->len - 1);
+            }
         }
-        micro_order_operands(&g_array_index(code->micros, Micro, code->micros->len - 1));
+        g_array_append_val(code->micros, micro);
     }
 }
 

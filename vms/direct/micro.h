@@ -80,4 +80,5 @@ static inline bool token_wants_swap(Token token, bool first_is_result, bool seco
     return token.action < ACTION_MOVE && op_is(token_op(token), OP_COMMUTES) && ranks[0] > ranks[1];
 }
 
+// Puts them in that order.
 void micro_order_operands(Micro *micro);

@@ -86,9 +86,10 @@ static double time_execution(Rig *rig, bool with_counters) {
     return (double)(end - start);
 }
 
-// Gives the shortest time, and that of all else that an execution needs.
+// Gives the shortest time, and the shortest of all else that an execution needs: the last pass is
+// the likeliest to have been interrupted, and would cut the trials down to one sample.
 static double warm_up(Rig *rig, double *overhead) {
-    double shortest = INFINITY;
+    double shortest = *overhead = INFINITY;
     uint64_t start = clock_nanoseconds();
     uint64_t now = start;
     while (!rig->failure && (double)(now - start) < WARM_UP_NS) {
@@ -96,7 +97,7 @@ static double warm_up(Rig *rig, double *overhead) {
         double time = time_execution(rig, false);
         now = clock_nanoseconds();
         shortest = fmin(shortest, time);
-        *overhead = (double)(now - before) - time;
+        *overhead = fmin(*overhead, (double)(now - before) - time);
     }
     return shortest;
 }

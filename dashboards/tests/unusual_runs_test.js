@@ -44,6 +44,21 @@ test("engines without bytecode have no steps", async (context) => {
   assert.ok(!("Instruction sets" in (await tour(page))));
 });
 
+test("a workload's page gives every counter that perf measured", async (context) => {
+  bench("counted.db", [first, "--on", "tree", "--events", "task-clock"]);
+  const counter = exported("counted.db").results[0].counters?.["task-clock"];
+  if (!counter) return context.skip("perf counts nothing here");
+  const page = await open(context, report("counted.db"), "view=workloads");
+  const shown = await page.getByRole("region", { name: "Counters for one execution" }).innerText();
+  assert.ok(shown.includes(`${counter.value.toPrecision(3)} ${counter.unit}`), shown);
+});
+
+test("hand-picked fusions are not called mined", async (context) => {
+  bench("picked.db", [first, "--on", "s8-study"]);
+  const page = await open(context, report("picked.db"), "view=machines");
+  assert.match(await page.locator("main").innerText(), /Chosen by the description's author/);
+});
+
 test("one trial gives no claim of certainty", async (context) => {
   bench("once.db", [first, "--on", "s8,r32", "--trials", "1"]);
   const page = await open(context, report("once.db"));

@@ -12,7 +12,7 @@ import { resultOf } from "./run.js";
  * @property {number} executions
  * @property {number} share of the instructions executed
  * @property {number} saved dispatches
- * @property {number} savedShare of the dispatches that there would be without any mined row
+ * @property {number} savedShare of the dispatches that there would be without any fused row
  */
 
 /**

@@ -87,6 +87,7 @@
  * @property {number | null} time_ns
  * @property {Ratio | null} time
  * @property {number | null} branch_misses
+ * @property {Record<string, {value: number, unit: string, running: number}> | null} counters
  * @property {{btb: number, ittage: number} | null} modelled_misses
  * @property {{btb: number, ittage: number} | null} modelled_branch_misses
  * @property {Record<string, number> | null} opcodes
@@ -112,6 +113,7 @@
  * @property {string} name
  * @property {string | null} about
  * @property {string} family
+ * @property {string | null} mined_text
  * @property {number} unit_bits
  * @property {number} opcode_bits
  * @property {number} registers

@@ -77,7 +77,7 @@ function fusionFigure(usages, pooled) {
     figure({
       name: "fusions",
       title: "What each fusion saved",
-      caption: `Dispatches saved by each mined row, as a share of those that there would be without any.${pooled}`,
+      caption: `Dispatches saved by each fused row, as a share of those that there would be without any.${pooled}`,
       draw: leaders(
         usages,
         "savedShare",
@@ -93,7 +93,7 @@ function fusionFigure(usages, pooled) {
 function idleRows({ engine, uses }) {
   const kinds = [
     { noun: "base row", all: uses.filter(({ row }) => row.replaces === 0) },
-    { noun: "mined row", all: uses.filter(({ row }) => row.replaces > 0) },
+    { noun: "fused row", all: uses.filter(({ row }) => row.replaces > 0) },
   ]
     .filter(({ all }) => all.length > 0)
     .map((kind) => ({ ...kind, idle: kind.all.filter((use) => use.executions === 0) }));

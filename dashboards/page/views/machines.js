@@ -44,7 +44,7 @@ export function machinesView() {
   const { isa, users } = machine;
   const shares = new Map(rowUses(users[0], cases).map(({ row, share }) => [row, share]));
   const base = isa.rows.filter((row) => row.replaces === 0);
-  const mined = isa.rows.filter((row) => row.replaces > 0);
+  const fused = isa.rows.filter((row) => row.replaces > 0);
   return [
     machines.length > 1 && toolbar(segments("Instruction set", "machine", machines, machine)),
     html("h1", {}, isa.name),
@@ -57,7 +57,7 @@ export function machinesView() {
       ["Unit", `${isa.unit_bits} bits, ${isa.opcode_bits} of them the opcode`],
       [
         "Opcodes",
-        `${isa.opcodes_used} of ${2 ** isa.opcode_bits} used, by ${plural(base.length, "base row")} and ${plural(mined.length, "mined row")}`,
+        `${isa.opcodes_used} of ${2 ** isa.opcode_bits} used, by ${plural(base.length, "base row")} and ${plural(fused.length, "fused row")}`,
       ],
       [
         "Run as",
@@ -80,9 +80,11 @@ export function machinesView() {
       shares,
     ),
     rowSection(
-      "Mined rows",
-      "Fusions chosen by one rule for every machine, on the training programs.",
-      mined,
+      "Fused rows",
+      isa.mined_text
+        ? "Mined by one rule for every machine, on the training programs, unless the description lists them."
+        : "Chosen by the description's author; none was mined.",
+      fused,
       shares,
     ),
   ];

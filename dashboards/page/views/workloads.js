@@ -88,6 +88,28 @@ function figures(subject, { baseline, shown }) {
   return html("div", { class: "figures" }, table(`Figures for ${subject.label}`, columns, shown));
 }
 
+/** @type {(subject: Case, engines: Engine[]) => Node | null} */
+function counters(subject, engines) {
+  /** @param {Engine} engine */
+  const counted = (engine) => resultOf(subject, engine)?.counters ?? {};
+  const events = new Set(engines.flatMap((engine) => Object.keys(counted(engine))));
+  if (events.size === 0) return null;
+  /** @type {(event: string) => Column} */
+  const column = (event) => ({
+    title: event,
+    kind: "number",
+    cell(engine) {
+      const counter = counted(engine)[event];
+      const text = orMissing(counter?.value, (value) =>
+        counter.unit ? `${value.toPrecision(3)} ${counter.unit}` : count(value),
+      );
+      return [text, counter?.running < 1 && html("small", {}, " scaled")];
+    },
+  });
+  const columns = [{ title: "Measured by perf", cell: engineName }, ...[...events].map(column)];
+  return html("div", { class: "figures" }, table("Counters for one execution", columns, engines));
+}
+
 /** @param {Case} subject */
 function provenance({ case: name, input_bytes, memory_bytes, checked_against: reference }) {
   const check = reference === "expect" ? "the script's own answer" : reference;
@@ -123,6 +145,7 @@ export async function workloadsView() {
     subject.about && html("p", { class: "lede" }, subject.about),
     toolbar(baselineMenu(current), engineChips(current)),
     figures(subject, current),
+    counters(subject, current.shown),
     provenance(subject),
     code,
     picture,

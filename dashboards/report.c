@@ -2,7 +2,9 @@
 
 #include "compiler/support/error.h"
 
+#include <errno.h>
 #include <string.h>
+#include <unistd.h>
 
 // The page as bundle.js built it: everything but the data.
 __asm__(".pushsection .rodata\n"
@@ -34,7 +36,20 @@ static bool is_database(const char *path) {
 static bool check_replaceable(const char *path, GError **error) {
     if (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR))
         return FAIL(error, "it is not a regular file");
-    return !is_database(path) || FAIL(error, "it is a database");
+    if (is_database(path))
+        return FAIL(error, "it is a database");
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *inside = g_build_filename(folder, ".", NULL); // fails unless it is a folder
+    return access(inside, W_OK) == 0 || FAIL(error, "%s", g_strerror(errno));
+}
+
+static bool name_report(const char *path, GError **error) {
+    g_prefix_error(error, "cannot write the report to %s: ", path);
+    return false;
+}
+
+bool report_check_path(const char *path, GError **error) {
+    return check_replaceable(path, error) || name_report(path, error);
 }
 
 static bool write_page(const json_t *document, const char *path, GError **error) {
@@ -49,8 +64,6 @@ static bool write_page(const json_t *document, const char *path, GError **error)
 }
 
 bool report_write(const json_t *document, const char *path, GError **error) {
-    if (check_replaceable(path, error) && write_page(document, path, error))
-        return true;
-    g_prefix_error(error, "cannot write the report to %s: ", path);
-    return false;
+    return report_check_path(path, error) &&
+           (write_page(document, path, error) || name_report(path, error));
 }

@@ -1,5 +1,6 @@
 #include "vms/engine_name.h"
 
+#include "compiler/front/source.h"
 #include "compiler/isa/catalog.h"
 #include "compiler/support/suggest.h"
 #include "vms/defaults.h"
@@ -51,12 +52,18 @@ static const struct {
 
 static const char path_suffix[] = ".isa";
 
+static bool is_path(const char *name) {
+    g_autofree char *lower = g_ascii_strdown(name, -1);
+    return g_str_has_suffix(lower, path_suffix);
+}
+
 // A path may hold colons of its own.
 static size_t name_length(const char *text) {
-    if (g_str_has_suffix(text, path_suffix))
+    if (is_path(text))
         return strlen(text);
-    const char *end = g_strrstr(text, ".isa:");
-    return end ? (size_t)(end - text) + strlen(path_suffix) : strcspn(text, ":");
+    g_autofree char *lower = g_ascii_strdown(text, -1);
+    const char *end = g_strrstr(lower, ".isa:");
+    return end ? (size_t)(end - lower) + strlen(path_suffix) : strcspn(text, ":");
 }
 
 static bool reject_option(const Engine *engine, const char *word, GError **error) {
@@ -120,10 +127,22 @@ char *engine_read_name(Engine *engine, GError **error) {
                                            : g_strdup("");
 }
 
+// Lines that end in CR alone read as one line, whose first mistake says nothing of the cause.
+static Isa *load_file(const char *path, GError **error) {
+    g_autoptr(Sources) sources = sources_new();
+    const Source *source = sources_load(sources, path, error);
+    if (!source)
+        return NULL;
+    if (source->line_starts->len > 1 || !memchr(source->text, '\r', source->size))
+        return isa_parse(path, source->text, source->size, error);
+    (void)FAIL(error, "the lines of %s end in CR alone; save it with LF or CRLF", path);
+    return NULL;
+}
+
 Isa *engine_load_isa(const char *name, GError **error) {
     g_autofree char *shipped = catalog_path(name);
-    if (shipped || g_str_has_suffix(name, path_suffix))
-        return isa_load(name, error);
+    if (shipped || is_path(name))
+        return load_file(shipped ? shipped : name, error);
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_auto(GStrv) machines = catalog_names();
     g_strv_builder_addv(builder, (const char **)machines);
@@ -133,6 +152,8 @@ Isa *engine_load_isa(const char *name, GError **error) {
     g_autofree char *hint = suggest_hint(name, (const char *const *)names);
     if (g_strv_contains((const char *const *)names, name))
         (void)FAIL_USAGE(error, "%s runs no bytecode, so it has no ISA", name);
+    else if (strchr(name, ','))
+        (void)FAIL_USAGE(error, "one engine is wanted here, not the list '%s'", name);
     else
         (void)FAIL_USAGE(error, "unknown engine '%s'%s", name,
                          *hint ? hint

@@ -37,8 +37,13 @@ static bool add_training(GArray *training, const char *name, GError **error) {
     if (!workload)
         return false;
     g_autoptr(GPtrArray) cases = workload_cases(workload, false);
-    g_autoptr(Subject) subject = subject_new(workload, cases->pdata[0], NULL, error);
+    g_autoptr(Subject) subject = subject_without_input(workload, cases->pdata[0], error);
     if (!subject)
+        return false;
+    if (subject->program->reads_input && !workload_has_input(workload))
+        return FAIL(
+            error, "%s calls read(), so --train needs a workload script that gives it input", name);
+    if (!(subject->input = workload_input(workload, cases->pdata[0], error)))
         return false;
     TrainingProgram program = {g_steal_pointer(&subject->program), g_steal_pointer(&subject->input),
                                subject->memory_size};

@@ -11,7 +11,6 @@
 #include "runner/results/document.h"
 #include "runner/version.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <signal.h>
 #include <string.h>
@@ -84,9 +83,11 @@ static bool read_experiment(Session *session, char **operands, GError **error) {
     session->command = command_line((const char *const *)words);
     if (bench_given.html) {
         session->html = g_canonicalize_filename(bench_given.html, NULL);
-        g_autofree char *folder = g_path_get_dirname(session->html);
-        if (access(folder, W_OK) != 0)
-            return FAIL(error, "cannot write %s: %s", bench_given.html, g_strerror(errno));
+        g_autofree char *database = g_canonicalize_filename(store_options_path(), NULL);
+        if (g_str_equal(session->html, database))
+            return FAIL_USAGE(error, "--html names the database, %s", store_options_path());
+        if (!report_check_path(session->html, error))
+            return false;
     }
     return bench_options_shard(&session->plan.shard, &session->plan.shards, error);
 }

@@ -17,6 +17,11 @@ static const GOptionEntry options[] = {
 
 static ExitStatus run(char **operands, GError **error) {
     const char *path = output ? output : "report.html";
+    if (g_str_equal(path, "-")) {
+        (void)FAIL_USAGE(error,
+                         "a report goes to a file, not to standard output: name one with -o");
+        return STATUS_USAGE;
+    }
     g_autoptr(Store) store = store_open(store_options_path(), STORE_EXISTING, error);
     g_autoptr(json_t) document =
         store ? document_load(store, operands[0], baseline, DOCUMENT_FULL, error) : NULL;

@@ -30,6 +30,20 @@ static int64_t input_size(void) {
     return fstat(STDIN_FILENO, &status) == 0 && S_ISREG(status.st_mode) ? status.st_size : -1;
 }
 
+// The counts would take the place of the program or of its input.
+static bool check_stats_path(const char *program, GError **error) {
+    struct stat stats, other;
+    if (!given.stats || stat(given.stats, &stats) != 0 || !S_ISREG(stats.st_mode))
+        return true;
+    const char *const kept[] = {program, "/dev/stdin"};
+    for (unsigned i = 0; i < G_N_ELEMENTS(kept); i++)
+        if (stat(kept[i], &other) == 0 && other.st_dev == stats.st_dev &&
+            other.st_ino == stats.st_ino)
+            return FAIL_USAGE(error, "--stats would overwrite %s, the %s", given.stats,
+                              i ? "input" : "program");
+    return true;
+}
+
 // Written in place, so that the file may be /dev/stderr.
 static bool write_stats(const Executable *executable, const Profile *profile, GError **error) {
     json_t *totals = counts_totals(executable, profile);
@@ -70,7 +84,8 @@ static ExitStatus conclude(Trap trap, const Sandbox *sandbox, GError **error) {
 
 static ExitStatus run(char **operands, GError **error) {
     CompileOptions compile = {.memory_size = SANDBOX_DEFAULT_MEMORY, .input_size = input_size()};
-    if (!parse_memory_size(given.memory, &compile.memory_size, error))
+    if (!parse_memory_size(given.memory, &compile.memory_size, error) ||
+        !check_stats_path(operands[0], error))
         return STATUS_USAGE;
     g_autofree char *name = given.engine ? g_strdup(given.engine) : defaults_get("run");
     g_autoptr(Engine) engine = engine_options_open(name, error);

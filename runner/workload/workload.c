@@ -113,9 +113,10 @@ static void refuse_name(const char *name, GError **error) {
 
 Workload *workload_open(const char *name_or_path, const WorkloadOptions *options, GError **error) {
     double timeout = options && options->timeout > 0 ? options->timeout : WORKLOAD_DEFAULT_TIMEOUT;
-    if (g_str_has_suffix(name_or_path, ".vmc"))
+    g_autofree char *lower = g_ascii_strdown(name_or_path, -1);
+    if (g_str_has_suffix(lower, ".vmc"))
         return open_program(name_or_path, error);
-    if (g_str_has_suffix(name_or_path, ".lua"))
+    if (g_str_has_suffix(lower, ".lua"))
         return open_script(name_or_path, timeout, error);
     g_autofree char *shipped = workload_shipped_path(name_or_path);
     if (shipped)

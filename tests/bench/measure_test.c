@@ -37,6 +37,27 @@ Test(measure, the_four_machines_give_every_figure) {
     cr_expect_eq(strstr(bench.err, "No hardware counters: ") == NULL, is_measured);
 }
 
+Test(measure, a_report_that_cannot_be_written_is_refused_before_measuring) {
+    cli_write("folder/file", "");
+    cli_expect(0, cli_shell("printf 'SQLite format 3\\0' > other.db"));
+    static const char *const causes[][2] = {{"absent/out.html", "No such file"},
+                                            {"folder", "not a regular file"},
+                                            {"folder/file/out.html", "Not a directory"},
+                                            {"other.db", "it is a database"}};
+    for (unsigned i = 0; i < G_N_ELEMENTS(causes); i++)
+        cli_expect_text(cli_expect(1, cli_run("bench", "a.lua", "--html", causes[i][0])).err,
+                        causes[i][1]);
+    cli_expect(2, cli_run("bench", "a.lua", "--html", "vmduel.db"));
+    cr_expect(!g_file_test(cli_path("vmduel.db"), G_FILE_TEST_EXISTS));
+}
+
+Test(measure, a_workload_may_be_named_in_capitals) {
+    cli_expect_text(cli_expect(0, cli_shell("cp a.lua A.LUA; cp sum.vmc SUM.VMC; "
+                                            "vmduel bench --list A.LUA SUM.VMC"))
+                        .out,
+                    "SUM");
+}
+
 static json_t *open_blob(const json_t *document, const char *path) {
     cli_write("blob", field_text(cli_at(document, "blobs"), cli_text_at(document, path)));
     return cli_json(cli_shell("base64 -d blob | gunzip").out);

@@ -38,10 +38,23 @@ Test(engine_names, a_path_may_hold_colons) {
     cr_expect_eq(read_name("./12:30.isa:tail", "./12:30.isa").dispatch, DISPATCH_TAIL);
 }
 
+Test(engine_names, a_path_may_end_in_capitals) {
+    cr_expect_eq(read_name("12:30.ISA:goto", "12:30.ISA").dispatch, DISPATCH_GOTO);
+    cli_write("MINE.ISA", "isa mine from s8\n");
+    g_autoptr(Isa) isa = MUST(engine_load_isa, cli_path("MINE.ISA"));
+    cr_expect_str_eq(isa->name, "mine");
+}
+
+Test(engine_names, lines_that_end_in_cr_alone_are_named) {
+    cli_write("old.isa", "isa old from s8 // a comment would swallow the rest\rremove ROTL\r");
+    expect_refusal(cli_path("old.isa"), ERROR_INPUT, "end in CR alone; save it with LF or CRLF");
+}
+
 Test(engine_names, slips_get_a_suggestion) {
     expect_refusal("r23", ERROR_USAGE, "unknown engine 'r23'; did you mean");
     expect_refusal("nativ", ERROR_USAGE, "'native'");
     expect_refusal("./machine.txt", ERROR_USAGE, "a path must end in .isa");
+    expect_refusal("r32,s8", ERROR_USAGE, "one engine is wanted here");
     expect_refusal("", ERROR_USAGE, "unknown engine ''");
     expect_refusal("r32:nofuze", ERROR_USAGE, "unknown option 'nofuze' in the engine 'r32:nofuze'");
     expect_refusal("r32:gaurd", ERROR_USAGE, "'guard'");

@@ -40,6 +40,19 @@ Test(run, bad_input_exits_with_one) {
     cli_expect_text(cli_expect(1, cli_run("run", "none.vmc")).err, "none.vmc");
 }
 
+Test(run, stats_spare_the_program_and_its_input) {
+    cli_write("in", "kept");
+    cli_expect_text(cli_expect(2, cli_run("run", "cat.vmc", "--stats", "./cat.vmc")).err,
+                    "program");
+    cli_expect_text(cli_expect(2, cli_shell("vmduel run cat.vmc --stats in < in")).err, "input");
+    cr_expect_str_eq(cli_expect(0, cli_shell("vmduel run cat.vmc < in")).out, "kept");
+}
+
+Test(run, training_on_a_bare_program_that_reads_asks_for_a_script) {
+    cli_expect_text(cli_expect(1, cli_run("run", "far.vmc", "--train", "cat.vmc")).err,
+                    "--train needs a workload script");
+}
+
 Test(run, stats_count_the_guests_work) {
     cli_expect(0, cli_run("run", "far.vmc", "--stats", "stats.json"));
     json_t *stats = cli_json(cli_read("stats.json"));

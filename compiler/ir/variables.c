@@ -1,10 +1,14 @@
-// Cytron's placement at iterated dominance frontiers, pruned by liveness, one variable at a time.
-// Each costs time in proportion to its own live range.
+// Cytron's placement at iterated dominance frontiers, one variable at a time. A phi is made only
+// when a read needs it, so a variable costs its accesses and joins, however far apart they are.
 #include "compiler/ir/variables.h"
 
 #include "compiler/ir/analyse.h"
 #include "compiler/ir/edit.h"
+#include "compiler/ir/territories.h"
 #include "compiler/ir/tidy.h"
+
+// Liveness is followed through this many blocks.
+enum { SHORT_RANGE = 256 };
 
 typedef struct Access {
     IrBlock *block;
@@ -25,8 +29,8 @@ typedef struct Frontier {
 // What a block knows of the variable in hand. Each stamp says which variable that was.
 typedef struct {
     Frontier *frontier;
-    uint32_t written, live, entered;
-    IrValue *at_start, *at_end;
+    uint32_t written, live, merges;
+    IrValue *phi, *at_end;
 } BlockState;
 
 struct IrVariables {
@@ -34,9 +38,13 @@ struct IrVariables {
     Arena *arena;
     GArray *items; // of Variable
     BlockState *blocks;
-    IrBlock **work; // has room for each block twice
-    IrValue **phis;
+    IrBlock **work; // has room for each block
+
+    // Of the variable in hand.
     uint32_t stamp;
+    IrTerritories *territories; // of the blocks that write or merge it
+    IrValue **empty_phis;       // they have no operands yet
+    uint32_t empty_count;
 };
 
 IrVariables *ir_variables_new(IrFunction *function) {
@@ -122,67 +130,68 @@ static void make_live(IrVariables *variables, IrBlock *block, uint32_t *count) {
     }
 }
 
-static void find_live_blocks(IrVariables *variables, const Variable *variable) {
+// Marks the blocks at whose start the variable is live. It gives up if they are many.
+static bool find_live_blocks(IrVariables *variables, const Variable *variable) {
     uint32_t count = 0;
     for (const Access *read = variable->reads; read; read = read->next)
         if (reads_start(variables, read))
             make_live(variables, read->block, &count);
-    while (count) {
-        const IrBlock *block = variables->work[--count];
+    for (uint32_t next = 0; next < count; next++) {
+        const IrBlock *block = variables->work[next];
+        if (count + block->predecessor_count > SHORT_RANGE)
+            return false;
         for (uint32_t i = 0; i < block->predecessor_count; i++)
             if (!is_written(variables, block->predecessors[i]))
                 make_live(variables, block->predecessors[i], &count);
     }
+    return true;
 }
 
-// Gives the number of new phis, which are in `phis` and have no operands yet.
-static uint32_t place_phis(IrVariables *variables, const Variable *variable) {
-    uint32_t count = 0, phi_count = 0;
+// Lists in `work` the blocks that write the variable or may merge it, and gives their number.
+// Where liveness is known, it saves following the frontiers far past the last read.
+static uint32_t find_definitions(IrVariables *variables, const Variable *variable) {
+    bool is_short = find_live_blocks(variables, variable);
+    uint32_t count = 0;
     for (const Access *write = variable->writes; write; write = write->next)
         if (write->block->id != IR_UNREACHABLE)
             variables->work[count++] = write->block;
-    while (count) {
-        const Frontier *entry = variables->blocks[variables->work[--count]->id].frontier;
+    for (uint32_t next = 0; next < count; next++) {
+        const Frontier *entry = variables->blocks[variables->work[next]->id].frontier;
         for (; entry; entry = entry->next) {
-            IrBlock *join = entry->join;
-            BlockState *state = &variables->blocks[join->id];
-            if (state->live != variables->stamp || state->entered == variables->stamp)
+            BlockState *state = &variables->blocks[entry->join->id];
+            if (state->merges == variables->stamp || (is_short && state->live != variables->stamp))
                 continue;
-            state->entered = variables->stamp;
-            state->at_start = ir_phi_new(variables->function, join, join->first->position);
-            variables->phis[phi_count++] = state->at_start;
-            variables->work[count++] = join;
+            state->merges = variables->stamp;
+            state->phi = NULL;
+            if (!is_written(variables, entry->join))
+                variables->work[count++] = entry->join;
         }
     }
-    return phi_count;
+    return count;
 }
 
-// Climbs the dominator tree to a phi or a write, and remembers the answer on the way.
-static IrValue *value_at_start(IrVariables *variables, IrBlock *block) {
-    uint32_t count = 0;
-    IrValue *value = NULL;
-    for (; block && !value; block = block->dominator) {
-        if (variables->blocks[block->id].entered == variables->stamp) {
-            value = variables->blocks[block->id].at_start;
-            break;
-        }
-        variables->work[count++] = block;
-        if (!block->dominator)
-            value = ir_constant(variables->function, 0);
-        else if (is_written(variables, block->dominator))
-            value = variables->blocks[block->dominator->id].at_end;
+static IrValue *phi_at(IrVariables *variables, IrBlock *join) {
+    BlockState *state = &variables->blocks[join->id];
+    if (!state->phi) {
+        state->phi = ir_phi_new(variables->function, join, join->first->position);
+        variables->empty_phis[variables->empty_count++] = state->phi;
     }
-    while (count) {
-        BlockState *state = &variables->blocks[variables->work[--count]->id];
-        state->entered = variables->stamp;
-        state->at_start = value;
-    }
-    return value;
+    return state->phi;
 }
 
+// `block` is NULL for what precedes the entry.
 static IrValue *value_at_end(IrVariables *variables, IrBlock *block) {
-    return is_written(variables, block) ? variables->blocks[block->id].at_end
-                                        : value_at_start(variables, block);
+    IrBlock *owner = block ? ir_territories_owner(variables->territories, block) : NULL;
+    if (!owner)
+        return ir_constant(variables->function, 0);
+    return is_written(variables, owner) ? variables->blocks[owner->id].at_end
+                                        : phi_at(variables, owner);
+}
+
+static IrValue *value_at_start(IrVariables *variables, IrBlock *block) {
+    return variables->blocks[block->id].merges == variables->stamp
+               ? phi_at(variables, block)
+               : value_at_end(variables, block->dominator);
 }
 
 // Most variables are written once, above all their reads.
@@ -212,25 +221,27 @@ static void resolve(IrVariables *variables, const Variable *variable) {
             range = ir_range_union(range, ir_resolve(write->value)->range);
         }
     }
-    find_live_blocks(variables, variable);
-    for (uint32_t count = place_phis(variables, variable); count-- > 0;) {
-        IrValue *phi = variables->phis[count];
-        phi->range = range;
-        for (uint32_t i = 0; i < phi->operand_count; i++)
-            phi->operands[i] = value_at_end(variables, phi->block->predecessors[i]);
-    }
+    ir_territories_divide(variables->territories, variables->work,
+                          find_definitions(variables, variable));
     for (const Access *read = variable->reads; read; read = read->next)
         if (read->block->id != IR_UNREACHABLE)
             read->value->replacement =
                 (read->is_last ? value_at_end : value_at_start)(variables, read->block);
+    while (variables->empty_count) {
+        IrValue *phi = variables->empty_phis[--variables->empty_count];
+        phi->range = range;
+        for (uint32_t i = 0; i < phi->operand_count; i++)
+            phi->operands[i] = value_at_end(variables, phi->block->predecessors[i]);
+    }
 }
 
 void ir_variables_finish(IrVariables *variables) {
     ir_analyse(variables->function);
     uint32_t block_count = variables->function->block_count;
     variables->blocks = ARENA_NEW(variables->arena, BlockState, block_count);
-    variables->work = ARENA_NEW(variables->arena, IrBlock *, 2 * block_count);
-    variables->phis = ARENA_NEW(variables->arena, IrValue *, block_count);
+    variables->work = ARENA_NEW(variables->arena, IrBlock *, block_count);
+    variables->territories = ir_territories_new(variables->arena, block_count);
+    variables->empty_phis = ARENA_NEW(variables->arena, IrValue *, block_count);
     find_frontiers(variables);
     for (uint32_t i = 0; i < variables->items->len; i++)
         resolve(variables, variable_at(variables, i));

@@ -4,10 +4,14 @@
 
 Numbers numbers_new(const IrFunction *function) {
     uint32_t room = 2U << g_bit_storage(function->value_count + 8);
-    return (Numbers){g_new0(IrValue *, room), room - 1, 0};
+    return (Numbers){.firsts = g_new0(IrValue *, function->value_count),
+                     .first_count = function->value_count,
+                     .slots = g_new0(IrValue *, room),
+                     .mask = room - 1};
 }
 
 void numbers_free(Numbers *numbers) {
+    g_free(numbers->firsts);
     g_free(numbers->slots);
 }
 
@@ -18,7 +22,11 @@ static bool computes(const IrValue *value, Op op, const IrValue *a, const IrValu
 }
 
 static IrValue **find_slot(const Numbers *numbers, Op op, const IrValue *a, const IrValue *b) {
-    uint64_t key = (uint64_t)MIN(a->id, b->id) << 29 ^ (uint64_t)MAX(a->id, b->id) << 4 ^ op;
+    uint32_t newer = MAX(a->id, b->id);
+    if (newer < numbers->first_count &&
+        (!numbers->firsts[newer] || computes(numbers->firsts[newer], op, a, b)))
+        return &numbers->firsts[newer];
+    uint64_t key = (uint64_t)MIN(a->id, b->id) << 29 ^ (uint64_t)newer << 4 ^ op;
     uint32_t index = (uint32_t)(key * UINT64_C(0x9e3779b97f4a7c15) >> 32) & numbers->mask;
     while (numbers->slots[index] && !computes(numbers->slots[index], op, a, b))
         index = (index + 1) & numbers->mask;

@@ -31,23 +31,26 @@ typedef struct {
     uint32_t low, high, bits;
 } IrRange;
 
-// An instruction, and the value that it computes.
+// An instruction, and the value that it computes. The fields are laid out to leave no gaps.
 struct IrValue {
-    IrKind kind;
-    Op op;
-    uint32_t id; // below the function's value_count
-    uint32_t number;
-    uint32_t point;
+    IrKind kind : 8;
+    Op op : 8;
+    bool feeds_phi;    // as exact as the count of uses
+    uint32_t id;       // below the function's value_count
     uint32_t position; // in the program's source; 0 if it has none
-    IrFunction *callee;
+    IrRange range;
+    union {
+        IrFunction *callee;
+        struct {
+            uint32_t number, point;
+        };
+    };
     uint32_t operand_count;
     uint32_t use_count; // exact between passes, except for a constant
     IrValue **operands;
     IrBlock *block;
     IrValue *previous, *next;
     IrValue *replacement; // within a pass: what its users are to use instead
-    IrRange range;
-    bool feeds_phi; // as exact as the count of uses
 };
 
 // A natural loop.

@@ -2,9 +2,11 @@
 
 #include "compiler/ir/analyse.h"
 
+enum { WAYS = 4 };
+
 Numbers numbers_new(const IrFunction *function) {
     uint32_t room = 2U << g_bit_storage(function->value_count + 8);
-    return (Numbers){.firsts = g_new0(IrValue *, function->value_count),
+    return (Numbers){.firsts = g_new0(IrValue *, (size_t)WAYS * function->value_count),
                      .first_count = function->value_count,
                      .slots = g_new0(IrValue *, room),
                      .mask = room - 1};
@@ -23,9 +25,11 @@ static bool computes(const IrValue *value, Op op, const IrValue *a, const IrValu
 
 static IrValue **find_slot(const Numbers *numbers, Op op, const IrValue *a, const IrValue *b) {
     uint32_t newer = MAX(a->id, b->id);
-    if (newer < numbers->first_count &&
-        (!numbers->firsts[newer] || computes(numbers->firsts[newer], op, a, b)))
-        return &numbers->firsts[newer];
+    for (size_t way = 0; newer < numbers->first_count && way < WAYS; way++) {
+        IrValue **slot = &numbers->firsts[(size_t)WAYS * newer + way];
+        if (!*slot || computes(*slot, op, a, b))
+            return slot;
+    }
     uint64_t key = (uint64_t)MIN(a->id, b->id) << 29 ^ (uint64_t)newer << 4 ^ op;
     uint32_t index = (uint32_t)(key * UINT64_C(0x9e3779b97f4a7c15) >> 32) & numbers->mask;
     while (numbers->slots[index] && !computes(numbers->slots[index], op, a, b))

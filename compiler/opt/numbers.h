@@ -4,8 +4,8 @@
 #include "compiler/ir/ir.h"
 
 typedef struct {
-    // Most values have one user, which is kept here under its newer operand's id. A walk then
-    // reads the table in order, where hashing alone would miss the cache in a large function.
+    // The first few operations on each value are kept under the id of their newer operand. A walk
+    // then reads the table in order, where hashing alone would miss the cache in a large function.
     IrValue **firsts;
     uint32_t first_count;
     IrValue **slots;

@@ -96,6 +96,7 @@ struct IrFunction {
     IrValue **constants; // a hash table, so that equal constants are one value
     uint32_t constant_count, constant_room;
     bool is_ordered, is_analysed; // editing an edge clears both
+    uint64_t idle_passes; // the optimiser's set of those that found nothing since the last change
 };
 
 // As the optimiser leaves it at any level, every block is reachable, ids and loops are up to

@@ -89,6 +89,7 @@ static void note_call(IrFunction *function, IrValue *call) {
 
 void ir_tidy(IrFunction *function) {
     function->call_count = 0;
+    function->idle_passes = 0;
     ir_order_blocks(function);
     while (remove_needless_phis(function))
         continue;

@@ -4,6 +4,8 @@
 #include "compiler/opt/passes.h"
 #include "compiler/opt/range.h"
 
+#include <string.h>
+
 // A value's range from before a branch narrowed it.
 typedef struct {
     IrValue *value;
@@ -50,6 +52,14 @@ static uint32_t count_entries(const IrBlock *block, uint32_t *edge) {
     return count;
 }
 
+// A narrower range is not a change that needs tidying, but it may give any pass more to do.
+static void narrow(Folder *folder, IrValue *value, IrRange range) {
+    range = range_intersection(range, value->range);
+    if (memcmp(&range, &value->range, sizeof range) != 0)
+        folder->algebra.function->idle_passes = 0;
+    value->range = range;
+}
+
 // A back edge brings the range that the last walk found, so each walk can improve on it.
 static IrValue *fold_phi(Folder *folder, IrValue *phi) {
     IrValue *sole = ir_phi_sole_operand(phi);
@@ -62,8 +72,9 @@ static IrValue *fold_phi(Folder *folder, IrValue *phi) {
                                range_on_edge(operand, operand->range, phi->block->predecessors[i],
                                              phi->block->predecessor_slots[i]));
     }
-    phi->range = range = range_intersection(range, phi->range);
-    return range_is_single(range) ? ir_constant(folder->algebra.function, range.low) : NULL;
+    narrow(folder, phi, range);
+    return range_is_single(phi->range) ? ir_constant(folder->algebra.function, phi->range.low)
+                                       : NULL;
 }
 
 static void set_operand(Folder *folder, IrValue *value, uint32_t index, IrValue *operand) {
@@ -89,7 +100,7 @@ static IrValue *fold_operation(Folder *folder, IrValue *value) {
         uint32_t wanted = value->op == OP_STORE16 ? UINT16_MAX : UINT8_MAX;
         set_operand(folder, value, last, algebra_narrow(algebra, ir_operand(value, last), wanted));
     }
-    value->range = range_intersection(range_of_value(value), value->range);
+    narrow(folder, value, range_of_value(value));
     return NULL;
 }
 

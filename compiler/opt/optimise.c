@@ -102,10 +102,27 @@ static bool is_on(const Pass *pass, const OptOptions *options) {
            (pass->levels == ALWAYS || g_strcmp0(pass->name, options->skip) != 0);
 }
 
+G_STATIC_ASSERT(G_N_ELEMENTS(passes) <= 64);
+
+// All the runs of one pass share a bit.
+static uint64_t bit_of(const Pass *pass) {
+    const Pass *first = passes;
+    while (first->on_function != pass->on_function)
+        first++;
+    return UINT64_C(1) << (first - passes);
+}
+
+// A pass that found nothing to do is not run again until the function changes.
 static void run_on_functions(const Pass *pass, IrProgram *program, uint32_t first, uint32_t end) {
-    for (uint32_t id = first; id < end; id++)
-        if (pass->on_function(program, program->functions[id]))
-            ir_tidy(program->functions[id]);
+    uint64_t bit = bit_of(pass);
+    for (uint32_t id = first; id < end; id++) {
+        IrFunction *function = program->functions[id];
+        if (function->idle_passes & bit)
+            continue;
+        function->idle_passes |= bit;
+        if (pass->on_function(program, function))
+            ir_tidy(function);
+    }
 }
 
 // Takes a batch of functions at a time through all the passes from `first` up to `end`.

@@ -3,6 +3,8 @@
 #include "compiler/ir/edit.h"
 #include "compiler/ir/tidy.h"
 #include "compiler/ir/variables.h"
+#include "compiler/support/error.h"
+#include "compiler/support/limits.h"
 
 typedef struct {
     IrBlock *on_break, *on_continue;
@@ -267,7 +269,7 @@ static void statements(Builder *builder, const Statement *statement) {
     }
 }
 
-static void build_function(IrFunction **functions, const Function *source) {
+static bool build_function(IrFunction **functions, const Function *source, GError **error) {
     IrFunction *function = functions[source->id];
     Builder builder = {functions, function, ir_variables_new(function), function->blocks[0], {0}};
     ir_variables_add(builder.variables, source->local_count);
@@ -275,13 +277,19 @@ static void build_function(IrFunction **functions, const Function *source) {
         assign(&builder, parameter->number, parameter);
     statements(&builder, source->body);
     return_from_function(&builder, NULL, source->end_position);
-    ir_variables_finish(builder.variables);
+    if (!ir_variables_finish_within(builder.variables, LIMIT_PHI_OPERANDS))
+        return FAIL(
+            error,
+            "%s() changes too many variables on too many branches: the limit on variables "
+            "times the paths that merge them is %d; split it, or keep the values in an array",
+            function->name, LIMIT_PHI_OPERANDS);
     ir_tidy(function);
+    return true;
 }
 
-IrProgram *ir_build(const Program *program) {
+IrProgram *ir_build(const Program *program, GError **error) {
     Arena *arena = arena_new();
-    IrProgram *result = ARENA_NEW(arena, IrProgram, 1);
+    g_autoptr(IrProgram) result = ARENA_NEW(arena, IrProgram, 1);
     result->arena = arena;
     result->statics_size = program->statics_size;
     result->functions = ARENA_NEW(arena, IrFunction *, program->function_count);
@@ -296,8 +304,8 @@ IrProgram *ir_build(const Program *program) {
         result->functions[result->function_count++] = functions[i];
     }
     for (uint32_t i = 0; i < program->function_count; i++)
-        if (functions[i])
-            build_function(functions, program->functions[i]);
+        if (functions[i] && !build_function(functions, program->functions[i], error))
+            return NULL;
     result->main = functions[program->main->id];
-    return result;
+    return g_steal_pointer(&result);
 }

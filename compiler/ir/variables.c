@@ -38,7 +38,8 @@ struct IrVariables {
     Arena *arena;
     GArray *items; // of Variable
     BlockState *blocks;
-    IrBlock **work; // has room for each block
+    IrBlock **work;         // has room for each block
+    uint64_t operand_count; // of all the phis made
 
     // Of the variable in hand.
     uint32_t stamp;
@@ -175,6 +176,7 @@ static IrValue *phi_at(IrVariables *variables, IrBlock *join) {
     if (!state->phi) {
         state->phi = ir_phi_new(variables->function, join, join->first->position);
         variables->empty_phis[variables->empty_count++] = state->phi;
+        variables->operand_count += join->predecessor_count;
     }
     return state->phi;
 }
@@ -235,7 +237,7 @@ static void resolve(IrVariables *variables, const Variable *variable) {
     }
 }
 
-void ir_variables_finish(IrVariables *variables) {
+bool ir_variables_finish_within(IrVariables *variables, uint64_t operand_limit) {
     ir_analyse(variables->function);
     uint32_t block_count = variables->function->block_count;
     variables->blocks = ARENA_NEW(variables->arena, BlockState, block_count);
@@ -243,8 +245,16 @@ void ir_variables_finish(IrVariables *variables) {
     variables->territories = ir_territories_new(variables->arena, block_count);
     variables->empty_phis = ARENA_NEW(variables->arena, IrValue *, block_count);
     find_frontiers(variables);
-    for (uint32_t i = 0; i < variables->items->len; i++)
+    bool fits = true;
+    for (uint32_t i = 0; fits && i < variables->items->len; i++) {
         resolve(variables, variable_at(variables, i));
+        fits = variables->operand_count <= operand_limit;
+    }
     g_array_unref(variables->items);
     arena_free(variables->arena);
+    return fits;
+}
+
+void ir_variables_finish(IrVariables *variables) {
+    ir_variables_finish_within(variables, UINT64_MAX);
 }

@@ -172,7 +172,9 @@ IrProgram *ir_compile(const Program *program, const OptOptions *options, GError 
     if (!check_pass_name(options->skip, options->level, error) ||
         !check_pass_name(options->dump_after, options->level, error))
         return NULL;
-    g_autoptr(IrProgram) result = ir_build(program);
+    g_autoptr(IrProgram) result = ir_build(program, error);
+    if (!result)
+        return NULL;
     for (const Pass *pass = passes, *next; pass < passes + G_N_ELEMENTS(passes); pass = next) {
         next = pass + 1;
         if (!is_on(pass, options))

@@ -7,6 +7,7 @@ enum {
     LIMIT_EXPANSION = 2000000, // tokens that expanding generators adds to a program
     LIMIT_PARAMETERS = 255,
     LIMIT_FRAME_SLOTS = 65535,
-    LIMIT_LIVE_PAIRS = 100000000, // of a value and a block that it outlives, in one function
+    LIMIT_LIVE_PAIRS = 100000000,  // of a value and a block that it outlives, in one function
+    LIMIT_PHI_OPERANDS = 20000000, // in one function, as it is built
     LIMIT_CODE_UNITS = 1 << 23,
 };

@@ -23,16 +23,18 @@ const char *const *native_flags(const Engine *engine) {
 }
 
 static char *make_source(const Engine *engine, const Program *program,
-                         const CompileOptions *options, Phases *phases) {
+                         const CompileOptions *options, Phases *phases, GError **error) {
     g_autoptr(IrProgram) ir =
-        ir_compile(program, &(OptOptions){.level = engine->level, .phases = phases}, NULL);
+        ir_compile(program, &(OptOptions){.level = engine->level, .phases = phases}, error);
+    if (!ir)
+        return NULL;
     char *source = native_emit(ir, options->memory_size, PRELUDE);
     phases_mark(phases, "emit C");
     return source;
 }
 
 char *native_source(const Engine *engine, const Program *program, const CompileOptions *options) {
-    return make_source(engine, program, options, NULL);
+    return make_source(engine, program, options, NULL, NULL);
 }
 
 // Finding a module in the cache is not compiling it, so the first build's time is kept beside it.
@@ -61,7 +63,9 @@ bool native_prepare(Executable *executable, const CompileOptions *options, GErro
     const Engine *engine = executable->engine;
     Phases *phases = &executable->phases;
     phases_start(phases);
-    g_autofree char *source = make_source(engine, executable->program, options, phases);
+    g_autofree char *source = make_source(engine, executable->program, options, phases, error);
+    if (!source)
+        return false;
     ModuleRecipe recipe = {
         .compiler = engine->compiler,
         .label = "native",

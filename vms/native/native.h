@@ -9,5 +9,5 @@ bool native_prepare(Executable *executable, const CompileOptions *options, GErro
 // The host compiler's flags, NULL-terminated.
 const char *const *native_flags(const Engine *engine);
 
-// The C that the engine compiles for this program.
+// The C that the engine compiles for this program, which it must have accepted.
 char *native_source(const Engine *engine, const Program *program, const CompileOptions *options);

@@ -154,6 +154,8 @@ Isa *engine_load_isa(const char *name, GError **error) {
         (void)FAIL_USAGE(error, "%s runs no bytecode, so it has no ISA", name);
     else if (strchr(name, ','))
         (void)FAIL_USAGE(error, "one engine is wanted here, not the list '%s'", name);
+    else if (name[name_length(name)] == ':')
+        (void)FAIL_USAGE(error, "an ISA is wanted here, without the options in '%s'", name);
     else
         (void)FAIL_USAGE(error, "unknown engine '%s'%s", name,
                          *hint ? hint

@@ -62,6 +62,10 @@ Test(engine_names, slips_get_a_suggestion) {
     expect_refusal("./absent.isa:goto", ERROR_INPUT, "cannot read ./absent.isa");
 }
 
+Test(engine_names, a_description_has_no_options) {
+    cli_expect_text(cli_expect(2, cli_run("isa", "source", "r32:goto")).err, "without the options");
+}
+
 Test(engine_names, options_must_agree_and_apply) {
     expect_refusal("r32:goto:tail", ERROR_USAGE, "asks for both 'goto' and 'tail'");
     expect_refusal("r32:O0:O2", ERROR_USAGE, "asks for both 'O0' and 'O2'");

@@ -1,5 +1,8 @@
 #include "runner/results/doubts.h"
 
+#include "compiler/front/front.h"
+#include "compiler/support/paths.h"
+#include "runner/measure/identity.h"
 #include "runner/results/ratios.h"
 
 #include <inttypes.h>
@@ -110,6 +113,28 @@ static void doubt_sharing(const StoredRun *run, json_t *doubts) {
                   100 * sum / count);
 }
 
+static bool is_shipped_training(const json_t *row) {
+    g_autofree char *relative =
+        g_strdup_printf("workloads/training/%s.vmc", field_text(row, "workload"));
+    g_autofree char *path = paths_data(relative);
+    g_autoptr(Program) program = program_load(path, NULL);
+    if (!program)
+        return false;
+    Hash hash = hash_of_program(program);
+    return g_strcmp0(hash.text, field_text(row, "source_hash")) == 0;
+}
+
+static void doubt_shipped_training(const StoredRun *run, json_t *doubts) {
+    g_autoptr(json_t) names = json_array();
+    FOR_EACH (row, run->cases)
+        if (is_shipped_training(row))
+            json_array_append(names, json_object_get(row, "workload"));
+    g_autofree char *list = values_join(names, ", ");
+    if (*list)
+        ADD_DOUBT(doubts, "The shipped training set includes %s; that flatters any fused engine.",
+                  list);
+}
+
 static void doubt_settings(const StoredRun *run, json_t *doubts) {
     const json_t *settings = json_object_get(run->row, "settings");
     g_autofree char *training = values_join(json_object_get(settings, "training"), ", ");
@@ -123,6 +148,8 @@ static void doubt_settings(const StoredRun *run, json_t *doubts) {
                   "Fusions were mined on %s (--train), not on the shipped training set; that "
                   "flatters any result on those programs.",
                   training);
+    else
+        doubt_shipped_training(run, doubts);
     if (json_is_true(json_object_get(settings, "quick")))
         ADD_DOUBT(doubts, "This is a quick run, of small cases and few trials.");
     if (run->rounds == 1)

@@ -176,6 +176,16 @@ Test(measure, it_pins_within_the_allowed_cpus) {
     cli_expect_text(cli_expect(1, cli_run("bench", "a.lua", "--cpu", "1000")).err, "cannot pin");
 }
 
+Test(measure, a_program_of_the_training_set_is_declared) {
+    const char *program = cli_source_path("workloads/training/lz77.vmc");
+    static const char doubt[] = "The shipped training set includes lz77";
+    CliResult trained = cli_shell("vmduel bench '%s' --input a.lua --on r32" BRIEFLY, program);
+    cli_expect_text(cli_expect(0, trained).err, doubt);
+    CliResult namesake =
+        cli_shell("cp sum.vmc lz77.vmc; vmduel bench lz77.vmc --input a.lua --on r32" BRIEFLY);
+    cr_expect_null(strstr(cli_expect(0, namesake).err, doubt));
+}
+
 Test(measure, other_training_is_used_and_declared) {
     CliResult bench = cli_expect(0, cli_shell("vmduel bench a.lua --on r32 --train b.lua" BRIEFLY));
     cli_expect_text(bench.err, "Fusions were mined on b.lua");

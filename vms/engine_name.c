@@ -127,22 +127,10 @@ char *engine_read_name(Engine *engine, GError **error) {
                                            : g_strdup("");
 }
 
-// Lines that end in CR alone read as one line, whose first mistake says nothing of the cause.
-static Isa *load_file(const char *path, GError **error) {
-    g_autoptr(Sources) sources = sources_new();
-    const Source *source = sources_load(sources, path, error);
-    if (!source)
-        return NULL;
-    if (source->line_starts->len > 1 || !memchr(source->text, '\r', source->size))
-        return isa_parse(path, source->text, source->size, error);
-    (void)FAIL(error, "the lines of %s end in CR alone; save it with LF or CRLF", path);
-    return NULL;
-}
-
 Isa *engine_load_isa(const char *name, GError **error) {
     g_autofree char *shipped = catalog_path(name);
     if (shipped || is_path(name))
-        return load_file(shipped ? shipped : name, error);
+        return isa_load(name, error);
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_auto(GStrv) machines = catalog_names();
     g_strv_builder_addv(builder, (const char **)machines);

@@ -5,7 +5,6 @@
 #include "vms/mine/mine.h"
 
 static bool add_mined_rows(Engine *engine, GError **error) {
-    target_expect_mining(engine->interpreter->target);
     g_autoptr(GBytes) rows = mine_rows_cached(engine, error);
     Isa *fused = rows ? isa_add_mined(engine->isa, g_bytes_get_data(rows, NULL), error) : NULL;
     if (!fused)

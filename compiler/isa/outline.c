@@ -182,6 +182,10 @@ static bool read_line(Outline *outline, const Source *source, uint32_t start, ui
 
 // A line runs from its first token to its last, which leaves out comments of either kind.
 static bool read_file(Outline *outline, const Source *source, unsigned generation, GError **error) {
+    // Such a file would read as one line, whose first mistake says nothing of the cause.
+    if (source->line_starts->len == 1 && memchr(source->text, '\r', source->size))
+        return FAIL(error, "the lines of %s end in CR alone; save it with LF or CRLF",
+                    source->name);
     Lexer lexer = lexer_start(outline->sources, source, 0, source->size);
     Token token;
     if (!lexer_next(&lexer, &token, error))

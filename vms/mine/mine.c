@@ -3,7 +3,7 @@
 #include "compiler/back/backend.h"
 #include "compiler/back/combine.h"
 #include "compiler/back/compose.h"
-#include "vms/interpreter.h"
+
 #include "vms/mine/cover.h"
 #include "vms/mine/training.h"
 #include "vms/mine/widths.h"
@@ -228,7 +228,10 @@ static void clear_candidate(void *item) {
 }
 
 char *mine_rows(const Engine *engine, GError **error) {
-    const Target *target = engine->interpreter->target;
+    g_autoptr(Target) target = target_new(engine->isa, error);
+    if (!target)
+        return NULL;
+    target_expect_mining(target);
     const Isa *isa = target->isa;
     g_autoptr(GArray) candidates = g_array_new(false, false, sizeof(Candidate));
     g_array_set_clear_func(candidates, clear_candidate);

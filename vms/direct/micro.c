@@ -1,6 +1,7 @@
 #include "vms/direct/micro.h"
 
 #include "compiler/isa/match.h"
+#include "vms/direct/constants.h"
 #include "vms/direct/place.h"
 
 typedef struct {
@@ -282,6 +283,7 @@ static void load_function(MicroCode *code, Splitter *splitter, uint32_t index) {
     for (Micro *micro = micros; micro < end; micro++)
         if (token_has_target(micro->token) && micro->token.action != ACTION_CALL)
             micro->target = code->starts[micro->target];
+    constants_propagate(micros, splitter->micros->len);
     code->windows[index] = place_operands(micros, splitter->micros->len, splitter->places);
     for (Micro *micro = micros; micro < end; micro++)
         if (token_has_target(micro->token) && micro->token.action != ACTION_CALL)

@@ -325,11 +325,10 @@ static void read_control(Reader *reader) {
 // A field that the effect ignores could not be chosen, and is most likely a slip.
 static void check_fields_used(Reader *reader) {
     Row *row = reader->row;
-    uint8_t uses[EFFECT_NODES];
-    effect_count_uses(reader->effect, uses);
+    effect_count_uses(reader->effect, row->uses);
     for (unsigned i = 0; i < reader->effect->node_count; i++) {
         const EffectNode *node = &reader->effect->nodes[i];
-        if (node->kind == NODE_FIELD && !uses[i])
+        if (node->kind == NODE_FIELD && !row->uses[i])
             parser_fail(reader->parser, row->position, "%s reads a value and does nothing with it",
                         row->name);
     }

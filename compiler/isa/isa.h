@@ -84,6 +84,7 @@ typedef struct {
     unsigned field_count;
     Field fields[ROW_FIELDS];
     Effect effect;
+    uint8_t uses[EFFECT_NODES]; // of each of its nodes, as effect_count_uses gives them
 } Row;
 
 typedef struct IsaIndex IsaIndex;

@@ -173,14 +173,14 @@ static void split_instruction(Splitter *splitter, const BytecodeInstruction *ins
         operands[i] = row->fields[i].kind == FIELD_ACCUMULATOR
                           ? splitter->places.accumulator
                           : bytecode_operand(splitter->bytecode, instruction, i);
-    uint8_t uses[EFFECT_NODES];
-    effect_count_uses(effect, uses);
-    Source sources[EFFECT_NODES] = {none};
+
+    Source sources[EFFECT_NODES];
     bool writes_early = effect->write_count > 1 ||
                         (effect->write_count && effect->writes[0].node + 1 != effect->node_count) ||
                         (effect->write_count && effect->value != EFFECT_NONE);
     for (unsigned i = 0; i < effect->node_count; i++) {
         const EffectNode *node = &effect->nodes[i];
+        sources[i] = none;
         if (node->kind == NODE_OPERATION)
             continue;
         sources[i] = (Source){node->fixed ? WHERE_CONSTANT : WHERE_MEMORY,
@@ -192,8 +192,9 @@ static void split_instruction(Splitter *splitter, const BytecodeInstruction *ins
     }
     for (unsigned i = 0; i < effect->node_count; i++) {
         const EffectNode *node = &effect->nodes[i];
-        bool is_test = effect->control == CONTROL_BRANCH && i == effect->value && uses[i] == 1;
-        if (node->kind == NODE_OPERATION && !is_test && (uses[i] || op_is(node->op, OP_ORDERED))) {
+        bool is_test = effect->control == CONTROL_BRANCH && i == effect->value && row->uses[i] == 1;
+        if (node->kind == NODE_OPERATION && !is_test &&
+            (row->uses[i] || op_is(node->op, OP_ORDERED))) {
             unsigned arity = op_table[node->op].arity;
             sources[i] = operate(splitter, node->op, arity > 0 ? sources[node->operands[0]] : none,
                                  arity > 1 ? sources[node->operands[1]] : none, scratch + i);

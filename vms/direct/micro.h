@@ -70,6 +70,8 @@ static inline bool where_is_slot(Where where) {
 // Operands that commute have one order: the last result, the spare, the slot that the operation
 // also writes, other slots, a constant. The flags say which operands are that slot.
 static inline bool token_wants_swap(Token token, bool first_is_result, bool second_is_result) {
+    if (token.action >= ACTION_MOVE || !op_is(token_op(token), OP_COMMUTES))
+        return false;
     unsigned ranks[2];
     for (unsigned i = 0; i < 2; i++) {
         unsigned where = token.where[MICRO_FIRST + i];
@@ -77,7 +79,7 @@ static inline bool token_wants_swap(Token token, bool first_is_result, bool seco
                    : where_is_slot(where)                   ? WHERE_MEMORY
                                                             : where;
     }
-    return token.action < ACTION_MOVE && op_is(token_op(token), OP_COMMUTES) && ranks[0] > ranks[1];
+    return ranks[0] > ranks[1];
 }
 
 // Puts them in that order.

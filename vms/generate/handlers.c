@@ -94,12 +94,11 @@ static void print_control(GString *out, const Row *row) {
 
 void handler_print(GString *out, const Row *row) {
     const Effect *effect = &row->effect;
-    uint8_t uses[EFFECT_NODES];
-    effect_count_uses(effect, uses);
+
     for (unsigned i = 0; i < row->field_count; i++)
         print_field(out, row, i);
     for (unsigned i = 0; i < effect->node_count; i++)
-        if (uses[i] ||
+        if (row->uses[i] ||
             (effect->nodes[i].kind == NODE_OPERATION && op_is(effect->nodes[i].op, OP_ORDERED)))
             print_node(out, row, i);
     for (unsigned i = 0; i < effect->write_count; i++) {

@@ -28,7 +28,8 @@ const GOptionEntry bench_options[] = {
                 "ENGINE"),
     FLAG_OPTION("quick", quick, "Small cases and few trials"),
     TEXT_OPTION("trials", trials, "Fresh processes for each cell (default: 12; quick: 4)", "N"),
-    TEXT_OPTION("executions", executions, "Timed executions in a trial (default: 0.1 s worth)", "N"),
+    TEXT_OPTION("executions", executions, "Timed executions in a trial (default: 0.1 s worth)",
+                "N"),
     TEXT_OPTION("pause", pause, "Seconds to rest between trials (default: 0)", "S"),
     TEXT_OPTION("timeout", timeout, "Seconds allowed for one execution or Lua call (default: 60)",
                 "S"),
@@ -48,7 +49,8 @@ const GOptionEntry bench_options[] = {
 json_t *bench_options_arguments(char **operands) {
     json_t *words = json_pack("[s]", "bench");
     for (; *operands; operands++)
-        json_array_append_new(words, value_format("%s%s", **operands == '-' ? "./" : "", *operands));
+        json_array_append_new(words,
+                              value_format("%s%s", **operands == '-' ? "./" : "", *operands));
     command_write_options(bench_options, EXPERIMENT_OPTIONS, words);
     command_write_options(engine_options, SIZE_MAX, words);
     return words;

@@ -24,7 +24,10 @@ CFLAGS ?= -O2 -g
 PACKAGES := glib-2.0 lua5.4 sqlite3 jansson zlib
 
 WARNINGS := -Wall -Wextra -Werror
-PROJECT_FLAGS = -std=gnu11 -D_GNU_SOURCE -I. $(PACKAGE_FLAGS) $(WARNINGS)
+# GLib warns of any call that is newer than the oldest release that we support.
+GLIB_FLAGS := -DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_68 \
+	-DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_68
+PROJECT_FLAGS = -std=gnu11 -D_GNU_SOURCE -I. $(GLIB_FLAGS) $(PACKAGE_FLAGS) $(WARNINGS)
 PACKAGE_FLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --silence-errors --cflags $(PACKAGES)))
 LIBRARIES := $(shell pkg-config --silence-errors --libs $(PACKAGES)) -lm -ldl
 

@@ -77,11 +77,12 @@ static const Pass passes[] = {
 };
 
 GStrv opt_pass_names(OptLevel level) {
-    GPtrArray *names = g_ptr_array_new_null_terminated(0, NULL, true);
+    GPtrArray *names = g_ptr_array_new();
     for (const Pass *pass = passes; pass < passes + G_N_ELEMENTS(passes); pass++)
         if (pass->levels & 1U << level &&
             !g_ptr_array_find_with_equal_func(names, pass->name, g_str_equal, NULL))
             g_ptr_array_add(names, g_strdup(pass->name));
+    g_ptr_array_add(names, NULL);
     return (GStrv)g_ptr_array_free(names, false);
 }
 

@@ -62,9 +62,10 @@ static bool refuse_option(const GError *cause, const GOptionEntry *options, GErr
     if (cause->code != G_OPTION_ERROR_UNKNOWN_OPTION || !dashes)
         return FAIL_USAGE(error, "%s", cause->message);
     g_autofree char *typed = g_strndup(dashes + 1, strcspn(dashes + 1, "="));
-    g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(1, g_free, TRUE);
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     for (const GOptionEntry *entry = options; entry->long_name; entry++)
         g_ptr_array_add(names, g_strconcat("--", entry->long_name, NULL));
+    g_ptr_array_add(names, NULL);
     g_autofree char *hint = suggest_hint(typed, (const char *const *)names->pdata);
     return FAIL_USAGE(error, "unknown option '%s'%s", typed, hint);
 }

@@ -115,7 +115,7 @@ static bool run_peer(const WasmProgram *program, const char *const *command, GEr
     int status = 0;
     if (started)
         waitpid(peer, &status, 0);
-    return started && g_spawn_check_wait_status(status, error);
+    return started && g_spawn_check_exit_status(status, error);
 }
 
 bool wasm_time(const WasmProgram *program, const char *const *command, double *nanoseconds,

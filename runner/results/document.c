@@ -11,7 +11,7 @@
 #include <inttypes.h>
 
 static size_t find_baseline(Store *store, const StoredRun *run, const char *name) {
-    g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(1, NULL, TRUE);
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
     const char *wanted = name ? name : field_text(run->row, "baseline");
     FOR_EACH (engine, run->engines) {
         if (field_is(engine, "name", wanted))
@@ -19,6 +19,7 @@ static size_t find_baseline(Store *store, const StoredRun *run, const char *name
         g_ptr_array_add(names, (char *)field_text(engine, "name"));
     }
     if (name) {
+        g_ptr_array_add(names, NULL);
         g_autofree char *known = g_strjoinv(", ", (char **)names->pdata);
         g_autofree char *hint = suggest_hint(name, (const char *const *)names->pdata);
         store_fail(store,

@@ -27,7 +27,7 @@ char *host_compiler_run(const HostCompiler *compiler, const char *const *argumen
     int status;
     if (g_spawn_sync(NULL, command, environment, G_SPAWN_DEFAULT, NULL, NULL, &output, &messages,
                      &status, &cause) &&
-        g_spawn_check_wait_status(status, &cause))
+        g_spawn_check_exit_status(status, &cause))
         return g_steal_pointer(&output);
     (void)FAIL(error, "%s failed: %s%s%.*s", compiler->name, cause->message,
                messages && *messages ? "\n" : "", LONGEST_MESSAGE,

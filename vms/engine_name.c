@@ -2,6 +2,7 @@
 
 #include "compiler/front/source.h"
 #include "compiler/isa/catalog.h"
+#include "compiler/support/strv.h"
 #include "compiler/support/suggest.h"
 #include "vms/defaults.h"
 
@@ -133,7 +134,7 @@ Isa *engine_load_isa(const char *name, GError **error) {
         return isa_load(name, error);
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_auto(GStrv) machines = catalog_names();
-    g_strv_builder_addv(builder, (const char **)machines);
+    strv_builder_add_all(builder, (const char **)machines);
     for (EngineKind kind = ENGINE_TREE; kind < G_N_ELEMENTS(kinds); kind++)
         g_strv_builder_add(builder, kinds[kind].name);
     g_auto(GStrv) names = g_strv_builder_end(builder);

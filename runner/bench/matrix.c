@@ -1,5 +1,6 @@
 #include "runner/bench/matrix.h"
 
+#include "compiler/support/strv.h"
 #include "runner/cli/command.h"
 #include "runner/cli/progress.h"
 #include "vms/defaults.h"
@@ -32,7 +33,7 @@ static GStrv expand_names(const char *const *names, GError **error) {
         g_auto(GStrv) all = workload_names(WORKLOADS_ALL, error);
         if (!all)
             return NULL;
-        g_strv_builder_addv(expanded, (const char **)all);
+        strv_builder_add_all(expanded, (const char **)all);
     }
     return g_strv_builder_end(expanded);
 }

@@ -2,6 +2,7 @@
 
 #include "compiler/opt/optimise.h"
 #include "compiler/support/paths.h"
+#include "compiler/support/strv.h"
 #include "vms/native/emit.h"
 #include "vms/runtime/host_compiler.h"
 
@@ -97,7 +98,7 @@ static void allow_deep_stack(G_GNUC_UNUSED void *context) {
 
 static bool run_peer(const WasmProgram *program, const char *const *command, GError **error) {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    g_strv_builder_addv(builder, (const char **)command);
+    strv_builder_add_all(builder, (const char **)command);
     g_strv_builder_add(builder, program->paths[FILE_MODULE]);
     g_auto(GStrv) arguments = g_strv_builder_end(builder);
     int input = open(program->paths[FILE_INPUT], O_RDONLY | O_CLOEXEC);

@@ -2,6 +2,7 @@
 
 #include "compiler/isa/encoding.h"
 #include "compiler/support/error.h"
+#include "compiler/support/strv.h"
 #include "vms/generate/handlers.h"
 
 const char *const dispatch_names[DISPATCH_COUNT] = {"switch", "goto", "tail", "direct"};
@@ -38,12 +39,12 @@ bool vm_check_compiler(const HostCompiler *compiler, Dispatch dispatch, GError *
 
 GStrv vm_flags(const HostCompiler *compiler, Dispatch dispatch) {
     g_autoptr(GStrvBuilder) flags = g_strv_builder_new();
-    g_strv_builder_addv(flags, (const char **)common_flags);
+    strv_builder_add_all(flags, (const char **)common_flags);
     if (!compiler->is_clang)
-        g_strv_builder_addv(flags, (const char **)gcc_flags);
+        strv_builder_add_all(flags, (const char **)gcc_flags);
     // The options that size tail duplication came with preserve_none, in clang 19, as did the need.
     else if (dispatch != DISPATCH_GOTO || compiler->has_preserve_none)
-        g_strv_builder_addv(flags, (const char **)clang_flags[dispatch]);
+        strv_builder_add_all(flags, (const char **)clang_flags[dispatch]);
     return g_strv_builder_end(flags);
 }
 

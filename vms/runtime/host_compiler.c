@@ -1,6 +1,7 @@
 #include "vms/runtime/host_compiler.h"
 
 #include "compiler/support/error.h"
+#include "compiler/support/strv.h"
 #include "vms/runtime/cache.h"
 
 #include <stdint.h>
@@ -18,7 +19,7 @@ char *host_compiler_run(const HostCompiler *compiler, const char *const *argumen
                         GError **error) {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_add(builder, compiler->path);
-    g_strv_builder_addv(builder, (const char **)arguments);
+    strv_builder_add_all(builder, (const char **)arguments);
     g_auto(GStrv) command = g_strv_builder_end(builder);
     g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "LC_ALL", "C", true);
     g_autofree char *output = NULL;

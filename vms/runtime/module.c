@@ -2,6 +2,7 @@
 
 #include "compiler/support/error.h"
 #include "compiler/support/paths.h"
+#include "compiler/support/strv.h"
 #include "vms/runtime/cache.h"
 #include "vms/runtime/module_key.h"
 
@@ -37,7 +38,7 @@ static char *produce(const Build *build, const char *entry, GStrvBuilder *argume
     g_autofree char *path = g_build_filename(build->folder, entry, NULL);
     g_autofree char *partial = g_strdup_printf("%s.%08x.partial", path, g_random_int());
     if (build->recipe->flags)
-        g_strv_builder_addv(arguments, (const char **)build->recipe->flags);
+        strv_builder_add_all(arguments, (const char **)build->recipe->flags);
     g_strv_builder_add_many(arguments, "-fPIC", "-o", partial, NULL);
     g_auto(GStrv) command = g_strv_builder_end(arguments);
     g_autofree char *output =

@@ -15,7 +15,7 @@ static gboolean wants_help;
 // GOption's own --help would pass through the locale's character set.
 static const GOptionEntry help_options[] = {
     {"help", 'h', 0, G_OPTION_ARG_NONE, &wants_help, "Show this help", NULL},
-    G_OPTION_ENTRY_NULL,
+    {0},
 };
 
 static GArray *all_options(const Command *command) {

@@ -19,7 +19,7 @@ const GOptionEntry engine_options[] = {
      "auto also optimises above this cost; -1 for never", "COST"},
     {"perf-map", 0, 0, G_OPTION_ARG_NONE, &perf_map, "Name the JIT's code in /tmp/perf-PID.map",
      NULL},
-    G_OPTION_ENTRY_NULL,
+    {0},
 };
 
 const char *const *engine_options_training(void) {

@@ -5,7 +5,7 @@ static char *path;
 const GOptionEntry store_options[] = {
     {"db", 0, 0, G_OPTION_ARG_FILENAME, (void *)&path,
      "The results database (default: $VMDUEL_DB, else vmduel.db)", "FILE"},
-    G_OPTION_ENTRY_NULL,
+    {0},
 };
 
 const char *store_options_path(void) {

@@ -43,7 +43,7 @@ const GOptionEntry bench_options[] = {
     TEXT_OPTION("html", html, "Write the report too", "FILE"),
     FLAG_OPTION("resume", resume, "Finish the latest interrupted run"),
     FLAG_OPTION("list", list, "Describe the workloads, and measure nothing"),
-    G_OPTION_ENTRY_NULL,
+    {0},
 };
 
 json_t *bench_options_arguments(char **operands) {

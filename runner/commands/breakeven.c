@@ -36,7 +36,7 @@ static const GOptionEntry options[] = {
     {"cpu", 0, 0, G_OPTION_ARG_INT, &given.cpu, "The CPU to pin to", "N"},
     {"note", 0, 0, G_OPTION_ARG_FILENAME, (void *)&given.note, "A note to store with the run",
      "TEXT"},
-    G_OPTION_ENTRY_NULL,
+    {0},
 };
 
 static bool check_options(GError **error) {

@@ -15,7 +15,7 @@ static char *fail_above;
 static const GOptionEntry options[] = {
     {"fail-above", 0, 0, G_OPTION_ARG_FILENAME, (void *)&fail_above,
      "Exit with 1 if a cell's time or steps rose by more, or a cell broke", "PERCENT"},
-    G_OPTION_ENTRY_NULL,
+    {0},
 };
 
 static void print_setup(const StoredRun *before, const StoredRun *after) {

@@ -10,7 +10,7 @@ static char *given_cpu;
 static const GOptionEntry options[] = {
     {"cpu", 0, 0, G_OPTION_ARG_FILENAME, (void *)&given_cpu,
      "The CPU to examine (default: the one that bench would take)", "N"},
-    G_OPTION_ENTRY_NULL,
+    {0},
 };
 
 static void add_line(Table *table, const char *name, const char *value, bool has_problem) {

@@ -31,7 +31,7 @@ static const GOptionEntry options[] = {
      "The input of a program that has no script to make it", "FILE"},
     {"memory", 0, 0, G_OPTION_ARG_FILENAME, (void *)&given.memory,
      "The guest's memory (default: the workload's, or 16M)", "SIZE"},
-    G_OPTION_ENTRY_NULL,
+    {0},
 };
 
 static const WorkloadCase *choose_case(const Workload *workload, GError **error) {

@@ -19,7 +19,7 @@ static const GOptionEntry options[] = {
     {"samples", 0, 0, G_OPTION_ARG_NONE, &given.samples, "Give the time of every execution", NULL},
     {"full", 0, 0, G_OPTION_ARG_NONE, &given.full,
      "Give all that the report is drawn from, as JSON", NULL},
-    G_OPTION_ENTRY_NULL,
+    {0},
 };
 
 static bool check_format(bool is_csv, GError **error) {

@@ -37,7 +37,7 @@ static const GOptionEntry options[] = {
      "Timed executions in a turn (default: 3)", "N"},
     {"cpu", 0, 0, G_OPTION_ARG_INT, &given.cpu, "The CPU to pin to", "N"},
     {"quick", 0, 0, G_OPTION_ARG_NONE, &given.quick, "Take the small cases", NULL},
-    G_OPTION_ENTRY_NULL,
+    {0},
 };
 
 static void contender_clear(void *element) {

@@ -12,7 +12,7 @@ static const GOptionEntry options[] = {
      "Write this file (default: report.html)", "FILE"},
     {"baseline", 0, 0, G_OPTION_ARG_FILENAME, (void *)&baseline,
      "Open with this engine as the baseline (default: the run's own)", "ENGINE"},
-    G_OPTION_ENTRY_NULL,
+    {0},
 };
 
 static ExitStatus run(char **operands, GError **error) {

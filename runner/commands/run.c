@@ -22,7 +22,7 @@ static const GOptionEntry options[] = {
      "The guest's memory (default: 16M; at most 4G)", "SIZE"},
     {"stats", 0, 0, G_OPTION_ARG_FILENAME, (void *)&given.stats,
      "Count steps, calls, loads and stores, and write them as JSON", "FILE"},
-    G_OPTION_ENTRY_NULL,
+    {0},
 };
 
 static int64_t input_size(void) {

@@ -8,3 +8,6 @@ static inline void strv_builder_add_all(GStrvBuilder *builder, const char *const
     for (; *strings; strings++)
         g_strv_builder_add(builder, *strings);
 }
+
+#define STRV_BUILDER_ADD(builder, ...)                                                             \
+    strv_builder_add_all(builder, (const char *const[]){__VA_ARGS__, NULL})

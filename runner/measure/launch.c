@@ -1,5 +1,6 @@
 #include "runner/measure/launch.h"
 
+#include "compiler/support/strv.h"
 #include "runner/measure/perf.h"
 
 #include <errno.h>
@@ -27,7 +28,7 @@ static GStrv worker_words(const char *events) {
     g_autofree char *executable = g_strdup_printf("/proc/%d/exe", getpid());
     if (events)
         perf_add_words(words, events);
-    g_strv_builder_add_many(words, executable, "worker", NULL);
+    STRV_BUILDER_ADD(words, executable, "worker");
     return g_strv_builder_end(words);
 }
 

@@ -1,6 +1,7 @@
 #include "runner/measure/perf.h"
 
 #include "compiler/support/error.h"
+#include "compiler/support/strv.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -11,8 +12,7 @@ enum { FIELD_VALUE, FIELD_UNIT, FIELD_EVENT, FIELD_RUN_TIME, FIELD_PERCENTAGE };
 void perf_add_words(GStrvBuilder *words, const char *events) {
     g_autofree char *control =
         g_strdup_printf("--control=fd:%d,%d", PERF_TAKES_COMMANDS, PERF_ANSWERS);
-    g_strv_builder_add_many(words, "perf", "stat", "-x;", "--delay=-1", control, "-e", events, "--",
-                            NULL);
+    STRV_BUILDER_ADD(words, "perf", "stat", "-x;", "--delay=-1", control, "-e", events, "--");
 }
 
 GStrv perf_environment(void) {

@@ -49,9 +49,9 @@ static bool compile(const WasmProgram *program, const Subject *subject, GError *
         return false;
     g_autofree char *root = paths_data("");
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    g_strv_builder_add_many(builder, "--target=wasm32", "-O2", "-mbulk-memory", "-nostdlib",
-                            "-fno-delete-null-pointer-checks", "-iquote", root,
-                            program->paths[FILE_SOURCE], "-o", program->paths[FILE_MODULE], NULL);
+    STRV_BUILDER_ADD(builder, "--target=wasm32", "-O2", "-mbulk-memory", "-nostdlib",
+                     "-fno-delete-null-pointer-checks", "-iquote", root,
+                     program->paths[FILE_SOURCE], "-o", program->paths[FILE_MODULE]);
     add_number(builder, "-Wl,--global-base", (subject->memory_size + 1024) & ~(uint64_t)15);
     add_number(builder, "-DIMAGE_SIZE", subject->program->image_size);
     add_number(builder, "-DINPUT_SIZE", g_bytes_get_size(subject->input));

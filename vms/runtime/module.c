@@ -39,7 +39,7 @@ static char *produce(const Build *build, const char *entry, GStrvBuilder *argume
     g_autofree char *partial = g_strdup_printf("%s.%08x.partial", path, g_random_int());
     if (build->recipe->flags)
         strv_builder_add_all(arguments, (const char **)build->recipe->flags);
-    g_strv_builder_add_many(arguments, "-fPIC", "-o", partial, NULL);
+    STRV_BUILDER_ADD(arguments, "-fPIC", "-o", partial);
     g_auto(GStrv) command = g_strv_builder_end(arguments);
     g_autofree char *output =
         host_compiler_run(build->recipe->compiler, (const char *const *)command, error);
@@ -71,7 +71,7 @@ static void compile_unit(const Build *build, Unit *unit) {
         return;
     g_autofree char *root = paths_data("");
     g_autoptr(GStrvBuilder) arguments = g_strv_builder_new();
-    g_strv_builder_add_many(arguments, "-c", source, "-iquote", root, NULL);
+    STRV_BUILDER_ADD(arguments, "-c", source, "-iquote", root);
     unit->object = produce(build, entry, arguments, &unit->error);
 }
 
@@ -112,7 +112,7 @@ static char *link_units(const Build *build, const char *entry, GError **error) {
         g_strv_builder_add(arguments, build->units[i].object);
     }
     // Without -Bsymbolic, one object would reach another's functions through the PLT.
-    g_strv_builder_add_many(arguments, "-shared", "-Wl,-Bsymbolic", "-Wl,-z,now", NULL);
+    STRV_BUILDER_ADD(arguments, "-shared", "-Wl,-Bsymbolic", "-Wl,-z,now");
     if (build->recipe->compiler->is_clang)
         g_strv_builder_add(arguments, "-Qunused-arguments");
     return produce(build, entry, arguments, error);

@@ -108,10 +108,7 @@ static json_t *describe_result(const StoredRun *run, size_t case_index, size_t e
     fields_copy(result, cell->row, "status");
     add_counts(result, figures);
     fields_copy(result, figures, "compile_ns time_ns");
-    json_object_set_new(result, "time",
-                        is_ok ? interval_to_json(interval_exp(
-                                    statistics_trimmed_mean(cell->log_times, run->rounds)))
-                              : json_null());
+    json_object_set_new(result, "time", ratios_time_of_cell(cell));
     json_object_set_new(result, "ratio", ratios_of_cell(run, case_index, engine, baseline));
     json_object_set_new(result, "branch_misses",
                         is_ok ? value_rounded(cell_branch_misses(cell)) : json_null());

@@ -1,5 +1,7 @@
 #include "runner/results/ratios.h"
 
+#include "runner/results/layouts.h"
+
 #include <math.h>
 
 typedef struct {
@@ -68,20 +70,24 @@ static double log_metric(const Metric *metric, const StoredCell *cell, size_t ro
            (metric->column ? log(field_number(cell->row, metric->column)) : 0);
 }
 
-// Appends the case's log ratio in each round, if both cells have the metric and neither has 0.
-static bool append_series(const Pairing *pairing, size_t case_index, GArray *series) {
-    const StoredCell *cell = stored_run_cell(pairing->run, case_index, pairing->engine);
-    const StoredCell *base = stored_run_cell(pairing->run, case_index, pairing->baseline);
-    if (!cell->log_times || !base->log_times)
-        return false;
-    for (size_t round = 0; round < rounds_of(pairing); round++) {
-        double ratio =
-            log_metric(pairing->metric, cell, round) - log_metric(pairing->metric, base, round);
-        if (!isfinite(ratio))
-            return false;
-        g_array_append_val(series, ratio);
-    }
-    return true;
+// One case's part in a mean.
+typedef struct {
+    const StoredCell *cell, *base;
+    double weight;
+} Term;
+
+static Term term_of(const Pairing *pairing, size_t case_index) {
+    return (Term){stored_run_cell(pairing->run, case_index, pairing->engine),
+                  stored_run_cell(pairing->run, case_index, pairing->baseline), 1};
+}
+
+static double log_ratio(const Metric *metric, const Term *term, size_t round) {
+    return log_metric(metric, term->cell, round) - log_metric(metric, term->base, round);
+}
+
+// Whether both cells have the metric, and neither has 0.
+static bool has_ratio(const Metric *metric, const Term *term) {
+    return term->cell->log_times && term->base->log_times && isfinite(log_ratio(metric, term, 0));
 }
 
 static GArray *numbers_new(void) {
@@ -92,19 +98,49 @@ static double *numbers_from(GArray *numbers, size_t first) {
     return &g_array_index(numbers, double, first);
 }
 
-json_t *ratios_of_cell(const StoredRun *run, size_t case_index, size_t engine, size_t baseline) {
-    Pairing pairing = {run, &time_metric, engine, baseline};
+// The weighted mean of the terms' log ratios.
+static Interval estimate(const Pairing *pairing, const Term *terms, size_t count) {
+    size_t rounds = rounds_of(pairing);
+    g_autoptr(RoundGroups) groups = round_groups_new(rounds);
+    double total_weight = 0;
+    for (size_t i = 0; i < count; i++) {
+        round_groups_join(groups, terms[i].cell);
+        round_groups_join(groups, terms[i].base);
+        total_weight += terms[i].weight;
+    }
     g_autoptr(GArray) series = numbers_new();
-    if (!append_series(&pairing, case_index, series))
-        return json_null();
-    return paired_ratio_to_json(&pairing,
-                                statistics_trimmed_mean(numbers_from(series, 0), series->len));
+    g_autofree double *weights = g_new(double, count);
+    g_autofree double *ratios = g_new(double, rounds);
+    size_t observations = 0;
+    for (size_t i = 0; i < count; i++) {
+        for (size_t round = 0; round < rounds; round++)
+            ratios[round] = log_ratio(pairing->metric, &terms[i], round);
+        observations = round_groups_observe(groups, ratios, series);
+        weights[i] = terms[i].weight / total_weight;
+    }
+    return statistics_trimmed_sum(numbers_from(series, 0), weights, count, observations);
 }
 
-// The log ratios behind one geometric mean.
+json_t *ratios_time_of_cell(const StoredCell *cell) {
+    if (!cell->log_times)
+        return json_null();
+    g_autoptr(GArray) times = layouts_log_times(cell);
+    return interval_to_json(
+        interval_exp(statistics_trimmed_mean(numbers_from(times, 0), times->len)));
+}
+
+json_t *ratios_of_cell(const StoredRun *run, size_t case_index, size_t engine, size_t baseline) {
+    Pairing pairing = {run, &time_metric, engine, baseline};
+    Term term = term_of(&pairing, case_index);
+    if (!has_ratio(&time_metric, &term))
+        return json_null();
+    return paired_ratio_to_json(&pairing, estimate(&pairing, &term, 1));
+}
+
+// What lies behind one geometric mean.
 typedef struct {
-    GArray *series, *weights; // for each case; a workload's weights add up to 1
-    GArray *workloads;        // each one's mean
+    GArray *terms;     // a workload's weights add up to 1
+    GArray *workloads; // each one's mean log ratio
     int wins, losses;
 } Evidence;
 
@@ -112,19 +148,20 @@ typedef struct {
 static size_t add_workload(const Pairing *pairing, size_t first, Evidence *evidence) {
     const json_t *cases = pairing->run->cases;
     const char *workload = field_text(json_array_get(cases, first), "workload");
-    size_t start = evidence->weights->len;
-    size_t count = 0;
+    size_t start = evidence->terms->len;
     size_t next = first;
-    for (; field_is(json_array_get(cases, next), "workload", workload); next++)
-        count += append_series(pairing, next, evidence->series);
+    for (; field_is(json_array_get(cases, next), "workload", workload); next++) {
+        Term term = term_of(pairing, next);
+        if (has_ratio(pairing->metric, &term))
+            g_array_append_val(evidence->terms, term);
+    }
+    size_t count = evidence->terms->len - start;
     if (!count)
         return next;
-    double weight = 1.0 / (double)count;
+    Term *terms = &g_array_index(evidence->terms, Term, start);
     for (size_t i = 0; i < count; i++)
-        g_array_append_val(evidence->weights, weight);
-    size_t rounds = rounds_of(pairing);
-    Interval mean = statistics_trimmed_sum(numbers_from(evidence->series, start * rounds),
-                                           numbers_from(evidence->weights, start), count, rounds);
+        terms[i].weight = 1.0 / (double)count;
+    Interval mean = estimate(pairing, terms, count);
     g_array_append_val(evidence->workloads, mean.value);
     evidence->wins += (pairing->metric->is_timed ? mean.high : mean.value) < 0;
     evidence->losses += (pairing->metric->is_timed ? mean.low : mean.value) > 0;
@@ -134,11 +171,8 @@ static size_t add_workload(const Pairing *pairing, size_t first, Evidence *evide
 static json_t *describe_mean(const Pairing *pairing, const Evidence *evidence) {
     size_t count = evidence->workloads->len;
     const double *workloads = numbers_from(evidence->workloads, 0);
-    double *weights = numbers_from(evidence->weights, 0);
-    for (size_t i = 0; i < evidence->weights->len; i++)
-        weights[i] /= (double)count;
-    Interval paired = statistics_trimmed_sum(numbers_from(evidence->series, 0), weights,
-                                             evidence->weights->len, rounds_of(pairing));
+    Interval paired =
+        estimate(pairing, &g_array_index(evidence->terms, Term, 0), evidence->terms->len);
     json_t *mean = pairing->metric->is_timed ? paired_ratio_to_json(pairing, paired)
                                              : interval_to_json(interval_exp(paired));
     double least = INFINITY;
@@ -157,10 +191,9 @@ static json_t *describe_mean(const Pairing *pairing, const Evidence *evidence) {
 }
 
 static json_t *geometric_mean(const Pairing *pairing) {
-    g_autoptr(GArray) series = numbers_new();
-    g_autoptr(GArray) weights = numbers_new();
+    g_autoptr(GArray) terms = g_array_new(FALSE, FALSE, sizeof(Term));
     g_autoptr(GArray) workloads = numbers_new();
-    Evidence evidence = {.series = series, .weights = weights, .workloads = workloads};
+    Evidence evidence = {.terms = terms, .workloads = workloads};
     for (size_t next = 0; next < pairing->run->case_count;)
         next = add_workload(pairing, next, &evidence);
     return workloads->len ? describe_mean(pairing, &evidence) : json_null();

@@ -7,6 +7,9 @@
 json_t *interval_to_json(Interval interval);
 json_t *ratio_to_json(Interval ratio); // with its verdict
 
+// The interval of a cell's own time, or null.
+json_t *ratios_time_of_cell(const StoredCell *cell);
+
 // One case's time against the baseline's, or null.
 json_t *ratios_of_cell(const StoredRun *run, size_t case_index, size_t engine, size_t baseline);
 

@@ -1,5 +1,7 @@
 #include "runner/results/statistics.h"
 
+#include "tests/results/normal.h"
+
 #include <criterion/criterion.h>
 #include <glib.h>
 #include <math.h>
@@ -64,10 +66,6 @@ Test(statistics, difference_of_unpaired_samples) {
     expect_near(difference.high - 10, 2.77645 * sqrt(2.0 / 3), 1e-4);
 }
 
-static double normal(GRand *random) {
-    return sqrt(-2 * log(1 - g_rand_double(random))) * cos(2 * G_PI * g_rand_double(random));
-}
-
 // With `spikes`, a tenth of the values come from a distribution ten times as wide.
 static double share_missed(size_t count, bool spikes) {
     enum { EXPERIMENTS = 10000 };
@@ -76,7 +74,7 @@ static double share_missed(size_t count, bool spikes) {
     unsigned missed = 0;
     for (int experiment = 0; experiment < EXPERIMENTS; experiment++) {
         for (size_t i = 0; i < count; i++)
-            values[i] = normal(random) * (spikes && g_rand_double(random) < 0.1 ? 10 : 1);
+            values[i] = random_normal(random) * (spikes && g_rand_double(random) < 0.1 ? 10 : 1);
         Interval mean = statistics_trimmed_mean(values, count);
         missed += mean.low > 0 || mean.high < 0;
     }

@@ -2,9 +2,7 @@
 
 #include "compiler/support/error.h"
 
-#include <errno.h>
 #include <string.h>
-#include <unistd.h>
 
 // The page as bundle.js built it: everything but the data.
 __asm__(".pushsection .rodata\n"
@@ -25,45 +23,21 @@ static int append_json(const char *text, size_t size, void *page) {
     return 0;
 }
 
-static bool is_database(const char *path) {
-    static const char signature[] = "SQLite format 3";
-    g_autoptr(GMappedFile) file = g_mapped_file_new(path, false, NULL);
-    return file && g_mapped_file_get_length(file) >= sizeof signature &&
-           memcmp(g_mapped_file_get_contents(file), signature, sizeof signature) == 0;
-}
-
-// The page takes the file's place by a rename, which would spare neither a device nor the results.
-static bool check_replaceable(const char *path, GError **error) {
-    if (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR))
-        return FAIL(error, "it is not a regular file");
-    if (is_database(path))
-        return FAIL(error, "it is a database");
-    g_autofree char *folder = g_path_get_dirname(path);
-    g_autofree char *inside = g_build_filename(folder, ".", NULL); // fails unless it is a folder
-    return access(inside, W_OK) == 0 || FAIL(error, "%s", g_strerror(errno));
-}
-
-static bool name_report(const char *path, GError **error) {
-    g_prefix_error(error, "cannot write the report to %s: ", path);
-    return false;
-}
-
-bool report_check_path(const char *path, GError **error) {
-    return check_replaceable(path, error) || name_report(path, error);
-}
-
-static bool write_page(const json_t *document, const char *path, GError **error) {
+char *report_render(const json_t *document, GError **error) {
     const char *ending = g_strrstr(report_page, "</body>");
     g_autoptr(GString) page = g_string_new_len(report_page, ending - report_page);
     g_string_append(page, "<script id=\"data\" type=\"application/json\">");
     size_t flags = JSON_COMPACT | JSON_REAL_PRECISION(12);
-    if (json_dump_callback(document, append_json, page, flags) != 0)
-        return FAIL(error, "the results are not valid JSON");
+    if (json_dump_callback(document, append_json, page, flags) != 0) {
+        (void)FAIL(error, "the results are not valid JSON");
+        return NULL;
+    }
     g_string_append_printf(page, "</script>\n%s", ending);
-    return g_file_set_contents(path, page->str, (gssize)page->len, error);
+    return g_string_free(g_steal_pointer(&page), FALSE);
 }
 
-bool report_write(const json_t *document, const char *path, GError **error) {
-    return report_check_path(path, error) &&
-           (write_page(document, path, error) || name_report(path, error));
+bool report_is_page(GBytes *start) {
+    size_t size = 0;
+    const char *text = g_bytes_get_data(start, &size);
+    return size > 0 && g_strstr_len(text, (gssize)size, "<title>vmduel report</title>");
 }

@@ -5,8 +5,8 @@
 #include <jansson.h>
 #include <stdbool.h>
 
-// Whether a report could be written to `path`, for asking before the results exist.
-bool report_check_path(const char *path, GError **error);
+// `document` is the full form: samples, listings and history too. The caller frees the page.
+char *report_render(const json_t *document, GError **error);
 
-// Replaces `path` atomically. `document` is the full form: samples, listings and history too.
-bool report_write(const json_t *document, const char *path, GError **error);
+// Whether a file that starts with these bytes is a report.
+bool report_is_page(GBytes *start);

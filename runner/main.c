@@ -4,8 +4,6 @@
 #include "runner/commands/commands.h"
 #include "runner/version.h"
 
-#include <errno.h>
-
 // clang-format off: one to a line
 static const Command *const commands[] = {
     &run_command,
@@ -85,14 +83,12 @@ static ExitStatus dispatch(char **words, GError **error) {
 
 int main(int count, char **arguments) {
     g_autoptr(GError) error = NULL;
+    terminal_open_output();
     ExitStatus status = dispatch(arguments + (count > 0), &error);
+    terminal_flush_output(error ? NULL : &error);
     if (error) {
         terminal_report(error);
         return g_error_matches(error, VMDUEL_ERROR, ERROR_USAGE) ? STATUS_USAGE : STATUS_FAILED;
-    }
-    if ((fflush(stdout) != 0 || ferror(stdout)) && errno != EPIPE) {
-        terminal_error("cannot write the output: %s", g_strerror(errno));
-        return STATUS_FAILED;
     }
     return status;
 }

@@ -1,9 +1,8 @@
 #include "compiler/front/source.h"
 
+#include "compiler/support/files.h"
 #include "compiler/support/limits.h"
 
-#include <errno.h>
-#include <stdio.h>
 #include <string.h>
 
 enum {
@@ -104,25 +103,11 @@ const Source *sources_add(Sources *sources, const char *name, const char *text, 
 }
 
 // Stops just past the limit, so that a huge file or an endless device is refused quickly.
-static bool read_bounded(const char *path, GString *text, GError **error) {
-    FILE *file = fopen(path, "rbe");
-    if (!file)
-        return FAIL(error, "cannot read %s: %s", path, g_strerror(errno));
-    char buffer[16 << 10];
-    while (text->len <= LIMIT_SOURCE_BYTES && !feof(file) && !ferror(file))
-        g_string_append_len(text, buffer, (gssize)fread(buffer, 1, sizeof buffer, file));
-    int cause = ferror(file) ? errno : 0;
-    fclose(file);
-    if (cause == EISDIR)
-        return FAIL(error, "%s is a folder, not a file", path);
-    return cause == 0 || FAIL(error, "cannot read %s: %s", path, g_strerror(cause));
-}
-
 const Source *sources_load(Sources *sources, const char *path, GError **error) {
-    g_autoptr(GString) text = g_string_new(NULL);
-    if (!read_bounded(path, text, error))
+    g_autoptr(GBytes) text = files_read(path, LIMIT_SOURCE_BYTES + 1, error);
+    if (!text)
         return NULL;
-    return sources_add(sources, path, text->str, text->len, error);
+    return sources_add(sources, path, g_bytes_get_data(text, NULL), g_bytes_get_size(text), error);
 }
 
 static uint32_t file_base(const void *sources, uint32_t index) {

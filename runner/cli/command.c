@@ -1,7 +1,9 @@
 #include "runner/cli/command.h"
 
 #include "compiler/support/suggest.h"
+#include "compiler/support/text.h"
 #include "runner/cli/engine_options.h"
+#include "runner/cli/output.h"
 #include "runner/cli/store_options.h"
 #include "runner/fields.h"
 
@@ -112,41 +114,56 @@ ExitStatus command_execute(const Command *command, char **arguments, GError **er
         return STATUS_DONE;
     }
     char **operands = operands_of(words);
-    return check_operands(command, operands, error) ? command->run(operands, error) : STATUS_USAGE;
+    if (!check_operands(command, operands, error))
+        return STATUS_USAGE;
+    if (command->shared & SHARED_STORE && !output_claim_database(store_options_path(), error))
+        return STATUS_FAILED;
+    return command->run(operands, error);
+}
+
+void command_write_word(const char *word, json_t *words) {
+    g_autofree char *escaped = text_escape(word);
+    json_array_append_new(words, json_string(escaped));
+}
+
+GStrv command_read_words(const json_t *words) {
+    GStrv texts = g_new0(char *, json_array_size(words) + 1);
+    FOR_EACH (word, words)
+        texts[word_index] = text_unescape(json_string_value(word));
+    return texts;
 }
 
 GStrv command_read_options(const Command *command, const json_t *words, GError **error) {
     g_autoptr(GArray) options = all_options(command);
-    g_auto(GStrv) texts = values_to_texts(words);
+    g_auto(GStrv) texts = command_read_words(words);
     return parse_options(&g_array_index(options, GOptionEntry, 0), &texts, error)
                ? g_strdupv(operands_of(texts))
                : NULL;
 }
 
-// Null if the option was not given, and true if it takes no value.
-static json_t *option_value(const GOptionEntry *entry) {
+// NULL if the option was not given, and empty if it takes no value.
+static char *option_value(const GOptionEntry *entry) {
     switch (entry->arg) {
-    case G_OPTION_ARG_NONE: return *(gboolean *)entry->arg_data ? json_true() : json_null();
+    case G_OPTION_ARG_NONE: return *(gboolean *)entry->arg_data ? g_strdup("") : NULL;
     case G_OPTION_ARG_DOUBLE: {
         double number = *(double *)entry->arg_data;
-        return isnan(number) ? json_null() : value_format("%.15g", number);
+        return isnan(number) ? NULL : g_strdup_printf("%.15g", number);
     }
     case G_OPTION_ARG_FILENAME_ARRAY: {
         char **values = *(char ***)entry->arg_data;
-        g_autofree char *joined = values ? g_strjoinv(",", values) : NULL;
-        return value_text(joined);
+        return values ? g_strjoinv(",", values) : NULL;
     }
-    default: return value_text(*(char **)entry->arg_data);
+    default: return g_strdup(*(char **)entry->arg_data);
     }
 }
 
 void command_write_options(const GOptionEntry *options, size_t count, json_t *words) {
     for (size_t i = 0; i < count && options[i].long_name; i++) {
-        g_autoptr(json_t) value = option_value(&options[i]);
-        if (!json_is_null(value))
+        g_autofree char *value = option_value(&options[i]);
+        if (value)
             json_array_append_new(words, value_format("--%s", options[i].long_name));
-        if (json_is_string(value))
-            json_array_append(words, value);
+        if (value && options[i].arg != G_OPTION_ARG_NONE)
+            command_write_word(value, words);
     }
 }
 
@@ -154,12 +171,24 @@ const char *const *command_words(void) {
     return (const char *const *)started_with;
 }
 
-char *command_line(const char *const *words) {
+static char *shell_word(const char *word) {
     static const char plain[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "%+,-./:=@_";
+    if (*word && word[strspn(word, plain)] == '\0')
+        return g_strdup(word);
+    if (g_utf8_validate(word, -1, NULL))
+        return g_shell_quote(word);
+    // Only $'...' can spell other bytes in text.
+    g_autoptr(GString) quoted = g_string_new(word);
+    g_string_replace(quoted, "\\", "\\\\", 0);
+    g_string_replace(quoted, "'", "\\'", 0);
+    g_autofree char *valid = text_valid(quoted->str);
+    return g_strconcat("$'", valid, "'", NULL);
+}
+
+char *command_line(const char *const *words) {
     GString *line = g_string_new("vmduel");
     for (; *words; words++) {
-        bool is_plain = **words && (*words)[strspn(*words, plain)] == '\0';
-        g_autofree char *word = is_plain ? g_strdup(*words) : g_shell_quote(*words);
+        g_autofree char *word = shell_word(*words);
         g_string_append_printf(line, " %s", word);
     }
     return g_string_free(line, FALSE);

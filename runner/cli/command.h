@@ -31,6 +31,10 @@ typedef struct {
 // Reads the options, answers --help, and runs the command. arguments[0] is the command's name.
 ExitStatus command_execute(const Command *command, char **arguments, GError **error);
 
+// Words are stored as a JSON array, which gives them back byte for byte, whatever their encoding.
+void command_write_word(const char *word, json_t *words);
+GStrv command_read_words(const json_t *words);
+
 // Reads further options, as if they had been on the command line, and gives the operands.
 GStrv command_read_options(const Command *command, const json_t *words, GError **error);
 

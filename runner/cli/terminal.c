@@ -2,10 +2,38 @@
 
 #include "compiler/support/error.h"
 
+#include <errno.h>
 #include <unistd.h>
 
+static int output_error; // the errno of the first write to standard output that failed
+
+static ssize_t write_output(G_GNUC_UNUSED void *cookie, const char *bytes, size_t size) {
+    size_t done = 0;
+    while (done < size && !output_error) {
+        ssize_t count = TEMP_FAILURE_RETRY(write(STDOUT_FILENO, bytes + done, size - done));
+        if (count < 0)
+            output_error = errno;
+        else
+            done += count;
+    }
+    return (ssize_t)done;
+}
+
+// A stream remembers that a write failed, but not why, so ours goes through write_output().
+void terminal_open_output(void) {
+    stdout = fopencookie(NULL, "w", (cookie_io_functions_t){.write = write_output});
+    setvbuf(stdout, NULL, isatty(STDOUT_FILENO) ? _IOLBF : _IOFBF, 0);
+}
+
+bool terminal_flush_output(GError **error) {
+    fflush(stdout);
+    return !output_error || output_error == EPIPE ||
+           FAIL(error, "cannot write the output: %s", g_strerror(output_error));
+}
+
 bool terminal_is_interactive(FILE *stream) {
-    return isatty(fileno(stream)) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
+    int descriptor = stream == stdout ? STDOUT_FILENO : fileno(stream);
+    return isatty(descriptor) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
 }
 
 void terminal_print(FILE *stream, Style style, const char *format, ...) {

@@ -7,6 +7,11 @@
 
 typedef enum { STYLE_PLAIN, STYLE_BOLD, STYLE_DIM, STYLE_GOOD, STYLE_WARNING, STYLE_BAD } Style;
 
+// These bracket a process's use of stdout. The second reports the first write that failed, unless
+// it was only that the reader had left.
+void terminal_open_output(void);
+bool terminal_flush_output(GError **error);
+
 bool terminal_is_interactive(FILE *stream);
 void terminal_print(FILE *stream, Style style, const char *format, ...) G_GNUC_PRINTF(3, 4);
 

@@ -1,12 +1,13 @@
 // `vmduel bench`: starts or resumes a run, takes it through its stages, and shows the results.
 #include "runner/bench/bench.h"
-#include "dashboards/report.h"
+#include "compiler/support/text.h"
 #include "runner/bench/placement.h"
 #include "runner/cli/results_view.h"
 #include "runner/cli/store_options.h"
 #include "runner/cli/table.h"
 #include "runner/commands/bench_options.h"
 #include "runner/commands/commands.h"
+#include "runner/commands/report.h"
 #include "runner/measure/perf.h"
 #include "runner/results/document.h"
 #include "runner/version.h"
@@ -14,6 +15,7 @@
 #include <inttypes.h>
 #include <signal.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 typedef struct {
@@ -23,7 +25,7 @@ typedef struct {
     char *command;     // the same, as one line
     json_t *resumed;   // the stored shard, or NULL
     GStrv stored_operands;
-    char *html; // absolute, as resuming changes the folder
+    Output *html; // or NULL
 } Session;
 
 static void session_clear(Session *session) {
@@ -34,7 +36,7 @@ static void session_clear(Session *session) {
     g_free(session->command);
     json_decref(session->resumed);
     g_strfreev(session->stored_operands);
-    g_free(session->html);
+    output_free(session->html);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Session, session_clear)
 
@@ -79,16 +81,10 @@ static void on_interrupt(int signal_number) {
 
 static bool read_experiment(Session *session, char **operands, GError **error) {
     session->arguments = bench_options_arguments(operands);
-    g_auto(GStrv) words = values_to_texts(session->arguments);
+    g_auto(GStrv) words = command_read_words(session->arguments);
     session->command = command_line((const char *const *)words);
-    if (bench_given.html) {
-        session->html = g_canonicalize_filename(bench_given.html, NULL);
-        g_autofree char *database = g_canonicalize_filename(store_options_path(), NULL);
-        if (g_str_equal(session->html, database))
-            return FAIL_USAGE(error, "--html names the database, %s", store_options_path());
-        if (!report_check_path(session->html, error))
-            return false;
-    }
+    if (bench_given.html && !(session->html = report_claim(bench_given.html, error)))
+        return false;
     return bench_options_shard(&session->plan.shard, &session->plan.shards, error);
 }
 
@@ -105,7 +101,7 @@ static bool find_resumed(Session *session, GError **error) {
         return true;
     if (!session->resumed)
         return FAIL(error, "%s has no run to resume", store_path(store));
-    const char *folder = field_text(session->resumed, "folder");
+    g_autofree char *folder = text_unescape(field_text(session->resumed, "folder"));
     if (!field_text(session->resumed, "finished") && chdir(folder) != 0)
         terminal_warning("the run began in %s, which is gone", folder);
     session->stored_operands =
@@ -138,7 +134,13 @@ static bool start_shard(Session *session, const CounterAccess *counters, GError 
     return store_end(bench->store, error);
 }
 
-static bool place(Session *session, GError **error) {
+// An empty file may become the database, unless it turns out to be one of the inputs.
+static bool would_fill_a_file(void) {
+    struct stat status;
+    return stat(store_options_path(), &status) == 0 && status.st_size == 0;
+}
+
+static bool place(Session *session, GPtrArray *workloads, GError **error) {
     Plan *plan = &session->plan;
     const json_t *resumed = session->resumed;
     plan->shard = resumed ? field_integer(resumed, "shard") : MAX(plan->shard, 1);
@@ -146,6 +148,8 @@ static bool place(Session *session, GError **error) {
     plan->seed = resumed ? field_integer(resumed, "seed") : plan->seed;
     if (!placement_choose_cpu(&plan->cpu, resumed, plan->shard, error) ||
         !check_events(plan, error))
+        return false;
+    if (would_fill_a_file() && !(session->bench.matrix = matrix_load(plan, workloads, error)))
         return false;
     CounterAccess counters = perf_probe_hardware();
     plan->has_counters = !counters.cause;
@@ -158,7 +162,8 @@ static bool place(Session *session, GError **error) {
 // be resumed. One that cannot load is taken out again.
 static bool load_matrix(Session *session, GPtrArray *workloads, GError **error) {
     Bench *bench = &session->bench;
-    bench->matrix = matrix_load(&session->plan, workloads, error);
+    if (!bench->matrix)
+        bench->matrix = matrix_load(&session->plan, workloads, error);
     store_begin(bench->store, STORE_WRITE);
     if (!bench->matrix && !session->resumed)
         runs_discard(bench->store, bench->key, false);
@@ -173,7 +178,7 @@ static bool measure(Session *session, char **operands, GError **error) {
     if (!bench_options_plan(operands, plan, error))
         return false;
     g_autoptr(GPtrArray) workloads = matrix_open_workloads(plan->workloads, plan->timeout, error);
-    if (!workloads || !place(session, error))
+    if (!workloads || !place(session, workloads, error))
         return false;
     signal(SIGINT, on_interrupt);
     if (!load_matrix(session, workloads, error) || !bench_record(bench, error))
@@ -194,8 +199,9 @@ static ExitStatus present(const Session *session, GError **error) {
         store, run, bench_given.baseline, session->html ? DOCUMENT_FULL : DOCUMENT_PLAIN, error);
     if (!document)
         return STATUS_FAILED;
-    results_view_print(document);
-    if (session->html && !report_write(document, session->html, error))
+    if (!session->html || !output_is_stdout(session->html))
+        results_view_print(document);
+    if (session->html && !report_write(session->html, document, error))
         return STATUS_FAILED;
     terminal_note("This is run %s in %s%s%s.", run, store_path(store),
                   session->html ? "; its report is " : "", session->html ? bench_given.html : "");

@@ -48,9 +48,10 @@ const GOptionEntry bench_options[] = {
 
 json_t *bench_options_arguments(char **operands) {
     json_t *words = json_pack("[s]", "bench");
-    for (; *operands; operands++)
-        json_array_append_new(words,
-                              value_format("%s%s", **operands == '-' ? "./" : "", *operands));
+    for (; *operands; operands++) {
+        g_autofree char *word = g_strconcat(**operands == '-' ? "./" : "", *operands, NULL);
+        command_write_word(word, words);
+    }
     command_write_options(bench_options, EXPERIMENT_OPTIONS, words);
     command_write_options(engine_options, SIZE_MAX, words);
     return words;

@@ -1,4 +1,5 @@
 // `vmduel explain`: the code that a program becomes and, on request, where its time goes.
+#include "compiler/support/files.h"
 #include "compiler/support/suggest.h"
 #include "runner/cli/engine_options.h"
 #include "runner/cli/format.h"
@@ -60,11 +61,9 @@ static Subject *load_subject(const char *name, bool needs_input, GError **error)
                     "%s makes its own input, so --input does not apply", workload->name);
         return NULL;
     }
-    char *bytes = NULL;
-    size_t size = 0;
-    if (given.input && !g_file_get_contents(given.input, &bytes, &size, error))
+    g_autoptr(GBytes) input = NULL;
+    if (given.input && !(input = files_read(given.input, SIZE_MAX, error)))
         return NULL;
-    g_autoptr(GBytes) input = bytes ? g_bytes_new_take(bytes, size) : NULL;
     if (given.analyze || input || (needs_input && workload_has_input(workload)))
         return subject_new(workload, which, input, error);
     return subject_without_input(workload, which, error);

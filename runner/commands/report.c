@@ -1,33 +1,43 @@
 // `vmduel report`: a stored run as one HTML file.
+#include "runner/commands/report.h"
+
 #include "dashboards/report.h"
 #include "runner/cli/store_options.h"
 #include "runner/cli/terminal.h"
 #include "runner/commands/commands.h"
 #include "runner/results/document.h"
 
-static char *output, *baseline;
+static char *output_path, *baseline;
 
 static const GOptionEntry options[] = {
-    {"output", 'o', 0, G_OPTION_ARG_FILENAME, (void *)&output,
-     "Write this file (default: report.html)", "FILE"},
+    {"output", 'o', 0, G_OPTION_ARG_FILENAME, (void *)&output_path,
+     "Write this file, or - for standard output (default: report.html)", "FILE"},
     {"baseline", 0, 0, G_OPTION_ARG_FILENAME, (void *)&baseline,
      "Open with this engine as the baseline (default: the run's own)", "ENGINE"},
     {0},
 };
 
+Output *report_claim(const char *path, GError **error) {
+    static const OutputKind kind = {"the report", "HTML", report_is_page};
+    return output_claim(path, &kind, error);
+}
+
+bool report_write(const Output *output, const json_t *document, GError **error) {
+    g_autofree char *page = report_render(document, error);
+    return page && output_write(output, page, error);
+}
+
 static ExitStatus run(char **operands, GError **error) {
-    const char *path = output ? output : "report.html";
-    if (g_str_equal(path, "-")) {
-        (void)FAIL_USAGE(error,
-                         "a report goes to a file, not to standard output: name one with -o");
-        return STATUS_USAGE;
-    }
-    g_autoptr(Store) store = store_open(store_options_path(), STORE_EXISTING, error);
+    const char *path = output_path ? output_path : "report.html";
+    g_autoptr(Output) output = report_claim(path, error);
+    g_autoptr(Store) store =
+        output ? store_open(store_options_path(), STORE_EXISTING, error) : NULL;
     g_autoptr(json_t) document =
         store ? document_load(store, operands[0], baseline, DOCUMENT_FULL, error) : NULL;
-    if (!document || !report_write(document, path, error))
+    if (!document || !report_write(output, document, error))
         return STATUS_FAILED;
-    terminal_note("wrote %s", path);
+    if (!output_is_stdout(output))
+        terminal_note("wrote %s", path);
     return STATUS_DONE;
 }
 

@@ -2,7 +2,9 @@
 #include "compiler/front/front.h"
 #include "runner/cli/engine_options.h"
 #include "runner/cli/format.h"
+#include "runner/cli/output.h"
 #include "runner/commands/commands.h"
+#include "runner/fields.h"
 #include "runner/measure/counts.h"
 #include "vms/defaults.h"
 
@@ -21,7 +23,7 @@ static const GOptionEntry options[] = {
     {"memory", 0, 0, G_OPTION_ARG_FILENAME, (void *)&given.memory,
      "The guest's memory (default: 16M; at most 4G)", "SIZE"},
     {"stats", 0, 0, G_OPTION_ARG_FILENAME, (void *)&given.stats,
-     "Count steps, calls, loads and stores, and write them as JSON", "FILE"},
+     "Count steps, calls, loads and stores, and write them as JSON; - is standard output", "FILE"},
     {0},
 };
 
@@ -30,34 +32,33 @@ static int64_t input_size(void) {
     return fstat(STDIN_FILENO, &status) == 0 && S_ISREG(status.st_mode) ? status.st_size : -1;
 }
 
-// The counts would take the place of the program or of its input.
-static bool check_stats_path(const char *program, GError **error) {
-    struct stat stats, other;
-    if (!given.stats || stat(given.stats, &stats) != 0 || !S_ISREG(stats.st_mode))
-        return true;
-    const char *const kept[] = {program, "/dev/stdin"};
-    for (unsigned i = 0; i < G_N_ELEMENTS(kept); i++)
-        if (stat(kept[i], &other) == 0 && other.st_dev == stats.st_dev &&
-            other.st_ino == stats.st_ino)
-            return FAIL_USAGE(error, "--stats would overwrite %s, the %s", given.stats,
-                              i ? "input" : "program");
-    return true;
+static bool is_counts(GBytes *start) {
+    g_autoptr(json_t) counts =
+        json_loadb(g_bytes_get_data(start, NULL), g_bytes_get_size(start), 0, NULL);
+    return json_object_get(counts, "code_bytes") && json_object_get(counts, "steps");
 }
 
-// Written in place, so that the file may be /dev/stderr.
-static bool write_stats(const Executable *executable, const Profile *profile, GError **error) {
-    json_t *totals = counts_totals(executable, profile);
-    FILE *file = fopen(given.stats, "w");
-    bool written = file && json_dumpf(totals, file, JSON_INDENT(2)) == 0 && fputc('\n', file) >= 0;
-    written = file && fclose(file) == 0 && written;
-    json_decref(totals);
-    return written || FAIL(error, "cannot write %s: %s", given.stats, g_strerror(errno));
+static Output *claim_stats(const char *program, GError **error) {
+    static const OutputKind kind = {"the counts", "JSON", is_counts};
+    return files_reserve(program, FILE_READ, "the program", error) &&
+                   files_reserve("/dev/stdin", FILE_READ, "the input", error)
+               ? output_claim(given.stats, &kind, error)
+               : NULL;
 }
 
-static bool execute(const Executable *executable, Sandbox *sandbox, Trap *trap, GError **error) {
+static bool write_stats(const Output *stats, const Executable *executable, const Profile *profile,
+                        GError **error) {
+    g_autoptr(json_t) totals = counts_totals(executable, profile);
+    g_autofree char *json = json_dumps(totals, JSON_INDENT(2));
+    g_autofree char *text = g_strconcat(json, "\n", NULL);
+    return output_write(stats, text, error);
+}
+
+static bool execute(const Executable *executable, Sandbox *sandbox, const Output *stats, Trap *trap,
+                    GError **error) {
     g_autoptr(Profile) profile = NULL;
     executable_reset(executable, sandbox);
-    if (given.stats && executable->bytecode) {
+    if (stats && executable->bytecode) {
         profile = profile_run(executable, sandbox, PROFILE_COUNTS, error);
         if (!profile)
             return false;
@@ -65,7 +66,7 @@ static bool execute(const Executable *executable, Sandbox *sandbox, Trap *trap, 
     } else {
         *trap = executable_run(executable, sandbox);
     }
-    return !given.stats || write_stats(executable, profile, error);
+    return !stats || write_stats(stats, executable, profile, error);
 }
 
 static ExitStatus conclude(Trap trap, const Sandbox *sandbox, GError **error) {
@@ -84,9 +85,11 @@ static ExitStatus conclude(Trap trap, const Sandbox *sandbox, GError **error) {
 
 static ExitStatus run(char **operands, GError **error) {
     CompileOptions compile = {.memory_size = SANDBOX_DEFAULT_MEMORY, .input_size = input_size()};
-    if (!parse_memory_size(given.memory, &compile.memory_size, error) ||
-        !check_stats_path(operands[0], error))
+    if (!parse_memory_size(given.memory, &compile.memory_size, error))
         return STATUS_USAGE;
+    g_autoptr(Output) stats = NULL;
+    if (given.stats && !(stats = claim_stats(operands[0], error)))
+        return STATUS_FAILED;
     g_autofree char *name = given.engine ? g_strdup(given.engine) : defaults_get("run");
     g_autoptr(Engine) engine = engine_options_open(name, error);
     g_autoptr(Program) program = engine ? program_load(operands[0], error) : NULL;
@@ -99,7 +102,7 @@ static ExitStatus run(char **operands, GError **error) {
     g_autoptr(Sandbox) sandbox = sandbox_new(&streaming, error);
     signal(SIGPIPE, SIG_IGN);
     Trap trap = TRAP_NONE;
-    if (!sandbox || !execute(executable, sandbox, &trap, error))
+    if (!sandbox || !execute(executable, sandbox, stats, &trap, error))
         return STATUS_FAILED;
     return conclude(trap, sandbox, error);
 }

@@ -21,7 +21,7 @@ $(AARCH64)/bin/clang-19:
 
 $(BUILD)/conformance: $(BUILD)/objects/tests/aarch64/conformance.o $(BUILD)/libvmduel.a \
 		| $(BUILD)/share
-	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBRARIES) -o $@
+	$(LINK)
 
 test-aarch64: $(AARCH64_LIBRARIES) $(AARCH64)/bin/clang-19
 	@$(MAKE) --silent BUILD=$(AARCH64) CC=aarch64-linux-gnu-gcc AR=aarch64-linux-gnu-ar \

@@ -4,7 +4,7 @@
 .PHONY: bench benchmark benchmark-instructions
 
 bench: all
-	$(BUILD)/vmduel bench --html report.html $(BENCH_FLAGS)
+	$(BUILD)/vmduel bench $(if $(HAS_PAGE),--html report.html) $(BENCH_FLAGS)
 
 benchmark: all
 	tests/benchmark/commands.sh $(BUILD)/vmduel

@@ -1,5 +1,6 @@
 # The report's page: bundled by Node at build time and embedded in the program.
 
+NODE := $(shell make/find.sh node)
 PAGE := dashboards/built/page.html
 PAGE_SOURCES := $(shell find dashboards/page -type f) dashboards/bundle.js
 PAGE_PACKAGES := dashboards/node_modules/.package-lock.json
@@ -10,15 +11,22 @@ PAGE_TOOL := cd dashboards && node_modules/.bin
 # Fetched only when needed, so a tarball that carries the page builds without Node.
 .SECONDARY: $(PAGE_PACKAGES)
 $(PAGE_PACKAGES): dashboards/package-lock.json
-	@command -v npm >/dev/null || { echo "The report's page needs npm: run make setup." >&2; exit 1; }
-	cd dashboards && npm ci
+	@$(if $(NODE),:,echo "The report's page needs Node.js 18 or later, with npm." >&2; exit 1)
+	$(call step,NPM,dashboards) cd dashboards && npm ci --loglevel=error >/dev/null || \
+		{ echo "make NODE= builds without the report's page." >&2; exit 1; }
 
 setup-dashboards: $(PAGE_PACKAGES)
 
 $(PAGE): $(PAGE_SOURCES) $(PAGE_PACKAGES)
-	node dashboards/bundle.js
+	$(call step,BUNDLE,$@) $(NODE) dashboards/bundle.js
 
+HAS_PAGE := $(or $(NODE),$(wildcard $(PAGE)))
+ifneq ($(HAS_PAGE),)
 $(BUILD)/objects/dashboards/report.o: $(PAGE)
+else
+$(BUILD)/objects/dashboards/report.o: PROJECT_FLAGS += -DWITHOUT_PAGE
+OMISSIONS += 'the HTML report, which needs Node.js 18 or later with npm'
+endif
 
 lint-dashboards: $(PAGE_PACKAGES)
 	$(PAGE_TOOL)/prettier --check .

@@ -11,7 +11,7 @@ fuzz: $(BUILD)/fuzz all
 
 $(BUILD)/fuzz: $(BUILD)/objects/tests/fuzz/fuzz.o $(BUILD)/libtests.a $(BUILD)/libvmduel.a \
 		| $(BUILD)/share
-	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBRARIES) -o $@
+	$(LINK)
 
 FUZZ_SECONDS ?= 600
 FUZZ_TARGETS := vmc isa verifier
@@ -38,8 +38,8 @@ libfuzzer-prepare: $(BUILD)/libfuzzer-seeds
 	$(FUZZ_ENVIRONMENT) $< $(FUZZ_BUILD)/corpus
 
 $(BUILD)/libfuzzer-seeds: $(BUILD)/objects/tests/libfuzzer/seeds.o $(FUZZ_HARNESS) | $(BUILD)/share
-	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBRARIES) -o $@
+	$(LINK)
 
 $(FUZZ_TARGETS:%=$(BUILD)/target-%): $(BUILD)/target-%: $(BUILD)/objects/tests/libfuzzer/%.o \
 		$(FUZZ_HARNESS) | $(BUILD)/share
-	$(CC) $(CFLAGS) -fsanitize=fuzzer $(LDFLAGS) $^ $(LIBRARIES) -o $@
+	$(LINK) -fsanitize=fuzzer

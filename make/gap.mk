@@ -7,4 +7,4 @@ stack-gap: $(BUILD)/stack-gap all
 
 $(BUILD)/stack-gap: $(patsubst %.c,$(BUILD)/objects/%.o,$(wildcard tests/gap/*.c)) \
 		$(BUILD)/libvmduel.a | $(BUILD)/share
-	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBRARIES) -o $@
+	$(LINK)

@@ -1,12 +1,13 @@
 # The JIT's LLVM half, a module beside the executable. Without LLVM 19 it is left out.
 
-LLVM_CONFIG ?= $(shell command -v llvm-config-19 || command -v llvm-config)
-LLVM_INCLUDE := $(if $(LLVM_CONFIG),$(shell $(LLVM_CONFIG) --version 2>/dev/null | \
-	grep -q '^19\.' && $(LLVM_CONFIG) --includedir))
+LLVM := $(shell $(if $(filter undefined,$(origin LLVM_CONFIG)),,LLVM_CONFIG='$(LLVM_CONFIG)') \
+	make/find.sh llvm-config)
 
-ifneq ($(and $(LLVM_INCLUDE),$(wildcard $(LLVM_INCLUDE)/llvm-c/LLJIT.h)),)
+ifeq ($(LLVM),)
+OMISSIONS += 'the JIT, which needs LLVM 19 and its headers'
+else
 JIT_MODULE := $(BUILD)/vmduel-jit.so
-JIT_FLAGS := -isystem $(LLVM_INCLUDE)
+JIT_FLAGS := -isystem $(shell $(LLVM) --includedir)
 JIT_OBJECTS := $(patsubst %.c,$(BUILD)/objects/jit/%.o,$(wildcard vms/jit/module/*.c) \
 	compiler/support/op.c)
 
@@ -14,12 +15,12 @@ all: $(JIT_MODULE)
 
 $(JIT_OBJECTS): $(BUILD)/objects/jit/%.o: %.c
 	@mkdir -p $(@D)
-	$(CC) $(PROJECT_FLAGS) $(JIT_FLAGS) $(CPPFLAGS) $(CFLAGS) -fPIC -fvisibility=hidden -MMD -MP \
-		-c $< -o $@
+	$(call step,CC,$<) $(CC) $(PROJECT_FLAGS) $(JIT_FLAGS) $(CPPFLAGS) $(CFLAGS) -fPIC \
+		-fvisibility=hidden -MMD -MP -c $< -o $@
 
 $(JIT_MODULE): $(JIT_OBJECTS)
-	$(CC) $(CFLAGS) $(LDFLAGS) -shared $^ $(shell $(LLVM_CONFIG) --link-shared --ldflags --libs) \
-		$(shell pkg-config --libs glib-2.0) -o $@
+	$(call step,LINK,$@) $(CC) $(CFLAGS) $(LDFLAGS) -shared $^ \
+		$(shell $(LLVM) --link-shared --ldflags --libs) $(shell pkg-config --libs glib-2.0) -o $@
 
 -include $(JIT_OBJECTS:.o=.d)
 endif

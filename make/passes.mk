@@ -7,4 +7,4 @@ passes: $(BUILD)/worth all
 	@$< '$(ENGINES)' $(PASSES)
 
 $(BUILD)/worth: $(BUILD)/objects/tests/passes/worth.o $(BUILD)/libvmduel.a | $(BUILD)/share
-	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBRARIES) -o $@
+	$(LINK)

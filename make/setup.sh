@@ -1,99 +1,199 @@
 #!/bin/sh
 # Installs the packages that the given make goals need and this machine lacks; with no goal, those
-# of every goal. Elsewhere than on Debian and its kin it lists them.
-set -eu
+# of every goal. It installs what it can, says what it could not, and fails only if the goals
+# cannot be made at all.
+set -u
 
-missing=""
-descriptions=""
+find=${0%/*}/find.sh
+manager="" as_root="" obstacle="" is_prepared=""
+lacking="" left_out=""
+newline='
+'
 
-# need PACKAGE DESCRIPTION COMMAND...: the package is there if the command succeeds.
-need() {
-    package=$1 description=$2
-    shift 2
-    "$@" >/dev/null 2>&1 && return
-    missing="$missing $package"
-    descriptions="$descriptions  $description
-"
+has() { command -v "$1" >/dev/null; }
+
+if has apt-get; then
+    manager=apt-get
+elif has dnf; then
+    manager=dnf
+else
+    obstacle="There is neither apt-get nor dnf here, so nothing was installed."
+fi
+
+# Runs a command as root. What it prints is shown with V=1, and kept in $output otherwise.
+run_as_root() {
+    if [ "${V:-}" = 1 ]; then
+        output=""
+        $as_root "$@"
+    else
+        output=$($as_root "$@" 2>&1)
+    fi
 }
 
-program() { need "$1" "${3:-$2}" command -v "$2"; }
-library() { need "$1" "$2, with its headers" pkg-config --exists "$2"; }
+# Fails if nothing can be installed. It waits for the first missing package, so that a machine
+# with all of them is never asked for a password.
+prepare() {
+    if [ -z "$is_prepared$obstacle" ]; then
+        is_prepared=yes
+        [ "$(id -u)" = 0 ] || as_root=sudo
+        if ! $as_root true 2>/dev/null; then
+            obstacle="Nothing was installed, since that needs root or sudo."
+        elif [ "$manager" = apt-get ]; then
+            # One broken source fails the update, and leaves the others usable.
+            run_as_root apt-get update || printf '%s\n' "$output" >&2
+        fi
+    fi
+    [ -z "$obstacle" ]
+}
+
+install_packages() {
+    printf '  %-8s%s\n' INSTALL "$*"
+    if [ "$manager" = dnf ]; then
+        run_as_root dnf install --assumeyes "$@"
+    else
+        run_as_root env DEBIAN_FRONTEND=noninteractive \
+            apt-get install --yes --no-install-recommends --no-remove "$@"
+    fi || printf '%s\n' "$output" | tail -n 1 | sed 's/^/          /'
+}
+
+# provide APT DNF CHECK...: installs packages until the command CHECK succeeds. APT and DNF each
+# give alternatives, such as "a b|c", which are tried in turn. Leaves the first in $packages.
+provide() {
+    if [ "$manager" = dnf ]; then rest=$2; else rest=$1; fi
+    packages=${rest%%|*}
+    shift 2
+    until "$@" >/dev/null 2>&1; do
+        [ -n "$rest" ] && prepare || return 1
+        # shellcheck disable=SC2086 # a list of words
+        install_packages ${rest%%|*}
+        case $rest in
+        *"|"*) rest=${rest#*|} ;;
+        *) rest="" ;;
+        esac
+    done
+}
+
+list_entry() { echo "  $1${manager:+${packages:+ ($manager install $packages)}}"; }
+
+# required WHAT APT DNF CHECK...
+required() {
+    what=$1
+    shift
+    provide "$@" || lacking=$lacking$newline$(list_entry "$what")
+}
+
+# optional "WHAT, for USE" APT DNF CHECK...
+optional() {
+    what=$1
+    shift
+    provide "$@" || left_out=$left_out$newline$(list_entry "$what")
+}
+
+# library NAME OLDEST APT DNF
+library() { required "$1 $2 or later, with its headers" "$3" "$4" pkg-config --exists "$1 >= $2"; }
+
+# tool PROGRAM APT DNF: something that only part of the current goal uses.
+tool() { optional "$1, for part of make $goal" "$2" "$3" has "$1"; }
+
+# server PROGRAM APT UNIT...: apt-get starts a server that it installs, and again at each boot.
+# The tests start their own, so the system's units are masked first.
+server() {
+    program=$1 package=$2
+    shift 2
+    if ! has "$program" && [ "$manager" = apt-get ] && has systemctl && prepare; then
+        printf '  %-8s%s\n' MASK "$*"
+        run_as_root systemctl mask "$@" || package=""
+    fi
+    required "$program" "$package" "" has "$program"
+}
+
+# Where apt-get has only an old Node.js, npm would bring in hundreds of packages for nothing.
+node_packages() {
+    major=$(LC_ALL=C apt-cache policy nodejs 2>/dev/null | sed -n 's/^ *Candidate: \([0-9]*\).*/\1/p')
+    [ "${major:-18}" -lt 18 ] || echo "ca-certificates nodejs npm"
+}
+
+has_fuzzer_runtime() { ls "$(clang-19 --print-resource-dir)"/lib/*/libclang_rt.fuzzer*; }
 
 need_build() {
-    program build-essential cc "a C compiler"
-    program pkg-config pkg-config
-    library libglib2.0-dev glib-2.0
-    library liblua5.4-dev lua5.4
-    library libsqlite3-dev sqlite3
-    library zlib1g-dev zlib
-    library libjansson-dev jansson
-    program npm npm "Node.js 18 or later, with npm"
-    program clang-19 clang-19 "clang 19 (for the fastest engines)"
-    need llvm-19-dev "LLVM 19, with its headers (for the JIT)" \
-        test -e "$(llvm-config-19 --includedir 2>/dev/null)/llvm-c/LLJIT.h"
-    program linux-perf perf "perf (for hardware counters)"
+    required "a C compiler" build-essential gcc has cc
+    required make make make has make
+    required pkg-config pkg-config pkgconf-pkg-config has pkg-config
+    library glib-2.0 2.68 libglib2.0-dev glib2-devel
+    library sqlite3 3.37 libsqlite3-dev sqlite-devel
+    library jansson 2.13 libjansson-dev jansson-devel
+    library zlib 1.2 zlib1g-dev zlib-devel
+    required "Lua 5.4, with its headers" liblua5.4-dev lua-devel "$find" lua
+
+    # apt-get knows which Node.js it offers only after an update.
+    "$find" node >/dev/null || prepare
+    optional "Node.js 18 or later with npm, for the HTML report" \
+        "$(node_packages)" "nodejs npm" "$find" node
+    optional "clang 19, for the tail and direct engines" clang-19 "clang19|clang" "$find" clang
+    optional "LLVM 19 with its headers, for the JIT" \
+        llvm-19-dev "llvm19-devel|llvm-devel" "$find" llvm-config
+    # Ubuntu's perf is a script, which works only with the package for the running kernel.
+    optional "perf, for measured mispredictions" \
+        "linux-perf|linux-tools-$(uname -r)" perf perf --version
 }
 
-need_test() {
-    program lld-19 wasm-ld-19
-    library libcriterion-dev criterion
-    program chromium chromium
-    program parallel parallel "GNU parallel"
-    program valgrind valgrind
-    program git git
-}
-
-need_lint() {
-    library libcriterion-dev criterion
-    program clang-format-19 clang-format-19
-    program clang-tidy-19 clang-tidy-19
-    program lua-check luacheck
-    program shellcheck shellcheck
-}
+need_criterion() { library criterion 2.3 libcriterion-dev ""; }
 
 need_goal() {
-    case $1 in
+    case $goal in
     test-aarch64)
-        program gcc-aarch64-linux-gnu aarch64-linux-gnu-gcc
-        need libc6-dev-arm64-cross "the C library for aarch64" test -d /usr/aarch64-linux-gnu/include
-        program qemu-user qemu-aarch64
+        required "gcc for aarch64" gcc-aarch64-linux-gnu "" has aarch64-linux-gnu-gcc
+        required "the C library for aarch64" libc6-dev-arm64-cross "" \
+            test -d /usr/aarch64-linux-gnu/include
+        required qemu-aarch64 qemu-user qemu-user has qemu-aarch64
         ;;
-    test* | sanitize) need_test ;;
-    lint* | format) need_lint ;;
-    peers) program lld-19 wasm-ld-19 ;;
+    test-hosts)
+        PATH=$PATH:/usr/sbin
+        required "GNU parallel" parallel parallel has parallel
+        required ssh openssh-client openssh-clients has ssh
+        required rsync rsync rsync has rsync
+        server sshd openssh-server ssh.service ssh.socket
+        server munged munge munge.service
+        server slurmd slurmd slurmd.service
+        server slurmctld slurmctld slurmctld.service
+        ;;
+    test* | sanitize)
+        need_criterion
+        tool wasm-ld-19 lld-19 lld19
+        tool chromium chromium chromium
+        tool firefox-esr firefox-esr ""
+        tool parallel parallel parallel
+        tool valgrind valgrind valgrind
+        tool git git git
+        optional "LaTeX with booktabs, for part of make $goal" texlive-latex-recommended \
+            "texlive-latex texlive-booktabs" kpsewhich booktabs.sty
+        ;;
+    lint* | format)
+        need_criterion
+        tool clang-format-19 clang-format-19 ""
+        tool clang-tidy-19 clang-tidy-19 ""
+        tool luacheck lua-check ""
+        tool shellcheck shellcheck ShellCheck
+        ;;
+    peers) tool wasm-ld-19 lld-19 lld19 ;;
     benchmark*)
-        program hyperfine hyperfine
-        program sqlite3 sqlite3
-        need time "GNU time" test -x /usr/bin/time
+        tool hyperfine hyperfine hyperfine
+        tool sqlite3 sqlite3 sqlite
+        tool /usr/bin/time time time
         ;;
-    fuzz*)
-        need libclang-rt-19-dev "clang 19's runtime libraries" \
-            ls "$(clang-19 --print-resource-dir 2>/dev/null)"/lib/*/libclang_rt.fuzzer*
+    *fuzz*)
+        optional "clang 19's runtime libraries, for make libfuzzer" libclang-rt-19-dev "" \
+            has_fuzzer_runtime
         ;;
     esac
 }
 
 need_build
 [ $# -gt 0 ] || set -- test lint benchmark fuzz
-for goal; do need_goal "$goal"; done
-[ -n "$missing" ] || exit 0
+for goal; do need_goal; done
 
-if ! command -v apt-get >/dev/null; then
-    printf 'This is not Debian. Install these, then run make without "setup":\n%s' "$descriptions" >&2
-    exit 1
-fi
-
-as_root=""
-if [ "$(id -u)" != 0 ]; then
-    if ! command -v sudo >/dev/null; then
-        echo "There is no sudo here. As root, run: apt-get install$missing" >&2
-        exit 1
-    fi
-    as_root=sudo
-fi
-
-echo "Installing:$missing" >&2
-$as_root apt-get update
-# shellcheck disable=SC2086 # a list of words
-$as_root env DEBIAN_FRONTEND=noninteractive \
-    apt-get install --yes --no-install-recommends ca-certificates $missing
+exec >&2
+[ -z "$lacking$left_out" ] || [ -z "$obstacle" ] || echo "$obstacle"
+[ -z "$left_out" ] || echo "Going on without:$left_out" | awk '!seen[$0]++'
+[ -z "$lacking" ] || echo "Cannot go on without:$lacking" | awk '!seen[$0]++'
+[ -z "$lacking" ]

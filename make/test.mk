@@ -10,16 +10,15 @@ suite_objects = $(patsubst %.c,$(BUILD)/objects/%.o,$(wildcard tests/$(1)/*.c))
 test: $(TEST_SUITES:%=test-%)
 
 $(TEST_SUITES:%=test-%): test-%: $(BUILD)/test-% all
-	VMDUEL_CACHE=$(abspath $(BUILD))/test-cache $< $(TEST_FLAGS)
+	$(call step,TEST,$*) VMDUEL_CACHE=$(abspath $(BUILD))/test-cache $< $(TEST_FLAGS)
 
 $(BUILD)/libtests.a: $(TEST_SUPPORT)
 	@mkdir -p $(@D)
-	@rm -f $@
-	@$(AR) qcs $@ $^
+	$(ARCHIVE)
 
 .SECONDEXPANSION:
 $(TEST_SUITES:%=$(BUILD)/test-%): $(BUILD)/test-%: $$(call suite_objects,$$*) $(BUILD)/libtests.a \
 		$(BUILD)/libvmduel.a | $(BUILD)/share
-	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBRARIES) -lcriterion -o $@
+	$(LINK) -lcriterion
 
 -include $(wildcard $(BUILD)/objects/tests/*/*.d)

@@ -1,5 +1,7 @@
 #include "runner/fields.h"
 
+#include "compiler/support/text.h"
+
 #include <math.h>
 
 const char *field_text(const json_t *object, const char *key) {
@@ -34,7 +36,7 @@ json_t *fields_copy(json_t *to, const json_t *from, const char *keys) {
 json_t *value_text(const char *text) {
     if (!text)
         return json_null();
-    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    g_autofree char *valid = text_valid(text);
     return json_string_nocheck(valid);
 }
 

@@ -24,7 +24,7 @@ json_t *field_take(const json_t *object, const char *key);
 // Copies the fields that `keys` names, separated by spaces; an absent one becomes null. Gives `to`.
 json_t *fields_copy(json_t *to, const json_t *from, const char *keys);
 
-// Null for NULL, and for a number that is not finite. Bytes that are not UTF-8 are replaced.
+// Null for NULL, and for a number that is not finite. Bytes that are not UTF-8 are escaped.
 json_t *value_text(const char *text);
 json_t *value_format(const char *format, ...) G_GNUC_PRINTF(1, 2);
 json_t *value_number(double number);

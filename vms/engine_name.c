@@ -52,19 +52,54 @@ static const struct {
 };
 
 static const char path_suffix[] = ".isa";
+#define LABEL_OPTION "as="
 
-static bool is_path(const char *name) {
-    g_autofree char *lower = g_ascii_strdown(name, -1);
+bool engine_is_path(const char *machine) {
+    g_autofree char *lower = g_ascii_strdown(machine, -1);
     return g_str_has_suffix(lower, path_suffix);
 }
 
-// A path may hold colons of its own.
+// A path may hold colons of its own, and a label may end as a path does.
 static size_t name_length(const char *text) {
-    if (is_path(text))
-        return strlen(text);
-    g_autofree char *lower = g_ascii_strdown(text, -1);
+    const char *label = strstr(text, ":" LABEL_OPTION);
+    g_autofree char *lower = g_ascii_strdown(text, label ? label - text : -1);
+    if (engine_is_path(lower))
+        return strlen(lower);
     const char *end = g_strrstr(lower, ".isa:");
     return end ? (size_t)(end - lower) + strlen(path_suffix) : strcspn(text, ":");
+}
+
+static bool read_label(const char *name, const char *label, EngineName *parts, GError **error) {
+    if (parts->label)
+        return FAIL_USAGE(error, "the engine '%s' has more than one " LABEL_OPTION, name);
+    parts->label = g_strstrip(g_strdup(label));
+    bool is_readable = *parts->label && g_utf8_validate(label, -1, NULL);
+    for (; is_readable && *label; label = g_utf8_next_char(label))
+        is_readable = !g_unichar_iscntrl(g_utf8_get_char(label));
+    return is_readable ||
+           FAIL_USAGE(error, "in the engine '%s', " LABEL_OPTION " needs a name of printable UTF-8",
+                      name);
+}
+
+bool engine_name_split(const char *name, EngineName *parts, GError **error) {
+    size_t length = name_length(name);
+    *parts = (EngineName){.machine = g_strndup(name, length)};
+    g_autoptr(GString) others = g_string_new(NULL);
+    g_auto(GStrv) words = g_strsplit(name + length, ":", -1);
+    for (char **word = words + (words[0] != NULL); *word; word++) {
+        if (!g_str_has_prefix(*word, LABEL_OPTION))
+            g_string_append_printf(others, ":%s", *word);
+        else if (!read_label(name, *word + strlen(LABEL_OPTION), parts, error))
+            return false;
+    }
+    parts->options = g_strdup(others->str);
+    return true;
+}
+
+void engine_name_clear(EngineName *parts) {
+    g_free(parts->machine);
+    g_free(parts->options);
+    g_free(parts->label);
 }
 
 static bool reject_option(const Engine *engine, const char *word, GError **error) {
@@ -103,17 +138,18 @@ static bool read_option(Engine *engine, const char *word, const char *given[PART
 }
 
 char *engine_read_name(Engine *engine, GError **error) {
-    size_t length = name_length(engine->name);
-    g_autofree char *name = g_strndup(engine->name, length);
+    g_auto(EngineName) parts = {0};
+    if (!engine_name_split(engine->name, &parts, error))
+        return NULL;
     engine->kind = ENGINE_BYTECODE;
     for (EngineKind kind = ENGINE_TREE; kind < G_N_ELEMENTS(kinds); kind++)
-        if (g_str_equal(name, kinds[kind].name))
+        if (g_str_equal(parts.machine, kinds[kind].name))
             engine->kind = kind;
     engine->fuse = true;
     engine->level = OPT_O2;
 
     const char *given[PART_COUNT] = {NULL};
-    g_auto(GStrv) words = g_strsplit(engine->name + length, ":", -1);
+    g_auto(GStrv) words = g_strsplit(parts.options, ":", -1);
     for (char **word = words + (words[0] != NULL); *word; word++)
         if (!read_option(engine, *word, given, error))
             return NULL;
@@ -123,14 +159,14 @@ char *engine_read_name(Engine *engine, GError **error) {
         if (!engine->compiler || !vm_check_compiler(engine->compiler, engine->dispatch, error))
             return NULL;
     }
-    return engine->kind == ENGINE_BYTECODE ? g_steal_pointer(&name)
+    return engine->kind == ENGINE_BYTECODE ? g_steal_pointer(&parts.machine)
            : engine->kind == ENGINE_AUTO   ? defaults_get("run")
                                            : g_strdup("");
 }
 
 Isa *engine_load_isa(const char *name, GError **error) {
     g_autofree char *shipped = catalog_path(name);
-    if (shipped || is_path(name))
+    if (shipped || engine_is_path(name))
         return isa_load(name, error);
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_auto(GStrv) machines = catalog_names();

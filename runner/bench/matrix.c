@@ -1,24 +1,37 @@
 #include "runner/bench/matrix.h"
 
+#include "compiler/support/files.h"
 #include "compiler/support/strv.h"
+#include "compiler/support/suggest.h"
+#include "compiler/support/text.h"
 #include "runner/cli/command.h"
 #include "runner/cli/progress.h"
 #include "vms/defaults.h"
+#include "vms/engine_label.h"
 
 // `seen` counts the uses of each name so far.
 static char *unique_name(json_t *seen, const char *name) {
     int64_t uses = field_integer(seen, name) + 1;
     json_object_set_new_nocheck(seen, name, json_integer(uses));
-    g_autofree char *valid = g_utf8_make_valid(name, -1);
+    g_autofree char *valid = text_valid(name);
     return uses == 1 ? g_steal_pointer(&valid) : g_strdup_printf("%s#%d", valid, (int)uses);
 }
 
 GStrv matrix_engine_names(const Plan *plan) {
-    g_autoptr(json_t) seen = json_object();
-    GStrv names = g_new0(char *, g_strv_length(plan->engines) + 1);
-    for (size_t i = 0; plan->engines[i]; i++)
-        names[i] = unique_name(seen, plan->engines[i]);
-    return names;
+    return engine_names_numbered((const char *const *)plan->engines);
+}
+
+bool matrix_check_baseline(const Plan *plan, const char *baseline, GError **error) {
+    g_auto(GStrv) typed = engine_names_numbered((const char *const *)plan->engines);
+    if (!baseline || g_strv_contains((const char *const *)typed, baseline))
+        return true;
+    g_auto(GStrv) labels = engine_labels((const char *const *)plan->engines, error);
+    if (!labels || g_strv_contains((const char *const *)labels, baseline))
+        return labels != NULL;
+    g_autofree char *list = g_strjoinv(", ", labels);
+    g_autofree char *hint = suggest_hint(baseline, (const char *const *)labels);
+    return FAIL_USAGE(error, "the baseline '%s' is not among the engines (%s)%s", baseline, list,
+                      hint);
 }
 
 static GStrv expand_names(const char *const *names, GError **error) {
@@ -66,7 +79,9 @@ static void add_engine(Matrix *matrix, Engine *engine, char *name, bool is_contr
 }
 
 static bool load_engines(Matrix *matrix, const Plan *plan, GError **error) {
-    g_auto(GStrv) names = matrix_engine_names(plan);
+    g_auto(GStrv) names = engine_labels((const char *const *)plan->engines, error);
+    if (!names)
+        return false;
     for (size_t i = 0; names[i]; i++) {
         Engine *engine = engine_new(plan->engines[i], plan->settings, error);
         if (!engine)
@@ -125,12 +140,8 @@ static bool load_input(const Plan *plan, GPtrArray *workloads, GBytes **input, G
         return true;
     if (!is_wanted)
         return FAIL_USAGE(error, "--input feeds a bare PROG.vmc; these workloads make their own");
-    char *data = NULL;
-    size_t size = 0;
-    if (!g_file_get_contents(plan->input, &data, &size, error))
-        return false;
-    *input = g_bytes_new_take(data, size);
-    return true;
+    *input = files_read(plan->input, SIZE_MAX, error);
+    return *input != NULL;
 }
 
 // Workloads are dealt to the shards in turn.

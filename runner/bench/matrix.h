@@ -7,7 +7,7 @@
 
 typedef struct {
     Engine *engine;
-    char *name; // unique in the run
+    char *name; // its label, which is unique in the run
     Hash description;
     bool is_control; // the first engine again, to measure the noise; it comes last
 } BenchEngine;
@@ -30,6 +30,9 @@ typedef struct {
 
 // The run's names for the plan's engines: "r32,r32" gives "r32" and "r32#2".
 GStrv matrix_engine_names(const Plan *plan);
+
+// A baseline, unless it is NULL, must be an engine's label, or its name as it was typed.
+bool matrix_check_baseline(const Plan *plan, const char *baseline, GError **error);
 
 // The workloads that `names` stands for, each once, as an array of Workload.
 GPtrArray *matrix_open_workloads(const char *const *names, double timeout, GError **error);

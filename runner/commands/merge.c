@@ -1,5 +1,6 @@
 // `vmduel merge`: gathers other databases into one.
 #include "runner/store/merge.h"
+#include "runner/cli/output.h"
 #include "runner/cli/store_options.h"
 #include "runner/cli/terminal.h"
 #include "runner/commands/commands.h"
@@ -20,7 +21,9 @@ static void describe_run(Store *store, const json_t *outcome) {
 static ExitStatus run(char **operands, GError **error) {
     g_autoptr(GPtrArray) sources = g_ptr_array_new_with_free_func((GDestroyNotify)store_close);
     for (; *operands; operands++) {
-        Store *source = store_open(*operands, STORE_EXISTING, error);
+        Store *source = output_check_journals(*operands, error)
+                            ? store_open(*operands, STORE_EXISTING, error)
+                            : NULL;
         if (!source)
             return STATUS_FAILED;
         g_ptr_array_add(sources, source);

@@ -1,5 +1,6 @@
 #include "runner/results/changes.h"
 
+#include "runner/results/layouts.h"
 #include "runner/results/ratios.h"
 
 #include <math.h>
@@ -127,8 +128,10 @@ GArray *changes_pair_cells(const StoredRun *before, const StoredRun *after) {
                                       field_integer(old_engines, name));
         pair.after = stored_run_cell(after, pair.case_index, pair.engine);
         if (pair.before->log_times && pair.after->log_times) {
-            Interval change = statistics_trimmed_difference(pair.before->log_times, before->rounds,
-                                                            pair.after->log_times, after->rounds);
+            g_autoptr(GArray) old = layouts_log_times(pair.before);
+            g_autoptr(GArray) new = layouts_log_times(pair.after);
+            Interval change = statistics_trimmed_difference((double *)old->data, old->len,
+                                                            (double *)new->data, new->len);
             change.low -= noise;
             change.high += noise;
             pair.change = ratio_to_json(interval_exp(change));

@@ -38,6 +38,10 @@ json_t *history_of_run(Store *store, const StoredRun *run) {
     return history;
 }
 
+void history_add(json_t *document, Store *store, const StoredRun *run) {
+    json_object_set_new(document, "history", history_of_run(store, run));
+}
+
 json_t *history_curves(Store *store, int64_t run) {
     g_autoptr(json_t) rows =
         store_rows(store, "SELECT curve FROM curves WHERE run = ? ORDER BY curve_id", "i", run);

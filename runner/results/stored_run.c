@@ -1,5 +1,7 @@
 #include "runner/results/stored_run.h"
 
+#include "vms/engine_label.h"
+
 #include <inttypes.h>
 #include <math.h>
 
@@ -37,7 +39,7 @@ static void load_cells(Store *store, StoredRun *run, LoadDepth depth) {
         [LOAD_EVERYTHING] = "SELECT * FROM cells WHERE run = ?",
     };
     static const char *const trial_queries[] = {
-        [LOAD_TIMES] = "SELECT case_id, engine_id, time_ns FROM trials WHERE run = ?"
+        [LOAD_TIMES] = "SELECT case_id, engine_id, layout, time_ns FROM trials WHERE run = ?"
                        " ORDER BY case_id, engine_id, round",
         [LOAD_EVERYTHING] = "SELECT * FROM trials WHERE run = ? ORDER BY case_id, engine_id, round",
     };
@@ -65,10 +67,26 @@ static void load_cells(Store *store, StoredRun *run, LoadDepth depth) {
         gather_times(run, &run->cells[i]);
 }
 
+// Without --on, the engines were the default ones, whose names are their labels.
+static void recall_engines_as_given(StoredRun *run, const json_t *arguments) {
+    const char *list = "";
+    FOR_EACH (word, arguments)
+        if (!*list && g_strcmp0(json_string_value(word), "--on") == 0)
+            list = json_string_value(json_array_get(arguments, word_index + 1));
+    g_auto(GStrv) names = g_strsplit(list, ",", -1);
+    bool is_listed = g_strv_length(names) == json_array_size(run->engines);
+    FOR_EACH (engine, run->engines)
+        json_object_set_new(engine, "given",
+                            is_listed ? json_string(g_strstrip(names[engine_index]))
+                                      : field_take(engine, "name"));
+}
+
 StoredRun *stored_run_load(Store *store, int64_t id, LoadDepth depth) {
     StoredRun *run = g_new0(StoredRun, 1);
     run->id = id;
-    run->row = store_row(store, "SELECT * FROM run_list WHERE id = ?", "i", id);
+    run->row = store_row(
+        store, "SELECT run_list.*, arguments FROM run_list JOIN runs USING (id) WHERE id = ?", "i",
+        id);
     run->hosts = store_rows(store, "SELECT * FROM hosts WHERE run = ? ORDER BY shard", "i", id);
     run->cases = store_rows(store, "SELECT * FROM cases WHERE run = ? ORDER BY case_id", "i", id);
     run->engines = store_rows(store,
@@ -84,6 +102,7 @@ StoredRun *stored_run_load(Store *store, int64_t id, LoadDepth depth) {
     run->case_count = json_array_size(run->cases);
     run->engine_count = json_array_size(run->engines);
     run->rounds = field_integer(json_object_get(run->row, "settings"), "trials");
+    recall_engines_as_given(run, json_object_get(run->row, "arguments"));
     load_cells(store, run, depth);
     return run;
 }
@@ -104,6 +123,20 @@ void stored_run_free(StoredRun *run) {
 
 const char *stored_run_engine_name(const StoredRun *run, size_t engine) {
     return field_text(json_array_get(run->engines, engine), "name");
+}
+
+size_t stored_run_find_engine(const StoredRun *run, const char *name) {
+    g_autofree const char **given = g_new0(const char *, run->engine_count + 1);
+    FOR_EACH (engine, run->engines) {
+        if (field_is(engine, "name", name))
+            return engine_index;
+        given[engine_index] = field_text(engine, "given");
+    }
+    g_auto(GStrv) numbered = engine_names_numbered(given);
+    size_t engine = 0;
+    while (numbered[engine] && g_strcmp0(numbered[engine], name) != 0)
+        engine++;
+    return engine;
 }
 
 char *stored_run_case_label(const StoredRun *run, size_t case_index) {

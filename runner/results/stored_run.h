@@ -33,7 +33,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(StoredRun, stored_run_free)
 // Engine `engine_count` is the control: the first engine again, to measure the noise.
 const StoredCell *stored_run_cell(const StoredRun *run, size_t case_index, size_t engine);
 
+// An engine's "name" is its label; its "given" is the name as it was typed, path and all.
 const char *stored_run_engine_name(const StoredRun *run, size_t engine);
+
+// The engine with this label, or else the one that was typed so; `engine_count` if there is none.
+size_t stored_run_find_engine(const StoredRun *run, const char *name);
 
 // Names the case as messages do: "maze/large". The caller frees it.
 char *stored_run_case_label(const StoredRun *run, size_t case_index);

@@ -1,6 +1,7 @@
 #include "runner/store/runs.h"
 
 #include "compiler/support/error.h"
+#include "compiler/support/text.h"
 #include "runner/store/schema.h"
 
 #include <string.h>
@@ -96,7 +97,8 @@ ShardKey runs_start(Store *store, const json_t *run, int64_t shard, const json_t
     ShardKey key = {runs_join(store, run, shards), shard};
     g_autofree char *uuid = g_uuid_string_random();
     g_autofree char *started = timestamp();
-    g_autofree char *folder = g_get_current_dir();
+    g_autofree char *current = g_get_current_dir();
+    g_autofree char *folder = text_escape(current);
     g_autoptr(json_t) row = runs_new_row(key);
     json_object_update(row, (json_t *)host);
     json_object_update_new(row, json_pack("{ss ss so sI}", "uuid", uuid, "started", started,

@@ -1,4 +1,5 @@
 #include "compiler/support/error.h"
+#include "compiler/support/files.h"
 #include "runner/store/connection.h"
 #include "runner/store/schema.h"
 
@@ -97,7 +98,7 @@ Store *store_open(const char *path, StoreMode mode, GError **error) {
     g_autoptr(Store) store = g_new0(Store, 1);
     store->path = g_strdup(path);
     // An absolute path cannot be taken for ":memory:" or a URI.
-    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
+    g_autofree char *absolute = files_resolve(path);
     int flags = SQLITE_OPEN_READWRITE | (mode == STORE_CREATE ? SQLITE_OPEN_CREATE : 0);
     store_note_code(store, sqlite3_open_v2(absolute, &store->database, flags, NULL));
     sqlite3_busy_timeout(store->database, PATIENCE_MILLISECONDS);

@@ -41,7 +41,7 @@ Test(store, a_newer_database_is_left_alone) {
 
 Test(store, reading_creates_nothing) {
     cli_expect_text(cli_expect(1, cli_run("export")).err, "there is no database vmduel.db");
-    cli_expect_text(cli_expect(1, cli_run("runs", "--db", ".")).err, "Is a directory");
+    cli_expect_text(cli_expect(1, cli_run("runs", "--db", ".")).err, "not a regular file");
     cr_expect_str_eq(cli_shell("ls").out, "");
 }
 

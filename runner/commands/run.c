@@ -7,6 +7,7 @@
 #include "runner/fields.h"
 #include "runner/measure/counts.h"
 #include "vms/defaults.h"
+#include "vms/runtime/stream.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -69,14 +70,14 @@ static bool execute(const Executable *executable, Sandbox *sandbox, const Output
     return !stats || write_stats(stats, executable, profile, error);
 }
 
-static ExitStatus conclude(Trap trap, const Sandbox *sandbox, GError **error) {
+static ExitStatus conclude(Trap trap, GError **error) {
     if (trap == TRAP_NONE)
         return STATUS_DONE;
     if (trap != TRAP_OUTPUT_FAILED && trap != TRAP_INPUT_FAILED) {
         fprintf(stderr, "vmduel: trap: %s\n", trap_name(trap));
         return STATUS_TRAPPED;
     }
-    int cause = sandbox_output_error(sandbox);
+    int cause = stream_error();
     if (cause == EPIPE)
         return STATUS_DONE;
     g_set_error(error, VMDUEL_ERROR, ERROR_INPUT, "%s: %s", trap_name(trap), g_strerror(cause));
@@ -101,10 +102,11 @@ static ExitStatus run(char **operands, GError **error) {
     SandboxOptions streaming = {.memory_size = compile.memory_size, .guard = engine->guard};
     g_autoptr(Sandbox) sandbox = sandbox_new(&streaming, error);
     signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
     Trap trap = TRAP_NONE;
     if (!sandbox || !execute(executable, sandbox, stats, &trap, error))
         return STATUS_FAILED;
-    return conclude(trap, sandbox, error);
+    return conclude(trap, error);
 }
 
 const Command run_command = {

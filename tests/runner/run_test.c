@@ -1,6 +1,9 @@
 #include "tests/support/cli.h"
+#include "vms/runtime/host_stack.h"
+#include "vms/runtime/stream.h"
 
 #include <criterion/criterion.h>
+#include <signal.h>
 
 static void write_programs(void) {
     cli_write("cat.vmc", "fn main() { for (let c = read(); c < 256; c = read()) write(c); }");
@@ -64,4 +67,53 @@ Test(run, stats_count_the_guests_work) {
                                                     cli_number_at(stats, "control_steps"));
     cli_expect(0, cli_run("run", "far.vmc", "--on", "tree", "--stats", "stats.json"));
     cr_expect(json_is_null(cli_at(cli_json(cli_read("stats.json")), "steps")));
+}
+
+// The line must arrive while the program still runs, since it never ends.
+Test(run, output_arrives_while_the_program_computes, .timeout = 300) {
+    static const char *const engines[] = {"r32",    "s16:goto:nofuse", "tree",
+                                          "native", "native:cc=gcc",   "jit"};
+    cli_write("spin.vmc", "fn main() { write('h'); write('i'); write('\\n'); while (1) {} }");
+    for (size_t i = 0; i < G_N_ELEMENTS(engines); i++) {
+        CliResult result = cli_shell("mkfifo pipe; vmduel run spin.vmc --on %s > pipe & "
+                                     "timeout 100 head -n 1 pipe; rm pipe; kill $!; wait $!",
+                                     engines[i]);
+        cr_expect_str_eq(cli_expect(128 + SIGTERM, result).out, "hi\n", "on %s", engines[i]);
+    }
+}
+
+// The pipe is full, so the signal finds the rest of the output held back, wherever it strikes.
+static void expect_output_survives(const char *signal_name, int status) {
+    cli_write("flood.vmc", "fn main() { for (let i = 0; ; i++) write(i % 251); }");
+    CliResult result = cli_shell("set -m; rm -f pipe; mkfifo pipe; "
+                                 "vmduel run flood.vmc --on tree > pipe & exec 3< pipe; "
+                                 "dd bs=1 count=1 status=none <&3; "
+                                 "until grep -q '^State:.S' /proc/$!/status; do sleep 0.01; done; "
+                                 "kill -%s $!; cat <&3; wait $!",
+                                 signal_name);
+    cli_expect(status, result);
+    cr_expect_geq(result.out_size, 2 * STREAM_BUFFER_SIZE);
+    for (size_t i = 0; i < result.out_size; i++)
+        if ((uint8_t)result.out[i] != i % 251)
+            cr_assert_fail("byte %zu is wrong", i);
+}
+
+Test(run, output_survives_a_signal, .timeout = 120) {
+    expect_output_survives("INT", 128 + SIGINT);
+    expect_output_survives("TERM", 128 + SIGTERM);
+    expect_output_survives("HUP", 128 + SIGHUP);
+}
+
+Test(run, a_signal_ends_it_even_if_nobody_reads, .timeout = 120) {
+    cli_expect(128 + SIGTERM, cli_shell("mkfifo pipe; vmduel run yes.vmc --on tree > pipe & "
+                                        "exec 3< pipe; read -n 1 <&3; kill $!; wait $!"));
+}
+
+Test(run, a_jit_that_does_not_fit_names_the_limit) {
+#ifdef HOST_STACK_SANITIZED
+    cr_skip_test("AddressSanitizer cannot start under a limit on address space");
+#endif
+    CliResult result = cli_expect(1, cli_shell("ulimit -v 60000; vmduel run cat.vmc --on jit"));
+    cli_expect_text(result.err, "ulimit -v");
+    cr_expect_null(strstr(result.err, "install"));
 }

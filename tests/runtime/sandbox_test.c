@@ -2,6 +2,7 @@
 #include "vms/runtime/access.h"
 #include "vms/runtime/host_stack.h"
 #include "vms/runtime/sandbox.h"
+#include "vms/runtime/stream.h"
 
 #include <criterion/criterion.h>
 #include <errno.h>
@@ -171,7 +172,7 @@ Test(sandbox, a_closed_pipe_ends_the_guest) {
     close(ends[0]);
     g_autoptr(Sandbox) sandbox = streaming(16);
     cr_expect_eq(sandbox_run(sandbox, babble, NULL), TRAP_OUTPUT_FAILED);
-    cr_expect_eq(sandbox_output_error(sandbox), EPIPE);
+    cr_expect_eq(stream_error(), EPIPE);
 }
 
 Test(sandbox, unreadable_input_is_not_taken_for_its_end) {
@@ -180,5 +181,5 @@ Test(sandbox, unreadable_input_is_not_taken_for_its_end) {
     dup2(folder, STDIN_FILENO);
     g_autoptr(Sandbox) sandbox = streaming(16);
     cr_expect_eq(sandbox_run(sandbox, echo, NULL), TRAP_INPUT_FAILED);
-    cr_expect_eq(sandbox_output_error(sandbox), EISDIR);
+    cr_expect_eq(stream_error(), EISDIR);
 }

@@ -57,5 +57,7 @@ GUEST_INLINE uint32_t guest_read(Guest *guest) {
 GUEST_INLINE void guest_write(Guest *guest, uint32_t value) {
     if (GUEST_RARELY(guest->output == guest->output_end))
         guest->flush(guest);
-    *guest->output++ = (uint8_t)value;
+    uint8_t *position = guest->output;
+    *position = (uint8_t)value; // first, since a signal's handler may send all up to the pointer
+    guest->output = position + 1;
 }

@@ -3,14 +3,14 @@
 #include "compiler/support/error.h"
 #include "vms/runtime/fiber.h"
 #include "vms/runtime/host_stack.h"
+#include "vms/runtime/stream.h"
 
 #include <errno.h>
-#include <poll.h>
 #include <signal.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { STREAM_BUFFER_SIZE = 64 << 10, FRAME_STACK_SIZE = 64 << 20 };
+enum { FRAME_STACK_SIZE = 64 << 20 };
 
 // The reach of a four-byte access at the last address.
 #define ADDRESS_SPACE (SANDBOX_LARGEST_MEMORY + 3)
@@ -30,8 +30,7 @@ struct Sandbox {
     void (*body)(void *context, Guest *guest);
     void *context;
     Trap trap;
-    int stream_error;
-    bool input_ended, memory_used;
+    bool memory_used;
 };
 
 // Maps `size` bytes that end on a page boundary; `reach` bytes from their start are reserved.
@@ -89,52 +88,6 @@ static void catch_faults(void) {
               &replaced);
     if (replaced.sa_sigaction != on_fault)
         previous_action = replaced;
-}
-
-// After a failed read or write: waits if the stream is non-blocking, and says whether to retry.
-static bool stream_recover(Sandbox *sandbox, int descriptor, short events) {
-    if (errno == EAGAIN) {
-        poll(&(struct pollfd){.fd = descriptor, .events = events}, 1, -1);
-        return true;
-    }
-    if (errno == EINTR)
-        return true;
-    sandbox->stream_error = errno;
-    return false;
-}
-
-static bool stream_drain(Sandbox *sandbox) {
-    const uint8_t *next = sandbox->output.start;
-    const uint8_t *end = sandbox->guest.output;
-    sandbox->guest.output = sandbox->output.start;
-    while (next < end) {
-        ssize_t count = write(STDOUT_FILENO, next, end - next);
-        if (count >= 0)
-            next += count;
-        else if (!stream_recover(sandbox, STDOUT_FILENO, POLLOUT))
-            return false;
-    }
-    return true;
-}
-
-static void stream_flush(Guest *guest) {
-    if (!stream_drain((Sandbox *)guest))
-        raise_trap(guest, TRAP_OUTPUT_FAILED);
-}
-
-static uint32_t stream_refill(Guest *guest) {
-    Sandbox *sandbox = (Sandbox *)guest;
-    if (sandbox->input_ended)
-        return GUEST_END_OF_INPUT;
-    stream_flush(guest); // whoever feeds us may be waiting for an answer
-    ssize_t count;
-    while ((count = read(STDIN_FILENO, sandbox->input.start, STREAM_BUFFER_SIZE)) < 0)
-        if (!stream_recover(sandbox, STDIN_FILENO, POLLIN))
-            raise_trap(guest, TRAP_INPUT_FAILED);
-    guest->input = sandbox->input.start;
-    guest->input_end = guest->input + count;
-    sandbox->input_ended = count == 0;
-    return count == 0 ? GUEST_END_OF_INPUT : *guest->input++;
 }
 
 static uint32_t kept_refill(G_GNUC_UNUSED Guest *guest) {
@@ -230,8 +183,10 @@ Trap sandbox_run(Sandbox *sandbox, void (*body)(void *context, Guest *guest), vo
     sandbox->body = body;
     sandbox->context = context;
     sandbox->trap = TRAP_NONE;
+    if (!sandbox->options.input)
+        stream_open(&sandbox->guest, sandbox->input.start);
     fiber_run(&sandbox->fiber, run_body, sandbox);
-    if (!sandbox->options.input && !stream_drain(sandbox))
+    if (!sandbox->options.input && !stream_close())
         return TRAP_OUTPUT_FAILED;
     return sandbox->trap;
 }
@@ -239,10 +194,6 @@ Trap sandbox_run(Sandbox *sandbox, void (*body)(void *context, Guest *guest), vo
 const uint8_t *sandbox_output(const Sandbox *sandbox, size_t *size) {
     *size = sandbox->guest.output - sandbox->output.start;
     return sandbox->output.start;
-}
-
-int sandbox_output_error(const Sandbox *sandbox) {
-    return sandbox->stream_error;
 }
 
 const char *trap_name(Trap trap) {

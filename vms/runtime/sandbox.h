@@ -32,13 +32,11 @@ void sandbox_reset(Sandbox *sandbox, const uint8_t *image, size_t image_size);
 void sandbox_rewind(Sandbox *sandbox);
 
 // Calls `body` on the large stack of host_stack.h, and returns when it does or when the guest
-// traps. Streamed output is flushed.
+// traps. Streamed output is flushed; stream.h tells why, if that fails.
 Trap sandbox_run(Sandbox *sandbox, void (*body)(void *context, Guest *guest), void *context);
 
 // The output kept in memory; valid until the next reset.
 const uint8_t *sandbox_output(const Sandbox *sandbox, size_t *size);
-// The errno behind TRAP_OUTPUT_FAILED or TRAP_INPUT_FAILED.
-int sandbox_output_error(const Sandbox *sandbox);
 
 // The trap as the language names it: "division by zero".
 const char *trap_name(Trap trap);

@@ -7,6 +7,7 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 typedef struct {
@@ -23,6 +24,18 @@ const char *jit_phase_name(JitPhase phase) {
     return names[phase];
 }
 
+static bool explain_load_failure(const char *cause, GError **error) {
+    if (strstr(cause, g_strerror(ENOENT)))
+        return FAIL(error, "the JIT needs LLVM 19 (on Debian, apt-get install libllvm19): %s",
+                    cause);
+    struct rlimit limit = {0};
+    if (getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY)
+        return FAIL(error, "cannot load the JIT: %s", cause);
+    g_autofree char *amount = g_format_size_full(limit.rlim_cur, G_FORMAT_SIZE_IEC_UNITS);
+    return FAIL(error, "cannot load the JIT in %s of address space (see ulimit -v): %s", amount,
+                cause);
+}
+
 bool jit_load(GError **error) {
     if (backend)
         return true;
@@ -33,8 +46,7 @@ bool jit_load(GError **error) {
     void *library = dlopen(path, RTLD_LAZY | RTLD_LOCAL);
     const JitBackend *loaded = library ? dlsym(library, JIT_BACKEND_SYMBOL) : NULL;
     if (!loaded)
-        return FAIL(error, "the JIT needs LLVM 19 (on Debian, apt-get install libllvm19): %s",
-                    dlerror());
+        return explain_load_failure(dlerror(), error);
     if (!loaded->start(error))
         return false;
     backend = loaded;

@@ -1,6 +1,7 @@
 #include "runner/commands/isa_check.h"
 
 #include "compiler/back/backend.h"
+#include "vms/check/cells.h"
 #include "vms/check/rows.h"
 #include "vms/conformance.h"
 #include "vms/interpreter.h"
@@ -13,11 +14,25 @@ typedef struct {
     bool *chosen; // for each row
 } Usage;
 
+static bool check_cells(const Engine *engine, GError **error) {
+    const Handlers *handlers = engine->interpreter->direct->handlers;
+    const DirectModule *module = direct_module(engine, 0, error);
+    if (!module || !cells_check(handlers, module, engine->guard, error))
+        return false;
+    printf("handlers     all %u of direct dispatch do what their patterns say, in %d trials each\n",
+           handlers_count(handlers), CELL_TRIALS);
+    return true;
+}
+
 static bool check_handlers(const Engine *engine, GError **error) {
-    Dispatch dispatch = engine->dispatch == DISPATCH_DIRECT ? DISPATCH_SWITCH : engine->dispatch;
-    VmEntry *vm = vm_load(
-        &(VmKind){.isa = engine->isa, .compiler = engine->compiler, .dispatch = dispatch}, error);
-    if (!vm || !rows_check(engine->interpreter->target, vm, error))
+    if (engine->dispatch == DISPATCH_DIRECT)
+        return check_cells(engine, error);
+    VmKind kind = {.isa = engine->isa,
+                   .compiler = engine->compiler,
+                   .dispatch = engine->dispatch,
+                   .guard = engine->guard};
+    VmEntry *vm = vm_load(&kind, error);
+    if (!vm || !rows_check(engine->interpreter->target, vm, engine->guard, error))
         return false;
     printf("handlers     all %u do what their effects say, in %d trials each\n",
            engine->isa->row_count, ROW_TRIALS);

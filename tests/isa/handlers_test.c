@@ -1,6 +1,7 @@
 // The check of handlers against effects catches a VM that is wrong in one row.
 #include "tests/support/cli.h"
 #include "tests/support/must.h"
+#include "vms/check/cells.h"
 #include "vms/check/rows.h"
 #include "vms/interpreter.h"
 
@@ -15,7 +16,7 @@ static void expect_caught(const char *machine, const char *row) {
     g_autoptr(Isa) isa = MUST(isa_parse, "t.isa", text, strlen(text));
     g_autoptr(Target) target = MUST(target_new, isa);
     g_autoptr(GError) error = NULL;
-    cr_assert(!rows_check(target, vm, &error), "%s passes", row);
+    cr_assert(!rows_check(target, vm, false, &error), "%s passes", row);
     g_autofree char *expected = g_strdup_printf(
         "the handler of %.*s does not do what its effect says", (int)strcspn(row, " "), row);
     cli_expect_text(error->message, expected);
@@ -39,4 +40,33 @@ Test(handlers, wrong_control_is_caught) {
     expect_caught("r32", "BLE a:reg b:reg j:rel16  if (a < b) goto j");
     expect_caught("s8", "JZ_BACK j:back* ( a -- ) if (a != 0) goto j");
     expect_caught("s16", "RETI k:s8  return k + 1");
+}
+
+static uint32_t find_handler(const Handlers *handlers, Op op) {
+    Token token = {{op, {WHERE_REGISTER + 1, WHERE_LAST, WHERE_CONSTANT}}};
+    return handlers_find(handlers, handlers_step(handlers, 0, token), &(Pattern){1, {token}});
+}
+
+// The module is the shipped one, but for a table that leads to a left shift for a right one.
+Test(handlers, a_wrong_direct_handler_is_caught) {
+    g_autoptr(Engine) engine = MUST(engine_new, "r32:direct:guard", NULL);
+    const Handlers *handlers = engine->interpreter->direct->handlers;
+    DirectModule module = *MUST(direct_module, engine, 0);
+    uint32_t wrong = find_handler(handlers, OP_SHR), other = find_handler(handlers, OP_SHL);
+    CellTable table = *module.table;
+    g_autofree const void **chunk = g_memdup2((const void *)table.chunks[wrong % CELL_CHUNKS],
+                                              (wrong / CELL_CHUNKS + 1) * sizeof(void *));
+    chunk[wrong / CELL_CHUNKS] = table.chunks[other % CELL_CHUNKS][other / CELL_CHUNKS];
+    table.chunks[wrong % CELL_CHUNKS] = chunk;
+    module.table = &table;
+
+    g_autoptr(GError) error = NULL;
+    cr_assert(!cells_check(handlers, &module, true, &error));
+    g_autofree char *expected = g_strdup_printf("the handler h%u does not do", wrong);
+    cli_expect_text(error->message, expected);
+}
+
+Test(handlers, check_tries_the_handlers_of_the_engine_that_was_named, .fini = cli_clean_up) {
+    cli_expect_text(cli_expect(0, cli_run("isa", "check", "r32:direct:guard")).out,
+                    "of direct dispatch do what their patterns say");
 }

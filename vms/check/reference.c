@@ -13,12 +13,12 @@ typedef struct {
     Trap trap;
 } Reference;
 
-static uint32_t access_memory(Reference *reference, Op op, uint32_t address, uint32_t value) {
+static uint32_t access_memory(Guest *guest, Op op, uint32_t address, uint32_t value, Trap *trap) {
     uint32_t loaded = 0;
-    if ((uint64_t)address + op_width(op) > reference->guest->memory_size)
-        reference->trap = TRAP_MEMORY;
-    for (unsigned i = 0; i < op_width(op) && !reference->trap; i++) {
-        uint8_t *byte = &reference->guest->memory[address + i];
+    if ((uint64_t)address + op_width(op) > guest->memory_size)
+        *trap = TRAP_MEMORY;
+    for (unsigned i = 0; i < op_width(op) && !*trap; i++) {
+        uint8_t *byte = &guest->memory[address + i];
         if (op_is(op, OP_STORES))
             *byte = (uint8_t)(value >> 8 * i);
         loaded |= (uint32_t)*byte << 8 * i;
@@ -26,17 +26,16 @@ static uint32_t access_memory(Reference *reference, Op op, uint32_t address, uin
     return loaded;
 }
 
-static uint32_t operate(Reference *reference, Op op, uint32_t a, uint32_t b) {
-    Guest *guest = reference->guest;
+uint32_t reference_operate(Guest *guest, Op op, uint32_t a, uint32_t b, Trap *trap) {
     if (op_is(op, OP_LOADS | OP_STORES))
-        return access_memory(reference, op, a, b);
+        return access_memory(guest, op, a, b, trap);
     if (op == OP_READ)
         return guest->input < guest->input_end ? *guest->input++ : GUEST_END_OF_INPUT;
     if (op == OP_WRITE)
         return *guest->output++ = (uint8_t)a;
     if (op_is(op, OP_ORDERED) && b == 0)
-        reference->trap = TRAP_DIVISION;
-    return reference->trap ? 0 : op_evaluate(op, a, b);
+        *trap = TRAP_DIVISION;
+    return *trap ? 0 : op_evaluate(op, a, b);
 }
 
 static uint32_t *place_of(Reference *reference, uint32_t *frame, uint32_t place) {
@@ -50,8 +49,8 @@ static uint32_t apply(Reference *reference, const Effect *effect, const uint32_t
     for (unsigned i = 0; i < effect->node_count && !reference->trap; i++) {
         const EffectNode *node = &effect->nodes[i];
         if (node->kind == NODE_OPERATION)
-            values[i] =
-                operate(reference, node->op, values[node->operands[0]], values[node->operands[1]]);
+            values[i] = reference_operate(reference->guest, node->op, values[node->operands[0]],
+                                          values[node->operands[1]], &reference->trap);
         else if (node->kind == NODE_FIELD)
             values[i] = node->fixed ? operands[node->value]
                                     : *place_of(reference, frame, operands[node->value]);

@@ -15,49 +15,22 @@
 #include "compiler/support/error.h"
 #include "compiler/support/limits.h"
 #include "vms/check/reference.h"
-#include "vms/runtime/sandbox.h"
+#include "vms/check/rig.h"
 
 #include <string.h>
 
-enum {
-    CODE_BYTES = 1 << 15,
-    MEMORY_BYTES = 1 << 12,
-    PLACES = 300,
-    HEADROOM = 2 * PLACES,
-    STREAM_BYTES = 16
-};
-
-typedef struct {
-    uint32_t frames[LIMIT_FRAME_SLOTS + 2 * HEADROOM];
-    uint8_t memory[MEMORY_BYTES], output[STREAM_BYTES];
-} Outcome;
+enum { CODE_BYTES = 1 << 15, PLACES = 300, HEADROOM = 2 * PLACES };
 
 typedef struct {
     const Target *target;
     VmEntry *vm;
-    GRand *random;
+    Rig *rig;
     uint8_t code[CODE_BYTES];
     uint32_t address, entry;
     uint32_t slots;
     uint32_t coroutine; // its slot holds an address, which differs from run to run
-    Outcome expected;
-    Guest *guest;
+    uint32_t frames[LIMIT_FRAME_SLOTS + 2 * HEADROOM], expected[LIMIT_FRAME_SLOTS + 2 * HEADROOM];
 } Trial;
-
-static const uint8_t input[STREAM_BYTES] = {7, 200, 0, 65};
-
-static uint32_t below(Trial *trial, uint64_t limit) {
-    return (uint32_t)(g_rand_int(trial->random) % limit);
-}
-
-// Mostly addresses that exist, so that an access seldom traps, and often the edges.
-static uint32_t random_value(Trial *trial) {
-    static const uint32_t edges[] = {0, 1, 31, 32, MEMORY_BYTES - 2, 0x80000000, UINT32_MAX};
-    unsigned kind = below(trial, 8);
-    return kind == 0   ? g_rand_int(trial->random)
-           : kind == 1 ? edges[below(trial, G_N_ELEMENTS(edges))]
-                       : below(trial, kind < 4 ? 4 : MEMORY_BYTES / 8);
-}
 
 static void put(Trial *trial, const Instruction *instruction) {
     instruction_encode(trial->target->isa, instruction,
@@ -97,12 +70,12 @@ static void put_ending(Trial *trial, uint32_t number) {
 static uint32_t random_operand(Trial *trial, const Field *field) {
     uint64_t range = field->popped ? UINT32_MAX : (uint64_t)1 << field->bits;
     if (field_is_immediate(field)) {
-        uint32_t value = random_value(trial);
+        uint32_t value = rig_value(trial->rig);
         return field_holds(field, value) ? value
-                                         : (uint32_t)field->bias + below(trial, range) -
+                                         : (uint32_t)field->bias + rig_below(trial->rig, range) -
                                                (field_is_signed(field) ? range / 2 : 0);
     }
-    return field_value_of(field, (uint32_t)field->bias + below(trial, MIN(range, PLACES)),
+    return field_value_of(field, (uint32_t)field->bias + rig_below(trial->rig, MIN(range, PLACES)),
                           trial->slots);
 }
 
@@ -129,7 +102,7 @@ static void finish_row(Trial *trial, Instruction *instruction, uint32_t end, uin
     if (row->popped) {
         uint32_t value = field_value_of(
             row->popped, instruction->operands[row->popped - row->fields], trial->slots);
-        trial->expected.frames[trial->slots] = row->popped->kind == FIELD_BACK ? -value : value;
+        trial->frames[trial->slots] = row->popped->kind == FIELD_BACK ? -value : value;
     }
     trial->address = end - row->units;
     put(trial, instruction);
@@ -147,7 +120,7 @@ static void build(Trial *trial, const Row *row) {
     const Effect *effect = &row->effect;
     FieldKind way =
         effect->target == EFFECT_NO_FIELD ? FIELD_AHEAD : row->fields[effect->target].kind;
-    bool leads_back = way == FIELD_BACK || (way == FIELD_RELATIVE && below(trial, 2));
+    bool leads_back = way == FIELD_BACK || (way == FIELD_RELATIVE && rig_below(trial->rig, 2));
     trial->address = 0;
     trial->coroutine = PLACE_NONE;
     uint32_t there = leads_back ? put_target(trial) : 0;
@@ -163,38 +136,22 @@ static void build(Trial *trial, const Row *row) {
     finish_row(trial, &instruction, end, leads_back ? there : put_target(trial));
 }
 
-static void run_vm(void *context, Guest *guest) {
-    Trial *trial = context;
-    trial->guest = guest;
-    memcpy(guest->stack, trial->expected.frames, (trial->slots + HEADROOM) * sizeof(uint32_t));
-    trial->vm(guest, trial->code + (size_t)trial->entry * isa_unit_bytes(trial->target->isa), NULL);
-}
-
-static bool agrees(Trial *trial, Sandbox *sandbox) {
-    Outcome *expected = &trial->expected;
-    sandbox_reset(sandbox, expected->memory, MEMORY_BYTES);
-    Trap trap = sandbox_run(sandbox, run_vm, trial);
-    Guest guest = {.input = input,
-                   .input_end = input + STREAM_BYTES,
-                   .output = expected->output,
-                   .memory = expected->memory,
-                   .memory_size = MEMORY_BYTES};
-    Trap expected_trap =
-        reference_run(trial->target->isa, trial->code, trial->entry, expected->frames, &guest);
-
-    uint32_t *frames = (uint32_t *)trial->guest->stack;
+static bool agrees(Trial *trial) {
+    const Isa *isa = trial->target->isa;
+    size_t count = trial->slots + HEADROOM;
+    memcpy(trial->expected, trial->frames, count * sizeof(uint32_t));
+    Trap trap =
+        reference_run(isa, trial->code, trial->entry, trial->expected, rig_reset(trial->rig));
+    const uint8_t *entry = trial->code + (size_t)trial->entry * isa_unit_bytes(isa);
+    if (!rig_agrees(trial->rig, trial->vm, entry, trial->frames, count, trap))
+        return false;
+    const uint32_t *frames = (uint32_t *)trial->rig->guest->stack;
     if (trial->coroutine != PLACE_NONE)
-        expected->frames[trial->coroutine] = frames[trial->coroutine];
-    size_t written;
-    const uint8_t *output = sandbox_output(sandbox, &written);
-    return trap == expected_trap && written == (size_t)(guest.output - expected->output) &&
-           memcmp(output, expected->output, written) == 0 &&
-           (trap ||
-            (memcmp(trial->guest->memory, expected->memory, MEMORY_BYTES) == 0 &&
-             memcmp(frames, expected->frames, (trial->slots + HEADROOM) * sizeof(uint32_t)) == 0));
+        trial->expected[trial->coroutine] = frames[trial->coroutine];
+    return trap || memcmp(frames, trial->expected, count * sizeof(uint32_t)) == 0;
 }
 
-static bool check_row(Trial *trial, const Row *row, Sandbox *sandbox, GError **error) {
+static bool check_row(Trial *trial, const Row *row, GError **error) {
     trial->slots = 2 * PLACES;
     for (unsigned i = 0; i < row->field_count; i++)
         if (!field_is_immediate(&row->fields[i]) && row->fields[i].bias > 0)
@@ -202,30 +159,25 @@ static bool check_row(Trial *trial, const Row *row, Sandbox *sandbox, GError **e
                                (uint32_t)MIN(row->fields[i].bias + PLACES, LIMIT_FRAME_SLOTS - 1));
     for (unsigned attempt = 0; attempt < ROW_TRIALS; attempt++) {
         for (uint32_t i = 0; i < trial->slots + HEADROOM; i++)
-            trial->expected.frames[i] = random_value(trial);
+            trial->frames[i] = rig_value(trial->rig);
         build(trial, row);
-        if (!agrees(trial, sandbox))
+        if (!agrees(trial))
             return FAIL(error, "the handler of %s does not do what its effect says: %s", row->name,
                         row->effect_text);
     }
     return true;
 }
 
-bool rows_check(const Target *target, VmEntry *vm, GError **error) {
-    g_autoptr(GBytes) bytes = g_bytes_new_static(input, sizeof input);
-    g_autoptr(Sandbox) sandbox =
-        sandbox_new(&(SandboxOptions){MEMORY_BYTES, false, bytes, STREAM_BYTES}, error);
-    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+bool rows_check(const Target *target, VmEntry *vm, bool guard, GError **error) {
+    g_autoptr(Rig) rig = rig_new(guard, error);
     g_autofree Trial *trial = g_new0(Trial, 1);
     trial->target = target;
     trial->vm = vm;
-    trial->random = random;
-    for (unsigned i = 0; i < MEMORY_BYTES; i++)
-        trial->expected.memory[i] = (uint8_t)random_value(trial);
+    trial->rig = rig;
     // A swap is tried after each mark, since it needs one.
-    for (unsigned i = 0; sandbox && i < target->isa->row_count; i++)
+    for (unsigned i = 0; rig && i < target->isa->row_count; i++)
         if (target->isa->rows[i]->effect.control != CONTROL_SWAP &&
-            !check_row(trial, target->isa->rows[i], sandbox, error))
+            !check_row(trial, target->isa->rows[i], error))
             return false;
-    return sandbox != NULL;
+    return rig != NULL;
 }

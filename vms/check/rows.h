@@ -6,5 +6,5 @@
 
 enum { ROW_TRIALS = 48 };
 
-// `vm` checks memory itself. The error names the first row that differs.
-bool rows_check(const Target *target, VmEntry *vm, GError **error);
+// `guard` is as the VM was built. The error names the first row that differs.
+bool rows_check(const Target *target, VmEntry *vm, bool guard, GError **error);

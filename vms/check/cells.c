@@ -1,0 +1,252 @@
+// A trial is the handler between generic ones, which load the host registers and save them:
+//
+//     call body; save; halt      body: load; HANDLER; save; return      target: save; return
+//
+// Each save has slots of its own, so the frames also show which way control went. The cells are
+// laid out here, and not by the loader, so that a handler that no program needs is tried too.
+#include "vms/check/cells.h"
+
+#include "compiler/support/error.h"
+#include "vms/check/reference.h"
+#include "vms/check/rig.h"
+
+#include <string.h>
+
+enum {
+    OPERAND_SLOTS = 12, // few, so that operands often share one
+    SAVED_SLOTS = 2 + CELL_REGISTERS,
+    FRAME_SLOTS = OPERAND_SLOTS + 3 * SAVED_SLOTS,
+    ALL_SLOTS = 3 * FRAME_SLOTS,
+    MOST_STEPS = 64,
+    LARGEST_STEP = 2 * sizeof(void *) + (MICRO_OPERANDS + 1) * sizeof(uint32_t),
+    ACTION_HALT = ACTION_COUNT,
+};
+
+typedef enum { LABEL_BODY, LABEL_TARGET, LABEL_COUNT } Label;
+
+typedef struct {
+    Token token;
+    uint32_t values[MICRO_OPERANDS];
+    Label label;
+    uint32_t end;  // of its bytes
+    uint8_t *link; // where its label's address goes, if it has one
+} Step;
+
+typedef struct {
+    const Handlers *handlers;
+    const DirectModule *module;
+    Rig *rig;
+    Step steps[MOST_STEPS];
+    uint32_t step_count, size, labels[LABEL_COUNT];
+    uint32_t slots[ALL_SLOTS];
+    _Alignas(void *) uint8_t cells[MOST_STEPS * LARGEST_STEP];
+} Trial;
+
+static void put(Trial *trial, const void *bytes, size_t size) {
+    memcpy(trial->cells + trial->size, bytes, size);
+    trial->size += size;
+}
+
+static void put_address(Trial *trial, const void *address) {
+    put(trial, (const void *)&address, sizeof address);
+}
+
+static void put_handler(Trial *trial, uint32_t handler) {
+    put_address(trial, trial->module->table->chunks[handler % CELL_CHUNKS][handler / CELL_CHUNKS]);
+}
+
+// A call moves the frame by its first value. A return leaves its result at its second.
+static void put_step(Trial *trial, Step step) {
+    Token token = step.token;
+    for (unsigned k = 0; k < MICRO_OPERANDS; k++)
+        if (token.where[k] == WHERE_MEMORY || token.where[k] == WHERE_CONSTANT)
+            put(trial, &step.values[k], sizeof(uint32_t));
+    if (token_has_target(token)) {
+        step.link = trial->cells + trial->size;
+        put_address(trial, NULL);
+    }
+    if (token.action == ACTION_CALL)
+        put(trial, &step.values[MICRO_FIRST], sizeof(uint32_t));
+    if (token.action == ACTION_RETURN && token.where[MICRO_FIRST] != WHERE_NONE)
+        put(trial, &step.values[MICRO_SECOND], sizeof(uint32_t));
+    step.end = trial->size;
+    trial->steps[trial->step_count++] = step;
+}
+
+static void put_generic(Trial *trial, Step step) {
+    uint32_t node = handlers_step(trial->handlers, 0, step.token);
+    put_handler(trial, handlers_find(trial->handlers, node, &(Pattern){1, {step.token}}));
+    put_step(trial, step);
+}
+
+static void put_move(Trial *trial, Where to, uint32_t slot, Where from, uint32_t value) {
+    put_generic(trial, (Step){{{ACTION_MOVE, {to, from}}}, .values = {slot, value}});
+}
+
+// A register is saved by being written to its own slot, whose earlier value is kept first.
+static void put_save(Trial *trial, unsigned number) {
+    uint32_t slot = OPERAND_SLOTS + number * SAVED_SLOTS;
+    put_move(trial, WHERE_MEMORY, slot++, WHERE_LAST, 0);
+    put_move(trial, WHERE_MEMORY, slot++, WHERE_SPARE, 0);
+    for (unsigned i = 0; i < CELL_REGISTERS; i++) {
+        put_move(trial, WHERE_MEMORY, slot++, WHERE_MEMORY, i);
+        put_move(trial, WHERE_REGISTER + i, 0, WHERE_REGISTER + i, 0);
+    }
+}
+
+static uint32_t random_operand(Trial *trial, Where where) {
+    return where == WHERE_CONSTANT
+               ? rig_value(trial->rig)
+               : CELL_REGISTERS + rig_below(trial->rig, OPERAND_SLOTS - CELL_REGISTERS);
+}
+
+static void put_subject(Trial *trial, uint32_t handler) {
+    const Pattern *pattern = handlers_pattern(trial->handlers, handler);
+    put_handler(trial, handler);
+    for (uint32_t i = 0; i < pattern->length; i++) {
+        Step step = {pattern->tokens[i], .label = LABEL_TARGET};
+        for (unsigned k = 0; k < MICRO_OPERANDS; k++)
+            step.values[k] = random_operand(trial, step.token.where[k]);
+        put_step(trial, step);
+    }
+}
+
+static const uint8_t *address_of(const Trial *trial, Label label) {
+    return trial->cells + trial->steps[trial->labels[label] - 1].end;
+}
+
+static uint32_t point_of(const uint8_t *address) {
+    return (uint32_t)(uintptr_t)address;
+}
+
+static uint32_t slot_of(const Step *step, unsigned operand) {
+    Where where = step->token.where[operand];
+    return where == WHERE_MEMORY ? step->values[operand] : where - WHERE_REGISTER;
+}
+
+static void build(Trial *trial, uint32_t handler) {
+    Step leave = {{{ACTION_RETURN, {0}}}, .label = LABEL_BODY};
+    trial->step_count = trial->size = 0;
+    put_generic(trial, (Step){{{ACTION_CALL, {0}}}, {0, FRAME_SLOTS}, .label = LABEL_BODY});
+    put_save(trial, 0);
+    put_address(trial, trial->module->table->halt);
+    trial->steps[trial->step_count++] = (Step){{{ACTION_HALT, {0}}}, .end = trial->size};
+
+    trial->labels[LABEL_BODY] = trial->step_count;
+    put_move(trial, WHERE_SPARE, 0, WHERE_CONSTANT, rig_value(trial->rig));
+    put_generic(trial, (Step){{{OP_OR, {WHERE_NONE, WHERE_CONSTANT, WHERE_CONSTANT}}},
+                              .values = {0, rig_value(trial->rig), 0}});
+    put_subject(trial, handler);
+    const Step *last = &trial->steps[trial->step_count - 1];
+    put_save(trial, 1);
+    put_generic(trial, leave);
+
+    trial->labels[LABEL_TARGET] = trial->step_count;
+    put_save(trial, 2);
+    put_generic(trial, leave);
+
+    for (const Step *step = trial->steps; step < trial->steps + trial->step_count; step++) {
+        const uint8_t *address = address_of(trial, step->label);
+        if (step->link)
+            memcpy(step->link, (const void *)&address, sizeof address);
+    }
+    for (uint32_t i = 0; i < FRAME_SLOTS + OPERAND_SLOTS; i++)
+        trial->slots[i] = i < FRAME_SLOTS ? i : rig_value(trial->rig);
+    if (last->token.action == ACTION_SWAP)
+        trial->slots[FRAME_SLOTS + slot_of(last, MICRO_FIRST)] =
+            point_of(address_of(trial, LABEL_TARGET));
+}
+
+// The reference has no host registers: memory is always up to date with them.
+typedef struct {
+    const Trial *trial;
+    Guest *guest;
+    uint32_t last, spare;
+    Trap trap;
+    bool is_lost; // a swap's slot was overwritten, so the VM must not run this trial
+} Reference;
+
+static uint32_t read_operand(const Reference *reference, const uint32_t *frame, const Step *step,
+                             unsigned operand) {
+    switch (step->token.where[operand]) {
+    case WHERE_NONE: return 0;
+    case WHERE_LAST: return reference->last;
+    case WHERE_SPARE: return reference->spare;
+    case WHERE_CONSTANT: return step->values[operand];
+    case WHERE_ONE: return 1;
+    case WHERE_TWO: return 2;
+    default: return frame[slot_of(step, operand)];
+    }
+}
+
+static void run_function(Reference *reference, uint32_t next, uint32_t *frame) {
+    const Trial *trial = reference->trial;
+    while (!reference->trap) {
+        const Step *step = &trial->steps[next++];
+        Token token = step->token;
+        uint32_t value = read_operand(reference, frame, step, MICRO_FIRST);
+        uint32_t second = read_operand(reference, frame, step, MICRO_SECOND);
+        uint32_t target = point_of(address_of(trial, step->label));
+        switch (token.action) {
+        case ACTION_HALT: return;
+        case ACTION_MOVE:
+        case ACTION_NOTHING: break;
+        case ACTION_MARK: value = target; break;
+        case ACTION_JUMP: next = trial->labels[step->label]; break;
+        case ACTION_CALL:
+            run_function(reference, trial->labels[step->label], frame + step->values[MICRO_FIRST]);
+            break;
+        case ACTION_RETURN:
+            if (token.where[MICRO_FIRST] != WHERE_NONE)
+                frame[step->values[MICRO_SECOND]] = reference->last = value;
+            return;
+        case ACTION_SWAP:
+            reference->is_lost |= value != target;
+            reference->last = value;
+            value = point_of(trial->cells + step->end);
+            next = trial->labels[step->label];
+            break;
+        default:
+            value = reference_operate(reference->guest, token_op(token), value, second,
+                                      &reference->trap);
+            if (token_branches(token))
+                next = value ? trial->labels[step->label] : next;
+            else if (!op_is(token_op(token), OP_NO_RESULT))
+                reference->last = value;
+        }
+        if (token.where[MICRO_RESULT] == WHERE_SPARE)
+            reference->spare = value;
+        else if (token.where[MICRO_RESULT] != WHERE_NONE)
+            frame[slot_of(step, MICRO_RESULT)] = value;
+    }
+}
+
+static bool check_handler(Trial *trial, uint32_t handler, GError **error) {
+    for (unsigned done = 0, built = 0; done < CELL_TRIALS; built++) {
+        if (built == 100 * CELL_TRIALS)
+            return FAIL(error, "the handler h%u cannot be tried: it overwrites a coroutine",
+                        handler);
+        build(trial, handler);
+        uint32_t expected[ALL_SLOTS];
+        memcpy(expected, trial->slots, sizeof expected);
+        Reference reference = {.trial = trial, .guest = rig_reset(trial->rig)};
+        run_function(&reference, 0, expected);
+        if (reference.is_lost)
+            continue;
+        if (!rig_agrees(trial->rig, trial->module->run, trial->cells, trial->slots, ALL_SLOTS,
+                        reference.trap) ||
+            (!reference.trap && memcmp(trial->rig->guest->stack, expected, sizeof expected) != 0))
+            return FAIL(error, "the handler h%u does not do what its pattern says", handler);
+        done++;
+    }
+    return true;
+}
+
+bool cells_check(const Handlers *handlers, const DirectModule *module, bool guard, GError **error) {
+    g_autoptr(Rig) rig = rig_new(guard, error);
+    Trial trial = {.handlers = handlers, .module = module, .rig = rig};
+    for (uint32_t i = 0; rig && i < handlers_count(handlers); i++)
+        if (!check_handler(&trial, i, error))
+            return false;
+    return rig != NULL;
+}

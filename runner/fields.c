@@ -81,3 +81,17 @@ char *values_join(const json_t *array, const char *separator) {
     }
     return g_string_free(text, FALSE);
 }
+
+char *values_list(const json_t *texts, size_t most) {
+    size_t count = json_array_size(texts);
+    size_t shown = count > most ? most - 1 : count;
+    GString *list = g_string_new(NULL);
+    for (size_t i = 0; i < shown; i++) {
+        if (i > 0)
+            g_string_append(list, i + 1 == count ? " and " : ", ");
+        g_string_append(list, json_string_value(json_array_get(texts, i)));
+    }
+    if (shown < count)
+        g_string_append_printf(list, " and %zu more", count - shown);
+    return g_string_free(list, FALSE);
+}

@@ -36,3 +36,6 @@ GStrv values_to_texts(const json_t *array);
 
 // An array's elements as text, with `separator` between them. The caller frees it.
 char *values_join(const json_t *array, const char *separator);
+
+// Strings as a sentence lists them: "a, b and c", or past `most` of them "a, b and 7 more".
+char *values_list(const json_t *texts, size_t most);

@@ -6,8 +6,11 @@
 #include "compiler/support/text.h"
 #include "runner/cli/command.h"
 #include "runner/cli/progress.h"
+#include "runner/store/cell_identity.h"
 #include "vms/defaults.h"
 #include "vms/engine_label.h"
+
+#include <string.h>
 
 // `seen` counts the uses of each name so far.
 static char *unique_name(json_t *seen, const char *name) {
@@ -110,25 +113,34 @@ static json_t *hash_value(GBytes *bytes) {
     return json_string(hash.text);
 }
 
-static bool load_case(BenchCase *loaded, Workload *workload, const WorkloadCase *which,
-                      GBytes *given_input, GError **error) {
-    const Subject *subject = loaded->subject = subject_new(workload, which, given_input, error);
-    if (!subject)
-        return false;
+static json_t *describe_case(const Workload *workload, const char *label, const WorkloadCase *which,
+                             const Subject *subject) {
+    Hash source = hash_of_program(subject->program);
+    return json_pack(
+        "{so so so sI sI ss so so}", "workload", value_text(label), "name", value_text(which->name),
+        "about", value_text(workload->about), "memory_bytes", (json_int_t)subject->memory_size,
+        "input_bytes", (json_int_t)g_bytes_get_size(subject->input), "source_hash", source.text,
+        "script_hash", hash_value(workload->text), "input_hash", hash_value(subject->input));
+}
+
+// Takes `subject`.
+static bool add_case(Matrix *matrix, unsigned id, Workload *workload, const WorkloadCase *which,
+                     Subject *subject, json_t *row, GError **error) {
+    BenchCase *added = g_new(BenchCase, 1);
+    *added = (BenchCase){.id = id,
+                         .label = g_strconcat(field_text(row, "workload"), "/", which->name, NULL),
+                         .subject = subject,
+                         .source = hash_of_program(subject->program),
+                         .row = json_incref(row)};
+    g_ptr_array_add(matrix->cases, added);
     if (workload_has_expect(workload) &&
-        !(loaded->expected = workload_expect(workload, which, subject->input, NULL, error)))
+        !(added->expected = workload_expect(workload, which, subject->input, NULL, error)))
         return false;
     if (workload_has_picture(workload) &&
-        !(loaded->picture = workload_picture(workload, which, subject->input, error)))
+        !(added->picture = workload_picture(workload, which, subject->input, error)))
         return false;
-    loaded->source = hash_of_program(subject->program);
-    g_autofree char *judge = loaded->expected ? g_strdup("expect") : defaults_get("reference");
-    loaded->row =
-        json_pack("{so so sI sI ss so so so}", "name", value_text(which->name), "about",
-                  value_text(workload->about), "memory_bytes", (json_int_t)subject->memory_size,
-                  "input_bytes", (json_int_t)g_bytes_get_size(subject->input), "source_hash",
-                  loaded->source.text, "script_hash", hash_value(workload->text), "input_hash",
-                  hash_value(subject->input), "checked_against", value_text(judge));
+    g_autofree char *judge = added->expected ? g_strdup("expect") : defaults_get("reference");
+    json_object_set_new(row, "checked_against", value_text(judge));
     return true;
 }
 
@@ -144,30 +156,53 @@ static bool load_input(const Plan *plan, GPtrArray *workloads, GBytes **input, G
     return *input != NULL;
 }
 
-// Workloads are dealt to the shards in turn.
-static bool load_cases(Matrix *matrix, const Plan *plan, GPtrArray *workloads, GError **error) {
+// Namesakes, such as a/w.vmc and b/w.vmc, go by their paths as they were typed.
+static const char *workload_label(const Plan *plan, GPtrArray *workloads,
+                                  const Workload *workload) {
+    unsigned namesakes = 0;
+    for (unsigned i = 0; i < workloads->len; i++)
+        namesakes += g_str_equal(((Workload *)workloads->pdata[i])->name, workload->name);
+    g_autofree char *file = files_resolve(workload->path);
+    for (const char *const *typed = plan->workloads; namesakes > 1 && *typed; typed++) {
+        g_autofree char *path = files_resolve(*typed);
+        if (g_str_equal(path, file))
+            return *typed;
+    }
+    return workload->name;
+}
+
+static void add_content(json_t *content, const char *label, IdentityParts parts,
+                        const json_t *row) {
+    json_array_append_new(content,
+                          json_pack("[o o]", value_text(label), cell_identity_values(parts, row)));
+}
+
+// Workloads are dealt to the shards in turn. The other shards' cases are read only to be hashed,
+// so that shards which saw different files are never joined.
+static bool load_cases(Matrix *matrix, const Plan *plan, GPtrArray *workloads, json_t *content,
+                       GError **error) {
     g_autoptr(GBytes) input = NULL;
     if (!load_input(plan, workloads, &input, error))
         return false;
     g_autoptr(json_t) seen = json_object();
     g_autoptr(Progress) progress = progress_new("loading", workloads->len);
-    unsigned next_id = 0;
+    unsigned id = 0;
     for (unsigned i = 0; i < workloads->len; i++) {
         Workload *workload = workloads->pdata[i];
-        g_autofree char *name = unique_name(seen, workload->name);
+        g_autofree char *label = unique_name(seen, workload_label(plan, workloads, workload));
         g_autoptr(GPtrArray) cases = workload_cases(workload, plan->quick);
-        for (unsigned j = 0; j < cases->len && i % plan->shards + 1 == plan->shard; j++) {
+        for (unsigned j = 0; j < cases->len; j++, id++) {
             const WorkloadCase *which = cases->pdata[j];
-            BenchCase *loaded = g_new0(BenchCase, 1);
-            loaded->id = next_id + j;
-            loaded->label = g_strconcat(name, "/", which->name, NULL);
-            g_ptr_array_add(matrix->cases, loaded);
-            progress_show(progress, name);
-            if (!load_case(loaded, workload, which, input, error))
+            progress_show(progress, label);
+            g_autoptr(Subject) subject = subject_new(workload, which, input, error);
+            if (!subject)
                 return false;
-            json_object_set_new(loaded->row, "workload", value_text(name));
+            g_autoptr(json_t) row = describe_case(workload, label, which, subject);
+            add_content(content, workload->name, IDENTITY_CASE, row);
+            if (i % plan->shards + 1 == plan->shard &&
+                !add_case(matrix, id, workload, which, g_steal_pointer(&subject), row, error))
+                return false;
         }
-        next_id += cases->len;
         progress_advance(progress, 1);
     }
     return true;
@@ -177,8 +212,16 @@ Matrix *matrix_load(const Plan *plan, GPtrArray *workloads, GError **error) {
     g_autoptr(Matrix) matrix = g_new(Matrix, 1);
     matrix->engines = g_ptr_array_new_with_free_func((GDestroyNotify)free_engine);
     matrix->cases = g_ptr_array_new_with_free_func((GDestroyNotify)free_case);
-    if (!load_engines(matrix, plan, error) || !load_cases(matrix, plan, workloads, error))
+    g_autoptr(json_t) content = json_array();
+    if (!load_engines(matrix, plan, error) || !load_cases(matrix, plan, workloads, content, error))
         return NULL;
+    for (unsigned i = 0; i < matrix->engines->len; i++) {
+        const BenchEngine *engine = matrix->engines->pdata[i];
+        g_autoptr(json_t) row = identity_of_engine(engine->engine);
+        add_content(content, engine->name, IDENTITY_ENGINE, row);
+    }
+    g_autofree char *text = json_dumps(content, JSON_COMPACT);
+    matrix->content = hash_of_data(text, strlen(text));
     return g_steal_pointer(&matrix);
 }
 

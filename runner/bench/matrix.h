@@ -26,6 +26,7 @@ typedef struct {
 typedef struct {
     GPtrArray *engines; // of BenchEngine
     GPtrArray *cases;   // of BenchCase
+    Hash content;       // of the engines, and of the cases of every shard
 } Matrix;
 
 // The run's names for the plan's engines: "r32,r32" gives "r32" and "r32#2".

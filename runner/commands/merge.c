@@ -5,8 +5,26 @@
 #include "runner/cli/terminal.h"
 #include "runner/commands/commands.h"
 #include "runner/results/doubts.h"
+#include "runner/store/experiment.h"
 
 #include <inttypes.h>
+
+// Names the runs that look as if they had this one's missing shards, and says why they have not.
+static void explain_gaps(Store *store, int64_t run) {
+    g_autoptr(json_t) own =
+        store_row(store, "SELECT * FROM hosts JOIN runs ON id = run WHERE run = ?", "i", run);
+    g_autoptr(json_t) others =
+        store_rows(store,
+                   "SELECT *, min(shard) FROM hosts JOIN runs ON id = run WHERE shards > 1"
+                   "  AND shard NOT IN (SELECT shard FROM hosts WHERE run = ?) GROUP BY run",
+                   "i", run);
+    FOR_EACH (other, others) {
+        g_autofree char *difference = experiment_difference(store, own, other);
+        if (difference)
+            terminal_note("run %" PRId64 " takes no shard from run %" PRId64 ", as %s", run,
+                          runs_key(other).run, difference);
+    }
+}
 
 static void describe_run(Store *store, const json_t *outcome) {
     g_autoptr(StoredRun) run = stored_run_load(store, field_integer(outcome, "run"), LOAD_TIMES);
@@ -16,6 +34,8 @@ static void describe_run(Store *store, const json_t *outcome) {
     g_autoptr(json_t) gaps = doubts_incomplete(run);
     FOR_EACH (gap, gaps)
         terminal_warning("run %" PRId64 ": %s", run->id, json_string_value(gap));
+    if ((int64_t)json_array_size(run->hosts) < field_integer(run->row, "shards"))
+        explain_gaps(store, run->id);
 }
 
 static ExitStatus run(char **operands, GError **error) {

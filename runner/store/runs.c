@@ -32,21 +32,22 @@ int64_t runs_find(Store *store, const char *text) {
     return id;
 }
 
-int64_t runs_join(Store *store, const json_t *run, const json_t *shards) {
+int64_t runs_add(Store *store, const json_t *run) {
+    g_autoptr(json_t) row = fields_copy(json_pack("{ss}", "note", ""), run,
+                                        "kind version command arguments settings baseline shards");
+    return store_put(store, "runs", row);
+}
+
+// The latest run of the same command, unless it has this shard; else a new run.
+static int64_t join_run(Store *store, const json_t *run, int64_t shard) {
     g_autoptr(json_t) open =
         store_row(store,
-                  "SELECT latest AS id FROM (SELECT max(id) AS latest FROM runs"
+                  "SELECT latest FROM (SELECT max(id) AS latest FROM runs"
                   "  WHERE command = ? AND version = ? AND shards = ?)"
-                  " WHERE NOT EXISTS (SELECT 1 FROM hosts, json_each(?) AS wanted"
-                  "  WHERE run = latest AND shard = wanted.value)",
-                  "ssij", field_text(run, "command"), field_text(run, "version"),
-                  field_integer(run, "shards"), shards);
-    if (field_integer(open, "id"))
-        return field_integer(open, "id");
-    g_autoptr(json_t) row = fields_copy(json_object(), run,
-                                        "kind version command arguments settings baseline shards "
-                                        "note");
-    return store_put(store, "runs", row);
+                  " WHERE NOT EXISTS (SELECT 1 FROM hosts WHERE run = latest AND shard = ?)",
+                  "ssii", field_text(run, "command"), field_text(run, "version"),
+                  field_integer(run, "shards"), shard);
+    return field_integer(open, "latest") ? field_integer(open, "latest") : runs_add(store, run);
 }
 
 // A process's number with the moment it started, since numbers are used again. NULL if it is dead.
@@ -83,6 +84,25 @@ void runs_set_note(Store *store, int64_t run, const char *note) {
     store_execute(store, "UPDATE runs SET note = ? WHERE id = ?", "ji", text, run);
 }
 
+void runs_add_note(Store *store, int64_t run, const char *note) {
+    static const char separator[] = "; ";
+    g_autoptr(json_t) row = store_row(store, "SELECT note FROM runs WHERE id = ?", "i", run);
+    if (!row || !note || !*note)
+        return;
+    g_autoptr(GString) joined = g_string_new(field_text(row, "note"));
+    g_autofree char *valid = text_valid(note);
+    g_auto(GStrv) known = g_strsplit(joined->str, separator, -1);
+    g_auto(GStrv) parts = g_strsplit(valid, separator, -1);
+    bool is_first = !joined->len;
+    for (char **part = parts; *part; part++) {
+        if (!g_strv_contains((const char *const *)known, *part)) {
+            g_string_append_printf(joined, "%s%s", is_first ? "" : separator, *part);
+            is_first = false;
+        }
+    }
+    runs_set_note(store, run, joined->str);
+}
+
 ShardKey runs_key(const json_t *row) {
     return (ShardKey){field_integer(row, "run"), field_integer(row, "shard")};
 }
@@ -93,8 +113,8 @@ json_t *runs_new_row(ShardKey key) {
 
 ShardKey runs_start(Store *store, const json_t *run, int64_t shard, const json_t *host,
                     uint32_t seed) {
-    g_autoptr(json_t) shards = json_pack("[I]", (json_int_t)shard);
-    ShardKey key = {runs_join(store, run, shards), shard};
+    ShardKey key = {join_run(store, run, shard), shard};
+    runs_add_note(store, key.run, field_text(run, "note"));
     g_autofree char *uuid = g_uuid_string_random();
     g_autofree char *started = timestamp();
     g_autofree char *current = g_get_current_dir();
@@ -114,15 +134,15 @@ void runs_finish(Store *store, ShardKey key) {
                   "sii", finished, key.run, key.shard);
 }
 
-void runs_discard(Store *store, ShardKey key, bool keep_run) {
+bool runs_discard(Store *store, ShardKey key, bool keep_run) {
     for (const char *const *table = schema_shard_tables; *table; table++) {
         g_autofree char *sql =
             g_strdup_printf("DELETE FROM %s WHERE run = ? AND shard = ?", *table);
         store_execute(store, sql, "ii", key.run, key.shard);
     }
-    if (!keep_run)
-        store_execute(store,
-                      "DELETE FROM runs WHERE id = ?1"
-                      " AND NOT EXISTS (SELECT 1 FROM hosts WHERE run = ?1)",
-                      "i", key.run);
+    g_autoptr(json_t) left = store_row(store, "SELECT run FROM hosts WHERE run = ?", "i", key.run);
+    if (keep_run || left)
+        return false;
+    store_execute(store, "DELETE FROM runs WHERE id = ?", "i", key.run);
+    return true;
 }

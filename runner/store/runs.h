@@ -12,24 +12,26 @@ typedef struct {
 // transaction fails.
 int64_t runs_find(Store *store, const char *text);
 
-// The latest run of the same experiment as `run`, a row of `runs`, if it has none of the
-// `shards`; else a new run.
-int64_t runs_join(Store *store, const json_t *run, const json_t *shards);
+// Stores a run like `run`, a row of `runs`, with no shards and no note yet. Gives its number.
+int64_t runs_add(Store *store, const json_t *run);
 
 // Starts a shard that this process owns. `host` gives the columns of `hosts` that describe the
-// machine.
+// machine. Its run is not final until experiment_settle.
 ShardKey runs_start(Store *store, const json_t *run, int64_t shard, const json_t *host,
                     uint32_t seed);
 void runs_finish(Store *store, ShardKey key);
 
-// Removes the shard, and its run too unless `keep_run` is set or it has others.
-void runs_discard(Store *store, ShardKey key, bool keep_run);
+// Removes the shard, and its run too unless `keep_run` is set or it has others. Gives whether the
+// run went.
+bool runs_discard(Store *store, ShardKey key, bool keep_run);
 
 // Whether the process that owns this row of `hosts` is still alive on this machine.
 bool runs_is_live(const json_t *host);
 void runs_take_over(Store *store, ShardKey key);
 
 void runs_set_note(Store *store, int64_t run, const char *note);
+// Appends what the run's note does not say yet, after a semicolon.
+void runs_add_note(Store *store, int64_t run, const char *note);
 
 ShardKey runs_key(const json_t *row);
 // A new row that holds the key.

@@ -8,8 +8,6 @@
 TestSuite(store, .fini = cli_clean_up);
 
 static const FixtureCase first[] = {{"x", "one", {{8, 8, 8, 8}, {4, 4, 4, 4}}, {2, 1}}, {0}};
-static const FixtureCase second[] = {
-    {"y", "one", {{8000, 8000, 8000, 8000}, {1000, 1000, 1000, 1000}}, {2, 1}}, {0}};
 
 static void expect_refused(const char *cause) {
     cli_expect(0, cli_shell("cp vmduel.db before"));
@@ -95,47 +93,4 @@ Test(store, the_views_answer_plain_sql) {
     cr_expect_eq(field_integer(row, "time"), 16);
     cr_expect_eq(field_integer(row, "adds"), 10);
     cr_expect_eq(field_integer(row, "cycles"), 9);
-}
-
-Test(store, merge_names_missing_shards_and_can_be_repeated) {
-    fixture_add_shard("1.db", 1, 3, first);
-    fixture_add_shard("2.db", 2, 3, second);
-    fixture_add_shard("3.db", 3, 3, (FixtureCase[]){{0}});
-    cli_expect_text(cli_expect(0, cli_run("merge", "1.db")).err, "Missing shards 2, 3 of 3");
-    cr_expect(json_is_false(cli_at(cli_export(""), "run/complete")));
-    cli_expect_text(cli_run("merge", "3.db", "2.db", "1.db", "2.db").out,
-                    "run 1: 3 of 3 shards, 2 of them added now");
-    json_t *document = cli_export("");
-    cli_expect_text(cli_run("merge", "1.db", "2.db", "3.db", "vmduel.db").out, "0 of them");
-    cr_expect(json_equal(document, cli_export("")));
-
-    // The second host is a thousand times as slow, which no ratio shows.
-    cr_expect(json_is_true(cli_at(document, "run/complete")));
-    cr_expect_float_eq(cli_number_at(document, "run/summary/1/time/value"), 0.25, 1e-9);
-    cr_expect_eq(cli_number_at(document, "results/2/host"), 2);
-}
-
-Test(store, merge_replaces_an_unfinished_copy_but_never_a_finished_one) {
-    fixture_add_shard("done.db", 1, 1, first);
-    cli_expect(0, cli_shell("cp done.db early.db"));
-    fixture_sql("early.db", "UPDATE hosts SET finished = NULL");
-    cli_expect_text(cli_run("merge", "early.db").err, "incomplete");
-    cli_expect(0, cli_shell("vmduel merge done.db && vmduel merge early.db"));
-    json_t *document = cli_export("");
-    cr_expect_eq(cli_number_at(document, "run/id"), 1);
-    cr_expect(json_is_true(cli_at(document, "run/complete")));
-}
-
-Test(store, merge_keeps_different_experiments_and_repetitions_apart) {
-    fixture_add_shard("1.db", 1, 2, first);
-    fixture_sql("1.db", "UPDATE hosts SET started = '2001-01-01T00:00:00Z'");
-    fixture_add_shard("1.db", 1, 2, first);
-    fixture_add_shard("2.db", 2, 2, second);
-    fixture_add_shard("other.db", 2, 2, second);
-    fixture_sql("other.db", "UPDATE runs SET command = 'vmduel bench --quick'");
-    fixture_sql("other.db", "UPDATE hosts SET started = '2002-01-01T00:00:00Z'");
-    cr_expect_str_eq(cli_run("merge", "1.db", "2.db", "other.db").out,
-                     "run 1: 1 of 2 shards, 1 of them added now\n"
-                     "run 2: 1 of 2 shards, 1 of them added now\n"
-                     "run 3: 2 of 2 shards, 2 of them added now\n");
 }

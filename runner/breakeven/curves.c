@@ -1,6 +1,7 @@
 #include "runner/breakeven/curves.h"
 
 #include "compiler/support/error.h"
+#include "runner/fields.h"
 #include "runner/results/statistics.h"
 
 #include <math.h>
@@ -194,10 +195,6 @@ double curves_auto_regret(const Curve curves[WAY_COUNT], uint32_t *rows) {
     return worst;
 }
 
-static json_t *number_or_null(double number) {
-    return isfinite(number) ? json_real(number) : json_null();
-}
-
 json_t *curve_json(const Curve *curve, const Formula *formula) {
     json_t *points = json_array();
     for (const Point *point = curve->points; point < curve->points + curve->point_count; point++)
@@ -205,17 +202,18 @@ json_t *curve_json(const Curve *curve, const Formula *formula) {
                                                 "total_ns", total_ns(point)));
     g_autofree char *text = g_utf8_make_valid(formula->text, -1);
     // clang-format off
-    return json_pack("{s:i, s:s, s:s, s:f, s:f, s:f, s:o, s:s?, s:o, s:o, s:o}",
+    return json_pack("{s:i, s:s, s:s, s:o, s:f, s:f, s:f, s:o, s:s?, s:o, s:o, s:o}",
                      "nodes", (int)formula->nodes,
                      "expression", text,
                      "evaluator", curve->evaluator->name,
+                     "engine", value_text(curve->evaluator->engine),
                      "prepare_ns", curve->prepare_ns,
                      "row_ns", curve->row_ns,
                      "rows_per_second", 1e9 / curve->row_ns,
-                     "steps_per_row", number_or_null(curve->steps_per_row),
+                     "steps_per_row", value_number(curve->steps_per_row),
                      "against", curve->against ? curve->against->name : NULL,
-                     "predicted_rows", number_or_null(curve->predicted_rows),
-                     "observed_rows", number_or_null(curve->observed_rows),
+                     "predicted_rows", value_number(curve->predicted_rows),
+                     "observed_rows", value_number(curve->observed_rows),
                      "points", points);
     // clang-format on
 }

@@ -31,6 +31,7 @@ struct Evaluator {
     bool (*evaluate)(Evaluator *self, const Query *query, Evaluation *result, GError **error);
     void (*free_state)(void *state);
     void *state;
+    const char *engine; // the name of the one that it runs on, or NULL
 };
 
 // The expression in a VMC program, on an engine that becomes the evaluator's.

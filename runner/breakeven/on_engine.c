@@ -41,5 +41,5 @@ static void free_state(void *engine) {
 }
 
 Evaluator evaluator_engine(const char *name, const Rows *rows, Engine *engine) {
-    return (Evaluator){name, rows, evaluate, free_state, engine};
+    return (Evaluator){name, rows, evaluate, free_state, engine, engine->name};
 }

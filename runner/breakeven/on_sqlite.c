@@ -86,5 +86,5 @@ static void free_state(void *state) {
 }
 
 Evaluator evaluator_sqlite(const char *name, const Rows *rows) {
-    return (Evaluator){name, rows, evaluate, free_state, g_new0(Database, 1)};
+    return (Evaluator){name, rows, evaluate, free_state, g_new0(Database, 1), NULL};
 }

@@ -2,15 +2,25 @@
 
 #include "runner/cli/format.h"
 #include "runner/cli/table.h"
+#include "runner/results/evaluations.h"
 
 #include <math.h>
 
-static char *format_rows(double rows, const char *otherwise) {
-    return isnan(rows) ? g_strdup(otherwise) : format_count((uint64_t)rows);
+static void add_breakeven(Table *table, double rows, const char *gap) {
+    table_take(table, STYLE_PLAIN,
+               isnan(rows) ? g_strdup(gap ? gap : "") : format_count((uint64_t)rows));
 }
 
-static void add_row(Table *table, const Curve *curve) {
-    table_cell(table, STYLE_PLAIN, "%s", curve->evaluator->name);
+static void add_row(Table *table, const Curve *curve, const Formula *formula) {
+    g_autoptr(json_t) judged = evaluation_judge(curve_json(curve, formula));
+    if (json_is_true(json_object_get(judged, "adapts")))
+        return;
+    const char *name = curve->evaluator->name;
+    const char *engine = curve->evaluator->engine;
+    if (engine && !g_str_equal(engine, name))
+        table_cell(table, STYLE_PLAIN, "%s (%s)", name, engine);
+    else
+        table_cell(table, STYLE_PLAIN, "%s", name);
     table_cell(table, STYLE_PLAIN, "%.2f", 1e3 / curve->row_ns);
     table_take(table, STYLE_PLAIN, format_duration(curve->prepare_ns));
     if (isnan(curve->steps_per_row))
@@ -20,10 +30,8 @@ static void add_row(Table *table, const Curve *curve) {
                    curve->steps_per_row);
     table_take(table, STYLE_DIM, format_count(curve->points[curve->point_count - 1].rows));
     table_cell(table, STYLE_PLAIN, "%s", curve->against ? curve->against->name : "");
-    table_take(table, STYLE_PLAIN,
-               format_rows(curve->predicted_rows, curve->against ? "never" : ""));
-    table_take(table, STYLE_PLAIN,
-               format_rows(curve->observed_rows, curve->against ? "not seen" : ""));
+    add_breakeven(table, curve->predicted_rows, field_text(judged, "predicted_gap"));
+    add_breakeven(table, curve->observed_rows, field_text(judged, "observed_gap"));
 }
 
 void breakeven_print(const Curve curves[WAY_COUNT], const Formula *formula) {
@@ -38,8 +46,8 @@ void breakeven_print(const Curve curves[WAY_COUNT], const Formula *formula) {
     table_column(table, ALIGN_RIGHT, "predicted at");
     table_column(table, ALIGN_RIGHT, "observed at");
     for (Way way = 0; way < WAY_COUNT; way++)
-        if (curves[way].evaluator && way != WAY_AUTO)
-            add_row(table, &curves[way]);
+        if (curves[way].evaluator)
+            add_row(table, &curves[way], formula);
     printf("\n");
     table_print(table);
 

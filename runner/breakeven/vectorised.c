@@ -127,5 +127,5 @@ static bool evaluate(Evaluator *self, const Query *query, Evaluation *result, GE
 }
 
 Evaluator evaluator_vectorised(const char *name, const Rows *rows) {
-    return (Evaluator){name, rows, evaluate, g_free, g_new0(Plan, 1)};
+    return (Evaluator){name, rows, evaluate, g_free, g_new0(Plan, 1), NULL};
 }

@@ -20,7 +20,7 @@ char *format_duration(double nanoseconds) {
     size_t unit = 0;
     for (; value >= 999.5 && unit + 1 < G_N_ELEMENTS(units); unit++)
         value /= 1000;
-    int decimals = (value < 99.95) + (value < 9.995);
+    int decimals = value == 0 ? 0 : (value < 99.95) + (value < 9.995);
     return g_strdup_printf("%.*f %s", decimals, value, units[unit]);
 }
 
@@ -29,9 +29,13 @@ char *format_ratio(const json_t *ratio) {
     double low = field_number(ratio, "low");
     if (isnan(value))
         return g_strdup("-");
-    if (isnan(low) || field_is(ratio, "verdict", "baseline"))
-        return g_strdup_printf("%.3f", value);
-    return g_strdup_printf("%.3f [%.3f, %.3f]", value, low, field_number(ratio, "high"));
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "%.3f", value);
+    if (!isnan(low) && !field_is(ratio, "verdict", "baseline"))
+        g_string_append_printf(text, " [%.3f, %.3f]", low, field_number(ratio, "high"));
+    if (field_text(ratio, "coverage"))
+        g_string_append_printf(text, " (%s)", field_text(ratio, "coverage"));
+    return g_string_free(text, FALSE);
 }
 
 bool parse_count(const char *option, const char *text, unsigned least, unsigned most,

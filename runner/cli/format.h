@@ -7,7 +7,8 @@
 char *format_count(uint64_t count);        // "1,234,567"
 char *format_duration(double nanoseconds); // "12.3 ms"
 
-// "0.68 [0.66, 0.70]" for an object with "value", "low" and "high"; "-" for null.
+// "0.68 [0.66, 0.70]" for an object with "value", "low" and "high"; "-" for null. A mean that
+// leaves something out ends in its coverage: "(5 of 6)".
 char *format_ratio(const json_t *ratio);
 
 // Each parser leaves the result as it is if `text` is NULL. A mistake is an ERROR_USAGE that names

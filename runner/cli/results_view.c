@@ -99,8 +99,13 @@ static void print_counters(const json_t *results) {
         print_table("Measured by perf, for one execution", table);
 }
 
+static bool has_intervals(const json_t *run) {
+    return field_integer(json_object_get(run, "settings"), "trials") > 1;
+}
+
 static void print_times(const json_t *run, const json_t *results) {
-    g_autofree char *against = g_strconcat("against ", field_text(run, "baseline"), " [95%]", NULL);
+    g_autofree char *against = g_strconcat("against ", field_text(run, "baseline"),
+                                           has_intervals(run) ? " [95%]" : "", NULL);
     g_autoptr(Table) table = new_cell_table();
     table_column(table, ALIGN_RIGHT, "compile");
     table_column(table, ALIGN_RIGHT, "time");
@@ -112,7 +117,11 @@ static void print_times(const json_t *run, const json_t *results) {
         add_duration(table, result, "compile_ns");
         add_duration(table, result, "time_ns");
         table_take(table, STYLE_PLAIN, format_ratio(ratio));
-        if (field_is(result, "status", "ok"))
+        if (field_is(result, "status", "incomplete"))
+            table_cell(table, STYLE_WARNING, "not run");
+        else if (field_is(result, "status", "ok") && !json_is_object(ratio))
+            table_cell(table, STYLE_DIM, "the baseline has no time");
+        else if (field_is(result, "status", "ok"))
             add_verdict(table, ratio);
         else
             table_cell(table, STYLE_BAD, "FAILED: %.100s", field_text(result, "status"));
@@ -128,13 +137,27 @@ static bool has_metric(const json_t *summary, const char *key) {
     return false;
 }
 
+static void add_mean(Table *table, const json_t *means, const char *key) {
+    const char *gap = field_text(json_object_get(means, "missing"), key);
+    const json_t *mean = json_object_get(means, key);
+    if (gap)
+        table_cell(table, STYLE_DIM, "%s", gap);
+    else
+        table_take(table,
+                   json_is_true(json_object_get(mean, "partial")) ? STYLE_WARNING : STYLE_PLAIN,
+                   format_ratio(mean));
+}
+
 static void print_means(const json_t *run, const json_t *summary) {
-    static const struct {
+    const struct {
         const char *key, *heading;
     } columns[] = {
-        {"code_bytes", "code size"},  {"steps", "steps"},
-        {"time", "time [95%]"},       {"branch_misses", "misses (measured)"},
-        {"ittage", "ittage (model)"}, {"btb", "btb (model)"},
+        {"code_bytes", "code size"},
+        {"steps", "steps"},
+        {"time", has_intervals(run) ? "time [95%]" : "time"},
+        {"branch_misses", "misses (measured)"},
+        {"ittage", "ittage (model)"},
+        {"btb", "btb (model)"},
     };
     g_autoptr(Table) table = table_new();
     table_column(table, ALIGN_LEFT, "engine");
@@ -145,12 +168,19 @@ static void print_means(const json_t *run, const json_t *summary) {
         table_cell(table, STYLE_PLAIN, "%s", field_text(means, "engine"));
         for (size_t i = 0; i < G_N_ELEMENTS(columns); i++)
             if (has_metric(summary, columns[i].key))
-                table_take(table, STYLE_PLAIN,
-                           format_ratio(json_object_get(means, columns[i].key)));
+                add_mean(table, means, columns[i].key);
     }
     g_autofree char *title =
         g_strdup_printf("Geometric means, %s = 1", field_text(run, "baseline"));
     print_table(title, table);
+}
+
+static void add_tally(Table *table, const json_t *mean, const char *key) {
+    if (json_is_integer(json_object_get(mean, key)))
+        table_cell(table, STYLE_PLAIN, "%d of %d", (int)field_integer(mean, key),
+                   (int)field_integer(mean, "workloads"));
+    else
+        table_cell(table, STYLE_PLAIN, "-");
 }
 
 static void print_spread(const json_t *run, const json_t *summary) {
@@ -162,16 +192,21 @@ static void print_spread(const json_t *run, const json_t *summary) {
     FOR_EACH (means, summary) {
         const json_t *time = json_object_get(means, "time");
         const json_t *across = json_object_get(time, "across");
-        if (!across || field_is(time, "verdict", "baseline"))
+        if (field_is(means, "engine", field_text(run, "baseline")))
             continue;
-        int count = (int)field_integer(time, "workloads");
         table_cell(table, STYLE_PLAIN, "%s", field_text(means, "engine"));
+        if (!json_is_object(time)) {
+            add_mean(table, means, "time");
+            for (size_t i = 2; i < G_N_ELEMENTS(headings); i++)
+                table_cell(table, STYLE_PLAIN, "-");
+            continue;
+        }
         add_verdict(table, time);
-        table_cell(table, STYLE_PLAIN, "%d of %d", (int)field_integer(time, "wins"), count);
-        table_cell(table, STYLE_PLAIN, "%d of %d", (int)field_integer(time, "losses"), count);
+        add_tally(table, time, "wins");
+        add_tally(table, time, "losses");
         table_cell(table, STYLE_PLAIN, "%.3f to %.3f", field_number(time, "min"),
                    field_number(time, "max"));
-        if (count > 1)
+        if (field_integer(time, "workloads") > 1)
             table_cell(table, STYLE_PLAIN, "[%.3f, %.3f]", field_number(across, "low"),
                        field_number(across, "high"));
         else
@@ -180,6 +215,15 @@ static void print_spread(const json_t *run, const json_t *summary) {
     g_autofree char *title = g_strdup_printf("Mean time against %s", field_text(run, "baseline"));
     if (json_array_size(summary) > 1)
         print_table(title, table);
+}
+
+static void print_verdict(const json_t *verdict) {
+    terminal_print(stdout, STYLE_BOLD, "%s", field_text(verdict, "headline"));
+    putchar('\n');
+    if (field_text(verdict, "detail"))
+        puts(field_text(verdict, "detail"));
+    if (field_text(verdict, "scope"))
+        puts(field_text(verdict, "scope"));
 }
 
 void results_view_print(const json_t *document) {
@@ -195,6 +239,8 @@ void results_view_print(const json_t *document) {
         print_means(run, summary);
         print_spread(run, summary);
     }
+    if (json_array_size(summary) > 1)
+        print_verdict(json_object_get(run, "verdict"));
     if (json_is_object(noise))
         printf("Noise floor: %s against itself differs by %.1f%%, and at worst by %.1f%%.\n",
                field_text(noise, "engine"), 100 * field_number(noise, "typical"),

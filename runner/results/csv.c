@@ -18,6 +18,8 @@ static void append_value(GString *csv, const json_t *value) {
         append_text(csv, json_string_value(value));
     else if (json_is_integer(value))
         g_string_append_printf(csv, "%" JSON_INTEGER_FORMAT, json_integer_value(value));
+    else if (json_is_boolean(value))
+        g_string_append(csv, json_is_true(value) ? "true" : "false");
     else if (json_is_real(value))
         g_string_append_printf(csv, "%.12g", json_real_value(value));
 }

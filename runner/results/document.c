@@ -3,22 +3,25 @@
 #include "compiler/support/error.h"
 #include "compiler/support/suggest.h"
 #include "runner/results/doubts.h"
+#include "runner/results/evaluations.h"
 #include "runner/results/history.h"
-#include "runner/results/ratios.h"
+#include "runner/results/means.h"
+#include "runner/results/routes.h"
+#include "runner/results/verdict.h"
 #include "runner/store/blobs.h"
 #include "runner/store/runs.h"
 
 #include <inttypes.h>
 
 static size_t find_baseline(Store *store, const StoredRun *run, const char *name) {
-    g_autoptr(GPtrArray) names = g_ptr_array_new();
     const char *wanted = name ? name : field_text(run->row, "baseline");
-    FOR_EACH (engine, run->engines) {
-        if (field_is(engine, "name", wanted))
-            return engine_index;
-        g_ptr_array_add(names, (char *)field_text(engine, "name"));
-    }
+    size_t found = wanted ? stored_run_find_engine(run, wanted) : 0;
+    if (found < run->engine_count)
+        return found;
     if (name) {
+        g_autoptr(GPtrArray) names = g_ptr_array_new();
+        FOR_EACH (engine, run->engines)
+            g_ptr_array_add(names, (char *)field_text(engine, "name"));
         g_ptr_array_add(names, NULL);
         g_autofree char *known = g_strjoinv(", ", (char **)names->pdata);
         g_autofree char *hint = suggest_hint(name, (const char *const *)names->pdata);
@@ -69,15 +72,17 @@ static json_t *describe_run(Store *store, const StoredRun *run, size_t baseline,
     json_object_set_new(about, "missing_shards", stored_run_missing_shards(run));
     json_object_set_new(about, "baseline", value_text(stored_run_engine_name(run, baseline)));
     json_object_set_new(about, "engines",
-                        list_rows(run->engines, "name kind isa family dispatch fusion checks level "
-                                                "compiler flags description"));
+                        list_rows(run->engines,
+                                  "name given kind isa family dispatch fusion checks level "
+                                  "compiler flags description"));
     json_object_set_new(about, "cases", list_cases(run, form));
     json_object_set_new(about, "hosts", list_hosts(run));
-    json_object_set_new(about, "summary", ratios_summary(run, baseline));
+    json_object_set_new(about, "summary", means_summary(run, baseline));
+    json_object_set_new(about, "verdict", verdict_of_run(run, baseline));
     json_object_set_new(about, "noise_floor", ratios_noise_floor(run));
     json_object_set_new(about, "unfair", doubts_unfair(run));
     json_object_set_new(about, "doubts", doubts_all(run));
-    json_object_set_new(about, "breakeven", history_curves(store, run->id));
+    json_object_set_new(about, "breakeven", evaluations_of_run(store, run->id));
     return about;
 }
 
@@ -112,7 +117,10 @@ static json_t *describe_result(const StoredRun *run, size_t case_index, size_t e
     json_object_set_new(result, "ratio", ratios_of_cell(run, case_index, engine, baseline));
     json_object_set_new(result, "branch_misses",
                         is_ok ? value_rounded(cell_branch_misses(cell)) : json_null());
-    fields_copy(result, figures, "counters opcodes fusions");
+    fields_copy(result, figures, "counters opcodes");
+    // A direct VM joins the instructions anew as it loads them, so no row has a saving of its own.
+    bool is_direct = field_is(json_array_get(run->engines, engine), "dispatch", "direct");
+    fields_copy(result, is_direct ? NULL : figures, "fusions");
     if (form != DOCUMENT_PLAIN)
         json_object_set_new(
             result, "samples",
@@ -123,18 +131,39 @@ static json_t *describe_result(const StoredRun *run, size_t case_index, size_t e
     return result;
 }
 
-static json_t *list_baselines(const StoredRun *run) {
+static json_t *describe_baseline(const StoredRun *run, const Routes *routes, size_t baseline) {
+    json_t *ratios = json_array();
+    json_t *cells = json_array();
+    for (size_t case_index = 0; case_index < run->case_count; case_index++)
+        for (size_t engine = 0; engine < run->engine_count; engine++) {
+            json_array_append_new(ratios, ratios_of_cell(run, case_index, engine, baseline));
+            json_array_append_new(cells, ratios_by_metric(run, case_index, engine, baseline));
+        }
+    return json_pack("{so so so so so}", "ratios", ratios, "cells", cells, "summary",
+                     means_summary(run, baseline), "verdict", verdict_of_run(run, baseline),
+                     "routes", routes_from(routes, baseline));
+}
+
+static json_t *list_baselines(const StoredRun *run, const json_t *isas) {
+    g_autoptr(Routes) routes = routes_new(run, isas);
     json_t *baselines = json_object();
-    for (size_t baseline = 0; baseline < run->engine_count; baseline++) {
-        json_t *ratios = json_array();
-        for (size_t case_index = 0; case_index < run->case_count; case_index++)
-            for (size_t engine = 0; engine < run->engine_count; engine++)
-                json_array_append_new(ratios, ratios_of_cell(run, case_index, engine, baseline));
-        json_object_set_new(
-            baselines, stored_run_engine_name(run, baseline),
-            json_pack("{so so}", "ratios", ratios, "summary", ratios_summary(run, baseline)));
-    }
+    for (size_t baseline = 0; baseline < run->engine_count; baseline++)
+        json_object_set_new(baselines, stored_run_engine_name(run, baseline),
+                            describe_baseline(run, routes, baseline));
     return baselines;
+}
+
+// The miner writes each row on a line that begins "fused COUNT NAME".
+static json_t *mark_mined_rows(json_t *isa) {
+    FOR_EACH (row, json_object_get(isa, "rows")) {
+        g_autofree char *name = g_regex_escape_string(field_text(row, "name"), -1);
+        g_autofree char *line = g_strdup_printf("^fused \\d+ +%s ", name);
+        bool is_mined =
+            field_integer(row, "replaces") &&
+            g_regex_match_simple(line, field_text(isa, "mined_text"), G_REGEX_MULTILINE, 0);
+        json_object_set_new(row, "mined", json_boolean(is_mined));
+    }
+    return isa;
 }
 
 static json_t *list_isas(Store *store, const StoredRun *run) {
@@ -143,7 +172,7 @@ static json_t *list_isas(Store *store, const StoredRun *run) {
         const char *hash = field_text(engine, "description");
         json_t *isa = store_row(store, "SELECT * FROM isas WHERE hash = ?", "s", hash);
         if (isa)
-            json_object_set_new(isas, hash, isa);
+            json_object_set_new(isas, hash, mark_mined_rows(isa));
     }
     return isas;
 }
@@ -161,11 +190,12 @@ static void add_full_form(Store *store, const StoredRun *run, json_t *document) 
     gather_blobs(store, run->cases, "source", blobs);
     gather_blobs(store, run->cases, "picture", blobs);
     gather_blobs(store, json_object_get(document, "results"), "listing", blobs);
-    json_object_set_new(document, "baselines", list_baselines(run));
-    json_object_set_new(document, "isas", list_isas(store, run));
+    json_t *isas = list_isas(store, run);
+    json_object_set_new(document, "baselines", list_baselines(run, isas));
+    json_object_set_new(document, "isas", isas);
     json_object_set_new(document, "blobs", blobs);
-    json_object_set_new(document, "history", history_of_run(store, run));
-    json_object_set_new(document, "latest_breakeven", history_latest_breakeven(store, run));
+    history_add(document, store, run);
+    json_object_set_new(document, "latest_breakeven", evaluations_latest(store, run));
 }
 
 json_t *document_load(Store *store, const char *run_text, const char *baseline_name,

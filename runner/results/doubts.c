@@ -78,19 +78,20 @@ json_t *doubts_incomplete(const StoredRun *run) {
 }
 
 static void doubt_cells(const StoredRun *run, json_t *doubts) {
+    size_t cells = run->case_count * run->engine_count;
     size_t failed = 0;
     double least_running = 1;
-    for (size_t i = 0; i < run->case_count * run->engine_count; i++) {
+    for (size_t i = 0; i < cells; i++) {
         const StoredCell *cell = stored_run_cell(run, i / run->engine_count, i % run->engine_count);
-        failed += cell->row && !cell->log_times && !field_is(cell->row, "status", "incomplete");
+        failed += metric_gap(METRIC_TIME, cell) == GAP_FAILED;
         const char *event = NULL;
         json_t *counter = NULL;
         json_object_foreach (json_object_get(cell->row, "counters"), event, counter)
             least_running = fmin(least_running, field_number(counter, "running"));
     }
     if (failed)
-        ADD_DOUBT(doubts, "%zu of %zu cells failed; the means leave them out.", failed,
-                  run->case_count * run->engine_count);
+        ADD_DOUBT(doubts, "%zu of %zu cell%s failed; the means leave %s out.", failed, cells,
+                  cells == 1 ? "" : "s", failed == 1 ? "it" : "them");
     if (least_running < 0.99)
         ADD_DOUBT(
             doubts,

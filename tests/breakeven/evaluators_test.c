@@ -151,9 +151,9 @@ static bool simulate(Evaluator *self, const Query *query, Evaluation *result,
 
 Test(curves, find_the_crossing_of_known_lines) {
     Rows many = {.count = 100000};
-    Evaluator tree = {"tree", &many, simulate, NULL, (uint64_t[]){100, 50, 0}};
-    Evaluator stack = {"stack", &many, simulate, NULL, (uint64_t[]){9000, 60, 0}};
-    Evaluator fast = {"register", &many, simulate, NULL, (uint64_t[]){20740, 10, 0}};
+    Evaluator tree = {"tree", &many, simulate, NULL, (uint64_t[]){100, 50, 0}, NULL};
+    Evaluator stack = {"stack", &many, simulate, NULL, (uint64_t[]){9000, 60, 0}, NULL};
+    Evaluator fast = {"register", &many, simulate, NULL, (uint64_t[]){20740, 10, 0}, NULL};
     Curve curves[WAY_COUNT] = {[WAY_TREE] = {.evaluator = &tree},
                                [WAY_STACK] = {.evaluator = &stack},
                                [WAY_REGISTER] = {.evaluator = &fast}};

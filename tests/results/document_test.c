@@ -160,7 +160,10 @@ Test(document, breakeven_is_a_run_like_any_other) {
     cr_assert(store_add_breakeven(store, run, curve, NULL));
     cr_expect(json_is_false(cli_at(cli_export(""), "run/complete")));
     cr_assert(store_finish_breakeven(store, run, NULL));
-    cr_expect(json_equal(cli_at(cli_export(""), "run/breakeven/0"), curve));
+    cr_expect(
+        json_equal(cli_at(cli_export(""), "run/breakeven/0/points"), cli_at(curve, "points")));
     expect_number(cli_export("1 --full"), "latest_breakeven/breakeven/0/nodes", 7);
-    cr_expect_str_eq(cli_run("export", "--format", "csv").out, "nodes,rows,total_ns\n7,10,5\n");
+    cr_expect_str_eq(
+        cli_run("export", "--format", "csv").out,
+        "nodes,engine,adapts,predicted_gap,observed_gap,rows,total_ns\n7,,false,,,10,5\n");
 }

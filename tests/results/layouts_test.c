@@ -1,6 +1,6 @@
 #include "runner/results/layouts.h"
 
-#include "runner/results/ratios.h"
+#include "runner/results/means.h"
 #include "tests/results/normal.h"
 
 #include <criterion/criterion.h>
@@ -64,10 +64,10 @@ static void simulate_ties(const unsigned layouts[ENGINES]) {
         draw_times(run, layouts, random);
         g_autoptr(json_t) time = ratios_time_of_cell(stored_run_cell(run, 0, 1));
         g_autoptr(json_t) ratio = ratios_of_cell(run, 0, 1, 0);
-        g_autoptr(json_t) summary = ratios_summary(run, 0);
+        g_autoptr(json_t) mean = means_of(&(Pairing){run, METRIC_TIME, 1, 0});
         times += excludes_one(time);
         ratios += excludes_one(ratio);
-        means += excludes_one(json_object_get(json_array_get(summary, 1), "time"));
+        means += excludes_one(mean);
     }
     expect_one_in_twenty(times, EXPERIMENTS, "a cell's time");
     expect_one_in_twenty(ratios, EXPERIMENTS, "a cell's ratio");
@@ -97,8 +97,8 @@ Test(layouts, an_interruption_does_not_move_its_layout) {
     cr_expect_arr_eq(times->data, ((double[]){0, 1, 2, 3}), 4 * sizeof(double));
 }
 
-Test(layouts, one_layout_gives_no_interval) {
+Test(layouts, an_engine_with_one_layout_leaves_the_rounds_apart) {
     g_autoptr(StoredRun) run = new_run((unsigned[]){ROUNDS, 1});
     g_autoptr(json_t) ratio = ratios_of_cell(run, 0, 1, 0);
-    cr_expect_str_eq(field_text(ratio, "verdict"), "too few trials");
+    cr_expect_str_eq(field_text(ratio, "verdict"), "no clear difference");
 }

@@ -47,8 +47,7 @@ static bool resolve_program(Resolver *resolver, const Source *source, GError **e
     return resolve_uses(resolver, entry, error) && resolve_image(resolver, error);
 }
 
-// Takes over `sources`. `source` is NULL if the main file could not be added to them.
-static Program *program_new(Sources *sources, const Source *source, GError **error) {
+Program *program_new(Sources *sources, const Source *source, GError **error) {
     g_autoptr(Program) program = g_new0(Program, 1);
     program->sources = sources;
     program->arena = arena_new();

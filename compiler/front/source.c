@@ -13,6 +13,8 @@ enum {
 struct Sources {
     GPtrArray *files;
     size_t bytes;
+    GStrv folders; // NULL unless it is confined
+    const char *rule;
 };
 
 static void source_free(void *pointer) {
@@ -31,9 +33,16 @@ Sources *sources_new(void) {
 }
 
 void sources_free(Sources *sources) {
-    if (sources)
-        g_ptr_array_unref(sources->files);
+    if (!sources)
+        return;
+    g_ptr_array_unref(sources->files);
+    g_strfreev(sources->folders);
     g_free(sources);
+}
+
+void sources_confine(Sources *sources, const char *const *folders, const char *rule) {
+    sources->folders = g_strdupv((char **)folders);
+    sources->rule = rule;
 }
 
 uint32_t sources_count(const Sources *sources) {
@@ -102,8 +111,17 @@ const Source *sources_add(Sources *sources, const char *name, const char *text, 
     return source;
 }
 
+static bool check_reach(const Sources *sources, const char *path, GError **error) {
+    for (char **folder = sources->folders; folder && *folder; folder++)
+        if (files_is_inside(path, *folder))
+            return true;
+    return !sources->folders || FAIL(error, "cannot read %s: %s", path, sources->rule);
+}
+
 // Stops just past the limit, so that a huge file or an endless device is refused quickly.
 const Source *sources_load(Sources *sources, const char *path, GError **error) {
+    if (!check_reach(sources, path, error))
+        return NULL;
     g_autoptr(GBytes) text = files_read(path, LIMIT_SOURCE_BYTES + 1, error);
     if (!text)
         return NULL;

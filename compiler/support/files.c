@@ -31,6 +31,8 @@ static char *resolve(const char *path, unsigned *links) {
     if (g_str_equal(parent, path))
         return g_str_equal(path, ".") ? g_get_current_dir() : g_strdup(path);
     g_autofree char *folder = resolve(parent, links);
+    if (g_str_has_suffix(path, "/"))
+        return g_steal_pointer(&folder);
     g_autofree char *whole = g_canonicalize_filename(name, folder);
     bool is_last = files_descriptor(whole) >= 0 || *links == MOST_LINKS;
     g_autofree char *target = is_last ? NULL : g_file_read_link(whole, NULL);

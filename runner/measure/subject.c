@@ -2,17 +2,6 @@
 
 #include "compiler/front/front.h"
 
-static Program *load_program(Workload *workload, const WorkloadCase *which, GError **error) {
-    g_autoptr(WorkloadSource) source = workload_source(workload, which, error);
-    if (!source)
-        return NULL;
-    if (!source->text)
-        return program_load(source->path, error);
-    size_t size = 0;
-    const char *text = g_bytes_get_data(source->text, &size);
-    return program_parse(source->path, text ? text : "", size, error);
-}
-
 static GBytes *load_input(Workload *workload, const WorkloadCase *which, const Program *program,
                           GBytes *given_input, GError **error) {
     if (workload_has_input(workload))
@@ -32,7 +21,7 @@ Subject *subject_without_input(Workload *workload, const WorkloadCase *which, GE
     g_autoptr(Subject) subject = g_new0(Subject, 1);
     subject->memory_size = workload->memory_size;
     subject->output_limit = workload->output_limit;
-    subject->program = load_program(workload, which, error);
+    subject->program = workload_program(workload, which, error);
     if (!subject->program || !program_check_memory(subject->program, subject->memory_size, error))
         return NULL;
     return g_steal_pointer(&subject);

@@ -5,7 +5,8 @@
 ---@field share string the root of the shipped files
 ---@field largest_memory integer
 ---@field compile fun(globals: table, path: string|nil): function the script itself for no path
----@field real_path fun(path: string): string|nil
+---@field find fun(path: string, folder: string): string|false|nil false if outside, nil if absent
+---@field birth fun(value: any): integer|nil when a table, a closure or a coroutine was made
 ---@field suggest fun(typed: string, names: string): string
 ---@field json fun(value: table): string
 ---@field nanoseconds fun(): integer
@@ -148,6 +149,7 @@ local function check_picture(drawn)
 end
 
 local environment = assert(loadfile(natives.share .. "/runner/workload/sandbox.lua"))(natives)
+assert(loadfile(natives.share .. "/runner/workload/repeatable.lua"))(natives, environment)
 math.randomseed(SEED)
 local returned = natives.compile(environment, nil)()
 if type(returned) ~= "table" then fail("the script must end with 'return { ... }'") end

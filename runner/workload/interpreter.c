@@ -1,6 +1,7 @@
 #include "runner/workload/interpreter.h"
 
 #include "compiler/support/paths.h"
+#include "runner/workload/heap.h"
 #include "runner/workload/natives.h"
 
 #include <lauxlib.h>
@@ -9,26 +10,13 @@
 #include <signal.h>
 #include <sys/time.h>
 
-#define MEMORY_LIMIT_GIB 1
 #define GRACE_MICROSECONDS 250000
 
 // A signal handler can be given no argument, and the process has only one interpreter.
 static struct {
     lua_State *state;
     const WorkloadScript *script;
-    size_t allocated;
 } running;
-
-static void *allocate(G_GNUC_UNUSED void *context, void *block, size_t old_size, size_t size) {
-    size_t others = running.allocated - (block ? old_size : 0);
-    void *resized = NULL;
-    if (size == 0)
-        free(block);
-    else if (size > ((size_t)MEMORY_LIMIT_GIB << 30) - others || !(resized = realloc(block, size)))
-        return NULL;
-    running.allocated = others + size;
-    return resized;
-}
 
 static void raise_timeout(lua_State *state, G_GNUC_UNUSED lua_Debug *event) {
     char message[64];
@@ -44,17 +32,17 @@ static void on_alarm(G_GNUC_UNUSED int number) {
 
 // The first alarm asks Lua to stop and say where it was; the second ends the process.
 static void set_alarm(double seconds) {
-    sigaction(SIGALRM, &(struct sigaction){.sa_handler = on_alarm, .sa_flags = SA_RESETHAND}, NULL);
+    sigaction(SIGPROF, &(struct sigaction){.sa_handler = on_alarm, .sa_flags = SA_RESETHAND}, NULL);
     int64_t microseconds = (int64_t)(MIN(seconds, 1e8) * G_USEC_PER_SEC) + 1;
     struct itimerval timer = {
         .it_value = {microseconds / G_USEC_PER_SEC, microseconds % G_USEC_PER_SEC},
         .it_interval = {0, GRACE_MICROSECONDS},
     };
-    setitimer(ITIMER_REAL, &timer, NULL);
+    setitimer(ITIMER_PROF, &timer, NULL);
 }
 
 static void clear_alarm(void) {
-    setitimer(ITIMER_REAL, &(struct itimerval){0}, NULL);
+    setitimer(ITIMER_PROF, &(struct itimerval){0}, NULL);
 }
 
 // Finds the source that a message's "#INDEX:LINE: " names, and takes that off the message.
@@ -130,7 +118,7 @@ bool interpreter_answer(const WorkloadScript *script, const Question *question, 
                         GError **error) {
     setlocale(LC_ALL, "C"); // Lua compares strings and formats numbers by the locale
     running.script = script;
-    lua_State *state = running.state = lua_newstate(allocate, NULL);
+    lua_State *state = running.state = lua_newstate(heap_allocate, NULL);
     if (!state)
         return FAIL(error, "not enough memory to start Lua");
     lua_pushcfunction(state, add_place);
@@ -141,7 +129,7 @@ bool interpreter_answer(const WorkloadScript *script, const Question *question, 
     clear_alarm();
     if (status == LUA_ERRMEM)
         return fail_at_place("the script ran out of memory; it may use " //
-                             G_STRINGIFY(MEMORY_LIMIT_GIB) " GiB",
+                             G_STRINGIFY(HEAP_LIMIT_GIB) " GiB",
                              error);
     if (status != LUA_OK)
         return fail_at_place(lua_tostring(state, -1), error);

@@ -1,5 +1,5 @@
 // Runs Lua on a script, within its limits of time and memory. It is for a process that ends
-// afterwards: it takes over SIGALRM, and frees nothing.
+// afterwards: it takes over SIGPROF, and frees nothing.
 #pragma once
 
 #include "runner/workload/script.h"
@@ -13,6 +13,6 @@ typedef struct {
 } Answer;
 
 // A script that runs out of time where Lua cannot be stopped, as within one pattern match, ends
-// the process with SIGALRM.
+// the process with SIGPROF.
 bool interpreter_answer(const WorkloadScript *script, const Question *question, Answer *answer,
                         GError **error);

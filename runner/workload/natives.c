@@ -1,8 +1,10 @@
 #include "runner/workload/natives.h"
 
+#include "compiler/support/files.h"
 #include "compiler/support/paths.h"
 #include "compiler/support/phases.h"
 #include "compiler/support/suggest.h"
+#include "runner/workload/heap.h"
 #include "vms/runtime/sandbox.h"
 
 #include <jansson.h>
@@ -34,8 +36,23 @@ static int native_compile(lua_State *state) {
     return 1;
 }
 
-static int native_real_path(lua_State *state) {
-    return push_owned(state, realpath(luaL_checkstring(state, 1), NULL));
+static int native_find(lua_State *state) {
+    const char *path = luaL_checkstring(state, 1);
+    GError *error = NULL;
+    if (!files_is_inside(path, luaL_checkstring(state, 2))) {
+        lua_pushboolean(state, false);
+        return 1;
+    }
+    if (!files_check_readable(path, &error))
+        return luaL_error(state, "%s", error->message);
+    return push_owned(state, realpath(path, NULL));
+}
+
+static int native_birth(lua_State *state) {
+    uint64_t birth = heap_birth(state, 1);
+    if (birth)
+        lua_pushinteger(state, (lua_Integer)birth);
+    return birth != 0;
 }
 
 static int native_nanoseconds(lua_State *state) {
@@ -87,9 +104,13 @@ static int native_json(lua_State *state) {
 
 void natives_push(lua_State *state, const WorkloadScript *script) {
     static const luaL_Reg functions[] = {
-        {"compile", native_compile}, {"real_path", native_real_path},
-        {"suggest", native_suggest}, {"nanoseconds", native_nanoseconds},
-        {"json", native_json},       {NULL, NULL},
+        {"compile", native_compile},
+        {"find", native_find},
+        {"birth", native_birth},
+        {"suggest", native_suggest},
+        {"nanoseconds", native_nanoseconds},
+        {"json", native_json},
+        {NULL, NULL},
     };
     lua_newtable(state);
     lua_pushlightuserdata(state, script->sources);

@@ -1,11 +1,11 @@
 -- The globals that a workload's script sees. It can compute, and read what lies in its folder. It
--- cannot run programs, write files or load native code, and it finds nothing that varies by run.
+-- cannot run programs, write files or load native code. repeatable.lua completes the set.
 
 ---@type Natives
 local natives = ...
 
-local SHARED = [[assert collectgarbage error getmetatable ipairs next pcall rawequal rawget rawlen
-    rawset select setmetatable tonumber tostring type xpcall _VERSION]]
+local SHARED = [[assert error getmetatable ipairs pcall rawequal rawget rawlen rawset select
+    setmetatable tonumber type xpcall _VERSION]]
 
 local environment = {}
 for name in SHARED:gmatch("%S+") do environment[name] = _G[name] end
@@ -36,9 +36,9 @@ end
 ---@return string|nil path nil if there is no such file
 local function beside(name)
     if type(name) ~= "string" then error("a file's name must be a string", 0) end
-    local folder = gsub(natives.folder, "/?$", "/", 1)
-    local path = natives.real_path(find(name, "^/") and name or folder .. name)
-    if path and find(path, folder, 1, true) ~= 1 then
+    local whole = find(name, "^/") and name or natives.folder .. "/" .. name
+    local path = natives.find(whole, natives.folder)
+    if path == false then
         error(format("cannot read %s: a script reads only files in its own folder", name), 0)
     end
     return path
@@ -75,7 +75,7 @@ environment.io = restricted("io", {
 -- Standard output carries results.
 function environment.print(...)
     local words = table.pack(...)
-    for i = 1, words.n do words[i] = tostring(words[i]) end
+    for i = 1, words.n do words[i] = environment.tostring(words[i]) end
     write(io.stderr, table.concat(words, "\t"), "\n")
 end
 
@@ -88,44 +88,17 @@ function environment.dofile(name)
     return natives.compile(environment, existing(name))()
 end
 
+local LIBRARY = natives.share .. "/workloads/lib/"
 local modules = {}
 
 function environment.require(name)
     if modules[name] == nil then
         local file = gsub(name, "%.", "/") .. ".lua"
-        local path = beside(file) or natives.real_path(natives.share .. "/workloads/lib/" .. file)
+        local path = beside(file) or natives.find(LIBRARY .. file, LIBRARY)
         local module = natives.compile(environment, path or error(missing(file), 0))(name)
         modules[name] = module == nil or module
     end
     return modules[name]
-end
-
-function environment.math.randomseed(seed, ...)
-    if seed == nil then error("math.randomseed needs a seed, so that runs repeat", 0) end
-    return math.randomseed(seed, ...)
-end
-
----@param a any
----@param b any
----@return boolean
-local function key_precedes(a, b)
-    if type(a) ~= type(b) then return type(a) < type(b) end
-    if type(a) == "number" or type(a) == "string" then return a < b end
-    return tostring(a) < tostring(b)
-end
-
--- Lua's own order of string keys changes with every process.
-function environment.pairs(container)
-    local metatable = debug.getmetatable(container)
-    if metatable and metatable.__pairs then return pairs(container) end
-    if type(container) ~= "table" then error("pairs needs a table, not " .. type(container), 0) end
-    local keys, index = {}, 0
-    for key in next, container do keys[#keys + 1] = key end
-    table.sort(keys, key_precedes)
-    return function()
-        repeat index = index + 1 until keys[index] == nil or container[keys[index]] ~= nil
-        return keys[index], container[keys[index]]
-    end
 end
 
 return environment

@@ -74,7 +74,7 @@ static char *receive(int descriptor, Reply *reply) {
 
 static bool explain_silence(const WorkloadScript *script, int status, GError **error) {
     const char *name = sources_get(script->sources, 0)->name;
-    if (WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM)
+    if (WIFSIGNALED(status) && WTERMSIG(status) == SIGPROF)
         return FAIL(error, "%s: " INTERPRETER_TIMED_OUT, name, script->timeout);
     return FAIL(error, "%s: the script gave no answer: %s", name,
                 WIFSIGNALED(status) ? g_strsignal(WTERMSIG(status)) : "its process ended");

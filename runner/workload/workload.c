@@ -1,6 +1,9 @@
 #include "runner/workload/workload.h"
 
+#include "compiler/front/front.h"
+#include "compiler/support/paths.h"
 #include "compiler/support/suggest.h"
+#include "compiler/support/text.h"
 #include "runner/workload/script.h"
 #include "vms/runtime/sandbox.h"
 
@@ -20,9 +23,10 @@ static void add_case(Workload *workload, const char *name, bool quick, const cha
 }
 
 static Workload *workload_new(const char *path) {
+    g_autofree char *file = g_path_get_basename(path);
     Workload *workload = g_new(Workload, 1);
     *workload = (Workload){
-        .name = g_filename_display_basename(path),
+        .name = text_valid(file),
         .memory_size = SANDBOX_DEFAULT_MEMORY,
         .output_limit = SANDBOX_DEFAULT_OUTPUT_LIMIT,
         .cases = g_ptr_array_new_with_free_func(case_free),
@@ -30,7 +34,6 @@ static Workload *workload_new(const char *path) {
     *strrchr(workload->name, '.') = '\0';
     // With the folder's links resolved, ".." in a program's path means what it does to the system.
     g_autofree char *parent = g_path_get_dirname(path), *folder = realpath(parent, NULL);
-    g_autofree char *file = g_path_get_basename(path);
     workload->path = g_canonicalize_filename(folder ? file : path, folder);
     return workload;
 }
@@ -137,24 +140,29 @@ GPtrArray *workload_cases(const Workload *workload, bool quick) {
     return chosen;
 }
 
-WorkloadSource *workload_source(Workload *workload, const WorkloadCase *which, GError **error) {
-    g_autoptr(WorkloadSource) source = g_new0(WorkloadSource, 1);
-    if (which->program) {
-        source->path = g_strdup(which->program);
-        return g_steal_pointer(&source);
-    }
-    source->path = g_strdup_printf("%s/%s.generated.vmc", workload->script->folder, workload->name);
+static const Source *add_generated(const Workload *workload, const WorkloadCase *which,
+                                   Sources *sources, GError **error) {
     Question question = {.topic = "program", .case_name = which->name};
-    source->text = script_ask(workload->script, &question, NULL, error);
-    return source->text ? g_steal_pointer(&source) : NULL;
+    g_autoptr(GBytes) text = script_ask(workload->script, &question, NULL, error);
+    g_autofree char *name =
+        g_strdup_printf("%s/%s.generated.vmc", workload->script->folder, workload->name);
+    return text ? sources_add(sources, name, g_bytes_get_data(text, NULL), g_bytes_get_size(text),
+                              error)
+                : NULL;
 }
 
-void workload_source_free(WorkloadSource *source) {
-    if (!source)
-        return;
-    g_free(source->path);
-    g_bytes_unref(source->text);
-    g_free(source);
+// What a script names or generates reaches no further than the script itself can read.
+Program *workload_program(const Workload *workload, const WorkloadCase *which, GError **error) {
+    Sources *sources = sources_new();
+    g_autofree char *shipped = paths_data("workloads");
+    if (workload->script)
+        sources_confine(sources, (const char *[]){workload->script->folder, shipped, NULL},
+                        "a script's program and its imports must lie in the script's own folder, "
+                        "or among the shipped workloads");
+    return program_new(sources,
+                       which->program ? sources_load(sources, which->program, error)
+                                      : add_generated(workload, which, sources, error),
+                       error);
 }
 
 bool workload_has_input(const Workload *workload) {

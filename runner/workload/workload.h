@@ -1,6 +1,8 @@
 // A workload is a program with its inputs and right answers, described by a sandboxed Lua script.
 #pragma once
 
+#include "compiler/front/ast.h"
+
 #include <glib.h>
 #include <jansson.h>
 #include <stdbool.h>
@@ -51,14 +53,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Workload, workload_free)
 // empty. Free the array; its WorkloadCases stay the workload's.
 GPtrArray *workload_cases(const Workload *workload, bool quick);
 
-typedef struct {
-    char *path;   // for messages and imports; for generated text, a name beside the script
-    GBytes *text; // NULL unless the script generated it; else read `path`
-} WorkloadSource;
-
-WorkloadSource *workload_source(Workload *workload, const WorkloadCase *which, GError **error);
-void workload_source_free(WorkloadSource *source);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(WorkloadSource, workload_source_free)
+// Generated text has a name beside the script, for messages and imports.
+Program *workload_program(const Workload *workload, const WorkloadCase *which, GError **error);
 
 // Which of the optional functions the script has. A bare program has none.
 bool workload_has_input(const Workload *workload);

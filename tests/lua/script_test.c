@@ -59,7 +59,7 @@ Test(script, reads_nothing_outside_its_folder) {
     g_autofree char *absolute =
         g_strdup_printf("io.lines('%s')", cli_path("own-other/outside.txt"));
     const char *attempts[] = {"io.open('../own-other/outside.txt')", "io.open('link.txt')",
-                              absolute,
+                              "io.open('../absent')", absolute,
                               "string.find = function() return 1 end io.open('link.txt')"};
     for (size_t i = 0; i < G_N_ELEMENTS(attempts); i++)
         cli_expect_text(run_input(attempts[i]), "reads only files in its own folder");
@@ -94,6 +94,63 @@ Test(script, gives_the_same_input_every_time) {
                      "1abcd");
     cli_expect_text(run_input("math.randomseed()"), "needs a seed");
     cli_expect_text(run_input("math.randomseed(os.time())"), "os.time is not available");
+}
+
+Test(script, next_goes_in_order_of_key) {
+    static const char *const walks[][2] = {
+        {"for k in next, t do s = s .. k end", "1abcd"},
+        {"for k in next, t do s = s .. k t[k] = nil t.c = nil end", "1abd"},
+        {"for k in next, t do t[k] = nil s = s .. k .. (next(t) or '.') end", "1aabbccdd."},
+        {"for k in next, t do for j in next, t, k do s = s .. j end end", "abcdbcdcdd"},
+        {"while next(t) do local k = next(t) t[k] = nil s = s .. k end", "1abcd"},
+        {"next(t, 'a') t.aa = 1 for k in next, t do s = s .. k end", "1aaabcd"},
+        {"for k, v in next, { [true] = 't', [false] = 'f' } do s = s .. v end", "ft"},
+        {"s = s .. select('#', next {})", "1"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(walks); i++) {
+        g_autofree char *body = g_strdup_printf(
+            "local s, t = '', { d = 1, b = 1, c = 1, a = 1, 7 } %s return s", walks[i][0]);
+        cr_expect_str_eq(run_input(body), walks[i][1], "%s gave %s", walks[i][0], outcome);
+    }
+}
+
+// The garbage leaves holes, so that a later object often has a lower address.
+Test(script, objects_as_keys_go_in_order_of_creation) {
+    cr_expect_str_eq(
+        run_input("local set, count = {}, 0 "
+                  "for i = 1, 500 do local _ = { {}, {} } set[{}] = i "
+                  "  if i % 50 == 0 then collectgarbage() end end "
+                  "for _, i in pairs(set) do count = count + 1 assert(i == count) end "
+                  "local others = { [coroutine.create(print)] = 'c', [coroutine.create(print)] = "
+                  "  'd', [function() end] = 'a', [coroutine.wrap(print)] = 'b' } "
+                  "for _, letter in next, others do count = count .. letter end return count"),
+        "500abcd");
+}
+
+Test(script, sorting_keeps_ties_in_order) {
+    cr_expect_str_eq(
+        run_input("local t = {} for i = 1, 5001 do t[i] = { key = math.random(7), i = i } end "
+                  "table.sort(t, function(a, b) return a.key > b.key end) "
+                  "for i = 2, #t do local a, b = t[i - 1], t[i] "
+                  "  assert(a.key > b.key or a.key == b.key and a.i < b.i) end "
+                  "local mixed = { 2, 1.0, 1, 2.0 } table.sort(mixed) "
+                  "return #t .. ' ' .. table.concat(mixed, ' ')"),
+        "5001 1.0 1 2 2.0");
+}
+
+// Each `vmduel` has addresses of its own, which forks of this process would not.
+Test(script, shows_no_address) {
+    cli_write("w.lua", "local t, named = {}, setmetatable({}, { __name = 'Node' })\n"
+                       "print(tostring(t), named, print, math.floor, coroutine.running(),\n"
+                       "  io.open('w.lua'), ('%5s %%p %p %p %p'):format(t, t, 'text', 1),\n"
+                       "  collectgarbage('count'), ('%p'):format(t) == ('%p'):format(named))\n"
+                       "return { program = 'w.vmc' }");
+    const char *first = cli_expect(0, cli_run("bench", "--list", "w.lua")).err;
+    cr_expect_str_eq(cli_expect(0, cli_run("bench", "--list", "w.lua")).err, first);
+    cr_expect(g_regex_match_simple("^table: (0x\\w{8})\\tNode: 0x\\w{8}\\t.*\\ttable: \\1 %p \\1 "
+                                   "0x\\w{8} \\(null\\)\\t0.0\\tfalse$",
+                                   first, 0, 0),
+              "%s", first);
 }
 
 Test(script, errors_show_the_file_and_the_line) {

@@ -1,4 +1,5 @@
 // Finding workloads, and what the runner reads from them.
+#include "compiler/front/front.h"
 #include "compiler/support/error.h"
 #include "runner/workload/workload.h"
 #include "tests/support/cli.h"
@@ -35,9 +36,9 @@ Test(workload, a_bare_program_has_one_case_and_no_input) {
     g_autoptr(Workload) workload = open_text("my.prog.vmc", "fn main() {}");
     g_autoptr(GPtrArray) cases = workload_cases(workload, true);
     cr_assert_eq(cases->len, 1);
-    g_autoptr(WorkloadSource) source = workload_source(workload, cases->pdata[0], NULL);
+    g_autoptr(Program) program = workload_program(workload, cases->pdata[0], NULL);
     cr_expect_str_eq(workload->name, "my.prog");
-    cr_expect_str_eq(source->path, workload->path);
+    cr_expect_str_eq(sources_get(program->sources, 0)->name, workload->path);
     cr_expect(!workload_has_input(workload) && !workload_has_expect(workload));
 }
 
@@ -45,17 +46,17 @@ Test(workload, a_case_is_full_or_quick_and_may_have_its_own_program) {
     g_autoptr(Workload) workload = open_text(
         "w.lua", "return { about = 'é', program = 'shared.vmc', memory = 2^20, output_limit = 5,\n"
                  "cases = { c = {}, b = { quick = true },\n"
-                 "          a = { n = 3, program = function(case) return 'n' .. case.n end } } }");
+                 "          a = { n = 3, program = function(case) return 'fn main() {} //' .. "
+                 "case.n end } } }");
     cr_expect_str_eq(workload->about, "é");
     cr_expect(workload->memory_size == 1 << 20 && workload->output_limit == 5);
     g_autoptr(GPtrArray) full = workload_cases(workload, false);
     g_autoptr(GPtrArray) quick = workload_cases(workload, true);
     cr_assert(full->len == 2 && quick->len == 1);
     cr_expect_str_eq(((WorkloadCase *)quick->pdata[0])->name, "b");
-    g_autoptr(WorkloadSource) generated = workload_source(workload, full->pdata[0], NULL);
-    g_autoptr(WorkloadSource) shared = workload_source(workload, full->pdata[1], NULL);
-    cr_expect_str_eq(g_bytes_get_data(generated->text, NULL), "n3");
-    cr_expect(!shared->text && g_str_has_suffix(shared->path, "/shared.vmc"));
+    g_autoptr(Program) generated = workload_program(workload, full->pdata[0], NULL);
+    cr_expect_str_eq(sources_get(generated->sources, 0)->text, "fn main() {} //3");
+    cr_expect(g_str_has_suffix(((WorkloadCase *)full->pdata[1])->program, "/shared.vmc"));
 }
 
 Test(workload, the_reference_takes_and_gives_any_bytes) {
@@ -87,4 +88,45 @@ Test(workload, a_picture_is_checked_and_becomes_json) {
         g_autofree char *text = picture ? json_dumps(picture, 0) : g_strdup(error->message);
         cli_expect_text(text, pictures[i][1]);
     }
+}
+
+// The error, or NULL if the program of own/w.lua, which `program` gives, compiles.
+static char *program_error(const char *program) {
+    g_autofree char *text = g_strdup_printf("return { program = %s }", program);
+    g_autoptr(Workload) workload = open_text("own/w.lua", text);
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Program) loaded = workload_program(workload, workload->cases->pdata[0], &error);
+    return loaded ? NULL : g_strdup(error->message);
+}
+
+Test(workload, a_scripts_program_reaches_nothing_outside_its_folder) {
+    cli_write("own-other/private", "the first line");
+    cli_write("own/imports.vmc", "import \"../own-other/private\";");
+    cli_expect(0, cli_shell("ln -s ../own-other own/link && ln -s ../absent own/dangling"));
+    g_autofree char *absolute = g_strdup_printf("'%s'", cli_path("own-other/private"));
+    const char *attempts[] = {
+        "'../own-other/private'",
+        "'../own-other/absent'",
+        "'link/private'",
+        "'dangling'",
+        "'imports.vmc'",
+        absolute,
+        "function() return 'import \"../own-other/private\";' end",
+        "function() return 'import \"link/../own-other/private\";' end",
+        "function() return 'import \"/dev/stdin\";' end",
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(attempts); i++) {
+        g_autofree char *message = program_error(attempts[i]);
+        cli_expect_text(message, "must lie in the script's own folder");
+        cr_expect_null(strstr(message, "first line"), "%s", message);
+    }
+}
+
+Test(workload, a_scripts_program_may_import_from_its_folder_and_from_the_shipped_library) {
+    cli_write("own/lib/empty.vmc", "");
+    g_autofree char *program = g_strdup_printf(
+        "function() return 'import \"lib/../lib/empty.vmc\"; import \"%s\"; fn main() {}' end",
+        cli_source_path("workloads/lib/io.vmc"));
+    g_autofree char *message = program_error(program);
+    cr_expect_null(message, "%s", message);
 }

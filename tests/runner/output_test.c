@@ -52,6 +52,10 @@ Test(output, what_the_command_reads_is_kept_even_if_it_is_empty_or_of_the_same_k
     expect_refusal(RUN "main.vmc --stats ./counts < counts", "both the input and the counts");
     expect_refusal("vmduel run absent.vmc --on child.isa --stats blank", "both an input and");
     expect_refusal(BENCH "main.vmc --html blank", "both an input and the report");
+    cli_write("reads.lua", "return { program = 'main.vmc', expect = function() "
+                           "return 'a' .. io.open('data'):read('a') end }");
+    cli_write("data", "");
+    expect_refusal(BENCH "reads.lua --html data", "both an input and the report");
     expect_refusal(BENCH "main.vmc --db blank", "both an input and the database");
 }
 

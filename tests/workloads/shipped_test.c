@@ -33,12 +33,7 @@ static GBytes *output_of(const Program *program, const char *engine_name, uint64
 
 static GBytes *run_case(Workload *workload, const WorkloadCase *which, const char *engine,
                         GBytes *input) {
-    g_autoptr(WorkloadSource) source = workload_source(workload, which, &error);
-    MUST(source);
-    g_autoptr(Program) program =
-        source->text ? program_parse(source->path, g_bytes_get_data(source->text, NULL),
-                                     g_bytes_get_size(source->text), &error)
-                     : program_load(source->path, &error);
+    g_autoptr(Program) program = workload_program(workload, which, &error);
     MUST(program);
     return output_of(program, engine, workload->memory_size, input);
 }

@@ -54,8 +54,9 @@ Test(handlers, a_wrong_direct_handler_is_caught) {
     DirectModule module = *MUST(direct_module, engine, 0);
     uint32_t wrong = find_handler(handlers, OP_SHR), other = find_handler(handlers, OP_SHL);
     CellTable table = *module.table;
-    g_autofree const void **chunk = g_memdup2((const void *)table.chunks[wrong % CELL_CHUNKS],
-                                              (wrong / CELL_CHUNKS + 1) * sizeof(void *));
+    size_t length = (handlers_count(handlers) - 1 - wrong % CELL_CHUNKS) / CELL_CHUNKS + 1;
+    g_autofree const void **chunk =
+        g_memdup2((const void *)table.chunks[wrong % CELL_CHUNKS], length * sizeof(void *));
     chunk[wrong / CELL_CHUNKS] = table.chunks[other % CELL_CHUNKS][other / CELL_CHUNKS];
     table.chunks[wrong % CELL_CHUNKS] = chunk;
     module.table = &table;

@@ -7,7 +7,9 @@
 // The page as bundle.js built it: everything but the data.
 __asm__(".pushsection .rodata\n"
         "report_page:\n"
+#ifndef WITHOUT_PAGE
         ".incbin \"dashboards/built/page.html\"\n"
+#endif
         ".byte 0\n"
         ".popsection\n");
 extern const char report_page[] __attribute__((visibility("hidden")));
@@ -21,6 +23,12 @@ static int append_json(const char *text, size_t size, void *page) {
     }
     g_string_append_len(page, text, end - text);
     return 0;
+}
+
+bool report_check_built(GError **error) {
+    return *report_page ||
+           FAIL(error, "this vmduel was built without the report's page, which needs Node.js 18 or "
+                       "later and npm; 'vmduel export' gives the results");
 }
 
 char *report_render(const json_t *document, GError **error) {

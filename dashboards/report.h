@@ -5,6 +5,9 @@
 #include <jansson.h>
 #include <stdbool.h>
 
+// Fails if the program was built without the page. It cannot render then.
+bool report_check_built(GError **error);
+
 // `document` is the full form: samples, listings and history too. The caller frees the page.
 char *report_render(const json_t *document, GError **error);
 

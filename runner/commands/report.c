@@ -19,7 +19,7 @@ static const GOptionEntry options[] = {
 
 Output *report_claim(const char *path, GError **error) {
     static const OutputKind kind = {"the report", "HTML", report_is_page};
-    return output_claim(path, &kind, error);
+    return report_check_built(error) ? output_claim(path, &kind, error) : NULL;
 }
 
 bool report_write(const Output *output, const json_t *document, GError **error) {

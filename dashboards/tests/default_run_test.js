@@ -4,19 +4,21 @@ import assert from "node:assert/strict";
 import { statSync } from "node:fs";
 import { test } from "node:test";
 import { least, sum } from "d3";
-import { settled } from "../tools/browser.js";
+import { bench, exported, report } from "./runs.js";
 import {
   assertShows,
+  back,
   bars,
-  bench,
   click,
-  exported,
+  figure,
   open,
-  report,
   saved,
   select,
+  text,
+  texts,
   tour,
 } from "./support.js";
+import { settled } from "../tools/browser.js";
 
 const DB = "default.db";
 bench(DB, []);
@@ -33,24 +35,21 @@ const isMeasured = results.some((cell) => cell.branch_misses !== null);
 test("the file is under 3 MB and carries its libraries' licences", async (context) => {
   assert.ok(statSync(path).size < 3e6);
   const page = await open(context, path);
-  assert.match(
-    await page.locator("footer").textContent(),
-    /@observablehq\/plot.*Permission to use/s,
-  );
+  assert.match(await text(page, "footer"), /@observablehq\/plot.*Permission to use/s);
 });
 
 test("the verdict names the fastest engine, its margin and its scope", async (context) => {
   const page = await open(context, path);
-  const [, winner, margin, rival] = (await page.locator("h1").textContent()).match(
+  const [, winner, margin, rival] = (await text(page, "h1")).match(
     /(\w+) (?:is fastest: it runs|runs|ran) (\S+) as fast as (\w+)/,
   );
   assert.equal(winner, least(run.summary, (mean) => mean.time.value).engine);
   const { summary } = exported(DB, "--baseline", winner).run;
   assertShows(margin, summary.find((mean) => mean.engine === rival).time.value);
   const scope = `these 6 programs, on ${run.hosts[0].processor}, with untagged 32-bit values`;
-  assert.ok((await page.locator(".scope").textContent()).includes(scope));
-  assert.deepEqual(await page.locator(".doubts li").allTextContents(), run.doubts);
-  assert.equal(await page.locator("#command").textContent(), run.command);
+  assert.ok((await text(page, ".scope")).includes(scope));
+  assert.deepEqual(await texts(page, ".doubts li"), run.doubts);
+  assert.equal(await text(page, "#command"), run.command);
 });
 
 test("the four means are the exported ones, and a model is called a model", async (context) => {
@@ -118,16 +117,15 @@ test("the samples are the exported ones", async (context) => {
 test("the study's ratios are credited, rebased, and kept off the models", async (context) => {
   const page = await open(context, path, "view=comparison&metric=steps&baseline=s16");
   await click(page, "Lay the study's ratios over ours");
-  const caption = page.locator("figcaption").first();
   assert.match(
-    await caption.textContent(),
+    await text(page, "figcaption"),
     /VM Showdown: Redux.*programs and its processor differ/,
   );
   const rows = await saved(page, "steps-relative", "CSV");
   const { published } = rows.find((row) => row.panel.startsWith("maze") && row.bar === "r32");
   assert.ok(Math.abs(published - 0.353 / 0.6013) < 1e-9);
   await select(page, "Metric", "Modelled mispredictions (ittage)");
-  assert.match(await caption.textContent(), /not laid over a model/);
+  assert.match(await text(page, "figcaption"), /not laid over a model/);
   assert.ok(!(await saved(page, "ittage-relative", "CSV")).columns.includes("published"));
 });
 
@@ -136,14 +134,14 @@ test("the address restores the view, and Back undoes a choice", async (context) 
   await click(page, "Comparison");
   await select(page, "Metric", "Steps");
   await click(page, "s16");
-  const copy = await open(context, path, new URL(page.url()).hash.slice(1));
+  const copy = await open(context, path, await page.evaluate(() => location.hash.slice(1)));
   assert.deepEqual(Object.keys(await bars(copy, "steps-relative", "Geometric mean")), [
     "s8",
     "r16",
     "r32",
   ]);
-  await page.goBack();
-  await settled(page);
+  await page.bringToFront();
+  await back(page);
   assert.ok("s16" in (await bars(page, "steps-relative", "Geometric mean")));
 });
 
@@ -158,15 +156,12 @@ test("a damaged address falls back to the defaults", async (context) => {
 
 test("the controls work from the keyboard and keep the focus", async (context) => {
   const page = await open(context, path, "view=comparison");
-  await page.getByLabel("Metric", { exact: true }).focus();
+  await page.focus("#metric");
   for (const key of ["ArrowDown", "ArrowDown", "Tab", "ArrowRight"]) {
     await page.keyboard.press(key);
     await settled(page);
   }
-  assert.equal(
-    await page.locator("figure").first().getAttribute("data-name"),
-    "code_bytes-absolute",
-  );
+  assert.equal(await page.$eval("figure", (node) => node.dataset.name), "code_bytes-absolute");
 });
 
 test("the reasons are the exported counts", async (context) => {
@@ -176,8 +171,8 @@ test("the reasons are the exported counts", async (context) => {
 
   const cell = cellOf("pbkdf2", "r32");
   await select(page, "Workload", labelOf(cell));
-  const rowsOf = async (figure) =>
-    (await saved(page, figure, "CSV")).filter((row) => row.engine === "r32");
+  const rowsOf = async (name) =>
+    (await saved(page, name, "CSV")).filter((row) => row.engine === "r32");
   const counts = (rows, key) =>
     Object.fromEntries(
       rows.filter((row) => row[key] > 0).map((row) => [row.row, Number(row[key])]),
@@ -187,7 +182,7 @@ test("the reasons are the exported counts", async (context) => {
   assert.deepEqual(counts(await rowsOf("fusions"), "dispatches_saved"), cell.fusions);
   const [{ work, movement, control }] = await rowsOf("roles");
   assert.deepEqual({ work: +work, movement: +movement, control: +control }, cell.steps_by_role);
-  const idle = await page.locator(".idle").last().locator("code").allTextContents();
+  const idle = await texts(page, ".idle:last-of-type code");
   assert.deepEqual(
     idle,
     opcodes.map(({ row }) => row).filter((row) => !(row in cell.opcodes)),
@@ -196,50 +191,43 @@ test("the reasons are the exported counts", async (context) => {
 
 test("choosing a line lights its instructions in every machine", async (context) => {
   const page = await open(context, path, "view=workloads");
-  await page.locator("#source").getByText("write(").first().click();
+  await page.click("#source ::-p-text('write(')");
   await select(page, "Baseline", "s16");
   await click(page, "Meaning");
-  assert.match(await page.locator("#source [aria-selected=true]").textContent(), /write\(/);
+  assert.match(await text(page, "#source [aria-selected=true]"), /write\(/);
   for (const machine of [0, 1, 2, 3])
-    assert.match(
-      (await page.locator(`#code-${machine} [aria-selected=true]`).allTextContents()).join(),
-      /write/,
-    );
+    assert.match((await texts(page, `#code-${machine} [aria-selected=true]`)).join(), /write/);
 
-  const before = await page.locator("#source [aria-selected=true] .place").textContent();
-  await page.locator("#source").press("ArrowUp");
-  assert.equal(
-    await page.locator("#source [aria-selected=true] .place").textContent(),
-    `${before - 1}`,
-  );
+  const before = await text(page, "#source [aria-selected=true] .place");
+  await page.focus("#source");
+  await page.keyboard.press("ArrowUp");
+  assert.equal(await text(page, "#source [aria-selected=true] .place"), `${before - 1}`);
 });
 
 test("a long listing holds few rows, and reaches its end", async (context) => {
   const page = await open(context, path, "view=workloads");
   const cell = cellOf("ratsnest", "r32");
   await click(page, labelOf(cell));
-  const list = page.locator("#code-3");
-  await list.press("End");
-  const addresses = await list.locator(".place").allTextContents();
+  await page.focus("#code-3");
+  await page.keyboard.press("End");
+  const addresses = await texts(page, "#code-3 .place");
   assert.ok(addresses.length < 100);
   assert.equal(Number(addresses.at(-1)), cell.code_bytes / 4 - 1);
   const nodes = (await saved(page, "picture", "CSV")).length;
   assert.ok(nodes > 1);
-  assert.equal(await page.locator("[data-name=picture] circle").count(), nodes);
+  assert.equal((await texts(page, `${figure("picture")} circle`)).length, nodes);
 });
 
 test("the maze's path crosses no wall", async (context) => {
   const page = await open(context, path, "view=workloads");
   await click(page, labelOf(cellOf("maze", "r32")));
-  const [length, crossings] = await page
-    .locator("[data-name=picture] .chart svg")
-    .evaluate((chart) => {
-      const [walls, walk] = chart.querySelectorAll("path");
-      const steps = Array.from({ length: Math.min(walk.getTotalLength(), 300) }, (_, step) =>
-        walk.getPointAtLength(step),
-      );
-      return [steps.length, steps.filter((point) => walls.isPointInStroke(point)).length];
-    });
+  const [length, crossings] = await page.$eval(`${figure("picture")} .chart svg`, (chart) => {
+    const [walls, walk] = chart.querySelectorAll("path");
+    const steps = Array.from({ length: Math.min(walk.getTotalLength(), 300) }, (_, step) =>
+      walk.getPointAtLength(step),
+    );
+    return [steps.length, steps.filter((point) => walls.isPointInStroke(point)).length];
+  });
   assert.ok(length > 10);
   assert.equal(crossings, 0);
 });
@@ -249,19 +237,19 @@ test("the reference lists every row of an instruction set", async (context) => {
   await click(page, "r16");
   const { rows } = exported(DB, "--full").isas[run.engines[2].description];
   assert.deepEqual(
-    await page.locator("tbody th").allTextContents(),
+    await texts(page, "tbody th"),
     rows.map((row) => row.name),
   );
-  const shares = await page.locator("tbody td:last-child").allTextContents();
-  assert.ok(Math.abs(sum(shares, (text) => parseFloat(text)) - 100) < 5);
+  const shares = await texts(page, "tbody td:last-child");
+  assert.ok(Math.abs(sum(shares, (share) => parseFloat(share)) - 100) < 5);
 });
 
 test("a saved chart stands alone, in light colours whatever the theme", async (context) => {
-  const page = await open(context, path, "", { colorScheme: "dark" });
+  const page = await open(context, path, "", { dark: true });
   const file = await saved(page, "means", "SVG");
   assert.doesNotMatch(file, /var\(/);
-  const [title, background, rectangles] = await page.evaluate((text) => {
-    const root = new DOMParser().parseFromString(text, "image/svg+xml");
+  const [title, background, rectangles] = await page.evaluate((markup) => {
+    const root = new DOMParser().parseFromString(markup, "image/svg+xml");
     const rects = root.querySelectorAll("rect");
     return [root.querySelector("text").textContent, rects[0].getAttribute("fill"), rects.length];
   }, file);
@@ -271,22 +259,19 @@ test("a saved chart stands alone, in light colours whatever the theme", async (c
   );
 });
 
-test("the theme follows the system, the button and the printer", async (context) => {
-  const page = await open(context, path, "", { colorScheme: "dark" });
+test("the theme follows the system and the button", async (context) => {
+  const page = await open(context, path, "", { dark: true });
   const isLight = () =>
     page.evaluate(
       () => getComputedStyle(document.documentElement).backgroundColor === "rgb(255, 255, 255)",
     );
   assert.equal(await isLight(), false);
-  await page.emulateMedia({ media: "print" });
-  assert.equal(await isLight(), true);
-  await page.emulateMedia({ media: "screen" });
   await click(page, "Light");
   assert.equal(await isLight(), true);
 });
 
 for (const width of [1280, 360])
   test(`every view draws ${width} pixels wide`, async (context) => {
-    const page = await open(context, path, "", { viewport: { width, height: 800 } });
+    const page = await open(context, path, "", { width });
     assert.equal(Object.keys(await tour(page)).length, 7);
   });

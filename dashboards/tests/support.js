@@ -1,127 +1,155 @@
-// Makes real runs with the built program, and opens their reports while watching for errors.
+// Opens reports while watching for errors, and reads and works them as a reader would.
 
 import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { mkdirSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { after } from "node:test";
-import { fileURLToPath } from "node:url";
+import { setTimeout } from "node:timers/promises";
 import { csvParse } from "d3";
 import { launch, settled, show } from "../tools/browser.js";
+import { folder } from "./runs.js";
 
-export const PROGRAM =
-  process.env.VMDUEL ?? fileURLToPath(new URL("../../build/vmduel", import.meta.url));
-export const folder = mkdtempSync(join(tmpdir(), "vmduel-report-"));
+const downloads = join(folder, "downloads");
+mkdirSync(downloads);
 
-const browser = await launch();
-after(async () => {
-  await browser.close();
-  rmSync(folder, { recursive: true });
-});
-
-export function vmduel(words, status = 0) {
-  const outcome = spawnSync(PROGRAM, words, { cwd: folder, encoding: "utf8", maxBuffer: 1 << 28 });
-  assert.equal(outcome.status, status, `vmduel ${words.join(" ")}\n${outcome.stderr}`);
-  return outcome.stdout;
-}
-
-export const QUICK = ["--quick", "--trials", "3", "--executions", "2"];
-export const bench = (db, words, status) =>
-  vmduel(["bench", "--db", db, ...QUICK, ...words], status);
-export const exported = (db, ...words) =>
-  JSON.parse(vmduel(["export", "--db", db, "--format", "json", ...words]));
-
-export function report(db, ...words) {
-  const path = join(folder, `${db}${words.join("")}.html`);
-  vmduel(["report", "--db", db, "-o", path, ...words]);
-  return path;
-}
-
-/** A workload that counts to 5,000 and writes "A"; `fields` is more Lua for its table. */
-export function tinyWorkload(name, fields = "", comment = "") {
-  const source = `// ${comment}
-fn main() {
-    let sum = 0;
-    for (let i = 0; i < 5000; i++) sum = sum * 3 + i;
-    write(sum == 1 ? 66 : 65);
-}
-`;
-  const script = `return {
-    about = "Counts.", program = function() return [==[${source}]==] end, cases = { only = {} },
-    input = function() return "" end, expect = function() return "A" end, ${fields} }`;
-  writeFileSync(join(folder, `${name}.lua`), script);
-  return `./${name}.lua`;
-}
+// Firefox takes the system's theme only as it starts, so each theme has a browser.
+const browsers = new Map();
+after(() => Promise.all([...browsers.values()].map(async (browser) => (await browser).close())));
 
 /** Opens a report for one test, which fails on any console message, dialog or request. */
-export async function open(context, path, address = "", options = {}) {
-  const page = await browser.newPage({ viewport: { width: 1280, height: 800 }, ...options });
-  page.setDefaultTimeout(60_000);
+export async function open(context, path, address = "", { width = 1280, dark = false } = {}) {
+  if (!browsers.has(dark)) browsers.set(dark, launch({ dark, downloads }));
+  const page = await (await browsers.get(dark)).newPage();
+  page.setDefaultTimeout(120_000);
   const faults = [];
   page.on("console", (message) => faults.push(message.text()));
   page.on("pageerror", (error) => faults.push(error.stack));
   page.on("dialog", (dialog) => faults.push(dialog.message()) && dialog.dismiss());
-  page.on("request", (request) => request.isNavigationRequest() || faults.push(request.url()));
+  page.on("request", (request) => {
+    if (!request.isNavigationRequest() && !/^(data|blob):/.test(request.url()))
+      faults.push(request.url());
+  });
   context.after(async () => {
     await page.close();
     assert.deepEqual(faults, []);
   });
+  await page.setViewport({ width, height: 800 });
   await show(page, path, address);
   return page;
 }
 
-export async function click(page, text) {
-  await page.locator("a, label, button").getByText(text, { exact: true }).first().click();
+export async function resize(page, width) {
+  await page.setViewport({ width, height: 800 });
+  await page.waitForFunction((wanted) => innerWidth === wanted, {}, width);
+  await page.evaluate(() => new Promise((done) => requestAnimationFrame(done)));
+}
+
+export async function back(page) {
+  await page.evaluate(async () => {
+    history.back();
+    await new Promise((done) => addEventListener("hashchange", done));
+  });
+  await settled(page);
+}
+
+export const texts = (page, selector) =>
+  page.$$eval(selector, (nodes) => nodes.map((node) => node.textContent));
+
+/** The text of the first element that matches. */
+export const text = (page, selector) => page.$eval(selector, (node) => node.textContent);
+
+/** A selector for the table, panel or group with this name. */
+export const labelled = (name) => `[aria-label=${JSON.stringify(name)}]`;
+
+/** A selector for the figure with this name. */
+export const figure = (name) => `[data-name="${name}"]`;
+
+async function find(page, selector, wanted) {
+  const found = await page.evaluateHandle(
+    (...[among, name]) =>
+      [...document.querySelectorAll(among)].find((node) => node.textContent.trim() === name),
+    selector,
+    wanted,
+  );
+  assert.ok(found.asElement(), `no ${selector} reads "${wanted}"`);
+  return found;
+}
+
+export async function click(page, name, selector = "a, label, button, summary") {
+  await (await find(page, selector, name)).click();
   await settled(page);
 }
 
 export async function select(page, label, option) {
-  await page.getByLabel(label, { exact: true }).selectOption({ label: option });
+  const id = await (await find(page, "label[for]", label)).evaluate((node) => node.htmlFor);
+  const chosen = await find(page, `#${id} option`, option);
+  await page.select(`#${id}`, await chosen.evaluate((node) => node.value));
   await settled(page);
 }
 
-/** What a bar chart's panel shows: each row's name and the text beside it. */
-export function bars(page, figure, panel) {
-  const chart = page
-    .locator(`[data-name="${figure}"]`)
-    .getByRole("group", { name: panel, exact: true });
-  return chart.evaluate((node) => {
-    const texts = (mark) =>
-      [...node.querySelectorAll(`[aria-label="${mark}"] text`)].map((text) => text.textContent);
-    const values = texts("text");
-    return Object.fromEntries(texts("y-axis tick label").map((name, row) => [name, values[row]]));
+/** A table's rows by the text of their first cell, each as its cells by their column's title. */
+export const rows = (page, label) =>
+  page.$eval(`${labelled(label)} table`, (table) => {
+    const [titles, ...body] = [...table.rows].map((row) =>
+      [...row.cells].map((cell) => cell.textContent),
+    );
+    const byTitle = (cells) => Object.fromEntries(cells.map((cell, i) => [titles[i], cell]));
+    return Object.fromEntries(body.map((cells) => [cells[0], byTitle(cells)]));
   });
-}
+
+/** What a bar chart's panel shows: each row's name and the text beside it. */
+export const bars = (page, name, panel) =>
+  page.$eval(`${figure(name)} .chart ${labelled(panel)}`, (node) => {
+    const column = (mark) =>
+      [...node.querySelectorAll(`[aria-label="${mark}"] text`)].map((one) => one.textContent);
+    const values = column("text");
+    return Object.fromEntries(column("y-axis tick label").map((label, i) => [label, values[i]]));
+  });
 
 const UNITS = { ns: 1, µs: 1e3, ms: 1e6, s: 1e9, K: 1e3, M: 1e6, G: 1e9, B: 1, "×": 1, "": 1 };
 
 /** Asserts that a text such as "1.23 ms" is `value`, rounded to the digits shown. */
-export function assertShows(text, value) {
-  const [, digits, unit] = text.replaceAll(",", "").match(/^([\d.]+) ?(ns|µs|ms|[sKMGB×]|)/);
+export function assertShows(shown, value) {
+  const [, digits, unit] = shown.replaceAll(",", "").match(/^([\d.]+) ?(ns|µs|ms|[sKMGB×]|)/);
   const lastDigit = 10 ** -(digits.split(".")[1]?.length ?? 0);
   const error = Math.abs(value / UNITS[unit] - Number(digits));
-  assert.ok(error <= 0.5001 * lastDigit, `${text} does not show ${value}`);
+  assert.ok(error <= 0.5001 * lastDigit, `${shown} does not show ${value}`);
 }
 
-export async function saved(page, figure, format) {
-  const [download] = await Promise.all([
-    page.waitForEvent("download"),
-    page.locator(`[data-name="${figure}"]`).getByText(format, { exact: true }).click(),
-  ]);
-  const text = readFileSync(await download.path(), "utf8");
-  return format === "CSV" ? csvParse(text) : text;
+/** Saves a figure as "SVG" or "CSV", and gives the file's name and text. */
+export async function download(page, name, format) {
+  await click(page, format, `${figure(name)} button`);
+  for (let tries = 0; tries < 2400; tries++, await setTimeout(50)) {
+    const [file, ...others] = readdirSync(downloads);
+    if (!file?.endsWith(format.toLowerCase()) || others.length > 0) continue;
+    const path = join(downloads, file);
+    if (statSync(path).size === 0) continue; // Firefox reserves the name first
+    const content = readFileSync(path, "utf8");
+    rmSync(path);
+    return { file, content };
+  }
+  assert.fail(`${name} was not saved as ${format}`);
 }
+
+export async function saved(page, name, format) {
+  const { content } = await download(page, name, format);
+  return format === "CSV" ? csvParse(content) : content;
+}
+
+const BROKEN = /\bNaN|\bundefined\b|\bnull\b|Infinity|\[object|\b0\.00 ns/;
+const MISCOUNTED = /(?<![\d.,])1 (execution|instruction|step|program|workload|trial|row|cell)s/;
 
 /** Visits every view, and gives the text of each by its name. None may be broken or too wide. */
 export async function tour(page) {
-  const texts = {};
-  for (const name of await page.locator("#masthead nav a").allTextContents()) {
+  const views = {};
+  for (const name of await texts(page, "#masthead nav a")) {
     await click(page, name);
-    texts[name] = await page.locator("main").textContent();
-    assert.doesNotMatch(texts[name], /\bNaN|\bundefined\b|\bnull\b|Infinity|\[object/, name);
+    views[name] = await text(page, "main");
+    assert.doesNotMatch(views[name], BROKEN, name);
+    for (const phrase of await texts(page, "main :is(p, li, span, text, title)"))
+      assert.doesNotMatch(phrase, MISCOUNTED, name);
     const excess = await page.evaluate(() => document.documentElement.scrollWidth - innerWidth);
     assert.ok(excess <= 0, `${name} is ${excess} pixels too wide`);
   }
-  return texts;
+  return views;
 }

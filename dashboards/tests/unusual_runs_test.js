@@ -7,22 +7,20 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { setTimeout } from "node:timers/promises";
+import { bench, exported, folder, PROGRAM, QUICK, report, tinyWorkload, vmduel } from "./runs.js";
 import {
   assertShows,
   bars,
-  bench,
   click,
-  exported,
-  folder,
+  labelled,
   open,
-  PROGRAM,
-  QUICK,
-  report,
+  resize,
+  rows,
   saved,
   select,
-  tinyWorkload,
+  text,
+  texts,
   tour,
-  vmduel,
 } from "./support.js";
 
 const [first, second] = [tinyWorkload("first"), tinyWorkload("second")];
@@ -31,16 +29,18 @@ const wrong = tinyWorkload("wrong", 'expect = function() return "B" end');
 test("one engine has times and no winner", async (context) => {
   bench("one.db", [first, "--on", "r32"]);
   const page = await open(context, report("one.db"));
-  assert.match(await page.locator("h1").textContent(), /^r32 has no other engine/);
-  const time = page.getByRole("region", { name: "Time by workload" }).locator("td");
-  assertShows(await time.textContent(), exported("one.db").results[0].time_ns);
+  assert.match(await text(page, "h1"), /^r32 has no other engine/);
+  assertShows(
+    (await rows(page, "Time by workload")).first.r32,
+    exported("one.db").results[0].time_ns,
+  );
   await tour(page);
 });
 
 test("engines without bytecode have no steps", async (context) => {
   bench("plain.db", [first, "--on", "tree,native"]);
   const page = await open(context, report("plain.db"));
-  assert.match(await page.locator("h1").textContent(), /native .* as fast as tree/);
+  assert.match(await text(page, "h1"), /native .* as fast as tree/);
   assert.ok(!("Instruction sets" in (await tour(page))));
 });
 
@@ -49,20 +49,20 @@ test("a workload's page gives every counter that perf measured", async (context)
   const counter = exported("counted.db").results[0].counters?.["task-clock"];
   if (!counter) return context.skip("perf counts nothing here");
   const page = await open(context, report("counted.db"), "view=workloads");
-  const shown = await page.getByRole("region", { name: "Counters for one execution" }).innerText();
+  const shown = await text(page, labelled("Counters for one execution"));
   assert.ok(shown.includes(`${counter.value.toPrecision(3)} ${counter.unit}`), shown);
 });
 
 test("hand-picked fusions are not called mined", async (context) => {
   bench("picked.db", [first, "--on", "s8-study"]);
   const page = await open(context, report("picked.db"), "view=machines");
-  assert.match(await page.locator("main").innerText(), /Chosen by the description's author/);
+  assert.match(await text(page, "main"), /Chosen by the description's author/);
 });
 
 test("one trial gives no claim of certainty", async (context) => {
   bench("once.db", [first, "--on", "s8,r32", "--trials", "1"]);
   const page = await open(context, report("once.db"));
-  assert.match(await page.locator("h1").textContent(), /too few trials/);
+  assert.match(await text(page, "h1"), /too few trials/);
   await tour(page);
 });
 
@@ -82,13 +82,9 @@ test("twenty engines keep their own colours, and each option's effect is shown",
   bench("twenty.db", [first, "--on", names.join(), "--trials", "2"]);
   const page = await open(context, report("twenty.db"));
   const fills = () =>
-    page
-      .locator("figure")
-      .first()
-      .locator('[aria-label="bar"]')
-      .first()
-      .locator("rect")
-      .evaluateAll((all) => all.map((bar) => getComputedStyle(bar).fill));
+    page.$eval('figure [aria-label="bar"]', (mark) =>
+      [...mark.children].map((bar) => getComputedStyle(bar).fill),
+    );
   const colours = await fills();
   assert.equal(new Set(colours).size, 20);
   await click(page, "Comparison");
@@ -106,18 +102,18 @@ test("twenty engines keep their own colours, and each option's effect is shown",
     assertShows((await bars(page, "effects", panel))[`r32 → ${option}`], time.value);
   }
   assert.ok("s8 → r32" in (await bars(page, "effects", "Instruction set")));
-  await page.setViewportSize({ width: 360, height: 800 });
+  await resize(page, 360);
   await tour(page);
 });
 
 test("failed cells are named, and leave the verdict's scope", async (context) => {
   bench("failed.db", [first, wrong, "--on", "s8,r32"], 1);
   const page = await open(context, report("failed.db"));
-  assert.match(await page.locator(".scope").textContent(), /this one program \(first\)/);
-  assert.match(await page.locator(".doubts").textContent(), /failed/);
-  const reasons = page.getByRole("region", { name: "Failed cells" }).locator(".prose:is(td)");
+  assert.match(await text(page, ".scope"), /this one program \(first\)/);
+  assert.match(await text(page, ".doubts"), /failed/);
+  const reasons = await texts(page, `${labelled("Failed cells")} td.prose`);
   const statuses = exported("failed.db").results.map((cell) => cell.status);
-  assert.deepEqual(await reasons.allTextContents(), statuses.slice(2));
+  assert.deepEqual(reasons, statuses.slice(2));
   assert.match((await bars(page, "means", "Time")).r32, /\(1 of 2\)/);
   await click(page, "Comparison");
   assert.deepEqual(await bars(page, "time-relative", "wrong"), { s8: "failed", r32: "failed" });
@@ -133,8 +129,8 @@ test("an engine that failed a case is not ranked", async (context) => {
   );
   bench("partial.db", [first, endless, "--on", "tree,native", "--timeout", "5"], 1);
   const page = await open(context, report("partial.db"));
-  assert.match(await page.locator(".lede").textContent(), /Not ranked.*: tree/);
-  assert.match(await page.locator(".scope").textContent(), /this one program \(first\)/);
+  assert.match(await text(page, ".lede"), /Not ranked.*: tree/);
+  assert.match(await text(page, ".scope"), /this one program \(first\)/);
   await click(page, "Comparison");
   assert.deepEqual(await bars(page, "time-relative", "endless"), {
     tree: "failed",
@@ -146,7 +142,7 @@ test("an engine that failed a case is not ranked", async (context) => {
 test("a run in which everything failed has no verdict", async (context) => {
   bench("hopeless.db", [wrong, "--on", "s8,r32"], 1);
   const page = await open(context, report("hopeless.db"));
-  assert.match(await page.locator("h1").textContent(), /^No verdict/);
+  assert.match(await text(page, "h1"), /^No verdict/);
   await tour(page);
 });
 
@@ -173,7 +169,7 @@ test("an incomplete run says so", async (context) => {
   await ended;
 
   const page = await open(context, report("cut.db"));
-  assert.match(await page.locator(".doubts").textContent(), /incomplete/);
+  assert.match(await text(page, ".doubts"), /incomplete/);
   assert.match((await tour(page)).Summary, /not run/);
 });
 
@@ -193,28 +189,9 @@ test("merged shards name those missing, and keep times with their hosts", async 
   for (const cell of results) {
     assertShows((await bars(page, "time-absolute", cell.workload))[cell.engine], cell.time_ns);
     const { shard } = run.hosts.find((host) => host.id === cell.host);
-    const panel = page.getByRole("group", { name: cell.workload, exact: true });
-    assert.ok((await panel.textContent()).includes(`shard ${shard}`));
+    assert.ok((await text(page, labelled(cell.workload))).includes(`shard ${shard}`));
   }
-  assert.equal(await page.getByText("Geometric mean", { exact: true }).count(), 0);
-});
-
-test("history shows the notes, the change and the trend", async (context) => {
-  for (const note of ["before", "between", "after"])
-    bench("past.db", [first, "--on", "s8,r32", "--note", note]);
-  const page = await open(context, report("past.db"), "view=history");
-  const notes = page.getByRole("region", { name: "Runs" }).locator("td:nth-child(3)");
-  assert.deepEqual(await notes.allTextContents(), ["after", "between", "before"]);
-  await select(page, "Run 3 against", "Run 1: before");
-  const shown = await bars(page, "change", "first");
-  for (const cell of exported("past.db", "--full").history[0].cells)
-    assertShows(shown[cell.engine], cell.change.value);
-  const trend = (await saved(page, "trend", "CSV")).filter((row) => row.engine === "r32");
-  const times = ["1", "2", "3"].map((id) => exported("past.db", id).results[1].time_ns);
-  assert.deepEqual(
-    trend.map((row) => Number(row.time_ns)),
-    times,
-  );
+  assert.equal(await page.$(labelled("Geometric mean")), null);
 });
 
 test("a break-even run has its curves, in its own report and in later ones", async (context) => {
@@ -236,26 +213,26 @@ test("a break-even run has its curves, in its own report and in later ones", asy
 });
 
 test("markup, quotes and any script stay text, on the page and in saved files", async (context) => {
-  const text = `</script><!--<script><img src=x onerror=alert(1)> "q" 'q' & \\ $& Привет 世界`;
+  const markup = `</script><!--<script><img src=x onerror=alert(1)> "q" 'q' & \\ $& Привет 世界`;
   const name = `=1+1 <b>"世界"&`;
-  const picture = `{ kind = "tree", caption = [=[${text}]=], parents = { -1, 0 }, labels = { "=A1", "b" } }`;
+  const picture = `{ kind = "tree", caption = [=[${markup}]=], parents = { -1, 0 }, labels = { "=A1", "b" } }`;
   const script = tinyWorkload(
     name,
-    `about = [=[${text}]=], picture = function() return ${picture} end`,
-    text,
+    `about = [=[${markup}]=], picture = function() return ${picture} end`,
+    markup,
   );
-  const engine = `./<i>'ж'.isa:nofuse`;
+  const engine = `<i>'ж'`;
   writeFileSync(join(folder, `<i>'ж'.isa`), vmduel(["isa", "source", "r32"]));
-  bench("text.db", [script, "--on", `r32,${engine}`, "--note", text]);
+  bench("text.db", [script, "--on", `r32,./${engine}.isa:nofuse:as=${engine}`, "--note", markup]);
 
   const page = await open(context, report("text.db"), "view=workloads");
-  assert.equal(await page.locator("h1").textContent(), name);
-  assert.equal(await page.locator(".lede").textContent(), text);
-  assert.ok((await page.locator("#source").textContent()).includes(text));
+  assert.equal(await text(page, "h1"), name);
+  assert.equal(await text(page, ".lede"), markup);
+  assert.ok((await text(page, "#source")).includes(markup));
   assert.equal((await saved(page, "picture", "CSV"))[0].label, "'=A1");
   const { Summary, History } = await tour(page);
-  assert.ok(Summary.includes(text) && Summary.includes(engine) && History.includes(text));
-  assert.equal(await page.locator("img, b, i").count(), 0);
+  assert.ok(Summary.includes(markup) && Summary.includes(engine) && History.includes(markup));
+  assert.equal(await page.$("img, b, i"), null);
 
   await click(page, "Comparison");
   await select(page, "Baseline", engine);

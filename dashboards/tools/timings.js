@@ -14,7 +14,8 @@ const browser = await launch();
  * @param {() => T | Promise<T>} probe runs in a fresh page
  */
 async function inPage(address, probe) {
-  const page = await browser.newPage({ viewport: { width: 1280, height: 1400 } });
+  const page = await browser.newPage();
+  await page.setViewport({ width: 1280, height: 1400 });
   await show(page, report, address);
   const result = await page.evaluate(probe);
   await page.close();

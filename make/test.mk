@@ -12,6 +12,17 @@ test: $(TEST_SUITES:%=test-%)
 $(TEST_SUITES:%=test-%): test-%: $(BUILD)/test-% all
 	$(call step,TEST,$*) VMDUEL_CACHE=$(abspath $(BUILD))/test-cache $< $(TEST_FLAGS)
 
+# The real perf over a mock PMU. The library loads into perf, so it takes no sanitizer from CFLAGS.
+MOCK_PMU = $(BUILD)/mock-pmu/perf $(BUILD)/mock-pmu/libmock-pmu.so
+test-bench test-dashboards: $(MOCK_PMU)
+
+$(BUILD)/mock-pmu/perf: tests/pmu/perf.sh
+	@install -D $< $@
+
+$(BUILD)/mock-pmu/libmock-pmu.so: tests/pmu/mock_pmu.c tests/pmu/mock_pmu.h
+	@mkdir -p $(@D)
+	$(call step,CC,$<) $(CC) $(PROJECT_FLAGS) -O1 -U_FORTIFY_SOURCE -shared -fPIC $< -ldl -o $@
+
 $(BUILD)/libtests.a: $(TEST_SUPPORT)
 	@mkdir -p $(@D)
 	$(ARCHIVE)

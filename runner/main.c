@@ -4,6 +4,10 @@
 #include "runner/commands/commands.h"
 #include "runner/version.h"
 
+#include <fcntl.h>
+#include <signal.h>
+#include <unistd.h>
+
 // clang-format off: one to a line
 static const Command *const commands[] = {
     &run_command,
@@ -39,6 +43,7 @@ static void print_overview(FILE *stream) {
           "  checks     check, guard\n"
           "  optimiser  O2, O1, O0\n"
           "  compiler   cc=NAME\n"
+          "  label      as=NAME\n"
           "\n'vmduel COMMAND --help' gives a command's options and examples;\n"
           "'vmduel --version' gives the version.\n",
           stream);
@@ -81,8 +86,25 @@ static ExitStatus dispatch(char **words, GError **error) {
     return command ? command_execute(command, words, error) : STATUS_USAGE;
 }
 
+// Signals that are ignored or blocked, and descriptors that are closed, stay so across exec. We
+// rely on SIGCHLD for a child's exit status, on SIGPROF for time-outs, and on SIGSEGV for guard
+// pages.
+static void undo_inherited_state(void) {
+    signal(SIGCHLD, SIG_DFL);
+    signal(SIGPROF, SIG_DFL);
+    sigset_t none;
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, NULL);
+    // A stand-in that is open the wrong way round fails as the closed one would, but keeps a file
+    // of ours from taking its number.
+    for (int standard = STDIN_FILENO; standard <= STDERR_FILENO; standard++)
+        if (fcntl(standard, F_GETFD) < 0)
+            open("/dev/null", standard == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+}
+
 int main(int count, char **arguments) {
     g_autoptr(GError) error = NULL;
+    undo_inherited_state();
     terminal_open_output();
     ExitStatus status = dispatch(arguments + (count > 0), &error);
     terminal_flush_output(error ? NULL : &error);

@@ -2,6 +2,7 @@
 // goes, so a resumed run takes the same path as a new one.
 #pragma once
 
+#include "runner/bench/counter_plan.h"
 #include "runner/bench/matrix.h"
 #include "runner/cli/progress.h"
 #include "runner/measure/job.h"
@@ -10,6 +11,7 @@
 typedef struct {
     const Plan *plan;
     Matrix *matrix;
+    CounterPlan *counters;
     Store *store;
     ShardKey key;
 } Bench;

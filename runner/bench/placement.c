@@ -84,7 +84,7 @@ bool placement_resume(Store *store, const char *command, const Plan *plan, json_
     g_autoptr(json_t) candidates = store_rows(
         store,
         "SELECT run, shard, shards, finished, owner, seed, folder, name, processor, cpu, core_kind,"
-        "  version, arguments FROM hosts JOIN runs ON id = run"
+        "  no_counters, version, arguments FROM hosts JOIN runs ON id = run"
         " WHERE kind = 'bench' AND command = coalesce(?1, command)"
         "  AND (?2 = 0 OR (shard = ?2 AND shards = ?3))"
         " ORDER BY finished IS NOT NULL, run DESC, shard",

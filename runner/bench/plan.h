@@ -16,5 +16,4 @@ typedef struct {
     unsigned shard, shards;
     uint32_t seed;
     int cpu;
-    bool has_counters;
 } Plan;

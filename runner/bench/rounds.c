@@ -1,11 +1,9 @@
 // The timed passes. A round is one trial of every engine on one case, and is committed whole, so
 // that the trials that the statistics pair always ran together.
 #include "runner/bench/cell.h"
+#include "runner/bench/counters.h"
 #include "runner/measure/launch.h"
-#include "runner/measure/perf.h"
 #include "runner/results/statistics.h"
-
-#include <math.h>
 
 typedef struct {
     const Bench *bench;
@@ -81,55 +79,9 @@ static bool run_round(Schedule *schedule, BenchCase *which, unsigned round, GErr
     return store_end(bench->store, error);
 }
 
-// Sets each counter of the cell to its mean over the passes that counted it, for one execution.
-static void average_counters(const Cell *cell, const json_t *passes) {
-    double executions = field_number(cell->row, "executions") * field_number(cell->row, "repeats");
-    json_t *counters = json_object();
-    FOR_EACH (pass, passes)
-        json_object_update_missing(counters, pass);
-    const char *event = NULL;
-    json_t *counter = NULL;
-    json_object_foreach (counters, event, counter) {
-        double sum = 0;
-        double count = 0;
-        double running = 1;
-        FOR_EACH (pass, passes) {
-            const json_t *part = json_object_get(pass, event);
-            sum += part ? field_number(part, "value") : 0;
-            count += part ? executions : 0;
-            running = fmin(running, field_number(part, "running"));
-        }
-        json_object_set_new(counter, "value", value_number(sum / count));
-        json_object_set_new(counter, "running", value_number(running));
-    }
-    json_object_set_new(cell->row, "counters", counters);
-}
-
-// Misses depend on the layout too, so each layout that was timed is counted. The user's events
-// have passes of their own, to leave the default ones their counters.
-static bool count_events(Schedule *schedule, const Cell *cell, GError **error) {
-    const Plan *plan = schedule->bench->plan;
-    const char *lists[] = {plan->has_counters ? PERF_DEFAULT_EVENTS : NULL, plan->events};
-    g_autoptr(json_t) passes = json_array();
-    for (size_t list = 0; list < G_N_ELEMENTS(lists); list++) {
-        Job job = cell_job(cell, PASS_TIME);
-        for (; lists[list] && job.orders.layout < MIN(plan->trials, ENGINE_LAYOUTS);
-             job.orders.layout++) {
-            progress_show(schedule->progress, cell->which->label);
-            g_autoptr(Reply) reply = launch_job(&job, lists[list], error);
-            progress_advance(schedule->progress, field_number(cell->row, "trial_ns"));
-            if (!reply || !cell_accept(cell, reply, schedule->progress))
-                return reply != NULL;
-            json_array_append_new(passes, field_take(reply->figures, "counters"));
-        }
-    }
-    average_counters(cell, passes);
-    return true;
-}
-
 static bool finish_cell(Schedule *schedule, const Cell *cell, GError **error) {
     Store *store = schedule->bench->store;
-    if (!cell->engine->is_control && !count_events(schedule, cell, error))
+    if (!counters_measure(cell, schedule->progress, error))
         return false;
     store_begin(store, STORE_WRITE);
     g_autoptr(json_t) trials = store_rows(
@@ -167,13 +119,11 @@ static unsigned rounds_done(const Bench *bench, const BenchCase *which) {
 
 static double case_cost(const Bench *bench, BenchCase *which, unsigned done) {
     const Plan *plan = bench->plan;
-    unsigned passes = MIN(plan->trials, ENGINE_LAYOUTS) * (plan->has_counters + !!plan->events);
     double cost = 0;
     for (unsigned engine = 0; engine < bench->matrix->engines->len; engine++) {
         Cell cell = cell_at(bench, which, engine);
         cost += trial_cost(&cell) * (plan->trials - done);
-        if (cell_is_open(&cell) && !cell.engine->is_control)
-            cost += field_number(cell.row, "trial_ns") * passes;
+        cost += counters_cost(&cell);
     }
     return cost;
 }

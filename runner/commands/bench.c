@@ -1,6 +1,7 @@
 // `vmduel bench`: starts or resumes a run, takes it through its stages, and shows the results.
 #include "runner/bench/bench.h"
 #include "compiler/support/text.h"
+#include "runner/bench/counters.h"
 #include "runner/bench/placement.h"
 #include "runner/cli/results_view.h"
 #include "runner/cli/store_options.h"
@@ -8,7 +9,7 @@
 #include "runner/commands/bench_options.h"
 #include "runner/commands/commands.h"
 #include "runner/commands/report.h"
-#include "runner/measure/perf.h"
+#include "runner/host/facts.h"
 #include "runner/results/document.h"
 #include "runner/version.h"
 
@@ -30,6 +31,7 @@ typedef struct {
 
 static void session_clear(Session *session) {
     g_clear_pointer(&session->bench.matrix, matrix_free);
+    g_clear_pointer(&session->bench.counters, counter_plan_free);
     g_clear_pointer(&session->bench.store, store_close);
     g_strfreev(session->plan.engines);
     json_decref(session->arguments);
@@ -109,22 +111,12 @@ static bool find_resumed(Session *session, GError **error) {
     return session->stored_operands != NULL;
 }
 
-static bool check_events(Plan *plan, GError **error) {
-    g_autoptr(json_t) counted = plan->events ? perf_probe(plan->events, error) : NULL;
-    if (counted && json_object_size(counted) == 0) {
-        terminal_warning("this machine can count none of the events '%s'", plan->events);
-        plan->events = NULL;
-        return true;
-    }
-    return counted || !plan->events;
-}
-
-static bool start_shard(Session *session, const CounterAccess *counters, GError **error) {
+static bool start_shard(Session *session, GError **error) {
     const Plan *plan = &session->plan;
     Bench *bench = &session->bench;
     if (!bench->store && !(bench->store = store_open(store_options_path(), STORE_CREATE, error)))
         return false;
-    g_autoptr(json_t) host = facts_describe_host("/", plan->cpu, counters);
+    g_autoptr(json_t) host = facts_describe_host("/", plan->cpu, &bench->counters->access);
     g_autoptr(json_t) run = json_pack(
         "{ss ss ss sO so so si ss}", "kind", "bench", "version", VMDUEL_VERSION, "command",
         session->command, "arguments", session->arguments, "settings", bench_options_settings(plan),
@@ -146,16 +138,14 @@ static bool place(Session *session, GPtrArray *workloads, GError **error) {
     plan->shard = resumed ? field_integer(resumed, "shard") : MAX(plan->shard, 1);
     plan->shards = resumed ? field_integer(resumed, "shards") : MAX(plan->shards, 1);
     plan->seed = resumed ? field_integer(resumed, "seed") : plan->seed;
-    if (!placement_choose_cpu(&plan->cpu, resumed, plan->shard, error) ||
-        !check_events(plan, error))
+    if (!placement_choose_cpu(&plan->cpu, resumed, plan->shard, error))
         return false;
     if (would_fill_a_file() && !(session->bench.matrix = matrix_load(plan, workloads, error)))
         return false;
-    CounterAccess counters = perf_probe_hardware();
-    plan->has_counters = !counters.cause;
-    bool is_placed = resumed || start_shard(session, &counters, error);
-    g_free(counters.cause);
-    return is_placed;
+    // A shard that began without counters goes on without, so that it stays as it describes itself.
+    session->bench.counters =
+        counter_plan_new(plan->cpu, !field_text(resumed, "no_counters"), plan->events, error);
+    return session->bench.counters && (resumed || start_shard(session, error));
 }
 
 // The run is stored before its workloads and engines load, so that even an early interruption can
@@ -181,7 +171,8 @@ static bool measure(Session *session, char **operands, GError **error) {
     if (!workloads || !place(session, workloads, error))
         return false;
     signal(SIGINT, on_interrupt);
-    if (!load_matrix(session, workloads, error) || !bench_record(bench, error))
+    if (!load_matrix(session, workloads, error) || !bench_record(bench, error) ||
+        !counters_record_plan(bench, error))
         return false;
     g_ptr_array_set_size(workloads, 0); // their Lua heaps would slow every fork
     g_autoptr(GError) cause = NULL;

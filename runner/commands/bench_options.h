@@ -21,7 +21,7 @@ json_t *bench_options_arguments(char **operands);
 // Reads --shard. Without it both numbers are 0.
 bool bench_options_shard(unsigned *shard, unsigned *shards, GError **error);
 
-// Fills in all but the shard and `has_counters`. The CPU is -1 unless one was asked for.
+// Fills in all but the shard. The CPU is -1 unless one was asked for.
 bool bench_options_plan(char **operands, Plan *plan, GError **error);
 
 // The plan as "settings" in docs/export.md.

@@ -1,9 +1,12 @@
 // `vmduel doctor`: what about this machine could disturb a measurement, and how to mend it.
+#include "runner/bench/counter_plan.h"
 #include "runner/bench/placement.h"
 #include "runner/cli/format.h"
 #include "runner/cli/table.h"
 #include "runner/commands/commands.h"
-#include "runner/measure/perf.h"
+#include "runner/host/facts.h"
+
+#include <signal.h>
 
 static char *given_cpu;
 
@@ -45,9 +48,11 @@ static ExitStatus run(G_GNUC_UNUSED char **operands, GError **error) {
     int cpu = given_cpu ? (int)wanted : -1;
     if (!placement_choose_cpu(&cpu, NULL, 1, error))
         return STATUS_FAILED;
-    CounterAccess counters = perf_probe_hardware();
-    g_autoptr(json_t) host = facts_describe_host("/", cpu, &counters);
-    g_free(counters.cause);
+    signal(SIGPIPE, SIG_IGN);
+    g_autoptr(CounterPlan) counters = counter_plan_new(cpu, true, NULL, error);
+    if (!counters)
+        return STATUS_FAILED;
+    g_autoptr(json_t) host = facts_describe_host("/", cpu, &counters->access);
     print_host(host);
     return STATUS_DONE;
 }

@@ -7,6 +7,9 @@
 
 enum { WATCH_MICROSECONDS = 60000, TICKS_OF_SLACK = 2 };
 
+// Cores of one kind differ a little in how high they boost. Dense cores fall short by much more.
+#define SAME_KIND_FREQUENCY 0.8
+
 char *host_read(const char *root, const char *path_format, ...) {
     va_list arguments;
     va_start(arguments, path_format);
@@ -49,27 +52,34 @@ char *cpus_format(const cpu_set_t *set) {
     return g_string_free(list, FALSE);
 }
 
-static long capacity_of(const char *root, int cpu) {
-    g_autofree char *text = host_read(root, "sys/devices/system/cpu/cpu%d/cpu_capacity", cpu);
-    return text ? strtol(text, NULL, 10) : 0;
+// The online CPUs whose `rating`, a file of each, is at least `share` of the highest.
+static cpu_set_t best_rated(const char *root, const cpu_set_t *online, const char *rating,
+                            double share) {
+    double ratings[CPU_SETSIZE] = {0};
+    double highest = 0;
+    for (int cpu = 0; cpu < CPU_SETSIZE; cpu++) {
+        g_autofree char *text =
+            CPU_ISSET(cpu, online) ? host_read(root, "sys/devices/system/cpu/cpu%d/%s", cpu, rating)
+                                   : NULL;
+        ratings[cpu] = text ? g_ascii_strtod(text, NULL) : 0;
+        highest = MAX(highest, ratings[cpu]);
+    }
+    cpu_set_t best = *online;
+    for (int cpu = 0; cpu < CPU_SETSIZE; cpu++)
+        if (ratings[cpu] > 0 && ratings[cpu] < share * highest)
+            CPU_CLR(cpu, &best);
+    return best;
 }
 
-// The performance cores; none if all cores are alike. Intel lists them, and Arm rates each core.
+// The performance cores; none if all cores are alike. Intel lists them, Arm rates each core's
+// capacity, and AMD's differ only in their top frequency.
 static cpu_set_t performance_cores(const char *root) {
     g_autofree char *listed = host_read(root, "sys/devices/cpu_core/cpus");
     g_autofree char *online_list = host_read(root, "sys/devices/system/cpu/online");
     cpu_set_t online = cpus_parse(online_list);
-    cpu_set_t fastest = cpus_parse(listed);
-    long highest = -1;
-    for (int cpu = 0; cpu < CPU_SETSIZE && !listed; cpu++) {
-        long capacity = CPU_ISSET(cpu, &online) ? capacity_of(root, cpu) : -2;
-        if (capacity > highest)
-            CPU_ZERO(&fastest);
-        if (capacity >= highest) {
-            CPU_SET(cpu, &fastest);
-            highest = capacity;
-        }
-    }
+    cpu_set_t fastest = listed ? cpus_parse(listed) : best_rated(root, &online, "cpu_capacity", 1);
+    if (CPU_EQUAL(&fastest, &online))
+        fastest = best_rated(root, &online, "cpufreq/cpuinfo_max_freq", SAME_KIND_FREQUENCY);
     return CPU_EQUAL(&fastest, &online) ? cpus_parse(NULL) : fastest;
 }
 

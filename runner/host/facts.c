@@ -15,12 +15,14 @@ typedef struct {
     json_t *facts;
 } Survey;
 
+json_t *fact_new(const char *name, const char *value, const char *problem, const char *remedy) {
+    return json_pack("{ss so so so}", "name", name, "value", value_text(value), "problem",
+                     value_text(problem), "remedy", value_text(problem ? remedy : NULL));
+}
+
 static void add_fact(Survey *survey, const char *name, const char *value, const char *problem,
                      const char *remedy) {
-    json_array_append_new(survey->facts,
-                          json_pack("{ss so so so}", "name", name, "value", value_text(value),
-                                    "problem", value_text(problem), "remedy",
-                                    value_text(problem ? remedy : NULL)));
+    json_array_append_new(survey->facts, fact_new(name, value, problem, remedy));
 }
 
 // The first value of a line of /proc/cpuinfo, or NULL.
@@ -40,28 +42,11 @@ char *facts_processor(const char *root) {
     return part ? g_strconcat("Arm part ", part, NULL) : g_strdup("unknown processor");
 }
 
-static bool has_hypervisor(const char *root) {
+bool facts_has_hypervisor(const char *root) {
     g_autofree char *flags = processor_detail(root, "flags");
     g_autofree char *type = host_read(root, "sys/hypervisor/type");
     g_autofree char *vendor = host_read(root, "sys/class/dmi/id/sys_vendor");
     return (flags && strstr(flags, "hypervisor")) || type || g_strcmp0(vendor, "QEMU") == 0;
-}
-
-CounterAccess facts_explain_counters(const char *root) {
-    g_autofree char *perf = g_find_program_in_path("perf");
-    g_autofree char *paranoia = host_read(root, "proc/sys/kernel/perf_event_paranoid");
-    if (!perf)
-        return (CounterAccess){g_strdup("perf is not installed"),
-                               "sudo apt-get install linux-perf"};
-    if (paranoia && strtol(paranoia, NULL, 10) > 2)
-        return (CounterAccess){g_strdup_printf("kernel.perf_event_paranoid is %s", paranoia),
-                               "sudo sysctl kernel.perf_event_paranoid=2"};
-    if (has_hypervisor(root))
-        return (CounterAccess){g_strdup("the hypervisor does not expose them"),
-                               "use bare metal, or turn on the virtual PMU: qemu -cpu host,pmu=on"};
-    return (CounterAccess){
-        g_strdup("the kernel or the container does not give perf access to them"),
-        "perf stat -e branch-misses:u true says why; Docker needs --cap-add PERFMON"};
 }
 
 static void survey_cpus(Survey *survey) {
@@ -146,10 +131,17 @@ static void survey_battery(Survey *survey) {
 }
 
 static void survey_hypervisor(Survey *survey) {
-    bool is_virtual = has_hypervisor(survey->root);
+    bool is_virtual = facts_has_hypervisor(survey->root);
     add_fact(survey, "hypervisor", is_virtual ? "yes" : "none",
              is_virtual ? "this is a virtual machine, whose neighbours can disturb it" : NULL,
              "use bare metal, or narrow the intervals: vmduel bench --trials 40");
+}
+
+static void survey_counters(Survey *survey, const CounterAccess *counters) {
+    g_autofree char *value = counters->lacking
+                                 ? g_strconcat("available, but for ", counters->lacking, NULL)
+                                 : g_strdup(counters->cause ? "unavailable" : "available");
+    add_fact(survey, "hardware counters", value, counters->cause, counters->remedy);
 }
 
 static void survey_compiler(Survey *survey) {
@@ -174,8 +166,7 @@ json_t *facts_describe_host(const char *root, int cpu, const CounterAccess *coun
     survey_battery(&survey);
     survey_hypervisor(&survey);
     if (counters)
-        add_fact(&survey, "hardware counters", counters->cause ? "unavailable" : "available",
-                 counters->cause, counters->remedy);
+        survey_counters(&survey, counters);
     survey_compiler(&survey);
 
     struct utsname system = {0};

@@ -3,17 +3,14 @@
 #pragma once
 
 #include "runner/fields.h"
+#include "runner/host/counter_access.h"
 
 char *facts_processor(const char *root); // the model's name; the caller frees it
 
-// Why hardware counters cannot be read, and the command that mends it. Both may be NULL.
-typedef struct {
-    char *cause;
-    const char *remedy;
-} CounterAccess;
+bool facts_has_hypervisor(const char *root);
 
-// Works out the likely cause, given that they cannot be read. The caller frees `cause`.
-CounterAccess facts_explain_counters(const char *root);
+// An entry of "facts". The remedy counts only if there is a problem.
+json_t *fact_new(const char *name, const char *value, const char *problem, const char *remedy);
 
 // The columns of `hosts` that describe the machine as seen from `cpu`, with "facts": an array of
 // {"name", "value", "problem", "remedy"}. `counters` is NULL if the run has no use for them.

@@ -13,7 +13,7 @@ typedef enum {
 
 typedef struct {
     Pass pass;
-    double timeout;           // seconds for one execution
+    double timeout;           // seconds of processor time for one execution
     Hash description, source; // as they were when the run began
     Hash output;              // the right one; unused by PASS_CHECK
     // For PASS_TIME:
@@ -36,6 +36,7 @@ const Job *job_decode(GBytes *bytes, GError **error);
 
 typedef struct {
     // "status" is "ok" or why the cell fails. A fault that is not the cell's is under "fatal".
+    // A worker that died under perf, which would hide how, has its "wait_status" here.
     json_t *figures;
     GBytes *attachment; // never NULL
 } Reply;

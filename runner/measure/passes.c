@@ -7,6 +7,7 @@
 #include "runner/measure/perf.h"
 
 #include <math.h>
+#include <signal.h>
 #include <string.h>
 #include <sys/time.h>
 
@@ -14,6 +15,9 @@
 
 // The instrumented VM, with its predictor models, may be this much slower than the real one.
 #define INSTRUMENTED_SLOWDOWN 200
+
+// A tool that throttles a process may suspend every execution.
+enum { MOST_ATTEMPTS = 3 };
 
 typedef struct {
     const Job *job;
@@ -24,16 +28,27 @@ typedef struct {
     double wall_ns, cpu_ns; // of the executions so far
 } Rig;
 
+// The limit is on processor time, which stands still while the run is suspended.
 static void set_alarm(double seconds) {
     struct itimerval timer = {
         .it_value = {.tv_sec = (time_t)seconds, .tv_usec = lround(floor(fmod(seconds, 1) * 1e6))}};
-    setitimer(ITIMER_REAL, &timer, NULL);
+    setitimer(ITIMER_PROF, &timer, NULL);
 }
 
 static double cpu_nanoseconds(void) {
     struct timespec now = {0};
     clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
     return (double)now.tv_sec * 1e9 + (double)now.tv_nsec;
+}
+
+// Whether the process was suspended, as by Ctrl-Z, since the last call. A blocked SIGCONT still
+// lets it go on, and then stays pending.
+static bool was_suspended(void) {
+    sigset_t resumption;
+    sigemptyset(&resumption);
+    sigaddset(&resumption, SIGCONT);
+    sigprocmask(SIG_BLOCK, &resumption, NULL);
+    return sigtimedwait(&resumption, NULL, &(struct timespec){0}) == SIGCONT;
 }
 
 static GBytes *view_output(const Rig *rig) {
@@ -67,7 +82,7 @@ static void judge(Rig *rig, Trap trap) {
 }
 
 // The clock and the counters see the execution alone.
-static double time_execution(Rig *rig, bool with_counters) {
+static double execute(Rig *rig, bool with_counters) {
     executable_reset(rig->executable, rig->sandbox);
     set_alarm(rig->job->orders.timeout);
     double cpu_start = cpu_nanoseconds();
@@ -84,6 +99,21 @@ static double time_execution(Rig *rig, bool with_counters) {
     else
         rig->failure = value_format("error: perf stopped answering");
     return (double)(end - start);
+}
+
+// An execution that was suspended is done again, unless it is for the counters, which stood still.
+static double time_execution(Rig *rig, bool with_counters) {
+    double wall_ns = rig->wall_ns;
+    double cpu_ns = rig->cpu_ns;
+    double time = 0;
+    int attempts = 0;
+    was_suspended();
+    do {
+        rig->wall_ns = wall_ns;
+        rig->cpu_ns = cpu_ns;
+        time = execute(rig, with_counters);
+    } while (was_suspended() && !with_counters && !rig->failure && ++attempts < MOST_ATTEMPTS);
+    return time;
 }
 
 // Gives the shortest time, and the shortest of all else that an execution needs: the last pass is
@@ -118,7 +148,7 @@ static Reply *check_pass(Rig *rig) {
 
 static Reply *count_pass(Rig *rig, GError **error) {
     executable_reset(rig->executable, rig->sandbox);
-    // The minute more is for building the instrumented VM.
+    // The minute more is for generating the instrumented VM.
     set_alarm(rig->job->orders.timeout * INSTRUMENTED_SLOWDOWN + 60);
     g_autoptr(Profile) profile = profile_run(rig->executable, rig->sandbox, PROFILE_MODELS, error);
     set_alarm(0);

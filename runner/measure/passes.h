@@ -3,5 +3,5 @@
 
 #include "runner/measure/job.h"
 
-// An execution that outlasts the time-out ends the process with SIGALRM.
+// An execution that outlasts the time-out ends the process with SIGPROF.
 Reply *passes_perform(const Job *job);

@@ -1,7 +1,7 @@
 #include "runner/measure/perf.h"
 
-#include "compiler/support/error.h"
 #include "compiler/support/strv.h"
+#include "runner/measure/events.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -33,65 +33,45 @@ bool perf_switch(bool on) {
     return size > 0;
 }
 
-// "cycles:u", "cpu_core/cycles/u" and "cpu_core/cycles:u/" are all "cycles".
-static char *plain_event_name(const char *name) {
-    g_autoptr(GRegex) hybrid =
-        g_regex_new("^(?:cpu_core|cpu_atom|armv\\w+)/([^/=]+)/(\\w*)$", G_REGEX_RAW, 0, NULL);
-    char *plain = g_regex_replace(hybrid, name, -1, 0, "\\1:\\2", 0, NULL);
-    if (g_str_has_suffix(plain, ":"))
-        plain[strlen(plain) - 1] = '\0';
-    if (g_str_has_suffix(plain, ":u"))
-        plain[strlen(plain) - 2] = '\0';
-    return plain;
+static json_t *read_count(char **fields) {
+    char *value = fields[FIELD_VALUE];
+    if (*value == '<')
+        return json_pack("{so}", "absence", value_text(g_strstrip(g_strdelimit(value, "<>", ' '))));
+    double running = g_ascii_strtod(fields[FIELD_PERCENTAGE], NULL) / 100;
+    return json_pack("{so so so}", "value", value_number(g_ascii_strtod(value, NULL)), "unit",
+                     value_text(fields[FIELD_UNIT]), "running", value_number(running));
+}
+
+static double share_of_time(const json_t *count) {
+    return field_text(count, "absence") ? -1 : field_number(count, "running");
 }
 
 // perf has scaled a multiplexed count already. On a hybrid processor it reports each event once
 // for each kind of core; the worker is pinned, so the one that ran longer is right.
-static void parse_line(const char *line, json_t *counters) {
+static void parse_line(const char *line, EventNamer *namer, json_t *counts) {
     g_auto(GStrv) fields = g_strsplit(line, ";", -1);
-    if (g_strv_length(fields) <= FIELD_PERCENTAGE || !g_ascii_isdigit(*fields[FIELD_VALUE]))
+    if (g_strv_length(fields) <= FIELD_PERCENTAGE || !(g_ascii_isdigit(*line) || *line == '<'))
         return;
-    g_autofree char *event = plain_event_name(fields[FIELD_EVENT]);
-    double running = g_ascii_strtod(fields[FIELD_PERCENTAGE], NULL) / 100;
-    if (running <= field_number(json_object_get(counters, event), "running"))
-        return;
-    json_object_set_new(
-        counters, event,
-        json_pack("{so so so}", "value", value_number(g_ascii_strtod(fields[FIELD_VALUE], NULL)),
-                  "unit", value_text(fields[FIELD_UNIT]), "running", value_number(running)));
+    bool was_narrowed = false;
+    g_autofree char *name = event_namer_next(namer, fields[FIELD_EVENT], &was_narrowed);
+    g_autoptr(json_t) count = read_count(fields);
+    json_object_set_new(count, "narrowed", json_boolean(was_narrowed));
+    const json_t *rival = json_object_get(counts, name);
+    if (!rival || share_of_time(count) > share_of_time(rival))
+        json_object_set(counts, name, count);
 }
 
-json_t *perf_parse(const char *report) {
-    json_t *counters = json_object();
+json_t *perf_parse(const char *report, const char *events) {
+    json_t *counts = json_object();
+    g_autoptr(EventNamer) namer = event_namer_new(events);
     g_auto(GStrv) lines = g_strsplit(report, "\n", -1);
     for (char **line = lines; *line; line++)
-        parse_line(*line, counters);
-    return counters;
+        parse_line(*line, namer, counts);
+    return counts;
 }
 
-json_t *perf_probe(const char *events, GError **error) {
-    const char *words[] = {"perf", "stat", "-x;", "-e", events, "--", "true", NULL};
-    g_auto(GStrv) environment = perf_environment();
-    g_autofree char *report = NULL;
-    int status = 0;
-    if (!g_spawn_sync(NULL, (char **)words, environment,
-                      G_SPAWN_SEARCH_PATH | G_SPAWN_STDOUT_TO_DEV_NULL, NULL, NULL, NULL, &report,
-                      &status, error))
-        return NULL;
-    if (status == 0)
-        return perf_parse(report);
-    char *usage = strstr(report, "\n Usage:");
-    if (usage)
-        *usage = '\0';
-    g_set_error(error, VMDUEL_ERROR, ERROR_INPUT, "perf refuses the events '%s':\n%s", events,
-                g_strchomp(report));
-    return NULL;
-}
-
-CounterAccess perf_probe_hardware(void) {
-    g_autoptr(json_t) counted = perf_probe(PERF_DEFAULT_EVENTS, NULL);
-    // Some hypervisors offer counters that stay at zero.
-    if (field_number(json_object_get(counted, "branch-misses"), "value") > 0)
-        return (CounterAccess){NULL, NULL};
-    return facts_explain_counters("/");
+char *perf_complaint(const char *report) {
+    g_autoptr(GRegex) chatter = g_regex_new("^Events (en|dis)abled$\n?|^ Usage:(?s:.*)",
+                                            G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    return g_strchomp(g_regex_replace_literal(chatter, report, -1, 0, "", 0, NULL));
 }

@@ -158,11 +158,11 @@ Test(measure, perf_counts_the_execution_alone) {
     if (cli_shell("perf stat -e task-clock true").status != 0)
         cr_skip_test("perf is missing or not allowed here");
     CliResult bench = cli_expect(0, cli_shell("LC_ALL=de_DE.UTF-8 vmduel bench a.lua --on tree "
-                                              "--events task-clock,page-faults" BRIEFLY));
+                                              "--events task-clock:u,page-faults:u" BRIEFLY));
     cli_expect_text(bench.out, "Measured by perf");
     json_t *counters = cli_at(cli_export(""), "results/0/counters");
-    cr_expect_gt(cli_number_at(counters, "task-clock/value"), 0);
-    cr_expect_lt(cli_number_at(counters, "page-faults/value"), 50);
+    cr_expect_gt(cli_number_at(counters, "task-clock:u/value"), 0);
+    cr_expect_lt(cli_number_at(counters, "page-faults:u/value"), 50);
     cli_expect_text(cli_expect(1, cli_run("bench", "a.lua", "--events", "no-such-event")).err,
                     "perf refuses the events 'no-such-event'");
 }

@@ -45,6 +45,24 @@ Test(host, arm_cores_are_told_apart_by_capacity) {
     cr_expect_str_eq(cpus_kind(cli_path("."), 1), "uniform");
 }
 
+static void write_frequencies(const char *const kilohertz[4]) {
+    cli_write(CPU_FOLDER "online", "0-3\n");
+    for (int cpu = 0; cpu < 4; cpu++) {
+        g_autofree char *capacity = g_strdup_printf(CPU_FOLDER "cpu%d/cpu_capacity", cpu);
+        g_autofree char *top = g_strdup_printf(CPU_FOLDER "cpu%d/cpufreq/cpuinfo_max_freq", cpu);
+        cli_write(capacity, "1024\n");
+        cli_write(top, kilohertz[cpu]);
+    }
+}
+
+Test(host, dense_cores_are_told_apart_by_frequency_and_favoured_ones_are_not) {
+    write_frequencies((const char *[]){"5157000", "4950000", "3289000", "3289000"});
+    cr_expect_eq(choose("0-3", NULL, 0), 1);
+    cr_expect_str_eq(cpus_kind(cli_path("."), 3), "efficiency");
+    write_frequencies((const char *[]){"5750000", "5750000", "5250000", ""});
+    cr_expect_str_eq(cpus_kind(cli_path("."), 2), "uniform");
+}
+
 static const char *remedy_of(const json_t *host, const char *name) {
     FOR_EACH (fact, json_object_get(host, "facts")) {
         if (field_is(fact, "name", name))
@@ -77,20 +95,29 @@ Test(host, each_problem_has_its_remedy) {
     }
 }
 
-static void expect_cause(const char *cause) {
-    CounterAccess access = facts_explain_counters(cli_path("."));
+static void expect_cause(CounterAccess access, const char *cause, const char *remedy) {
     cli_expect_text(access.cause, cause);
-    cr_expect_not_null(access.remedy);
-    g_free(access.cause);
+    cli_expect_text(access.remedy, remedy);
+    counter_access_clear(&access);
 }
 
 Test(host, missing_counters_have_a_cause) {
+    static const char denial[] = "Error:\nAdjust perf_event_paranoid.";
+    const char *root = cli_path(".");
+    cli_write("bin/perf", "");
+    cli_expect(0, cli_shell("chmod +x bin/perf"));
+    g_setenv("PATH", cli_path("bin"), TRUE);
+    expect_cause(counter_access_absent(root, 0, "not supported"), "not supported", "kernel");
+    expect_cause(counter_access_refused(root, denial), "\"Error: Adjust perf_event", "PERFMON");
+
     cli_write("sys/hypervisor/type", "xen\n");
-    expect_cause("hypervisor");
     cli_write("proc/sys/kernel/perf_event_paranoid", "3\n");
-    expect_cause("perf_event_paranoid is 3");
-    g_setenv("PATH", cli_path("."), TRUE);
-    expect_cause("perf is not installed");
+    expect_cause(counter_access_absent(root, 0, "not supported"), "hypervisor", "qemu");
+    expect_cause(counter_access_absent(root, 5, "not counted"), "on CPU 5", "--cpu");
+    expect_cause(counter_access_refused(root, denial), "perf_event_paranoid is 3", "sysctl");
+    expect_cause(counter_access_refused(root, "no libdw"), "\"no libdw\"", "perf stat");
+    g_setenv("PATH", root, TRUE);
+    expect_cause(counter_access_refused(root, ""), "perf is not installed", "linux-perf");
 }
 
 Test(host, doctor_covers_the_machine) {

@@ -1,4 +1,5 @@
 // The reports here are written in the format of perf-stat(1); tests/bench runs the real perf.
+#include "runner/measure/events.h"
 #include "runner/measure/perf.h"
 #include "tests/support/cli.h"
 
@@ -13,29 +14,81 @@ Test(perf, counts_are_read_and_the_rest_is_passed_over) {
                    "0.88;msec;task-clock;875778;100.00;0.488;CPUs utilized\n"
                    "<not supported>;;L1-icache-load-misses:u;0;100.00;;\n"
                    "<not counted>;;branch-misses:u;0;100.00;;\n"
-                   "0;;page-faults:k;875778;100.00;0.000;/sec\n");
-    cr_expect_eq(json_object_size(counters), 4);
-    cr_expect_eq(cli_number_at(counters, "instructions/value"), 21987654321);
-    cr_expect_eq(cli_number_at(counters, "cycles/running"), 1);
+                   "0;;page-faults:k;875778;100.00;0.000;/sec\n",
+                   "");
+    cr_expect_eq(json_object_size(counters), 6);
+    cr_expect_str_eq(cli_text_at(counters, "branch-misses:u/absence"), "not counted");
+    cr_expect_str_eq(cli_text_at(counters, "L1-icache-load-misses:u/absence"), "not supported");
+    cr_expect_eq(cli_number_at(counters, "instructions:u/value"), 21987654321);
+    cr_expect_eq(cli_number_at(counters, "cycles:u/running"), 1);
     cr_expect_eq(cli_number_at(counters, "task-clock/value"), 0.88);
     cr_expect_str_eq(cli_text_at(counters, "task-clock/unit"), "msec");
     cr_expect_eq(cli_number_at(counters, "page-faults:k/value"), 0);
 }
 
 Test(perf, a_multiplexed_count_keeps_its_share) {
-    g_autoptr(json_t) counters = perf_parse("4000;;branches;500;62.50;;\n");
+    g_autoptr(json_t) counters = perf_parse("4000;;branches;500;62.50;;\n", "branches");
     cr_expect_eq(cli_number_at(counters, "branches/value"), 4000);
     cr_expect_eq(cli_number_at(counters, "branches/running"), 0.625);
 }
 
 Test(perf, a_hybrid_processor_gives_the_core_that_ran) {
-    g_autoptr(json_t) counters = perf_parse("160444092;;cpu_atom/cycles:u/;9000;0.47;;\n"
-                                            "601097080;;cpu_core/cycles:u/;1900000;99.53;;\n"
-                                            "77;;cpu_core/branch-misses/u;1900000;100.00;;\n"
-                                            "<not counted>;;cpu_atom/branch-misses/u;0;0.00;;\n"
-                                            "5;;cpu/event=0x3c,umask=0/;1900000;100.00;;\n");
-    cr_expect_eq(json_object_size(counters), 3);
-    cr_expect_eq(cli_number_at(counters, "cycles/value"), 601097080);
-    cr_expect_eq(cli_number_at(counters, "branch-misses/value"), 77);
-    cr_expect_not_null(json_object_get(counters, "cpu/event=0x3c,umask=0/"));
+    g_autoptr(json_t) counters =
+        perf_parse("160444092;;cpu_atom/cycles:u/;9000;0.47;;\n"
+                   "601097080;;cpu_core/cycles:u/;1900000;99.53;;\n"
+                   "<not counted>;;cpu_lowpower/cycles:u/;0;100.00;;\n"
+                   "<not counted>;;apple_icestorm_pmu/branch-misses/u;0;0.00;;\n"
+                   "77;;apple_firestorm_pmu/branch-misses/u;1900000;100.00;;\n",
+                   "cycles:u,branch-misses:u");
+    cr_expect_eq(json_object_size(counters), 2);
+    cr_expect_eq(cli_number_at(counters, "cycles:u/value"), 601097080);
+    cr_expect_eq(cli_number_at(counters, "branch-misses:u/value"), 77);
+}
+
+Test(perf, each_count_has_a_key_of_its_own) {
+    static const struct {
+        const char *asked, *reported, *key;
+        bool was_narrowed;
+    } events[] = {
+        {"cycles:u", "cycles:u", "cycles", false},
+        {"cycles:u", "armv8_cortex_a76/cycles/u", "cycles", false},
+        {"cycles", "cycles", "cycles:ukh", false},
+        {"cycles", "cpu_lowpower/cycles/", "cycles:ukh", false},
+        {"cycles", "cpu_core/cycles/u", "cycles", true},
+        {"cycles:k", "cpu_core/cycles:k/", "cycles:k", false},
+        {"cpu_atom/cycles/u", "cpu_atom/cycles/u", "cpu_atom/cycles/u", false},
+        {"cpu_atom/cycles/u", "cpu_atom/cycles:u/", "cpu_atom/cycles/u", false},
+        {"msr/tsc/", "msr/tsc/u", "msr/tsc/u", true},
+        {"cpu/event=0x3c,umask=0/", "cpu/event=0x3c,umask=0/", "cpu/event=0x3c,umask=0/", false},
+        {"L1-icache-load-misses:u", "L1-icache-load-misses", "L1-icache-load-misses", false},
+        {"L1-icache-load-misses:k", "L1-icache-load-misses", "L1-icache-load-misses:k", false},
+        {"sched:*", "sched:sched_switch", "sched:sched_switch", false},
+        {"mem:0x10/8:w", "mem:0x10/8:w", "mem:0x10/8:w", false},
+        {"a/b/c/-", "a/b/c/-", "a/b/c/-", false},
+        {"page-faults", "page-faults", "page-faults", false},
+        {"page-faults:pp", "page-faults:ppu", "page-faults:ppu", true},
+        {"{cs, faults}:u", " faults", "faults:u", false},
+        {"{cs:u,faults}", "faults:u", "faults:u", true},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(events); i++) {
+        g_autoptr(EventNamer) namer = event_namer_new(events[i].asked);
+        bool was_narrowed = false;
+        g_autofree char *name = event_namer_next(namer, events[i].reported, &was_narrowed);
+        g_autofree char *key = event_key(name);
+        cr_expect_str_eq(key, events[i].key);
+        cr_expect_eq(was_narrowed, events[i].was_narrowed, "%s", key);
+    }
+}
+
+Test(perf, lines_of_one_name_go_to_their_events_in_order) {
+    g_autoptr(json_t) counters =
+        perf_parse("1;;LLC-loads;9;100.00;;\n2;;LLC-loads;9;100.00;;\n", "{LLC-loads:u,LLC-loads}");
+    cr_expect_eq(cli_number_at(counters, "LLC-loads:u/value"), 1);
+    cr_expect_eq(cli_number_at(counters, "LLC-loads/value"), 2);
+}
+
+Test(perf, a_list_is_split_outside_groups_and_terms) {
+    g_auto(GStrv) events = events_split("cs, {a,b}:u,cpu/event=1,umask=2/k, mem:0x10/8:w,faults");
+    g_autofree char *joined = g_strjoinv("|", events);
+    cr_expect_str_eq(joined, "cs|{a,b}:u|cpu/event=1,umask=2/k|mem:0x10/8:w|faults");
 }

@@ -37,6 +37,9 @@ struct Expr {
     ExprKind kind;
     uint32_t position;
     uint32_t operand_count;
+    // Only warnings heed these two.
+    uint32_t is_negative : 1; // as it was written: -x, or a constant that works out below 0
+    uint32_t storage : 31;    // for the address of a static or its element: its index, plus 1
     Expr *operands;
     union {
         uint32_t number;
@@ -97,7 +100,15 @@ typedef struct {
     uint32_t width, length; // an element's bytes, and the elements
     const uint8_t *initial; // the bytes that it starts with; the rest are 0
     uint32_t initial_size;
+    uint32_t index;       // in the program's statics
+    bool has_negative;    // among its initial values
+    bool is_unterminated; // a string with no zero fills it
 } Static;
+
+typedef struct {
+    uint32_t position;
+    const char *cause;
+} Warning;
 
 typedef struct {
     Arena *arena;
@@ -110,4 +121,5 @@ typedef struct {
     uint8_t *image;        // memory's first bytes at the start; the rest are 0
     size_t image_size;
     bool reads_input; // a function that main can reach calls read()
+    GArray *warnings; // of Warning: those that were met in parsing. warnings_find() gives all
 } Program;

@@ -49,8 +49,10 @@ void resolve_const(Resolver *resolver) {
     parser_next(parser);
     Token name = parser_expect(parser, TOKEN_NAME);
     parser_expect(parser, TOKEN_ASSIGN);
-    uint32_t value = resolve_constant(resolver);
-    scope_declare(&resolver->scope, parser, name, SYMBOL_CONSTANT)->number = value;
+    Expr value = resolve_constant(resolver);
+    Symbol *symbol = scope_declare(&resolver->scope, parser, name, SYMBOL_CONSTANT);
+    symbol->number = value.number;
+    symbol->is_negative = value.is_negative;
     parser_expect(parser, TOKEN_SEMICOLON);
 }
 

@@ -1,5 +1,7 @@
 #include "compiler/front/expr.h"
 
+#include "compiler/front/warnings.h"
+
 Expr expr_constant(uint32_t position, uint32_t number) {
     return (Expr){.kind = EXPR_CONSTANT, .position = position, .number = number};
 }
@@ -22,7 +24,7 @@ Expr expr_binary(Arena *arena, uint32_t position, Expr left, Op op, Expr right) 
     chain.operands[0] = left;
     chain.operands[1] = right;
     chain.links = link;
-    return expr_fold(chain);
+    return expr_fold(chain, NULL);
 }
 
 // `narrowest` is the 8-bit one of three operations in a row.
@@ -51,13 +53,29 @@ static uint32_t combine(uint32_t value, const Link *link, uint32_t operand) {
     return op_evaluate(link->op, link->swapped ? operand : value, link->swapped ? value : operand);
 }
 
-Expr expr_fold(Expr chain) {
+static int64_t as_written(const Expr *constant) {
+    return constant->is_negative ? (int32_t)constant->number : (int64_t)constant->number;
+}
+
+static bool works_out_negative(const Expr *first, Op op, const Expr *second) {
+    int64_t a = as_written(first), b = as_written(second);
+    bool is_below = op == OP_ADD   ? a + b < 0
+                    : op == OP_SUB ? a < b
+                    : op == OP_MUL ? (a < 0) != (b < 0)
+                                   : op == OP_SHL && a < 0;
+    return is_below && (int32_t)op_evaluate(op, first->number, second->number) < 0;
+}
+
+Expr expr_fold(Expr chain, GArray *warnings) {
     for (; chain.operand_count > 1; chain.operand_count--, chain.operands++, chain.links++) {
         const Expr *first = &chain.operands[0];
         Expr *second = &chain.operands[1];
         if (first->kind != EXPR_CONSTANT || second->kind != EXPR_CONSTANT ||
             traps(chain.links, second->number))
             return chain;
+        if (warnings)
+            warnings_check_operation(warnings, chain.links, first, second);
+        second->is_negative = works_out_negative(first, chain.links->op, second);
         second->number = combine(first->number, chain.links, second->number);
         second->position = first->position;
     }

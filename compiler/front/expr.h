@@ -13,8 +13,9 @@ Expr expr_binary(Arena *arena, uint32_t position, Expr left, Op op, Expr right);
 Expr expr_load(Arena *arena, uint32_t width, Expr address);
 Expr expr_store(Arena *arena, uint32_t width, Expr address, Expr value);
 
-// Folds the constants that a chain starts with, up to a division by zero.
-Expr expr_fold(Expr chain);
+// Folds the constants that a chain starts with, up to a division by zero. `warnings` is NULL for
+// operations that the user did not write.
+Expr expr_fold(Expr chain, GArray *warnings);
 
 // The value of an expression that is made of constants and operators. If it divides by zero,
 // `fault` becomes that operator's position.

@@ -25,7 +25,7 @@ const Symbol *resolve_name(Resolver *resolver, const Token *name) {
     return NULL;
 }
 
-Expr resolve_address(Resolver *resolver, const Symbol *symbol, const Syntax *place) {
+static Expr address_of(Resolver *resolver, const Symbol *symbol, const Syntax *place) {
     Arena *arena = resolver->program->arena;
     uint32_t position = place->token.position;
     if (place->kind == SYNTAX_NAME)
@@ -38,6 +38,18 @@ Expr resolve_address(Resolver *resolver, const Symbol *symbol, const Syntax *pla
                        expr_constant(position, symbol->storage->address));
 }
 
+Expr resolve_address(Resolver *resolver, const Symbol *symbol, const Syntax *place) {
+    Expr address = address_of(resolver, symbol, place);
+    address.storage = symbol->storage->index + 1;
+    return address;
+}
+
+static Expr named_constant(const Token *name, const Symbol *symbol) {
+    Expr constant = expr_constant(name->position, symbol->number);
+    constant.is_negative = symbol->is_negative;
+    return constant;
+}
+
 static Expr load(Resolver *resolver, const Symbol *symbol, const Syntax *place) {
     if (resolver->in_constant)
         return refuse_in_constant(resolver, &place->token);
@@ -48,7 +60,7 @@ static Expr load(Resolver *resolver, const Symbol *symbol, const Syntax *place) 
 static Expr bare_name(Resolver *resolver, const Symbol *symbol, const Syntax *syntax) {
     const Token *name = &syntax->token;
     switch (symbol->kind) {
-    case SYMBOL_CONSTANT: return expr_constant(name->position, symbol->number);
+    case SYMBOL_CONSTANT: return named_constant(name, symbol);
     case SYMBOL_ARRAY: return resolve_address(resolver, symbol, syntax);
     case SYMBOL_SCALAR: return load(resolver, symbol, syntax);
     case SYMBOL_LOCAL:
@@ -155,8 +167,11 @@ static Expr unary(Resolver *resolver, const Syntax *syntax) {
     Arena *arena = resolver->program->arena;
     uint32_t position = syntax->token.position;
     Expr operand = resolve_expression(resolver, syntax->left);
-    if (syntax->token.kind == TOKEN_MINUS)
-        return expr_binary(arena, position, expr_constant(position, 0), OP_SUB, operand);
+    if (syntax->token.kind == TOKEN_MINUS) {
+        Expr negated = expr_binary(arena, position, expr_constant(position, 0), OP_SUB, operand);
+        negated.is_negative |= negated.kind != EXPR_CONSTANT;
+        return negated;
+    }
     if (syntax->token.kind == TOKEN_NOT)
         return expr_binary(arena, position, operand, OP_EQ, expr_constant(position, 0));
     return expr_binary(arena, position, operand, OP_XOR, expr_constant(position, UINT32_MAX));
@@ -191,7 +206,7 @@ static Expr run(Resolver *resolver, Syntax *top) {
             links[i].position = step->token.position;
         }
     }
-    return links ? expr_fold(expr) : expr;
+    return links ? expr_fold(expr, resolver->program->warnings) : expr;
 }
 
 static Expr choice(Resolver *resolver, Syntax *syntax) {
@@ -218,12 +233,14 @@ Expr resolve_expression(Resolver *resolver, Syntax *syntax) {
     }
 }
 
-uint32_t resolve_constant(Resolver *resolver) {
+Expr resolve_constant(Resolver *resolver) {
     resolver->in_constant = true;
     Expr expr = resolve_expression(resolver, parser_expression(resolver->parser));
     resolver->in_constant = false;
     uint32_t fault = 0;
-    uint32_t value = expr_evaluate(&expr, &fault);
+    Expr value = expr.kind == EXPR_CONSTANT
+                     ? expr
+                     : expr_constant(expr.position, expr_evaluate(&expr, &fault));
     if (fault)
         parser_fail(resolver->parser, fault, "division by zero in a constant");
     return value;

@@ -51,6 +51,7 @@ Program *program_new(Sources *sources, const Source *source, GError **error) {
     g_autoptr(Program) program = g_new0(Program, 1);
     program->sources = sources;
     program->arena = arena_new();
+    program->warnings = g_array_new(false, false, sizeof(Warning));
     if (!source)
         return NULL;
 
@@ -82,6 +83,7 @@ void program_free(Program *program) {
     sources_free(program->sources);
     g_free((void *)program->statics);
     g_free(program->image);
+    g_array_unref(program->warnings);
     g_free(program);
 }
 

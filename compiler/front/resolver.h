@@ -58,7 +58,7 @@ Expr resolve_expression(Resolver *resolver, Syntax *syntax);
 Expr resolve_generator_call(Resolver *resolver, const Syntax *call);
 Expr resolve_address(Resolver *resolver, const Symbol *symbol, const Syntax *place);
 const Symbol *resolve_name(Resolver *resolver, const Token *name); // NULL after an error
-uint32_t resolve_constant(Resolver *resolver);                     // parses it too
+Expr resolve_constant(Resolver *resolver);                         // parses it too
 
 // uses.c: checks how generators nest, and finds what main can reach.
 bool resolve_uses(Resolver *resolver, Definition *entry, GError **error);

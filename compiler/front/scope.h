@@ -20,7 +20,8 @@ typedef enum {
 typedef struct Symbol {
     Token name;
     SymbolKind kind;
-    unsigned block; // how many blocks enclose it
+    bool is_negative; // of a constant, as of an Expr
+    unsigned block;   // how many blocks enclose it
     struct Symbol *shadowed, *older;
     union {
         uint32_t number; // a constant's value, or a local's number

@@ -210,18 +210,24 @@ static void append_excerpt(GString *message, Location location, uint32_t positio
     g_string_append_printf(message, "%s\n%s^", end < line + length ? "..." : "", padding->str);
 }
 
+char *sources_describe(const Sources *sources, uint32_t position, const char *label,
+                       const char *cause) {
+    Location location = sources_locate(sources, position);
+    GString *message = g_string_new(NULL);
+    g_string_printf(message, "%s:%u:%u: %s: ", location.source->name, location.line,
+                    location.column, label);
+    append_visible(message, NULL, cause, cause + strlen(cause));
+    append_excerpt(message, location, position);
+    return g_string_free(message, false);
+}
+
 bool sources_fail_va(const Sources *sources, uint32_t position, GError **error, const char *format,
                      va_list arguments) {
     g_autofree char *cause = g_strdup_vprintf(format, arguments);
-    Location location = sources_locate(sources, position);
-    if (!location.source)
+    if (position == 0)
         return FAIL(error, "%s", cause);
-    g_autoptr(GString) message = g_string_new(NULL);
-    g_string_printf(message, "%s:%u:%u: error: ", location.source->name, location.line,
-                    location.column);
-    append_visible(message, NULL, cause, cause + strlen(cause));
-    append_excerpt(message, location, position);
-    g_set_error_literal(error, VMDUEL_ERROR, ERROR_LOCATED, message->str);
+    g_autofree char *message = sources_describe(sources, position, "error", cause);
+    g_set_error_literal(error, VMDUEL_ERROR, ERROR_LOCATED, message);
     return false;
 }
 

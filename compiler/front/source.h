@@ -49,7 +49,11 @@ Location sources_locate(const Sources *sources, uint32_t position);
 // A line's bytes, without its end.
 const char *source_line(const Source *source, uint32_t line, uint32_t *length);
 
-// Sets an ERROR_LOCATED: "file:line:column: error: cause", then the line, then a caret. For
+// "file:line:column: label: cause", then the line, then a caret. The caller frees it.
+char *sources_describe(const Sources *sources, uint32_t position, const char *label,
+                       const char *cause);
+
+// Sets an ERROR_LOCATED, described so with the label "error". For
 // position 0 it sets the bare cause as an ERROR_INPUT. Gives false, so that a caller can return it.
 bool sources_fail(const Sources *sources, uint32_t position, GError **error, const char *format,
                   ...) G_GNUC_PRINTF(4, 5);

@@ -1,34 +1,42 @@
 // Lays out the statics, and makes memory's initial image.
 #include "compiler/front/resolver.h"
+#include "compiler/front/warnings.h"
 
 #include <string.h>
 
 // heap() rounds the end of the statics up to 16, and must still be an address.
 static const uint64_t statics_limit = ((uint64_t)1 << 32) - 16;
 
-static void append_element(Resolver *resolver, GString *bytes, uint32_t width) {
-    uint32_t value = GUINT32_TO_LE(resolve_constant(resolver));
-    g_string_append_len(bytes, (const char *)&value, width);
+static void append_element(Resolver *resolver, GString *bytes, Static *storage) {
+    Expr element = resolve_constant(resolver);
+    warnings_check_stored(resolver->program->warnings, storage, &element);
+    storage->has_negative |= element.is_negative;
+    uint32_t value = GUINT32_TO_LE(element.number);
+    g_string_append_len(bytes, (const char *)&value, storage->width);
 }
 
-static GString *array_values(Resolver *resolver, uint32_t width, uint64_t length) {
+static GString *array_values(Resolver *resolver, Static *storage, uint64_t length) {
     Parser *parser = resolver->parser;
     const Token first = parser->token;
     GString *bytes = token_string(&first);
     if (parser_accept(parser, TOKEN_STRING)) {
-        if (width != 1)
+        if (storage->width != 1)
             parser_fail(parser, first.position, "a string can only initialise a u8 array");
         if (bytes->len > length)
             parser_fail(parser, first.position, "the string has %zu bytes, but the array only %u",
                         bytes->len, (uint32_t)length);
+        warnings_check_string(resolver->program->warnings, first.position, first.text,
+                              first.length);
+        storage->is_unterminated =
+            strlen(bytes->str) == bytes->len && (length == bytes->len || length == UINT64_MAX);
         return bytes;
     }
     parser_expect(parser, TOKEN_LEFT_BRACE);
     do {
-        if (bytes->len / width == length)
+        if (bytes->len / storage->width == length)
             parser_fail(parser, parser->token.position,
                         "more initial values than the array's %u elements", (uint32_t)length);
-        append_element(resolver, bytes, width);
+        append_element(resolver, bytes, storage);
     } while (parser_accept(parser, TOKEN_COMMA) && parser->token.kind != TOKEN_RIGHT_BRACE);
     parser_expect(parser, TOKEN_RIGHT_BRACE);
     return bytes;
@@ -38,12 +46,12 @@ static GString *array_values(Resolver *resolver, uint32_t width, uint64_t length
 static GString *array(Resolver *resolver, Static *storage) {
     Parser *parser = resolver->parser;
     bool has_length = parser->token.kind != TOKEN_RIGHT_BRACKET;
-    uint64_t length = has_length ? resolve_constant(resolver) : UINT64_MAX;
+    uint64_t length = has_length ? resolve_constant(resolver).number : UINT64_MAX;
     parser_expect(parser, TOKEN_RIGHT_BRACKET);
     bool has_values = parser_accept(parser, TOKEN_ASSIGN);
     if (!has_length && !has_values)
         parser_fail(parser, storage->position, "an array needs a length or initial values");
-    GString *bytes = has_values ? array_values(resolver, storage->width, length) : g_string_new("");
+    GString *bytes = has_values ? array_values(resolver, storage, length) : g_string_new("");
     storage->length = has_length ? length : bytes->len / storage->width;
     return bytes;
 }
@@ -57,7 +65,7 @@ static GString *scalar(Resolver *resolver, Static *storage) {
     storage->length = 1;
     GString *bytes = g_string_new("");
     if (parser_accept(parser, TOKEN_ASSIGN))
-        append_element(resolver, bytes, storage->width);
+        append_element(resolver, bytes, storage);
     return bytes;
 }
 
@@ -68,6 +76,7 @@ static void place(Resolver *resolver, Static *storage) {
         parser_fail(resolver->parser, storage->position,
                     "the statics do not fit in the largest memory, which is 4 GiB");
     storage->address = address;
+    storage->index = resolver->statics->len;
     resolver->program->statics_size = end;
     g_ptr_array_add(resolver->statics, storage);
 }

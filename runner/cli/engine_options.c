@@ -1,5 +1,6 @@
 #include "runner/cli/engine_options.h"
 
+#include "runner/cli/terminal.h"
 #include "runner/measure/subject.h"
 
 #include <math.h>
@@ -45,6 +46,7 @@ static bool add_training(GArray *training, const char *name, GError **error) {
             error, "%s calls read(), so --train needs a workload script that gives it input", name);
     if (!(subject->input = workload_input(workload, cases->pdata[0], error)))
         return false;
+    terminal_warn_of(subject->program);
     TrainingProgram program = {g_steal_pointer(&subject->program), g_steal_pointer(&subject->input),
                                subject->memory_size};
     g_array_append_val(training, program);

@@ -1,6 +1,6 @@
 #include "runner/cli/terminal.h"
 
-#include "compiler/support/error.h"
+#include "compiler/front/warnings.h"
 
 #include <errno.h>
 #include <unistd.h>
@@ -90,4 +90,17 @@ void terminal_report(const GError *error) {
         fprintf(stderr, "%s\n", message);
     else
         terminal_error("%s", message);
+}
+
+void terminal_warn_of(const Program *program) {
+    static GHashTable *shown;
+    if (!shown)
+        shown = g_hash_table_new(g_str_hash, g_str_equal);
+    g_auto(GStrv) warnings = warnings_find(program);
+    for (char **warning = warnings; *warning; warning++) {
+        if (g_hash_table_contains(shown, *warning))
+            continue;
+        g_hash_table_add(shown, g_strdup(*warning));
+        fprintf(stderr, "%s\n", *warning);
+    }
 }

@@ -1,8 +1,8 @@
 // Colour and messages. Colour appears only on a terminal, and never if NO_COLOR is set.
 #pragma once
 
-#include <glib.h>
-#include <stdbool.h>
+#include "compiler/front/ast.h"
+
 #include <stdio.h>
 
 typedef enum { STYLE_PLAIN, STYLE_BOLD, STYLE_DIM, STYLE_GOOD, STYLE_WARNING, STYLE_BAD } Style;
@@ -20,3 +20,6 @@ void terminal_note(const char *format, ...) G_GNUC_PRINTF(1, 2);
 void terminal_warning(const char *format, ...) G_GNUC_PRINTF(1, 2);
 void terminal_error(const char *format, ...) G_GNUC_PRINTF(1, 2);
 void terminal_report(const GError *error);
+
+// A program's warnings, but for those that have been shown already.
+void terminal_warn_of(const Program *program);

@@ -174,6 +174,8 @@ static bool measure(Session *session, char **operands, GError **error) {
     if (!load_matrix(session, workloads, error) || !bench_record(bench, error) ||
         !counters_record_plan(bench, error))
         return false;
+    for (unsigned i = 0; i < bench->matrix->cases->len; i++)
+        terminal_warn_of(((BenchCase *)bench->matrix->cases->pdata[i])->subject->program);
     g_ptr_array_set_size(workloads, 0); // their Lua heaps would slow every fork
     g_autoptr(GError) cause = NULL;
     if (bench_check(bench, &cause) && bench_time(bench, &cause))

@@ -158,6 +158,7 @@ static ExitStatus explain(char **operands, GError **error) {
     g_autoptr(Subject) subject = load_subject(operands[0], any_decides, error);
     if (!subject || (given.function && !check_function(subject->program, given.function, error)))
         return STATUS_FAILED;
+    terminal_warn_of(subject->program);
     g_autoptr(GPtrArray) all = g_ptr_array_new_with_free_func((GDestroyNotify)explanation_free);
     for (unsigned i = 0; i < engines->len; i++) {
         Explanation *explanation = explanation_new(engines->pdata[i], subject, error);

@@ -3,6 +3,7 @@
 #include "runner/cli/engine_options.h"
 #include "runner/cli/format.h"
 #include "runner/cli/output.h"
+#include "runner/cli/terminal.h"
 #include "runner/commands/commands.h"
 #include "runner/fields.h"
 #include "runner/measure/counts.h"
@@ -98,6 +99,7 @@ static ExitStatus run(char **operands, GError **error) {
         program ? engine_compile(engine, program, &compile, error) : NULL;
     if (!executable)
         return STATUS_FAILED;
+    terminal_warn_of(program);
 
     SandboxOptions streaming = {.memory_size = compile.memory_size, .guard = engine->guard};
     g_autoptr(Sandbox) sandbox = sandbox_new(&streaming, error);

@@ -1,5 +1,6 @@
 // Every shipped program gives what its reference does.
 #include "compiler/front/front.h"
+#include "compiler/front/warnings.h"
 #include "runner/workload/workload.h"
 #include "tests/support/cli.h"
 #include "vms/engine.h"
@@ -35,6 +36,8 @@ static GBytes *run_case(Workload *workload, const WorkloadCase *which, const cha
                         GBytes *input) {
     g_autoptr(Program) program = workload_program(workload, which, &error);
     MUST(program);
+    g_auto(GStrv) warnings = warnings_find(program);
+    cr_expect_null(warnings[0], "%s", warnings[0]);
     return output_of(program, engine, workload->memory_size, input);
 }
 

@@ -6,7 +6,7 @@
     (sources_fail((lexer)->sources, position_of(lexer, at), error, __VA_ARGS__), false)
 
 Lexer lexer_start(const Sources *sources, const Source *source, uint32_t start, uint32_t end) {
-    return (Lexer){sources, source, source->text + start, source->text + end};
+    return (Lexer){sources, source, source->text + start, source->text + end, NULL};
 }
 
 static uint32_t position_of(const Lexer *lexer, const char *at) {
@@ -201,8 +201,9 @@ static bool fail_stray(const Lexer *lexer, const char *at, GError **error) {
                        (uint8_t)*at);
     if (!g_unichar_isgraph(character))
         return FAIL_AT(lexer, at, error, "unexpected U+%04X%s", character, stray_hint(character));
+    const char *hint = lexer->stray_hint ? lexer->stray_hint(at) : NULL;
     return FAIL_AT(lexer, at, error, "unexpected '%.*s'%s", g_unichar_to_utf8(character, NULL), at,
-                   stray_hint(character));
+                   hint ? hint : stray_hint(character));
 }
 
 bool lexer_next(Lexer *lexer, Token *token, GError **error) {

@@ -90,6 +90,8 @@ typedef struct {
     const Sources *sources;
     const Source *source;
     const char *next, *end;
+    // Optional: "; advice" on a stray character, in place of that for programs, or NULL.
+    const char *(*stray_hint)(const char *at);
 } Lexer;
 
 // Reads the bytes of `source` from offset `start` up to `end`.

@@ -185,6 +185,9 @@ static uint32_t read_operand(Reader *reader, bool distance) {
 
 static void read_assignment(Reader *reader) {
     Token token = parser_next(reader->parser);
+    if (reader->parser->token.kind == TOKEN_NAME && !look_up(reader, &token))
+        fail_at(reader, &token,
+                "is neither a field, which has a type as in 'd:reg', nor an effect");
     parser_expect(reader->parser, TOKEN_ASSIGN);
     uint8_t node = evaluate(reader, parser_expression(reader->parser), 0);
     Name *name = reader->parser->error ? NULL : resolve(reader, &token);

@@ -10,7 +10,7 @@
 
 enum { COSTLIEST_SHOWN = 4 };
 
-static const char *settings_fault(const Outline *outline) {
+static const char *missing_setting(const Outline *outline) {
     const Isa *isa = outline->isa;
     if (!isa->name)
         return "the description needs a name: 'isa NAME'";
@@ -18,13 +18,47 @@ static const char *settings_fault(const Outline *outline) {
         return "the description needs 'family stack' or 'family register'";
     if (!isa->unit_bits || !isa->opcode_bits)
         return "the description needs 'unit BITS' and 'opcode BITS'";
-    if (isa->opcode_bits > isa->unit_bits)
-        return "the opcode is wider than the unit";
-    if (isa->family == FAMILY_REGISTER && !isa->registers)
-        return "a register machine needs 'registers COUNT'";
-    if (isa->family == FAMILY_STACK && (isa->registers || isa->has_accumulator))
-        return "a stack machine has no registers and no accumulator";
     return NULL;
+}
+
+// For "%.*s" in a message.
+#define SETTING_TEXT(line)                                                                         \
+    (int)(line)->length, (line)->source->text + ((line)->position - (line)->source->base)
+
+static const SettingLine *last_setting(const Outline *outline, SettingKind kind) {
+    for (unsigned i = outline->settings->len; i-- > 0;)
+        if (g_array_index(outline->settings, SettingLine, i).kind == kind)
+            return &g_array_index(outline->settings, SettingLine, i);
+    return NULL;
+}
+
+// Points at the later of the two, since the earlier may be inherited.
+static bool fail_clash(const Outline *outline, SettingKind one, SettingKind other,
+                       const char *cause, GError **error) {
+    const SettingLine *first = last_setting(outline, one), *second = last_setting(outline, other);
+    const SettingLine *earlier = MIN(first, second), *later = MAX(first, second);
+    Location place = sources_locate(outline->sources, earlier->position);
+    return sources_fail(outline->sources, later->position, error, "%s; '%.*s' is set at %s:%u",
+                        cause, SETTING_TEXT(earlier), place.source->name, place.line);
+}
+
+static bool check_settings(const Outline *outline, const Source *source, GError **error) {
+    const Isa *isa = outline->isa;
+    const char *missing = missing_setting(outline);
+    if (missing)
+        return sources_fail(outline->sources, source->base, error, "%s", missing);
+    if (isa->opcode_bits > isa->unit_bits)
+        return fail_clash(outline, SETTING_OPCODE, SETTING_UNIT,
+                          "the opcode is wider than the unit", error);
+    if (isa->family == FAMILY_REGISTER)
+        return isa->registers ||
+               sources_fail(outline->sources, last_setting(outline, SETTING_FAMILY)->position,
+                            error, "a register machine needs 'registers COUNT'");
+    if (isa->registers)
+        return fail_clash(outline, SETTING_FAMILY, SETTING_REGISTERS,
+                          "a stack machine has no registers", error);
+    return !isa->has_accumulator || fail_clash(outline, SETTING_FAMILY, SETTING_ACCUMULATOR,
+                                               "a stack machine has no accumulator", error);
 }
 
 static bool read_rows(const Outline *outline, const Source *mined, GError **error) {
@@ -49,15 +83,24 @@ static int compare_costs(const void *a, const void *b) {
     return (left->opcode_count < right->opcode_count) - (left->opcode_count > right->opcode_count);
 }
 
+// A row that replaces another stands among inherited ones, so the furthest ancestor's count first.
+static const Row *first_without_opcodes(const Outline *outline) {
+    const Isa *isa = outline->isa;
+    uint64_t needed = 0;
+    for (uint32_t file = sources_count(outline->sources); file-- > 0;)
+        for (unsigned i = 0; i < isa->row_count; i++)
+            if (g_array_index(outline->lines, RowLine, i).source->index == file &&
+                (needed += isa->rows[i]->opcode_count) > 1U << isa->opcode_bits)
+                return isa->rows[i];
+    g_assert_not_reached();
+}
+
 static bool check_opcodes(const Outline *outline, GError **error) {
     const Isa *isa = outline->isa;
     uint64_t needed = 0, available = 1U << isa->opcode_bits;
-    uint32_t position = 0;
     g_autoptr(GPtrArray) rows = g_ptr_array_new();
     for (unsigned i = 0; i < isa->row_count; i++) {
         needed += isa->rows[i]->opcode_count;
-        if (needed > available && !position)
-            position = isa->rows[i]->position;
         g_ptr_array_add(rows, isa->rows[i]);
     }
     if (needed <= available)
@@ -68,11 +111,42 @@ static bool check_opcodes(const Outline *outline, GError **error) {
         const Row *row = rows->pdata[i];
         g_string_append_printf(costliest, "%s%s (%u)", i ? ", " : "", row->name, row->opcode_count);
     }
-    return sources_fail(outline->sources, position, error,
+    return sources_fail(outline->sources, first_without_opcodes(outline)->position, error,
                         "too many opcodes, by %" G_GUINT64_FORMAT
                         ": the rows take %" G_GUINT64_FORMAT " and %u bits give %" G_GUINT64_FORMAT
                         "; the costliest rows are %s",
                         needed - available, needed, isa->opcode_bits, available, costliest->str);
+}
+
+// Reads the rows that the setting's file inherits, under `settings`.
+static bool try_inherited(const Outline *outline, const SettingLine *setting, Isa settings,
+                          GError **error) {
+    g_autoptr(GArray) lines = g_array_new(false, false, sizeof(RowLine));
+    for (unsigned i = 0; i < outline->lines->len; i++)
+        if (g_array_index(outline->lines, RowLine, i).source->index > setting->source->index)
+            g_array_append_val(lines, g_array_index(outline->lines, RowLine, i));
+    settings.row_count = 0;
+    Outline trial = {.isa = &settings, .sources = outline->sources, .lines = lines};
+    return read_rows(&trial, NULL, error) && check_opcodes(&trial, error);
+}
+
+// A mistake in an inherited row is that of the last setting before which those rows were sound.
+static void blame_setting(const Outline *outline, GError **error) {
+    for (unsigned i = outline->settings->len; i-- > 0;) {
+        const SettingLine *line = &g_array_index(outline->settings, SettingLine, i);
+        g_autoptr(GError) failure = NULL;
+        if (!line->before.unit_bits || !line->before.opcode_bits ||
+            try_inherited(outline, line, *outline->isa, &failure) ||
+            !try_inherited(outline, line, line->before, NULL))
+            continue;
+        g_auto(GStrv) parts =
+            g_regex_split_simple(": error: (.*)", failure->message, G_REGEX_RAW, 0);
+        g_clear_error(error);
+        sources_fail(outline->sources, line->position, error,
+                     "'%.*s' does not suit the inherited rows: %s (at %s)", SETTING_TEXT(line),
+                     parts[1], parts[0]);
+        return;
+    }
 }
 
 static const char *standalone_text(const Outline *outline, const Source *source) {
@@ -97,16 +171,17 @@ static Isa *read_description(Sources *sources, const Source *source, const Sourc
     g_autoptr(Isa) isa = g_new(Isa, 1);
     *isa = (Isa){.arena = arena_new(), .about = "", .mined_text = "", .longest_mined = 1};
     g_autoptr(GArray) lines = g_array_new(false, false, sizeof(RowLine));
-    Outline outline = {.isa = isa, .sources = sources, .lines = lines};
+    g_autoptr(GArray) settings = g_array_new(false, false, sizeof(SettingLine));
+    Outline outline = {.isa = isa, .sources = sources, .lines = lines, .settings = settings};
     if (!outline_read(&outline, source, error) || (mined && !outline_read(&outline, mined, error)))
         return NULL;
-    const char *fault = settings_fault(&outline);
-    if (fault) {
-        sources_fail(sources, source->base, error, "%s", fault);
+    if (!check_settings(&outline, source, error))
+        return NULL;
+    if (!read_rows(&outline, mined, error) || !check_opcodes(&outline, error)) {
+        if (outline.is_derived)
+            blame_setting(&outline, error);
         return NULL;
     }
-    if (!read_rows(&outline, mined, error) || !check_opcodes(&outline, error))
-        return NULL;
     isa_number_opcodes(isa);
     isa->index = isa_index_new(isa);
     isa->text = standalone_text(&outline, source);

@@ -2,10 +2,16 @@
 
 #include "compiler/front/parser.h"
 #include "compiler/isa/catalog.h"
+#include "compiler/isa/hints.h"
+#include "compiler/support/suggest.h"
 
 #include <string.h>
 
 enum { LIMIT_ANCESTORS = 16, LIMIT_ROWS = 4096, LIMIT_UNIT_BITS = 256, LIMIT_OPCODE_BITS = 12 };
+
+// The first are in the order of SettingKind.
+static const char *const setting_names[] = {"family", "unit",  "opcode", "registers", "accumulator",
+                                            "isa",    "about", "from",   "mined",     NULL};
 
 static bool read_file(Outline *outline, const Source *source, unsigned generation, GError **error);
 
@@ -82,7 +88,7 @@ static void read_family(Outline *outline, Parser *parser) {
         parser_unexpected(parser, "'stack' or 'register'");
 }
 
-static bool read_setting(Outline *outline, Parser *parser, unsigned generation) {
+static bool apply_setting(Outline *outline, Parser *parser, unsigned generation) {
     Isa *isa = outline->isa;
     if (parser_accept_text(parser, "isa")) {
         isa->name = keep_text(isa, read_word(parser));
@@ -112,6 +118,61 @@ static bool read_setting(Outline *outline, Parser *parser, unsigned generation) 
     return true;
 }
 
+static unsigned find_setting(const Token *word) {
+    unsigned index = 0;
+    while (setting_names[index] && !token_is(word, setting_names[index]))
+        index++;
+    return index;
+}
+
+static bool read_setting(Outline *outline, Parser *parser, unsigned generation) {
+    unsigned index = find_setting(&parser->token);
+    SettingLine line = {index, parser->lexer.source, parser->token.position, 0, *outline->isa};
+    if (!apply_setting(outline, parser, generation))
+        return false;
+    line.length = parser->previous.position + parser->previous.length - line.position;
+    if (index < SETTING_COUNT)
+        g_array_append_val(outline->settings, line);
+    return true;
+}
+
+// Whether the next word is followed as a row's name is, by a field or a stack picture.
+static bool looks_like_row(const Parser *parser) {
+    Parser ahead = *parser;
+    ahead.error = NULL;
+    parser_next(&ahead);
+    bool is_row =
+        ahead.token.kind == TOKEN_LEFT_PAREN || parser_peek_second(&ahead).kind == TOKEN_COLON;
+    parser_finish(&ahead, NULL);
+    return is_row;
+}
+
+static void refuse_reserved(Parser *parser) {
+    g_autofree char *capitals = g_ascii_strup(parser->token.text, parser->token.length);
+    parser_fail(parser, parser->token.position,
+                "'%.*s' is a reserved word, so it cannot name a row; '%s' can. A row stands on one "
+                "line, and starts with its name",
+                TOKEN_TEXT(parser->token), capitals);
+}
+
+// After a name. No row goes on with a number or a string, or ends after one more name.
+static void refuse_unknown_setting(Parser *parser, const Token *name) {
+    Token second = parser_peek_second(parser);
+    TokenKind kind = parser->token.kind;
+    g_autofree char *word = g_strndup(name->text, name->length);
+    g_autofree char *hint = suggest_hint(word, setting_names);
+    bool ends_like_setting = second.kind == TOKEN_END || setting_names[find_setting(&second)];
+    if (kind == TOKEN_NUMBER && !ends_like_setting && !*hint)
+        parser_fail(parser, parser->token.position,
+                    "a row states no opcode: the numbers are given out, and 'isa show' lists them");
+    else if (kind == TOKEN_NUMBER || kind == TOKEN_STRING || (kind == TOKEN_END && *hint) ||
+             (kind == TOKEN_NAME && second.kind == TOKEN_END))
+        parser_fail(parser, name->position, "unknown setting '%.60s'%s", word,
+                    *hint ? hint
+                          : "; the settings are isa, about, from, family, unit, opcode, registers, "
+                            "accumulator and mined");
+}
+
 static int find_line(const Outline *outline, const Token *name) {
     for (unsigned i = 0; i < outline->lines->len; i++)
         if (token_is(name, g_array_index(outline->lines, RowLine, i).name))
@@ -133,14 +194,12 @@ static void read_row_line(Outline *outline, Parser *parser, uint32_t end) {
     RowLine line = {source, parser->token.position - source->base, end, NULL};
     if (parser_accept_text(parser, "fused"))
         parser_expect(parser, TOKEN_NUMBER);
-    if (parser->token.kind != TOKEN_NAME)
+    if (parser->token.kind != TOKEN_NAME && token_is_word(&parser->token))
+        refuse_reserved(parser);
+    else if (parser->token.kind != TOKEN_NAME)
         parser_unexpected(parser, "a setting or the name of a row");
     Token name = parser_next(parser);
-    if (parser->token.kind == TOKEN_NUMBER && !g_ascii_isupper(name.text[0]))
-        parser_fail(parser, name.position,
-                    "unknown setting '%.*s'; the settings are isa, about, from, family, unit, "
-                    "opcode, registers, accumulator and mined",
-                    (int)name.length, name.text);
+    refuse_unknown_setting(parser, &name);
     if (parser->error)
         return;
     line.name = arena_copy_text(outline->isa->arena, name.text, name.length);
@@ -162,7 +221,12 @@ static bool read_line(Outline *outline, const Source *source, uint32_t start, ui
                       unsigned generation, GError **error) {
     Parser parser;
     parser_start(&parser, outline->sources, source, start, end, outline->isa->arena);
-    if (parser_accept_text(&parser, "remove")) {
+    const Token *first = &parser.token;
+    bool is_directive = setting_names[find_setting(first)] || token_is(first, "remove") ||
+                        token_is(first, "replace") || token_is(first, "fused");
+    if (is_directive && looks_like_row(&parser)) {
+        refuse_reserved(&parser);
+    } else if (parser_accept_text(&parser, "remove")) {
         do {
             Token name = parser_expect(&parser, TOKEN_NAME);
             int index = find_existing(outline, &parser, &name);
@@ -180,6 +244,24 @@ static bool read_line(Outline *outline, const Source *source, uint32_t start, ui
     return parser_finish(&parser, error);
 }
 
+// `end` is that of the token before, or NULL.
+static bool starts_line(const char *end, const Token *token) {
+    return !end || memchr(end, '\n', token->text - end);
+}
+
+// What is wrong with a line's first word says more than the lexer's complaint of a part of it.
+static bool next_token(Lexer *lexer, const char *end, Token *token, GError **error) {
+    g_autoptr(GError) complaint = NULL;
+    lexer_next(lexer, token, &complaint);
+    if (token->length && starts_line(end, token) &&
+        !isa_check_line_start(lexer->sources, lexer->source, token->text, error))
+        return false;
+    if (!complaint)
+        return true;
+    g_propagate_error(error, g_steal_pointer(&complaint));
+    return false;
+}
+
 // A line runs from its first token to its last, which leaves out comments of either kind.
 static bool read_file(Outline *outline, const Source *source, unsigned generation, GError **error) {
     // Such a file would read as one line, whose first mistake says nothing of the cause.
@@ -187,16 +269,17 @@ static bool read_file(Outline *outline, const Source *source, unsigned generatio
         return FAIL(error, "the lines of %s end in CR alone; save it with LF or CRLF",
                     source->name);
     Lexer lexer = lexer_start(outline->sources, source, 0, source->size);
+    lexer.stray_hint = isa_hint_for_stray;
     Token token;
-    if (!lexer_next(&lexer, &token, error))
+    if (!next_token(&lexer, NULL, &token, error))
         return false;
     while (token.kind != TOKEN_END) {
         const char *start = token.text, *end;
         do {
             end = token.text + token.length;
-            if (!lexer_next(&lexer, &token, error))
+            if (!next_token(&lexer, end, &token, error))
                 return false;
-        } while (token.kind != TOKEN_END && !memchr(end, '\n', token.text - end));
+        } while (token.kind != TOKEN_END && !starts_line(end, &token));
         if (!read_line(outline, source, start - source->text, end - source->text, generation,
                        error))
             return false;

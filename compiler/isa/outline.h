@@ -11,10 +11,28 @@ typedef struct {
     const char *name;
 } RowLine;
 
+// The settings that bear on each other, or on what a row means.
+typedef enum {
+    SETTING_FAMILY,
+    SETTING_UNIT,
+    SETTING_OPCODE,
+    SETTING_REGISTERS,
+    SETTING_ACCUMULATOR,
+    SETTING_COUNT
+} SettingKind;
+
+typedef struct {
+    SettingKind kind;
+    const Source *source;
+    uint32_t position, length;
+    Isa before;
+} SettingLine;
+
 typedef struct {
     Isa *isa; // receives the settings
     Sources *sources;
-    GArray *lines; // of RowLine
+    GArray *lines;    // of RowLine
+    GArray *settings; // of SettingLine, in the order of reading
     bool is_derived;
     bool has_family;
 } Outline;

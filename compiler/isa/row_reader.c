@@ -1,6 +1,7 @@
 #include "compiler/isa/row_reader.h"
 
 #include "compiler/isa/encoding.h"
+#include "compiler/isa/hints.h"
 #include "compiler/isa/join.h"
 
 #include <stdlib.h>
@@ -51,6 +52,25 @@ static bool read_type(Parser *parser, const Isa *isa, Field *field) {
                        word);
 }
 
+static void refuse_mixed_forms(Parser *parser, const Field *field, bool has_width) {
+    const char *type = kind_names[field->kind];
+    TokenKind kind = parser->token.kind;
+    bool has_number = parser_peek_second(parser).kind == TOKEN_NUMBER;
+    uint32_t position = parser->token.position;
+    if (has_width && kind == TOKEN_ASSIGN)
+        parser_fail(parser, position,
+                    "a fixed field takes no bits, so it has no width: write '%s:%s=N'", field->name,
+                    type);
+    else if (has_width && kind == TOKEN_STAR)
+        parser_fail(parser, position,
+                    "a popped field takes no bits, so it has no width: write '%s:%s*'", field->name,
+                    type);
+    else if (kind == TOKEN_PLUS && has_number)
+        parser_fail(parser, position, "a bias follows a width, once, as in 'n:slot3+2'");
+    else if (kind == TOKEN_MINUS && has_number)
+        parser_fail(parser, position, "a bias is only added; write 0xffffffff for -1");
+}
+
 // What may follow a type: `*` (popped), `=N` (implicit) or `+N` (biased).
 static void read_width(Parser *parser, const Isa *isa, Field *field, bool has_width,
                        uint32_t position) {
@@ -61,6 +81,9 @@ static void read_width(Parser *parser, const Isa *isa, Field *field, bool has_wi
             parser_fail(parser, position,
                         "only a stack machine pops a field: u*, slot*, depth*, ahead* or back*");
     } else if (!has_width && parser_accept(parser, TOKEN_ASSIGN)) {
+        if (parser->token.kind == TOKEN_MINUS)
+            parser_fail(parser, parser->token.position,
+                        "a fixed value has no sign; write 0xffffffff for -1");
         field->bias = (int32_t)parser_expect(parser, TOKEN_NUMBER).number;
     } else if (!has_width && field->kind == FIELD_REGISTER) {
         field->bits = register_bits;
@@ -71,6 +94,7 @@ static void read_width(Parser *parser, const Isa *isa, Field *field, bool has_wi
         parser_next(parser);
         field->bias = (int32_t)parser_next(parser).number;
     }
+    refuse_mixed_forms(parser, field, has_width);
     if (field->kind == FIELD_REGISTER &&
         (field->bits > register_bits || (uint32_t)field->bias >= isa->registers))
         parser_fail(parser, position,
@@ -142,6 +166,7 @@ static const char *text_since(const Parser *parser, const Isa *isa, const char *
 Row *row_read(Parser *parser, const Isa *isa) {
     Row *row = ARENA_NEW(isa->arena, Row, 1);
     const char *line = parser->token.text;
+    parser->hint = isa_hint_for_token;
     if (parser_accept_text(parser, "fused")) {
         Token count = parser_expect(parser, TOKEN_NUMBER);
         row->replaces = count.number;

@@ -126,18 +126,22 @@ Test(mistakes, settings) {
     expect_mistake("$", "the description needs a name: 'isa NAME'");
     expect_mistake("$isa t unit 8 opcode 8", "the description needs 'family stack' or");
     expect_mistake("$isa t family stack", "the description needs 'unit BITS' and 'opcode BITS'");
-    expect_mistake("$isa t family stack unit 8 opcode 9", "the opcode is wider than the unit");
-    expect_mistake("$isa t family register unit 8 opcode 8", "a register machine needs");
-    expect_mistake("$" STACK "accumulator", "a stack machine has no registers and no accumulator");
+    expect_mistake("isa t family stack unit 8 $opcode 9", "the opcode is wider than the unit");
+    expect_mistake("isa t $family register unit 8 opcode 8", "a register machine needs");
+    expect_mistake(STACK "$accumulator",
+                   "a stack machine has no accumulator; 'family stack' is set at t.isa:1");
     expect_mistake("family $queue", "expected 'stack' or 'register', found 'queue'");
     expect_mistake("unit $12", "a unit must be whole bytes");
     expect_mistake("unit $264", "a unit's bits must be from 8 to 256");
     expect_mistake("opcode $13", "an opcode's bits must be from 4 to 12");
     expect_mistake("registers $3", "the number of registers must be from 4 to 65536");
     expect_mistake("mined $9", "the units of a mined row must be from 0 to 8");
-    expect_mistake("$units 16", "unknown setting 'units'; the settings are isa, about, from");
+    expect_mistake("$units 16", "unknown setting 'units'; did you mean 'unit'?");
+    expect_mistake("$familly stack", "unknown setting 'familly'; did you mean 'family'?");
+    expect_mistake("$Unit 16 opcode 8", "unknown setting 'Unit'; did you mean 'unit'?");
+    expect_mistake("$acumulator", "unknown setting 'acumulator'");
+    expect_mistake("$extends s16", "unknown setting 'extends'; the settings are isa, about, from");
     expect_mistake("unit 16 $bits", "expected a setting, found 'bits'");
-    expect_mistake("$# a comment", "");
 }
 
 Test(mistakes, derivation) {
@@ -149,6 +153,58 @@ Test(mistakes, derivation) {
     expect_mistake("isa t from s8\nremove ADD, $ADDD", "there is no row 'ADDD'");
     expect_mistake("isa t from s8\nreplace $ADDD ( a -- )", "there is no row 'ADDD'");
     expect_mistake("isa t from s8\n$ADD ( a b -- b + a )", "duplicate name");
+}
+
+Test(mistakes, comments_of_other_languages) {
+    expect_mistake("$# a comment", "unexpected '#'; a comment starts with //");
+    expect_mistake(STACK "DROP ( a -- ) $# why", "unexpected '#'; a comment starts with //");
+    expect_mistake(STACK "$; it's a comment", "a comment starts with //");
+    expect_mistake(STACK "$-- a comment", "a comment starts with //");
+}
+
+Test(mistakes, names_that_the_format_does_not_have) {
+    expect_mistake(STACK "$i32.add ( a b -- a + b )",
+                   "'i32.add' cannot name a row: a name is letters, digits and '_', and starts "
+                   "with no digit, as in 'i32_add'");
+    expect_mistake(STACK "$2dup ( a b -- a b a b )", "'2dup' cannot name a row");
+    expect_mistake(REGISTER "$add-int/2addr d:reg a:reg  d = d + a", "'add-int/2addr' cannot name");
+    expect_mistake("isa t from s8\nreplace $c.add ( a -- )", "'c.add' cannot name a row");
+    expect_mistake(STACK "ADD ( a b -- i32$.add(a, b) )", "unexpected '.'; a name is made of");
+    expect_mistake(STACK "$return return",
+                   "'return' is a reserved word, so it cannot name a row; 'RETURN' can");
+    expect_mistake(STACK "$unit ( -- 0 )", "'unit' is a reserved word");
+    expect_mistake(REGISTER "$remove a:reg  write(a)", "'remove' is a reserved word");
+    expect_mistake(REGISTER "X $do:reg  do = 1",
+                   "expected an effect, such as 'd = a + b', found 'do'; that word is reserved");
+    expect_mistake("isa $lua5.4", "an ISA's name starts with a letter, and has no '.'");
+    expect_mistake("isa t\nfrom $../my.isa", "a file's path takes quotes: from \"../my.isa\"");
+}
+
+Test(mistakes, forms_that_the_format_does_not_have) {
+    expect_mistake(REGISTER "INC d:reg k:u8$=1  d = d + k",
+                   "a fixed field takes no bits, so it has no width: write 'k:u=N'");
+    expect_mistake(STACK "JUMP j:ahead8$*  goto j", "a popped field takes no bits");
+    expect_mistake(REGISTER "DEC d:reg k:s=$-1  d = d + k", "a fixed value has no sign");
+    expect_mistake(REGISTER "LI d:reg k:u3$-1  d = k", "a bias is only added");
+    expect_mistake(REGISTER "CLEAR d:reg$+4  d = 0", "a bias follows a width");
+    expect_mistake(REGISTER "MOV $d a  d = a", "'d' is neither a field, which has a type");
+    expect_mistake(REGISTER "MOV d:reg$, a:reg  d = a",
+                   "expected an effect, such as 'd = a + b', found ','; spaces separate fields");
+    expect_mistake(REGISTER "ADD d:reg a:reg  d $+= a", "expected '=', found '+='; write the");
+    expect_mistake(STACK "iadd $0x60 ( a b -- a + b )", "a row states no opcode");
+}
+
+Test(mistakes, what_breaks_an_inheritance_is_shown_in_the_heir) {
+    expect_mistake("isa t from s16\n$accumulator", "a stack machine has no accumulator");
+    expect_mistake("isa t from r16\n$family stack", "a stack machine has no registers");
+    expect_mistake("isa t from r32\n$registers 64 mined 0",
+                   "'registers 64' does not suit the inherited rows: too many opcodes, by");
+    expect_mistake("isa t from r32\nregisters 16 $unit 16",
+                   "'unit 16' does not suit the inherited rows: the fields of");
+    expect_mistake("isa t from s16\n$family register registers 8",
+                   "'family register' does not suit the inherited rows");
+    expect_mistake("isa t from r32\nunit 32\nreplace $ADD d:reg a:reg k:u23  d = a + k",
+                   "too many opcodes");
 }
 
 Test(mistakes, too_many_rows) {

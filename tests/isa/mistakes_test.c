@@ -203,7 +203,8 @@ Test(mistakes, what_breaks_an_inheritance_is_shown_in_the_heir) {
                    "'unit 16' does not suit the inherited rows: the fields of");
     expect_mistake("isa t from s16\n$family register registers 8",
                    "'family register' does not suit the inherited rows");
-    expect_mistake("isa t from r32\nunit 32\nreplace $ADD d:reg a:reg k:u23  d = a + k",
+    expect_mistake("isa t from r32\nreplace ADD d:reg a:reg k:u23  d = a + k\n"
+                   "replace $SUB d:reg a:reg k:u23  d = a - k",
                    "too many opcodes");
 }
 

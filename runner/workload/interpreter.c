@@ -1,5 +1,6 @@
 #include "runner/workload/interpreter.h"
 
+#include "compiler/front/lexer.h"
 #include "compiler/support/paths.h"
 #include "runner/workload/heap.h"
 #include "runner/workload/natives.h"
@@ -78,7 +79,23 @@ static int add_place(lua_State *state) {
     return 1;
 }
 
-// Lua knows no columns, so the caret marks the start of the line, or a curly quote that it met.
+// Lua names a character that it cannot take by its first byte, as in "near '<\194>'".
+static const char *find_stray(const char *cause, const char *line, uint32_t length) {
+    const char *mention = strstr(cause, "near '<\\");
+    char byte = (char)(mention ? strtoul(strchr(mention, '\\') + 1, NULL, 10) : 0), quote = 0;
+    for (const char *at = line; byte && at < line + length; at++) {
+        if (!quote && *at == byte)
+            return at;
+        if (*at == '\\')
+            at++;
+        else if (quote ? *at == quote : *at == '"' || *at == '\'')
+            quote = quote ? '\0' : *at;
+    }
+    return NULL;
+}
+
+// Lua knows no columns, so the caret marks the start of the line, or a stray character that it met.
+// That may be invisible, and the lexer of programs knows how to describe it.
 static bool fail_at_place(const char *message, GError **error) {
     const Sources *sources = running.script->sources;
     uint32_t line = 0, length;
@@ -88,12 +105,14 @@ static bool fail_at_place(const char *message, GError **error) {
         return FAIL(error, "%s: %s", sources_get(sources, 0)->name, cause);
     const char *text = source_line(source, line, &length);
     uint32_t start = source->base + (uint32_t)(text - source->text);
-    static const char *const curly_quotes[] = {"“", "‘", "”", "’"};
-    for (size_t i = 0; strstr(cause, "near '<\\226>'") && i < G_N_ELEMENTS(curly_quotes); i++) {
-        const char *quote = g_strstr_len(text, length, curly_quotes[i]);
-        if (quote)
-            return sources_fail(sources, start + (uint32_t)(quote - text), error,
-                                "this is a curly quote; Lua takes \" or '");
+    const char *stray = find_stray(cause, text, length);
+    if (stray && (g_str_has_prefix(stray, "“") || g_str_has_prefix(stray, "‘")))
+        return sources_fail(sources, start + (uint32_t)(stray - text), error,
+                            "this is a curly quote; Lua takes \" or '");
+    if (stray) {
+        Lexer lexer = lexer_start(sources, source, stray - source->text, source->size);
+        if (!lexer_next(&lexer, &(Token){0}, error))
+            return false;
     }
     return sources_fail(sources, start + strspn(text, " \t"), error, "%s", cause);
 }

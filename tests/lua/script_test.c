@@ -159,6 +159,8 @@ Test(script, errors_show_the_file_and_the_line) {
     cli_expect_text(run_input("return return"), "w.lua:2:3: error: unexpected symbol");
     cli_expect_text(run_input("error({})"), "w.lua:2:3: error: table");
     cli_expect_text(run_input("return (“x”)"), "w.lua:2:11: error: this is a curly quote");
+    cli_expect_text(run_input("return '\xc2\xb5',\xc2\xa0 1"),
+                    "w.lua:2:14: error: unexpected U+00A0, a special space");
     cli_expect_text(run_input("local function f() return 1 + f() end f()"), "stack overflow");
     cli_write("own/helper.lua", "\n\nerror('from the helper')");
     cli_expect_text(run_input("require 'helper'"), "helper.lua:3:1: error: from the helper");

@@ -21,13 +21,14 @@ void *heap_allocate(G_GNUC_UNUSED void *context, void *block, size_t old_size, s
         allocated = others;
         return NULL;
     }
-    if (size > ((size_t)HEAP_LIMIT_GIB << 30) - others ||
-        !(header = realloc(header, sizeof *header + size)))
+    bool fits = size <= ((size_t)HEAP_LIMIT_GIB << 30) - others;
+    Header *resized = fits ? realloc(header, sizeof *header + size) : NULL;
+    if (!resized)
         return NULL;
     if (!block && (old_size == LUA_TTABLE || old_size == LUA_TFUNCTION || old_size == LUA_TTHREAD))
-        header->birth = ++births;
+        resized->birth = ++births;
     allocated = others + size;
-    return header + 1;
+    return resized + 1;
 }
 
 // A C function without upvalues is only an address of code.

@@ -160,8 +160,9 @@ Program *workload_program(const Workload *workload, const WorkloadCase *which, G
                         "a script's program and its imports must lie in the script's own folder, "
                         "or among the shipped workloads");
     return program_new(sources,
-                       which->program ? sources_load(sources, which->program, error)
-                                      : add_generated(workload, which, sources, error),
+                       !workload->script || which->program
+                           ? sources_load(sources, which->program, error)
+                           : add_generated(workload, which, sources, error),
                        error);
 }
 

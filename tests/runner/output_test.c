@@ -115,17 +115,16 @@ Test(output, streams_pipes_and_devices_are_written_in_place) {
     cr_expect(g_str_has_prefix(cli_shell("vmduel report -o -").out, "<!doctype html>"));
 }
 
+static void expect_full_disk(const char *command) {
+    cli_expect_text(cli_expect(1, cli_shell("%s > /dev/full", command)).err,
+                    "cannot write the output: No space left");
+}
+
 Test(output, a_full_disk_is_named_however_early_the_write_failed) {
-    cli_expect(0, cli_shell(BENCH "main.vmc"));
-    static const char *const commands[] = {
-        "vmduel export --full",
-        "vmduel runs",
-        "vmduel explain main.vmc --on tree --analyze",
-        "vmduel --help",
-        "vmduel isa source r32",
-        BENCH "main.vmc",
-    };
-    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
-        cli_expect_text(cli_expect(1, cli_shell("%s > /dev/full", commands[i])).err,
-                        "cannot write the output: No space left");
+    expect_full_disk(BENCH "main.vmc");
+    expect_full_disk("vmduel export --full");
+    expect_full_disk("vmduel runs");
+    expect_full_disk("vmduel explain main.vmc --on tree --analyze");
+    expect_full_disk("vmduel isa source r32");
+    expect_full_disk("vmduel --help");
 }

@@ -5,11 +5,17 @@
 # What is mined is cached under a hash that includes all that decides it.
 MINING_SOURCES := $(sort $(wildcard compiler/*/*.[ch] vms/mine/*.[ch] vms/direct/*.[ch] \
 	workloads/training/* workloads/lib/*.vmc) vms/generate/skeleton/cells.h vms/generate/operation.c)
-OBJECTS += $(BUILD)/objects/fingerprint.o
+# So are modules, with the code that arranges and links them.
+BUILDER_SOURCES := vms/runtime/module.c vms/runtime/module.h vms/runtime/assembly.c \
+	vms/runtime/assembly.h compiler/support/shuffle.c
+FINGERPRINTS = $(BUILD)/objects/source_fingerprint.o $(BUILD)/objects/builder_fingerprint.o
+OBJECTS += $(FINGERPRINTS)
 
-$(BUILD)/objects/fingerprint.o: $(MINING_SOURCES)
+$(BUILD)/objects/source_fingerprint.o: $(MINING_SOURCES)
+$(BUILD)/objects/builder_fingerprint.o: $(BUILDER_SOURCES)
+$(FINGERPRINTS):
 	@mkdir -p $(@D)
-	@echo 'const char source_fingerprint[] = "'"$$(cat $^ | md5sum | cut -c-32)"'";' | \
+	$(call step,HASH,$@) echo 'const char $(basename $(@F))[] = "'"$$(cat $^ | md5sum | cut -c-32)"'";' | \
 		$(CC) $(CFLAGS) -xc -c - -o $@
 
 PREBUILT ?= $(shell sed -n 's/^bench=//p' vms/defaults.ini | tr , ' ') \
@@ -18,11 +24,13 @@ PREBUILT_STAMPS := $(addprefix $(BUILD)/stamps/,$(subst :,+,$(PREBUILT)))
 
 all: $(PREBUILT_STAMPS)
 
-$(BUILD)/stamps/cleared: $(BUILD)/objects/fingerprint.o $(wildcard vms/*.isa vms/generate/*.c vms/generate/*/*.h)
+$(BUILD)/stamps/cleared: $(FINGERPRINTS) $(wildcard vms/*.isa vms/generate/*.c vms/generate/*/*.h \
+		vms/runtime/*.h)
 	@rm -rf $(BUILD)/modules $(@D)
 	@mkdir -p $(BUILD)/modules $(@D)
 	@touch $@
 
 $(PREBUILT_STAMPS): $(BUILD)/stamps/cleared $(BUILD)/vmduel
-	VMDUEL_CACHE=$(BUILD)/modules $(BUILD)/vmduel isa build $(subst +,:,$(@F))
+	$(call step,VM,$(subst +,:,$(@F))) VMDUEL_CACHE=$(BUILD)/modules VMDUEL_CACHE_MIB= \
+		$(BUILD)/vmduel isa build $(subst +,:,$(@F))
 	@touch $@

@@ -1,6 +1,7 @@
 #include "vms/engine.h"
 
 #include "compiler/front/front.h"
+#include "vms/engine_compiler.h"
 #include "vms/engine_name.h"
 #include "vms/interpreter.h"
 #include "vms/jit/auto.h"
@@ -24,6 +25,7 @@ Engine *engine_new(const char *name, const EngineSettings *settings, GError **er
         engine->isa = engine_load_isa(machine, error);
         if (!engine->isa || !interpreter_open(engine, error))
             return NULL;
+        engine_compiler_prefer_prebuilt(engine);
     }
     return g_steal_pointer(&engine);
 }
@@ -58,6 +60,14 @@ Executable *engine_compile(const Engine *engine, const Program *program,
     bool is_ready = program_check_memory(program, options->memory_size, error) &&
                     prepare[engine->kind](executable, options, error);
     return is_ready ? g_steal_pointer(&executable) : NULL;
+}
+
+bool engine_build_layouts(const Engine *engine, const Program *program, uint64_t memory_size,
+                          const GArray *layouts, GError **error) {
+    const unsigned *numbers = &g_array_index(layouts, unsigned, 0);
+    if (engine->kind == ENGINE_NATIVE)
+        return native_build(engine, program, memory_size, numbers, layouts->len, error);
+    return !engine->interpreter || interpreter_build(engine, numbers, layouts->len, error);
 }
 
 void executable_free(Executable *executable) {

@@ -10,8 +10,8 @@
 
 typedef enum { ENGINE_BYTECODE, ENGINE_TREE, ENGINE_NATIVE, ENGINE_JIT, ENGINE_AUTO } EngineKind;
 
-// The code layouts that each VM can be built in.
-enum { ENGINE_LAYOUTS = 4 };
+// The most code layouts that an engine has.
+enum { ENGINE_LAYOUTS = 48 };
 
 // A program to mine fusions on.
 typedef struct {
@@ -25,6 +25,7 @@ typedef struct {
     GArray *training; // of TrainingProgram; NULL for the shipped set
     double jit_above_cost, jit_inline_above_cost, jit_optimize_above_cost;
     bool perf_map;
+    CompilerIdentity compiler; // unless it is empty, an engine may have no other
 } EngineSettings;
 
 EngineSettings engine_default_settings(void);
@@ -36,6 +37,7 @@ typedef struct {
     bool fuse, guard;
     OptLevel level;
     const HostCompiler *compiler;    // NULL if it needs none
+    bool names_compiler;             // with cc=
     Isa *isa;                        // bytecode only; with its mined rows if `fuse`
     struct Interpreter *interpreter; // what has been derived from the ISA and loaded for it
     EngineSettings settings;
@@ -53,7 +55,7 @@ char *engine_flags(const Engine *engine);
 typedef struct {
     uint64_t memory_size;
     int64_t input_size; // -1 if it is unknown
-    unsigned layout;    // below ENGINE_LAYOUTS
+    unsigned layout;    // below layouts_count()
 } CompileOptions;
 
 typedef struct Executable Executable;
@@ -75,6 +77,10 @@ Executable *engine_compile(const Engine *engine, const Program *program,
                            const CompileOptions *options, GError **error);
 void executable_free(Executable *executable);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Executable, executable_free)
+
+// Builds, on all cores, what engine_compile() would need the C compiler for in these layouts.
+bool engine_build_layouts(const Engine *engine, const Program *program, uint64_t memory_size,
+                          const GArray *layouts, GError **error);
 
 // The sandbox has the compiled memory size and the engine's `guard`. Reset it before each run,
 // outside any timing.

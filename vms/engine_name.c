@@ -5,6 +5,7 @@
 #include "compiler/support/strv.h"
 #include "compiler/support/suggest.h"
 #include "vms/defaults.h"
+#include "vms/engine_compiler.h"
 
 #include <string.h>
 
@@ -155,8 +156,7 @@ char *engine_read_name(Engine *engine, GError **error) {
             return NULL;
     if (kinds[engine->kind].parts & 1U << PART_COMPILER) {
         const char *compiler = given[PART_COMPILER] ? strchr(given[PART_COMPILER], '=') + 1 : NULL;
-        engine->compiler = host_compiler_find(compiler, error);
-        if (!engine->compiler || !vm_check_compiler(engine->compiler, engine->dispatch, error))
+        if (!engine_compiler_find(engine, compiler, error))
             return NULL;
     }
     return engine->kind == ENGINE_BYTECODE ? g_steal_pointer(&parts.machine)

@@ -2,6 +2,7 @@
 
 #include "compiler/back/backend.h"
 #include "vms/direct/direct.h"
+#include "vms/layouts.h"
 #include "vms/mine/mine.h"
 
 static bool add_mined_rows(Engine *engine, GError **error) {
@@ -9,21 +10,21 @@ static bool add_mined_rows(Engine *engine, GError **error) {
     Isa *fused = rows ? isa_add_mined(engine->isa, g_bytes_get_data(rows, NULL), error) : NULL;
     if (!fused)
         return false;
-    target_free(engine->interpreter->target);
     isa_free(engine->isa);
     engine->isa = fused;
-    engine->interpreter->target = target_new(fused, error);
-    if (engine->interpreter->target)
-        target_expect_mining(engine->interpreter->target);
-    return engine->interpreter->target != NULL;
+    return true;
 }
 
 bool interpreter_open(Engine *engine, GError **error) {
     Interpreter *interpreter = engine->interpreter = g_new0(Interpreter, 1);
-    interpreter->target = target_new(engine->isa, error);
-    if (!interpreter->target ||
-        (engine->fuse && mine_has_room(engine->isa) && !add_mined_rows(engine, error)))
+    bool mines = engine->fuse && mine_has_room(engine->isa);
+    if (mines && !add_mined_rows(engine, error))
         return false;
+    interpreter->target = target_new(engine->isa, error);
+    if (!interpreter->target)
+        return false;
+    if (mines)
+        target_expect_mining(interpreter->target);
     return engine->dispatch != DISPATCH_DIRECT || (interpreter->direct = direct_new(engine, error));
 }
 
@@ -93,12 +94,33 @@ bool bytecode_prepare(Executable *executable, const CompileOptions *options, GEr
     return prepared->call.vm != NULL;
 }
 
+bool interpreter_build(const Engine *engine, const unsigned *layouts, unsigned count,
+                       GError **error) {
+    VmKind kind = kind_of(engine, 0);
+    g_auto(GStrv) paths = engine->dispatch == DISPATCH_DIRECT
+                              ? direct_build(engine, layouts, count, error)
+                              : vm_build(&kind, layouts, count, error);
+    return paths != NULL;
+}
+
+bool interpreter_build_first(const Engine *engine, unsigned count, GError **error) {
+    unsigned layouts[ENGINE_LAYOUTS] = {0};
+    for (unsigned i = 0; i < count; i++)
+        layouts[i] = i;
+    VmKind probe = {.isa = engine->isa, .compiler = engine->compiler, .probe = true};
+    g_auto(GStrv) path = vm_build(&probe, layouts, 1, error);
+    return path && interpreter_build(engine, layouts, count, error);
+}
+
+// The engine may have opened with an older compiler's VM, which this is the way to renew.
 bool interpreter_build_all(const Engine *engine, GError **error) {
-    for (unsigned layout = 0; layout < ENGINE_LAYOUTS; layout++)
-        if (engine->dispatch == DISPATCH_DIRECT ? !direct_module(engine, layout, error)
-                                                : !timing_vm(engine, layout, error))
+    Engine current = *engine;
+    if (!engine->names_compiler) {
+        current.compiler = host_compiler_find(NULL, error);
+        if (!current.compiler || !host_compiler_record(current.compiler, error))
             return false;
-    return interpreter_probe(engine, error) != NULL;
+    }
+    return interpreter_build_first(&current, layouts_count(engine), error);
 }
 
 char *interpreter_source(const Engine *engine) {

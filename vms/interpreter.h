@@ -20,7 +20,14 @@ bool bytecode_prepare(Executable *executable, const CompileOptions *options, GEr
 // The instrumented switch VM, which any style's counts come from.
 VmEntry *interpreter_probe(const Engine *engine, GError **error);
 
-// Builds whatever the engine could need, so that no later command has to.
+// Builds these layouts of its VM, unless they are cached, and loads none.
+bool interpreter_build(const Engine *engine, const unsigned *layouts, unsigned count,
+                       GError **error);
+
+// The same for the layouts below `count`, and for the instrumented VM.
+bool interpreter_build_first(const Engine *engine, unsigned count, GError **error);
+
+// Builds whatever the engine could need, so that no later command needs a C compiler for it.
 bool interpreter_build_all(const Engine *engine, GError **error);
 
 // The C of the engine's VM. The caller frees it.

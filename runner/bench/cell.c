@@ -22,7 +22,7 @@ Job cell_job(const Cell *cell, Pass pass) {
                    .executions = field_integer(cell->row, "executions"),
                    .repeats = field_integer(cell->row, "repeats")},
         .engine = cell->engine->engine->name,
-        .settings = plan->settings,
+        .settings = &cell->engine->engine->settings,
         .subject = cell->which->subject,
     };
     const char *output = field_text(cell->row, "output_hash");

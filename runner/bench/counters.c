@@ -1,5 +1,6 @@
 #include "runner/bench/counters.h"
 
+#include "runner/bench/layouts.h"
 #include "runner/cli/terminal.h"
 #include "runner/host/facts.h"
 #include "runner/measure/events.h"
@@ -113,7 +114,7 @@ static bool run_pass(const Cell *cell, const json_t *pass, Progress *progress, G
     g_autoptr(json_t) samples = json_array();
     for (unsigned round = 0; round < counted_rounds(cell); round++) {
         Job job = cell_job(cell, PASS_TIME);
-        job.orders.layout = round;
+        job.orders.layout = cell_layout(cell, round);
         progress_show(progress, cell->which->label);
         g_autoptr(Reply) reply = launch_job(&job, field_text(pass, "events"), error);
         progress_advance(progress, field_number(cell->row, "trial_ns"));

@@ -8,6 +8,7 @@
 #include "runner/cli/progress.h"
 #include "runner/store/cell_identity.h"
 #include "vms/defaults.h"
+#include "vms/engine_compiler.h"
 #include "vms/engine_label.h"
 
 #include <string.h>
@@ -85,15 +86,17 @@ static bool load_engines(Matrix *matrix, const Plan *plan, GError **error) {
     g_auto(GStrv) names = engine_labels((const char *const *)plan->engines, error);
     if (!names)
         return false;
+    g_autoptr(GPtrArray) engines = g_ptr_array_new();
     for (size_t i = 0; names[i]; i++) {
         Engine *engine = engine_new(plan->engines[i], plan->settings, error);
         if (!engine)
             return false;
         add_engine(matrix, engine, g_strdup(names[i]), false);
+        g_ptr_array_add(engines, engine);
     }
     const BenchEngine *first = matrix->engines->pdata[0];
     add_engine(matrix, first->engine, g_strconcat(first->name, " (control)", NULL), true);
-    return true;
+    return engine_compiler_share(engines, error);
 }
 
 static void free_case(BenchCase *which) {

@@ -1,7 +1,8 @@
 // The timed passes. A round is one trial of every engine on one case, and is committed whole, so
 // that the trials that the statistics pair always ran together.
-#include "runner/bench/cell.h"
+#include "compiler/support/shuffle.h"
 #include "runner/bench/counters.h"
+#include "runner/bench/layouts.h"
 #include "runner/measure/launch.h"
 #include "runner/results/statistics.h"
 
@@ -23,19 +24,6 @@ static double trial_cost(const Cell *cell) {
                               : 0;
 }
 
-// The order depends only on the seed, the case and the round, so a resumed run keeps to it.
-static unsigned *shuffle_engines(const Bench *bench, const BenchCase *which, unsigned round) {
-    const guint32 seeds[] = {bench->plan->seed, which->id, round};
-    g_autoptr(GRand) random = g_rand_new_with_seed_array(seeds, G_N_ELEMENTS(seeds));
-    unsigned *order = g_new0(unsigned, bench->matrix->engines->len);
-    for (unsigned i = 0; i < bench->matrix->engines->len; i++) {
-        unsigned other = g_rand_int_range(random, 0, (gint32)i + 1);
-        order[i] = order[other];
-        order[other] = i;
-    }
-    return order;
-}
-
 static bool run_trial(Schedule *schedule, const Cell *cell, unsigned round, json_t *trials,
                       GError **error) {
     progress_show(schedule->progress, cell->which->label);
@@ -43,7 +31,7 @@ static bool run_trial(Schedule *schedule, const Cell *cell, unsigned round, json
         g_usleep((gulong)(schedule->bench->plan->pause * G_USEC_PER_SEC));
     schedule->has_timed = true;
     Job job = cell_job(cell, PASS_TIME);
-    job.orders.layout = round % ENGINE_LAYOUTS;
+    job.orders.layout = cell_layout(cell, round);
     g_autoptr(Reply) reply = launch_job(&job, NULL, error);
     progress_advance(schedule->progress, trial_cost(cell));
     if (!reply || !cell_accept(cell, reply, schedule->progress))
@@ -59,7 +47,9 @@ static bool run_trial(Schedule *schedule, const Cell *cell, unsigned round, json
 
 static bool run_round(Schedule *schedule, BenchCase *which, unsigned round, GError **error) {
     const Bench *bench = schedule->bench;
-    g_autofree unsigned *order = shuffle_engines(bench, which, round);
+    // The order depends only on the seed, the case and the round, so a resumed run keeps to it.
+    g_autofree unsigned *order =
+        SHUFFLE_ORDER(bench->matrix->engines->len, bench->plan->seed, which->id, round);
     g_autoptr(json_t) trials = json_array();
     g_autoptr(json_t) failed = json_array();
     for (unsigned place = 0; place < bench->matrix->engines->len; place++) {
@@ -137,7 +127,7 @@ bool bench_time(const Bench *bench, GError **error) {
         done[i] = rounds_done(bench, cases->pdata[i]);
         cost += case_cost(bench, cases->pdata[i], done[i]);
     }
-    if (!store_end(bench->store, error))
+    if (!store_end(bench->store, error) || !bench_build_layouts(bench, error))
         return false;
 
     g_autoptr(Progress) progress = progress_new("timing", cost);

@@ -9,8 +9,7 @@
 
 #include <sched.h>
 
-// Multiples of the number of layouts, so that each has the same share.
-enum { DEFAULT_TRIALS = 3 * ENGINE_LAYOUTS, QUICK_TRIALS = ENGINE_LAYOUTS };
+enum { DEFAULT_TRIALS = 12, QUICK_TRIALS = 4 };
 enum { MOST_TRIALS = 10000, MOST_SHARDS = 10000, DAY_SECONDS = 86400 };
 
 BenchOptions bench_given;
@@ -37,7 +36,7 @@ const GOptionEntry bench_options[] = {
     TEXT_OPTION("events", events, "perf events to count, beside the default ones", "A,B,..."),
 
     TEXT_OPTION("cpu", cpu, "The CPU to pin to (default: an idle performance core)", "N"),
-    TEXT_OPTION("seed", seed, "The seed that shuffles the rounds (default: random)", "N"),
+    TEXT_OPTION("seed", seed, "The seed of the layouts and the order (default: random)", "N"),
     TEXT_OPTION("shard", shard, "Take only part I of N, from 1; 'vmduel merge' joins them", "I/N"),
     TEXT_OPTION("note", note, "A note to store with the run", "TEXT"),
     TEXT_OPTION("html", html, "Write the report too", "FILE"),

@@ -6,7 +6,7 @@
 #include "runner/measure/subject.h"
 
 typedef enum {
-    PASS_CHECK, // build every layout and run: "time_ns", "reset_ns", "compile_ns", and the output
+    PASS_CHECK, // run: "time_ns", "reset_ns", "compile_ns", and the output
     PASS_COUNT, // run the instrumented VM: the counts as columns of `cells`, and the listing
     PASS_TIME,  // one trial: "compile_ns", "off_cpu", and "executions", an array of times
 } Pass;

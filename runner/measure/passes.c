@@ -185,25 +185,9 @@ static Executable *compile(const Engine *engine, const Program *program, const S
     return engine_compile(engine, program, &options, error);
 }
 
-// Leaves every layout in the cache, so that no trial has to call the C compiler. A VM is the same
-// for all programs, so the smallest will do.
-static bool build_layouts(const Engine *engine, const Subject *subject, GError **error) {
-    static const char empty_text[] = "fn main() {}";
-    g_autoptr(Program) empty = program_parse("empty.vmc", empty_text, strlen(empty_text), error);
-    const Program *program = engine->kind == ENGINE_BYTECODE ? empty : subject->program;
-    for (unsigned layout = 1; layout < ENGINE_LAYOUTS && engine->compiler; layout++) {
-        g_autoptr(Executable) executable = compile(engine, program, subject, layout, error);
-        if (!executable)
-            return false;
-    }
-    return true;
-}
-
 static Reply *perform_on(const Engine *engine, const Job *job, GError **error) {
     const Subject *subject = job->subject;
     Pass pass = job->orders.pass;
-    if (pass == PASS_CHECK && !build_layouts(engine, subject, error))
-        return NULL;
     g_autoptr(Executable) executable =
         compile(engine, subject->program, subject, job->orders.layout, error);
     SandboxOptions options = {subject->memory_size, engine->guard, subject->input,

@@ -8,15 +8,14 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <glib/gstdio.h>
 #include <inttypes.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
-
-typedef enum { FILE_SOURCE, FILE_MODULE, FILE_INPUT, FILE_OUTPUT, FILE_COUNT } WorkFile;
+#include <unistd.h>
 
 struct WasmProgram {
-    char *folder, *paths[FILE_COUNT];
+    Scratch *scratch;
+    char *source, *module, *input, *output; // paths in it
     GBytes *expected;
     unsigned executions;
 };
@@ -32,8 +31,8 @@ static bool write_files(const WasmProgram *program, const Subject *subject, GErr
     g_string_append_len(given, (const char *)subject->program->image,
                         (gssize)subject->program->image_size);
     g_string_append_len(given, input, (gssize)input_size);
-    return g_file_set_contents(program->paths[FILE_SOURCE], source, -1, error) &&
-           g_file_set_contents(program->paths[FILE_INPUT], given->str, (gssize)given->len, error);
+    return g_file_set_contents(program->source, source, -1, error) &&
+           g_file_set_contents(program->input, given->str, (gssize)given->len, error);
 }
 
 static void add_number(GStrvBuilder *arguments, const char *option, uint64_t number) {
@@ -50,40 +49,43 @@ static bool compile(const WasmProgram *program, const Subject *subject, GError *
     g_autofree char *root = paths_data("");
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     STRV_BUILDER_ADD(builder, "--target=wasm32", "-O2", "-mbulk-memory", "-nostdlib",
-                     "-fno-delete-null-pointer-checks", "-iquote", root,
-                     program->paths[FILE_SOURCE], "-o", program->paths[FILE_MODULE]);
+                     "-fno-delete-null-pointer-checks", "-iquote", root, program->source, "-o",
+                     program->module);
     add_number(builder, "-Wl,--global-base", (subject->memory_size + 1024) & ~(uint64_t)15);
     add_number(builder, "-DIMAGE_SIZE", subject->program->image_size);
     add_number(builder, "-DINPUT_SIZE", g_bytes_get_size(subject->input));
     add_number(builder, "-DOUTPUT_SIZE", g_bytes_get_size(program->expected));
     add_number(builder, "-DEXECUTIONS", program->executions);
     g_auto(GStrv) arguments = g_strv_builder_end(builder);
-    g_autofree char *output = host_compiler_run(compiler, (const char *const *)arguments, error);
+    g_autofree char *output =
+        host_compiler_run(compiler, program->scratch, (const char *const *)arguments, error);
     return output != NULL;
 }
 
 WasmProgram *wasm_build(const Subject *subject, GBytes *expected, unsigned executions,
                         GError **error) {
-    static const char *const names[] = {"program.c", "program.wasm", "input", "output"};
-    char *folder = g_dir_make_tmp("vmduel-peers-XXXXXX", error);
-    if (!folder)
+    Scratch *scratch = scratch_new(g_get_tmp_dir(), error);
+    if (!scratch)
         return NULL;
-    g_autoptr(WasmProgram) program = g_new0(WasmProgram, 1);
-    *program = (WasmProgram){folder, {NULL}, g_bytes_ref(expected), executions};
-    for (WorkFile file = 0; file < FILE_COUNT; file++)
-        program->paths[file] = g_build_filename(folder, names[file], NULL);
+    g_autoptr(WasmProgram) program = g_new(WasmProgram, 1);
+    *program = (WasmProgram){.scratch = scratch,
+                             .source = scratch_path(scratch, "program.c"),
+                             .module = scratch_path(scratch, "program.wasm"),
+                             .input = scratch_path(scratch, "input"),
+                             .output = scratch_path(scratch, "output"),
+                             .expected = g_bytes_ref(expected),
+                             .executions = executions};
     if (!write_files(program, subject, error) || !compile(program, subject, error))
         return NULL;
     return g_steal_pointer(&program);
 }
 
 void wasm_free(WasmProgram *program) {
-    for (WorkFile file = 0; file < FILE_COUNT; file++) {
-        g_remove(program->paths[file]);
-        g_free(program->paths[file]);
-    }
-    g_rmdir(program->folder);
-    g_free(program->folder);
+    scratch_free(program->scratch);
+    g_free(program->source);
+    g_free(program->module);
+    g_free(program->input);
+    g_free(program->output);
     g_bytes_unref(program->expected);
     g_free(program);
 }
@@ -99,16 +101,17 @@ static void allow_deep_stack(G_GNUC_UNUSED void *context) {
 static bool run_peer(const WasmProgram *program, const char *const *command, GError **error) {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     strv_builder_add_all(builder, (const char **)command);
-    g_strv_builder_add(builder, program->paths[FILE_MODULE]);
+    g_strv_builder_add(builder, program->module);
     g_auto(GStrv) arguments = g_strv_builder_end(builder);
-    int input = open(program->paths[FILE_INPUT], O_RDONLY | O_CLOEXEC);
-    int output = open(program->paths[FILE_OUTPUT], O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+    int input = open(program->input, O_RDONLY | O_CLOEXEC);
+    int output = open(program->output, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+    g_autofree char *folder = scratch_path(program->scratch, "");
     GPid peer = 0;
     bool started =
         input >= 0 && output >= 0
-            ? g_spawn_async_with_fds(program->folder, arguments, NULL, G_SPAWN_DO_NOT_REAP_CHILD,
+            ? g_spawn_async_with_fds(folder, arguments, NULL, G_SPAWN_DO_NOT_REAP_CHILD,
                                      allow_deep_stack, NULL, &peer, input, output, -1, error)
-            : FAIL(error, "cannot use %s: %s", program->folder, g_strerror(errno));
+            : FAIL(error, "cannot use %s: %s", folder, g_strerror(errno));
     if (input >= 0)
         close(input);
     if (output >= 0)
@@ -124,7 +127,7 @@ bool wasm_time(const WasmProgram *program, const char *const *command, double *n
     g_autofree char *report = NULL;
     size_t size;
     if (!run_peer(program, command, error) ||
-        !g_file_get_contents(program->paths[FILE_OUTPUT], &report, &size, error))
+        !g_file_get_contents(program->output, &report, &size, error))
         return false;
     size_t times_size = MIN(program->executions * sizeof(uint64_t), size);
     g_autoptr(GBytes) output = g_bytes_new_static(report + times_size, size - times_size);

@@ -93,7 +93,6 @@ static char *order_of_trials(const char *run) {
     g_autoptr(json_t) places = json_array();
     FOR_EACH (result, cli_at(cli_export(run), "results")) {
         FOR_EACH (trial, cli_at(result, "samples")) {
-            cr_expect_eq(field_integer(trial, "layout"), field_integer(trial, "round") % 4);
             cr_expect_eq(json_array_size(cli_at(trial, "executions")), 2);
             json_array_append(places, cli_at(trial, "place"));
         }

@@ -1,40 +1,14 @@
-#include "vms/runtime/cache.h"
 #include "vms/runtime/module.h"
 
-#include <criterion/criterion.h>
-#include <glib/gstdio.h>
+#include "tests/runtime/cache_folder.h"
+#include "tests/support/must.h"
+
 #include <sched.h>
 #include <signal.h>
-#include <stdint.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-static char *folder;
-
-static void make_cache(void) {
-    folder = g_dir_make_tmp("vmduel 'a' \"cache\" $HOME XXXXXX", NULL);
-    g_setenv("VMDUEL_CACHE", folder, true);
-}
-
-static void remove_cache(void) {
-    g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
-    for (const char *name; (name = g_dir_read_name(entries));) {
-        g_autofree char *path = g_build_filename(folder, name, NULL);
-        g_remove(path);
-    }
-    g_rmdir(folder);
-    g_free(folder);
-}
-
-TestSuite(module, .init = make_cache, .fini = remove_cache);
-
-static unsigned count_entries(const char *pattern) {
-    unsigned count = 0;
-    g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
-    for (const char *name; (name = g_dir_read_name(entries));)
-        count += g_pattern_match_simple(pattern, name);
-    return count;
-}
+TestSuite(module, .init = cache_folder_make, .fini = cache_folder_remove);
 
 static ModuleRecipe sample_recipe(void) {
     static const char *const sources[] = {
@@ -51,17 +25,21 @@ static ModuleRecipe sample_recipe(void) {
                           .headers = headers};
 }
 
+typedef uint32_t Answer(void);
+
+static Answer *load(const ModuleRecipe *recipe, unsigned layout) {
+    g_auto(GStrv) path = MUST(module_build, recipe, &layout, 1);
+    return (Answer *)MUST(module_open, *path, "answer", NULL);
+}
+
 static uint32_t answer(const ModuleRecipe *recipe) {
-    g_autoptr(GError) error = NULL;
-    uint32_t (*function)(void) = module_load(recipe, "answer", &error);
-    cr_assert_not_null(function, "%s", error ? error->message : "");
-    return function();
+    return load(recipe, 0)();
 }
 
 Test(module, is_built_once_and_keeps_its_sources) {
     ModuleRecipe recipe = sample_recipe();
     cr_expect_eq(answer(&recipe), 42);
-    cr_expect_eq(count_entries("___it_s-*.c"), 2);
+    cr_expect_eq(cache_folder_count("___it_s-*.c"), 2);
 
     HostCompiler gone = *recipe.compiler;
     gone.path = "/nonexistent/cc";
@@ -78,12 +56,25 @@ Test(module, other_flags_make_another_module) {
 
 Test(module, a_layout_moves_the_code_without_compiling_it) {
     ModuleRecipe recipe = sample_recipe();
-    uintptr_t first = (uintptr_t)module_load(&recipe, "answer", NULL);
-    recipe.layout = 1;
-    uintptr_t second = (uintptr_t)module_load(&recipe, "answer", NULL);
+    Answer *first = load(&recipe, 0), *second = load(&recipe, 1);
+    cr_expect_eq(second(), 42);
+    cr_expect_neq((uintptr_t)first % 4096, (uintptr_t)second % 4096);
+    cr_expect_eq(cache_folder_count("___it_s-*.o"), 2);
+}
+
+Test(module, a_lost_build_time_is_measured_on_a_real_build) {
+    ModuleRecipe recipe = sample_recipe();
     cr_expect_eq(answer(&recipe), 42);
-    cr_expect_neq(first % 4096, second % 4096);
-    cr_expect_eq(count_entries("___it_s-*.o"), 2);
+    HostCompiler failing = *recipe.compiler;
+    failing.path = "/bin/false";
+    ModuleRecipe cached_only = recipe;
+    cached_only.compiler = &failing;
+
+    uint64_t measured = 0, recalled = 0;
+    cr_expect(!module_build_time(&cached_only, &measured, NULL));
+    MUST(module_build_time, &recipe, &measured);
+    MUST(module_build_time, &cached_only, &recalled);
+    cr_expect(measured > 0 && recalled == measured);
 }
 
 Test(module, a_pinned_caller_stays_pinned) {
@@ -101,16 +92,16 @@ Test(module, a_compile_error_is_reported_and_leaves_no_module) {
     ModuleRecipe recipe = sample_recipe();
     recipe.sources = (const char *[]){"#error out of cheese\n", NULL};
     g_autoptr(GError) error = NULL;
-    cr_assert_null(module_build(&recipe, &error));
+    cr_assert_null(module_build(&recipe, &(unsigned){0}, 1, &error));
     cr_expect(strstr(error->message, "out of cheese"));
-    cr_expect_eq(count_entries("*.so") + count_entries("*.partial"), 0);
+    cr_expect_eq(cache_folder_count("*.so") + cache_folder_count("*.partial"), 0);
 }
 
 static pid_t build_in_child(const ModuleRecipe *recipe) {
     pid_t child = fork();
     if (child == 0) {
         setpgid(0, 0);
-        _exit(module_load(recipe, "answer", NULL) ? 0 : 1);
+        _exit(module_build(recipe, &(unsigned){0}, 1, NULL) ? 0 : 1);
     }
     setpgid(child, child);
     return child;
@@ -124,7 +115,7 @@ Test(module, commands_build_side_by_side) {
         waitpid(children[i], &status, 0);
         cr_expect_eq(status, 0);
     }
-    cr_expect_eq(count_entries("*.so"), 1);
+    cr_expect_eq(cache_folder_count("*.so"), 1);
 }
 
 Test(module, a_killed_build_leaves_no_bad_entry) {
@@ -150,11 +141,4 @@ Test(module, compilers_are_told_apart) {
     cr_assert_null(host_compiler_find("no-such-cc", &error));
     cr_expect(strstr(error->message, "'no-such-cc' is not installed"));
     cr_expect_null(host_compiler_find("true", NULL));
-}
-
-Test(module, an_unusable_cache_names_its_remedy) {
-    g_setenv("VMDUEL_CACHE", "/dev/null/cache", true);
-    g_autoptr(GError) error = NULL;
-    cr_assert_null(cache_store("entry", "", 0, &error));
-    cr_expect(strstr(error->message, "VMDUEL_CACHE"));
 }

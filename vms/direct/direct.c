@@ -30,23 +30,29 @@ static char *write_chunk(unsigned chunk, const void *context) {
 }
 
 // The C runs to megabytes, so the module is looked for by what the C is made from.
-const DirectModule *direct_module(const Engine *engine, unsigned layout, GError **error) {
-    DirectVm *vm = engine->interpreter->direct;
-    DirectModule *module = &vm->modules[layout];
-    if (module->run)
-        return module;
-    g_autofree char *shapes = g_compute_checksum_for_bytes(G_CHECKSUM_MD5, vm->shapes);
+GStrv direct_build(const Engine *engine, const unsigned *layouts, unsigned count, GError **error) {
+    const DirectVm *vm = engine->interpreter->direct;
+    size_t size = g_bytes_get_size(vm->shapes) / sizeof(Pattern) * sizeof(Pattern);
+    g_autofree char *shapes =
+        g_compute_checksum_for_data(G_CHECKSUM_MD5, g_bytes_get_data(vm->shapes, NULL), size);
     g_auto(GStrv) seeds = g_new0(char *, CELL_CHUNKS + 1);
     for (unsigned i = 0; i < CELL_CHUNKS; i++)
         seeds[i] = g_strdup_printf("%s %s %d %u", source_fingerprint, shapes, engine->guard, i);
-    VmKind kind = {engine->isa, engine->compiler, DISPATCH_DIRECT, engine->guard, false, layout};
-    g_autofree char *path = vm_build(&kind,
-                                     (ModuleRecipe){.sources = (const char *const *)seeds,
-                                                    .write_source = write_chunk,
-                                                    .context = engine},
-                                     error);
-    module->table = path ? module_open(path, CELL_TABLE_NAME, NULL, error) : NULL;
-    module->run = module->table ? (VmEntry *)module_open(path, VM_ENTRY_NAME, NULL, error) : NULL;
+    VmKind kind = {engine->isa, engine->compiler, DISPATCH_DIRECT, engine->guard, false, 0};
+    ModuleRecipe recipe = {.sources = (const char *const *)seeds,
+                           .arrangement = ARRANGE_SOURCES,
+                           .write_source = write_chunk,
+                           .context = engine};
+    return vm_build_from(&kind, recipe, layouts, count, error);
+}
+
+const DirectModule *direct_module(const Engine *engine, unsigned layout, GError **error) {
+    DirectModule *module = &engine->interpreter->direct->modules[layout];
+    if (module->run)
+        return module;
+    g_auto(GStrv) path = direct_build(engine, &layout, 1, error);
+    module->table = path ? module_open(*path, CELL_TABLE_NAME, NULL, error) : NULL;
+    module->run = module->table ? (VmEntry *)module_open(*path, VM_ENTRY_NAME, NULL, error) : NULL;
     return module->run ? module : NULL;
 }
 

@@ -18,7 +18,10 @@ typedef struct DirectVm {
 DirectVm *direct_new(const Engine *engine, GError **error);
 void direct_free(DirectVm *vm);
 
-// Builds it if need be, and loads it.
+// Gives the paths of these layouts, as module_build() does.
+GStrv direct_build(const Engine *engine, const unsigned *layouts, unsigned count, GError **error);
+
+// Builds one if need be, and loads it.
 const DirectModule *direct_module(const Engine *engine, unsigned layout, GError **error);
 
 // All its C, for the caller to free.

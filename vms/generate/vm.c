@@ -23,7 +23,8 @@ static const char *const clang_flags[DISPATCH_COUNT][10] = {
     [DISPATCH_TAIL] = {"-mllvm", "-enable-tail-merge=false", "-mllvm",
                        "-simplifycfg-sink-common=false"},
     [DISPATCH_DIRECT] = {"-mllvm", "-enable-tail-merge=false", "-mllvm",
-                         "-simplifycfg-sink-common=false", "-g0"},
+                         "-simplifycfg-sink-common=false", "-g0",
+                         "-fno-asynchronous-unwind-tables"},
 };
 static const char *const gcc_flags[] = {"-fno-gcse", "-fno-crossjumping", "-fno-tree-tail-merge",
                                         NULL};
@@ -45,18 +46,12 @@ GStrv vm_flags(const HostCompiler *compiler, Dispatch dispatch) {
     // The options that size tail duplication came with preserve_none, in clang 19, as did the need.
     else if (dispatch != DISPATCH_GOTO || compiler->has_preserve_none)
         strv_builder_add_all(flags, (const char **)clang_flags[dispatch]);
+#ifdef __aarch64__
+    // A compressed table holds only the distances that the compiler's own order of handlers has.
+    if (compiler->is_clang)
+        STRV_BUILDER_ADD(flags, "-mllvm", "-aarch64-enable-compress-jump-tables=false");
+#endif
     return g_strv_builder_end(flags);
-}
-
-unsigned *vm_layout_order(unsigned count, unsigned layout) {
-    unsigned *order = g_new0(unsigned, count);
-    g_autoptr(GRand) random = g_rand_new_with_seed(layout);
-    for (unsigned i = 0; i < count; i++) {
-        unsigned other = layout ? (unsigned)g_rand_int_range(random, 0, (gint32)i + 1) : i;
-        order[i] = order[other];
-        order[other] = i;
-    }
-    return order;
 }
 
 static void print_listed_row(GString *out, const Row *row) {
@@ -85,9 +80,8 @@ char *vm_source(const VmKind *kind) {
     for (unsigned i = 0; i < isa->row_count; i++)
         print_listed_row(out, isa->rows[i]);
     g_string_append(out, "\n\nVM_BEGIN\n");
-    g_autofree unsigned *order = vm_layout_order(isa->row_count, kind->layout);
     for (unsigned i = 0; i < isa->row_count; i++) {
-        const Row *row = isa->rows[order[i]];
+        const Row *row = isa->rows[i];
         g_string_append_printf(out, "\n// %s.\n", row->effect_text);
         print_heading(out, row, kind->dispatch);
         g_string_append(out, "{\n");
@@ -98,7 +92,8 @@ char *vm_source(const VmKind *kind) {
     return g_string_free(out, false);
 }
 
-char *vm_build(const VmKind *kind, ModuleRecipe recipe, GError **error) {
+GStrv vm_build_from(const VmKind *kind, ModuleRecipe recipe, const unsigned *layouts,
+                    unsigned count, GError **error) {
     if (!vm_check_compiler(kind->compiler, kind->dispatch, error))
         return NULL;
     g_auto(GStrv) flags = vm_flags(kind->compiler, kind->dispatch);
@@ -111,15 +106,19 @@ char *vm_build(const VmKind *kind, ModuleRecipe recipe, GError **error) {
     recipe.label = label;
     recipe.flags = (const char *const *)flags;
     recipe.headers = headers;
-    recipe.layout = kind->layout;
-    return module_build(&recipe, error);
+    return module_build(&recipe, layouts, count, error);
+}
+
+GStrv vm_build(const VmKind *kind, const unsigned *layouts, unsigned count, GError **error) {
+    g_autofree char *source = vm_source(kind);
+    ModuleRecipe recipe = {.sources = (const char *[]){source, NULL},
+                           .arrangement = kind->probe ? ARRANGE_NOTHING : ARRANGE_HANDLERS};
+    return vm_build_from(kind, recipe, layouts, count, error);
 }
 
 VmEntry *vm_load(const VmKind *kind, GError **error) {
-    g_autofree char *source = vm_source(kind);
-    g_autofree char *path =
-        vm_build(kind, (ModuleRecipe){.sources = (const char *[]){source, NULL}}, error);
-    return path ? (VmEntry *)module_open(path, VM_ENTRY_NAME, NULL, error) : NULL;
+    g_auto(GStrv) path = vm_build(kind, &kind->layout, 1, error);
+    return path ? (VmEntry *)module_open(*path, VM_ENTRY_NAME, NULL, error) : NULL;
 }
 
 VmEntry *vm_load_probe(const Isa *isa, const HostCompiler *compiler, GError **error) {

@@ -21,7 +21,7 @@ typedef struct {
     Dispatch dispatch;
     bool guard;
     bool probe;      // it notes every dispatch; only with DISPATCH_SWITCH
-    unsigned layout; // 0 keeps the handlers in the description's order
+    unsigned layout; // the one that vm_load() gives
 } VmKind;
 
 // Fails, with the reason, if the compiler cannot build this dispatch style.
@@ -33,11 +33,15 @@ GStrv vm_flags(const HostCompiler *compiler, Dispatch dispatch);
 // For the styles that run the bytecode itself.
 char *vm_source(const VmKind *kind);
 
-// Builds the recipe's sources, which are written on the style's skeleton, and gives the shared
-// object's path. The kind decides the rest of the recipe.
-char *vm_build(const VmKind *kind, ModuleRecipe recipe, GError **error);
+// Builds the recipe's sources, which are written on the style's skeleton, as module_build() does.
+// The kind decides the recipe's compiler, label, flags and headers.
+GStrv vm_build_from(const VmKind *kind, ModuleRecipe recipe, const unsigned *layouts,
+                    unsigned count, GError **error);
 
-// Builds the style's own source if need be, and loads it.
+// The same from the style's own source.
+GStrv vm_build(const VmKind *kind, const unsigned *layouts, unsigned count, GError **error);
+
+// Builds that if need be, and loads it.
 VmEntry *vm_load(const VmKind *kind, GError **error);
 
 // The same for the instrumented VM, which checks memory itself and so suits any sandbox.
@@ -51,6 +55,3 @@ typedef struct {
 
 // Makes a VmCall, in the form that a sandbox runs.
 void vm_call(void *call, Guest *guest);
-
-// 0, 1, ... count - 1 in the layout's order, for the caller to free.
-unsigned *vm_layout_order(unsigned count, unsigned layout);

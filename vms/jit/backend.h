@@ -12,6 +12,7 @@
 typedef struct {
     uint64_t memory_size;
     bool guard, inlining, optimization;
+    unsigned padding; // bytes before the code
 } JitTarget;
 
 // One program on its way through LLVM, and then its machine code.

@@ -122,7 +122,7 @@ bool jit_prepare_with(Executable *executable, const CompileOptions *options, Jit
 
     Compiled compiled = {
         .target = {options->memory_size, engine->guard, jit_options.inlining,
-                   jit_options.optimization},
+                   jit_options.optimization, options->layout * MODULE_UNALIGNED_STEP},
         .report = {.functions = ir->function_count, .options = jit_options},
     };
     compiled.unit = backend->generate(ir, &compiled.target);

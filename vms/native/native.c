@@ -1,10 +1,8 @@
 #include "vms/native/native.h"
 
 #include "vms/native/emit.h"
-#include "vms/runtime/cache.h"
 
 #include <dlfcn.h>
-#include <inttypes.h>
 
 #define PRELUDE "vms/native/prelude.h"
 
@@ -37,17 +35,23 @@ char *native_source(const Engine *engine, const Program *program, const CompileO
     return make_source(engine, program, options, NULL, NULL);
 }
 
-// Finding a module in the cache is not compiling it, so the first build's time is kept beside it.
-static uint64_t first_build_time(const char *module, uint64_t this_time) {
-    g_autofree char *name = g_path_get_basename(module);
-    g_autofree char *entry = g_strconcat(name, ".ns", NULL);
-    g_autofree char *path = cache_find(entry);
-    g_autofree char *text = NULL;
-    if (path && g_file_get_contents(path, &text, NULL, NULL))
-        return g_ascii_strtoull(text, NULL, 10);
-    text = g_strdup_printf("%" PRIu64 "\n", this_time);
-    g_free(cache_store(entry, text, strlen(text), NULL));
-    return this_time;
+// `sources` is the program's C and then NULL.
+static ModuleRecipe recipe_for(const Engine *engine, const char *const *sources) {
+    static const char *const headers[] = {PRELUDE, NULL};
+    return (ModuleRecipe){.compiler = engine->compiler,
+                          .label = "native",
+                          .sources = sources,
+                          .flags = native_flags(engine),
+                          .headers = headers};
+}
+
+bool native_build(const Engine *engine, const Program *program, uint64_t memory_size,
+                  const unsigned *layouts, unsigned count, GError **error) {
+    g_autofree char *source =
+        make_source(engine, program, &(CompileOptions){.memory_size = memory_size}, NULL, error);
+    ModuleRecipe recipe = recipe_for(engine, (const char *[]){source, NULL});
+    g_auto(GStrv) paths = source ? module_build(&recipe, layouts, count, error) : NULL;
+    return paths != NULL;
 }
 
 static void run(void *state, Guest *guest) {
@@ -66,23 +70,16 @@ bool native_prepare(Executable *executable, const CompileOptions *options, GErro
     g_autofree char *source = make_source(engine, executable->program, options, phases, error);
     if (!source)
         return false;
-    ModuleRecipe recipe = {
-        .compiler = engine->compiler,
-        .label = "native",
-        .sources = (const char *[]){source, NULL},
-        .flags = native_flags(engine),
-        .headers = (const char *[]){PRELUDE, NULL},
-    };
-    g_autofree char *path = module_build(&recipe, error);
-    if (!path)
+    // Finding a module in the cache is not compiling it, so the time is that of a real build.
+    ModuleRecipe recipe = recipe_for(engine, (const char *[]){source, NULL});
+    uint64_t nanoseconds = 0;
+    if (!module_build_time(&recipe, &nanoseconds, error))
         return false;
-    phases_add(phases, "host compiler",
-               first_build_time(path, clock_nanoseconds() - phases->last_mark));
+    phases_add(phases, "host compiler", nanoseconds);
 
-    recipe.layout = options->layout;
-    g_autofree char *laid_out = module_build(&recipe, error);
+    g_auto(GStrv) path = module_build(&recipe, &options->layout, 1, error);
     Native native = {0};
-    native.entry = laid_out ? module_open(laid_out, "native_entry", &native.library, error) : NULL;
+    native.entry = path ? module_open(*path, "native_entry", &native.library, error) : NULL;
     if (!native.entry)
         return false;
     executable->state = g_memdup2(&native, sizeof native);

@@ -6,38 +6,60 @@
 
 #include <stdint.h>
 #include <sys/stat.h>
+#include <sys/utsname.h>
 
 // The releases that are looked for under a versioned name. The first has preserve_none.
-enum { OLDEST_CLANG = 19, NEWEST_CLANG = 30, LONGEST_MESSAGE = 4000 };
+enum { OLDEST_CLANG = 19, NEWEST_CLANG = 30 };
 
-typedef struct {
-    HostCompiler compiler;
-    int clang_major;
-} Probed;
+#define GROUP "compiler"
 
-char *host_compiler_run(const HostCompiler *compiler, const char *const *arguments,
-                        GError **error) {
+bool host_compiler_check_installed(const HostCompiler *compiler, GError **error) {
+    return compiler->path ||
+           FAIL(error,
+                "this needs code that was not built in advance, and the C compiler that built the "
+                "rest is no longer installed, or not on PATH: %s (%s)",
+                compiler->name, compiler->version);
+}
+
+char *host_compiler_run(const HostCompiler *compiler, const Scratch *scratch,
+                        const char *const *arguments, GError **error) {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_add(builder, compiler->path);
-    strv_builder_add_all(builder, (const char **)arguments);
+    strv_builder_add_all(builder, arguments);
     g_auto(GStrv) command = g_strv_builder_end(builder);
-    g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "LC_ALL", "C", true);
-    g_autofree char *output = NULL;
-    g_autofree char *messages = NULL;
-    g_autoptr(GError) cause = NULL;
-    int status;
-    if (g_spawn_sync(NULL, command, environment, G_SPAWN_DEFAULT, NULL, NULL, &output, &messages,
-                     &status, &cause) &&
-        g_spawn_check_exit_status(status, &cause))
-        return g_steal_pointer(&output);
-    (void)FAIL(error, "%s failed: %s%s%.*s", compiler->name, cause->message,
-               messages && *messages ? "\n" : "", LONGEST_MESSAGE,
-               messages ? g_strchomp(messages) : "");
-    return NULL;
+    char *output = scratch_run(scratch, (const char *const *)command, error);
+    if (!output)
+        g_prefix_error(error, "%s failed: ", compiler->name);
+    return output;
+}
+
+// Hosts of several architectures may share a home folder, and so a cache.
+static CompilerIdentity hash_on_this_architecture(const char *text) {
+    struct utsname system = {0};
+    uname(&system);
+    g_autofree char *both = g_strconcat(system.machine, " ", text, NULL);
+    g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_MD5, both, -1);
+    CompilerIdentity identity;
+    g_strlcpy(identity.text, hash, sizeof identity.text);
+    return identity;
+}
+
+static char *entry_name(const char *kind, const char *subject) {
+    CompilerIdentity hash = hash_on_this_architecture(subject);
+    return g_strdup_printf("%s-%s.ini", kind, hash.text);
+}
+
+// An upgrade changes the file's size or date, and so this name.
+static char *facts_entry(const char *path) {
+    struct stat file = {0};
+    stat(path, &file);
+    g_autofree char *subject =
+        g_strdup_printf("%s %jd %jd", path, (intmax_t)file.st_size, (intmax_t)file.st_mtime);
+    return entry_name("compiler", subject);
 }
 
 // The preprocessor turns this into a key file.
-static const char QUESTIONS[] = "[compiler]\n"
+static const char QUESTIONS[] = "[" GROUP "]\n"
                                 "#ifdef __clang__\n"
                                 "clang = __clang_major__\n"
                                 "#endif\n"
@@ -48,91 +70,112 @@ static const char QUESTIONS[] = "[compiler]\n"
                                 "preserve_none = true\n"
                                 "#endif\n";
 
-static char *probe(const HostCompiler *compiler, const char *entry, GError **error) {
-    g_autofree char *questions = cache_store("probe.c", QUESTIONS, strlen(QUESTIONS), error);
-    if (!questions)
+static GBytes *probe(const HostCompiler *compiler, const char *entry, GError **error) {
+    g_autoptr(CacheWriter) writer = cache_writer_new(entry, error);
+    if (!writer)
         return NULL;
+    const Scratch *scratch = cache_writer_scratch(writer);
+    g_autofree char *questions = scratch_write(scratch, "probe.c", QUESTIONS, -1, error);
     g_autofree char *facts =
-        host_compiler_run(compiler, (const char *[]){"-E", "-P", questions, NULL}, error);
+        questions ? host_compiler_run(compiler, scratch,
+                                      (const char *[]){"-E", "-P", questions, NULL}, error)
+                  : NULL;
     g_autofree char *version =
-        facts ? host_compiler_run(compiler, (const char *[]){"--version", NULL}, error) : NULL;
+        facts ? host_compiler_run(compiler, scratch, (const char *[]){"--version", NULL}, error)
+              : NULL;
     if (!version)
         return NULL;
     char *text =
         g_strdup_printf("%s\nversion = %.*s\n", facts, (int)strcspn(version, "\n"), version);
-    g_free(cache_store(entry, text, strlen(text), NULL));
-    return text;
+    g_free(cache_writer_put(writer, entry, text, strlen(text), NULL));
+    return g_bytes_new_take(text, strlen(text));
 }
 
-// An upgrade changes the file's size or date, and so this name.
-static char *entry_name(const char *path) {
-    struct stat file = {0};
-    stat(path, &file);
-    g_autofree char *identity =
-        g_strdup_printf("%s %jd %jd", path, (intmax_t)file.st_size, (intmax_t)file.st_mtime);
-    g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_MD5, identity, -1);
-    return g_strdup_printf("compiler-%s.ini", hash);
-}
-
-static bool learn_facts(Probed *probed, GError **error) {
-    HostCompiler *compiler = &probed->compiler;
-    g_autofree char *entry = entry_name(compiler->path);
-    g_autofree char *cached = cache_find(entry);
+// The name is part of the identity, since a wrapper gives the version of what it wraps.
+static HostCompiler *compiler_new(const char *name, const char *path, GBytes *text) {
     g_autoptr(GKeyFile) facts = g_key_file_new();
-    if (!cached || !g_key_file_load_from_file(facts, cached, 0, NULL) ||
-        !g_key_file_has_group(facts, "compiler")) {
-        g_autofree char *text = probe(compiler, entry, error);
-        if (!text)
-            return false;
-        if (!g_key_file_load_from_data(facts, text, -1, 0, NULL))
-            return FAIL(error, "%s does not behave like gcc or clang", compiler->path);
-    }
-    probed->clang_major = g_key_file_get_integer(facts, "compiler", "clang", NULL);
-    compiler->is_clang = probed->clang_major > 0;
-    compiler->has_musttail = g_key_file_has_key(facts, "compiler", "musttail", NULL);
-    compiler->has_preserve_none = g_key_file_has_key(facts, "compiler", "preserve_none", NULL);
-    compiler->version = g_key_file_get_value(facts, "compiler", "version", NULL);
-    return true;
+    if (!g_key_file_load_from_bytes(facts, text, 0, NULL) ||
+        !g_key_file_has_key(facts, GROUP, "version", NULL))
+        return NULL;
+    HostCompiler *compiler = g_new(HostCompiler, 1);
+    *compiler = (HostCompiler){
+        .name = name ? g_strdup(name) : g_key_file_get_value(facts, GROUP, "name", NULL),
+        .path = g_strdup(path),
+        .version = g_key_file_get_value(facts, GROUP, "version", NULL),
+        .clang_major = g_key_file_get_integer(facts, GROUP, "clang", NULL),
+        .has_musttail = g_key_file_get_boolean(facts, GROUP, "musttail", NULL),
+        .has_preserve_none = g_key_file_get_boolean(facts, GROUP, "preserve_none", NULL),
+    };
+    compiler->is_clang = compiler->clang_major > 0;
+    g_autofree char *subject = g_strconcat(compiler->name, " ", compiler->version, NULL);
+    compiler->identity = hash_on_this_architecture(subject);
+    return compiler;
 }
 
-static const Probed *find_named(const char *name, GError **error) {
+static const HostCompiler *find_named(const char *name, GError **error) {
     static GHashTable *known;
     if (!known)
         known = g_hash_table_new(g_str_hash, g_str_equal);
-    Probed *probed = g_hash_table_lookup(known, name);
-    if (probed)
-        return probed;
+    HostCompiler *compiler = g_hash_table_lookup(known, name);
+    if (compiler)
+        return compiler;
 
     g_autofree char *path = g_find_program_in_path(name);
     if (!path) {
         (void)FAIL(error, "the C compiler '%s' is not installed, or not on PATH", name);
         return NULL;
     }
-    Probed found = {.compiler = {.name = (char *)name, .path = path}};
-    if (!learn_facts(&found, error))
-        return NULL;
-    probed = g_memdup2(&found, sizeof found);
-    probed->compiler.name = g_strdup(name);
-    probed->compiler.path = g_steal_pointer(&path);
-    g_hash_table_insert(known, probed->compiler.name, probed);
-    return probed;
+    g_autofree char *entry = facts_entry(path);
+    g_autoptr(GBytes) facts = cache_read(entry);
+    if (!facts)
+        facts = probe(&(HostCompiler){.name = (char *)name, .path = path}, entry, error);
+    compiler = facts ? compiler_new(name, path, facts) : NULL;
+    if (compiler)
+        g_hash_table_insert(known, compiler->name, compiler);
+    else if (facts)
+        (void)FAIL(error, "%s does not behave like gcc or clang", path);
+    return compiler;
 }
 
-static const Probed *find_default(GError **error) {
+static const HostCompiler *find_default(GError **error) {
     for (int major = NEWEST_CLANG; major >= OLDEST_CLANG; major--) {
         g_autofree char *name = g_strdup_printf("clang-%d", major);
         g_autofree char *path = g_find_program_in_path(name);
         if (path)
             return find_named(name, error);
     }
-    const Probed *clang = find_named("clang", NULL);
+    const HostCompiler *clang = find_named("clang", NULL);
     return clang && clang->clang_major >= OLDEST_CLANG ? clang : find_named("cc", error);
 }
 
 const HostCompiler *host_compiler_find(const char *name, GError **error) {
-    static const Probed *standard;
+    static const HostCompiler *standard;
     if (!name && !standard)
         standard = find_default(error);
-    const Probed *found = name ? find_named(name, error) : standard;
-    return found ? &found->compiler : NULL;
+    return name ? find_named(name, error) : standard;
+}
+
+bool host_compiler_record(const HostCompiler *compiler, GError **error) {
+    g_autoptr(GKeyFile) facts = g_key_file_new();
+    g_key_file_set_value(facts, GROUP, "name", compiler->name);
+    g_key_file_set_value(facts, GROUP, "version", compiler->version);
+    g_key_file_set_integer(facts, GROUP, "clang", compiler->clang_major);
+    g_key_file_set_boolean(facts, GROUP, "musttail", compiler->has_musttail);
+    g_key_file_set_boolean(facts, GROUP, "preserve_none", compiler->has_preserve_none);
+    g_autofree char *text = g_key_file_to_data(facts, NULL, NULL);
+    g_autofree char *entry = entry_name("builder", "");
+    g_autofree char *path = cache_store(entry, text, strlen(text), error);
+    return path != NULL;
+}
+
+const HostCompiler *host_compiler_recorded(void) {
+    static const HostCompiler *recorded;
+    if (!recorded) {
+        g_autofree char *entry = entry_name("builder", "");
+        g_autoptr(GBytes) facts = cache_read(entry);
+        recorded = facts ? compiler_new(NULL, NULL, facts) : NULL;
+    }
+    const HostCompiler *installed = recorded ? find_named(recorded->name, NULL) : NULL;
+    return installed && g_str_equal(installed->identity.text, recorded->identity.text) ? installed
+                                                                                       : recorded;
 }

@@ -1,13 +1,19 @@
 // Finds the C compiler that builds modules, and runs it.
 #pragma once
 
-#include <glib.h>
-#include <stdbool.h>
+#include "vms/runtime/scratch.h"
+
+// A hash of a compiler's name and version, and of the architecture that we run on.
+typedef struct {
+    char text[33];
+} CompilerIdentity;
 
 typedef struct {
-    char *name; // as it is called: "clang-19"
-    char *path;
+    char *name;    // as it is called: "clang-19"
+    char *path;    // NULL if it is no longer installed
     char *version; // the first line of --version
+    CompilerIdentity identity;
+    int clang_major;
     bool is_clang;
     bool has_musttail, has_preserve_none;
 } HostCompiler;
@@ -16,5 +22,16 @@ typedef struct {
 // cc. What it can do is probed once and cached on disk. The result lives until the process ends.
 const HostCompiler *host_compiler_find(const char *name, GError **error);
 
+// Notes that this compiler has built VMs in advance.
+bool host_compiler_record(const HostCompiler *compiler, GError **error);
+
+// The compiler so noted, or NULL. If it has been upgraded or removed since, it has no path, and
+// serves only to find what it built.
+const HostCompiler *host_compiler_recorded(void);
+
+// Fails, with the reason, if it has no path.
+bool host_compiler_check_installed(const HostCompiler *compiler, GError **error);
+
 // Runs it with these arguments, and gives its output. If it fails, the error holds its messages.
-char *host_compiler_run(const HostCompiler *compiler, const char *const *arguments, GError **error);
+char *host_compiler_run(const HostCompiler *compiler, const Scratch *scratch,
+                        const char *const *arguments, GError **error);

@@ -2,200 +2,249 @@
 
 #include "compiler/support/error.h"
 #include "compiler/support/paths.h"
+#include "compiler/support/phases.h"
+#include "compiler/support/shuffle.h"
 #include "compiler/support/strv.h"
 #include "vms/runtime/cache.h"
 #include "vms/runtime/module_key.h"
+#include "vms/runtime/parallel.h"
 
 #include <dlfcn.h>
-#include <errno.h>
-#include <fcntl.h>
-#include <glib/gstdio.h>
-#include <sched.h>
-#include <sys/file.h>
+#include <sys/statvfs.h>
 
-// Each layout moves the code by whole cache lines, and by a quarter of one more.
-enum { PADDING_PER_LAYOUT = 21 * 64 + 16 };
-
-typedef struct {
-    const char *entry, *source;
-    int index; // among the recipe's sources, or -1 for padding
-    char *object;
-    GError *error;
-} Unit;
+// Past all that a linker puts before the code.
+enum { CODE_START = 1 << 24 };
 
 typedef struct {
     const ModuleRecipe *recipe;
-    const char *folder;
-    Unit *units;
-    int unit_count;
-    int next_unit; // shared by the workers
+    const ModuleKey *key;
+    const CacheWriter *writer;
+    bool ignores_cache;
+    char **compiled; // for each source, the path of its object or, to be shuffled, its assembly
+    const unsigned *layouts;
+    char **modules; // for each layout
 } Build;
 
-// Has the compiler make a cache entry. It writes under a name of its own, so that a command beside
-// this one, or after this one is killed, never sees half a file.
-static char *produce(const Build *build, const char *entry, GStrvBuilder *arguments,
+static bool is_shuffled(const Build *build) {
+    return build->recipe->arrangement == ARRANGE_HANDLERS;
+}
+
+static char *find(const Build *build, const char *entry) {
+    return build->ignores_cache ? NULL : cache_find(entry);
+}
+
+// Runs the compiler, and gives what it wrote.
+static char *produce(const Build *build, const char *entry, GStrvBuilder *arguments, size_t *size,
                      GError **error) {
-    g_autofree char *path = g_build_filename(build->folder, entry, NULL);
-    g_autofree char *partial = g_strdup_printf("%s.%08x.partial", path, g_random_int());
-    if (build->recipe->flags)
-        strv_builder_add_all(arguments, (const char **)build->recipe->flags);
-    STRV_BUILDER_ADD(arguments, "-fPIC", "-o", partial);
-    g_auto(GStrv) command = g_strv_builder_end(arguments);
+    const Scratch *scratch = cache_writer_scratch(build->writer);
+    g_autofree char *name = g_strconcat("output-", entry, NULL);
+    g_autofree char *path = scratch_path(scratch, name);
+    STRV_BUILDER_ADD(arguments, "-o", path);
+    g_auto(GStrv) words = g_strv_builder_end(arguments);
     g_autofree char *output =
-        host_compiler_run(build->recipe->compiler, (const char *const *)command, error);
-    if (output && g_rename(partial, path) == 0)
-        return g_steal_pointer(&path);
-    if (output)
-        (void)FAIL(error, "cannot write %s: %s", path, g_strerror(errno));
-    g_remove(partial);
-    return NULL;
+        host_compiler_run(build->recipe->compiler, scratch, (const char *const *)words, error);
+    char *bytes = NULL;
+    return output && g_file_get_contents(path, &bytes, size, error) ? bytes : NULL;
 }
 
-static char *keep_source(const ModuleRecipe *recipe, const Unit *unit, GError **error) {
-    g_autofree char *entry = g_strconcat(unit->entry, ".c", NULL);
-    char *path = cache_find(entry);
+static char *produce_entry(const Build *build, const char *entry, GStrvBuilder *arguments,
+                           GError **error) {
+    size_t size = 0;
+    g_autofree char *bytes = produce(build, entry, arguments, &size, error);
+    return bytes ? cache_writer_put(build->writer, entry, bytes, size, error) : NULL;
+}
+
+static bool add_assembly(const Build *build, const char *entry, const char *assembly,
+                         GStrvBuilder *arguments, GError **error) {
+    g_autofree char *name = g_strconcat(entry, ".s", NULL);
+    g_autofree char *path =
+        scratch_write(cache_writer_scratch(build->writer), name, assembly, -1, error);
     if (path)
-        return path;
-    g_autofree char *written = recipe->write_source && unit->index >= 0
-                                   ? recipe->write_source(unit->index, recipe->context)
-                                   : NULL;
-    const char *source = written ? written : unit->source;
-    return cache_store(entry, source, strlen(source), error);
+        g_strv_builder_add(arguments, path);
+    return path != NULL;
 }
 
-static void compile_unit(const Build *build, Unit *unit) {
-    g_autofree char *entry = g_strconcat(unit->entry, ".o", NULL);
-    unit->object = cache_find(entry);
-    g_autofree char *source = unit->object ? NULL : keep_source(build->recipe, unit, &unit->error);
-    if (!source)
-        return;
+static char *keep_source(const Build *build, unsigned index, GError **error) {
+    const ModuleRecipe *recipe = build->recipe;
+    g_autofree char *entry = g_strconcat(build->key->sources[index], ".c", NULL);
+    g_autofree char *written =
+        recipe->write_source ? recipe->write_source(index, recipe->context) : NULL;
+    const char *source = written ? written : recipe->sources[index];
+    return cache_writer_put(build->writer, entry, source, strlen(source), error);
+}
+
+static char *compile(const Build *build, const char *source, const char *entry, GError **error) {
+    const ModuleRecipe *recipe = build->recipe;
     g_autofree char *root = paths_data("");
     g_autoptr(GStrvBuilder) arguments = g_strv_builder_new();
-    STRV_BUILDER_ADD(arguments, "-c", source, "-iquote", root);
-    unit->object = produce(build, entry, arguments, &unit->error);
-}
-
-static void *compile_units(void *context) {
-    Build *build = context;
-    for (int i; (i = g_atomic_int_add(&build->next_unit, 1)) < build->unit_count;)
-        compile_unit(build, &build->units[i]);
-    return NULL;
-}
-
-// The caller may be pinned to one core for timing. The kernel narrows a request for every core to
-// those that this process may have.
-static void compile_on_all_cores(Build *build) {
-    cpu_set_t before;
-    cpu_set_t widest;
-    memset(&widest, 0xff, sizeof widest);
-    bool widened = sched_getaffinity(0, sizeof before, &before) == 0 &&
-                   sched_setaffinity(0, sizeof widest, &widest) == 0 &&
-                   sched_getaffinity(0, sizeof widest, &widest) == 0;
-    int workers = widened ? MIN(CPU_COUNT(&widest), build->unit_count) : 1;
-    g_autoptr(GPtrArray) threads = g_ptr_array_new();
-    for (int i = 1; i < workers; i++)
-        g_ptr_array_add(threads, g_thread_new("compile", compile_units, build));
-    compile_units(build);
-    for (unsigned i = 0; i < threads->len; i++)
-        g_thread_join(threads->pdata[i]);
-    if (widened)
-        sched_setaffinity(0, sizeof before, &before);
-}
-
-static char *link_units(const Build *build, const char *entry, GError **error) {
-    g_autoptr(GStrvBuilder) arguments = g_strv_builder_new();
-    for (int i = 0; i < build->unit_count; i++) {
-        if (build->units[i].error) {
-            g_propagate_error(error, g_error_copy(build->units[i].error));
-            return NULL;
-        }
-        g_strv_builder_add(arguments, build->units[i].object);
+    strv_builder_add_all(arguments, recipe->flags);
+    STRV_BUILDER_ADD(arguments, "-fPIC", "-iquote", root, source);
+    if (recipe->arrangement == ARRANGE_NOTHING) {
+        g_strv_builder_add(arguments, "-c");
+        return produce_entry(build, entry, arguments, error);
     }
-    // Without -Bsymbolic, one object would reach another's functions through the PLT.
-    STRV_BUILDER_ADD(arguments, "-shared", "-Wl,-Bsymbolic", "-Wl,-z,now");
-    if (build->recipe->compiler->is_clang)
-        g_strv_builder_add(arguments, "-Qunused-arguments");
-    return produce(build, entry, arguments, error);
-}
-
-static void shuffle(Unit *units, int count, unsigned seed) {
-    g_autoptr(GRand) random = g_rand_new_with_seed(seed);
-    for (int i = count - 1; i > 0; i--) {
-        int other = g_rand_int_range(random, 0, i + 1);
-        Unit unit = units[i];
-        units[i] = units[other];
-        units[other] = unit;
-    }
-}
-
-static char *compile_and_link(const ModuleRecipe *recipe, const ModuleKey *key, const char *folder,
-                              GError **error) {
-    int count = (int)g_strv_length(key->sources);
-    g_autofree Unit *units = g_new0(Unit, count + 1);
-    for (int i = 0; i < count; i++)
-        units[i + 1] = (Unit){.entry = key->sources[i], .source = recipe->sources[i], .index = i};
-    Build build = {recipe, folder, units + 1, count, 0};
-
-    g_autofree char *padding =
-        g_strdup_printf("__asm__(\".text\\n.skip %u\");\n", recipe->layout * PADDING_PER_LAYOUT);
-    g_autofree char *padding_entry = module_key_source(key, "padding", padding);
-    if (recipe->layout > 0) {
-        shuffle(units + 1, count, recipe->layout);
-        units[0] = (Unit){.entry = padding_entry, .source = padding, .index = -1};
-        build.units = units;
-        build.unit_count++;
-    }
-
-    compile_on_all_cores(&build);
-    char *path = link_units(&build, key->module, error);
-    for (int i = 0; i <= count; i++) {
-        g_free(units[i].object);
-        g_clear_error(&units[i].error);
-    }
-    return path;
-}
-
-// Commands that want the same objects take turns, by a lock on the first source. That only saves
-// work: the cache stays whole on a file system without locks.
-static char *build_in_turn(const ModuleRecipe *recipe, const ModuleKey *key, GError **error) {
-    g_autofree char *folder = cache_folder(error);
-    Unit first = {.entry = key->sources[0], .source = recipe->sources[0]};
-    g_autofree char *source = folder ? keep_source(recipe, &first, error) : NULL;
-    if (!source)
+    STRV_BUILDER_ADD(arguments, "-S", "-fno-verbose-asm");
+    g_autofree char *assembly = produce(build, entry, arguments, NULL, error);
+    if (!assembly)
         return NULL;
-    int lock = open(source, O_RDONLY | O_CLOEXEC);
-    if (lock >= 0)
-        flock(lock, LOCK_EX);
-    char *path = cache_find(key->module);
-    if (!path)
-        path = compile_and_link(recipe, key, folder, error);
-    if (lock >= 0)
-        close(lock);
-    return path;
+    g_autofree char *aligned = assembly_align(assembly);
+    if (is_shuffled(build))
+        return cache_writer_put(build->writer, entry, aligned, strlen(aligned), error);
+    g_autoptr(GStrvBuilder) assembling = g_strv_builder_new();
+    g_strv_builder_add(assembling, "-c");
+    return add_assembly(build, entry, aligned, assembling, error)
+               ? produce_entry(build, entry, assembling, error)
+               : NULL;
 }
 
-char *module_build(const ModuleRecipe *recipe, GError **error) {
+static bool compile_source(unsigned index, void *context, GError **error) {
+    Build *build = context;
+    g_autofree char *entry =
+        g_strconcat(build->key->sources[index], is_shuffled(build) ? ".s" : ".o", NULL);
+    char *path = find(build, entry);
+    g_autofree char *source = path ? NULL : keep_source(build, index, error);
+    build->compiled[index] = source ? compile(build, source, entry, error) : path;
+    return build->compiled[index] != NULL;
+}
+
+static bool add_inputs(const Build *build, const char *entry, unsigned layout,
+                       GStrvBuilder *arguments, GError **error) {
+    if (is_shuffled(build)) {
+        g_autofree char *aligned = NULL;
+        if (!g_file_get_contents(build->compiled[0], &aligned, NULL, error))
+            return false;
+        g_autofree char *shuffled = layout ? assembly_shuffle(aligned, layout) : NULL;
+        return add_assembly(build, entry, layout ? shuffled : aligned, arguments, error);
+    }
+    unsigned count = g_strv_length(build->compiled);
+    g_autofree unsigned *order = SHUFFLE_ORDER(count, layout);
+    for (unsigned i = 0; i < count; i++)
+        g_strv_builder_add(arguments, build->compiled[layout ? order[i] : i]);
+    return true;
+}
+
+static void add_link_flags(const ModuleRecipe *recipe, unsigned layout, GStrvBuilder *arguments) {
+    bool is_vm = recipe->arrangement != ARRANGE_NOTHING;
+    unsigned step = is_vm ? MODULE_ALIGNED_STEP : MODULE_UNALIGNED_STEP;
+    g_autofree char *start =
+        g_strdup_printf("-Wl,--section-start=.text=%#x", CODE_START + layout * step);
+    // Without -Bsymbolic, one object would reach another's functions through the PLT.
+    STRV_BUILDER_ADD(arguments, "-shared", "-Wl,-Bsymbolic", "-Wl,-z,now", start);
+    if (is_vm) // it calls no library, and reading them would be most of the link
+        g_strv_builder_add(arguments, "-nostdlib");
+    if (recipe->arrangement == ARRANGE_SOURCES && layout > 0) // names would be a third of the file
+        g_strv_builder_add(arguments, "-s");
+    if (recipe->compiler->is_clang) // its assembler would otherwise mix DWARF 5 into our DWARF 4
+        STRV_BUILDER_ADD(arguments, "-Qunused-arguments", "-fdebug-default-version=4");
+}
+
+static bool link_layout(unsigned index, void *context, GError **error) {
+    Build *build = context;
+    unsigned layout = build->layouts[index];
+    g_autofree char *entry = module_key_layout(build->key, layout);
+    char **module = &build->modules[index];
+    if (*module || (*module = find(build, entry)))
+        return true;
+    g_autoptr(GStrvBuilder) arguments = g_strv_builder_new();
+    add_link_flags(build->recipe, layout, arguments);
+    if (add_inputs(build, entry, layout, arguments, error))
+        *module = produce_entry(build, entry, arguments, error);
+    return *module != NULL;
+}
+
+static void free_paths(char **paths, unsigned count) {
+    for (unsigned i = 0; i < count; i++)
+        g_free(paths[i]);
+    g_free((void *)paths);
+}
+
+// Fills in those of the build's modules that are still NULL.
+static bool build_missing(Build *build, unsigned layout_count, GError **error) {
+    unsigned count = g_strv_length(build->key->sources);
+    build->compiled = g_new0(char *, count + 1);
+    bool is_built = parallel_run(compile_source, count, build, error) &&
+                    parallel_run(link_layout, layout_count, build, error);
+    free_paths(build->compiled, count);
+    return is_built;
+}
+
+static CacheWriter *start_writing(const ModuleRecipe *recipe, const ModuleKey *key,
+                                  GError **error) {
+    return host_compiler_check_installed(recipe->compiler, error)
+               ? cache_writer_new(key->module, error)
+               : NULL;
+}
+
+GStrv module_build(const ModuleRecipe *recipe, const unsigned *layouts, unsigned count,
+                   GError **error) {
     g_auto(ModuleKey) key = {0};
     if (!module_key_init(&key, recipe, error))
         return NULL;
-    char *path = cache_find(key.module);
-    return path ? path : build_in_turn(recipe, &key, error);
+    char **modules = g_new0(char *, count + 1);
+    for (unsigned i = 0; i < count; i++) {
+        g_autofree char *entry = module_key_layout(&key, layouts[i]);
+        modules[i] = cache_find(entry);
+    }
+    if (g_strv_length(modules) == count)
+        return modules;
+    g_autoptr(CacheWriter) writer = start_writing(recipe, &key, error);
+    Build build = {recipe, &key, writer, .layouts = layouts, .modules = modules};
+    if (writer && build_missing(&build, count, error))
+        return modules;
+    free_paths(modules, count);
+    return NULL;
+}
+
+static bool recall_time(const char *entry, uint64_t *nanoseconds) {
+    g_autoptr(GBytes) bytes = cache_read(entry);
+    if (bytes)
+        memcpy(nanoseconds, g_bytes_get_data(bytes, NULL), sizeof *nanoseconds);
+    return bytes != NULL;
+}
+
+bool module_build_time(const ModuleRecipe *recipe, uint64_t *nanoseconds, GError **error) {
+    g_auto(ModuleKey) key = {0};
+    if (!module_key_init(&key, recipe, error))
+        return false;
+    g_autofree char *entry = g_strconcat(key.module, ".ns", NULL);
+    if (recall_time(entry, nanoseconds))
+        return true;
+    g_autoptr(CacheWriter) writer = start_writing(recipe, &key, error);
+    if (!writer || recall_time(entry, nanoseconds))
+        return writer != NULL;
+    g_autofree char *module = NULL;
+    Build build = {recipe, &key, writer, true, .layouts = &(unsigned){0}, .modules = &module};
+    uint64_t start = clock_nanoseconds();
+    if (!build_missing(&build, 1, error))
+        return false;
+    *nanoseconds = clock_nanoseconds() - start;
+    g_autofree char *path =
+        cache_writer_put(writer, entry, (const char *)nanoseconds, sizeof *nanoseconds, error);
+    return path != NULL;
+}
+
+// For a file on a noexec mount, the loader says only that it failed to map a segment.
+static void explain_failure(const char *path, GError **error) {
+    struct statvfs mount;
+    g_autofree char *folder = g_path_get_dirname(path);
+    if (statvfs(path, &mount) == 0 && mount.f_flag & ST_NOEXEC)
+        (void)FAIL(error,
+                   "cannot load code from %s, since its file system is mounted noexec "
+                   "(VMDUEL_CACHE names another folder for the cache)",
+                   folder);
+    else
+        (void)FAIL(error, "cannot load a module: %s", dlerror());
 }
 
 void *module_open(const char *path, const char *symbol, void **handle, GError **error) {
     void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
     void *address = library ? dlsym(library, symbol) : NULL;
     if (!address) {
-        (void)FAIL(error, "cannot load a module: %s", dlerror());
+        explain_failure(path, error);
         if (library)
             dlclose(library);
     } else if (handle) {
         *handle = library;
     }
     return address;
-}
-
-void *module_load(const ModuleRecipe *recipe, const char *symbol, GError **error) {
-    g_autofree char *path = module_build(recipe, error);
-    return path ? module_open(path, symbol, NULL, error) : NULL;
 }

@@ -1,8 +1,22 @@
 // Compiles generated C into a shared object, keeps it under a hash of all that went into it, and
-// loads it.
+// loads it. The C is compiled once, and can then be had in any number of layouts.
 #pragma once
 
+#include "vms/runtime/assembly.h"
 #include "vms/runtime/host_compiler.h"
+
+#include <stdint.h>
+
+// How far each layout moves the code from the one before: by an odd number of cache lines and, if
+// we have not aligned the code, by a compiler's alignment of functions as well.
+enum { MODULE_ALIGNED_STEP = 21 * CACHE_LINE, MODULE_UNALIGNED_STEP = MODULE_ALIGNED_STEP + 16 };
+
+// What else a module's layouts differ in.
+typedef enum {
+    ARRANGE_NOTHING,  // the code stays as the compiler placed it
+    ARRANGE_SOURCES,  // handlers are aligned, and the sources are linked in another order
+    ARRANGE_HANDLERS, // the handlers of a single source are aligned, and assembled in another order
+} Arrangement;
 
 typedef struct {
     const HostCompiler *compiler;
@@ -10,7 +24,7 @@ typedef struct {
     const char *const *sources; // C texts, NULL-terminated; each is compiled and cached on its own
     const char *const *flags;   // NULL-terminated
     const char *const *headers; // the shipped headers that they include, by path in the tree
-    unsigned layout;            // picks the order of the objects, and the padding before them
+    Arrangement arrangement;
 
     // For C that is too long to make on every start. If this is set, each of `sources` only says
     // what its C would be made from, and this makes the C, for the caller to free. Threads share
@@ -19,12 +33,13 @@ typedef struct {
     const void *context;
 } ModuleRecipe;
 
-// Gives the path of the shared object: one that make built, else one in the user's cache, else a
-// new one.
-char *module_build(const ModuleRecipe *recipe, GError **error);
+// Gives the path of each layout's shared object: one that make built, else one in the user's cache,
+// else a new one. Layout 0 keeps the compiler's order. No layout may be asked for twice.
+GStrv module_build(const ModuleRecipe *recipe, const unsigned *layouts, unsigned count,
+                   GError **error);
 
-// Builds and loads it, and gives the address of `symbol`. It stays loaded.
-void *module_load(const ModuleRecipe *recipe, const char *symbol, GError **error);
+// How long layout 0 takes to build from nothing. It is measured once, and then remembered.
+bool module_build_time(const ModuleRecipe *recipe, uint64_t *nanoseconds, GError **error);
 
 // Loads a shared object and gives the address of `symbol`. `handle` is for dlclose(), or NULL.
 void *module_open(const char *path, const char *symbol, void **handle, GError **error);

@@ -8,6 +8,9 @@
 
 enum { LONGEST_LABEL = 64 };
 
+// A hash of the code that arranges and links modules; make writes it.
+extern const char builder_fingerprint[];
+
 static void hash_text(GChecksum *hash, const char *text) {
     g_checksum_update(hash, (const guchar *)text, (gssize)strlen(text) + 1);
 }
@@ -46,42 +49,38 @@ static bool hash_headers(GChecksum *hash, const char *const *named, GError **err
     return true;
 }
 
-static char *entry_name(const char *label, GChecksum *hash, const char *suffix) {
+static char *entry_name(const char *label, GChecksum *hash) {
     g_autofree char *plain = g_strndup(label, LONGEST_LABEL);
     g_strcanon(plain, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-", '_');
-    return g_strconcat(plain, "-", g_checksum_get_string(hash), suffix, NULL);
-}
-
-char *module_key_source(const ModuleKey *key, const char *label, const char *source) {
-    g_autoptr(GChecksum) hash = g_checksum_new(HASH);
-    hash_text(hash, key->settings);
-    hash_text(hash, source);
-    return entry_name(label, hash, "");
+    return g_strconcat(plain, "-", g_checksum_get_string(hash), NULL);
 }
 
 bool module_key_init(ModuleKey *key, const ModuleRecipe *recipe, GError **error) {
-    g_autoptr(GChecksum) hash = g_checksum_new(HASH);
-    hash_text(hash, recipe->compiler->name); // a wrapper gives the version of what it wraps
-    hash_text(hash, recipe->compiler->version);
-    hash_texts(hash, recipe->flags);
-    if (!hash_headers(hash, recipe->headers, error))
+    g_autoptr(GChecksum) settings = g_checksum_new(HASH);
+    hash_text(settings, builder_fingerprint);
+    hash_text(settings, recipe->compiler->identity.text);
+    g_checksum_update(settings, &(guchar){recipe->arrangement}, 1);
+    hash_texts(settings, recipe->flags);
+    if (!hash_headers(settings, recipe->headers, error))
         return false;
-    key->settings = g_strdup(g_checksum_get_string(hash));
 
     unsigned count = g_strv_length((char **)recipe->sources);
     key->sources = g_new0(char *, count + 1);
-    for (unsigned i = 0; i < count; i++)
-        key->sources[i] = module_key_source(key, recipe->label, recipe->sources[i]);
-
-    g_checksum_reset(hash);
-    hash_texts(hash, (const char *const *)key->sources);
-    g_autofree char *suffix = g_strdup_printf("-%u.so", recipe->layout);
-    key->module = entry_name(recipe->label, hash, suffix);
+    for (unsigned i = 0; i < count; i++) {
+        g_autoptr(GChecksum) source = g_checksum_copy(settings);
+        hash_text(source, recipe->sources[i]);
+        key->sources[i] = entry_name(recipe->label, source);
+    }
+    hash_texts(settings, (const char *const *)key->sources);
+    key->module = entry_name(recipe->label, settings);
     return true;
 }
 
 void module_key_clear(ModuleKey *key) {
     g_free(key->module);
-    g_free(key->settings);
     g_strfreev(key->sources);
+}
+
+char *module_key_layout(const ModuleKey *key, unsigned layout) {
+    return g_strdup_printf("%s-%u.so", key->module, layout);
 }

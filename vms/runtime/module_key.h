@@ -5,14 +5,13 @@
 #include "vms/runtime/module.h"
 
 typedef struct {
-    char *module;   // the shared object's entry
-    char *settings; // a hash of the compiler, the flags and the headers
-    GStrv sources;  // the entry of each source, without ".c" or ".o"
+    char *module;  // what the entries of its layouts begin with
+    GStrv sources; // the entry of each source, without its suffix
 } ModuleKey;
 
 bool module_key_init(ModuleKey *key, const ModuleRecipe *recipe, GError **error);
 void module_key_clear(ModuleKey *key);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ModuleKey, module_key_clear)
 
-// The entry of one more source, compiled as the recipe's are.
-char *module_key_source(const ModuleKey *key, const char *label, const char *source);
+// The entry of one layout's shared object.
+char *module_key_layout(const ModuleKey *key, unsigned layout);

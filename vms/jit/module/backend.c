@@ -14,6 +14,7 @@ struct JitUnit {
     LLVMModuleRef module; // until it is emitted
     LLVMOrcResourceTrackerRef code;
     char *entry_name;
+    unsigned padding;
 };
 
 // ORC fixes the code generator's effort when it is made, so there is one for each level.
@@ -78,6 +79,7 @@ static bool start(GError **error) {
 static JitUnit *generate(const IrProgram *program, const JitTarget *target) {
     JitUnit *unit = g_new0(JitUnit, 1);
     unit->jit = target->optimization ? llvm.optimizing : llvm.quick;
+    unit->padding = target->padding;
     unit->context = LLVMOrcCreateNewThreadSafeContext();
     unit->entry_name = g_strdup_printf(TRANSLATE_PREFIX "start.%u", llvm.unit_count++);
     unit->module = LLVMModuleCreateWithNameInContext(
@@ -111,7 +113,18 @@ static char *print(const JitUnit *unit) {
     return text;
 }
 
+// Each unit's code starts a page, so data before its first function moves all of it.
+static void pad(const JitUnit *unit) {
+    LLVMValueRef first = LLVMGetFirstFunction(unit->module);
+    while (LLVMIsDeclaration(first))
+        first = LLVMGetNextFunction(first);
+    LLVMTypeRef byte = LLVMInt8TypeInContext(LLVMGetModuleContext(unit->module));
+    LLVMSetPrefixData(first, LLVMConstNull(LLVMArrayType2(byte, unit->padding)));
+}
+
 static JitEntry emit(JitUnit *unit, FILE *perf_map, GError **error) {
+    if (unit->padding)
+        pad(unit);
     unit->code = LLVMOrcJITDylibCreateResourceTracker(LLVMOrcLLJITGetMainJITDylib(unit->jit));
     LLVMOrcThreadSafeModuleRef module =
         LLVMOrcCreateNewThreadSafeModule(g_steal_pointer(&unit->module), unit->context);

@@ -1,16 +1,22 @@
 // `vmduel peers`, which `make peers` runs: our engines beside other projects' interpreters.
+#include "compiler/support/files.h"
 #include "runner/bench/placement.h"
 #include "runner/cli/engine_options.h"
 #include "runner/cli/format.h"
 #include "runner/cli/table.h"
 #include "runner/commands/commands.h"
-#include "runner/peers/race.h"
+#include "runner/peers/standings.h"
+#include "runner/results/ratios.h"
 #include "vms/defaults.h"
+#include "vms/engine_compiler.h"
+#include "vms/layouts.h"
 
 #include <math.h>
 #include <sched.h>
 
 #define LUA "lua"
+
+enum { DEFAULT_ROUNDS = 12, DEFAULT_EXECUTIONS = 3, MOST_REPEATS = 10000 };
 
 // The first that takes part is the baseline. Stacks are as large as our VMs'.
 static const char *const known_peers[][5] = {
@@ -21,10 +27,10 @@ static const char *const known_peers[][5] = {
 };
 
 static struct {
-    char *engines, *peers, *input;
-    int rounds, executions, cpu;
+    char *engines, *peers, *input, *rounds, *executions, *seed;
+    int cpu;
     gboolean quick;
-} given = {.rounds = 5, .executions = 3, .cpu = -1};
+} given = {.cpu = -1};
 
 static const GOptionEntry options[] = {
     {"on", 0, 0, G_OPTION_ARG_FILENAME, (void *)&given.engines, "Our engines", "A,B,..."},
@@ -32,9 +38,12 @@ static const GOptionEntry options[] = {
      "Only these of wasm3, iwasm, sf-nano and lua", "A,B,..."},
     {"input", 0, 0, G_OPTION_ARG_FILENAME, (void *)&given.input, "The input of bare programs",
      "FILE"},
-    {"rounds", 0, 0, G_OPTION_ARG_INT, &given.rounds, "Turns that each takes (default: 5)", "N"},
-    {"executions", 0, 0, G_OPTION_ARG_INT, &given.executions,
+    {"rounds", 0, 0, G_OPTION_ARG_FILENAME, (void *)&given.rounds,
+     "Turns that each takes (default: 12)", "N"},
+    {"executions", 0, 0, G_OPTION_ARG_FILENAME, (void *)&given.executions,
      "Timed executions in a turn (default: 3)", "N"},
+    {"seed", 0, 0, G_OPTION_ARG_FILENAME, (void *)&given.seed,
+     "The seed of the layouts and the order (default: random)", "N"},
     {"cpu", 0, 0, G_OPTION_ARG_INT, &given.cpu, "The CPU to pin to", "N"},
     {"quick", 0, 0, G_OPTION_ARG_NONE, &given.quick, "Take the small cases", NULL},
     {0},
@@ -44,6 +53,7 @@ static void contender_clear(void *element) {
     Contender *contender = element;
     g_free(contender->name);
     g_clear_pointer(&contender->engine, engine_free);
+    g_clear_pointer(&contender->layouts, g_array_unref);
     g_strfreev(contender->command);
 }
 
@@ -73,115 +83,120 @@ static bool add_peers(GArray *contenders, GError **error) {
            FAIL_USAGE(error, "--peers takes wasm3, iwasm, sf-nano and lua, not '%s'", given.peers);
 }
 
-static bool add_engines(GArray *contenders, GError **error) {
+static bool add_engines(GArray *contenders, const RaceRules *rules, GError **error) {
     g_autofree char *list = given.engines ? g_strdup(given.engines) : defaults_get("peers");
     g_auto(GStrv) names = g_strsplit(list, ",", -1);
+    if (!*names)
+        return FAIL_USAGE(error, "--on names no engine");
+    unsigned first = contenders->len;
+    g_autoptr(GPtrArray) engines = g_ptr_array_new();
     for (char **name = names; *name; name++) {
         Contender ours = {.engine = engine_options_open(*name, error)};
         if (!ours.engine)
             return false;
         ours.name = g_strdup(*name);
         g_array_append_val(contenders, ours);
+        g_ptr_array_add(engines, ours.engine);
     }
-    return *names || FAIL_USAGE(error, "--on names no engine");
+    if (!engine_compiler_share(engines, error))
+        return false;
+    for (unsigned i = 0; i < engines->len; i++)
+        g_array_index(contenders, Contender, first + i).layouts =
+            layouts_draw(engines, i, rules->rounds, rules->seed);
+    return true;
 }
 
-typedef struct {
-    Table *table;
-    unsigned count;    // of contenders
-    double *log_sums;  // of each one's speed against the first
-    double *workloads; // how many of them went into that sum
-} Standings;
+// `coverage`, which may be NULL, is taken.
+static void add_speed(Table *table, Style style, Interval speed, json_t *coverage) {
+    g_autoptr(json_t) ratio = interval_to_json(speed);
+    if (coverage)
+        json_object_set_new(ratio, "coverage", coverage);
+    table_take(table, isnan(speed.value) ? STYLE_DIM : style, format_ratio(ratio));
+}
 
 // A workload's cases share its weight in the mean.
 static bool add_workload(const RaceRules *rules, const char *name, Standings *standings,
-                         GError **error) {
+                         Table *table, GError **error) {
     g_autoptr(Workload) workload = workload_open(name, NULL, error);
     if (!workload)
         return false;
     g_autoptr(GPtrArray) cases = workload_cases(workload, given.quick);
-    g_autofree double *times = g_new(double, standings->count);
+    unsigned count = rules->contenders->len;
+    g_autofree double *times = g_new(double, (size_t)count * rules->rounds);
     for (unsigned i = 0; i < cases->len; i++) {
         const WorkloadCase *which = cases->pdata[i];
         terminal_note("timing %s %s", workload->name, which->name);
         if (!race_run(rules, workload, which, times, error))
             return false;
-        table_cell(standings->table, STYLE_PLAIN, "%s", workload->name);
-        table_cell(standings->table, STYLE_DIM, "%s", which->name);
-        table_take(standings->table, STYLE_PLAIN,
-                   isnan(times[0]) ? g_strdup("-") : format_duration(times[0]));
-        for (unsigned j = 1; j < standings->count; j++) {
-            double speed = times[0] / times[j];
-            if (isnan(speed)) {
-                table_cell(standings->table, STYLE_DIM, "-");
-                continue;
-            }
-            table_cell(standings->table, STYLE_PLAIN, "%.2f", speed);
-            standings->log_sums[j] += log(speed) / cases->len;
-            standings->workloads[j] += 1.0 / cases->len;
-        }
+        table_cell(table, STYLE_PLAIN, "%s", workload->name);
+        table_cell(table, STYLE_DIM, "%s", which->name);
+        table_take(table, STYLE_PLAIN,
+                   isnan(*times) ? g_strdup("-")
+                                 : format_duration(statistics_median(times, rules->rounds)));
+        for (unsigned j = 1; j < count; j++)
+            add_speed(table, STYLE_PLAIN, standings_add(standings, j, times, 1.0 / cases->len),
+                      NULL);
     }
     return true;
 }
 
-static void add_means(const Standings *standings) {
-    table_cell(standings->table, STYLE_BOLD, "geometric mean");
-    table_cell(standings->table, STYLE_PLAIN, "%s", "");
-    table_cell(standings->table, STYLE_PLAIN, "%s", "");
-    for (unsigned j = 1; j < standings->count; j++) {
-        if (standings->workloads[j] > 0)
-            table_cell(standings->table, STYLE_BOLD, "%.2f",
-                       exp(standings->log_sums[j] / standings->workloads[j]));
-        else
-            table_cell(standings->table, STYLE_DIM, "-");
+static void add_means(const RaceRules *rules, const Standings *standings, unsigned workloads,
+                      Table *table) {
+    table_cell(table, STYLE_BOLD, "geometric mean");
+    table_cell(table, STYLE_PLAIN, "%s", "");
+    table_cell(table, STYLE_PLAIN, "%s", "");
+    for (unsigned j = 1; j < rules->contenders->len; j++) {
+        double weight = 0;
+        Interval mean = standings_mean(standings, j, &weight);
+        unsigned covered = lround(weight);
+        add_speed(table, STYLE_BOLD, mean,
+                  covered < workloads ? value_format("%u of %u", covered, workloads) : NULL);
     }
 }
 
 static bool compare(const RaceRules *rules, char **names, GError **error) {
     const Contender *contenders = (const Contender *)rules->contenders->data;
-    unsigned count = rules->contenders->len;
     g_autoptr(Table) table = table_new();
-    g_autofree double *sums = g_new0(double, 2 * count);
-    Standings standings = {table, count, sums, sums + count};
+    g_autoptr(Standings) standings = standings_new(rules);
     table_column(table, ALIGN_LEFT, "workload");
     table_column(table, ALIGN_LEFT, "case");
-    for (unsigned i = 0; i < count; i++)
+    for (unsigned i = 0; i < rules->contenders->len; i++)
         table_column(table, ALIGN_RIGHT, contenders[i].name);
-    for (; *names; names++)
-        if (!add_workload(rules, *names, &standings, error))
+    for (char **name = names; *name; name++)
+        if (!add_workload(rules, *name, standings, table, error))
             return false;
-    add_means(&standings);
-    printf("The time of %s, and the others' speed as a multiple of its speed: higher is faster.\n"
-           "Execution only; medians of %u interleaved rounds of %u executions on CPU %d.\n\n",
-           contenders[0].name, rules->rounds, rules->executions, sched_getcpu());
+    add_means(rules, standings, g_strv_length(names), table);
+    printf("The time of %s, and the others' speed as a multiple of its speed, with 95%% intervals: "
+           "higher is faster.\n"
+           "Execution only; %u interleaved rounds of %u executions on CPU %d, with seed %u.\n\n",
+           contenders[0].name, rules->rounds, rules->executions, sched_getcpu(), rules->seed);
     table_print(table);
     return true;
 }
 
-static bool read_input(GBytes **input, GError **error) {
-    char *bytes;
-    size_t size;
-    if (!g_file_get_contents(given.input, &bytes, &size, error))
-        return false;
-    *input = g_bytes_new_take(bytes, size);
-    return true;
+static bool read_numbers(RaceRules *rules, GError **error) {
+    return parse_count("--rounds", given.rounds, 1, MOST_REPEATS, &rules->rounds, error) &&
+           parse_count("--executions", given.executions, 1, MOST_REPEATS, &rules->executions,
+                       error) &&
+           parse_count("--seed", given.seed, 0, UINT32_MAX, &rules->seed, error);
 }
 
 static ExitStatus run(char **operands, GError **error) {
-    if (given.rounds < 1 || given.executions < 1) {
-        (void)FAIL_USAGE(error, "--rounds and --executions are at least 1");
-        return STATUS_USAGE;
-    }
-    bool wants_all = !*operands || (g_str_equal(*operands, "all") && !operands[1]);
-    g_auto(GStrv) names = wants_all ? workload_names(WORKLOADS_ALL, error) : g_strdupv(operands);
     g_autoptr(GArray) contenders = g_array_new(false, false, sizeof(Contender));
     g_array_set_clear_func(contenders, contender_clear);
-    g_autoptr(GBytes) input = NULL;
-    if (!names || (given.input && !read_input(&input, error)) || !add_peers(contenders, error) ||
-        !add_engines(contenders, error) || !placement_pin(given.cpu, error))
+    RaceRules rules = {contenders, DEFAULT_ROUNDS, DEFAULT_EXECUTIONS, g_random_int(), NULL};
+    if (!read_numbers(&rules, error))
+        return STATUS_USAGE;
+    g_autoptr(GBytes) input = rules.input =
+        given.input ? files_read(given.input, SIZE_MAX, error) : NULL;
+    if (given.input && !input)
         return STATUS_FAILED;
-    RaceRules rules = {contenders, given.rounds, given.executions, input};
-    return compare(&rules, names, error) ? STATUS_DONE : STATUS_FAILED;
+    bool wants_all = !*operands || (g_str_equal(*operands, "all") && !operands[1]);
+    g_auto(GStrv) names = wants_all ? workload_names(WORKLOADS_ALL, error) : g_strdupv(operands);
+    return names && add_peers(contenders, error) && add_engines(contenders, &rules, error) &&
+                   placement_pin(given.cpu, error) && compare(&rules, names, error)
+               ? STATUS_DONE
+               : STATUS_FAILED;
 }
 
 const Command peers_command = {

@@ -1,8 +1,10 @@
 #include "runner/peers/race.h"
 
+#include "compiler/support/shuffle.h"
 #include "runner/peers/wasm.h"
 #include "runner/results/statistics.h"
 #include "vms/defaults.h"
+#include "vms/layouts.h"
 
 #include <math.h>
 
@@ -74,7 +76,8 @@ static bool take_turn(Race *race, const Contender *contender, unsigned round, do
     unsigned count = race->rules->executions;
     g_autofree double *times = g_new(double, count);
     if (contender->engine
-            ? !time_engine(race, contender->engine, round % ENGINE_LAYOUTS, times, count, error)
+            ? !time_engine(race, contender->engine, layouts_of_round(contender->layouts, round),
+                           times, count, error)
             : !time_peer(race, contender, times, error))
         return false;
     *time = statistics_median(times, count);
@@ -92,23 +95,35 @@ static bool find_expected(Race *race, GError **error) {
     return reference && time_engine(race, reference, 0, NULL, 0, error);
 }
 
-// Each round starts with a different contender.
-static bool run_rounds(Race *race, double *nanoseconds, GError **error) {
+static bool blame(const Race *race, const Contender *contender, GError **error) {
+    g_prefix_error(error, "%s on %s: ", race->workload->name, contender->name);
+    return false;
+}
+
+// So that no C compiler runs between two turns.
+static bool build_layouts(const Race *race, GError **error) {
     const GArray *contenders = race->rules->contenders;
-    unsigned rounds = race->rules->rounds;
-    g_autofree double *times = g_new(double, contenders->len *rounds);
-    for (unsigned round = 0; round < rounds; round++) {
-        for (unsigned turn = 0; turn < contenders->len; turn++) {
-            unsigned index = (turn + round) % contenders->len;
-            const Contender *contender = &g_array_index(contenders, Contender, index);
-            if (!take_turn(race, contender, round, &times[index * rounds + round], error)) {
-                g_prefix_error(error, "%s on %s: ", race->workload->name, contender->name);
-                return false;
-            }
+    for (unsigned i = 0; i < contenders->len; i++) {
+        const Contender *ours = &g_array_index(contenders, Contender, i);
+        if (ours->engine && !engine_build_layouts(ours->engine, race->subject->program,
+                                                  race->subject->memory_size, ours->layouts, error))
+            return blame(race, ours, error);
+    }
+    return true;
+}
+
+static bool run_rounds(Race *race, double *nanoseconds, GError **error) {
+    const RaceRules *rules = race->rules;
+    for (unsigned round = 0; round < rules->rounds; round++) {
+        g_autofree unsigned *order = SHUFFLE_ORDER(rules->contenders->len, rules->seed, round);
+        for (unsigned turn = 0; turn < rules->contenders->len; turn++) {
+            size_t index = order[turn];
+            const Contender *contender = &g_array_index(rules->contenders, Contender, index);
+            if (!take_turn(race, contender, round, &nanoseconds[index * rules->rounds + round],
+                           error))
+                return blame(race, contender, error);
         }
     }
-    for (unsigned i = 0; i < contenders->len; i++)
-        nanoseconds[i] = statistics_median(&times[i * rounds], rounds);
     return true;
 }
 
@@ -118,7 +133,8 @@ bool race_run(const RaceRules *rules, Workload *workload, const WorkloadCase *wh
     if (!subject)
         return false;
     Race race = {.rules = rules, .workload = workload, .which = which, .subject = subject};
-    bool finished = find_expected(&race, error) && run_rounds(&race, nanoseconds, error);
+    bool finished = find_expected(&race, error) && build_layouts(&race, error) &&
+                    run_rounds(&race, nanoseconds, error);
     g_clear_pointer(&race.wasm, wasm_free);
     g_clear_pointer(&race.expected, g_bytes_unref);
     return finished;

@@ -8,16 +8,18 @@
 typedef struct {
     char *name;
     Engine *engine;
+    GArray *layouts; // the engine's, from layouts_draw()
     GStrv command;
 } Contender;
 
 typedef struct {
     const GArray *contenders;
     unsigned rounds, executions;
+    uint32_t seed; // of the order in each round
     GBytes *input; // for a workload that makes none; may be NULL
 } RaceRules;
 
-// Gives each contender's median time, or NaN for Lua if the workload has no reference. A wrong
-// output is an error.
+// Gives each contender's time in each round, as nanoseconds[contender * rounds + round]. That is
+// NaN for Lua if the workload has no reference. A wrong output is an error.
 bool race_run(const RaceRules *rules, Workload *workload, const WorkloadCase *which,
               double *nanoseconds, GError **error);

@@ -12,6 +12,8 @@ static const char ON_NODE[] =
     "const code = new WebAssembly.Module(require(\"fs\").readFileSync(\"program.wasm\"));\n"
     "wasi.start(new WebAssembly.Instance(code, {wasi_snapshot_preview1: wasi.wasiImport}));'\n";
 
+#define SPEED "[\\d.]+ \\[[\\d.]+, [\\d.]+\\]"
+
 static CliResult race(const char *peer, const char *arguments) {
     cli_write("wasm3", peer);
     return cli_shell("chmod +x wasm3 && PATH=$PWD:$PATH vmduel peers --on tree --rounds 2 %s",
@@ -21,9 +23,23 @@ static CliResult race(const char *peer, const char *arguments) {
 Test(peers, compares_a_workload_with_webassembly_and_lua) {
     CliResult result = cli_expect(0, race(ON_NODE, "--peers wasm3,lua --quick merge-sort"));
     cli_expect_text(result.out, "The time of wasm3");
-    cr_expect(
-        g_regex_match_simple("geometric mean +\\d+\\.\\d\\d +\\d+\\.\\d\\d\n", result.out, 0, 0),
-        "%s", result.out);
+    cr_expect(g_regex_match_simple("merge-sort .*s( +" SPEED "){2}\ngeometric mean( +" SPEED
+                                   "){2}\n",
+                                   result.out, 0, 0),
+              "%s", result.out);
+}
+
+Test(peers, a_mean_that_leaves_a_workload_out_says_so) {
+    cli_write("one.vmc", "fn main() { write(1); }");
+    CliResult result = cli_expect(0, race("", "--peers lua --quick merge-sort one.vmc"));
+    cli_expect_text(result.out, "] (1 of 2)\n");
+}
+
+Test(peers, each_turn_of_an_engine_and_its_copy_takes_another_layout) {
+    cli_write("one.vmc", "fn main() { write(1); }");
+    CliResult result = cli_shell("LD_DEBUG=files vmduel peers one.vmc --peers '' --on r32,r32 "
+                                 "--rounds 3 2>&1 | grep -c 'calling init: .*r32-switch'");
+    cr_expect_str_eq(result.out, "6\n");
 }
 
 Test(peers, a_program_sees_its_statics_its_input_and_cleared_memory) {

@@ -1,6 +1,6 @@
 # Measurements of the method itself, for a quiet machine; docs/method.md says what each shows.
 
-TRUST_CHECKS := same slowdown kills history
+TRUST_CHECKS := same slowdown layouts kills history
 
 .PHONY: $(TRUST_CHECKS:%=trust-%)
 $(TRUST_CHECKS:%=trust-%): trust-%: all

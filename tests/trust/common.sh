@@ -13,9 +13,15 @@ quietly() {
     "$@" > output 2>&1 || { cat output >&2; return 1; }
 }
 
-# columns NAME...: those columns of the latest run, separated by commas. No text may hold a comma.
+# columns NAME... [-- OPTION...]: those columns of the latest run, as `export` gives them with these
+# options, separated by commas. No text may hold a comma.
 columns() {
-    vmduel export --format csv | awk -F, -v wanted="$*" '
+    local wanted=
+    while (($#)) && [[ $1 != -- ]]; do
+        wanted+=" $1"
+        shift
+    done
+    vmduel export --format csv "${@:2}" | awk -F, -v wanted="$wanted" '
         NR == 1 { count = split(wanted, names, " "); for (i = 1; i <= NF; i++) place[$i] = i; next }
         { for (i = 1; i <= count; i++) printf "%s%s", $place[names[i]], i < count ? "," : "\n" }'
 }

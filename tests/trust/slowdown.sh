@@ -49,7 +49,7 @@ for run in {1..10}; do
     quietly vmduel bench churn.vmc --on r32
     write_program 1050021
     quietly vmduel bench churn.vmc --on r32
-    apart=$(vmduel compare $((3 * run - 1)) latest | grep -o '[0-9][0-9.]* \[[0-9].*')
+    apart=$(vmduel compare $((3 * run - 1)) latest | grep -o '[0-9][0-9.]* \[[0-9].*' | sed -n 1p)
     [[ $apart == *slower ]] && between=$((between + 1))
     echo "within a run: $paired; between runs: $apart"
 done

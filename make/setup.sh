@@ -95,16 +95,20 @@ library() { required "$1 $2 or later, with its headers" "$3" "$4" pkg-config --e
 # tool PROGRAM APT DNF: something that only part of the current goal uses.
 tool() { optional "$1, for part of make $goal" "$2" "$3" has "$1"; }
 
+# An ordinary user's PATH lacks the servers, so dpkg is asked too.
+has_server() { has "$2" || dpkg-query --status "$1" 2>/dev/null | grep -q '^Status: .* installed'; }
+
 # server PROGRAM APT UNIT...: apt-get starts a server that it installs, and again at each boot.
 # The tests start their own, so the system's units are masked first.
 server() {
     program=$1 package=$2
     shift 2
-    if ! has "$program" && [ "$manager" = apt-get ] && has systemctl && prepare; then
+    has_server "$package" "$program" && return
+    if [ "$manager" = apt-get ] && has systemctl && prepare; then
         printf '  %-8s%s\n' MASK "$*"
         run_as_root systemctl mask "$@" || package=""
     fi
-    required "$program" "$package" "" has "$program"
+    required "$program" "$package" "" has_server "$package" "$program"
 }
 
 # Where apt-get has only an old Node.js, npm would bring in hundreds of packages for nothing.
@@ -148,10 +152,11 @@ need_goal() {
         required qemu-aarch64 qemu-user qemu-user has qemu-aarch64
         ;;
     test-hosts)
-        PATH=$PATH:/usr/sbin
         required "GNU parallel" parallel parallel has parallel
         required ssh openssh-client openssh-clients has ssh
         required rsync rsync rsync has rsync
+        required jq jq jq has jq
+        required ip iproute2 iproute has ip
         server sshd openssh-server ssh.service ssh.socket
         server munged munge munge.service
         server slurmd slurmd slurmd.service
@@ -165,6 +170,8 @@ need_goal() {
         tool parallel parallel parallel
         tool valgrind valgrind valgrind
         tool git git git
+        tool sqlite3 sqlite3 sqlite
+        tool pdftotext poppler-utils poppler-utils
         optional "LaTeX with booktabs, for part of make $goal" texlive-latex-recommended \
             "texlive-latex texlive-booktabs" kpsewhich booktabs.sty
         ;;

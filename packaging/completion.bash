@@ -5,16 +5,22 @@ _vmduel_names() {
     "$@" 2>/dev/null | awk 'NR > 1 && /^[a-z]/ { print $1 }'
 }
 
+# Completes LAST, the end of the word that bash will replace, from WORDS.
+_vmduel_last_of() {
+    local words=$1 last=$2 replaced=$3
+    COMPREPLY=($(compgen -P "${replaced%"$last"}" -W "$words" -- "$last"))
+}
+
 # Completes the last part of a list such as s8:goto,r32:ta.
 _vmduel_engines() {
     local program=$1 typed=$2 replaced=$3 words
     local last=${typed##*[,:]}
     if [[ ${typed%"$last"} == *: ]]; then
-        words="switch goto tail direct fuse nofuse check guard O0 O1 O2 cc="
+        words="switch goto tail direct fuse nofuse check guard O0 O1 O2 cc= as="
     else
         words="$(_vmduel_names "$program" isa list) tree native jit auto"
     fi
-    COMPREPLY=($(compgen -P "${replaced%"$last"}" -W "$words" -- "$last"))
+    _vmduel_last_of "$words" "$last" "$replaced"
 }
 
 _vmduel() {
@@ -31,7 +37,11 @@ _vmduel() {
     elif [[ $current == -* ]]; then
         words=$("$program" "$command" --help 2>/dev/null | grep -o -- '--[a-z][a-z-]*' | sort -u)
     elif [[ $before == --format ]]; then
-        words="json csv"
+        words="json csv markdown latex"
+        [[ $command != compare ]] || words="text json markdown latex"
+    elif [[ $before == --metrics ]]; then
+        _vmduel_last_of "code_bytes steps time" "${current##*,}" "$replaced"
+        return
     elif [[ $before =~ ^(--db|--html|--input|--stats|--train|-o|--output)$ ]]; then
         return
     elif [[ $before == isa ]]; then

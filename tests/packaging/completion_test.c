@@ -13,7 +13,9 @@ Test(completion, offers_commands_options_workloads_and_engines) {
         {"vmduel bench --on s8,nat", "s8,nat", "s8,native"},
         {"vmduel run a.vmc --on r32:di", "di", "direct"},
         {"vmduel run a.vmc --on=wi", "wi", "wide"},
-        {"vmduel export --format ", "", "json csv"},
+        {"vmduel export --format ", "", "json csv markdown latex"},
+        {"vmduel compare --format t", "t", "text"},
+        {"vmduel compare --metrics time,st", "time,st", "time,steps"},
         {"vmduel isa show wi", "wi", "wide"},
     };
     g_autofree char *script = g_shell_quote(cli_source_path("packaging/completion.bash"));

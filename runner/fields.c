@@ -26,6 +26,12 @@ json_t *field_take(const json_t *object, const char *key) {
     return value ? json_incref(value) : json_null();
 }
 
+json_t *field_array(json_t *object, const char *key) {
+    if (!json_object_get(object, key))
+        json_object_set_new(object, key, json_array());
+    return json_object_get(object, key);
+}
+
 json_t *fields_copy(json_t *to, const json_t *from, const char *keys) {
     g_auto(GStrv) names = g_strsplit(keys, " ", -1);
     for (char **name = names; *name; name++)

@@ -21,6 +21,8 @@ bool field_is(const json_t *object, const char *key, const char *text);
 
 // A new reference to the field, or null.
 json_t *field_take(const json_t *object, const char *key);
+// The field, which is first made an empty array if it is absent.
+json_t *field_array(json_t *object, const char *key);
 // Copies the fields that `keys` names, separated by spaces; an absent one becomes null. Gives `to`.
 json_t *fields_copy(json_t *to, const json_t *from, const char *keys);
 

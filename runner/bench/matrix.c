@@ -21,10 +21,6 @@ static char *unique_name(json_t *seen, const char *name) {
     return uses == 1 ? g_steal_pointer(&valid) : g_strdup_printf("%s#%d", valid, (int)uses);
 }
 
-GStrv matrix_engine_names(const Plan *plan) {
-    return engine_names_numbered((const char *const *)plan->engines);
-}
-
 bool matrix_check_baseline(const Plan *plan, const char *baseline, GError **error) {
     g_auto(GStrv) typed = engine_names_numbered((const char *const *)plan->engines);
     if (!baseline || g_strv_contains((const char *const *)typed, baseline))

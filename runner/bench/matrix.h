@@ -29,9 +29,6 @@ typedef struct {
     Hash content;       // of the engines, and of the cases of every shard
 } Matrix;
 
-// The run's names for the plan's engines: "r32,r32" gives "r32" and "r32#2".
-GStrv matrix_engine_names(const Plan *plan);
-
 // A baseline, unless it is NULL, must be an engine's label, or its name as it was typed.
 bool matrix_check_baseline(const Plan *plan, const char *baseline, GError **error);
 

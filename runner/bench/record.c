@@ -1,6 +1,7 @@
 // Writes a shard's engines, cases and empty cells, or holds them against those it has already.
 #include "runner/bench/bench.h"
 #include "runner/store/blobs.h"
+#include "runner/store/cell_identity.h"
 
 #include <inttypes.h>
 
@@ -10,21 +11,17 @@ static json_t *new_row(const Bench *bench, const char *key, unsigned id) {
     return row;
 }
 
-// Gives whether the row was stored before. It must then be unchanged in all of `columns`.
+// Gives whether the row was stored before. It must then be unchanged.
 static bool check_stored(const Bench *bench, const char *query, unsigned id, const json_t *row,
-                         const char *what, const char *columns) {
+                         const char *what, IdentityParts parts) {
     g_autoptr(json_t) stored =
         store_row(bench->store, query, "iii", bench->key.run, bench->key.shard, (int64_t)id);
-    g_auto(GStrv) names = g_strsplit(columns, " ", -1);
-    for (char **name = names; stored && *name; name++) {
-        g_autoptr(json_t) before = field_take(stored, *name);
-        g_autoptr(json_t) now = field_take(row, *name);
-        if (!json_equal(before, now))
-            store_fail(bench->store,
-                       g_error_new(VMDUEL_ERROR, ERROR_INPUT,
-                                   "cannot resume run %" PRId64 ": the %s of %s has changed",
-                                   bench->key.run, g_strdelimit(*name, "_", ' '), what));
-    }
+    const char *difference = stored ? cell_identity_difference(parts, stored, row) : NULL;
+    if (difference)
+        store_fail(bench->store,
+                   g_error_new(VMDUEL_ERROR, ERROR_INPUT,
+                               "cannot resume run %" PRId64 ": the %s of %s has changed",
+                               bench->key.run, difference, what));
     return stored != NULL;
 }
 
@@ -35,7 +32,7 @@ static void record_engine(const Bench *bench, unsigned id) {
     json_object_set_new(row, "name", value_text(engine->name));
     json_object_set_new(row, "is_control", json_boolean(engine->is_control));
     if (check_stored(bench, "SELECT * FROM engines WHERE run = ? AND shard = ? AND engine_id = ?",
-                     id, row, engine->name, "name description compiler flags"))
+                     id, row, engine->name, IDENTITY_ENGINE))
         return;
     store_put(bench->store, "engines", row);
     if (*engine->description.text) {
@@ -62,8 +59,7 @@ static void record_case(const Bench *bench, BenchCase *which) {
     g_autoptr(json_t) row = new_row(bench, "case_id", which->id);
     json_object_update(row, which->row);
     if (!check_stored(bench, "SELECT * FROM cases WHERE run = ? AND shard = ? AND case_id = ?",
-                      which->id, row, which->label,
-                      "workload name source_hash script_hash input_hash"))
+                      which->id, row, which->label, IDENTITY_CASE))
         insert_case(bench, which, row);
     which->cells = store_rows(
         bench->store, "SELECT * FROM cells WHERE run = ? AND case_id = ? ORDER BY engine_id", "ii",

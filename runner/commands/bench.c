@@ -11,6 +11,7 @@
 #include "runner/commands/report.h"
 #include "runner/host/facts.h"
 #include "runner/results/document.h"
+#include "runner/store/experiment.h"
 #include "runner/version.h"
 
 #include <inttypes.h>
@@ -155,10 +156,12 @@ static bool load_matrix(Session *session, GPtrArray *workloads, GError **error) 
     if (!bench->matrix)
         bench->matrix = matrix_load(&session->plan, workloads, error);
     store_begin(bench->store, STORE_WRITE);
-    if (!bench->matrix && !session->resumed)
+    if (bench->matrix) {
+        experiment_settle(bench->store, &bench->key, bench->matrix->content.text);
+        runs_add_note(bench->store, bench->key.run, bench_given.note);
+    } else if (!session->resumed) {
         runs_discard(bench->store, bench->key, false);
-    else if (bench_given.note)
-        runs_set_note(bench->store, bench->key.run, bench_given.note);
+    }
     return store_end(bench->store, bench->matrix ? error : NULL) && bench->matrix;
 }
 

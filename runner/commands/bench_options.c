@@ -1,6 +1,5 @@
 #include "runner/commands/bench_options.h"
 
-#include "compiler/support/suggest.h"
 #include "runner/bench/matrix.h"
 #include "runner/cli/command.h"
 #include "runner/cli/engine_options.h"
@@ -75,14 +74,7 @@ static bool plan_engines(Plan *plan, GError **error) {
         g_strstrip(*name);
     if (!*list || g_strv_contains((const char *const *)plan->engines, ""))
         return FAIL_USAGE(error, "--on takes engines separated by commas, not '%s'", list);
-
-    const char *baseline = bench_given.baseline;
-    g_auto(GStrv) names = matrix_engine_names(plan);
-    if (!baseline || g_strv_contains((const char *const *)names, baseline))
-        return true;
-    g_autofree char *hint = suggest_hint(baseline, (const char *const *)names);
-    return FAIL_USAGE(error, "the baseline '%s' is not among the engines (%s)%s", baseline, list,
-                      hint);
+    return matrix_check_baseline(plan, bench_given.baseline, error);
 }
 
 bool bench_options_plan(char **operands, Plan *plan, GError **error) {

@@ -1,17 +1,27 @@
-// One run against another, shaped as "changes" and "cells" of the history in docs/export.md.
+// One run against another. `compare`, its gate and the report's History all show this document,
+// which docs/compare.md describes.
 #pragma once
 
-#include "runner/results/stored_run.h"
+#include "runner/results/run_pair.h"
 
-// How the set-up differs.
-json_t *changes_in_setup(const StoredRun *before, const StoredRun *after);
+// Runs are compared in code size, steps and time, which are the first metrics.
+enum { COMPARED_METRICS = METRIC_TIME + 1, ALL_COMPARED = (1 << COMPARED_METRICS) - 1 };
 
-// A cell that both runs have, under the same names.
-typedef struct {
-    size_t case_index, engine; // in the later run
-    const StoredCell *before, *after;
-    json_t *change; // the ratio of the times; NULL unless both are ok
-} CellPair;
+// A bit for each Metric.
+typedef unsigned MetricSet;
 
-// An array of CellPair, in the later run's order.
-GArray *changes_pair_cells(const StoredRun *before, const StoredRun *after);
+// Remembers what one pair of runs can spare the next. It reads in the caller's transaction.
+typedef struct Comparer Comparer;
+
+Comparer *comparer_new(Store *store, MetricSet metrics);
+void comparer_free(Comparer *comparer);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Comparer, comparer_free)
+
+json_t *changes_between(Comparer *comparer, const RunPair *runs);
+
+// One of its "cells".
+json_t *changes_of_cell(Comparer *comparer, const RunPair *runs, Counterparts cases,
+                        Counterparts engines);
+
+// The column of `cells` that holds a compared metric.
+const char *changes_column(Metric metric);

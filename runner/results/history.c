@@ -1,64 +1,72 @@
 #include "runner/results/history.h"
 
 #include "runner/results/changes.h"
+#include "runner/results/setup_changes.h"
+#include "runner/results/trend.h"
+#include "runner/store/blobs.h"
 
-enum { HISTORY_LENGTH = 30 };
+#include <string.h>
 
-static json_t *list_cells(const StoredRun *earlier, const StoredRun *run) {
-    json_t *cells = json_array();
-    g_autoptr(GArray) pairs = changes_pair_cells(earlier, run);
-    for (unsigned i = 0; i < pairs->len; i++) {
-        const CellPair *pair = &g_array_index(pairs, CellPair, i);
-        if (!pair->change)
-            continue;
-        json_t *cell = stored_run_case_key(run, pair->case_index);
-        json_object_set_new(cell, "engine", json_string(stored_run_engine_name(run, pair->engine)));
-        fields_copy(cell, pair->before->row, "code_bytes steps time_ns");
-        json_object_set(cell, "change", pair->change);
-        json_array_append_new(cells, cell);
-    }
-    return cells;
-}
+// Pairs grow with the square of the runs, so both are bounded. The default suite fits whole.
+enum { MOST_RUNS = 30, MOST_COMPARED_CELLS = 12000, RATIO_DIGITS = 5 };
 
-json_t *history_of_run(Store *store, const StoredRun *run) {
+// Oldest first.
+static GPtrArray *load_runs(Store *store, int64_t last) {
     g_autoptr(json_t) rows = store_rows(
         store, "SELECT id FROM runs WHERE kind = 'bench' AND id <= ? ORDER BY id DESC LIMIT ?",
-        "ii", run->id, (int64_t)HISTORY_LENGTH);
-    json_t *history = json_array();
-    FOR_EACH (row, rows) {
-        g_autoptr(StoredRun) earlier = stored_run_load(store, field_integer(row, "id"), LOAD_TIMES);
-        json_t *entry = fields_copy(json_object(), earlier->row, "id started note command");
-        json_object_set_new(entry, "complete",
-                            json_boolean(field_integer(earlier->row, "complete")));
-        fields_copy(entry, json_array_get(earlier->hosts, 0), "processor");
-        json_object_set_new(entry, "changes", changes_in_setup(earlier, run));
-        json_object_set_new(entry, "cells", list_cells(earlier, run));
-        json_array_insert_new(history, 0, entry);
+        "ii", last, (int64_t)MOST_RUNS);
+    GPtrArray *runs = g_ptr_array_new_with_free_func((GDestroyNotify)stored_run_free);
+    FOR_EACH (row, rows)
+        g_ptr_array_insert(runs, 0, stored_run_load(store, field_integer(row, "id"), LOAD_TIMES));
+    return runs;
+}
+
+static json_t *describe_run(const StoredRun *run, const StoredRun *last) {
+    g_auto(RunPair) both = run_pair_of(run, last);
+    json_t *entry = fields_copy(json_object(), run->row, "id started note command");
+    fields_copy(entry, json_array_get(run->hosts, 0), "processor");
+    int failed = 0;
+    for (size_t i = 0; i < run->case_count; i++)
+        for (size_t engine = 0; engine < run->engine_count; engine++)
+            failed += metric_gap(METRIC_TIME, stored_run_cell(run, i, engine)) == GAP_FAILED;
+    json_object_update_new(
+        entry, json_pack("{sb si so sn}", "complete", (int)field_integer(run->row, "complete"),
+                         "failed", failed, "changes", setup_changes(&both), "comparisons"));
+    return entry;
+}
+
+// Puts the run's comparisons with those before it in one blob, where they compress well together.
+// Gives its key, and counts its cells.
+static json_t *add_comparisons(json_t *blobs, Comparer *comparer, const GPtrArray *runs,
+                               unsigned later, size_t *cells) {
+    g_autoptr(json_t) comparisons = json_array();
+    for (unsigned earlier = 0; earlier < later; earlier++) {
+        g_auto(RunPair) both = run_pair_of(runs->pdata[earlier], runs->pdata[later]);
+        json_t *changes = changes_between(comparer, &both);
+        *cells += json_array_size(json_object_get(changes, "cells"));
+        json_array_append_new(comparisons, changes);
     }
-    return history;
+    char *text = json_dumps(comparisons, JSON_COMPACT | JSON_REAL_PRECISION(RATIO_DIGITS));
+    g_autoptr(GBytes) bytes = g_bytes_new_take(text, strlen(text));
+    return blobs_embed(blobs, bytes);
 }
 
 void history_add(json_t *document, Store *store, const StoredRun *run) {
-    json_object_set_new(document, "history", history_of_run(store, run));
-}
-
-json_t *history_curves(Store *store, int64_t run) {
-    g_autoptr(json_t) rows =
-        store_rows(store, "SELECT curve FROM curves WHERE run = ? ORDER BY curve_id", "i", run);
-    json_t *curves = json_array();
-    FOR_EACH (row, rows)
-        json_array_append_new(curves, field_take(row, "curve"));
-    return curves;
-}
-
-json_t *history_latest_breakeven(Store *store, const StoredRun *run) {
-    json_t *latest = store_row(store,
-                               "SELECT run, started, processor FROM hosts"
-                               " WHERE run IN (SELECT run FROM curves)"
-                               " ORDER BY run = ? DESC, run DESC",
-                               "i", run->id);
-    if (!latest)
-        return json_null();
-    json_object_set_new(latest, "breakeven", history_curves(store, field_integer(latest, "run")));
-    return latest;
+    g_autoptr(GPtrArray) runs = load_runs(store, field_is(run->row, "kind", "bench") ? run->id : 0);
+    g_autoptr(Comparer) comparer = comparer_new(store, ALL_COMPARED);
+    json_t *history = json_array();
+    for (unsigned i = 0; i < runs->len; i++)
+        json_array_append_new(history, describe_run(runs->pdata[i], run));
+    size_t cells = 0;
+    for (unsigned later = runs->len; later-- > 1 && cells < MOST_COMPARED_CELLS;)
+        json_object_set_new(
+            json_array_get(history, later), "comparisons",
+            add_comparisons(json_object_get(document, "blobs"), comparer, runs, later, &cells));
+    g_autoptr(json_t) older =
+        store_row(store, "SELECT count(*) AS count FROM runs WHERE kind = 'bench' AND id < ?", "i",
+                  field_integer(json_array_get(history, 0), "id"));
+    json_object_set_new(document, "history", history);
+    json_object_set_new(document, "trend",
+                        json_pack("{so so}", "older_runs", field_take(older, "count"), "left_out",
+                                  trend_add_cells(history, comparer, runs)));
 }

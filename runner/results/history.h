@@ -1,11 +1,8 @@
-// The parts of a document that come from other runs and tables. They read in the caller's
-// transaction, and are shaped as in docs/export.md.
+// The earlier runs of the database, set beside one run and beside each other.
 #pragma once
 
 #include "runner/results/stored_run.h"
 
-json_t *history_of_run(Store *store, const StoredRun *run);
-// Sets the document's "history", and adds to its "blobs".
+// Sets the document's "history" and "trend", and adds to its "blobs", as docs/compare.md says. It
+// reads in the caller's transaction.
 void history_add(json_t *document, Store *store, const StoredRun *run);
-json_t *history_curves(Store *store, int64_t run);
-json_t *history_latest_breakeven(Store *store, const StoredRun *run);

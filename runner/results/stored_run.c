@@ -1,5 +1,6 @@
 #include "runner/results/stored_run.h"
 
+#include "runner/results/origins.h"
 #include "vms/engine_label.h"
 
 #include <inttypes.h>
@@ -67,20 +68,6 @@ static void load_cells(Store *store, StoredRun *run, LoadDepth depth) {
         gather_times(run, &run->cells[i]);
 }
 
-// Without --on, the engines were the default ones, whose names are their labels.
-static void recall_engines_as_given(StoredRun *run, const json_t *arguments) {
-    const char *list = "";
-    FOR_EACH (word, arguments)
-        if (!*list && g_strcmp0(json_string_value(word), "--on") == 0)
-            list = json_string_value(json_array_get(arguments, word_index + 1));
-    g_auto(GStrv) names = g_strsplit(list, ",", -1);
-    bool is_listed = g_strv_length(names) == json_array_size(run->engines);
-    FOR_EACH (engine, run->engines)
-        json_object_set_new(engine, "given",
-                            is_listed ? json_string(g_strstrip(names[engine_index]))
-                                      : field_take(engine, "name"));
-}
-
 StoredRun *stored_run_load(Store *store, int64_t id, LoadDepth depth) {
     StoredRun *run = g_new0(StoredRun, 1);
     run->id = id;
@@ -88,7 +75,11 @@ StoredRun *stored_run_load(Store *store, int64_t id, LoadDepth depth) {
         store, "SELECT run_list.*, arguments FROM run_list JOIN runs USING (id) WHERE id = ?", "i",
         id);
     run->hosts = store_rows(store, "SELECT * FROM hosts WHERE run = ? ORDER BY shard", "i", id);
-    run->cases = store_rows(store, "SELECT * FROM cases WHERE run = ? ORDER BY case_id", "i", id);
+    run->cases = store_rows(
+        store,
+        "SELECT *, (SELECT max(output_hash) FROM cells WHERE run = cases.run"
+        "  AND case_id = cases.case_id) AS output_hash FROM cases WHERE run = ? ORDER BY case_id",
+        "i", id);
     run->engines = store_rows(store,
                               "SELECT *, min(shard) FROM engines WHERE run = ? AND NOT is_control"
                               " GROUP BY engine_id ORDER BY engine_id",
@@ -102,7 +93,7 @@ StoredRun *stored_run_load(Store *store, int64_t id, LoadDepth depth) {
     run->case_count = json_array_size(run->cases);
     run->engine_count = json_array_size(run->engines);
     run->rounds = field_integer(json_object_get(run->row, "settings"), "trials");
-    recall_engines_as_given(run, json_object_get(run->row, "arguments"));
+    origins_recall(run);
     load_cells(store, run, depth);
     return run;
 }
@@ -119,6 +110,13 @@ void stored_run_free(StoredRun *run) {
     json_decref(run->engines);
     json_decref(run->cases);
     g_free(run);
+}
+
+const json_t *stored_run_host(const StoredRun *run, const json_t *row) {
+    FOR_EACH (host, run->hosts)
+        if (field_integer(host, "shard") == field_integer(row, "shard"))
+            return host;
+    return NULL;
 }
 
 const char *stored_run_engine_name(const StoredRun *run, size_t engine) {

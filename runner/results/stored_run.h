@@ -11,10 +11,10 @@ typedef struct {
 
 typedef struct {
     int64_t id;
-    json_t *row;     // of `run_list`
-    json_t *hosts;   // by shard
-    json_t *engines; // as the first shard has them, without the control
-    json_t *cases;
+    json_t *row;         // of `run_list`
+    json_t *hosts;       // by shard
+    json_t *engines;     // as the first shard has them, without the control
+    json_t *cases;       // each with its right "output_hash", if some engine gave it
     bool engines_differ; // between the shards
     size_t case_count, engine_count, rounds;
     StoredCell *cells;
@@ -33,7 +33,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(StoredRun, stored_run_free)
 // Engine `engine_count` is the control: the first engine again, to measure the noise.
 const StoredCell *stored_run_cell(const StoredRun *run, size_t case_index, size_t engine);
 
-// An engine's "name" is its label; its "given" is the name as it was typed, path and all.
+// The host of a row of the run's cases or engines.
+const json_t *stored_run_host(const StoredRun *run, const json_t *row);
+
+// An engine's "name" is its label. origins.h has the name as it was typed.
 const char *stored_run_engine_name(const StoredRun *run, size_t engine);
 
 // The engine with this label, or else the one that was typed so; `engine_count` if there is none.

@@ -28,6 +28,15 @@ static void insert(Store *store, const char *hash, GBytes *packed) {
     g_bytes_unref(packed);
 }
 
+json_t *blobs_embed(json_t *blobs, GBytes *json_text) {
+    g_autofree char *hash = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, json_text);
+    g_autoptr(GBytes) packed = gzip(json_text);
+    g_autofree char *text =
+        g_base64_encode(g_bytes_get_data(packed, NULL), g_bytes_get_size(packed));
+    json_object_set_new(blobs, hash, json_string_nocheck(text));
+    return json_string(hash);
+}
+
 json_t *blobs_put(Store *store, GBytes *json_text) {
     g_autofree char *hash = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, json_text);
     if (!is_stored(store, hash))

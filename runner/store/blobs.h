@@ -10,4 +10,7 @@ json_t *blobs_put_value(Store *store, const json_t *value);
 // The gzip file in base64, or NULL.
 json_t *blobs_get(Store *store, const char *hash);
 
+// Puts a blob straight into an object of such texts, without storing it, and gives its hash.
+json_t *blobs_embed(json_t *blobs, GBytes *json_text);
+
 void blobs_copy(Store *to, Store *from, const char *hash);

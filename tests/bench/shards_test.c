@@ -33,3 +33,48 @@ Test(shards, in_one_database_they_join_by_themselves_even_if_empty) {
                             " || exit; done"));
     setting_expect_all_ok(cli_export("1"), 1);
 }
+
+// Shard 1 has a.lua and shard 2 has b.lua; both import add.vmc.
+static void run_shard(int shard, const char *options) {
+    cli_expect(0, cli_shell("vmduel bench a.lua b.lua --shard %d/2 %s" BRIEFLY, shard, options));
+}
+
+// `expected` has the notes of the runs, each marked if it lacks a shard.
+static void expect_runs(const char *expected) {
+    cr_expect_str_eq(cli_shell("sqlite3 vmduel.db \"SELECT note || iif(complete, '', '!') FROM "
+                               "run_list ORDER BY note\"")
+                         .out,
+                     expected);
+}
+
+Test(shards, merge_pairs_by_the_isa_that_each_one_loaded) {
+    cli_write("my.isa", "isa my from s16\n");
+    run_shard(1, "--on my.isa:nofuse --db 1a --note 1a");
+    run_shard(2, "--on ./my.isa:nofuse --db 2a --note 2a");
+    cli_write("my.isa", "isa my from r32\n");
+    run_shard(1, "--on ./my.isa:nofuse --db 1b --note 1b");
+    cli_expect_text(cli_expect(0, cli_run("merge", "1a", "2a", "1b")).err,
+                    "the description of my:nofuse differs");
+    expect_runs("1a; 2a\n1b!\n");
+}
+
+Test(shards, merge_keeps_apart_those_that_saw_other_files) {
+    run_shard(1, "--on tree --db 1a --note 1a");
+    run_shard(2, "--on tree --db 2a --note 2a");
+    cli_expect(0, cli_shell("sed -i s/100000/5/ a.lua"));
+    run_shard(1, "--on tree --db 1b --note 1b");
+    cli_expect_text(cli_expect(0, cli_run("merge", "1a", "2a", "1b")).err, "an input differs");
+    expect_runs("1a; 2a\n1b!\n");
+}
+
+Test(shards, in_one_database_an_edit_starts_another_run) {
+    run_shard(1, "--on tree --note 1a");
+    cli_expect(0, cli_shell("cp add.vmc kept; echo '// new' >> add.vmc"));
+    run_shard(2, "--on tree --note 2b");
+    expect_runs("1a!\n2b!\n");
+    run_shard(1, "--on tree --note 1b");
+    cli_expect(0, cli_shell("mv kept add.vmc"));
+    run_shard(2, "--on tree --note 2a");
+    expect_runs("1a; 2a\n2b; 1b\n");
+    cr_expect_eq(cli_number_at(cli_export(""), "run/id"), 2);
+}

@@ -131,27 +131,6 @@ Test(document, samples_come_on_request) {
                     "\nx,one,b,1,1,2,1,2,1,0,1011\n");
 }
 
-Test(document, compare_finds_what_moved_beyond_noise) {
-    FixtureCase slower[] = {steady[0], {0}};
-    for (int round = 0; round < FIXTURE_ROUNDS; round++)
-        slower[0].times[1][round] *= 2;
-    fixture_add_run(steady);
-    fixture_add_run(slower);
-    fixture_sql("vmduel.db", "UPDATE engines SET flags = '-O3' WHERE run = 2 AND name = 'b'");
-    const char *out = cli_expect(0, cli_run("compare", "1", "2")).out;
-    cli_expect_text(out, "b flags");
-    cli_expect_text(out, "1 of 2 cells moved beyond noise: 0 down, 1 up");
-    cli_expect_text(cli_expect(1, cli_run("compare", "1", "2", "--fail-above", "10")).err,
-                    "x/one on b");
-    cli_expect(0, cli_run("compare", "1", "2", "--fail-above", "150"));
-    cli_expect(0, cli_run("compare", "2", "1", "--fail-above", "0"));
-    expect_number(cli_export("--full"), "history/0/cells/1/change/value", 2);
-
-    fixture_sql("vmduel.db", "UPDATE cells SET status = 'crash' WHERE run = 2");
-    cli_expect_text(cli_expect(1, cli_run("compare", "1", "2", "--fail-above", "150")).err,
-                    "no longer ok");
-}
-
 Test(document, breakeven_is_a_run_like_any_other) {
     fixture_add_run(steady);
     g_autoptr(Store) store = fixture_open("vmduel.db");

@@ -68,6 +68,19 @@ void fixture_add_run(const FixtureCase *cases) {
     fixture_add_shard("vmduel.db", 1, 1, cases);
 }
 
+void fixture_add_hashed_run(const FixtureCase *cases, const char *const *changes) {
+    int64_t run = fixture_add_shard("vmduel.db", 1, 1, cases).run;
+    g_autoptr(Store) store = fixture_open("vmduel.db");
+    store_begin(store, STORE_WRITE);
+    store_execute(store, "UPDATE cases SET source_hash = workload, input_hash = name WHERE run = ?",
+                  "i", run);
+    store_execute(store, "UPDATE engines SET description = name WHERE run = ?", "i", run);
+    store_execute(store, "UPDATE cells SET output_hash = 'right' WHERE run = ?", "i", run);
+    for (; changes && *changes; changes++)
+        store_execute(store, *changes, "i", run);
+    commit(store);
+}
+
 void fixture_sql(const char *file, const char *sql) {
     g_autoptr(Store) store = fixture_open(file);
     store_begin(store, STORE_WRITE);

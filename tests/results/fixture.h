@@ -18,4 +18,10 @@ ShardKey fixture_add_shard(const char *file, unsigned shard, unsigned shards,
                            const FixtureCase *cases);
 void fixture_add_run(const FixtureCase *cases);
 
+// Adds a run as fixture_add_run does, in which each workload is a program of its own, each case
+// has an input of its own, and each engine has an ISA of its own. `changes`, which may be NULL,
+// are statements that then edit it, ending in NULL; in them ?1 is the run's number.
+void fixture_add_hashed_run(const FixtureCase *cases, const char *const *changes);
+#define CHANGES(...) ((const char *const[]){__VA_ARGS__, NULL})
+
 void fixture_sql(const char *file, const char *sql);

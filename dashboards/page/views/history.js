@@ -1,22 +1,22 @@
-// Earlier runs in the same database: their notes, one of them against this, and a metric over time.
+// The runs of the database up to this one: any two compared, a metric over time, and their notes.
 
 import { range } from "d3";
 import { grid } from "../charts/layout.js";
 import { lineChart } from "../charts/lines.js";
-import { barPanels, ratioBar, RELATIVE } from "../charts/ratios.js";
 import { widest } from "../charts/text.js";
-import { date, MISSING, tickCount, tickDuration } from "../data/format.js";
-import { METRICS, valueOf } from "../data/metrics.js";
-import { cases, cellKey, exported, run } from "../data/run.js";
+import { date, MISSING, plural, tickCount, tickDuration } from "../data/format.js";
+import { METRICS } from "../data/metrics.js";
+import { cases, cellKey, exported, run, unpack } from "../data/run.js";
 import { chosenFrom } from "../ui/address.js";
 import { menu, segments, toolbar } from "../ui/controls.js";
 import { html, remark, section } from "../ui/dom.js";
 import { figure } from "../ui/figure.js";
 import { engineChips, selection } from "../ui/selection.js";
 import { table } from "../ui/table.js";
+import { twoRuns } from "./two-runs.js";
 
+/** @import {Comparison, ComparedKey, FigureKey} from "../data/history-types.js" */
 /** @import {Case, Engine} from "../data/run.js" */
-/** @import {PastCell, PastRun, Ratio} from "../data/types.js" */
 
 const runs = exported.history.map((past) => ({
   ...past,
@@ -26,66 +26,46 @@ const runs = exported.history.map((past) => ({
 }));
 /** @typedef {(typeof runs)[number]} Past */
 
-/** @type {(import("../data/metrics.js").Metric & {field: "time_ns" | "steps" | "code_bytes"})[]} */
+/** @type {{key: ComparedKey, label: string, field: FigureKey}[]} */
 const TRACKED = [
-  { ...METRICS.time, field: "time_ns" },
-  { ...METRICS.steps, field: "steps" },
-  { ...METRICS.code_bytes, field: "code_bytes" },
+  { key: "time", label: METRICS.time.label, field: "time_ns" },
+  { key: "steps", label: METRICS.steps.label, field: "steps" },
+  { key: "code_bytes", label: METRICS.code_bytes.label, field: "code_bytes" },
 ];
 /** @typedef {(typeof TRACKED)[number]} Tracked */
 
-/**
- * A past cell, unless another processor or input makes its figure incomparable.
- * @type {(past: Past, metric: Tracked, subject: Case, engine: Engine) => PastCell | undefined}
- */
-function comparable(past, metric, subject, engine) {
-  const cell = past.byCell.get(cellKey(subject, engine.name));
-  return cell?.change || past.id === run.id || metric.key === "code_bytes" ? cell : undefined;
-}
-
-/** @type {(past: Past, metric: Tracked, subject: Case, engine: Engine) => Ratio | null} */
-function change(past, metric, subject, engine) {
-  const cell = comparable(past, metric, subject, engine);
-  if (metric.key === "time") return cell?.change ?? null;
-  const [before, after] = [cell?.[metric.field], valueOf(metric, subject, engine)];
-  return before && after ? { value: after / before } : null;
-}
-
-/** @type {(past: Past, metric: Tracked, shown: Engine[]) => Node} */
-function changeFigure(past, metric, shown) {
-  const panels = cases.map((subject) => ({
-    title: subject.label,
-    bars: shown.map((engine) => ratioBar(engine, change(past, metric, subject, engine))),
-  }));
-  const shared = panels.filter(({ bars }) => bars.some(({ value }) => value !== null));
-  if (shared.length === 0)
-    return remark("The two runs share no cell with the same input and processor.");
-  const noise =
-    metric.key === "time" ? " Where the 95% interval spans it, there is no clear difference." : "";
-  return figure({
-    name: "change",
-    title: `${metric.label} in run ${run.id}, relative to run ${past.id}`,
-    caption: `Left of the line is better.${noise}`,
-    ...barPanels(shared, { ...RELATIVE, diverging: true }),
-  });
-}
-
-/** @param {Past} past */
-function setUpChanges({ id, changes }) {
-  if (changes.length === 0) return remark("Their set-ups are the same.");
-  /** @type {import("../ui/table.js").Column<PastRun["changes"][number]>[]} */
-  const columns = [
-    { title: "What changed", cell: ({ what }) => what },
-    { title: `Run ${id}`, kind: "prose", cell: ({ before }) => before ?? MISSING },
-    { title: `Run ${run.id}`, kind: "prose", cell: ({ after }) => after ?? MISSING },
-  ];
-  return table("Changes in the set-up", columns, changes);
+/** @type {(metric: Tracked, shown: Engine[]) => Promise<Node>} */
+async function comparisonSection(metric, shown) {
+  const laters = runs.filter((past) => past.comparisons).reverse();
+  const later = chosenFrom("later", laters);
+  const earliers = runs.filter(({ id }) => id < later.id).reverse();
+  const earlier = chosenFrom("against", earliers);
+  /** @type {Comparison[]} */
+  const comparisons = await unpack(later.comparisons ?? "");
+  const lacksPairs = exported.trend.older_runs > 0 || laters.length < runs.length - 1;
+  return section(
+    "Two runs compared",
+    toolbar(
+      menu("Earlier run", "against", earliers, earlier),
+      menu("Later run", "later", laters, later),
+    ),
+    lacksPairs &&
+      remark(
+        "This report holds only the latest runs. For any other pair, use ",
+        html("code", {}, "vmduel compare"),
+        ", or write the report of the later one.",
+      ),
+    twoRuns(comparisons[runs.indexOf(earlier)], metric, shown),
+  );
 }
 
 /** @type {(metric: Tracked, shown: Engine[]) => Node} */
 function trend(metric, shown) {
+  /** @type {(past: Past, subject: Case, engine: Engine) => number | null | undefined} */
+  const figureOf = (past, subject, engine) =>
+    past.byCell.get(cellKey(subject, engine.name))?.[metric.field];
   const plotted = runs.filter((past) =>
-    cases.some((subject) => shown.some((engine) => comparable(past, metric, subject, engine))),
+    cases.some((subject) => shown.some((engine) => figureOf(past, subject, engine))),
   );
   const stride = Math.ceil(plotted.length / 6);
   const axis = {
@@ -98,7 +78,7 @@ function trend(metric, shown) {
     series: shown.map((engine) => ({
       ...engine,
       points: plotted.flatMap((past, x) => {
-        const y = comparable(past, metric, subject, engine)?.[metric.field];
+        const y = figureOf(past, subject, engine);
         return y ? { x, y } : [];
       }),
     })),
@@ -117,7 +97,7 @@ function trend(metric, shown) {
   return figure({
     name: "trend",
     title: `${metric.label} from run to run`,
-    caption: `By the run's number.${metric.key === "code_bytes" ? "" : " Runs with another input or processor are left out."}`,
+    caption: `By the run's number. Only figures that can be compared with run ${run.id}'s are plotted.`,
     data: panels.flatMap(({ subject, series }) =>
       series.flatMap(({ name, points }) =>
         points.map(({ x, y }) => ({
@@ -135,27 +115,32 @@ function trend(metric, shown) {
   });
 }
 
+/** @param {Past} past */
+function stateOf({ complete, failed }) {
+  const faults = [!complete && "incomplete", failed > 0 && `${plural(failed, "cell")} failed`];
+  const text = faults.filter(Boolean).join(", ");
+  return text ? html("span", { class: "failed" }, text) : "complete";
+}
+
 function runTable() {
   /** @type {import("../ui/table.js").Column<Past>[]} */
   const columns = [
-    {
-      title: "Run",
-      cell: ({ id, complete }) => [
-        `${id} `,
-        !complete && html("span", { class: "failed" }, "incomplete"),
-      ],
-    },
-    { title: "Started", cell: ({ started }) => date(started) },
+    { title: "Run", cell: ({ id }) => String(id) },
+    { title: "State", cell: stateOf },
     { title: "Note", kind: "prose", cell: ({ note }) => note || MISSING },
+    { title: "Started", cell: ({ started }) => date(started) },
     { title: "Command", kind: "prose", cell: ({ command }) => html("code", {}, command) },
   ];
-  return table("Runs", columns, runs.toReversed());
+  const older = exported.trend.older_runs;
+  return [
+    table("Runs", columns, runs.toReversed()),
+    older > 0 && remark(`The database also has ${plural(older, "older run")}.`),
+  ];
 }
 
-export function historyView() {
+export async function historyView() {
   const title = html("h1", {}, "History");
-  const earlier = runs.filter(({ id }) => id !== run.id).reverse();
-  if (earlier.length === 0)
+  if (runs.length < 2)
     return [
       title,
       html(
@@ -163,20 +148,18 @@ export function historyView() {
         { class: "lede" },
         "This is the first run in its database. Later reports set each run beside those before it.",
       ),
-      runTable(),
+      ...runTable(),
     ];
   const current = selection();
   const metric = chosenFrom("tracked", TRACKED);
-  const past = chosenFrom("against", earlier);
   return [
     title,
     toolbar(segments("Metric", "tracked", TRACKED, metric), engineChips(current)),
-    trend(metric, current.shown),
+    await comparisonSection(metric, current.shown),
     section(
-      "Two runs compared",
-      toolbar(menu(`Run ${run.id} against`, "against", earlier, past)),
-      changeFigure(past, metric, current.shown),
-      setUpChanges(past),
+      "The trend",
+      trend(metric, current.shown),
+      exported.trend.left_out[metric.key].map((sentence) => remark(sentence)),
     ),
     section("Runs and their notes", runTable()),
   ];

@@ -1,0 +1,70 @@
+#include "runner/commands/formats.h"
+
+#include "compiler/support/error.h"
+#include "runner/fields.h"
+#include "runner/tables/markup.h"
+
+#include <string.h>
+
+static bool starts_with(GBytes *bytes, const char *prefix) {
+    return g_bytes_get_size(bytes) >= strlen(prefix) &&
+           memcmp(g_bytes_get_data(bytes, NULL), prefix, strlen(prefix)) == 0;
+}
+
+static bool is_our_json(GBytes *start) {
+    return starts_with(start, "{\n  \"run\": {\n    \"id\": ") ||
+           starts_with(start, "{\n  \"findings\": [\n");
+}
+
+static bool is_our_csv(GBytes *start) {
+    return starts_with(start, "workload,case,engine,run,host,") ||
+           starts_with(start, "nodes,expression,");
+}
+
+static bool is_our_markdown(GBytes *start) {
+    return starts_with(start, MARKDOWN_START);
+}
+
+static bool is_our_latex(GBytes *start) {
+    return starts_with(start, LATEX_START);
+}
+
+static const struct {
+    const char *name;
+    OutputKind kind;
+} formats[] = {
+    [FORMAT_TEXT] = {"text", {0}},
+    [FORMAT_JSON] = {"json", {"the results", "JSON", is_our_json}},
+    [FORMAT_CSV] = {"csv", {"the results", "CSV", is_our_csv}},
+    [FORMAT_MARKDOWN] = {"markdown", {"the tables", "Markdown", is_our_markdown}},
+    [FORMAT_LATEX] = {"latex", {"the tables", "LaTeX", is_our_latex}},
+};
+
+bool format_parse(const char *text, const Format choices[FORMAT_CHOICES], Format *format,
+                  GError **error) {
+    for (size_t i = 0; i < FORMAT_CHOICES; i++) {
+        *format = choices[i];
+        if (!text || g_str_equal(text, formats[*format].name))
+            return true;
+    }
+    return FAIL_USAGE(error, "--format takes %s, %s, %s or %s, not '%s'", formats[choices[0]].name,
+                      formats[choices[1]].name, formats[choices[2]].name, formats[choices[3]].name,
+                      text);
+}
+
+Output *format_claim(Format format, const char *path, GError **error) {
+    return output_claim(path ? path : "-", &formats[format].kind, error);
+}
+
+bool format_write_json(const Output *output, const json_t *document, GError **error) {
+    g_autofree char *json = json_dumps(document, JSON_INDENT(2) | JSON_REAL_PRECISION(12));
+    g_autofree char *text = g_strconcat(json, "\n", NULL);
+    return output_write(output, text, error);
+}
+
+bool format_write_sheets(const Output *output, Format format, const GPtrArray *sheets,
+                         GError **error) {
+    g_autofree char *text =
+        format == FORMAT_LATEX ? sheets_to_latex(sheets) : sheets_to_markdown(sheets);
+    return output_write(output, text, error);
+}

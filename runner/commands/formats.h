@@ -1,0 +1,22 @@
+// What `export` and `compare` share: --format, and the file that -o names.
+#pragma once
+
+#include "runner/cli/output.h"
+
+#include <jansson.h>
+
+typedef enum { FORMAT_TEXT, FORMAT_JSON, FORMAT_CSV, FORMAT_MARKDOWN, FORMAT_LATEX } Format;
+
+enum { FORMAT_CHOICES = 4 };
+
+// Reads --format. Without it, the format is the first choice.
+bool format_parse(const char *text, const Format choices[FORMAT_CHOICES], Format *format,
+                  GError **error);
+
+// Standard output if `path` is NULL. FORMAT_TEXT is only ever printed, so it has no file to claim.
+Output *format_claim(Format format, const char *path, GError **error);
+
+bool format_write_json(const Output *output, const json_t *document, GError **error);
+// `sheets` holds Sheets, and the format is Markdown or LaTeX.
+bool format_write_sheets(const Output *output, Format format, const GPtrArray *sheets,
+                         GError **error);

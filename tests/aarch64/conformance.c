@@ -2,13 +2,27 @@
 // Criterion suite under qemu-user, where a program cannot start itself again.
 #include "vms/conformance.h"
 
+#include "vms/check/rows.h"
+#include "vms/interpreter.h"
+
 #include <stdio.h>
+
+// The programs run in layout 0. Reordering handlers takes knowledge of the processor's assembly.
+static bool check_reordered(const Engine *engine, GError **error) {
+    if (engine->kind != ENGINE_BYTECODE || engine->dispatch == DISPATCH_DIRECT)
+        return true;
+    VmKind kind = {engine->isa, engine->compiler, engine->dispatch, engine->guard, false, 1};
+    VmEntry *vm = vm_load(&kind, error);
+    return vm && rows_check(engine->interpreter->target, vm, engine->guard, error);
+}
 
 static unsigned count_passes(const char *name, const GPtrArray *cases) {
     g_autoptr(GError) error = NULL;
     g_autoptr(Engine) engine = engine_new(name, NULL, &error);
     unsigned passes = 0;
-    while (engine && passes < cases->len && conformance_check(cases->pdata[passes], engine, &error))
+    bool is_sound = engine && check_reordered(engine, &error);
+    while (is_sound && passes < cases->len &&
+           conformance_check(cases->pdata[passes], engine, &error))
         passes++;
     printf("%s: %u of %u programs pass\n", name, passes, cases->len);
     if (error)

@@ -7,6 +7,7 @@
 #include "runner/results/history.h"
 #include "runner/results/means.h"
 #include "runner/results/routes.h"
+#include "runner/results/stored_isa.h"
 #include "runner/results/verdict.h"
 #include "runner/store/blobs.h"
 #include "runner/store/runs.h"
@@ -153,26 +154,13 @@ static json_t *list_baselines(const StoredRun *run, const json_t *isas) {
     return baselines;
 }
 
-// The miner writes each row on a line that begins "fused COUNT NAME".
-static json_t *mark_mined_rows(json_t *isa) {
-    FOR_EACH (row, json_object_get(isa, "rows")) {
-        g_autofree char *name = g_regex_escape_string(field_text(row, "name"), -1);
-        g_autofree char *line = g_strdup_printf("^fused \\d+ +%s ", name);
-        bool is_mined =
-            field_integer(row, "replaces") &&
-            g_regex_match_simple(line, field_text(isa, "mined_text"), G_REGEX_MULTILINE, 0);
-        json_object_set_new(row, "mined", json_boolean(is_mined));
-    }
-    return isa;
-}
-
 static json_t *list_isas(Store *store, const StoredRun *run) {
     json_t *isas = json_object();
     FOR_EACH (engine, run->engines) {
         const char *hash = field_text(engine, "description");
-        json_t *isa = store_row(store, "SELECT * FROM isas WHERE hash = ?", "s", hash);
+        json_t *isa = stored_isa_load(store, hash);
         if (isa)
-            json_object_set_new(isas, hash, mark_mined_rows(isa));
+            json_object_set_new(isas, hash, isa);
     }
     return isas;
 }

@@ -21,19 +21,8 @@ typedef struct {
 
 #define SAY(judge, ...) json_array_append_new((judge)->sentences, value_format(__VA_ARGS__))
 
-// "a, b and c", or "a, b, c and 7 more".
 static char *list_texts(const json_t *texts) {
-    size_t count = json_array_size(texts);
-    size_t shown = count > MOST_LISTED ? MOST_LISTED - 1 : count;
-    GString *list = g_string_new(NULL);
-    for (size_t i = 0; i < shown; i++) {
-        if (i > 0)
-            g_string_append(list, i + 1 == count ? " and " : ", ");
-        g_string_append(list, json_string_value(json_array_get(texts, i)));
-    }
-    if (shown < count)
-        g_string_append_printf(list, " and %zu more", count - shown);
-    return g_string_free(list, FALSE);
+    return values_list(texts, MOST_LISTED);
 }
 
 typedef struct {
@@ -144,7 +133,10 @@ static json_t *announce(const Judge *judge, size_t rival, bool is_fastest) {
         "(95%% interval %s to %s)", figure_of(lead, "low").text, figure_of(lead, "high").text);
     if (field_is(lead, "verdict", "no clear difference"))
         return value_format("No clear difference: %s ran %s %s.", winner, margin, interval);
-    return value_format("%s %s %s %s.", winner, is_fastest ? "is fastest: it runs" : "runs", margin,
+    if (!is_fastest)
+        return value_format("%s runs %s %s.", winner, margin, interval);
+    return value_format("%s is fastest%s: it runs %s %s.", winner,
+                        json_array_size(judge->unranked) ? " of those ranked" : "", margin,
                         interval);
 }
 

@@ -41,6 +41,14 @@ Test(coverage, no_engine_gains_by_failing) {
     expect_text_at(run, "verdict/detail", "b is not ranked: it failed on y/one.");
 }
 
+Test(coverage, a_winner_beside_an_unranked_engine_is_not_the_fastest_of_all) {
+    fixture_add_run(cases);
+    fixture_sql("vmduel.db", "UPDATE engines SET is_control = 0, name = 'c' WHERE is_control");
+    fail_cells("case_id = 12 AND engine_id = 2");
+    cli_expect_text(cli_text_at(cli_export(""), "run/verdict/headline"),
+                    "b is fastest of those ranked");
+}
+
 Test(coverage, one_failed_case_of_two_is_marked) {
     fixture_add_run(cases);
     fail_cells("case_id = 11 AND engine_id = 1");

@@ -101,16 +101,10 @@ static json_t *describe_route(const Routes *routes, size_t baseline, size_t engi
     g_autofree Way *ways = g_new0(Way, routes->run->engine_count);
     find_way(routes, &whole, baseline, ways);
     json_t *legs = json_array();
-    double explained = 1;
-    for (size_t from = baseline; from != engine; from = ways[from].next) {
-        json_t *leg = describe_leg(routes, &whole, from, ways[from].next);
-        explained *= field_number(json_object_get(leg, "time"), "value");
-        json_array_append_new(legs, leg);
-    }
-    g_autoptr(json_t) distance = means_within(&whole, &whole);
-    return json_pack("{so so so}", "changes", factors_to_json(difference(routes, baseline, engine)),
-                     "legs", legs, "rest",
-                     value_number(field_number(distance, "value") / explained));
+    for (size_t from = baseline; from != engine; from = ways[from].next)
+        json_array_append_new(legs, describe_leg(routes, &whole, from, ways[from].next));
+    return json_pack("{so so}", "changes", factors_to_json(difference(routes, baseline, engine)),
+                     "legs", legs);
 }
 
 json_t *routes_from(const Routes *routes, size_t baseline) {

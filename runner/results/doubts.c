@@ -4,6 +4,7 @@
 #include "compiler/support/paths.h"
 #include "runner/measure/identity.h"
 #include "runner/results/ratios.h"
+#include "vms/defaults.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -97,6 +98,17 @@ static void doubt_cells(const StoredRun *run, json_t *doubts) {
             doubts,
             "Counters were multiplexed: some counted only %.0f%% of the time, and are scaled.",
             100 * least_running);
+}
+
+// An engine of the run stands in for the reference where that could not finish.
+static void doubt_references(const StoredRun *run, json_t *doubts) {
+    g_autofree char *reference = defaults_get("reference");
+    FOR_EACH (row, run->cases) {
+        const char *judge = field_text(row, "checked_against");
+        g_autofree char *label = stored_run_case_label(run, row_index);
+        if (judge && !g_str_equal(judge, "expect") && !g_str_equal(judge, reference))
+            ADD_DOUBT(doubts, "The outputs of %s were checked only against %s.", label, judge);
+    }
 }
 
 static void doubt_sharing(const StoredRun *run, json_t *doubts) {
@@ -195,6 +207,7 @@ json_t *doubts_all(const StoredRun *run) {
     g_autoptr(json_t) gaps = doubts_incomplete(run);
     json_array_extend(doubts, gaps);
     doubt_cells(run, doubts);
+    doubt_references(run, doubts);
     doubt_sharing(run, doubts);
     doubt_settings(run, doubts);
     doubt_hosts(run, doubts);

@@ -89,6 +89,15 @@ Test(document, a_shared_cpu_is_a_doubt) {
     cli_expect_text(cli_text_at(cli_export(""), "run/doubts/0"), "pinned CPU for 25%");
 }
 
+Test(document, a_stand_in_for_the_reference_is_a_doubt) {
+    fixture_add_run(steady);
+    fixture_sql("vmduel.db", "UPDATE cases SET checked_against = 'tree'");
+    cr_expect_eq(json_array_size(cli_at(cli_export(""), "run/doubts")), 0);
+    fixture_sql("vmduel.db", "UPDATE cases SET checked_against = 'b'");
+    cr_expect_str_eq(cli_text_at(cli_export(""), "run/doubts/0"),
+                     "The outputs of x/one were checked only against b.");
+}
+
 Test(document, a_failed_cell_has_no_figures_and_leaves_the_mean) {
     fixture_add_run(drifting);
     fixture_sql("vmduel.db",

@@ -14,6 +14,7 @@ struct Sources {
     GPtrArray *files;
     size_t bytes;
     GStrv folders; // NULL unless it is confined
+    char *library;
     const char *rule;
 };
 
@@ -37,11 +38,14 @@ void sources_free(Sources *sources) {
         return;
     g_ptr_array_unref(sources->files);
     g_strfreev(sources->folders);
+    g_free(sources->library);
     g_free(sources);
 }
 
-void sources_confine(Sources *sources, const char *const *folders, const char *rule) {
+void sources_confine(Sources *sources, const char *const *folders, const char *library,
+                     const char *rule) {
     sources->folders = g_strdupv((char **)folders);
+    sources->library = g_strdup(library);
     sources->rule = rule;
 }
 
@@ -111,11 +115,22 @@ const Source *sources_add(Sources *sources, const char *name, const char *text, 
     return source;
 }
 
+static bool is_copy_from(const char *library, const char *path) {
+    g_autofree char *name = g_path_get_basename(path);
+    g_autofree char *original = g_build_filename(library, name, NULL);
+    g_autoptr(GBytes) wanted = files_read(original, LIMIT_SOURCE_BYTES, NULL);
+    if (!wanted || !g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        return false;
+    g_autoptr(GBytes) found = files_read(path, g_bytes_get_size(wanted) + 1, NULL);
+    return found && g_bytes_equal(found, wanted);
+}
+
 static bool check_reach(const Sources *sources, const char *path, GError **error) {
     for (char **folder = sources->folders; folder && *folder; folder++)
         if (files_is_inside(path, *folder))
             return true;
-    return !sources->folders || FAIL(error, "cannot read %s: %s", path, sources->rule);
+    return !sources->folders || is_copy_from(sources->library, path) ||
+           FAIL(error, "cannot read %s: %s", path, sources->rule);
 }
 
 // Stops just past the limit, so that a huge file or an endless device is refused quickly.

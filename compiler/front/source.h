@@ -31,9 +31,11 @@ Sources *sources_new(void);
 void sources_free(Sources *sources);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sources, sources_free)
 
-// From now on the set loads only files that lie in or below one of `folders`, a NULL-ended list.
-// `rule` tells a user so.
-void sources_confine(Sources *sources, const char *const *folders, const char *rule);
+// From now on the set loads only files that lie in or below one of `folders`, a NULL-ended list,
+// and exact copies of the files in the folder `library`, which can give nothing away. `rule` tells
+// a user so.
+void sources_confine(Sources *sources, const char *const *folders, const char *library,
+                     const char *rule);
 
 // Both add a file to the set, which owns it. Their errors are ERROR_INPUT, and name the file.
 const Source *sources_load(Sources *sources, const char *path, GError **error);

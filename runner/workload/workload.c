@@ -155,10 +155,11 @@ static const Source *add_generated(const Workload *workload, const WorkloadCase 
 Program *workload_program(const Workload *workload, const WorkloadCase *which, GError **error) {
     Sources *sources = sources_new();
     g_autofree char *shipped = paths_data("workloads");
+    g_autofree char *library = paths_data("workloads/lib");
     if (workload->script)
-        sources_confine(sources, (const char *[]){workload->script->folder, shipped, NULL},
+        sources_confine(sources, (const char *[]){workload->script->folder, shipped, NULL}, library,
                         "a script's program and its imports must lie in the script's own folder, "
-                        "or among the shipped workloads");
+                        "or among the shipped workloads, or be exact copies of shipped libraries");
     return program_new(sources,
                        !workload->script || which->program
                            ? sources_load(sources, which->program, error)

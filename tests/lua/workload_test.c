@@ -130,3 +130,14 @@ Test(workload, a_scripts_program_may_import_from_its_folder_and_from_the_shipped
     g_autofree char *message = program_error(program);
     cr_expect_null(message, "%s", message);
 }
+
+// A copy of a shipped workload imports "../lib/NAME.vmc", and so does one in another checkout.
+Test(workload, a_copy_of_the_shipped_library_is_importable_until_it_is_edited) {
+    cli_write("own/uses.vmc", "import \"../lib/block.vmc\"; fn main() {}");
+    cli_expect(0, cli_shell("cp -R '%s' lib", cli_source_path("workloads/lib")));
+    g_autofree char *message = program_error("'uses.vmc'");
+    cr_expect_null(message, "%s", message);
+    cli_expect(0, cli_shell("echo '// private' >> lib/io.vmc"));
+    g_autofree char *refusal = program_error("'uses.vmc'");
+    cli_expect_text(refusal, "lib/io.vmc: a script's program and its imports must lie");
+}

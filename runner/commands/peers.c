@@ -9,6 +9,7 @@
 #include "runner/results/ratios.h"
 #include "vms/defaults.h"
 #include "vms/engine_compiler.h"
+#include "vms/engine_label.h"
 #include "vms/layouts.h"
 
 #include <math.h>
@@ -88,13 +89,16 @@ static bool add_engines(GArray *contenders, const RaceRules *rules, GError **err
     g_auto(GStrv) names = g_strsplit(list, ",", -1);
     if (!*names)
         return FAIL_USAGE(error, "--on names no engine");
+    g_auto(GStrv) labels = engine_labels((const char *const *)names, error);
+    if (!labels)
+        return false;
     unsigned first = contenders->len;
     g_autoptr(GPtrArray) engines = g_ptr_array_new();
-    for (char **name = names; *name; name++) {
-        Contender ours = {.engine = engine_options_open(*name, error)};
+    for (unsigned i = 0; names[i]; i++) {
+        Contender ours = {.engine = engine_options_open(names[i], error)};
         if (!ours.engine)
             return false;
-        ours.name = g_strdup(*name);
+        ours.name = g_strdup(labels[i]);
         g_array_append_val(contenders, ours);
         g_ptr_array_add(engines, ours.engine);
     }

@@ -1,6 +1,7 @@
 #include "runner/peers/race.h"
 
 #include "compiler/support/shuffle.h"
+#include "runner/cli/terminal.h"
 #include "runner/peers/wasm.h"
 #include "runner/results/statistics.h"
 #include "vms/defaults.h"
@@ -14,12 +15,13 @@ typedef struct {
     const WorkloadCase *which;
     const Subject *subject;
     GBytes *expected; // until it is known, the next engine to run sets it
+    Trap trap;        // of the latest execution on one of our engines
     WasmProgram *wasm;
 } Race;
 
-static bool check_output(Race *race, const Sandbox *sandbox, Trap trap, GError **error) {
-    if (trap != TRAP_NONE)
-        return FAIL(error, "trap: %s", trap_name(trap));
+static bool check_output(Race *race, const Sandbox *sandbox, GError **error) {
+    if (race->trap != TRAP_NONE)
+        return FAIL(error, "trap: %s", trap_name(race->trap));
     size_t size;
     const uint8_t *bytes = sandbox_output(sandbox, &size);
     if (!race->expected)
@@ -43,10 +45,10 @@ static bool time_engine(Race *race, const Engine *engine, unsigned layout, doubl
     for (unsigned i = 0; i <= count; i++) {
         executable_reset(executable, sandbox);
         uint64_t start = clock_nanoseconds();
-        Trap trap = executable_run(executable, sandbox);
+        race->trap = executable_run(executable, sandbox);
         if (i > 0)
             times[i - 1] = (double)(clock_nanoseconds() - start);
-        if (!check_output(race, sandbox, trap, error))
+        if (!check_output(race, sandbox, error))
             return false;
     }
     return true;
@@ -84,6 +86,24 @@ static bool take_turn(Race *race, const Contender *contender, unsigned round, do
     return true;
 }
 
+static bool blame(const Race *race, const char *contender, GError **error) {
+    g_prefix_error(error, "%s on %s: ", race->workload->name, contender);
+    return false;
+}
+
+// Each engine has a stack of its own depth, so our first may end well where the reference cannot.
+static bool ask_stand_in(Race *race, const char *reference, GError **error) {
+    const Contender *first = (const Contender *)race->rules->contenders->data;
+    while (!first->engine)
+        first++;
+    if (!time_engine(race, first->engine, 0, NULL, 0, error))
+        return blame(race, first->name, error);
+    terminal_warning("%s: the reference engine, %s, overflows its stack, so the outputs are "
+                     "checked only against that of %s",
+                     race->workload->name, reference, first->name);
+    return true;
+}
+
 static bool find_expected(Race *race, GError **error) {
     if (workload_has_expect(race->workload)) {
         race->expected =
@@ -92,12 +112,12 @@ static bool find_expected(Race *race, GError **error) {
     }
     g_autofree char *name = defaults_get("reference");
     g_autoptr(Engine) reference = engine_new(name, NULL, error);
-    return reference && time_engine(race, reference, 0, NULL, 0, error);
-}
-
-static bool blame(const Race *race, const Contender *contender, GError **error) {
-    g_prefix_error(error, "%s on %s: ", race->workload->name, contender->name);
-    return false;
+    if (reference && time_engine(race, reference, 0, NULL, 0, error))
+        return true;
+    if (race->trap != TRAP_STACK)
+        return blame(race, name, error);
+    g_clear_error(error);
+    return ask_stand_in(race, name, error);
 }
 
 // So that no C compiler runs between two turns.
@@ -107,7 +127,7 @@ static bool build_layouts(const Race *race, GError **error) {
         const Contender *ours = &g_array_index(contenders, Contender, i);
         if (ours->engine && !engine_build_layouts(ours->engine, race->subject->program,
                                                   race->subject->memory_size, ours->layouts, error))
-            return blame(race, ours, error);
+            return blame(race, ours->name, error);
     }
     return true;
 }
@@ -121,7 +141,7 @@ static bool run_rounds(Race *race, double *nanoseconds, GError **error) {
             const Contender *contender = &g_array_index(rules->contenders, Contender, index);
             if (!take_turn(race, contender, round, &nanoseconds[index * rules->rounds + round],
                            error))
-                return blame(race, contender, error);
+                return blame(race, contender->name, error);
         }
     }
     return true;
@@ -132,6 +152,7 @@ bool race_run(const RaceRules *rules, Workload *workload, const WorkloadCase *wh
     g_autoptr(Subject) subject = subject_new(workload, which, rules->input, error);
     if (!subject)
         return false;
+    terminal_warn_of(subject->program);
     Race race = {.rules = rules, .workload = workload, .which = which, .subject = subject};
     bool finished = find_expected(&race, error) && build_layouts(&race, error) &&
                     run_rounds(&race, nanoseconds, error);

@@ -13,7 +13,7 @@ typedef struct {
 } Contender;
 
 typedef struct {
-    const GArray *contenders;
+    const GArray *contenders; // at least one is an engine of ours
     unsigned rounds, executions;
     uint32_t seed; // of the order in each round
     GBytes *input; // for a workload that makes none; may be NULL

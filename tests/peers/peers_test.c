@@ -58,3 +58,20 @@ Test(peers, a_wrong_output_or_a_failure_is_an_error) {
     cli_expect_text(cli_expect(1, failed).err, "one on wasm3");
     cli_expect(2, race("", "--peers wasm4 one.vmc"));
 }
+
+Test(peers, a_program_too_deep_for_the_reference_is_raced) {
+    cli_write("deep.vmc", "fn sum(n) { return n ? (sum(n - 1) ^ 5) + n : 0; }\n"
+                          "fn main() { write(sum(1500000)); }\n");
+    CliResult result = cli_expect(0, race("", "deep.vmc --peers lua --on r32,s16 --executions 1"));
+    cli_expect_text(result.err, "tree, overflows its stack, so the outputs are checked only "
+                                "against that of r32");
+    result = cli_expect(1, race("", "deep.vmc --peers lua --on r32,tree --executions 1"));
+    cli_expect_text(result.err, "deep on tree: trap: stack overflow");
+}
+
+Test(peers, engines_go_by_their_labels) {
+    cli_write("one.vmc", "fn main() { write(1); }");
+    CliResult result = cli_expect(0, race("", "one.vmc --peers '' --on tree:as=walker,tree,tree"));
+    cr_expect(g_regex_match_simple("case +walker +tree +tree#2\n", result.out, 0, 0), "%s",
+              result.out);
+}

@@ -9,6 +9,7 @@
 #include "runner/explain/plans.h"
 #include "runner/explain/totals.h"
 #include "vms/defaults.h"
+#include "vms/engine_label.h"
 
 static struct {
     char *engines, *pass, *function, *which, *input, *memory;
@@ -69,17 +70,18 @@ static Subject *load_subject(const char *name, bool needs_input, GError **error)
     return subject_without_input(workload, which, error);
 }
 
-static bool open_engines(GPtrArray *engines, bool *any_decides, GError **error) {
+// Gives their labels.
+static GStrv open_engines(GPtrArray *engines, bool *any_decides, GError **error) {
     g_autofree char *list = given.engines ? g_strdup(given.engines) : defaults_get("run");
     g_auto(GStrv) names = g_strsplit(*list ? list : ",", ",", -1);
     for (char **name = names; *name; name++) {
         Engine *engine = engine_options_open(*name, error);
         if (!engine)
-            return false;
+            return NULL;
         g_ptr_array_add(engines, engine);
         *any_decides |= engine->kind == ENGINE_AUTO;
     }
-    return true;
+    return engine_labels((const char *const *)names, error);
 }
 
 static bool has_function(const GPtrArray *listed, const char *name) {
@@ -129,8 +131,7 @@ static ExitStatus print_analysis(const Explanation *const *all, unsigned count) 
     ExitStatus status = STATUS_DONE;
     for (unsigned i = 0; i < count; i++) {
         if (all[i]->trap != TRAP_NONE) {
-            fprintf(stderr, "vmduel: trap on %s: %s\n", all[i]->engine->name,
-                    trap_name(all[i]->trap));
+            fprintf(stderr, "vmduel: trap on %s: %s\n", all[i]->label, trap_name(all[i]->trap));
             status = STATUS_TRAPPED;
         }
     }
@@ -153,7 +154,8 @@ static ExitStatus print(const Explanation *const *all, unsigned count, GError **
 static ExitStatus explain(char **operands, GError **error) {
     g_autoptr(GPtrArray) engines = g_ptr_array_new_with_free_func((GDestroyNotify)engine_free);
     bool any_decides = false; // by the input's size
-    if (!open_engines(engines, &any_decides, error))
+    g_auto(GStrv) labels = open_engines(engines, &any_decides, error);
+    if (!labels)
         return STATUS_FAILED;
     g_autoptr(Subject) subject = load_subject(operands[0], any_decides, error);
     if (!subject || (given.function && !check_function(subject->program, given.function, error)))
@@ -161,7 +163,7 @@ static ExitStatus explain(char **operands, GError **error) {
     terminal_warn_of(subject->program);
     g_autoptr(GPtrArray) all = g_ptr_array_new_with_free_func((GDestroyNotify)explanation_free);
     for (unsigned i = 0; i < engines->len; i++) {
-        Explanation *explanation = explanation_new(engines->pdata[i], subject, error);
+        Explanation *explanation = explanation_new(engines->pdata[i], labels[i], subject, error);
         if (!explanation)
             return STATUS_FAILED;
         g_ptr_array_add(all, explanation);

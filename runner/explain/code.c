@@ -68,8 +68,7 @@ static Table *start_table(const Listing *listing) {
         table_column(table, ALIGN_RIGHT, "address");
         if (is_alone)
             table_column(table, ALIGN_LEFT, "encoding");
-        table_column(table, ALIGN_LEFT,
-                     is_alone ? "instruction" : column->explanation->engine->name);
+        table_column(table, ALIGN_LEFT, is_alone ? "instruction" : column->explanation->label);
         if (is_alone)
             table_column(table, ALIGN_LEFT, "meaning");
         figures_add_columns(table, column->explanation, is_alone);

@@ -1,8 +1,10 @@
 #include "runner/explain/explanation.h"
 
-Explanation *explanation_new(const Engine *engine, const Subject *subject, GError **error) {
+Explanation *explanation_new(const Engine *engine, const char *label, const Subject *subject,
+                             GError **error) {
     Explanation *explanation = g_new0(Explanation, 1);
     explanation->engine = engine;
+    explanation->label = label;
     explanation->options = (CompileOptions){
         .memory_size = subject->memory_size,
         .input_size = subject->input ? (int64_t)g_bytes_get_size(subject->input) : -1,

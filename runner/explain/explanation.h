@@ -6,6 +6,7 @@
 
 typedef struct {
     const Engine *engine;
+    const char *label;
     CompileOptions options;
     Executable *executable;
     bool has_run;
@@ -15,8 +16,10 @@ typedef struct {
     uint64_t samples; // in the whole profile
 } Explanation;
 
-// The engine must outlive it. Without an input in the subject, its size counts as unknown.
-Explanation *explanation_new(const Engine *engine, const Subject *subject, GError **error);
+// The engine and its label must outlive it. Without an input in the subject, its size counts as
+// unknown.
+Explanation *explanation_new(const Engine *engine, const char *label, const Subject *subject,
+                             GError **error);
 void explanation_free(Explanation *explanation);
 
 // Runs the program once as it is, for its time, and bytecode once more for its profile.

@@ -7,7 +7,7 @@
 #include "vms/native/native.h"
 
 static void print_heading(const Explanation *explanation) {
-    terminal_print(stdout, STYLE_BOLD, "%s", explanation->engine->name);
+    terminal_print(stdout, STYLE_BOLD, "%s", explanation->label);
     putchar('\n');
 }
 
@@ -77,15 +77,14 @@ bool plan_print_ir(const Explanation *explanation, const char *pass, const char 
                    GError **error) {
     const Executable *executable = explanation->executable;
     if (explanation->engine->kind == ENGINE_TREE)
-        return FAIL_USAGE(error, "%s walks the syntax tree, and has no IR",
-                          explanation->engine->name);
+        return FAIL_USAGE(error, "%s walks the syntax tree, and has no IR", explanation->label);
     bool is_generated = names_phase(pass, JIT_GENERATION);
     if (jit_report(executable) && (!pass || is_generated || names_phase(pass, JIT_OPTIMIZATION))) {
         if (only)
             return FAIL_USAGE(error, "--function does not apply to LLVM's IR");
         g_autofree char *text = jit_llvm_ir(executable, !is_generated, error);
         if (text)
-            printf("; %s\n%s\n", explanation->engine->name, text);
+            printf("; %s\n%s\n", explanation->label, text);
         return text != NULL;
     }
     g_autoptr(GString) text = g_string_new(NULL);
@@ -96,6 +95,6 @@ bool plan_print_ir(const Explanation *explanation, const char *pass, const char 
                           .dump = text};
     g_autoptr(IrProgram) program = ir_compile(executable->program, &options, error);
     if (program)
-        printf("// %s\n%s\n", explanation->engine->name, text->str);
+        printf("// %s\n%s\n", explanation->label, text->str);
     return program != NULL;
 }

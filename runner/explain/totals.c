@@ -40,7 +40,7 @@ static void print_totals(const Explanation *explanation, const char *kind, Total
         table_take(table, STYLE_PLAIN, format_count(total->instructions));
         figures_add_cells(table, explanation, &total->sum, true);
     }
-    terminal_print(stdout, STYLE_BOLD, "%s by %s", explanation->engine->name, kind);
+    terminal_print(stdout, STYLE_BOLD, "%s by %s", explanation->label, kind);
     putchar('\n');
     table_print(table);
     putchar('\n');
@@ -98,7 +98,7 @@ static void print_grid(const char *heading, const Explanation *const *explanatio
     g_autoptr(Table) table = table_new();
     table_column(table, ALIGN_LEFT, heading);
     for (unsigned i = 0; i < count; i++)
-        table_column(table, ALIGN_RIGHT, explanations[i]->engine->name);
+        table_column(table, ALIGN_RIGHT, explanations[i]->label);
     for (unsigned row = 0; row < names->len; row++) {
         table_cell(table, STYLE_PLAIN, "%s", (char *)names->pdata[row]);
         for (unsigned i = 0; i < count; i++)

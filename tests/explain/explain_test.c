@@ -156,3 +156,9 @@ Test(explain, mistakes_are_named) {
     cli_expect_text(cli_expect(1, cli_run("explain", "sum.vmc", "--input", "absent")).err,
                     "absent");
 }
+
+Test(explain, engines_go_by_their_labels) {
+    cli_write("my.isa", "isa lean from r32\n");
+    expect_match(explain("sum.vmc", "--on", "./my.isa:nofuse,s8:nofuse:as=forth"),
+                 "^summary +lean:nofuse +forth$");
+}

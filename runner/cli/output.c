@@ -126,7 +126,8 @@ static bool check_output(const Output *output, GError **error) {
 }
 
 static bool name_failure(const char *noun, const char *path, GError **error) {
-    g_prefix_error(error, "cannot write %s to %s: ", noun, path);
+    g_prefix_error(error, "cannot write %s to %s: ", noun,
+                   g_str_equal(path, "-") ? "the standard output" : path);
     return false;
 }
 

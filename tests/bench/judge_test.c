@@ -38,3 +38,21 @@ Test(judge, without_a_reference_a_difference_blames_neither_side) {
     cli_expect_text(cli_expect(1, cli_shell("vmduel bench deep.lua --on r32" BRIEFLY)).err,
                     "either may be at fault");
 }
+
+// Leaves the run as an interruption does that comes just after the first engine was checked.
+static void forget_all_but_the_first_check(void) {
+    cli_expect(0, cli_shell("sqlite3 vmduel.db 'DELETE FROM trials;"
+                            " UPDATE hosts SET finished = NULL;"
+                            " UPDATE cells SET status = \"incomplete\";"
+                            " UPDATE cells SET executions = NULL, output_hash = NULL"
+                            " WHERE engine_id > 0'"));
+}
+
+Test(judge, the_stand_in_is_the_same_engine_after_a_resume) {
+    cli_expect(0, cli_shell("vmduel bench deep.vmc --on r32,s16" BRIEFLY));
+    forget_all_but_the_first_check();
+    CliResult resumed = cli_expect(0, cli_run("bench", "--resume"));
+    cli_expect_text(resumed.err, "checked only against that of r32");
+    setting_expect_all_ok(cli_export(""), 2);
+    cr_expect_str_eq(cli_text_at(cli_export(""), "run/cases/0/checked_against"), "r32");
+}

@@ -27,7 +27,7 @@ install: all $(BUILD)/vmduel.1
 	ln -sfn ../lib/vmduel/vmduel "$(ROOT)/bin/vmduel"
 	install -D -m 644 -t "$(ROOT)/share/man/man1" $(BUILD)/vmduel.1
 	install -D -m 644 packaging/completion.bash "$(ROOT)/share/bash-completion/completions/vmduel"
-	install -D -m 644 -t "$(ROOT)/share/doc/vmduel" LICENSE $(wildcard *.md)
+	install -D -m 644 -t "$(ROOT)/share/doc/vmduel" LICENSE CITATION.cff $(wildcard *.md)
 	install -D -m 644 -t "$(ROOT)/share/doc/vmduel/docs" $(wildcard docs/*.*)
 
 uninstall:

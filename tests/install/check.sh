@@ -27,6 +27,7 @@ vmduel bench life.lua --quick --on ./mine.isa,r32:tail:guard,native,jit,tree
 END
     test -s "$1"/share/man/man1/vmduel.1*
     test -s "$1/share/bash-completion/completions/vmduel"
+    test -s "$1/share/doc/vmduel/CITATION.cff"
 }
 
 # install_from FOLDER PREFIX

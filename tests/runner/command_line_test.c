@@ -64,7 +64,7 @@ Test(command_line, wrong_usage_is_named_and_leaves_no_run) {
         {"run a.vmc b.vmc", "unexpected argument 'b.vmc'"},
         {"run a.vmc --on", "--on"},
         {"run a.vmc --memory 5G", "more than 4G"},
-        {"export --format xml", "json or csv"},
+        {"export --format xml", "json, csv, markdown or latex"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(mistakes); i++) {
         CliResult result = cli_expect(2, cli_shell("vmduel %s", mistakes[i][0]));

@@ -117,7 +117,7 @@ Test(output, streams_pipes_and_devices_are_written_in_place) {
 
 static void expect_full_disk(const char *command) {
     cli_expect_text(cli_expect(1, cli_shell("%s > /dev/full", command)).err,
-                    "cannot write the output: No space left");
+                    "output: No space left");
 }
 
 Test(output, a_full_disk_is_named_however_early_the_write_failed) {

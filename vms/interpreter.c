@@ -23,8 +23,6 @@ bool interpreter_open(Engine *engine, GError **error) {
     interpreter->target = target_new(engine->isa, error);
     if (!interpreter->target)
         return false;
-    if (mines)
-        target_expect_mining(interpreter->target);
     return engine->dispatch != DISPATCH_DIRECT || (interpreter->direct = direct_new(engine, error));
 }
 

@@ -23,6 +23,15 @@ static bool dies_in(const Window *window, uint32_t place) {
     return false;
 }
 
+static unsigned literal_cost(const Target *target, uint32_t constant) {
+    LiteralSize size = literal_size(target, constant);
+    return size.steps * COST_STEP + size.units;
+}
+
+static unsigned hoisted_cost(const Target *target) {
+    return target_fetch_steps(target) * COST_STEP + COST_HOISTED;
+}
+
 static unsigned price_place(const Choice *choice, const Binding *binding, unsigned index) {
     const Field *field = &binding->row->fields[index];
     const Window *window = choice->window;
@@ -35,10 +44,10 @@ static unsigned price_place(const Choice *choice, const Binding *binding, unsign
         return cost;
     uint32_t input = binding->inputs[index];
     if (binding->constants >> index & 1) {
-        if (window->in_loop && !in_accumulator && !field->written)
-            return COST_HOISTED;
-        LiteralSize size = literal_size(choice->target, input);
-        return cost + size.steps * COST_STEP + size.units;
+        unsigned built = literal_cost(choice->target, input);
+        return window->in_loop && !in_accumulator && !field->written
+                   ? MIN(built, hoisted_cost(choice->target))
+                   : cost + built;
     }
     if (in_accumulator)
         return cost + (input == window->fresh ? 0 : COST_MOVE);
@@ -47,20 +56,43 @@ static unsigned price_place(const Choice *choice, const Binding *binding, unsign
     return dies_in(window, input) ? COST_COALESCED : COST_MOVE;
 }
 
-// A loop does better with a wide constant in a register, where it leaves a fused row more bits.
-// If the register cannot be had, the combiner folds the constant back in. With few registers, only
-// a branch is worth one: its distance needs the bits too.
+// A fused row has several operands to share its bits among. With few registers, only a branch is
+// worth one for its constant: its distance needs the bits too.
+static bool hinders_fusion(const Target *target, const Row *row, uint32_t constant) {
+    enum { SHARES = 3, ENOUGH_REGISTERS = 16 };
+    const Isa *isa = target->isa;
+    if (target->fused_units == 0)
+        return false;
+    if (target_is_stack(target))
+        return MIN(row->units, literal_size(target, constant).units) > target->fused_units;
+    return g_bit_storage(MIN(constant, -constant)) >
+               (target->fused_units * isa->unit_bits - isa->opcode_bits) / SHARES &&
+           (isa->registers >= ENOUGH_REGISTERS || row->effect.control == CONTROL_BRANCH);
+}
+
+// A loop does better with a wide constant in a variable, where it leaves a fused row more bits. If
+// no register can be had for it, the combiner folds the constant back in.
 static unsigned price_immediate(const Choice *choice, const Binding *binding, unsigned index) {
-    enum { ENOUGH_REGISTERS = 16 };
     if (!(binding->bound >> index & 1))
         return COST_IMPOSSIBLE;
-    uint32_t magnitude = MIN(binding->inputs[index], -binding->inputs[index]);
-    bool is_worth_it = choice->target->isa->registers >= ENOUGH_REGISTERS ||
-                       binding->row->effect.control == CONTROL_BRANCH;
-    return is_worth_it && choice->window->in_loop &&
-                   g_bit_storage(magnitude) > choice->target->narrow_bits
-               ? COST_HOISTED + 10
+    if (binding->row->fields[index].popped)
+        return literal_cost(choice->target, binding->inputs[index]);
+    return choice->window->in_loop &&
+                   hinders_fusion(choice->target, binding->row, binding->inputs[index])
+               ? hoisted_cost(choice->target) + 10
                : 0;
+}
+
+// Even in a function that has given all that it may to coroutines.
+static bool has_registers_for(const Target *target, const Row *row) {
+    unsigned reads = 0, writes = 0;
+    for (const Field *field = row->fields; field < row->fields + row->field_count; field++) {
+        reads += field->read && field->kind != FIELD_ACCUMULATOR;
+        writes += field->written && field->kind != FIELD_ACCUMULATOR;
+    }
+    return target_is_stack(target) ||
+           MAX(reads, writes) + target_pinnable_slots(target) + target->moves_need_accumulator <=
+               target->top_register + 1;
 }
 
 // A row that both writes and branches waits until after allocation: no spill could follow it.
@@ -68,16 +100,14 @@ static void weigh(const Binding *binding, void *context) {
     Choice *choice = context;
     const Row *row = binding->row;
     if (row->replaces || (row->effect.control != CONTROL_NEXT && row->effect.write_count) ||
-        row->field_count > choice->target->top_register + 1)
+        !target_reaches_hop(choice->target, row) || !has_registers_for(choice->target, row))
         return;
     unsigned cost = COST_STEP + row->units + binding->multiplies;
     for (unsigned i = 0; i < row->field_count && cost < choice->cost; i++) {
         const Field *field = &row->fields[i];
-        if (field_is_distance(field))
-            cost += field_holds(field, choice->target->hop) ? 0 : COST_IMPOSSIBLE;
-        else if (field_is_immediate(field))
+        if (field_is_immediate(field))
             cost += price_immediate(choice, binding, i);
-        else
+        else if (!field_is_distance(field))
             cost += price_place(choice, binding, i);
     }
     if (cost < choice->cost) {
@@ -89,14 +119,10 @@ static void weigh(const Binding *binding, void *context) {
 unsigned adapt_choose(const Target *target, const Effect *effect, const Window *window,
                       Binding *chosen) {
     Choice choice = {target, window, chosen, COST_IMPOSSIBLE};
-    isa_match(target->isa, effect, weigh, &choice);
+    isa_match(target->operations, effect, weigh, &choice);
+    if (choice.cost == COST_IMPOSSIBLE && window->length == 1)
+        isa_match_padded(target->operations, effect, weigh, &choice);
     return choice.cost;
-}
-
-static void append_move(Block *block, uint32_t place, Operand source, uint32_t position) {
-    Instruction move = naive_move(place, source);
-    move.position = position;
-    block_append(block, move);
 }
 
 // The value may be there still, if the last thing done was to store the accumulator.
@@ -121,10 +147,10 @@ static void load_accumulator(Routine *routine, Block *block, const Target *targe
     if (input.constant &&
         !select_exact(target, composer_single(&composer, &load, PLACE_NONE), (Setting){0}, &load)) {
         uint32_t place = routine_new_place(routine);
-        append_move(block, place, input, position);
+        naive_append_move(block, place, input, position);
         input = operand_place(place);
     }
-    append_move(block, PLACE_ACCUMULATOR, input, position);
+    naive_append_move(block, PLACE_ACCUMULATOR, input, position);
 }
 
 void adapt_emit(Routine *routine, Block *block, const Target *target, const Binding *binding,
@@ -152,12 +178,12 @@ void adapt_emit(Routine *routine, Block *block, const Target *target, const Bind
             bool suits = !input.constant && (!field->written || input.value == binding->outputs[i]);
             *operand = suits ? input.value : routine_new_place(routine);
             if (!suits)
-                append_move(block, *operand, input, position);
+                naive_append_move(block, *operand, input, position);
         }
     }
     block_append(block, instruction);
     for (unsigned i = 0; i < row->field_count; i++)
         if (row->fields[i].written && instruction.operands[i] != binding->outputs[i])
-            append_move(block, binding->outputs[i], operand_place(instruction.operands[i]),
-                        position);
+            naive_append_move(block, binding->outputs[i], operand_place(instruction.operands[i]),
+                              position);
 }

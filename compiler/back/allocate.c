@@ -136,12 +136,12 @@ void allocate_registers(Routine *routine, const Target *target) {
         g_autoptr(GArray) sites = calls_find(liveness);
         Allocation allocation = {palette_new(liveness, target->top_register + 1), sites, standings,
                                  under_pressure, NULL};
+        if (target->moves_need_accumulator)
+            palette_reserve(allocation.palette, target_spare_register(target));
         g_autoptr(GArray) failed = colour_claims(&allocation);
         if (failed->len == 0 || !can_spill) {
-            uint32_t pinned_end = routine->pinned_slots
-                                      ? routine->source->parameter_count + routine->pinned_slots
-                                      : 0;
-            palette_overflow(allocation.palette, MAX(allocation.palette->colour_count, pinned_end));
+            palette_overflow(allocation.palette,
+                             MAX(allocation.palette->colour_count, routine_pinned_end(routine)));
             calls_measure(sites, allocation.palette);
             calls_place(routine, sites, allocation.palette, target->top_register + 1);
             return;

@@ -11,6 +11,11 @@ typedef struct {
     uint8_t saves;
 } Note;
 
+static void note_shared_work(Bytecode *bytecode, uint32_t index, const Instruction *instruction) {
+    for (const Origin *other = instruction->origins; other; other = other->next)
+        g_array_append_vals(bytecode->shared, &(SharedWork){index, other->position}, 1);
+}
+
 static void encode_routine(const Draft *draft, const Routine *routine, Bytecode *bytecode,
                            GArray *notes) {
     const IrFunction *source = routine->source;
@@ -27,6 +32,7 @@ static void encode_routine(const Draft *draft, const Routine *routine, Bytecode 
             for (const Instruction *item = sequence.items; item < sequence.items + sequence.count;
                  item++) {
                 Note note = {item->position, item->row->replaces ? item->saves : 0};
+                note_shared_work(bytecode, notes->len, &routine->blocks[b]->code[i]);
                 g_array_append_val(notes, note);
                 instruction_encode(bytecode->isa, item,
                                    bytecode->bytes +
@@ -45,6 +51,7 @@ Bytecode *draft_assemble(const Draft *draft, GError **error) {
                            .function_count = draft->source->function_count};
     bytecode->bytes = g_malloc0(bytecode->size + CODE_PADDING);
     bytecode->functions = g_new0(BytecodeFunction, bytecode->function_count);
+    bytecode->shared = g_array_new(false, false, sizeof(SharedWork));
     g_autoptr(GArray) notes = g_array_new(false, false, sizeof(Note));
     for (uint32_t i = 0; i < bytecode->function_count; i++)
         encode_routine(draft, draft->routines[i], bytecode, notes);

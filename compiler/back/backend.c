@@ -1,33 +1,30 @@
 #include "compiler/back/backend.h"
 
 #include "compiler/back/combine.h"
+#include "compiler/back/defer.h"
 #include "compiler/back/gather.h"
 #include "compiler/back/liveness.h"
 #include "compiler/back/passes.h"
 #include "compiler/support/error.h"
 #include "compiler/support/limits.h"
 
-static void make_register_code(Routine *routine, const Target *target, Phases *phases) {
+static void select_and_allocate(Routine *routine, const Target *target, const IrProgram *program,
+                                Phases *phases) {
     combine(routine, target, COMBINE_VARIABLES);
     phases_mark(phases, "select");
     coalesce(routine);
     lift_edge_moves(routine);
-    hoist_constants(routine);
+    hoist_constants(routine, target);
     phases_mark(phases, "coalesce");
-    allocate_registers(routine, target);
-    phases_mark(phases, "allocate");
-}
-
-static void make_stack_code(Routine *routine, const Target *target, const IrProgram *program,
-                            Phases *phases) {
-    coalesce(routine);
-    lift_edge_moves(routine);
-    name_costly_constants(routine, target);
-    hoist_constants(routine);
-    phases_mark(phases, "coalesce");
-    stackify(routine, target, program);
-    phases_mark(phases, "stackify");
-    allocate_locals(routine, target);
+    if (target_is_stack(target)) {
+        stackify(routine, target, program);
+        phases_mark(phases, "stackify");
+        allocate_locals(routine, target);
+        update_top_local_in_place(routine, target);
+    } else {
+        allocate_registers(routine, target);
+        route_through_accumulator(routine, target);
+    }
     phases_mark(phases, "allocate");
 }
 
@@ -59,10 +56,7 @@ Draft *draft_new(const IrProgram *program, const Target *target, Phases *phases,
         if (!check_liveness(routine, error))
             return NULL;
         phases_mark(phases, "lower");
-        if (target_is_stack(target))
-            make_stack_code(routine, target, program, phases);
-        else
-            make_register_code(routine, target, phases);
+        select_and_allocate(routine, target, program, phases);
         if (!check_frame(routine, error))
             return NULL;
         link_blocks(routine);
@@ -89,6 +83,8 @@ Bytecode *bytecode_compile(const IrProgram *program, const Target *target, Phase
         return NULL;
     phases_mark(phases, "relax");
     for (uint32_t i = 0; i < program->function_count; i++) {
+        if (target_is_stack(target))
+            defer_fetches(draft->routines[i], target);
         combine(draft->routines[i], target, COMBINE_FUSED);
         if (!target_is_stack(target))
             gather(draft->routines[i], target);

@@ -46,6 +46,7 @@ void bytecode_free(Bytecode *bytecode) {
         g_free(bytecode->functions[i].name);
     g_free(bytecode->functions);
     g_free(bytecode->instructions);
+    g_clear_pointer(&bytecode->shared, g_array_unref);
     g_free(bytecode->bytes);
     g_free(bytecode);
 }

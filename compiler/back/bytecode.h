@@ -28,6 +28,11 @@ typedef struct {
     bool is_target;
 } BytecodeInstruction;
 
+// An instruction also does the work of the source at this position.
+typedef struct {
+    uint32_t instruction, position;
+} SharedWork;
+
 typedef struct {
     const Isa *isa;
     uint8_t *bytes;
@@ -36,6 +41,7 @@ typedef struct {
     uint32_t function_count, instruction_count;
     BytecodeFunction *functions;
     BytecodeInstruction *instructions;
+    GArray *shared; // of SharedWork, by instruction
 } Bytecode;
 
 // Needs the bytes, followed by CODE_PADDING zeros, each function's entry, and `main`. Proves that a

@@ -49,11 +49,9 @@ bool calls_crossed_by(const GArray *sites, const Ranges *ranges) {
 
 void calls_measure(GArray *sites, const Palette *palette) {
     const Routine *routine = palette->liveness->routine;
-    uint32_t pinned_end =
-        routine->pinned_slots ? routine->source->parameter_count + routine->pinned_slots : 0;
     for (guint i = 0; i < sites->len; i++) {
-        g_array_index(sites, CallSite, i).base = pinned_end;
-        g_array_index(sites, CallSite, i).kept = routine->pinned_slots ? UINT64_MAX : 0;
+        g_array_index(sites, CallSite, i).base = routine_pinned_end(routine);
+        g_array_index(sites, CallSite, i).kept = 0;
     }
     for (uint32_t variable = 0; sites->len && variable < routine->place_count; variable++) {
         const Ranges *ranges = &palette->liveness->ranges[variable];
@@ -90,13 +88,20 @@ static uint32_t choose_base(const Instruction *call, uint32_t lowest) {
 }
 
 typedef struct {
+    const Routine *routine;
     uint32_t registers;
     uint32_t variables_end; // the first slot that no variable has
     uint32_t frame_end;
 } Frame;
 
+// Nothing may write a coroutine's slot, even to put it back.
 static void emit_moves(Frame *frame, Block *block, const Move *moves, unsigned count,
                        MoveSetting setting) {
+    uint32_t pinned_end = routine_pinned_end(frame->routine);
+    for (uint32_t slot = frame->routine->source->parameter_count; slot < MIN(pinned_end, 64);
+         slot++)
+        setting.kept |= (uint64_t)1 << slot;
+    setting.lender = pinned_end;
     setting.registers = frame->registers;
     setting.spare = MAX(setting.spare, frame->variables_end);
     unsigned spares_used = moves_emit(block, moves, count, &setting);
@@ -132,7 +137,7 @@ void calls_place(Routine *routine, const GArray *sites, const Palette *palette,
             arrivals[arrival_count++] =
                 (Move){palette->colours[routine->parameters[i]], operand_place(i)};
     uint32_t end = MAX(palette_extent(palette), parameters + routine->pinned_slots);
-    Frame frame = {registers, end, end};
+    Frame frame = {routine, registers, end, end};
     routine_rename(routine, palette->colours);
 
     const CallSite *site = (const CallSite *)sites->data;

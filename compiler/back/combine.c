@@ -39,7 +39,7 @@ static Window window_at(const Combiner *combiner, uint32_t start, unsigned lengt
     bool has_fresh =
         start > 0 && instruction_writes(&combiner->code[start - 1], PLACE_PINNED, written);
     return (Window){&combiner->code[start], &combiner->lifetimes[start], length,
-                    has_fresh ? written[0] : PLACE_NONE, combiner->block->loop != NULL};
+                    has_fresh ? written[0] : PLACE_NONE, !combiner->block || combiner->block->loop};
 }
 
 static bool only_moves(const Effect *effect) {
@@ -67,7 +67,7 @@ static unsigned price_on_slots(const Combiner *combiner, const Effect *effect, u
         return 0;
     }
     const Instruction *last = &combiner->code[start + tile->length - 1];
-    Setting setting = {combiner->code[start].depth,
+    Setting setting = {combiner->code[start].depth, combiner->routine->place_count,
                        instruction_direction(last, combiner->routine, combiner->block), true,
                        false};
     tile->kind = TILE_ROW;
@@ -78,15 +78,15 @@ static unsigned price_on_slots(const Combiner *combiner, const Effect *effect, u
 }
 
 // A row that also writes a value which turns out dead is as good as one that does not.
-bool combine_fused(const Target *target, Composer *composer, const Instruction *code, uint32_t last,
-                   Instruction *fused) {
+bool combine_fused(const Target *target, Composer *composer, const Instruction *parts,
+                   unsigned count, uint32_t last, Instruction *fused) {
     unsigned steps = 0, units = 0;
-    for (unsigned i = 0; i < composer->length; i++) {
-        steps += code[i].steps;
-        units += code[i].units;
+    for (unsigned i = 0; i < count; i++) {
+        steps += parts[i].steps + parts[i].saves;
+        units += parts[i].units;
     }
-    *fused = code[composer->length - 1];
-    Setting setting = {.depth = composer->depth, .reach = fused->reach, .allow_fused = true};
+    *fused = parts[count - 1];
+    Setting setting = {composer->depth, composer->stack_base, fused->reach, .allow_fused = true};
     const Effect *effect = composer_effect(composer, last);
     unsigned needed_writes = effect ? effect->write_count : 0;
     if (!effect || !select_exact(target, effect, setting, fused)) {
@@ -104,8 +104,8 @@ static unsigned price(const Combiner *combiner, Composer *composer, uint32_t sta
     if (combiner->stage == COMBINE_FUSED) {
         tile->kind = TILE_ROW;
         bool can_gain = tile->length > 1 || combiner->code[start].steps > 1;
-        return can_gain && combine_fused(combiner->target, composer, &combiner->code[start], last,
-                                         &tile->instruction)
+        return can_gain && combine_fused(combiner->target, composer, &combiner->code[start],
+                                         tile->length, last, &tile->instruction)
                    ? instruction_cost(&tile->instruction)
                    : COST_IMPOSSIBLE;
     }
@@ -126,7 +126,8 @@ static void start_with_fallback(const Combiner *combiner, uint32_t start) {
         LiteralSize size = literal_size(combiner->target, instruction->operands[NAIVE_FIRST]);
         tile->kind = TILE_LITERAL;
         cost = size.steps * COST_STEP + size.units + 1;
-        if (instruction->operands[NAIVE_RESULT] == PLACE_ACCUMULATOR)
+        if ((instruction->operands[NAIVE_RESULT] == PLACE_ACCUMULATOR) !=
+            combiner->target->builds_in_accumulator)
             cost = COST_IMPOSSIBLE;
     } else if (instruction_is_naive(instruction) && combiner->stage != COMBINE_FUSED) {
         Control control = instruction->row->effect.control;
@@ -142,15 +143,17 @@ static void choose_tile(const Combiner *combiner, uint32_t start) {
     const Target *target = combiner->target;
     Composer composer;
     composer_start(&composer, combiner->code[start].depth,
-                   target_stack_base(target, combiner->routine));
+                   combiner->stage == COMBINE_VARIABLES
+                       ? PLACE_NONE
+                       : target_stack_base(target, combiner->routine));
     bool is_last_stage = combiner->stage == COMBINE_FUSED;
     unsigned longest =
         MIN(is_last_stage ? COMBINE_FUSED_LENGTH : LONGEST_WINDOW, combiner->count - start);
     unsigned operations = 0;
     for (unsigned length = 1; length <= longest; length++) {
         uint32_t last = start + length - 1;
-        operations += naive_op(&combiner->code[last]) != OP_COUNT ||
-                      !instruction_is_naive(&combiner->code[last]);
+        operations +=
+            naive_op(&combiner->code[last]) != OP_COUNT || combiner->code[last].row->units > 0;
         if ((!is_last_stage && operations > target->most_operations + 1) ||
             !composer_add(&composer, &combiner->code[last], &combiner->lifetimes[last]))
             return;
@@ -161,6 +164,12 @@ static void choose_tile(const Combiner *combiner, uint32_t start) {
         if (cost < COST_IMPOSSIBLE && tile.cost <= combiner->tiles[start].cost)
             combiner->tiles[start] = tile;
     }
+}
+
+static void choose_tiles(const Combiner *combiner) {
+    combiner->tiles[combiner->count].cost = 0;
+    for (uint32_t start = combiner->count; start-- > 0;)
+        choose_tile(combiner, start);
 }
 
 static void emit_literal(const Combiner *combiner, const Instruction *move) {
@@ -174,6 +183,15 @@ static void emit_literal(const Combiner *combiner, const Instruction *move) {
     }
 }
 
+// The block's last instruction of this row does the work of `parts`.
+static void note_origins(const Combiner *combiner, const Row *row, const Instruction *parts,
+                         unsigned count) {
+    Instruction *combined = &combiner->block->code[combiner->block->count - 1];
+    while (combined->row != row)
+        combined--;
+    instruction_set_origins(combined, parts, count, combiner->routine->arena);
+}
+
 static void emit_tile(const Combiner *combiner, uint32_t start) {
     Tile *tile = &combiner->tiles[start];
     const Instruction *first = &combiner->code[start], *last = first + tile->length - 1;
@@ -181,14 +199,28 @@ static void emit_tile(const Combiner *combiner, uint32_t start) {
     case TILE_NOTHING: break;
     case TILE_AS_IS: block_append(combiner->block, *first); break;
     case TILE_LITERAL: emit_literal(combiner, first); break;
-    case TILE_ROW: block_append(combiner->block, tile->instruction); break;
+    case TILE_ROW:
+        block_append(combiner->block, tile->instruction);
+        note_origins(combiner, tile->instruction.row, first, tile->length);
+        break;
     case TILE_ADAPTED: {
         Window window = window_at(combiner, start, tile->length);
         adapt_emit(combiner->routine, combiner->block, combiner->target, &tile->binding,
                    last->operands[NAIVE_RESULT], &window);
+        note_origins(combiner, tile->binding.row, first, tile->length);
         break;
     }
     }
+}
+
+unsigned combine_price(const Target *target, Instruction *code, unsigned count) {
+    Lifetime lifetimes[COMBINE_PRICED_LENGTH];
+    Tile tiles[COMBINE_PRICED_LENGTH + 1];
+    for (unsigned i = 0; i < count; i++)
+        lifetimes[i] = (Lifetime){.until[NAIVE_RESULT] = i + 1, .readers = 1};
+    Combiner combiner = {NULL, target, COMBINE_VARIABLES, NULL, code, count, lifetimes, tiles};
+    choose_tiles(&combiner);
+    return (unsigned)MIN(tiles[0].cost, COST_IMPOSSIBLE);
 }
 
 void combine(Routine *routine, const Target *target, CombineStage stage) {
@@ -202,9 +234,7 @@ void combine(Routine *routine, const Target *target, CombineStage stage) {
         uint32_t count;
         g_autofree Instruction *code = block_take_code(block, &count);
         Combiner combiner = {routine, target, stage, block, code, count, lifetimes, tiles};
-        tiles[count].cost = 0;
-        for (uint32_t start = count; start-- > 0;)
-            choose_tile(&combiner, start);
+        choose_tiles(&combiner);
         for (uint32_t start = 0; start < count; start += tiles[start].length)
             emit_tile(&combiner, start);
     }

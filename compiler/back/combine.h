@@ -17,7 +17,12 @@ typedef enum {
 
 void combine(Routine *routine, const Target *target, CombineStage stage);
 
-// Looks for one row, fused or not, that does what the composer has of this relaxed `code`, and is
+// The cost of a few naive instructions on variables in a loop, each of which only feeds a later
+// one.
+enum { COMBINE_PRICED_LENGTH = 3 };
+unsigned combine_price(const Target *target, Instruction *code, unsigned count);
+
+// Looks for one row, fused or not, that does what the composer has of these relaxed `parts`, and is
 // no longer. `last` is as for composer_effect.
-bool combine_fused(const Target *target, Composer *composer, const Instruction *code, uint32_t last,
-                   Instruction *fused);
+bool combine_fused(const Target *target, Composer *composer, const Instruction *parts,
+                   unsigned count, uint32_t last, Instruction *fused);

@@ -7,42 +7,45 @@
 
 enum { FURTHEST = 6 };
 
+typedef struct {
+    const Target *target;
+    Arena *arena;
+    Block *block;
+    const Lifetime *lifetimes;
+} Gathering;
+
 // Places beyond the first share bits, which only makes more of them seem to clash.
 typedef struct {
     uint64_t reads, writes;
-    bool loads, is_barrier;
+    Ordering ordering;
 } Footprint;
 
 static Footprint footprint_of(const Instruction *instruction) {
     const Row *row = instruction->row;
-    Footprint footprint = {.is_barrier = false};
+    Footprint footprint = {.ordering = instruction_ordering(instruction)};
     for (unsigned i = 0; i < row->field_count; i++) {
         uint64_t bit = (uint64_t)1 << instruction->operands[i] % 64;
         footprint.reads |= row->fields[i].read ? bit : 0;
         footprint.writes |= row->fields[i].written ? bit : 0;
-    }
-    for (unsigned i = 0; i < row->effect.ordered_count; i++) {
-        bool loads = op_is(row->effect.nodes[row->effect.ordered[i]].op, OP_LOADS);
-        footprint.loads |= loads;
-        footprint.is_barrier |= !loads;
     }
     return footprint;
 }
 
 static bool can_pass(Footprint a, Footprint b) {
     return !(a.writes & (b.reads | b.writes)) && !(b.writes & a.reads) &&
-           !(a.is_barrier && (b.is_barrier || b.loads)) && !(b.is_barrier && a.loads);
+           (MIN(a.ordering, b.ordering) == ORDERING_NONE ||
+            MAX(a.ordering, b.ordering) == ORDERING_LOAD);
 }
 
 static Footprint join(Footprint a, Footprint b) {
-    return (Footprint){a.reads | b.reads, a.writes | b.writes, a.loads || b.loads,
-                       a.is_barrier || b.is_barrier};
+    return (Footprint){a.reads | b.reads, a.writes | b.writes, MAX(a.ordering, b.ordering)};
 }
 
 // The fused instruction takes the place of one of the two, and the other leaves a gap with no row.
-
-static bool fuse_pair(const Target *target, Block *block, const Lifetime *lifetimes, uint32_t first,
-                      uint32_t second, Footprint between, uint32_t at) {
+static bool fuse_pair(const Gathering *gathering, uint32_t first, uint32_t second,
+                      Footprint between, uint32_t at) {
+    Block *block = gathering->block;
+    const Lifetime *lifetimes = gathering->lifetimes;
     Instruction pair[2] = {block->code[first], block->code[second]};
     Lifetime early = lifetimes[first];
     if (footprint_of(&pair[0]).writes & between.reads)
@@ -52,9 +55,10 @@ static bool fuse_pair(const Target *target, Block *block, const Lifetime *lifeti
     composer_start(&composer, 0, PLACE_NONE);
     if (!composer_add(&composer, &pair[0], &early) ||
         !composer_add(&composer, &pair[1], &lifetimes[second]) ||
-        !combine_fused(target, &composer, pair, second, &fused) ||
+        !combine_fused(gathering->target, &composer, pair, 2, second, &fused) ||
         fused.steps >= pair[0].steps + pair[1].steps)
         return false;
+    instruction_set_origins(&fused, pair, 2, gathering->arena);
     block->code[first].row = block->code[second].row = NULL;
     block->code[at] = fused;
     return true;
@@ -65,8 +69,8 @@ static bool is_single(const Instruction *instruction) {
 }
 
 // Gives the last index that it disturbed.
-static uint32_t find_partner(const Target *target, Block *block, const Lifetime *lifetimes,
-                             uint32_t first) {
+static uint32_t find_partner(const Gathering *gathering, uint32_t first) {
+    const Block *block = gathering->block;
     Footprint own = footprint_of(&block->code[first]), between = {0};
     for (uint32_t second = first + 1; second < MIN(block->count, first + FURTHEST); second++) {
         const Instruction *partner = &block->code[second];
@@ -74,7 +78,7 @@ static uint32_t find_partner(const Target *target, Block *block, const Lifetime 
         bool sinks = can_pass(own, between),
              rises = !instruction_is_control(partner) && can_pass(other, between);
         if (second > first + 1 && is_single(partner) && (sinks || rises) &&
-            fuse_pair(target, block, lifetimes, first, second, between, rises ? first : second))
+            fuse_pair(gathering, first, second, between, rises ? first : second))
             return second;
         if (instruction_is_control(partner))
             break;
@@ -85,9 +89,10 @@ static uint32_t find_partner(const Target *target, Block *block, const Lifetime 
 
 static bool gather_block(const Target *target, Liveness *liveness, Block *block) {
     g_autofree Lifetime *lifetimes = liveness_scan(liveness, block);
+    Gathering gathering = {target, liveness->routine->arena, block, lifetimes};
     for (uint32_t i = 0; i < block->count; i++)
         if (is_single(&block->code[i]) && !instruction_is_control(&block->code[i]))
-            i = find_partner(target, block, lifetimes, i);
+            i = find_partner(&gathering, i);
     uint32_t kept = 0, count = block->count;
     for (uint32_t i = 0; i < count; i++)
         if (block->code[i].row)

@@ -99,8 +99,15 @@ static bool hoist(Hoisting *hoisting, const IrLoop *loop, Instruction move) {
     return true;
 }
 
+// It is if a fetch takes fewer steps than building it, or if it is too long for any fused row.
+static bool is_worth_a_variable(const Target *target, uint32_t constant) {
+    LiteralSize size = literal_size(target, constant);
+    return size.steps > target_fetch_steps(target) ||
+           (target->fused_units && size.units > target->fused_units);
+}
+
 // A constant that a loop sets on every path to its use is just as good if it is set earlier.
-void hoist_constants(Routine *routine) {
+void hoist_constants(Routine *routine, const Target *target) {
     if (routine->source->loop_count == 0)
         return;
     g_autofree uint32_t *writes = count_writes(routine);
@@ -115,46 +122,13 @@ void hoist_constants(Routine *routine) {
         for (uint32_t i = 0; block->loop && i < block->count; i++) {
             const Instruction *move = &block->code[i];
             uint32_t place = move->operands[NAIVE_RESULT];
-            bool is_fixed =
-                naive_is_constant(move) && place < routine->place_count && writes[place] == 1;
+            bool is_fixed = naive_is_constant(move) && place < routine->place_count &&
+                            writes[place] == 1 &&
+                            is_worth_a_variable(target, move->operands[NAIVE_FIRST]);
             if (!is_fixed || !hoist(&hoisting, block->loop, *move))
                 block->code[kept++] = *move;
         }
         block->count = block->loop ? kept : block->count;
     }
     routine_rename(routine, names);
-}
-
-static Instruction with_named_constants(Routine *routine, Block *block, const Target *target,
-                                        Instruction instruction) {
-    Op op = naive_op(&instruction);
-    Operand operands[2];
-    for (unsigned i = 0; i < 2; i++) {
-        operands[i] = naive_operand(&instruction, NAIVE_FIRST + i);
-        if (i >= op_table[op].arity || !operands[i].constant ||
-            literal_size(target, operands[i].value).steps == 1)
-            continue;
-        Instruction move = naive_move(routine_new_place(routine), operands[i]);
-        move.position = instruction.position;
-        block_append(block, move);
-        operands[i] = operand_place(move.operands[NAIVE_RESULT]);
-    }
-    Instruction named =
-        naive_operation(op, instruction.operands[NAIVE_RESULT], operands[0], operands[1]);
-    named.position = instruction.position;
-    return named;
-}
-
-void name_costly_constants(Routine *routine, const Target *target) {
-    for (uint32_t b = 0; b < routine->block_count; b++) {
-        Block *block = routine->blocks[b];
-        if (!block->loop)
-            continue;
-        uint32_t count;
-        g_autofree Instruction *code = block_take_code(block, &count);
-        for (uint32_t i = 0; i < count; i++)
-            block_append(block, naive_op(&code[i]) == OP_COUNT
-                                    ? code[i]
-                                    : with_named_constants(routine, block, target, code[i]));
-    }
 }

@@ -33,7 +33,7 @@ static void retarget(Block *block, Block **resolved) {
 static void add_jump(const Routine *routine, Block *block, const Block *to) {
     Instruction jump = naive_jump(to->id);
     jump.position = block->count ? block->code[block->count - 1].position : 0;
-    jump.depth = routine->place_count;
+    jump.depth = routine->place_count + block->carried_out;
     block_append(block, jump);
 }
 

@@ -1,6 +1,14 @@
 #include "compiler/back/literal.h"
 
-typedef enum { PLAN_NONE, PLAN_LOAD, PLAN_JOIN, PLAN_SIGNED_JOIN, PLAN_FIX } PlanKind;
+typedef enum {
+    PLAN_NONE,
+    PLAN_LOAD,
+    PLAN_JOIN,
+    PLAN_SIGNED_JOIN,
+    PLAN_FIX,
+    PLAN_UPPER, // an upper immediate is loaded, and an adjuster adds the low bits
+    PLAN_SHIFT, // the high bits are built and shifted, and an adjuster adds the low ones
+} PlanKind;
 
 // The best way to build a value. It fits in a pointer, and so in a hash table.
 typedef union {
@@ -22,8 +30,11 @@ typedef enum {
 static bool works_in_place(const Target *target, const Row *row) {
     for (unsigned i = 0; i < row->field_count; i++) {
         const Field *field = &row->fields[i];
-        if (field_is_place(field) && !target_reaches_registers(target, field) &&
-            !(field->kind == FIELD_DEPTH && field->bits == 0))
+        bool is_place_built = target->builds_in_accumulator
+                                  ? field->kind == FIELD_ACCUMULATOR
+                                  : target_reaches_registers(target, field) ||
+                                        (field->kind == FIELD_DEPTH && field->bits == 0);
+        if (field_is_place(field) && !is_place_built)
             return false;
         if (field_is_place(field) && field->kind != FIELD_DEPTH && target_is_stack(target))
             return false;
@@ -36,25 +47,56 @@ static const EffectNode *result_of(const Row *row) {
     return &row->effect.nodes[row->effect.writes[0].node];
 }
 
+static const EffectNode *operand_of(const Row *row, unsigned side) {
+    return &row->effect.nodes[result_of(row)->operands[side]];
+}
+
+// Whether the row replaces the value in hand by `value op something`, or the other way round.
+static bool changes_value(const Row *row, Op op, unsigned side) {
+    if (result_of(row)->kind != NODE_OPERATION || result_of(row)->op != op)
+        return false;
+    const EffectNode *input = operand_of(row, side);
+    return input->kind == NODE_FIELD && !input->fixed && operand_of(row, !side)->fixed &&
+           row->effect.growth == 0 && row->fields[input->value].bias == 0 &&
+           row->fields[row->effect.writes[0].place].bias == 0;
+}
+
 // A fixer is its own inverse: x ^ constant, or constant - x.
 static const EffectNode *fixer_constant(const Row *row) {
-    const EffectNode *result = result_of(row);
-    if (result->kind != NODE_OPERATION || (result->op != OP_XOR && result->op != OP_SUB))
-        return NULL;
-    const EffectNode *constant = &row->effect.nodes[result->operands[result->op == OP_XOR]];
-    const EffectNode *input = &row->effect.nodes[result->operands[result->op != OP_XOR]];
-    bool is_unary = input->kind == NODE_FIELD && !input->fixed && constant->kind == NODE_CONSTANT;
-    return is_unary && row->effect.growth == 0 && row->fields[input->value].bias == 0 &&
-                   row->fields[row->effect.writes[0].place].bias == 0
-               ? constant
-               : NULL;
+    const EffectNode *constant = changes_value(row, OP_XOR, 0)   ? operand_of(row, 1)
+                                 : changes_value(row, OP_SUB, 1) ? operand_of(row, 0)
+                                                                 : NULL;
+    return constant && constant->kind == NODE_CONSTANT ? constant : NULL;
+}
+
+// An adjuster is x + k, x | k or x ^ k, any of which fills in low bits that are zero.
+static const Field *adjuster_field(const Row *row) {
+    bool adjusts = changes_value(row, OP_ADD, 0) || changes_value(row, OP_OR, 0) ||
+                   changes_value(row, OP_XOR, 0);
+    const Field *field = adjusts && operand_of(row, 1)->kind == NODE_FIELD
+                             ? &row->fields[operand_of(row, 1)->value]
+                             : NULL;
+    return field && field->bias == 0 && field->bits > 1 && field->bits < 32 ? field : NULL;
 }
 
 static uint32_t apply_fixer(const Row *row, uint32_t value) {
     return op_evaluate(result_of(row)->op, fixer_constant(row)->value, value);
 }
 
-void literal_prepare(Target *target) {
+void literal_clear(Target *target) {
+    g_clear_pointer(&target->loaders, g_ptr_array_unref);
+    g_clear_pointer(&target->fixers, g_ptr_array_unref);
+    g_clear_pointer(&target->adjusters, g_ptr_array_unref);
+    g_clear_pointer(&target->shifters, g_ptr_array_unref);
+    g_clear_pointer(&target->joins, g_array_unref);
+    g_clear_pointer(&target->literal_plans, g_hash_table_unref);
+}
+
+void literal_prepare(Target *target, bool in_accumulator) {
+    literal_clear(target);
+    target->builds_in_accumulator = in_accumulator;
+    target->adjusters = g_ptr_array_new();
+    target->shifters = g_ptr_array_new();
     target->loaders = g_ptr_array_new();
     target->fixers = g_ptr_array_new();
     target->joins = g_array_new(false, false, sizeof(Join));
@@ -70,6 +112,10 @@ void literal_prepare(Target *target) {
             g_ptr_array_add(target->loaders, row);
         else if (fixer_constant(row))
             g_ptr_array_add(target->fixers, row);
+        else if (adjuster_field(row))
+            g_ptr_array_add(target->adjusters, row);
+        else if (changes_value(row, OP_SHL, 0))
+            g_ptr_array_add(target->shifters, row);
         else if (join_recognise(row, &join))
             g_array_append_val(target->joins, join);
     }
@@ -126,6 +172,63 @@ static void consider_join(const Target *target, Plan *best, unsigned index, uint
     consider(best, is_signed ? PLAN_SIGNED_JOIN : PLAN_JOIN, index, steps, units);
 }
 
+// How a value is cut in two for an adjuster, and the row that puts the high part in place.
+typedef struct {
+    uint32_t high, low;
+    Binding raise;
+} Halves;
+
+// The loader must be `k << n`, for every multiple of the adjuster's range. Then one plan does for
+// all values. A negative low part borrows from the high one.
+static bool cut_for_upper(const Target *target, const Row *adjuster, uint32_t value,
+                          Halves *halves) {
+    const Field *field = adjuster_field(adjuster);
+    Op op = result_of(adjuster)->op;
+    bool extends = field_is_signed(field) && op != OP_OR;
+    unsigned spare = 32 - field->bits + (field_is_signed(field) && !extends);
+    halves->low =
+        extends ? (uint32_t)((int32_t)(value << spare) >> spare) : value << spare >> spare;
+    halves->high = op == OP_ADD ? value - halves->low : value ^ halves->low;
+    for (unsigned i = 0; i < target->loaders->len; i++) {
+        const Row *row = target->loaders->pdata[i];
+        if (result_of(row)->kind == NODE_OPERATION && result_of(row)->op == OP_SHL &&
+            operand_of(row, 0)->kind == NODE_FIELD && operand_of(row, 1)->kind == NODE_CONSTANT &&
+            row->fields[operand_of(row, 0)->value].bias == 0 &&
+            operand_of(row, 1)->value + spare <= 32 &&
+            operand_of(row, 1)->value + row->fields[operand_of(row, 0)->value].bits >= 32)
+            return load(row, halves->high, MODE_EXACT, &halves->raise);
+    }
+    return false;
+}
+
+static bool cut_for_shift(const Target *target, const Row *adjuster, uint32_t value,
+                          Halves *halves) {
+    const Field *field = adjuster_field(adjuster);
+    for (unsigned bits = field->bits - field_is_signed(field); bits > 0; bits--)
+        for (unsigned i = 0; i < target->shifters->len; i++) {
+            const Row *row = target->shifters->pdata[i];
+            *halves = (Halves){value >> bits, value & ((1U << bits) - 1), {.row = row}};
+            if (binding_solve(&halves->raise, result_of(row)->operands[1], bits))
+                return true;
+        }
+    return false;
+}
+
+static void consider_adjuster(const Target *target, Plan *best, unsigned index, uint32_t value,
+                              Mode mode) {
+    const Row *row = target->adjusters->pdata[index];
+    Halves halves;
+    if (cut_for_upper(target, row, value, &halves))
+        consider(best, PLAN_UPPER, index, 2, halves.raise.row->units + row->units);
+    if ((best->kind && best->size.steps < 3) || !cut_for_shift(target, row, value, &halves) ||
+        halves.high == value)
+        return;
+    Plan high = plan_for(target, halves.high, MAX(mode, MODE_UNFIXED));
+    if (high.kind)
+        consider(best, PLAN_SHIFT, index, high.size.steps + 2U,
+                 high.size.units + halves.raise.row->units + row->units);
+}
+
 static Plan plan_for(const Target *target, uint32_t value, Mode mode) {
     Plan best = {0};
     Binding binding;
@@ -153,6 +256,8 @@ static Plan plan_for(const Target *target, uint32_t value, Mode mode) {
         if (part.kind)
             consider(&best, PLAN_FIX, i, part.size.steps + 1U, part.size.units + row->units);
     }
+    for (unsigned i = 0; i < target->adjusters->len; i++)
+        consider_adjuster(target, &best, i, value, mode);
     g_hash_table_insert(target->literal_plans, key, GUINT_TO_POINTER(best.bits));
     return best;
 }
@@ -183,6 +288,19 @@ static void build(const Target *target, uint32_t value, uint32_t guide, Mode mod
         binding.row = target->fixers->pdata[plan.index];
         uint32_t unfixed = apply_fixer(binding.row, value);
         build(target, unfixed, unfixed, MODE_UNFIXED, depth++, out);
+    } else if (plan.kind == PLAN_UPPER || plan.kind == PLAN_SHIFT) {
+        binding.row = target->adjusters->pdata[plan.index];
+        Halves halves, guiding;
+        if (plan.kind == PLAN_UPPER) {
+            cut_for_upper(target, binding.row, value, &halves);
+        } else {
+            cut_for_shift(target, binding.row, guide, &guiding);
+            cut_for_shift(target, binding.row, value, &halves);
+            build(target, halves.high, guiding.high, MAX(mode, MODE_UNFIXED), depth++, out);
+        }
+        append(&halves.raise, place, depth, out);
+        depth = place + 1;
+        binding.inputs[operand_of(binding.row, 1)->value] = halves.low;
     } else {
         g_assert(plan.kind != PLAN_NONE);
         const Join *join = &g_array_index(target->joins, Join, plan.index);

@@ -1,4 +1,5 @@
-// Builds any constant from the rows that an ISA has: one that loads it, or pieces to be joined.
+// Builds any constant from the rows that an ISA has: one that loads it, or several that join
+// pieces.
 #pragma once
 
 #include "compiler/back/target.h"
@@ -15,12 +16,14 @@ typedef struct {
     uint8_t steps, units; // 0 if it cannot be built
 } LiteralSize;
 
-// Sorts out the ISA's rows. The target must know its registers.
-void literal_prepare(Target *target);
+// Sorts out the ISA's rows for building constants in the accumulator, or else in a register or on
+// the stack. The target must know its registers.
+void literal_prepare(Target *target, bool in_accumulator);
+void literal_clear(Target *target);
 
 LiteralSize literal_size(const Target *target, uint32_t value);
 
-// Appends code that leaves `value` in a register, or pushes it as slot `place`.
+// Appends code that leaves `value` in `place`, or pushes it as slot `place`.
 void literal_build(const Target *target, uint32_t value, uint32_t place, Sequence *out);
 
 // The same, but with one length for all values up to `ceiling`, which is all ones. So a distance

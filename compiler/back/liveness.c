@@ -194,6 +194,19 @@ bool ranges_cover(const Ranges *ranges, uint32_t point) {
     return index < ranges->count && ranges->items[index].start <= point;
 }
 
+// A block's live-out places are in order.
+bool liveness_leaves(const Liveness *liveness, uint32_t place, const Block *block) {
+    uint32_t low = liveness->out_start[block->id], end = liveness->out_start[block->id + 1];
+    for (uint32_t high = end; low < high;) {
+        uint32_t middle = low + (high - low) / 2;
+        if (liveness->out[middle] < place)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low < end && liveness->out[low] == place;
+}
+
 // What lies ahead of a place's present value, while a block is scanned backward.
 typedef struct Horizon {
     uint32_t scan; // 0, or an earlier scan, if nothing does; one block may be scanned twice

@@ -48,6 +48,8 @@ static inline bool liveness_enters(const Liveness *liveness, uint32_t place, con
     return ranges_cover(&liveness->ranges[place], liveness->block_point[block->id]);
 }
 
+bool liveness_leaves(const Liveness *liveness, uint32_t place, const Block *block);
+
 #define LIVE_OUT UINT32_MAX
 
 // The fate of an instruction's operands within its block.

@@ -16,6 +16,7 @@ typedef struct {
 typedef struct {
     const Target *target;
     Routine *routine;
+    const Absorbed *absorbed;
     Scheduler *scheduler;
     GPtrArray *layout;
     Block **blocks;       // for each of the IR's
@@ -44,8 +45,7 @@ static void plan_coroutines(Lowering *lowering) {
             coroutine->body = last->block->successors[0];
         }
     }
-    // Half of the registers stay free for everything else.
-    uint32_t room = MIN(lowering->target->coroutine_slots, lowering->target->top_register / 2);
+    uint32_t room = target_pinnable_slots(lowering->target);
     for (uint32_t i = 0; i < function->coroutine_count; i++) {
         Coroutine *coroutine = &lowering->coroutines[i];
         uint32_t slot = function->parameter_count + routine->pinned_slots;
@@ -171,20 +171,32 @@ static void lower_edge(Lowering *lowering, const IrBlock *from, uint32_t index, 
     set_successors(lowering, block, &lowering->blocks[to->id], 1);
 }
 
-// A comparison that only a branch reads can be its opposite, if that is what the ISA has.
-static bool is_inverted(const Lowering *lowering, const IrValue *value) {
-    const IrValue *last = value->block ? value->block->last : NULL;
-    return value->kind == IR_OPERATION && op_is(value->op, OP_COMPARES) &&
-           !target_has(lowering->target, value->op) && last && last->kind == IR_BRANCH &&
-           last->operands[0] == value && scheduler_uses(lowering->scheduler, value) == 1;
+// Gives the user's first operand, after any copy of its own. A comparison becomes its opposite if
+// that is what the ISA has.
+static Operand lower_first_operand(Lowering *lowering, const IrValue *user) {
+    Absorbed absorbed = lowering->absorbed[user->id];
+    if (!absorbed.operation)
+        return operand_of(lowering, user, 0);
+    Rewriter rewriter = {lowering->routine, lowering->block, lowering->target, user->position};
+    Operand operands[2];
+    for (unsigned i = 0; i < 2; i++)
+        operands[i] =
+            absorbed.operation->operands[i] == absorbed.index
+                ? rewrite_value(&rewriter, OP_SHL, operand_of(lowering, absorbed.index, 0),
+                                operand_of(lowering, absorbed.index, 1))
+                : operand_of(lowering, absorbed.operation, i);
+    bool inverts = absorbed_inverts(absorbed, lowering->target);
+    Op op = absorbed.operation->op;
+    return rewrite_value(&rewriter, inverts ? op_opposite(op) : op, operands[inverts],
+                         operands[!inverts]);
 }
 
 static void lower_operation(Lowering *lowering, const IrValue *value) {
-    bool invert = is_inverted(lowering, value);
     Rewriter rewriter = {lowering->routine, lowering->block, lowering->target, value->position};
-    rewrite_operation(&rewriter, invert ? op_opposite(value->op) : value->op,
-                      op_is(value->op, OP_NO_RESULT) ? 0 : variable_of(lowering, value),
-                      operand_of(lowering, value, invert), operand_of(lowering, value, !invert));
+    Operand first = lower_first_operand(lowering, value), second = operand_of(lowering, value, 1);
+    rewrite_operation(&rewriter, value->op,
+                      op_is(value->op, OP_NO_RESULT) ? 0 : variable_of(lowering, value), first,
+                      second);
 }
 
 static void lower_call(Lowering *lowering, const IrValue *value) {
@@ -201,9 +213,10 @@ static void lower_call(Lowering *lowering, const IrValue *value) {
 static void lower_branch(Lowering *lowering, const IrValue *branch) {
     Block **edges = lowering->edges[branch->block->id];
     uint32_t falls = fall_through(branch->block);
-    bool if_zero = (falls == 0) != is_inverted(lowering, branch->operands[0]);
-    emit(lowering->block, naive_branch(edges[!falls]->id, operand_of(lowering, branch, 0), if_zero),
-         branch);
+    bool if_zero =
+        (falls == 0) != absorbed_inverts(lowering->absorbed[branch->id], lowering->target);
+    Operand condition = lower_first_operand(lowering, branch);
+    emit(lowering->block, naive_branch(edges[!falls]->id, condition, if_zero), branch);
     set_successors(lowering, lowering->block, (Block *[]){edges[!falls], edges[falls]}, 2);
 }
 
@@ -308,12 +321,13 @@ static void find_predecessors(Routine *routine) {
 Routine *lower(const IrFunction *function, const Target *target, Arena *arena) {
     Routine *routine = ARENA_NEW(arena, Routine, 1);
     *routine = (Routine){.arena = arena, .source = function};
-    bool address_last = !target_is_stack(target) || target->has[OP_STORE32][true];
-    g_autoptr(Scheduler) scheduler = scheduler_new(function, address_last);
+    g_autofree Absorbed *absorbed = absorb_choose(function, target);
+    g_autoptr(Scheduler) scheduler = scheduler_new(function, absorbed);
     g_autoptr(GPtrArray) layout = g_ptr_array_new();
     g_autofree uint32_t *variables = g_new0(uint32_t, function->value_count);
     Lowering lowering = {.target = target,
                          .routine = routine,
+                         .absorbed = absorbed,
                          .scheduler = scheduler,
                          .layout = layout,
                          .blocks = ARENA_NEW(arena, Block *, function->block_count),

@@ -11,6 +11,16 @@ static uint32_t callee_frame(const Instruction *instruction) {
     return has_frame ? instruction->operands[effect->frame] : PLACE_NONE;
 }
 
+Ordering instruction_ordering(const Instruction *instruction) {
+    const Effect *effect = &instruction->row->effect;
+    for (unsigned i = 0; i < effect->ordered_count; i++)
+        if (!op_is(effect->nodes[effect->ordered[i]].op, OP_LOADS))
+            return ORDERING_BARRIER;
+    return effect->control == CONTROL_CALL ? ORDERING_BARRIER
+           : effect->ordered_count         ? ORDERING_LOAD
+                                           : ORDERING_NONE;
+}
+
 int32_t instruction_direction(const Instruction *instruction, const Routine *routine,
                               const Block *block) {
     const Effect *effect = &instruction->row->effect;
@@ -44,6 +54,15 @@ unsigned instruction_writes(const Instruction *instruction, uint32_t limit, uint
     if (callee_frame(instruction) < limit)
         places[count++] = callee_frame(instruction);
     return count;
+}
+
+bool instruction_names(const Instruction *instruction, uint32_t place, bool as_written) {
+    for (unsigned i = 0; i < instruction->row->field_count; i++) {
+        const Field *field = &instruction->row->fields[i];
+        if ((as_written ? field->written : field->read) && instruction->operands[i] == place)
+            return true;
+    }
+    return false;
 }
 
 void instruction_rename(Instruction *instruction, uint32_t limit, const uint32_t *names) {
@@ -108,8 +127,8 @@ static void insert(Block *block, uint32_t index, Instruction instruction) {
 }
 
 void block_insert_at_end(Block *block, Instruction instruction) {
-    Control last = block->count ? block->code[block->count - 1].row->effect.control : CONTROL_NEXT;
-    bool leaves = last == CONTROL_BRANCH || last == CONTROL_RETURN || last == CONTROL_SWAP;
+    bool leaves = block_ends_with(block, CONTROL_BRANCH) ||
+                  block_ends_with(block, CONTROL_RETURN) || block_ends_with(block, CONTROL_SWAP);
     insert(block, block->count - leaves, instruction);
 }
 
@@ -135,4 +154,29 @@ void loop_insert_before(const Routine *routine, const IrLoop *loop, Instruction 
     for (uint32_t i = 0; i < header->predecessor_count; i++)
         if (!loop_holds(loop, header->predecessors[i]))
             block_insert_at_end(header->predecessors[i], instruction);
+}
+
+static void add_origin(Instruction *combined, uint32_t position, Arena *arena) {
+    if (!position || position == combined->position)
+        return;
+    Origin *origin = ARENA_NEW(arena, Origin, 1);
+    *origin = (Origin){position, combined->origins};
+    combined->origins = origin;
+}
+
+void instruction_set_origins(Instruction *combined, const Instruction *parts, unsigned count,
+                             Arena *arena) {
+    combined->origins = NULL;
+    for (const Instruction *part = parts; part < parts + count; part++) {
+        add_origin(combined, part->position, arena);
+        for (const Origin *earlier = part->origins; earlier; earlier = earlier->next)
+            add_origin(combined, earlier->position, arena);
+    }
+}
+
+void instruction_close_gap(Instruction *instruction, uint32_t gap) {
+    instruction->depth--;
+    for (unsigned i = 0; i < instruction->row->field_count; i++)
+        instruction->operands[i] -=
+            field_is_place(&instruction->row->fields[i]) && instruction->operands[i] > gap;
 }

@@ -23,10 +23,18 @@ static inline Operand operand_constant(uint32_t value) {
     return (Operand){value, true};
 }
 
+// The source position of code that was combined into an instruction from elsewhere.
+typedef struct Origin Origin;
+struct Origin {
+    uint32_t position;
+    const Origin *next;
+};
+
 typedef struct {
     const Row *row;
     uint32_t operands[ROW_FIELDS]; // a place, an immediate, or the id of a block or a function
     uint32_t position;
+    const Origin *origins;
     uint32_t depth; // stack code: the slots in use before it
     int32_t reach;  // the signed distance that it is sized for; 0 until relaxation
     int16_t growth; // of the operand stack, before any call
@@ -45,7 +53,8 @@ struct Block {
     Block **predecessors, **successors; // where values flow
     Block *next;                        // where control goes from its end, or NULL
     const IrLoop *loop;
-    float frequency; // a guess at its executions for each call
+    float frequency;  // a guess at its executions for each call
+    bool carried_out; // stack code: it leaves a value on the operand stack for the next
     uint32_t address;
 };
 
@@ -67,6 +76,11 @@ static inline bool instruction_is_control(const Instruction *instruction) {
     return instruction->row->effect.control != CONTROL_NEXT;
 }
 
+// Loads may pass each other, since they all end in the same trap. Nothing that can trap or be seen
+// may pass a barrier.
+typedef enum { ORDERING_NONE, ORDERING_LOAD, ORDERING_BARRIER } Ordering;
+Ordering instruction_ordering(const Instruction *instruction);
+
 // 1 if its target lies ahead and -1 if behind; 0 if it has none.
 int32_t instruction_direction(const Instruction *instruction, const Routine *routine,
                               const Block *block);
@@ -80,10 +94,21 @@ enum { ACCESS_LIMIT = ROW_FIELDS + 256 };
 unsigned instruction_reads(const Instruction *instruction, uint32_t limit, uint32_t *places);
 unsigned instruction_writes(const Instruction *instruction, uint32_t limit, uint32_t *places);
 
+// Records that it does the work of `parts`, so that a listing finds it from each of their lines.
+void instruction_set_origins(Instruction *combined, const Instruction *parts, unsigned count,
+                             Arena *arena);
+
+// Whether one of its fields writes the place, or else whether one reads it.
+bool instruction_names(const Instruction *instruction, uint32_t place, bool as_written);
+
 // Replaces each place below `limit` by its entry in `names`.
 void instruction_rename(Instruction *instruction, uint32_t limit, const uint32_t *names);
 
-// The same for all of a function's code and its parameters. Moves that become idle are dropped.
+// Stack code: the value at `gap` is no longer on the stack, so all above it lie one lower.
+void instruction_close_gap(Instruction *instruction, uint32_t gap);
+
+// Renames the places of all of a function's code and its parameters. Moves that become idle are
+// dropped.
 void routine_rename(Routine *routine, const uint32_t *names);
 
 // Names that change nothing, for the caller to edit and free.
@@ -93,7 +118,16 @@ static inline uint32_t routine_new_place(Routine *routine) {
     return routine->place_count++;
 }
 
+// The slot after the last coroutine's, or 0 if none has one.
+static inline uint32_t routine_pinned_end(const Routine *routine) {
+    return routine->pinned_slots ? routine->source->parameter_count + routine->pinned_slots : 0;
+}
+
 void routine_free(Routine *routine);
+
+static inline bool block_ends_with(const Block *block, Control control) {
+    return block->count && block->code[block->count - 1].row->effect.control == control;
+}
 
 void block_append(Block *block, Instruction instruction);
 

@@ -40,27 +40,22 @@ static uint64_t bit_of(uint32_t place) {
     return place < 64 ? (uint64_t)1 << place : 0;
 }
 
-static void append(Block *block, uint32_t to, Operand from, const MoveSetting *setting) {
-    Instruction move = naive_move(to, from);
-    move.position = setting->position;
-    block_append(block, move);
-}
-
 // Gives whether it had to borrow a register, saving it in the second spare slot.
 static bool emit_move(Block *block, const Move *move, uint64_t busy, const MoveSetting *setting) {
     if (move->to < setting->registers ||
         (!move->from.constant && move->from.value < setting->registers)) {
-        append(block, move->to, move->from, setting);
+        naive_append_move(block, move->to, move->from, setting->position);
         return false;
     }
     uint32_t via = ~busy ? (uint32_t)__builtin_ctzll(~busy) : 64;
     bool borrows = via >= MIN(setting->registers, 64);
     if (borrows)
-        append(block, setting->spare + 1, operand_place(via = 0), setting);
-    append(block, via, move->from, setting);
-    append(block, move->to, operand_place(via), setting);
+        naive_append_move(block, setting->spare + 1, operand_place(via = setting->lender),
+                          setting->position);
+    naive_append_move(block, via, move->from, setting->position);
+    naive_append_move(block, move->to, operand_place(via), setting->position);
     if (borrows)
-        append(block, via, operand_place(setting->spare + 1), setting);
+        naive_append_move(block, via, operand_place(setting->spare + 1), setting->position);
     return borrows;
 }
 

@@ -11,6 +11,7 @@ typedef struct {
 typedef struct {
     uint32_t registers; // a move needs one of these first slots at one end
     uint64_t kept;      // a bit for each of the first registers that must keep its value
+    uint32_t lender;    // the register to save and restore if none is free
     uint32_t spare;     // this slot and the next are free
     uint32_t position;
 } MoveSetting;

@@ -92,6 +92,12 @@ Instruction naive_move(uint32_t result, Operand source) {
     return make(&rows.moves[source.constant], result, source.value, 0);
 }
 
+void naive_append_move(Block *block, uint32_t result, Operand source, uint32_t position) {
+    Instruction move = naive_move(result, source);
+    move.position = position;
+    block_append(block, move);
+}
+
 Instruction naive_branch(uint32_t block, Operand condition, bool if_zero) {
     return make(&rows.branches[if_zero][condition.constant], block, condition.value, 0);
 }

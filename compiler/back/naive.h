@@ -9,6 +9,7 @@ enum { NAIVE_RESULT, NAIVE_FIRST, NAIVE_SECOND };
 
 Instruction naive_operation(Op op, uint32_t result, Operand first, Operand second);
 Instruction naive_move(uint32_t result, Operand source);
+void naive_append_move(Block *block, uint32_t result, Operand source, uint32_t position);
 Instruction naive_branch(uint32_t block, Operand condition, bool if_zero);
 Instruction naive_jump(uint32_t block);
 Instruction naive_return(const Operand *value); // NULL for none
@@ -25,7 +26,7 @@ Instruction naive_nothing(void);
 Instruction naive_exchange(uint32_t first, uint32_t second);
 
 static inline bool instruction_is_naive(const Instruction *instruction) {
-    return instruction->row->units == 0;
+    return instruction->row->opcode_count == 0;
 }
 
 bool naive_is_copy(const Instruction *instruction);

@@ -15,20 +15,24 @@ void coalesce(Routine *routine);
 void lift_edge_moves(Routine *routine);
 
 // Needs coalesced code. Sets each constant that a loop keeps in a variable once, before the loop.
-void hoist_constants(Routine *routine);
+void hoist_constants(Routine *routine, const Target *target);
 
 // Register code: needs the ISA's rows, on variables. Gives each variable a register or a slot, with
 // spill code, and puts arguments, results and parameters where calls need them.
 void allocate_registers(Routine *routine, const Target *target);
 
-// Stack code: gives a variable to each constant that a loop would take several steps to build.
-void name_costly_constants(Routine *routine, const Target *target);
+// Register code: needs slots. Takes a move that no row does by way of the accumulator.
+void route_through_accumulator(Routine *routine, const Target *target);
 
-// Stack code: needs coalesced naive code. Gives naive code whose operands are on the stack.
+// Stack code: needs coalesced code in the stack rows. Gives naive code with its operands on the
+// stack.
 void stackify(Routine *routine, const Target *target, const IrProgram *program);
 
 // Stack code: gives the variables that remain their slots, under the operand stack.
 void allocate_locals(Routine *routine, const Target *target);
+
+// Stack code: needs slots. Spares the copy of the topmost local that is changed and put back.
+void update_top_local_in_place(Routine *routine, const Target *target);
 
 // Needs slots. Steps over empty blocks, and adds a jump wherever control cannot fall through.
 void link_blocks(Routine *routine);

@@ -30,19 +30,20 @@ static int32_t reach_for(int64_t distance) {
     return distance < 0 ? -ceiling : ceiling;
 }
 
-static bool select_reaching(const Draft *draft, const Effect *effect, int32_t reach,
-                            Instruction *instruction) {
-    Setting setting = {instruction->depth, reach, false, draft->allow_fused};
+static bool select_reaching(const Draft *draft, const Routine *routine, const Effect *effect,
+                            int32_t reach, Instruction *instruction) {
+    Setting setting = {instruction->depth, routine->place_count, reach, false, draft->allow_fused};
     return select_exact(draft->target, effect, setting, instruction);
 }
 
-static Instruction jump_after(const Draft *draft, const Instruction *branch, int32_t reach) {
+static Instruction jump_after(const Draft *draft, const Routine *routine, const Instruction *branch,
+                              int32_t reach) {
     Composer composer;
     Instruction jump = naive_jump(branch->operands[branch->row->effect.target]);
     jump.depth = branch->depth + (uint32_t)branch->growth;
     jump.position = branch->position;
-    bool is_core =
-        select_reaching(draft, composer_single(&composer, &jump, PLACE_NONE), reach, &jump);
+    bool is_core = select_reaching(draft, routine, composer_single(&composer, &jump, PLACE_NONE),
+                                   reach, &jump);
     g_assert(is_core);
     return jump;
 }
@@ -55,19 +56,19 @@ static bool plan_route(const Draft *draft, const Routine *routine, const Instruc
     Instruction *items = route->items;
     items[0] = *instruction;
     route->count = 1;
-    if (select_reaching(draft, effect, instruction->reach, &items[0]))
+    if (select_reaching(draft, routine, effect, instruction->reach, &items[0]))
         return true;
     if (effect->control != CONTROL_BRANCH)
         return false;
 
-    items[route->count++] = jump_after(draft, instruction, instruction->reach);
+    items[route->count++] = jump_after(draft, routine, instruction, instruction->reach);
     Effect opposite = *effect;
     if (effect_invert_branch(&opposite) &&
-        select_reaching(draft, &opposite, reach_for(items[1].units), &items[0]))
+        select_reaching(draft, routine, &opposite, reach_for(items[1].units), &items[0]))
         return true;
     items[route->count++] = items[1];
-    items[1] = jump_after(draft, instruction, reach_for(items[2].units));
-    return select_reaching(draft, effect, reach_for(items[1].units), &items[0]);
+    items[1] = jump_after(draft, routine, instruction, reach_for(items[2].units));
+    return select_reaching(draft, routine, effect, reach_for(items[1].units), &items[0]);
 }
 
 static bool has_distance(const Instruction *instruction) {

@@ -7,6 +7,7 @@ typedef struct {
     uint32_t waiting; // its uses in its own block that are not yet placed
     uint32_t index;   // in its block
     bool is_placed;
+    bool is_absorbed; // by some of its users; if by all, it has no uses
     bool steps_a_phi; // it is `phi op constant`, and flows back into that phi
 } Facts;
 
@@ -16,7 +17,7 @@ typedef enum { KIND_ANY, KIND_ORDERED, KIND_BARRIER, KIND_COUNT } Kind;
 
 struct Scheduler {
     Facts *facts;
-    bool address_last;
+    const Absorbed *absorbed;
     const IrBlock *block;
     GPtrArray *values, *order, *ready_steps;
     int64_t latest[KIND_COUNT];
@@ -31,13 +32,31 @@ static Kind kind_of(const IrValue *value) {
                                           : KIND_ANY;
 }
 
+typedef struct {
+    IrValue *const *items;
+    uint32_t count;
+} Operands;
+
+static Operands operands_of(const Scheduler *scheduler, const IrValue *user, IrValue **room) {
+    Absorbed absorbed = scheduler->absorbed[user->id];
+    return absorbed.operation ? (Operands){room, absorbed_operands(user, absorbed, room)}
+                              : (Operands){user->operands, user->operand_count};
+}
+
+static bool is_gone(const Scheduler *scheduler, const IrValue *value) {
+    return scheduler->facts[value->id].is_absorbed && scheduler->facts[value->id].uses == 0;
+}
+
 static void count_uses(Scheduler *scheduler, const IrValue *user) {
-    for (uint32_t i = 0; i < user->operand_count; i++) {
-        const IrValue *operand = user->operands[i];
+    IrValue *room[ABSORBED_OPERANDS];
+    Operands operands = operands_of(scheduler, user, room);
+    for (uint32_t i = 0; i < operands.count; i++) {
+        const IrValue *operand = operands.items[i];
         if (operand->kind == IR_CONSTANT)
             continue;
         Facts *facts = &scheduler->facts[operand->id];
-        facts->uses++;
+        if (facts->uses++ == 0 && facts->is_absorbed)
+            count_uses(scheduler, operand); // it is computed after all
         if (user->kind != IR_PHI)
             facts->waiting += operand->block == user->block;
         else if (kind_of(operand) == KIND_ANY && operand->operands[0] == user &&
@@ -46,16 +65,28 @@ static void count_uses(Scheduler *scheduler, const IrValue *user) {
     }
 }
 
-Scheduler *scheduler_new(const IrFunction *function, bool address_last) {
+static void count_all_uses(Scheduler *scheduler, const IrFunction *function) {
+    for (uint32_t id = 0; id < function->value_count; id++) {
+        const Absorbed *absorbed = &scheduler->absorbed[id];
+        if (absorbed->operation)
+            scheduler->facts[absorbed->operation->id].is_absorbed = true;
+        if (absorbed->index)
+            scheduler->facts[absorbed->index->id].is_absorbed = true;
+    }
+    for (uint32_t b = 0; b < function->block_count; b++)
+        for (const IrValue *value = function->blocks[b]->first; value; value = value->next)
+            if (!scheduler->facts[value->id].is_absorbed)
+                count_uses(scheduler, value);
+}
+
+Scheduler *scheduler_new(const IrFunction *function, const Absorbed *absorbed) {
     Scheduler *scheduler = g_new(Scheduler, 1);
     *scheduler = (Scheduler){.facts = g_new0(Facts, function->value_count),
-                             .address_last = address_last,
+                             .absorbed = absorbed,
                              .values = g_ptr_array_new(),
                              .order = g_ptr_array_new(),
                              .ready_steps = g_ptr_array_new()};
-    for (uint32_t b = 0; b < function->block_count; b++)
-        for (const IrValue *value = function->blocks[b]->first; value; value = value->next)
-            count_uses(scheduler, value);
+    count_all_uses(scheduler, function);
     return scheduler;
 }
 
@@ -101,10 +132,12 @@ static bool can_sink(Scheduler *scheduler, const IrValue *value) {
 static void place(Scheduler *scheduler, IrValue *value, unsigned height) {
     scheduler->facts[value->id].is_placed = true;
     g_ptr_array_add(scheduler->order, value);
-    bool flip =
-        scheduler->address_last && value->kind == IR_OPERATION && op_is(value->op, OP_STORES);
-    for (uint32_t i = value->operand_count; i-- > 0;) {
-        IrValue *operand = value->operands[i ^ flip];
+    // A store's value, its last operand, is computed first.
+    bool flip = value->kind == IR_OPERATION && op_is(value->op, OP_STORES);
+    IrValue *room[ABSORBED_OPERANDS];
+    Operands operands = operands_of(scheduler, value, room);
+    for (uint32_t i = operands.count; i-- > 0;) {
+        IrValue *operand = operands.items[(i + (flip ? operands.count - 1 : 0)) % operands.count];
         if (operand->kind == IR_CONSTANT || operand->block != scheduler->block)
             continue;
         Facts *facts = &scheduler->facts[operand->id];
@@ -127,7 +160,7 @@ const GPtrArray *scheduler_order(Scheduler *scheduler, const IrBlock *block) {
     g_ptr_array_set_size(scheduler->values, 0);
     g_ptr_array_set_size(scheduler->order, 0);
     for (IrValue *value = block->first; value; value = value->next) {
-        if (value->kind == IR_PARAMETER || value->kind == IR_PHI)
+        if (value->kind == IR_PARAMETER || value->kind == IR_PHI || is_gone(scheduler, value))
             continue;
         Facts *facts = &scheduler->facts[value->id];
         facts->index = scheduler->values->len;

@@ -3,12 +3,12 @@
 // stack, and the combiner finds them side by side.
 #pragma once
 
-#include "compiler/ir/ir.h"
+#include "compiler/back/absorb.h"
 
 typedef struct Scheduler Scheduler;
 
-// With `address_last`, a store's value is computed before its address.
-Scheduler *scheduler_new(const IrFunction *function, bool address_last);
+// It leaves out the values that all their users absorb. `absorbed` must outlive it.
+Scheduler *scheduler_new(const IrFunction *function, const Absorbed *absorbed);
 void scheduler_free(Scheduler *scheduler);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Scheduler, scheduler_free)
 

@@ -21,9 +21,15 @@ static bool distance_fits(const Selection *selection, const Field *field) {
            field_holds(field, selection->target->hop);
 }
 
+// A slot field never names a value on the operand stack, nor a stack picture a numbered local.
 static bool place_fits(const Selection *selection, const Field *field, uint32_t place) {
     if (field->kind == FIELD_ACCUMULATOR || place == PLACE_ACCUMULATOR)
         return field->kind == FIELD_ACCUMULATOR && place == PLACE_ACCUMULATOR;
+    if (target_is_stack(selection->target) &&
+        (place < selection->setting.stack_base
+             ? !field->name && selection->target->has_separate_locals
+             : field->kind == FIELD_SLOT))
+        return false;
     return field_holds(field, field_value_of(field, place, selection->setting.depth)) &&
            (field->kind != FIELD_REGISTER || place < selection->target->isa->registers);
 }
@@ -87,13 +93,6 @@ bool select_exact(const Target *target, const Effect *effect, Setting setting,
                   Instruction *chosen) {
     Selection selection = {target, effect, setting, chosen, COST_IMPOSSIBLE};
     isa_match(target->isa, effect, weigh, &selection);
-    return selection.cost < COST_IMPOSSIBLE;
-}
-
-bool select_row(const Target *target, const Row *row, const Effect *effect, Setting setting,
-                Instruction *chosen) {
-    Selection selection = {target, effect, setting, chosen, COST_IMPOSSIBLE};
-    row_match(row, effect, weigh, &selection);
     return selection.cost < COST_IMPOSSIBLE;
 }
 

@@ -8,17 +8,14 @@ enum { COST_STEP = 1000, COST_IMPOSSIBLE = 1 << 28 };
 
 typedef struct {
     uint32_t depth;
-    int32_t reach;  // the signed distance that a transfer must cover
-    bool unsettled; // `reach` gives only a direction, so the row must do for any distance
+    uint32_t stack_base; // stack code: the first place that is no local
+    int32_t reach;       // the signed distance that a transfer must cover
+    bool unsettled;      // `reach` gives only a direction, so the row must do for any distance
     bool allow_fused;
 } Setting;
 
 // Fills in the instruction's row, operands, depth, growth, reach, steps and units.
 bool select_exact(const Target *target, const Effect *effect, Setting setting, Instruction *chosen);
-
-// The same among the bindings of one row, which need not be the ISA's.
-bool select_row(const Target *target, const Row *row, const Effect *effect, Setting setting,
-                Instruction *chosen);
 
 static inline unsigned instruction_cost(const Instruction *instruction) {
     return instruction->steps * COST_STEP + instruction->units;

@@ -201,12 +201,6 @@ static void gather_clusters(const Spiller *spiller, const Block *block, OpenClus
     }
 }
 
-static void append_move(Block *block, uint32_t to, Operand from, const Instruction *near) {
-    Instruction move = naive_move(to, from);
-    move.position = near->position;
-    block_append(block, move);
-}
-
 static void split_clusters(Spiller *spiller, const Liveness *liveness, Block *block,
                            GArray *clusters) {
     uint32_t count, next = 0;
@@ -221,7 +215,8 @@ static void split_clusters(Spiller *spiller, const Liveness *liveness, Block *bl
             cluster->piece = spiller->names[cluster->home] =
                 new_piece(spiller, cluster->home, grain);
             if (cluster->starts_with_read)
-                append_move(block, cluster->piece, source_of(spiller, cluster->home), &code[i]);
+                naive_append_move(block, cluster->piece, source_of(spiller, cluster->home),
+                                  code[i].position);
             g_ptr_array_add(active, cluster);
         }
         instruction_rename(&code[i], spiller->count, spiller->names);
@@ -231,7 +226,8 @@ static void split_clusters(Spiller *spiller, const Liveness *liveness, Block *bl
             uint32_t after = liveness_point(liveness, block, cluster->last) + 2;
             if (cluster->last_write == i && (cluster->last + 1 == count ||
                                              ranges_cover(&liveness->ranges[cluster->home], after)))
-                append_move(block, cluster->home, operand_place(cluster->piece), &code[i]);
+                naive_append_move(block, cluster->home, operand_place(cluster->piece),
+                                  code[i].position);
             if (cluster->last == i) {
                 spiller->names[cluster->home] = cluster->home;
                 g_ptr_array_remove_index_fast(active, k);

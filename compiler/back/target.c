@@ -5,6 +5,7 @@
 #include "compiler/back/literal.h"
 #include "compiler/back/naive.h"
 #include "compiler/back/select.h"
+#include "compiler/back/stack_rows.h"
 #include "compiler/support/error.h"
 #include "compiler/support/limits.h"
 
@@ -35,11 +36,8 @@ static unsigned probe_exact(const Target *target, Instruction instruction, uint3
     return select_exact(target, effect, setting, &instruction) ? instruction.units : 0;
 }
 
-// The instruction's operands are the places just below PROBE_DEPTH.
-static bool probe(const Target *target, Instruction instruction, int growth, int32_t reach) {
-    if (target_is_stack(target))
-        return probe_exact(target, instruction, PROBE_DEPTH, growth,
-                           (Setting){0, reach, true, false});
+// Whether the instruction can be selected on variables.
+static bool probe(const Target *target, Instruction instruction) {
     Composer composer;
     Binding binding;
     Lifetime lifetime = {0};
@@ -48,23 +46,15 @@ static bool probe(const Target *target, Instruction instruction, int growth, int
     return adapt_choose(target, effect, &window, &binding) < COST_IMPOSSIBLE;
 }
 
-static bool probe_operation(const Target *target, Op op, bool reversed) {
-    unsigned arity = op_table[op].arity;
-    uint32_t bottom = PROBE_DEPTH - arity;
-    Operand lower = operand_place(bottom), upper = operand_place(bottom + 1);
-    uint32_t result = target_is_stack(target) ? bottom : 0;
-    if (reversed && arity < 2)
-        return false;
-    return probe(target,
-                 naive_operation(op, result, reversed ? upper : lower, reversed ? lower : upper),
-                 !op_is(op, OP_NO_RESULT) - (int)arity, 0);
+// The instruction's operands are the top of an operand stack that holds PROBE_DEPTH values.
+static bool probe_shuffle(const Target *target, Instruction instruction, int growth) {
+    return probe_exact(target, instruction, PROBE_DEPTH, growth, (Setting){0});
 }
 
 static void survey_operations(Survey *survey) {
     Target *target = survey->target;
     for (Op op = 0; op < OP_COUNT; op++)
-        for (unsigned reversed = 0; reversed < 2; reversed++)
-            target->has[op][reversed] = probe_operation(target, op, reversed);
+        target->has[op] = probe(target, naive_operation(op, 0, operand_place(1), operand_place(2)));
     for (Op op = 0; op < OP_COUNT; op++) {
         const OpInfo *info = &op_table[op];
         if (target_has(target, op) || op == OP_REM || op == OP_ROTL || op == OP_ROTR)
@@ -95,26 +85,38 @@ static int64_t extent_of(const Target *target, Trial *trial, int variant, uint32
     return reached;
 }
 
-static bool try_slot(const Target *target, uint32_t slot, int writing) {
-    if (target_is_stack(target)) {
-        // From the frame's start and from the stack's top, since a field may count either way.
-        // Where slots have numbers, values lie above this one, so that no shuffle can stand in.
-        uint32_t top = slot + 1 + (target->place_kind == FIELD_SLOT ? EFFECT_WRITES : 0);
-        for (uint32_t place = 0; place <= slot; place += MAX(slot, 1)) {
-            Instruction move = writing ? naive_move(place, operand_place(top))
-                                       : naive_move(top, operand_place(place));
-            if (!probe_exact(target, move, top + writing, writing ? -1 : 1, (Setting){0}))
-                return false;
-        }
-        return true;
-    }
-    for (uint32_t reg = 0; reg <= target->top_register; reg += target->top_register) {
+// From the frame's start and from the stack's top, since a field may count either way.
+static bool try_local(const Target *target, uint32_t slot, int writing) {
+    uint32_t top = slot + 1;
+    for (uint32_t place = 0; place <= slot; place += MAX(slot, 1)) {
         Instruction move =
-            writing ? naive_move(slot, operand_place(reg)) : naive_move(reg, operand_place(slot));
-        if (reg != slot && !probe_exact(target, move, 0, 0, (Setting){0}))
+            writing ? naive_move(place, operand_place(top)) : naive_move(top, operand_place(place));
+        if (!probe_exact(target, move, top + writing, writing ? -1 : 1,
+                         (Setting){.stack_base = top}))
             return false;
     }
     return true;
+}
+
+static bool can_move(const Target *target, uint32_t place, uint32_t slot, bool writing) {
+    Instruction move =
+        writing ? naive_move(slot, operand_place(place)) : naive_move(place, operand_place(slot));
+    return probe_exact(target, move, 0, 0, (Setting){0});
+}
+
+static bool try_slot(const Target *target, uint32_t slot, int writing) {
+    if (target_is_stack(target))
+        return try_local(target, slot, writing);
+    for (uint32_t reg = 0; reg <= target->top_register; reg += target->top_register)
+        if (reg != slot && !can_move(target, reg, slot, writing) &&
+            !(target->moves_need_accumulator && can_move(target, PLACE_ACCUMULATOR, slot, writing)))
+            return false;
+    return true;
+}
+
+static bool reaches_all_slots(const Target *target) {
+    return extent_of(target, try_slot, false, LAST_SLOT) == LAST_SLOT &&
+           extent_of(target, try_slot, true, LAST_SLOT) == LAST_SLOT;
 }
 
 static bool try_constant(const Target *target, uint32_t value, int unused G_GNUC_UNUSED) {
@@ -159,12 +161,51 @@ static void survey_data(Survey *survey) {
                   "%s a frame's slots beyond the first %" G_GINT64_FORMAT " (it may have %d)",
                   writing ? "write" : "read", last + 1, LIMIT_FRAME_SLOTS);
     }
-    if (!target_is_stack(target))
-        return;
-    if (!probe(target, naive_nothing(), -1, 0))
+}
+
+static bool has_named_field(const Row *row, FieldKind kind, bool must_write) {
+    for (const Field *field = row->fields; field < row->fields + row->field_count; field++)
+        if (field->name && field->kind == kind && (field->written || !must_write))
+            return true;
+    return false;
+}
+
+static bool has_field(const Isa *isa, FieldKind kind) {
+    for (unsigned i = 0; i < isa->row_count; i++)
+        if (!isa->rows[i]->replaces && has_named_field(isa->rows[i], kind, false))
+            return true;
+    return false;
+}
+
+// Locals are separate if slot fields reach them all, or if nothing else does.
+static void survey_locals(Target *target) {
+    target->place_kind = has_field(target->isa, FIELD_SLOT) ? FIELD_SLOT : FIELD_DEPTH;
+    target->has_separate_locals = target->place_kind == FIELD_SLOT;
+    if (target->has_separate_locals && has_field(target->isa, FIELD_DEPTH))
+        target->has_separate_locals = reaches_all_slots(target);
+}
+
+static bool can_copy(const Target *target, uint32_t depth) {
+    return probe_exact(target, naive_move(depth + 1, operand_place(0)), depth + 1, 1, (Setting){0});
+}
+
+static void survey_stack(Survey *survey) {
+    enum { DEEPEST_COPY = 32 };
+    Target *target = survey->target;
+    if (!probe_shuffle(target, naive_nothing(), -1))
         lacks(survey, "drop a value: ( a -- )");
-    if (!probe(target, naive_exchange(PROBE_DEPTH - 2, PROBE_DEPTH - 1), 0, 0))
+    if (!probe_shuffle(target, naive_exchange(PROBE_DEPTH - 2, PROBE_DEPTH - 1), 0))
         lacks(survey, "exchange two values: ( a b -- b a )");
+    while (target->copy_depths < DEEPEST_COPY && can_copy(target, target->copy_depths))
+        target->copy_depths++;
+    target->has_tee = probe_exact(target, naive_move(0, operand_place(PROBE_DEPTH - 1)),
+                                  PROBE_DEPTH, 0, (Setting){.stack_base = 1});
+    for (unsigned i = 0; i < target->isa->row_count; i++) {
+        const Row *row = target->isa->rows[i];
+        target->has_updates |=
+            !row->replaces && row->role == ROLE_WORK &&
+            (has_named_field(row, FIELD_SLOT, true) || has_named_field(row, FIELD_DEPTH, true));
+    }
 }
 
 static bool survey_reach(Survey *survey, Trial *trial, const char *verb, const char *row) {
@@ -190,25 +231,33 @@ static void survey_control(Survey *survey) {
 
     Operand top = operand_place(PROBE_DEPTH - 1);
     for (unsigned if_zero = 0; if_zero < 2; if_zero++)
-        if (!probe(target, naive_branch(0, top, if_zero), -1, 1))
+        if (!probe(target, naive_branch(0, top, if_zero)))
             lacks(survey, "branch at least %u units ahead if a value is %s", target->hop,
                   if_zero ? "zero" : "not zero");
-    if (!probe(target, naive_return(&top), -1, 0))
+    if (!probe(target, naive_return(&top)))
         lacks(survey, "return a value: `return a`");
-    if (!probe(target, naive_return(NULL), 0, 0))
+    if (!probe(target, naive_return(NULL)))
         lacks(survey, "return without a value: `return`");
     if (!is_stack)
         target->coroutine_slots = (uint32_t)(extent_of(target, try_coroutine, 0, LAST_SLOT) + 1);
 }
 
-static bool probe_accumulator(const Target *target) {
-    Operand accumulator = operand_place(PLACE_ACCUMULATOR);
+static void survey_accumulator(Survey *survey) {
+    Target *target = survey->target;
     for (uint32_t reg = 0; reg <= target->top_register; reg += target->top_register)
-        if (!probe_exact(target, naive_move(reg, accumulator), 0, 0, (Setting){0}) ||
-            !probe_exact(target, naive_move(PLACE_ACCUMULATOR, operand_place(reg)), 0, 0,
-                         (Setting){0}))
-            return false;
-    return true;
+        if (!can_move(target, PLACE_ACCUMULATOR, reg, false) ||
+            !can_move(target, PLACE_ACCUMULATOR, reg, true)) {
+            lacks(survey, "move a value between the accumulator and any register, both ways");
+            return;
+        }
+    target->has_accumulator_moves = true;
+    int64_t largest = extent_of(target, try_constant, 0, UINT32_MAX);
+    if (largest < UINT32_MAX) {
+        literal_prepare(target, true);
+        if (extent_of(target, try_constant, 0, UINT32_MAX) <= largest)
+            literal_prepare(target, false);
+    }
+    target->moves_need_accumulator = target->builds_in_accumulator || !reaches_all_slots(target);
 }
 
 static unsigned most_operations(const Isa *isa) {
@@ -225,12 +274,13 @@ static unsigned most_operations(const Isa *isa) {
     return most;
 }
 
-static FieldKind place_kind_of(const Isa *isa) {
-    for (unsigned i = 0; i < isa->row_count && isa->family == FAMILY_STACK; i++)
-        for (unsigned k = 0; k < isa->rows[i]->field_count; k++)
-            if (isa->rows[i]->fields[k].kind == FIELD_SLOT)
-                return FIELD_SLOT;
-    return isa->family == FAMILY_STACK ? FIELD_DEPTH : FIELD_REGISTER;
+// It makes no difference who wrote them, so a description with its mined rows pasted in is the same
+// machine.
+static unsigned longest_fused(const Isa *isa) {
+    unsigned units = 0;
+    for (unsigned i = 0; i < isa->row_count; i++)
+        units = MAX(units, isa->rows[i]->replaces ? isa->rows[i]->units : 0);
+    return units;
 }
 
 Target *target_new(const Isa *isa, GError **error) {
@@ -238,15 +288,20 @@ Target *target_new(const Isa *isa, GError **error) {
     g_autoptr(GString) missing = g_string_new(NULL);
     Survey survey = {target, missing};
     target->isa = isa;
-    target->narrow_bits = 32;
-    target->place_kind = place_kind_of(isa);
+    target->stack_rows = target_is_stack(target) ? stack_rows_new(isa) : NULL;
+    target->operations = target_is_stack(target) ? target->stack_rows : isa;
+    target->fused_units = longest_fused(isa);
+    target->place_kind = FIELD_REGISTER;
     target->top_register = isa->registers ? MIN(isa->registers - 1, LAST_SLOT) : 0;
     target->most_operations = most_operations(isa);
-    literal_prepare(target);
-    target->has_accumulator_moves = isa->has_accumulator && probe_accumulator(target);
-    if (isa->has_accumulator && !target->has_accumulator_moves)
-        lacks(&survey, "move a value between the accumulator and any register, both ways");
+    literal_prepare(target, false);
+    if (isa->has_accumulator)
+        survey_accumulator(&survey);
+    if (target_is_stack(target))
+        survey_locals(target);
     survey_data(&survey);
+    if (target_is_stack(target))
+        survey_stack(&survey);
     survey_operations(&survey);
     survey_control(&survey);
     if (missing->len == 0)
@@ -256,19 +311,14 @@ Target *target_new(const Isa *isa, GError **error) {
     return NULL;
 }
 
-// A fused row has several operands to share its bits among.
 void target_expect_mining(Target *target) {
-    enum { SHARES = 3 };
-    const Isa *isa = target->isa;
-    target->narrow_bits = (isa->longest_mined * isa->unit_bits - isa->opcode_bits) / SHARES;
+    target->fused_units = MAX(target->fused_units, target->isa->longest_mined);
 }
 
 void target_free(Target *target) {
     if (!target)
         return;
-    g_ptr_array_unref(target->loaders);
-    g_ptr_array_unref(target->fixers);
-    g_array_unref(target->joins);
-    g_hash_table_unref(target->literal_plans);
+    isa_free(target->stack_rows);
+    literal_clear(target);
     g_free(target);
 }

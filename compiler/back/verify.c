@@ -1,5 +1,5 @@
-// The operand stack is empty at every jump and every target. So one pass in address order knows its
-// depth everywhere, and a popped literal cannot have come by two paths.
+// The code is decoded first. Then each function is walked from its entry and from each target that
+// turns up, which gives the depth of the operand stack at every instruction.
 #include "compiler/back/bytecode.h"
 #include "compiler/back/relax.h"
 #include "compiler/isa/encoding.h"
@@ -8,16 +8,29 @@
 
 #include <string.h>
 
+// A value on the operand stack that is known before the program runs.
+typedef struct {
+    uint32_t value;
+    uint32_t start; // the first of the instructions that build it
+} Literal;
+
+typedef struct {
+    uint32_t index, depth;
+} Arrival;
+
 typedef struct {
     Bytecode *bytecode;
-    GArray *instructions;
     GError **error;
     const BytecodeFunction *function;
     bool is_stack;
+    GArray *arrivals; // that have yet to be followed
     uint32_t depth;
-    uint32_t *values; // of the stack's slots from `known` up, which literals have pushed
+    Literal *literals; // in the stack's slots from `known` up
     uint32_t known;
+    uint32_t *starts; // for each instruction that pops a literal: that literal's
 } Verifier;
+
+#define UNVISITED UINT32_MAX
 
 static bool reject(const Verifier *verifier, uint32_t address, const char *fault) {
     return FAIL(verifier->error, "the bytecode is not valid: at %u, %s", address, fault);
@@ -45,7 +58,9 @@ static bool check_places(const Verifier *verifier, const BytecodeInstruction *in
         if (field->kind < FIELD_REGISTER || field->kind > FIELD_DEPTH)
             continue;
         uint32_t place = operand(verifier, instruction, i);
-        if (place >= (field->read ? instruction->depth : after))
+        if (place >= (field->kind != FIELD_DEPTH ? verifier->function->header.slots
+                      : field->read              ? instruction->depth
+                                                 : after))
             return reject(verifier, instruction->address, "a slot lies outside the frame");
     }
     return true;
@@ -58,23 +73,26 @@ static void track_literals(Verifier *verifier, const BytecodeInstruction *instru
     bool is_literal =
         row->effect.control == CONTROL_NEXT && !row->effect.ordered_count && !row->popped;
     uint32_t operands[ROW_FIELDS], values[EFFECT_NODES];
+    uint32_t start = (uint32_t)(instruction - verifier->bytecode->instructions);
     for (unsigned i = 0; i < row->field_count && is_literal; i++) {
         operands[i] = operand(verifier, instruction, i);
         is_literal = field_is_immediate(&row->fields[i]) || operands[i] >= verifier->known;
+        if (is_literal && row->fields[i].read)
+            start = MIN(start, verifier->literals[operands[i]].start);
     }
     for (unsigned i = 0; i < row->effect.node_count && is_literal; i++) {
         const EffectNode *node = &row->effect.nodes[i];
         if (node->kind == NODE_OPERATION)
             values[i] = op_evaluate(node->op, values[node->operands[0]], values[node->operands[1]]);
         else if (node->kind == NODE_FIELD)
-            values[i] =
-                node->fixed ? operands[node->value] : verifier->values[operands[node->value]];
+            values[i] = node->fixed ? operands[node->value]
+                                    : verifier->literals[operands[node->value]].value;
         else
             values[i] = node->value;
     }
     for (unsigned i = 0; i < row->effect.write_count && is_literal; i++)
-        verifier->values[operands[row->effect.writes[i].place]] =
-            values[row->effect.writes[i].node];
+        verifier->literals[operands[row->effect.writes[i].place]] =
+            (Literal){values[row->effect.writes[i].node], start};
     verifier->known = is_literal ? MIN(verifier->known, after) : after;
 }
 
@@ -104,7 +122,9 @@ static bool check_instruction(Verifier *verifier, BytecodeInstruction *instructi
     if (instruction->row->popped) {
         if (verifier->known == verifier->depth)
             return reject(verifier, instruction->address, "a popped field is no literal");
-        instruction->popped = (int32_t)verifier->values[--verifier->depth];
+        Literal literal = verifier->literals[--verifier->depth];
+        instruction->popped = (int32_t)literal.value;
+        verifier->starts[instruction - verifier->bytecode->instructions] = literal.start;
         if (instruction->popped < 0 && !field_is_immediate(instruction->row->popped))
             return reject(verifier, instruction->address, "a popped field is out of range");
     }
@@ -122,38 +142,101 @@ static bool check_instruction(Verifier *verifier, BytecodeInstruction *instructi
         return reject(verifier, instruction->address,
                       "a return does not match its function's header");
     if (effect->control == CONTROL_RETURN)
-        after = header->slots;
-    if ((effect->control == CONTROL_JUMP || effect->control == CONTROL_BRANCH) &&
-        after != header->slots)
-        return reject(verifier, instruction->address, "a jump leaves values on the operand stack");
+        return true;
     if (verifier->is_stack)
         track_literals(verifier, instruction, (uint32_t)after);
     verifier->depth = (uint32_t)after;
     return true;
 }
 
-static bool decode_function(Verifier *verifier, uint32_t index, uint32_t end) {
+static bool note_target(const Verifier *verifier, BytecodeInstruction *instruction) {
     Bytecode *bytecode = verifier->bytecode;
-    BytecodeFunction *function = &bytecode->functions[index];
+    const Effect *effect = &instruction->row->effect;
+    if (effect->control == CONTROL_SWAP)
+        instruction[1].is_target = true;
+    if (effect->target == EFFECT_NO_FIELD || effect->control == CONTROL_CALL)
+        return true;
+    Arrival arrival = {bytecode_find(bytecode, operand(verifier, instruction, effect->target)),
+                       verifier->depth};
+    if (arrival.index == UINT32_MAX ||
+        bytecode->instructions[arrival.index].function != instruction->function)
+        return reject(verifier, instruction->address,
+                      "a jump leads to no instruction of its function");
+    bytecode->instructions[arrival.index].is_target = true;
+    g_array_append_val(verifier->arrivals, arrival);
+    return true;
+}
+
+static bool goes_on(const Row *row) {
+    return row->effect.control != CONTROL_JUMP && row->effect.control != CONTROL_RETURN;
+}
+
+// Goes straight on until control leaves, or joins code that has been walked before.
+static bool walk(Verifier *verifier, Arrival arrival) {
+    verifier->depth = verifier->known = arrival.depth;
+    for (BytecodeInstruction *instruction = &verifier->bytecode->instructions[arrival.index];;
+         instruction++) {
+        if (instruction->depth != UNVISITED)
+            return instruction->depth + (instruction->row->popped != NULL) == verifier->depth ||
+                   reject(verifier, instruction->address,
+                          "two paths bring different depths of the operand stack");
+        if (!check_instruction(verifier, instruction) || !note_target(verifier, instruction))
+            return false;
+        if (!goes_on(instruction->row))
+            return true;
+    }
+}
+
+// Code that nothing leads to is walked too, with an empty operand stack.
+static bool check_function(Verifier *verifier, const BytecodeFunction *function) {
+    const BytecodeInstruction *code = verifier->bytecode->instructions;
+    GArray *arrivals = verifier->arrivals;
     verifier->function = function;
-    verifier->depth = verifier->known = function->header.slots;
-    function->first = verifier->instructions->len;
-    Control last = CONTROL_NEXT;
+    for (uint32_t i = function->first; i < function->first + function->count; i++) {
+        if (code[i].depth == UNVISITED)
+            g_array_append_vals(arrivals, &(Arrival){i, function->header.slots}, 1);
+        while (arrivals->len > 0) {
+            Arrival next = g_array_index(arrivals, Arrival, arrivals->len - 1);
+            g_array_set_size(arrivals, arrivals->len - 1);
+            if (!walk(verifier, next))
+                return false;
+        }
+    }
+    return true;
+}
+
+// A way into the middle of a literal could bring any value.
+static bool check_literals(const Verifier *verifier) {
+    const BytecodeInstruction *code = verifier->bytecode->instructions;
+    for (uint32_t i = 0, last_target = 0; i < verifier->bytecode->instruction_count; i++) {
+        last_target = code[i].is_target ? i : last_target;
+        if (code[i].row->popped && verifier->starts[i] < last_target)
+            return reject(verifier, code[i].address, "a popped field is no literal");
+    }
+    return true;
+}
+
+static bool decode_function(const Verifier *verifier, uint32_t index, GArray *instructions) {
+    const Bytecode *bytecode = verifier->bytecode;
+    BytecodeFunction *function = &bytecode->functions[index];
+    uint32_t end = index + 1 < bytecode->function_count
+                       ? function[1].entry - header_units(bytecode->isa)
+                       : bytecode->size / isa_unit_bytes(bytecode->isa);
+    function->first = instructions->len;
+    bool runs_off = true;
     for (uint32_t address = function->entry; address < end;) {
         const uint8_t *bytes = bytecode->bytes + (size_t)address * isa_unit_bytes(bytecode->isa);
         const Row *row = isa_decode_row(bytecode->isa, bytes);
         if (!row || row->units > end - address || !row_is_padded(row, bytes))
             return reject(verifier, address, "there is no whole instruction");
-        BytecodeInstruction instruction = {.row = row, .address = address, .function = index};
-        if (!check_instruction(verifier, &instruction))
-            return false;
-        g_array_append_val(verifier->instructions, instruction);
+        BytecodeInstruction instruction = {
+            .row = row, .address = address, .function = index, .depth = UNVISITED};
+        g_array_append_val(instructions, instruction);
         address += row->units;
-        last = row->effect.control;
+        runs_off = goes_on(row);
     }
-    function->count = verifier->instructions->len - function->first;
-    return last == CONTROL_JUMP || last == CONTROL_RETURN ||
-           reject(verifier, end, "control runs off a function's end");
+    function->count = instructions->len - function->first;
+    return !runs_off || reject(verifier, end, "control runs off a function's end");
 }
 
 static bool read_headers(const Verifier *verifier) {
@@ -175,29 +258,6 @@ static bool read_headers(const Verifier *verifier) {
     return (bytecode->main < bytecode->function_count &&
             !bytecode->functions[bytecode->main].header.parameters) ||
            reject(verifier, 0, "there is no main function without parameters");
-}
-
-static bool check_targets(const Verifier *verifier) {
-    Bytecode *bytecode = verifier->bytecode;
-    for (uint32_t i = 0; i < bytecode->instruction_count; i++) {
-        BytecodeInstruction *instruction = &bytecode->instructions[i];
-        const Effect *effect = &instruction->row->effect;
-        if (effect->control == CONTROL_SWAP)
-            instruction[1].is_target = true;
-        if (effect->target == EFFECT_NO_FIELD || effect->control == CONTROL_CALL)
-            continue;
-        uint32_t index = bytecode_find(bytecode, operand(verifier, instruction, effect->target));
-        BytecodeInstruction *target = index == UINT32_MAX ? NULL : &bytecode->instructions[index];
-        if (!target || target->function != instruction->function)
-            return reject(verifier, instruction->address,
-                          "a jump leads to no instruction of its function");
-        if (target->depth != bytecode->functions[target->function].header.slots ||
-            target->row->popped)
-            return reject(verifier, target->address,
-                          "a jump arrives where the operand stack holds values");
-        target->is_target = true;
-    }
-    return true;
 }
 
 // Whether the instruction could put anything but a resume point into the slot.
@@ -235,7 +295,7 @@ static bool check_coroutine(const Verifier *verifier, const BytecodeFunction *fu
                 pending[count++] =
                     bytecode_find(verifier->bytecode, operand(verifier, &code[i], effect->target)) -
                     function->first;
-            if (effect->control == CONTROL_JUMP || effect->control == CONTROL_RETURN)
+            if (!goes_on(code[i].row))
                 break;
         }
     return true;
@@ -257,22 +317,31 @@ static bool check_coroutines(const Verifier *verifier) {
     return true;
 }
 
+static bool decode(const Verifier *verifier) {
+    Bytecode *bytecode = verifier->bytecode;
+    GArray *instructions = g_array_new(false, false, sizeof(BytecodeInstruction));
+    bool is_valid = read_headers(verifier);
+    for (uint32_t i = 0; i < bytecode->function_count && is_valid; i++)
+        is_valid = decode_function(verifier, i, instructions);
+    g_free(bytecode->instructions);
+    bytecode->instruction_count = instructions->len;
+    bytecode->instructions = (BytecodeInstruction *)g_array_free(instructions, false);
+    return is_valid;
+}
+
 bool bytecode_verify(Bytecode *bytecode, GError **error) {
-    g_autofree uint32_t *values = g_new(uint32_t, LIMIT_FRAME_SLOTS + 1);
+    g_autofree Literal *literals = g_new(Literal, LIMIT_FRAME_SLOTS + 1);
+    g_autoptr(GArray) arrivals = g_array_new(false, false, sizeof(Arrival));
     Verifier verifier = {.bytecode = bytecode,
-                         .instructions = g_array_new(false, false, sizeof(BytecodeInstruction)),
                          .error = error,
                          .is_stack = bytecode->isa->family == FAMILY_STACK,
-                         .values = values};
-    bool is_valid = read_headers(&verifier);
-    for (uint32_t i = 0; i < bytecode->function_count && is_valid; i++) {
-        uint32_t end = i + 1 < bytecode->function_count
-                           ? bytecode->functions[i + 1].entry - header_units(bytecode->isa)
-                           : bytecode->size / isa_unit_bytes(bytecode->isa);
-        is_valid = decode_function(&verifier, i, end);
-    }
-    g_free(bytecode->instructions);
-    bytecode->instruction_count = verifier.instructions->len;
-    bytecode->instructions = (BytecodeInstruction *)g_array_free(verifier.instructions, false);
-    return is_valid && check_targets(&verifier) && check_coroutines(&verifier);
+                         .arrivals = arrivals,
+                         .literals = literals};
+    if (!decode(&verifier))
+        return false;
+    g_autofree uint32_t *starts = verifier.starts = g_new(uint32_t, bytecode->instruction_count);
+    for (uint32_t i = 0; i < bytecode->function_count; i++)
+        if (!check_function(&verifier, &bytecode->functions[i]))
+            return false;
+    return check_literals(&verifier) && check_coroutines(&verifier);
 }

@@ -132,3 +132,21 @@ bool effect_add_zero_bases(const Effect *effect, Effect *copy, uint32_t *key) {
     }
     return found;
 }
+
+bool effect_pad_address(const Effect *effect, bool scaled, Effect *copy, uint32_t *key) {
+    enum { ADDED_NODES = 4 };
+    if (effect->ordered_count != 1 || effect->node_count + ADDED_NODES > EFFECT_NODES ||
+        !op_is(effect->nodes[effect->ordered[0]].op, OP_LOADS | OP_STORES))
+        return false;
+    *copy = *effect;
+    EffectNode access = effect->nodes[effect->ordered[0]];
+    uint8_t zero = effect_leaf(copy, NODE_CONSTANT, 0, true);
+    if (scaled)
+        zero =
+            add_operation(copy, OP_SHL, zero,
+                          effect_leaf(copy, NODE_CONSTANT, op_width(access.op) / 2, true), false);
+    copy->nodes[effect->ordered[0]].operands[0] =
+        add_operation(copy, OP_ADD, access.operands[0], zero, false);
+    *key = effect_key(effect) + scatter(OP_ADD) + (scaled ? scatter(OP_SHL) : 0);
+    return true;
+}

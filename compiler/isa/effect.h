@@ -81,5 +81,9 @@ uint32_t effect_key(const Effect *effect);
 // matching.
 bool effect_add_zero_bases(const Effect *effect, Effect *copy, uint32_t *key);
 
+// The same for an effect with one access, whatever its address: `a + 0`, or if `scaled`, `a + (0 <<
+// n)` as an index for the access's width would be.
+bool effect_pad_address(const Effect *effect, bool scaled, Effect *copy, uint32_t *key);
+
 // Operations of one class can stand for each other beside a constant: x - 1 is x + -1.
 Op effect_op_class(Op op);

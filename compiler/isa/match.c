@@ -235,3 +235,11 @@ void isa_match(const Isa *isa, const Effect *effect, BindingVisitor *visit, void
     if (effect_add_zero_bases(effect, &based, &key))
         match_by_key(isa, &based, key, visit, context);
 }
+
+void isa_match_padded(const Isa *isa, const Effect *effect, BindingVisitor *visit, void *context) {
+    Effect padded;
+    uint32_t key;
+    for (unsigned scaled = 0; scaled < 2; scaled++)
+        if (effect_pad_address(effect, scaled, &padded, &key))
+            match_by_key(isa, &padded, key, visit, context);
+}

@@ -22,6 +22,8 @@ IsaIndex *isa_index_new(const Isa *isa);
 
 // Visits each way in which a row has this effect, in the description's order.
 void isa_match(const Isa *isa, const Effect *effect, BindingVisitor *visit, void *context);
+// The same for a lone access, among the rows that would add an offset or an index of 0 to it.
+void isa_match_padded(const Isa *isa, const Effect *effect, BindingVisitor *visit, void *context);
 void row_match(const Row *row, const Effect *effect, BindingVisitor *visit, void *context);
 
 // Chooses the immediate that gives one of the row's fixed nodes this value.

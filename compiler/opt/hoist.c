@@ -3,8 +3,9 @@
 #include "compiler/opt/passes.h"
 #include "compiler/opt/preheaders.h"
 
-// Each hoisted value holds a register all through the loop, and a machine may have only eight.
-enum { HOIST_LIMIT = 6 };
+// A value that finds no register costs one step to fetch, and computing it again never costs less.
+// So the bound is only there because each hoisted value is live in all of the loop's blocks.
+enum { HOIST_LIMIT = 256 };
 
 // What has stayed in the loop ahead of the value in hand, on every way into it.
 typedef enum { AHEAD_NOTHING, AHEAD_ACCESSES, AHEAD_ANYTHING } Ahead;
@@ -36,20 +37,11 @@ static bool can_move(const Hoister *hoister, const IrValue *value, Ahead ahead) 
             memory_cannot_trap(hoister->program, value));
 }
 
-// A value takes no more room if it is the last user of one that was hoisted before it.
-static int room_needed(const Hoister *hoister, const IrValue *value) {
-    int needed = 1;
-    for (uint32_t i = 0; i < value->operand_count; i++)
-        needed -=
-            value->operands[i]->block == hoister->preheader && value->operands[i]->use_count == 1;
-    return needed;
-}
-
 static void hoist_from(Hoister *hoister, IrBlock *block) {
     Ahead ahead = block == hoister->loop->header ? AHEAD_NOTHING : AHEAD_ANYTHING;
     IR_EACH_VALUE (value, block) {
-        if (can_move(hoister, value, ahead) && room_needed(hoister, value) <= hoister->room) {
-            hoister->room -= room_needed(hoister, value);
+        if (hoister->room > 0 && can_move(hoister, value, ahead)) {
+            hoister->room--;
             ir_move_before(hoister->preheader->last, value);
             if (ahead == AHEAD_ANYTHING && !ir_is_access(value))
                 value->range = IR_ANY; // it may have rested on a branch inside the loop

@@ -69,9 +69,7 @@ static const Pass passes[] = {
     {"number", O2, .on_function = opt_number_values},
     {"dead", O2, .on_function = opt_remove_dead},
     {"blocks", O2, .on_function = opt_simplify_blocks},
-    {"unshare", O2, .on_function = opt_unshare},
     {"tails", O2, .on_function = opt_copy_tails},
-    {"unshare", O2, .on_function = opt_unshare},
     {"layout", O2, .on_function = opt_lay_out},
     {"finish", ALWAYS, .on_function = finish},
 };

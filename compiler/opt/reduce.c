@@ -6,7 +6,7 @@
 #include "compiler/opt/passes.h"
 #include "compiler/opt/preheaders.h"
 
-enum { NEW_VALUE_LIMIT = 3 }; // for each loop, since each takes a register
+enum { NEW_VALUE_LIMIT = 256 }; // for each loop, since each is live in all its blocks
 
 typedef struct {
     IrFunction *function;

@@ -1,5 +1,6 @@
 // Gives each branch its own comparison, and each access its own address arithmetic, directly
-// before it. Machines do these within the instruction, so sharing them only takes a register.
+// before it. A loop's test can then be copied whole when the loop is inverted, with no phi for its
+// outcome. Value numbering shares them again later, and the back end decides what its ISA absorbs.
 #include "compiler/opt/passes.h"
 
 static bool is_scaled_index(const IrValue *value, const IrValue *access) {

@@ -37,6 +37,26 @@ static int64_t *count_lines_before(const Sources *sources) {
     return before;
 }
 
+static int64_t line_at(const Sources *sources, const int64_t *lines_before, uint32_t position) {
+    Location place = sources_locate(sources, position);
+    return place.source ? lines_before[place.source->index] + place.line : 0;
+}
+
+static json_t *list_shared(const Bytecode *bytecode, const Sources *sources,
+                           const int64_t *lines_before) {
+    json_t *shared = json_array();
+    for (unsigned i = 0; i < bytecode->shared->len; i++) {
+        SharedWork work = g_array_index(bytecode->shared, SharedWork, i);
+        int64_t line = line_at(sources, lines_before, work.position);
+        uint32_t own = bytecode->instructions[work.instruction].position;
+        g_autoptr(json_t) pair = json_pack("[i I]", work.instruction, (json_int_t)line);
+        if (line != line_at(sources, lines_before, own) &&
+            !json_equal(pair, json_array_get(shared, json_array_size(shared) - 1)))
+            json_array_append(shared, pair);
+    }
+    return shared;
+}
+
 GBytes *listing_write(const Executable *executable, const Profile *profile) {
     const Bytecode *bytecode = executable->bytecode;
     const Sources *sources = executable->program->sources;
@@ -53,13 +73,13 @@ GBytes *listing_write(const Executable *executable, const Profile *profile) {
     g_autofree int64_t *lines_before = count_lines_before(sources);
     int64_t last_line = 0;
     for (uint32_t i = 0; i < bytecode->instruction_count; i++) {
-        Location place = sources_locate(sources, bytecode->instructions[i].position);
-        int64_t line = place.source ? lines_before[place.source->index] + place.line : 0;
+        int64_t line = line_at(sources, lines_before, bytecode->instructions[i].position);
         append(listing, "forms", intern_form(listing, known, bytecode, i));
         append(listing, "lines", json_integer(line - last_line));
         append(listing, "executions", json_integer((json_int_t)profile->entries[i].executions));
         last_line = line;
     }
+    json_object_set_new(listing, "shared", list_shared(bytecode, sources, lines_before));
     char *text = json_dumps(listing, JSON_COMPACT);
     return g_bytes_new_take(text, strlen(text));
 }

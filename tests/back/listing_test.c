@@ -31,9 +31,9 @@ Test(listing, r32) {
 }
 
 Test(listing, r16) {
-    expect_listing("r16", "fn main 9 0 0; LI 7 1; APPEND8 7 255; LOAD_FRAME 0 8; JUMP -3",
+    expect_listing("r16", "fn main 9 0 0; LI 7 1; INC 7 5; LOAD_FRAME 0 8; JUMP -3",
                    "LI r7, 1 | r7 = 1\n"
-                   "APPEND8 r7, 255 | r7 = r7 << 8 | 255\n"
+                   "INC r7, 5 | r7 = r7 + 5\n"
                    "LOAD_FRAME r0, s8 | r0 = s8\n"
                    "JUMP @3 | goto @3\n");
 }

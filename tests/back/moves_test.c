@@ -71,7 +71,7 @@ Test(moves, every_assignment_of_five_places) {
             sources[i] = rest % CHOICES;
         for (uint32_t registers = 1; registers <= PLACES; registers++)
             for (uint64_t kept = 0; kept < 1U << registers; kept++, tried++) {
-                const char *fault = try(sources, &(MoveSetting){registers, kept, PLACES, 0});
+                const char *fault = try(sources, &(MoveSetting){registers, kept, 0, PLACES, 0});
                 if (fault)
                     cr_assert_fail("%s: sources %u %u %u %u %u, %u registers, kept %#x", fault,
                                    sources[0], sources[1], sources[2], sources[3], sources[4],

@@ -101,9 +101,8 @@ static GPtrArray *load_cases(void) {
 }
 
 static void delete_each_row(const char *name, const char *own_core) {
-    g_autofree char *core = g_strconcat("ADD SUB MUL DIV AND OR XOR SHL SHR LOAD8 LOAD16 LOAD32 "
-                                        "STORE8 STORE16 STORE32 READ WRITE RET RET0 ",
-                                        own_core, NULL);
+    g_autofree char *core =
+        g_strconcat("ADD SUB MUL DIV AND OR XOR SHL SHR READ WRITE RET RET0 ", own_core, NULL);
     g_auto(GStrv) needed = g_strsplit(core, " ", -1);
     g_autoptr(Engine) engine = MUST(engine_new, name, NULL);
     g_autoptr(GPtrArray) cases = load_cases();
@@ -118,11 +117,12 @@ static void delete_each_row(const char *name, const char *own_core) {
 
 Test(rows, s8_needs_only_its_core) {
     delete_each_row("s8:nofuse",
-                    "LIT DROP SWAP PICK_FAR PUT_FAR EQ JZ JNZ JUMP JUMP_BACK CALL CALL_BACK");
+                    "LIT DROP SWAP PICK_FAR PUT_FAR EQ JZ JNZ JUMP JUMP_BACK CALL CALL_BACK "
+                    "LOAD8 LOAD16 LOAD32 STORE8 STORE16 STORE32");
 }
 
 Test(rows, s16_needs_only_its_core) {
-    delete_each_row("s16:nofuse", "LIT APPEND8 DROP SWAP GET_FAR SET_FAR JUMP_FAR CALL_FAR");
+    delete_each_row("s16:nofuse", "LIT DROP SWAP GET_FAR SET_FAR JUMP_FAR CALL_FAR");
 }
 
 Test(rows, r16_needs_only_its_core) {
@@ -130,5 +130,5 @@ Test(rows, r16_needs_only_its_core) {
 }
 
 Test(rows, r32_needs_only_its_core) {
-    delete_each_row("r32:nofuse", "LI32 LOAD_FRAME STORE_FRAME JUMP CALL_FAR");
+    delete_each_row("r32:nofuse", "LOAD_FRAME STORE_FRAME JUMP CALL_FAR");
 }

@@ -43,6 +43,23 @@ Test(selection, compare_and_branch) {
     }
 }
 
+Test(selection, a_comparison_or_an_address_is_copied_only_where_a_row_absorbs_it) {
+    static const char program[] =
+        INPUT "u32 p; u32 a[300]; fn main() { let i = read(); let j = read(); a[i * j] += j;"
+              "if (j < i) write(1); for (let k = j; k; k--) write(k); if (j < i) write(a[7]); }";
+    expect_chosen("r32:nofuse", program, "LT *|SHLI *", 0);
+    expect_chosen("s16:nofuse", program, "LT|GT|SHLI *", 0);
+    expect_chosen("s8:nofuse", program, "SHL", 1);
+}
+
+// The optimiser must not leave the address as a variable that the loop carries round.
+Test(selection, an_address_in_a_loops_test_is_absorbed_after_inversion) {
+    expect_chosen("r32:nofuse",
+                  INPUT "u32 p; u32 a[300]; fn main() { let i = read(); a[read()] = 9;"
+                        "while (a[i] < 5) { a[i] = read(); i = read() & 7; } write(i); }",
+                  "SHLI *", 0);
+}
+
 Test(selection, immediates) {
     static const char program[] = INPUT "fn main() { write(rotr(read() * 8 - 3, 7) >> 24); }";
     g_autoptr(Observation) seen = observe("r32:nofuse", program);

@@ -74,12 +74,20 @@ Test(verifier, jumps_land_on_instructions_of_their_function) {
     expect_fault("r32", "fn main 1 0 0; BZ 0 -1", "control runs off a function's end");
 }
 
-Test(verifier, the_operand_stack_is_empty_across_a_jump) {
+Test(verifier, all_paths_bring_the_same_depth) {
+    static const char fault[] = "two paths bring different depths of the operand stack";
     expect_valid("s16", "fn main 0 0 0; LIT 1; JZ 0; RET0");
-    expect_fault("s16", "fn main 0 0 0; LIT 1; DUP; JZ 0; RET0",
-                 "a jump leaves values on the operand stack");
+    expect_valid("s16", "fn main 0 0 0; LIT 1; DUP; JZ 0; WRITE; RET0");
+    expect_valid("s16", "fn main 0 0 0; READ; JZ 2; LIT 1; JUMP 1; LIT 2; WRITE; RET0");
+    expect_fault("s16", "fn main 0 0 0; READ; JZ 1; LIT 1; RET0", fault);
+    expect_fault("s16", "fn main 0 0 0; LIT 1; JUMP -2", fault);
     expect_fault("s16", "fn main 0 0 0; JUMP 1; LIT 1; WRITE; RET0",
-                 "a jump arrives where the operand stack holds values");
+                 "the operand stack leaves its frame");
+}
+
+Test(verifier, a_slot_field_does_not_reach_the_operand_stack) {
+    expect_valid("s16", "fn main 1 0 0; LIT 1; GET 0; RET0");
+    expect_fault("s16", "fn main 1 0 0; LIT 1; GET 1; RET0", "a slot lies outside the frame");
 }
 
 Test(verifier, popped_fields_are_literals_with_one_way_in) {
@@ -91,8 +99,8 @@ Test(verifier, popped_fields_are_literals_with_one_way_in) {
     expect_fault("s8", "fn main 1 0 0; READ; LIT 0; C2; JUMP; RET0", fault);
     expect_fault("s8", "fn main 1 0 0; LIT 0; READ; NIP; JUMP; RET0", fault);
     expect_fault("s8", "fn main 1 0 0; LIT 0; NOT; JUMP; RET0", "a popped field is out of range");
-    expect_fault("s8", "fn main 1 0 0; LIT 1; JUMP; LIT 0; JUMP; RET0",
-                 "a jump arrives where the operand stack holds values");
+    // The branch lands between the literal and the jump that pops it, and brings a byte of input.
+    expect_fault("s8", "fn main 1 0 0; READ; READ; LIT 2; JZ; DROP; LIT 0; JUMP; RET0", fault);
 }
 
 // On the first path the local holds 0. The jump brings a byte of input.

@@ -1,4 +1,5 @@
 #include "compiler/front/front.h"
+#include "tests/support/cli.h"
 #include "tests/support/differential.h"
 #include "tests/support/random_program.h"
 #include "tests/support/shrink.h"
@@ -8,9 +9,9 @@
 
 enum { SEEDS = 500, COMPILED_SHARE = 20 };
 
-Test(differential, every_engine_agrees_with_tree) {
+static void expect_agreement(const char *engines, unsigned least_turns) {
     GError *error = NULL;
-    g_autoptr(Differential) differential = differential_new(NULL, COMPILED_SHARE, &error);
+    g_autoptr(Differential) differential = differential_new(engines, COMPILED_SHARE, &error);
     cr_assert(differential, "%s", error ? error->message : "");
     for (uint32_t seed = 1; seed <= SEEDS; seed++) {
         g_autoptr(ConformanceCase) test = differential_seed(differential, seed, &error);
@@ -22,8 +23,24 @@ Test(differential, every_engine_agrees_with_tree) {
             cr_assert(good, "%s\nTo shrink it: make fuzz FROM=%u SEEDS=1 ENGINES=%s",
                       good ? "" : error->message, seed, engine->name);
         }
-        cr_assert_geq(turn, DIFFERENTIAL_ENGINES_PER_SEED);
+        cr_assert_geq(turn, least_turns);
     }
+}
+
+Test(differential, every_engine_agrees_with_tree) {
+    expect_agreement(NULL, DIFFERENTIAL_ENGINES_PER_SEED);
+}
+
+// A coroutine's slot takes one of the few registers, and nothing else may ever write it.
+Test(differential, coroutine_rows_work_where_registers_are_few, .fini = cli_clean_up) {
+    static const char rows[] = "MARK c:reg + j:rel32  mark(j, c)\nYIELD c:reg  swap(c)\n";
+    g_autofree char *sixteen = g_strconcat("isa t from r32\n", rows, NULL);
+    g_autofree char *eight = g_strconcat("isa t from r16\n", rows, NULL);
+    cli_write("sixteen.isa", sixteen);
+    cli_write("eight.isa", eight);
+    g_autofree char *engines =
+        g_strdup_printf("%s:nofuse,%s:nofuse", cli_path("sixteen.isa"), cli_path("eight.isa"));
+    expect_agreement(engines, 2);
 }
 
 Test(random_programs, depend_only_on_their_seed) {

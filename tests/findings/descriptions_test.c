@@ -13,6 +13,6 @@ static void expect_refusal(const char *text, const char *cause) {
 }
 
 Test(descriptions, a_short_signed_constant_does_not_stand_for_all_large_ones) {
-    expect_refusal("isa found\nfrom s8-var\nreplace PUSH32 + k:u31 ( -- k )\n",
+    expect_refusal("isa found\nfrom s8-var\nremove SHLI\nreplace PUSH32 + k:u31 ( -- k )\n",
                    "no way to build a constant above 2147483647");
 }

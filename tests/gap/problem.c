@@ -1,7 +1,7 @@
 // Runs the compiler's code symbolically, which gives the goal.
 #include "tests/gap/problem.h"
 
-// The slots that a shuffle can reach while the stack is empty.
+// The slots that a shuffle can reach while the stack is empty, if locals lie on the stack.
 enum { SHUFFLED_SLOTS = 2 };
 
 static uint8_t add_node(Effect *effect, unsigned kind, uint8_t a, uint8_t b) {
@@ -92,7 +92,8 @@ static void execute(Problem *problem, const Instruction *instruction) {
 
 static bool assign_cells(Problem *problem, uint32_t slots, const Instruction *code,
                          const Instruction *end) {
-    uint32_t lowest_stacked = slots - MIN(slots, SHUFFLED_SLOTS), highest = slots;
+    uint32_t shuffled = problem->target->has_separate_locals ? 0 : MIN(slots, SHUFFLED_SLOTS);
+    uint32_t lowest_stacked = slots - shuffled, highest = slots;
     problem->places[0] = lowest_stacked;
     for (const Instruction *instruction = code; instruction < end; instruction++)
         for (unsigned i = 0; i < instruction->row->field_count; i++) {

@@ -94,7 +94,7 @@ static bool is_goal(const Problem *problem, const State *state) {
 
 // Whether the state has been tried with at least this many steps. If not, it now counts as tried.
 static bool was_tried(const Search *search, const State *state, unsigned steps) {
-    uint64_t hash = 1 + state->turn;
+    uint64_t hash = (1U + state->turn) * 0xc2b2ae3d27d4eb4fU;
     for (unsigned cell = 0; cell < state->height; cell++)
         hash = (hash << 9 ^ hash >> 23 ^ (state->cells[cell] + 1U)) * 0x9e3779b97f4a7c15U + hash;
     uint64_t *entry = &search->failures[hash >> (64 - TABLE_BITS)];
@@ -148,7 +148,8 @@ static bool try_shuffle(Search *search, const State *state, unsigned steps, cons
         uint32_t value = shuffle->field->kind == FIELD_DEPTH
                              ? problem->places[state->height] - 1 - place
                              : place;
-        if (!field_holds(shuffle->field, value))
+        if (!field_holds(shuffle->field, value) ||
+            (shuffle->field->kind == FIELD_SLOT && named >= problem->empty_height))
             return false;
         cost += shuffle->field->popped ? literal_size(problem->target, value).steps : 0;
     }

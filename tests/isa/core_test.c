@@ -1,6 +1,9 @@
-// What an incomplete ISA is told that it lacks.
+// What an incomplete ISA is told that it lacks, and the unusual ways of being complete.
 #include "compiler/back/target.h"
+#include "tests/support/cli.h"
 #include "tests/support/must.h"
+
+TestSuite(core, .fini = cli_clean_up);
 
 // The message must list `lacks` and nothing else.
 static void expect_lacks(const char *parent, const char *edits, const char *lacks) {
@@ -16,7 +19,7 @@ static void expect_lacks(const char *parent, const char *edits, const char *lack
 
 Test(core, constants) {
     expect_lacks("r32", "remove LI LI32", "load a constant");
-    expect_lacks("r32", "remove LI32", "build a constant above 524287");
+    expect_lacks("r32", "remove LI32 SHLI", "build a constant above 524287");
 }
 
 Test(core, slots) {
@@ -70,4 +73,32 @@ Test(core, calls_and_returns) {
                  "call far with the callee's frame at any slot up to 65534");
     expect_lacks("r32", "remove RET", "return a value: `return a`");
     expect_lacks("s16", "remove RET0", "return without a value: `return`");
+}
+
+// The core is a list of abilities, and each of these descriptions has them in another way.
+static void expect_complete(const char *parent, const char *edits) {
+    g_autofree char *text = g_strdup_printf("isa t from %s\n%s\n", parent, edits);
+    cli_write("t.isa", text);
+    cli_expect(0, cli_run("isa", "check", "./t.isa:nofuse"));
+}
+
+Test(core, constants_may_come_through_the_accumulator) {
+    expect_complete("a8", "remove LI8 LI32");
+}
+
+Test(core, slots_may_be_reached_through_the_accumulator) {
+    expect_complete("a8", "remove LOAD_FRAME STORE_FRAME\n"
+                          "GET_FAR + s:slot16  acc = s\nSET_FAR + s:slot16  s = acc");
+}
+
+Test(core, constants_may_be_built_from_an_upper_immediate) {
+    expect_complete("r32", "remove LI32 SHLI\nLUI d:reg k:u20  d = k << 12");
+}
+
+Test(core, an_access_may_always_have_an_offset) {
+    expect_complete("r32", "remove LOAD8 STORE32");
+}
+
+Test(core, a_branch_may_always_compare_two_values) {
+    expect_complete("s16", "remove JZ JNZ JZ_FAR JNZ_FAR BEQI BNEI BLTI BGTI");
 }

@@ -62,14 +62,6 @@ Test(flow, a_long_chain_of_cases_becomes_a_search) {
     cr_expect_leq(result.in_loops.ops[OP_EQ], 6);
 }
 
-Test(flow, each_branch_and_access_has_its_own_arithmetic) {
-    Census result =
-        census("u32 p; u32 a[300]; fn main() { let i = read(); let j = read(); a[i] += j;"
-               "if (i < j) write(1); for (let k = j; k; k--) write(k); if (i < j) write(a[j]); }");
-    cr_expect_eq(result.all.ops[OP_SHL], 3);
-    cr_expect_eq(result.all.ops[OP_LT], 2);
-}
-
 Test(flow, a_choice_of_zero_or_one_is_a_comparison) {
     Census result = census("fn main() { let x = read(); write(x < 5 ? 0 : 1); write(x ? 1 : 0); "
                            "write(x & 2 ? 0 : 1); }");

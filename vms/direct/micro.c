@@ -207,11 +207,13 @@ static void split_instruction(Splitter *splitter, const BytecodeInstruction *ins
 }
 
 static Places places_of(const Bytecode *bytecode, const BytecodeFunction *function) {
-    uint32_t top = function->header.slots;
-    for (uint32_t i = function->first; i < function->first + function->count; i++)
-        top = MAX(top, bytecode->instructions[i].depth +
-                           (uint32_t)MAX(bytecode->instructions[i].row->effect.growth, 0));
-    return (Places){function->header.slots, top + 1, top + 2 + EFFECT_NODES};
+    uint32_t top = function->header.slots, lasting = top;
+    for (uint32_t i = function->first; i < function->first + function->count; i++) {
+        const BytecodeInstruction *instruction = &bytecode->instructions[i];
+        top = MAX(top, instruction->depth + (uint32_t)MAX(instruction->row->effect.growth, 0));
+        lasting = MAX(lasting, instruction->is_target ? instruction->depth : 0);
+    }
+    return (Places){function->header.slots, lasting, top + 1, top + 2 + EFFECT_NODES};
 }
 
 static void split_function(Splitter *splitter, const BytecodeFunction *function, uint32_t *starts) {

@@ -1,6 +1,6 @@
 #include "vms/direct/place.h"
 
-enum { TRACKED = 63, SPARE_REACH = 8 };
+enum { TRACKED = 62, SPARE_REACH = 8 };
 
 // Where the backward pass has seen a place's present value read.
 typedef struct {
@@ -19,11 +19,15 @@ typedef struct {
     uint32_t spare_free; // the spare register is free up to this micro
 } Placer;
 
-// Liveness follows the first slots and the accumulator. Any later slot counts as live.
+// Liveness follows the first slots, the bottom of the operand stack and the accumulator. Any other
+// place that lasts counts as live.
 static uint64_t bit_of(const Placer *placer, uint32_t place) {
-    if (place < MIN(placer->places.slots, TRACKED))
+    const Places *places = &placer->places;
+    if (place < MIN(places->slots, TRACKED))
         return (uint64_t)1 << place;
-    return place == placer->places.accumulator ? (uint64_t)1 << TRACKED : 0;
+    if (place == places->slots && place < places->lasting)
+        return (uint64_t)1 << TRACKED;
+    return place == places->accumulator ? (uint64_t)1 << (TRACKED + 1) : 0;
 }
 
 static bool is_slot(const Micro *micro, unsigned operand) {
@@ -85,7 +89,7 @@ static void place_result(Placer *placer, uint32_t index) {
     uint32_t place = micro->values[MICRO_RESULT];
     uint64_t bit = bit_of(placer, place);
     Reads reads = placer->reads[place];
-    bool is_pinned = bit ? placer->pinned & bit : place < placer->places.slots;
+    bool is_pinned = bit ? placer->pinned & bit : place < placer->places.lasting;
     placer->pinned &= ~bit;
     placer->reads[place].epoch = 0;
     if (is_pinned || micro->token.action >= ACTION_MARK)
@@ -134,7 +138,7 @@ static uint32_t choose_window(const Placer *placer) {
             nesting[i + 1]--;
         }
     }
-    uint32_t slots = MAX(placer->places.slots, CELL_REGISTERS);
+    uint32_t slots = MAX(placer->places.lasting, CELL_REGISTERS);
     g_autofree uint64_t *weights = g_new0(uint64_t, slots);
     int32_t depth = 0;
     for (uint32_t i = 0; i < placer->count; i++) {

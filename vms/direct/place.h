@@ -4,9 +4,10 @@
 #include "vms/direct/micro.h"
 
 // Above a function's slots lie its operand stack, the accumulator, and then the values inside one
-// instruction. None but the accumulator holds anything where control joins.
+// instruction. Where control joins, only the accumulator and the places below `lasting` hold
+// values.
 typedef struct {
-    uint32_t slots, accumulator, end;
+    uint32_t slots, lasting, accumulator, end;
 } Places;
 
 // Needs operands that are constants, the last result, or slots in memory, and branches whose

@@ -3,6 +3,7 @@
 #include "compiler/back/backend.h"
 #include "compiler/back/combine.h"
 #include "compiler/back/compose.h"
+#include "compiler/back/defer.h"
 
 #include "vms/mine/cover.h"
 #include "vms/mine/training.h"
@@ -36,6 +37,7 @@ typedef struct {
 // The instructions that a row would stand for.
 typedef struct {
     const Instruction *code;
+    unsigned count;
     Occurrence place;
     double share;
     unsigned steps, units;
@@ -53,7 +55,7 @@ static Candidate *candidate_for(Miner *miner, const Fitting *fitting, const Sigh
     guint index = GPOINTER_TO_UINT(g_hash_table_lookup(miner->by_text, text->str));
     if (index == 0) {
         GString *name = g_string_new(NULL);
-        for (unsigned i = 0; i < sighting->place.length; i++)
+        for (unsigned i = 0; i < sighting->count; i++)
             g_string_append_printf(name, "%s%s", i ? "_" : "", sighting->code[i].row->name);
         Proposal proposal = {g_string_free(name, false), g_strndup(text->str, operands_length),
                              g_strdup(miner->phrase.text->str), sighting->steps};
@@ -147,10 +149,23 @@ static void propose_window(Miner *miner, Composer *composer, uint32_t last,
         needed_writes = effect->write_count;
         propose(miner,
                 (Phrasing){miner->target->isa, effect, composer->depth, composer->stack_base,
-                           sighting->code[composer->length - 1].reach, miner->target->place_kind, 0,
+                           sighting->code[sighting->count - 1].reach, miner->target->place_kind, 0,
                            0},
                 sighting);
     }
+}
+
+static void add_to_sighting(Sighting *sighting) {
+    sighting->steps += sighting->code[sighting->count].steps;
+    sighting->units += sighting->code[sighting->count++].units;
+}
+
+// A row that takes over earlier fetches stands in the place of the instruction that pops them.
+static void propose_deferral(Miner *miner, Deferral *deferral, uint32_t place, double share) {
+    Sighting sighting = {deferral->parts, 0, {place, 1, 0}, share, 0, 0};
+    while (sighting.count <= deferral->count)
+        add_to_sighting(&sighting);
+    propose_window(miner, &deferral->composer, 0, &sighting);
 }
 
 static void survey_block(Miner *miner, Liveness *liveness, const Block *block, unsigned program,
@@ -159,17 +174,19 @@ static void survey_block(Miner *miner, Liveness *liveness, const Block *block, u
     uint32_t first = cover_add_run(miner->cover, program, block->count);
     uint32_t stack_base = target_stack_base(miner->target, liveness->routine);
     for (uint32_t start = 0; start < block->count; start++) {
+        Deferral deferral;
+        if (block->loop && deferral_find(liveness->routine, miner->target, block, start, &deferral))
+            propose_deferral(miner, &deferral, first + start, share);
         Composer composer;
         composer_start(&composer, block->code[start].depth, stack_base);
-        Sighting sighting = {&block->code[start], {first + start, 0, 0}, share, 0, 0};
+        Sighting sighting = {&block->code[start], 0, {first + start, 0, 0}, share, 0, 0};
         for (uint32_t last = start; last < MIN(block->count, start + COMBINE_FUSED_LENGTH);
              last++) {
             const Instruction *instruction = &block->code[last];
             if (!composer_add(&composer, instruction, &lifetimes[last]))
                 break;
             sighting.place.length++;
-            sighting.steps += instruction->steps;
-            sighting.units += instruction->units;
+            add_to_sighting(&sighting);
             if (sighting.steps > 1)
                 propose_window(miner, &composer, last, &sighting);
         }

@@ -32,18 +32,19 @@ static bool is_stack(const Phrasing *phrasing) {
 }
 
 // The picture covers all that is popped or pushed, and the values just under it that are read.
+// A slot field cannot name a value on the operand stack, so there it covers them all.
 static uint32_t picture_start(const Phrasing *phrasing) {
     const Effect *effect = phrasing->effect;
     if (!is_stack(phrasing))
         return PLACE_ACCUMULATOR;
     uint32_t low = phrasing->depth + (uint32_t)MIN(effect->growth, 0);
-    uint32_t first = phrasing->place_kind == FIELD_DEPTH ? 0 : phrasing->stack_base;
+    bool has_depths = phrasing->place_kind == FIELD_DEPTH;
     for (unsigned i = 0; i < effect->node_count + effect->write_count; i++) {
         bool is_node = i < effect->node_count;
         uint32_t place =
             is_node ? effect->nodes[i].value : effect->writes[i - effect->node_count].place;
-        if ((!is_node || effect->nodes[i].kind == NODE_PLACE) && place >= first &&
-            place + SHALLOW >= phrasing->depth)
+        if ((!is_node || effect->nodes[i].kind == NODE_PLACE) &&
+            (has_depths ? place + SHALLOW >= phrasing->depth : place >= phrasing->stack_base))
             low = MIN(low, place);
     }
     return low;

@@ -1,0 +1,141 @@
+// No ISA gains or loses by how its description happens to be written.
+#include "compiler/back/backend.h"
+#include "compiler/isa/catalog.h"
+#include "tests/support/cli.h"
+#include "tests/support/must.h"
+#include "vms/conformance.h"
+#include "vms/interpreter.h"
+#include "vms/mine/training.h"
+#include "vms/profile.h"
+
+#include <math.h>
+
+TestSuite(fairness, .fini = cli_clean_up);
+
+static Engine *open_described(const char *text, const char *options) {
+    cli_write("described.isa", text);
+    g_autofree char *name = g_strconcat(cli_path("described.isa"), options, NULL);
+    return MUST(engine_new, name, NULL);
+}
+
+typedef struct {
+    const Engine *engines[2];
+    double log_ratios;
+    unsigned count;
+} Pair;
+
+static double steps_of(const Lesson *lesson, const Engine *engine) {
+    const TrainingProgram *training = lesson->program;
+    g_autoptr(Bytecode) bytecode =
+        MUST(bytecode_compile, lesson->ir, engine->interpreter->target, NULL);
+    SandboxOptions options = {training->memory_size, false, training->input,
+                              SANDBOX_DEFAULT_OUTPUT_LIMIT};
+    g_autoptr(Sandbox) sandbox = MUST(sandbox_new, &options);
+    Executable executable = {.engine = engine, .program = training->program, .bytecode = bytecode};
+    executable_reset(&executable, sandbox);
+    g_autoptr(Profile) profile = MUST(profile_run, &executable, sandbox, PROFILE_COUNTS);
+    return (double)profile->steps;
+}
+
+static bool compare_steps(const Lesson *lesson, void *context, G_GNUC_UNUSED GError **error) {
+    Pair *pair = context;
+    pair->log_ratios +=
+        log(steps_of(lesson, pair->engines[1]) / steps_of(lesson, pair->engines[0]));
+    pair->count++;
+    return true;
+}
+
+// The description with the pictures of its stores and indexed loads read from right to left.
+static char *with_operands_exchanged(const char *text) {
+    g_autoptr(GRegex) picture =
+        g_regex_new("\\( (\\w) (\\w )?(\\w) -- (?=\\) store|load)", 0, 0, NULL);
+    return g_regex_replace(picture, text, -1, 0, "( \\3 \\2\\1 -- ", 0, NULL);
+}
+
+static void expect_order_is_immaterial(const char *machine, const char *options) {
+    g_autoptr(Isa) isa = MUST(isa_load, machine);
+    g_autofree char *exchanged = with_operands_exchanged(isa->text);
+    cr_assert(strstr(exchanged, "( a v -- ) store32(a, v)"), "%s", exchanged);
+    g_autofree char *name = g_strconcat(machine, options, NULL);
+    g_autoptr(Engine) shipped = MUST(engine_new, name, NULL);
+    g_autoptr(Engine) other = open_described(exchanged, options);
+    Pair pair = {{shipped, other}, 0, 0};
+    MUST(training_visit, NULL, compare_steps, &pair);
+    double change = expm1(pair.log_ratios / pair.count);
+    cr_expect_lt(fabs(change), 0.02, "the steps of %s change by %+.2f%%", name, 100 * change);
+}
+
+Test(fairness, the_order_of_a_stack_rows_operands_hardly_matters) {
+    for (const char *const *machine = (const char *[]){"s8", "s16", "s8-var", NULL}; *machine;
+         machine++) {
+        expect_order_is_immaterial(*machine, ":nofuse");
+        expect_order_is_immaterial(*machine, "");
+    }
+}
+
+static bool compare_bytes(const Lesson *lesson, void *context, GError **error) {
+    const Pair *pair = context;
+    g_autoptr(Bytecode) first =
+        MUST(bytecode_compile, lesson->ir, pair->engines[0]->interpreter->target, NULL);
+    g_autoptr(Bytecode) second =
+        MUST(bytecode_compile, lesson->ir, pair->engines[1]->interpreter->target, NULL);
+    return (first->size == second->size && !memcmp(first->bytes, second->bytes, first->size)) ||
+           FAIL(error, "%s, pasted, differs on program %u", pair->engines[0]->name, lesson->index);
+}
+
+Test(fairness, pasting_the_mined_rows_gives_the_same_bytes) {
+    g_auto(GStrv) names = catalog_names();
+    for (char **name = names; *name; name++) {
+        g_autoptr(Engine) shipped = MUST(engine_new, *name, NULL);
+        g_autofree char *text =
+            g_strdup_printf("isa pasted from %s\nmined 0\n%s", *name, shipped->isa->mined_text);
+        g_autoptr(Engine) pasted = open_described(text, "");
+        cr_expect_str_eq(pasted->isa->mined_text, "");
+        MUST(training_visit, NULL, compare_bytes, &(Pair){.engines = {shipped, pasted}});
+    }
+}
+
+typedef struct {
+    const Engine *engine;
+    GHashTable *unchosen; // base rows
+} Usage;
+
+static bool strike_off_rows(const Usage *usage, const IrProgram *ir) {
+    g_autoptr(Bytecode) bytecode =
+        MUST(bytecode_compile, ir, usage->engine->interpreter->target, NULL);
+    for (uint32_t i = 0; i < bytecode->instruction_count; i++)
+        g_hash_table_remove(usage->unchosen, bytecode->instructions[i].row);
+    return true;
+}
+
+static bool visit_for_rows(const Lesson *lesson, void *usage, G_GNUC_UNUSED GError **error) {
+    return strike_off_rows(usage, lesson->ir);
+}
+
+Test(fairness, every_base_row_of_a_shipped_isa_is_chosen_for_some_program) {
+    g_autoptr(GPtrArray) programs = g_ptr_array_new_with_free_func((GDestroyNotify)ir_program_free);
+    GError *error = NULL;
+    g_autoptr(GPtrArray) cases = conformance_cases(&error);
+    cr_assert(cases, "%s", error ? error->message : "");
+    for (const OptLevel *level = (OptLevel[]){OPT_O2, OPT_O0}, *end = level + 2; level < end;
+         level++)
+        for (guint i = 0; i < cases->len; i++)
+            g_ptr_array_add(programs,
+                            MUST(ir_compile, ((ConformanceCase *)cases->pdata[i])->program,
+                                 &(OptOptions){.level = *level}));
+    g_auto(GStrv) names = catalog_names();
+    for (char **name = names; *name; name++) {
+        g_autoptr(Engine) engine = MUST(engine_new, *name, NULL);
+        g_autoptr(GHashTable) unchosen = g_hash_table_new(NULL, NULL);
+        for (unsigned i = 0; i < engine->isa->row_count; i++)
+            if (!engine->isa->rows[i]->replaces)
+                g_hash_table_add(unchosen, engine->isa->rows[i]);
+        Usage usage = {engine, unchosen};
+        MUST(training_visit, NULL, visit_for_rows, &usage);
+        for (guint i = 0; i < programs->len && g_hash_table_size(unchosen); i++)
+            strike_off_rows(&usage, programs->pdata[i]);
+        g_autoptr(GList) rows = g_hash_table_get_keys(unchosen);
+        for (const GList *item = rows; item; item = item->next)
+            cr_expect_fail("%s never uses %s", *name, ((const Row *)item->data)->name);
+    }
+}

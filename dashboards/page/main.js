@@ -1,9 +1,10 @@
-// Draws the view that the address names, and again whenever the address or the width changes.
+// Draws the view that the address names, and again whenever the address changes.
 
 import { date } from "./data/format.js";
 import { cases, exported, run } from "./data/run.js";
-import { addressWith, choose, chosen, chosenFrom } from "./ui/address.js";
-import { html, place } from "./ui/dom.js";
+import { addressWith, choose, chosen, chosenFrom, markDrawn } from "./ui/address.js";
+import { html, place, refit } from "./ui/dom.js";
+import { arrive, leave } from "./ui/visits.js";
 import { breakevenView } from "./views/breakeven.js";
 import { comparisonView } from "./views/comparison.js";
 import { historyView } from "./views/history.js";
@@ -83,17 +84,21 @@ async function draw() {
   if (drawing !== drawings) return;
 
   const focused = document.activeElement?.id;
-  const top = view.key === drawn.view ? scrollY : 0;
+  const left = leave(main);
   place(masthead, heading(view));
   place(main, content);
-  scrollTo({ top });
+  arrive(main, view.key === drawn.view ? left : undefined);
   if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
   document.title = `${view.label} · vmduel run ${run.id}`;
   drawn = { view: view.key, width: main.clientWidth };
-  main.dataset.drawn = location.hash; // what the tests and the screenshot wait for
+  markDrawn();
 }
 
 addEventListener("hashchange", draw);
-addEventListener("resize", () => main.clientWidth !== drawn.width && draw());
+addEventListener("resize", () => {
+  if (main.clientWidth === drawn.width) return;
+  drawn.width = main.clientWidth;
+  refit(main);
+});
 prefersDark.addEventListener("change", draw);
 draw();

@@ -63,7 +63,7 @@ export function launch(setting = {}) {
  * @param {Page} page
  */
 export const settled = (page) =>
-  page.waitForFunction(() => document.querySelector("main")?.dataset.drawn === location.hash, {
+  page.waitForFunction(() => document.body?.dataset.drawn === location.hash, {
     polling: 20,
   });
 

@@ -36,6 +36,15 @@ export function plot(options) {
   return chart;
 }
 
+/** @type {WeakMap<SVGSVGElement, SVGSVGElement[]>} */
+const stacked = new WeakMap();
+
+/**
+ * Takes a chart apart into the pieces that were stacked, between which a page may break.
+ * @type {(chart: SVGSVGElement) => SVGSVGElement[]}
+ */
+export const unstack = (chart) => stacked.get(chart)?.flatMap(unstack) ?? [chart];
+
 /**
  * @param {number} width
  * @param {SVGSVGElement[]} charts from top to bottom
@@ -47,7 +56,9 @@ export function stack(width, charts) {
     y += heightOf(chart);
     return node;
   });
-  return sheet(width, y, placed);
+  const whole = sheet(width, y, placed);
+  stacked.set(whole, charts);
+  return whole;
 }
 
 /**
@@ -98,6 +109,7 @@ export function grid(width, narrowest, panels) {
 
 const SHAPES = {
   square: "M0 1h12v12H0z",
+  hollow: "M1 2h3m4 0h3v3m0 4v3h-3m-4 0h-3v-3m0-4v-3",
   diamond: "M6 2l5 5l-5 5l-5-5z",
   whisker: "M0 7h12M0 4v6M12 4v6",
   line: "M-1 7h14",
@@ -121,5 +133,7 @@ export function legend(width, keys) {
     x += room;
     return node;
   });
-  return sheet(width, y + 28, placed);
+  const key = sheet(width, y + 28, placed);
+  key.classList.add("legend");
+  return key;
 }

@@ -34,10 +34,16 @@ export function choose(changes) {
   location.hash = addressWith(changes);
 }
 
+/** Says that the page now shows what its address names. Tests and screenshots wait for it. */
+export function markDrawn() {
+  document.body.dataset.drawn = location.hash;
+}
+
 /**
  * Records a change that the page already shows.
  * @param {Changes} changes
  */
 export function remember(changes) {
-  history.replaceState(null, "", addressWith(changes));
+  history.replaceState(history.state, "", addressWith(changes));
+  markDrawn();
 }

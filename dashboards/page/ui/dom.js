@@ -62,12 +62,17 @@ export function facts(pairs) {
 const waiting = new WeakMap();
 
 /**
- * Puts off work that needs an element's size until it is in the document.
+ * Puts off work that needs an element's size until it is in the document, and repeats it at `refit`.
  * @param {Element} element
  * @param {() => void} work
  */
 export function whenPlaced(element, work) {
   waiting.set(element, work);
+}
+
+/** @param {Element} parent */
+export function refit(parent) {
+  for (const element of parent.querySelectorAll("*")) waiting.get(element)?.();
 }
 
 /**
@@ -78,5 +83,5 @@ export function whenPlaced(element, work) {
 export function place(parent, content) {
   parent.replaceChildren();
   fill(parent, {}, [content]);
-  for (const element of parent.querySelectorAll("*")) waiting.get(element)?.();
+  refit(parent);
 }

@@ -1,13 +1,18 @@
 // A chart with its title, its caption and the buttons that save it.
 
+import { unstack } from "../charts/layout.js";
+import { run } from "../data/run.js";
 import { html, remark, whenPlaced } from "./dom.js";
 import { saveCsv, saveSvg } from "./save.js";
 
 /**
  * @typedef {object} Figure
- * @property {string} name of the saved files
+ * @property {string} name begins the saved files' names
  * @property {string} title
  * @property {string} caption
+ * @property {string[]} [notes] on what it leaves out
+ * @property {{workload: string, label: string}[]} [subjects] its cases; a lone workload is named
+ * @property {Record<string, string | number>} [about] joins the files' names, and the CSV's columns
  * @property {import("./save.js").Datum[]} data
  * @property {(width: number) => SVGSVGElement} draw
  */
@@ -19,19 +24,45 @@ const PRINTED_WIDTH = 720;
 const drawings = new WeakMap();
 
 /** @param {Element} canvas */
-function paint(canvas, width = canvas.clientWidth) {
+function paint(canvas) {
   const draw = drawings.get(canvas);
-  if (draw) canvas.replaceChildren(draw(Math.max(width, LEAST_WIDTH)));
+  if (draw) canvas.replaceChildren(draw(Math.max(canvas.clientWidth, LEAST_WIDTH)));
 }
 
-// A chart drawn for a wide window would shrink on paper until its text could not be read.
-const canvases = () => document.querySelectorAll(".chart");
-addEventListener("beforeprint", () => canvases().forEach((canvas) => paint(canvas, PRINTED_WIDTH)));
-addEventListener("afterprint", () => canvases().forEach((canvas) => paint(canvas)));
+/**
+ * A chart drawn for a wide window would shrink on paper until its text could not be read, and a tall
+ * one would be cut wherever the page ends.
+ * @param {Element} canvas
+ */
+function paintForPrint(canvas) {
+  const draw = drawings.get(canvas);
+  if (draw) canvas.replaceChildren(...unstack(draw(PRINTED_WIDTH)));
+}
 
-/** @param {Figure} spec */
-export function figure(spec) {
-  const { name, title, caption, data, draw } = spec;
+const canvases = () => document.querySelectorAll(".chart");
+addEventListener("beforeprint", () => canvases().forEach(paintForPrint));
+addEventListener("afterprint", () => canvases().forEach(paint));
+
+/**
+ * A saved chart is on its own, so it must say which run and which workload it shows.
+ * @param {Figure} spec
+ * @returns {Figure}
+ */
+function identified(spec) {
+  const { subjects = [] } = spec;
+  const names = new Set(subjects.map((one) => (subjects.length > 1 ? one.workload : one.label)));
+  const workload = names.size === 1 && [...names][0];
+  return {
+    ...spec,
+    title: workload ? `${spec.title}, on ${workload}` : spec.title,
+    about: { run: run.id, ...(workload && { workload }), ...spec.about },
+  };
+}
+
+/** @param {Figure} given */
+export function figure(given) {
+  const spec = identified(given);
+  const { name, title, caption, notes = [], data, draw } = spec;
   const canvas = html("div", { class: "chart", role: "group", "aria-label": title });
   if (data.length === 0) canvas.append(remark("No results to draw."));
   else drawings.set(canvas, draw);
@@ -40,7 +71,7 @@ export function figure(spec) {
   /** @type {(format: string, click: () => void) => Node} */
   const button = (format, click) =>
     html("button", { click, "aria-label": `Save as ${format}: ${title}` }, format);
-  const buttons = [button("SVG", () => saveSvg(spec)), button("CSV", () => saveCsv(name, data))];
+  const buttons = [button("SVG", () => saveSvg(spec)), button("CSV", () => saveCsv(spec))];
   const heading = html(
     "figcaption",
     {},
@@ -48,5 +79,6 @@ export function figure(spec) {
     data.length > 0 && html("span", { class: "save" }, buttons),
     html("p", {}, caption),
   );
-  return html("figure", { "data-name": name }, heading, canvas);
+  const footing = notes.length > 0 && remark(notes.join(" "));
+  return html("figure", { "data-name": name }, heading, canvas, footing);
 }

@@ -4,6 +4,7 @@ import { csvFormat } from "d3";
 import { wrap } from "../charts/text.js";
 import { html, svg } from "./dom.js";
 
+/** @import {Figure} from "./figure.js" */
 /** @typedef {Record<string, string | number | null | undefined>} Datum */
 
 const WIDTH = 800;
@@ -27,15 +28,20 @@ function download(name, type, text) {
 const defuse = (value) =>
   typeof value === "string" && /^[=+\-@\t\r]/.test(value) ? `'${value}` : value;
 
-/**
- * @param {string} name
- * @param {Datum[]} data
- */
-export function saveCsv(name, data) {
-  const rows = data.map((datum) =>
-    Object.fromEntries(Object.entries(datum).map(([key, value]) => [key, defuse(value)])),
-  );
-  download(`${name}.csv`, "text/csv", `${csvFormat(rows)}\n`);
+/** @param {Figure} figure */
+function fileName({ name, about = {} }) {
+  const words = ["vmduel", name, ...Object.entries(about).flat()];
+  return words.join("-").replace(/[^\p{L}\p{N}_]+/gu, "-");
+}
+
+/** @param {Figure} figure */
+export function saveCsv(figure) {
+  const rows = figure.data.map((datum) => {
+    const common = Object.entries(figure.about ?? {}).filter(([key]) => !(key in datum));
+    const fields = [...Object.entries(datum), ...common];
+    return Object.fromEntries(fields.map(([key, value]) => [key, defuse(value)]));
+  });
+  download(`${fileName(figure)}.csv`, "text/csv", `${csvFormat(rows)}\n`);
 }
 
 /**
@@ -57,10 +63,11 @@ function resolveColours(root) {
 
 /**
  * Draws the chart afresh, so that the file is the same whatever the window and the theme.
- * @param {import("./figure.js").Figure} figure
+ * @param {Figure} figure
  */
-export function saveSvg({ name, title, caption, draw }) {
-  const lines = wrap(caption, WIDTH);
+export function saveSvg(figure) {
+  const { title, caption, notes = [], draw } = figure;
+  const lines = [caption, ...notes].flatMap((text) => wrap(text, WIDTH));
   const top = MARGIN + 32 + 16 * lines.length;
   const chart = draw(WIDTH);
   const width = WIDTH + 2 * MARGIN;
@@ -78,5 +85,5 @@ export function saveSvg({ name, title, caption, draw }) {
   file.setAttribute("font-family", getComputedStyle(document.body).fontFamily);
   file.setAttribute("font-size", "12");
   resolveColours(file);
-  download(`${name}.svg`, "image/svg+xml", new XMLSerializer().serializeToString(file));
+  download(`${fileName(figure)}.svg`, "image/svg+xml", new XMLSerializer().serializeToString(file));
 }

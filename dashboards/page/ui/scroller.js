@@ -39,6 +39,7 @@ export function scroller({ id, label, length, columns, render, isLit, pick }) {
   function option(index) {
     const row = render(index);
     Object.assign(row, { id: `${id}-${index}`, role: "option", ariaSelected: isLit(index) });
+    row.classList.toggle("cursor", index === cursor);
     row.addEventListener("click", () => moveTo(index));
     return row;
   }
@@ -76,6 +77,9 @@ export function scroller({ id, label, length, columns, render, isLit, pick }) {
     reveal(cursor);
   }
 
+  // A browser takes the list to be in sight even where something sticky lies over it.
+  const comeIntoSight = () => element.scrollIntoView({ block: "nearest" });
+
   /** @type {Record<string, number>} */
   const strides = {
     ArrowUp: -1,
@@ -89,7 +93,9 @@ export function scroller({ id, label, length, columns, render, isLit, pick }) {
     if (!(event.key in strides)) return;
     event.preventDefault();
     moveTo(cursor + strides[event.key]);
+    comeIntoSight();
   });
+  element.addEventListener("focus", () => element.matches(":focus-visible") && comeIntoSight());
   element.addEventListener("scroll", draw, { passive: true });
   return { element, reveal };
 }

@@ -1,6 +1,6 @@
 // Tables that scroll sideways on a narrow screen, and engine names with their colour.
 
-import { html } from "./dom.js";
+import { html, remark, whenPlaced } from "./dom.js";
 
 /**
  * @template Row
@@ -13,7 +13,7 @@ import { html } from "./dom.js";
 /**
  * @template Row
  * @param {string} label
- * @param {Column<Row>[]} columns the first one heads its row
+ * @param {Column<Row>[]} columns the first one heads its row, and stays in sight
  * @param {Row[]} rows
  */
 export function table(label, columns, rows) {
@@ -24,11 +24,14 @@ export function table(label, columns, rows) {
       html(index === 0 ? "th" : "td", { scope: index === 0 && "row", class: kind }, cell(row)),
     );
   const body = rows.map((row) => html("tr", {}, cells(row)));
-  return html(
+  const scrolled = html(
     "div",
     { class: "table", tabindex: 0, role: "region", "aria-label": label },
     html("table", {}, html("thead", {}, html("tr", {}, head)), html("tbody", {}, body)),
   );
+  const hint = remark("Scroll sideways for more columns →");
+  whenPlaced(scrolled, () => (hint.hidden = scrolled.scrollWidth <= scrolled.clientWidth + 1));
+  return html("div", { class: "tabulated" }, hint, scrolled);
 }
 
 /** @param {{label: string, colour: string}} engine */

@@ -11,6 +11,7 @@ import {
   bars,
   click,
   figure,
+  labelled,
   open,
   saved,
   select,
@@ -124,6 +125,10 @@ test("the study's ratios are credited, rebased, and kept off the models", async 
   const rows = await saved(page, "steps-relative", "CSV");
   const { published } = rows.find((row) => row.panel.startsWith("maze") && row.bar === "r32");
   assert.ok(Math.abs(published - 0.353 / 0.6013) < 1e-9);
+  const maze = `${figure("steps-relative")} ${labelled(labelOf(cellOf("maze", "r32")))}`;
+  assert.match(await text(page, maze), /◇ 0\.59×/);
+  assert.ok((await texts(page, `${maze} title`)).includes("r32 in “VM Showdown: Redux”: 0.59×"));
+  assert.ok((await texts(page, `${maze} ${labelled("x-axis tick label")} text`)).includes("0×"));
   await select(page, "Metric", "Modelled mispredictions (ittage)");
   assert.match(await text(page, "figcaption"), /not laid over a model/);
   assert.ok(!(await saved(page, "ittage-relative", "CSV")).columns.includes("published"));
@@ -213,9 +218,16 @@ test("a long listing holds few rows, and reaches its end", async (context) => {
   const addresses = await texts(page, "#code-3 .place");
   assert.ok(addresses.length < 100);
   assert.equal(Number(addresses.at(-1)), cell.code_bytes / 4 - 1);
-  const nodes = (await saved(page, "picture", "CSV")).length;
-  assert.ok(nodes > 1);
-  assert.equal((await texts(page, `${figure("picture")} circle`)).length, nodes);
+});
+
+test("a tree has every node, and names them where there is room", async (context) => {
+  const page = await open(context, path, "view=workloads");
+  await click(page, labelOf(cellOf("ratsnest", "r32")));
+  const nodes = await saved(page, "picture", "CSV");
+  assert.equal((await texts(page, `${figure("picture")} circle`)).length, nodes.length);
+  const names = await texts(page, `${figure("picture")} ${labelled("text")} text`);
+  assert.equal(names[0], nodes[0].label);
+  assert.ok(names.length > 20 && names.length < nodes.length);
 });
 
 test("the maze's path crosses no wall", async (context) => {
@@ -240,7 +252,7 @@ test("the reference lists every row of an instruction set", async (context) => {
     await texts(page, "tbody th"),
     rows.map((row) => row.name),
   );
-  const shares = await texts(page, "tbody td:last-child");
+  const shares = await texts(page, "tbody td:first-of-type");
   assert.ok(Math.abs(sum(shares, (share) => parseFloat(share)) - 100) < 5);
 });
 

@@ -12,9 +12,12 @@ export const PROGRAM =
 export const folder = mkdtempSync(join(tmpdir(), "vmduel-report-"));
 process.on("exit", () => rmSync(folder, { recursive: true }));
 
+/** A `status` of null allows both success and failed cells. */
 function execute(program, words, status) {
   const outcome = spawnSync(program, words, { cwd: folder, encoding: "utf8", maxBuffer: 1 << 28 });
-  assert.equal(outcome.status, status, `${program} ${words.join(" ")}\n${outcome.stderr}`);
+  const allowed = status === null ? [0, 1] : [status];
+  const complaint = `${program} ${words.join(" ")} gave ${outcome.status}\n${outcome.stderr}`;
+  assert.ok(allowed.includes(outcome.status), complaint);
   return outcome.stdout;
 }
 
@@ -27,6 +30,10 @@ export const bench = (db, words, status) =>
   vmduel(["bench", "--db", db, ...QUICK, ...words], status);
 export const exported = (db, ...words) =>
   JSON.parse(vmduel(["export", "--db", db, "--format", "json", ...words]));
+
+/** Runs a command that a report shows, as a reader would paste it into a shell. */
+export const paste = (command, db) =>
+  execute("sh", ["-ec", `vmduel() { "$0" "$@" --db ${db}; }\n${command}`, PROGRAM], 0);
 
 export function report(db, ...words) {
   const path = join(folder, `${db}${words.join("")}.html`);

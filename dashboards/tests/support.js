@@ -1,6 +1,7 @@
 // Opens reports while watching for errors, and reads and works them as a reader would.
 
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { mkdirSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { after } from "node:test";
@@ -8,6 +9,8 @@ import { setTimeout } from "node:timers/promises";
 import { csvParse } from "d3";
 import { launch, settled, show } from "../tools/browser.js";
 import { folder } from "./runs.js";
+
+const PATIENCE = 60_000;
 
 const downloads = join(folder, "downloads");
 mkdirSync(downloads);
@@ -20,7 +23,7 @@ after(() => Promise.all([...browsers.values()].map(async (browser) => (await bro
 export async function open(context, path, address = "", { width = 1280, dark = false } = {}) {
   if (!browsers.has(dark)) browsers.set(dark, launch({ dark, downloads }));
   const page = await (await browsers.get(dark)).newPage();
-  page.setDefaultTimeout(120_000);
+  page.setDefaultTimeout(PATIENCE);
   const faults = [];
   page.on("console", (message) => faults.push(message.text()));
   page.on("pageerror", (error) => faults.push(error.stack));
@@ -44,6 +47,12 @@ export async function resize(page, width) {
   await page.evaluate(() => new Promise((done) => requestAnimationFrame(done)));
 }
 
+/** Goes to another address in the same report. */
+export async function visit(page, choices) {
+  await page.evaluate((hash) => (location.hash = hash), `${new URLSearchParams(choices)}`);
+  await settled(page);
+}
+
 export async function back(page) {
   await page.evaluate(async () => {
     history.back();
@@ -63,6 +72,19 @@ export const labelled = (name) => `[aria-label=${JSON.stringify(name)}]`;
 
 /** A selector for the figure with this name. */
 export const figure = (name) => `[data-name="${name}"]`;
+
+/** The text of the section with this heading. */
+export const sectionText = async (page, title) =>
+  (await find(page, "section > h2", title)).evaluate((node) => node.parentNode.innerText);
+
+/** What a figure says beneath its chart. */
+export const notes = async (page, name) => (await texts(page, `${figure(name)} > .remark`)).join();
+
+/** The titles of a figure's panels. */
+export const panels = (page, name) =>
+  page.$$eval(`${figure(name)} .chart svg[role=group]`, (nodes) =>
+    nodes.map((node) => node.getAttribute("aria-label")),
+  );
 
 async function find(page, selector, wanted) {
   const found = await page.evaluateHandle(
@@ -118,15 +140,14 @@ export function assertShows(shown, value) {
 
 /** Saves a figure as "SVG" or "CSV", and gives the file's name and text. */
 export async function download(page, name, format) {
+  for (const stale of readdirSync(downloads)) rmSync(join(downloads, stale));
   await click(page, format, `${figure(name)} button`);
-  for (let tries = 0; tries < 2400; tries++, await setTimeout(50)) {
+  for (let waited = 0; waited < PATIENCE; waited += 20, await setTimeout(20)) {
     const [file, ...others] = readdirSync(downloads);
     if (!file?.endsWith(format.toLowerCase()) || others.length > 0) continue;
     const path = join(downloads, file);
     if (statSync(path).size === 0) continue; // Firefox reserves the name first
-    const content = readFileSync(path, "utf8");
-    rmSync(path);
-    return { file, content };
+    return { file, content: readFileSync(path, "utf8") };
   }
   assert.fail(`${name} was not saved as ${format}`);
 }
@@ -136,20 +157,34 @@ export async function saved(page, name, format) {
   return format === "CSV" ? csvParse(content) : content;
 }
 
+/** Prints the view on A4, and gives the text of each sheet. */
+export async function printed(page) {
+  const margin = { top: 40, bottom: 40, left: 40, right: 40 };
+  const input = await page.pdf({ format: "a4", margin });
+  const sheets = execFileSync("pdftotext", ["-raw", "-", "-"], { input, encoding: "utf8" });
+  return sheets.split("\f").map((sheet) => sheet.normalize("NFKC").replace(/\s+/g, " "));
+}
+
 const BROKEN = /\bNaN|\bundefined\b|\bnull\b|Infinity|\[object|\b0\.00 ns/;
 const MISCOUNTED = /(?<![\d.,])1 (execution|instruction|step|program|workload|trial|row|cell)s/;
 
-/** Visits every view, and gives the text of each by its name. None may be broken or too wide. */
+/** Asserts that the view has no broken figure or plural, and fits its window. */
+export async function assertSound(page) {
+  const name = await page.title();
+  assert.doesNotMatch(await text(page, "main"), BROKEN, name);
+  for (const phrase of await texts(page, "main :is(p, li, span, text, title)"))
+    assert.doesNotMatch(phrase, MISCOUNTED, name);
+  const excess = await page.evaluate(() => document.documentElement.scrollWidth - innerWidth);
+  assert.ok(excess <= 0, `${name} is ${excess} pixels too wide`);
+}
+
+/** Visits every view, which must be sound, and gives the text of each by its name. */
 export async function tour(page) {
   const views = {};
   for (const name of await texts(page, "#masthead nav a")) {
     await click(page, name);
     views[name] = await text(page, "main");
-    assert.doesNotMatch(views[name], BROKEN, name);
-    for (const phrase of await texts(page, "main :is(p, li, span, text, title)"))
-      assert.doesNotMatch(phrase, MISCOUNTED, name);
-    const excess = await page.evaluate(() => document.documentElement.scrollWidth - innerWidth);
-    assert.ok(excess <= 0, `${name} is ${excess} pixels too wide`);
+    await assertSound(page);
   }
   return views;
 }

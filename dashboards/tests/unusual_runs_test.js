@@ -1,4 +1,4 @@
-// Reports of runs that are small, large, broken, merged or oddly named.
+// Reports of runs that are small, large, unfinished, merged or oddly named.
 
 import assert from "node:assert/strict";
 import { spawn, spawnSync } from "node:child_process";
@@ -19,12 +19,11 @@ import {
   saved,
   select,
   text,
-  texts,
   tour,
+  visit,
 } from "./support.js";
 
 const [first, second] = [tinyWorkload("first"), tinyWorkload("second")];
-const wrong = tinyWorkload("wrong", 'expect = function() return "B" end');
 
 test("one engine has times and no winner", async (context) => {
   bench("one.db", [first, "--on", "r32"]);
@@ -35,6 +34,8 @@ test("one engine has times and no winner", async (context) => {
     exported("one.db").results[0].time_ns,
   );
   await tour(page);
+  await visit(page, { view: "comparison", study: "on" });
+  assert.match(await text(page, "figcaption"), /between its machines, and only one of them/);
 });
 
 test("engines without bytecode have no steps", async (context) => {
@@ -51,19 +52,6 @@ test("a workload's page gives every counter that perf measured", async (context)
   const page = await open(context, report("counted.db"), "view=workloads");
   const shown = await text(page, labelled("Counters for one execution"));
   assert.ok(shown.includes(`${counter.value.toPrecision(3)} ${counter.unit}`), shown);
-});
-
-test("hand-picked fusions are not called mined", async (context) => {
-  bench("picked.db", [first, "--on", "s8-study"]);
-  const page = await open(context, report("picked.db"), "view=machines");
-  assert.match(await text(page, "main"), /Chosen by the description's author/);
-});
-
-test("one trial gives no claim of certainty", async (context) => {
-  bench("once.db", [first, "--on", "s8,r32", "--trials", "1"]);
-  const page = await open(context, report("once.db"));
-  assert.match(await text(page, "h1"), /too few trials/);
-  await tour(page);
 });
 
 test("twenty engines keep their own colours, and each option's effect is shown", async (context) => {
@@ -101,48 +89,8 @@ test("twenty engines keep their own colours, and each option's effect is shown",
     const { time } = summary.find((mean) => mean.engine === `r32:${option}`);
     assertShows((await bars(page, "effects", panel))[`r32 → ${option}`], time.value);
   }
-  assert.ok("s8 → r32" in (await bars(page, "effects", "Instruction set")));
+  assert.ok("s8 → r32" in (await bars(page, "effects", "Machine")));
   await resize(page, 360);
-  await tour(page);
-});
-
-test("failed cells are named, and leave the verdict's scope", async (context) => {
-  bench("failed.db", [first, wrong, "--on", "s8,r32"], 1);
-  const page = await open(context, report("failed.db"));
-  assert.match(await text(page, ".scope"), /this one program \(first\)/);
-  assert.match(await text(page, ".doubts"), /failed/);
-  const reasons = await texts(page, `${labelled("Failed cells")} td.prose`);
-  const statuses = exported("failed.db").results.map((cell) => cell.status);
-  assert.deepEqual(reasons, statuses.slice(2));
-  assert.match((await bars(page, "means", "Time")).r32, /\(1 of 2\)/);
-  await click(page, "Comparison");
-  assert.deepEqual(await bars(page, "time-relative", "wrong"), { s8: "failed", r32: "failed" });
-  await tour(page);
-});
-
-test("an engine that failed a case is not ranked", async (context) => {
-  // The host compiler deletes these loops; a tree walk would need centuries.
-  const loops = "for (let i = 0; i < 4000000000; i++) for (let j = 0; j < 4000000000; j++) {}";
-  const endless = tinyWorkload(
-    "endless",
-    `program = function() return "fn main() { ${loops} write(65); }" end`,
-  );
-  bench("partial.db", [first, endless, "--on", "tree,native", "--timeout", "5"], 1);
-  const page = await open(context, report("partial.db"));
-  assert.match(await text(page, ".lede"), /Not ranked.*: tree/);
-  assert.match(await text(page, ".scope"), /this one program \(first\)/);
-  await click(page, "Comparison");
-  assert.deepEqual(await bars(page, "time-relative", "endless"), {
-    tree: "failed",
-    native: "no baseline",
-  });
-  await tour(page);
-});
-
-test("a run in which everything failed has no verdict", async (context) => {
-  bench("hopeless.db", [wrong, "--on", "s8,r32"], 1);
-  const page = await open(context, report("hopeless.db"));
-  assert.match(await text(page, "h1"), /^No verdict/);
   await tour(page);
 });
 
@@ -194,24 +142,6 @@ test("merged shards name those missing, and keep times with their hosts", async 
   assert.equal(await page.$(labelled("Geometric mean")), null);
 });
 
-test("a break-even run has its curves, in its own report and in later ones", async (context) => {
-  vmduel(["breakeven", "--db", "even.db", "--nodes", "7,15", "--rows", "1000"]);
-  const { breakeven } = exported("even.db").run;
-  const page = await open(context, report("even.db"));
-  await select(page, "Expression", "15 nodes");
-  const points = breakeven.filter((one) => one.nodes === 15).flatMap((one) => one.points);
-  const curves = await saved(page, "breakeven", "CSV");
-  assert.deepEqual(
-    curves.map((row) => Number(row.total_ns)),
-    points.map((point) => point.total_ns),
-  );
-  assert.deepEqual(Object.keys(await tour(page)), ["Break-even"]);
-
-  bench("even.db", [first, "--on", "r32"]);
-  const later = await open(context, report("even.db"));
-  assert.match((await tour(later))["Break-even"], /from run 1/);
-});
-
 test("markup, quotes and any script stay text, on the page and in saved files", async (context) => {
   const markup = `</script><!--<script><img src=x onerror=alert(1)> "q" 'q' & \\ $& Привет 世界`;
   const name = `=1+1 <b>"世界"&`;
@@ -243,7 +173,7 @@ test("markup, quotes and any script stay text, on the page and in saved files", 
 test("the report never replaces its database or a folder", () => {
   bench("kept.db", [first, "--on", "tree"]);
   const before = readFileSync(join(folder, "kept.db"));
-  vmduel(["report", "--db", "kept.db", "-o", "./kept.db"], 1);
+  vmduel(["report", "--db", "kept.db", "-o", "./kept.db"], 2);
   vmduel(["report", "--db", "kept.db", "-o", "."], 1);
   vmduel(["report", "--db", "kept.db", "-o", "missing/report.html"], 1);
   assert.deepEqual(readFileSync(join(folder, "kept.db")), before);

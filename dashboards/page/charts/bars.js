@@ -15,16 +15,20 @@ import { shorten, widest } from "./text.js";
  * @property {number | null} [low] of its interval
  * @property {number | null} [high]
  * @property {import("../data/types.js").Range | null} [across] a second, looser interval
- * @property {number} [marker] another value to set beside it
+ * @property {boolean} [hollow] it is not to be set against the others
+ * @property {{baseline: string, engine: string}} [pair] what it compares, if its figure has several
+ * @property {{value: number, title: string}} [marker] another value to set beside it
  * @property {{value: number, colour: string, title: string}[]} [parts] drawn in its place
  *
  * @typedef {object} BarStyle
  * @property {number} [reference] where to rule a line
  * @property {boolean} [diverging] bars grow either way from that line
  * @property {number} [rowHeight]
+ * @property {(value: number) => string} [axis] how to write its ticks; without it there is none
  */
 
 const GAP = 8;
+const AXIS_HEIGHT = 20;
 
 // An interval from few observations can be vast. Past this multiple of the longest bar it is cut
 // and ends in an arrow, so that it does not flatten the bars.
@@ -73,7 +77,7 @@ export function domainOf(bars, { reference = 0, diverging }) {
     max(bars.flatMap(values), (value) => Math.abs((value ?? origin) - origin)) ?? 0;
   const solid =
     Math.max(
-      farthest((bar) => [bar.value, bar.marker, reference]),
+      farthest((bar) => [bar.value, bar.marker?.value, reference]),
       diverging ? 0.1 : 0,
     ) || 1;
   const loose = farthest((bar) => [bar.low, bar.high, bar.across?.high]);
@@ -111,21 +115,29 @@ function intervalMarks(ranges, [least, most], style) {
  * @param {number} width
  * @param {BarStyle & {columns: ReturnType<typeof columnsOf>, domain: number[]}} options
  */
-export function barChart(bars, width, { columns, domain, reference, diverging, rowHeight = 22 }) {
+export function barChart(bars, width, options) {
+  const { columns, domain, reference, diverging, axis, rowHeight = 22 } = options;
+  const marginBottom = axis ? AXIS_HEIGHT : 0;
   const rows = bars.map((bar, y) => ({ ...bar, y }));
-  const pieces = rows.flatMap(({ parts, value, colour, label, text, y }) =>
-    (parts ?? [{ value, colour, title: `${label}: ${text}` }]).map((part) => ({ ...part, y })),
+  const pieces = rows.flatMap(({ parts, value, colour, label, text, hollow, y }) =>
+    (parts ?? [{ value, colour, title: `${label}: ${text}` }]).map((part) => ({
+      ...part,
+      hollow,
+      y,
+    })),
   );
   const room = Math.min(columns.labels, Math.max(60, width - columns.texts - 110));
   const valuesWidth = columns.texts + 2 * GAP + 2;
   const inset = rowHeight / 7;
   const extent = diverging ? { x1: reference, x2: "value" } : { x: "value" };
+  const shape = { ...extent, y: "y", title: "title", insetTop: inset, insetBottom: inset };
   return plot({
     width,
-    height: bars.length * rowHeight,
+    height: bars.length * rowHeight + marginBottom,
     margin: 0,
+    marginBottom,
     marginLeft: room + valuesWidth,
-    marginRight: 4,
+    marginRight: axis ? 12 : 4,
     x: { type: "linear", domain, axis: null },
     y: {
       ...namedRows(
@@ -136,6 +148,15 @@ export function barChart(bars, width, { columns, domain, reference, diverging, r
     },
     color: { type: "identity" },
     marks: [
+      axis
+        ? Plot.axisX({
+            tickFormat: axis,
+            tickSpacing: 50,
+            tickSize: 3,
+            label: null,
+            color: "var(--muted)",
+          })
+        : null,
       Plot.text(rows, {
         y: "y",
         text: "text",
@@ -145,14 +166,20 @@ export function barChart(bars, width, { columns, domain, reference, diverging, r
         fontVariant: "tabular-nums",
         fill: "var(--muted)",
       }),
-      Plot.barX(pieces, {
-        ...extent,
-        y: "y",
-        fill: "colour",
-        title: "title",
-        insetTop: inset,
-        insetBottom: inset,
-      }),
+      Plot.barX(
+        pieces.filter(({ hollow }) => !hollow),
+        { ...shape, fill: "colour" },
+      ),
+      Plot.barX(
+        pieces.filter(({ hollow }) => hollow),
+        {
+          ...shape,
+          fill: "var(--paper)",
+          stroke: "colour",
+          strokeWidth: 1.5,
+          strokeDasharray: "3 2",
+        },
+      ),
       diverging ? null : Plot.ruleX([0], { stroke: "var(--faint)" }),
       reference
         ? Plot.ruleX([reference], {
@@ -167,8 +194,8 @@ export function barChart(bars, width, { columns, domain, reference, diverging, r
       ),
       intervalMarks(rows, domain, { markerEnd: "tick", strokeWidth: 1.3 }),
       Plot.dot(
-        rows.filter((row) => row.marker),
-        { y: "y", x: "marker", ...DIAMOND },
+        rows.flatMap(({ y, marker }) => (marker ? { y, ...marker } : [])),
+        { y: "y", x: "value", title: "title", ...DIAMOND },
       ),
     ],
   });

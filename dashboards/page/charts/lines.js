@@ -1,8 +1,8 @@
-// Lines that are named at their right ends, so colour is never the only key.
+// Lines that are named where they end, so colour is never the only key.
 
 import * as Plot from "@observablehq/plot";
-import { extent, scaleLinear, scaleLog } from "d3";
-import { plot } from "./layout.js";
+import { extent, groups, scaleLinear, scaleLog } from "d3";
+import { HALO, plot } from "./layout.js";
 import { shorten, widest } from "./text.js";
 
 /** @typedef {{label: string, colour: string, points: {x: number, y: number}[]}} Series */
@@ -46,14 +46,19 @@ export function lineChart(series, width, { x, y, height: wanted, logarithmic = f
     : scale.ticks(4);
 
   const room = Math.min(widest(lines.map(({ label }) => label)), width * 0.35);
-  const ends = lines
-    .map(({ label, colour, points }) => ({ label, colour, y: scale(points[points.length - 1].y) }))
-    .sort((a, b) => a.y - b.y);
-  const places = separate(
-    ends.map((end) => end.y),
-    range[0],
-  );
-  const names = ends.map((end, index) => ({ ...end, y: scale.invert(places[index]) }));
+  const ends = lines.map(({ label, colour, points }) => ({
+    label,
+    colour,
+    ...points[points.length - 1],
+  }));
+  const names = groups(ends, (end) => end.x).flatMap(([, together]) => {
+    together.sort((a, b) => b.y - a.y);
+    const places = separate(
+      together.map((end) => scale(end.y)),
+      range[0],
+    );
+    return together.map((end, index) => ({ ...end, y: scale.invert(places[index]) }));
+  });
   const type = logarithmic ? "log" : "linear";
   return plot({
     width,
@@ -64,7 +69,6 @@ export function lineChart(series, width, { x, y, height: wanted, logarithmic = f
     marginRight: room + 26,
     x: {
       type,
-
       domain: x.domain,
       axis: null,
       inset: 6,
@@ -91,16 +95,18 @@ export function lineChart(series, width, { x, y, height: wanted, logarithmic = f
       }),
       Plot.dot(names, {
         y: "y",
-        frameAnchor: "right",
-        dx: 12,
+        x: "x",
+        dx: 14,
         r: 4,
         symbol: "square",
         fill: "colour",
       }),
       Plot.text(names, {
         y: "y",
-        frameAnchor: "right",
-        dx: 21,
+        x: "x",
+        dx: 23,
+        fill: "currentColor",
+        ...HALO,
         textAnchor: "start",
         text: ({ label }) => shorten(label, room),
       }),

@@ -3,7 +3,8 @@
 import * as Plot from "@observablehq/plot";
 import { cluster, extent, pointRadial, range, stratify } from "d3";
 import { svg } from "../ui/dom.js";
-import { legend, plot, stack } from "./layout.js";
+import { HALO, legend, plot, stack } from "./layout.js";
+import { FONT_SIZE, shorten, widest } from "./text.js";
 
 /**
  * @typedef {object} GridPicture
@@ -23,10 +24,12 @@ import { legend, plot, stack } from "./layout.js";
  * @property {string} [weight_label]
  *
  * @typedef {GridPicture | TreePicture} Picture
- * @typedef {Pick<import("../ui/figure.js").Figure, "data" | "draw">} Drawing
+ * @typedef {Pick<import("../ui/figure.js").Figure, "data" | "draw" | "notes">} Drawing
  */
 
 const LARGEST = 640;
+const MOST_NAMES = 200;
+const WIDEST_NAME = 120;
 
 /** @type {Record<string, string>} */
 const MOVES = { N: "v-1", E: "h1", S: "v1", W: "h-1" };
@@ -76,6 +79,38 @@ function gridDrawing({ width, height, cells, path }) {
 }
 
 /**
+ * The names that have room beside their nodes, taken from the root outward.
+ * @param {{x: number, y: number, r: number, label?: string}[]} nodes with x and y from -1 to 1
+ * @param {number} radius of the picture, in pixels
+ */
+function fitNames(nodes, radius) {
+  const taken = nodes.map(({ x, y, r }) => ({
+    left: x * radius - r,
+    right: x * radius + r,
+    y: y * radius,
+    half: r,
+  }));
+  return nodes.slice(0, MOST_NAMES).flatMap(({ x, y, r, label }) => {
+    const text = shorten(label ?? "", WIDEST_NAME);
+    const width = widest([text]);
+    const box = [x * radius + r + 3, x * radius - r - 3 - width]
+      .map((left) => ({ left, right: left + width, y: y * radius, half: FONT_SIZE / 2 }))
+      .filter(({ left, right }) => left >= -radius && right <= radius)
+      .find((own) =>
+        taken.every(
+          (other) =>
+            own.right <= other.left ||
+            other.right <= own.left ||
+            Math.abs(own.y - other.y) >= own.half + other.half,
+        ),
+      );
+    if (!text || !box) return [];
+    taken.push(box);
+    return { x: box.left / radius, y, text };
+  });
+}
+
+/**
  * @param {TreePicture} picture
  * @returns {Drawing}
  */
@@ -101,7 +136,16 @@ function treeDrawing({ parents, labels, weights, weight_label: unit = "weight" }
       const [x2, y2] = position(node.parent ?? node);
       const { label, weight } = data[Number(node.id)];
       const title = [label, weights && `${weight} ${unit}`].filter(Boolean).join(": ");
-      return { x, y, x2, y2, weight: weight ?? 1, title, r: 1.5 + 4 * (1 - node.depth / levels) };
+      return {
+        x,
+        y,
+        x2,
+        y2,
+        weight: weight ?? 1,
+        label,
+        title,
+        r: 1.5 + 4 * (1 - node.depth / levels),
+      };
     });
   const [least = 0, most = 1] = extent(weights ?? []);
   const shades = [0.3, 1];
@@ -135,6 +179,14 @@ function treeDrawing({ parents, labels, weights, weight_label: unit = "weight" }
           fillOpacity: "weight",
           title: "title",
         }),
+        Plot.text(fitNames(nodes, size / 2 - 6), {
+          x: "x",
+          y: "y",
+          text: "text",
+          textAnchor: "start",
+          fill: "currentColor",
+          ...HALO,
+        }),
       ],
     });
     const key = [least, most].map((weight, end) => ({
@@ -144,7 +196,8 @@ function treeDrawing({ parents, labels, weights, weight_label: unit = "weight" }
     }));
     return weights ? stack(size, [legend(size, key), tree]) : tree;
   }
-  return { data, draw };
+  const notes = labels ? ["Nodes are named where there is room. The CSV file names them all."] : [];
+  return { data, draw, notes };
 }
 
 /** @param {Picture} picture */

@@ -1,8 +1,8 @@
 // Turns results into bars, and groups of bars into a figure of small multiples.
 
-import { times } from "../data/format.js";
-import { divided, METRICS, ratioOf, valueOf, whyMissing } from "../data/metrics.js";
-import { cases, meanOf, resultOf } from "../data/run.js";
+import { covered } from "../data/format.js";
+import { divided, METRICS, valueOf } from "../data/metrics.js";
+import { ratioOf, resultOf } from "../data/run.js";
 import { barChart, columnsOf, domainOf } from "./bars.js";
 import { grid, legend, stack } from "./layout.js";
 
@@ -12,48 +12,29 @@ import { grid, legend, stack } from "./layout.js";
 
 const LEAST_BAR_ROOM = 140;
 
+/** @type {import("./layout.js").Key} */
+const PARTIAL = { shape: "hollow", label: "leaves out a case, so it is not comparable" };
+
 /**
  * @param {{label: string, colour: string}} engine
- * @param {import("../data/types.js").Ratio | null} ratio
- * @param {string} missing what to say if there is none
+ * @param {import("../data/types.js").Ratio | string} ratio or why there is none
  * @returns {Bar}
  */
-export const ratioBar = ({ label, colour }, ratio, missing = "n/a") => ({
-  label,
-  colour,
-  value: ratio?.value ?? null,
-  low: ratio?.low,
-  high: ratio?.high,
-  text: ratio ? times(ratio.value) : missing,
-});
-
-/** @type {(metric: Metric, subject: Case, engine: Engine, baseline: Engine) => Bar} */
-export const relativeBar = (metric, subject, engine, baseline) =>
-  ratioBar(engine, ratioOf(metric, subject, engine, baseline), whyMissing(metric, subject, engine));
+export function ratioBar({ label, colour }, ratio) {
+  if (typeof ratio === "string") return { label, colour, value: null, text: ratio };
+  const { value, low, high, partial: hollow } = ratio;
+  return { label, colour, value, low, high, hollow, text: covered(ratio) };
+}
 
 /** @type {(metric: Metric, subject: Case, engine: Engine) => Bar} */
 export function absoluteBar(metric, subject, engine) {
   const value = valueOf(metric, subject, engine);
   const { label, colour } = engine;
-  if (value === null) return { label, colour, value, text: whyMissing(metric, subject, engine) };
+  if (value === null) return ratioBar(engine, ratioOf(metric.key, subject, engine, engine));
   const { time, steps } = resultOf(subject, engine) ?? {};
   const divisor = metric === METRICS.time ? 1 : metric === METRICS.time_per_step && steps;
   const interval = time && divisor ? divided(time, divisor) : {};
   return { ...interval, label, colour, value, text: metric.format(value) };
-}
-
-const workloadCount = new Set(cases.map((subject) => subject.workload)).size;
-
-/**
- * A mean that leaves workloads out says how many it has.
- * @type {(metric: Metric, engine: Engine, baseline: Engine) => Bar}
- */
-export function meanBar(metric, engine, baseline) {
-  const mean = meanOf(metric.key, engine, baseline);
-  const bar = ratioBar(engine, mean);
-  if (mean && mean.workloads < workloadCount)
-    bar.text += ` (${mean.workloads} of ${workloadCount})`;
-  return bar;
 }
 
 /** Ratios on one scale, with a line at 1. */
@@ -68,6 +49,7 @@ export const RELATIVE = { reference: 1, shared: true };
 export function barPanels(panels, { shared = false, keys = [], ...style }) {
   const all = panels.flatMap((panel) => panel.bars);
   const columns = columnsOf(all);
+  const shownKeys = all.some((bar) => bar.hollow) ? [...keys, PARTIAL] : keys;
   const common = shared ? domainOf(all, style) : null;
   const drawn = panels.map(({ bars, ...titles }) => ({
     ...titles,
@@ -77,17 +59,18 @@ export function barPanels(panels, { shared = false, keys = [], ...style }) {
   /** @param {number} width */
   function draw(width) {
     const charts = grid(width, columns.labels + columns.texts + LEAST_BAR_ROOM, drawn);
-    return keys.length > 0 ? stack(width, [legend(width, keys), charts]) : charts;
+    return shownKeys.length > 0 ? stack(width, [legend(width, shownKeys), charts]) : charts;
   }
   const data = panels.flatMap(({ title, bars }) =>
-    bars.map(({ label, value, text, low, high, across, marker }) => ({
+    bars.map(({ label, value, text, low, high, across, marker, pair }) => ({
       panel: title,
       bar: label,
+      ...pair,
       value,
       low,
       high,
       ...(across && { across_low: across.low, across_high: across.high }),
-      ...(marker && { published: marker }),
+      ...(marker && { published: marker.value }),
       shown: text,
     })),
   );

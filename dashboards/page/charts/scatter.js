@@ -6,7 +6,7 @@ import { times } from "../data/format.js";
 import { HALO, plot } from "./layout.js";
 import { widest } from "./text.js";
 
-/** @typedef {{label: string, colour: string, x: number, y: number, low: number, high: number}} Point */
+/** @typedef {{label: string, colour: string, x: number, y: number, low?: number | null, high?: number | null}} Point */
 /** @typedef {{x: number, y: number, width: number}} Box its left end, its middle and its width */
 
 const LINE = 14;
@@ -62,7 +62,7 @@ export function scatter(points, width, titles) {
     [MARGINS.marginLeft, width - MARGINS.marginRight],
   );
   const y = paddedScale(
-    points.flatMap((point) => [point.low, Math.min(point.high, 2 * point.y)]),
+    points.flatMap((point) => [point.low ?? point.y, Math.min(point.high ?? point.y, 2 * point.y)]),
     [height - MARGINS.marginBottom, MARGINS.marginTop],
   );
   const pixels = points.map((point) => ({ ...point, x: x(point.x), y: y(point.y) }));
@@ -86,14 +86,17 @@ export function scatter(points, width, titles) {
         labels.filter((label) => label.moved),
         { x1: "x", y1: "y", x2: "near", y2: "middle", stroke: "var(--faint)" },
       ),
-      Plot.ruleX(points, {
-        x: "x",
-        y1: "low",
-        y2: "high",
-        clip: true,
-        stroke: "colour",
-        strokeWidth: 1.5,
-      }),
+      Plot.ruleX(
+        points.filter((point) => point.low != null),
+        {
+          x: "x",
+          y1: "low",
+          y2: "high",
+          clip: true,
+          stroke: "colour",
+          strokeWidth: 1.5,
+        },
+      ),
       Plot.dot(points, {
         x: "x",
         y: "y",

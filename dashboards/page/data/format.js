@@ -34,6 +34,15 @@ export const span = (range, separator = "–") =>
     ? ""
     : [range.low, range.high].map(ratio).join(separator);
 
+/**
+ * A ratio, with its coverage if it is a mean that leaves something out; or why there is none.
+ * @param {import("./types.js").Ratio | string} outcome
+ */
+export function covered(outcome) {
+  if (typeof outcome === "string") return outcome;
+  return outcome.coverage ? `${times(outcome.value)} (${outcome.coverage})` : times(outcome.value);
+}
+
 /** @param {number} share of 1 */
 export function percent(share) {
   if (share > 0 && share < 0.001) return "<0.1%";
@@ -42,6 +51,7 @@ export function percent(share) {
 
 /** @param {number} nanoseconds */
 export function duration(nanoseconds) {
+  if (nanoseconds === 0) return "0 ns";
   const rounded = Number(nanoseconds.toPrecision(3));
   const power = [1e3, 1e6, 1e9].filter((limit) => rounded >= limit).length;
   return `${threeFigures(rounded / 1000 ** power)} ${["ns", "µs", "ms", "s"][power]}`;
@@ -56,8 +66,10 @@ export const orMissing = (value, format) => (value == null ? MISSING : format(va
 /**
  * @param {number} amount
  * @param {string} noun
+ * @param {(amount: number) => string} format
  */
-export const plural = (amount, noun) => `${whole(amount)} ${noun}${amount === 1 ? "" : "s"}`;
+export const plural = (amount, noun, format = whole) =>
+  `${format(amount)} ${noun}${amount === 1 ? "" : "s"}`;
 
 /**
  * "a, b and c", or "a, b and 7 more" past `most`.

@@ -1,5 +1,6 @@
 // Unpacks a program's source and its bytecode into rows that know their source line.
 
+import { rollup } from "d3";
 import { unpack } from "./run.js";
 
 /**
@@ -15,6 +16,7 @@ import { unpack } from "./run.js";
  * @property {number} address
  * @property {number} form its index among the listing's texts
  * @property {number} line 0 if it has none
+ * @property {number[]} shared other lines, whose work was combined into it
  * @property {number} executions
  *
  * @typedef {Record<Notation, string[]> & {rows: CodeRow[]}} Listing
@@ -43,17 +45,30 @@ export async function loadSource(hash) {
  * @returns {Promise<Listing>}
  */
 export async function loadListing(hash) {
-  const { functions, forms, lines, executions, units, ...texts } = await unpack(hash);
+  const { functions, forms, lines, executions, units, shared, ...texts } = await unpack(hash);
+  /** @type {[number, number][]} */
+  const pairs = shared ?? [];
+  const others = rollup(
+    pairs,
+    (all) => all.map(([, other]) => other),
+    ([instruction]) => instruction,
+  );
   /** @type {CodeRow[]} */
   const rows = [];
   let index = 0;
   let line = 0;
   for (const { name, entry, count } of functions) {
-    rows.push({ heading: name, address: entry, form: 0, line: 0, executions: 0 });
+    rows.push({ heading: name, address: entry, form: 0, line: 0, shared: [], executions: 0 });
     let address = entry;
     for (const end = index + count; index < end; index++) {
       line += lines[index];
-      rows.push({ address, form: forms[index], line, executions: executions[index] });
+      rows.push({
+        address,
+        form: forms[index],
+        line,
+        shared: others.get(index) ?? [],
+        executions: executions[index],
+      });
       address += units[forms[index]];
     }
   }

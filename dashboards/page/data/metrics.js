@@ -1,7 +1,7 @@
 // The metrics: what each is called, where a result keeps it, and how it is written.
 
 import { bytes, count, duration } from "./format.js";
-import { exported, resultOf, timeRatio } from "./run.js";
+import { exported, resultOf } from "./run.js";
 
 /** @import {Case, Engine} from "./run.js" */
 /** @import {MeanKey, Ratio, Result} from "./types.js" */
@@ -91,30 +91,3 @@ export const divided = ({ value, low, high }, divisor) => ({
   low: low == null ? null : low / divisor,
   high: high == null ? null : high / divisor,
 });
-
-/**
- * Times are compared round by round, so their ratio is not the quotient of two medians.
- * @type {(metric: Metric, subject: Case, engine: Engine, baseline: Engine) => Ratio | null}
- */
-export function ratioOf(metric, subject, engine, baseline) {
-  if (metric === METRICS.time) return timeRatio(subject, engine, baseline);
-  if (metric === METRICS.time_per_step) {
-    const time = timeRatio(subject, engine, baseline);
-    const steps = ratioOf(METRICS.steps, subject, engine, baseline);
-    return time && steps && divided(time, steps.value);
-  }
-  const value = valueOf(metric, subject, engine);
-  const base = valueOf(metric, subject, baseline);
-  return value !== null && base ? { value: value / base } : null;
-}
-
-/**
- * A word or two on why a cell has no figure.
- * @type {(metric: Metric, subject: Case, engine: Engine) => string}
- */
-export function whyMissing(metric, subject, engine) {
-  const status = resultOf(subject, engine)?.status ?? "incomplete";
-  if (status === "incomplete") return "not run";
-  if (status !== "ok") return "failed";
-  return valueOf(metric, subject, engine) === null ? "n/a" : "no baseline";
-}

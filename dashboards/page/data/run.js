@@ -1,8 +1,7 @@
-// The embedded run, indexed by engine and case. Its statistics come ready-made for every baseline.
+// The embedded run, indexed by engine and case. What may be averaged, compared or called faster
+// comes decided, for every baseline.
 
-import { groups } from "d3";
-
-/** @import {CaseName, Exported, MeanKey} from "./types.js" */
+/** @import {CaseName, Exported, MeanKey, Ratio} from "./types.js" */
 
 /** @type {Exported} */
 export const exported = JSON.parse(document.getElementById("data")?.textContent ?? "");
@@ -15,11 +14,10 @@ export const colourAt = (index) => `var(--engine-${index % COLOURS})`;
 
 export const engines = run.engines.map((engine, index) => ({
   ...engine,
+  index,
   key: engine.name,
   label: engine.name,
   colour: colourAt(index),
-  /** Its name without options, and without the number of a repeat. */
-  machine: engine.name.replace(/#\d+$/, "").split(":")[0],
   isa: engine.description === null ? undefined : exported.isas[engine.description],
 }));
 
@@ -32,15 +30,10 @@ export const cases = run.cases.map((entry) => {
 /** @typedef {(typeof engines)[number]} Engine */
 /** @typedef {(typeof cases)[number]} Case */
 
-/**
- * One engine for each distinct bytecode: dispatch, checks and the host compiler do not change it.
- * @param {Engine[]} some
- */
-export const distinctBytecode = (some) =>
-  groups(
-    some.filter((engine) => engine.isa),
-    ({ description, level }) => `${description} ${level}`,
-  ).map(([, [first]]) => first);
+export const hasIntervals = exported.results.some(({ time }) => time?.low != null);
+
+/** @param {string | null} name */
+export const engineNamed = (name) => engines.find((engine) => engine.name === name);
 
 /** @type {(subject: CaseName, engine: string) => string} */
 export const cellKey = (subject, engine) =>
@@ -57,21 +50,28 @@ const positionOf = (subject, engine) => positions.get(cellKey(subject, engine.na
 export const resultOf = (subject, engine) => exported.results[positionOf(subject, engine)];
 
 /**
- * @param {CaseName} subject
- * @param {Engine} engine
- * @param {Engine} baseline
- */
-export const timeRatio = (subject, engine, baseline) =>
-  exported.baselines[baseline.name].ratios[positionOf(subject, engine)] ?? null;
-
-/**
  * @param {MeanKey} key
  * @param {Engine} engine
  * @param {Engine} baseline
  */
 export const meanOf = (key, engine, baseline) =>
-  exported.baselines[baseline.name].summary.find((mean) => mean.engine === engine.name)?.[key] ??
-  null;
+  exported.baselines[baseline.name].summary[engine.index][key];
+
+/**
+ * The ratio on one case, or without a case the mean. Where there is none, it gives the reason.
+ * @type {(key: MeanKey, subject: CaseName | undefined, engine: Engine, baseline: Engine) => Ratio | string}
+ */
+export function ratioOf(key, subject, engine, baseline) {
+  const { cells, summary } = exported.baselines[baseline.name];
+  if (subject) return cells[positionOf(subject, engine)][key];
+  return summary[engine.index][key] ?? summary[engine.index].missing[key];
+}
+
+/** @param {Engine} baseline */
+export const verdictOf = (baseline) => exported.baselines[baseline.name].verdict;
+
+/** @type {(from: Engine, to: Engine) => import("./types.js").Route} */
+export const routeOf = (from, to) => exported.baselines[from.name].routes[to.index];
 
 /** @param {Case} subject */
 export const hostOf = (subject) => run.hosts.find((host) => host.id === subject.host);

@@ -23,8 +23,12 @@ const geometricMean = (values) => Math.exp(mean(values, (value) => Math.log(valu
  */
 export const counterpart = (engine) =>
   machines.find(
-    (name) => engine.dispatch === "switch" && engine.machine.replace(/-study$/, "") === name,
+    (name) =>
+      engine.dispatch === "switch" && engine.given.split(":")[0].replace(/-study$/, "") === name,
   );
+
+/** @param {MeanKey} metric */
+export const isPublished = (metric) => rows.some((row) => row.metric === metric);
 
 /**
  * The study's cases count alike, unless one has our case's name.

@@ -1,11 +1,13 @@
 // The parts of the exported document that the page reads. docs/export.md defines them.
 
 /**
- * @typedef {{value: number, low?: number | null, high?: number | null, verdict?: string | null}} Ratio
+ * @typedef {{value: number, low?: number | null, high?: number | null, verdict?: string | null} & Partial<Coverage>} Ratio
+ * @typedef {{coverage: string | null, partial: boolean, gaps: Gap[]}} Coverage
+ * @typedef {CaseName & {engine: string, reason: string}} Gap
  * @typedef {{low: number | null, high: number | null}} Range
- * @typedef {Ratio & {workloads: number, wins: number, losses: number, min: number, max: number, across: Range | null}} Mean
+ * @typedef {Ratio & {workloads: number, wins: number | null, losses: number | null, min: number, max: number, across: Range | null}} Mean
  * @typedef {"time" | "time_per_step" | "steps" | "code_bytes" | "branch_misses" | "ittage" | "btb"} MeanKey
- * @typedef {{engine: string} & Record<MeanKey, Mean | null>} Summary
+ * @typedef {{engine: string, missing: Record<MeanKey, string>} & Record<MeanKey, Mean | null>} Summary
  * @typedef {"work" | "movement" | "control"} Role
  * @typedef {{workload: string, case: string}} CaseName
  * @typedef {{trials: number, executions: number | null, quick: boolean, training: string[] | null}} Settings
@@ -14,6 +16,7 @@
 /**
  * @typedef {object} RunEngine
  * @property {string} name
+ * @property {string} given
  * @property {string} kind
  * @property {string | null} family
  * @property {string | null} dispatch
@@ -106,6 +109,7 @@
  * @property {number} opcode
  * @property {number} opcodes
  * @property {number} replaces
+ * @property {boolean} mined
  */
 
 /**
@@ -127,38 +131,42 @@
  * @property {number} nodes
  * @property {string} expression
  * @property {string} evaluator
+ * @property {string | null} engine
+ * @property {boolean} adapts
  * @property {number} prepare_ns
  * @property {number} rows_per_second
  * @property {number | null} steps_per_row
  * @property {string | null} against
  * @property {number | null} predicted_rows
  * @property {number | null} observed_rows
+ * @property {string | null} predicted_gap
+ * @property {string | null} observed_gap
  * @property {{rows: number, total_ns: number}[]} points
  */
 
 /**
- * @typedef {CaseName & Pick<Result, "engine" | "code_bytes" | "steps" | "time_ns"> & {change: Ratio | null}} PastCell
+ * @typedef {"machine" | "dispatch" | "fusion" | "checks" | "level" | "compiler"} Factor
+ * @typedef {{from: string, to: string, changes: Factor[], time: Ratio | null, command: string | null}} Leg
+ * @typedef {{changes: Factor[], legs: Leg[]}} Route
+ * @typedef {{headline: string, detail: string | null, scope: string | null, ranking: string[]}} Verdict
  *
- * @typedef {object} PastRun
- * @property {number} id
- * @property {string} started
- * @property {string | null} note
- * @property {string} command
- * @property {boolean} complete
- * @property {string | null} processor
- * @property {{what: string, before: string | null, after: string | null}[]} changes
- * @property {PastCell[]} cells
+ * @typedef {object} Comparisons
+ * @property {Record<MeanKey, Ratio | string>[]} cells
+ * @property {Summary[]} summary
+ * @property {Verdict} verdict
+ * @property {Route[]} routes
  */
 
 /**
  * @typedef {object} Exported
  * @property {Run} run
  * @property {Result[]} results
- * @property {Record<string, {ratios: (Ratio | null)[], summary: Summary[]}>} baselines
+ * @property {Record<string, Comparisons>} baselines
  * @property {Record<string, Isa>} isas
  * @property {Record<string, string>} blobs
- * @property {PastRun[]} history
- * @property {{run: number, started: string, processor: string, breakeven: Evaluation[]} | null} latest_breakeven
+ * @property {import("./history-types.js").PastRun[]} history
+ * @property {import("./history-types.js").Trend} trend
+ * @property {{run: number, started: string, processor: string, complete: boolean, breakeven: Evaluation[]} | null} latest_breakeven
  */
 
 export {};

@@ -1,6 +1,6 @@
 // The reader's choice of baseline and engines, which holds from view to view.
 
-import { engines, run } from "../data/run.js";
+import { engineNamed, engines, run } from "../data/run.js";
 import { choose, chosen } from "./address.js";
 import { group, menu } from "./controls.js";
 import { html } from "./dom.js";
@@ -9,12 +9,9 @@ import { engineName } from "./table.js";
 /** @import {Engine} from "../data/run.js" */
 /** @typedef {{baseline: Engine, shown: Engine[]}} Selection */
 
-/** @param {string | null} name */
-const named = (name) => engines.find((engine) => engine.name === name);
-
 /** @returns {Selection} */
 export function selection() {
-  const baseline = named(chosen("baseline")) ?? named(run.baseline) ?? engines[0];
+  const baseline = engineNamed(chosen("baseline")) ?? engineNamed(run.baseline) ?? engines[0];
   const hidden = chosen("hide")?.split(".").map(Number) ?? [];
   const shown = engines.filter((engine, index) => engine === baseline || !hidden.includes(index));
   return { baseline, shown };

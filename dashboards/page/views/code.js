@@ -2,16 +2,18 @@
 // line's instructions in every machine.
 
 import { greatest, max, maxIndex, rollup, sum } from "d3";
+import { distinctBytecodes } from "../data/bytecodes.js";
+import { absenceNotes } from "../data/coverage.js";
 import { count, plural } from "../data/format.js";
 import { loadListing, loadSource } from "../data/listing.js";
-import { distinctBytecode, resultOf } from "../data/run.js";
+import { resultOf } from "../data/run.js";
 import { chosen, chosenFrom, remember } from "../ui/address.js";
 import { segments, toolbar } from "../ui/controls.js";
 import { html, remark, section, whenPlaced } from "../ui/dom.js";
 import { scroller } from "../ui/scroller.js";
 import { engineName } from "../ui/table.js";
 
-/** @import {Listing, Notation, SourceLine} from "../data/listing.js" */
+/** @import {CodeRow, Listing, Notation, SourceLine} from "../data/listing.js" */
 /** @import {Case, Engine} from "../data/run.js" */
 /** @typedef {{line: number, pick: (line: number, from: Pane) => void}} Choice */
 /** @typedef {{element: HTMLElement, show: (scroll: boolean) => void}} Pane */
@@ -46,6 +48,24 @@ const columnsFor = (texts) => 17 + (max(texts, (text) => text.length) ?? 0);
 const frame = (title, status, list) =>
   html("div", { class: "pane" }, html("header", {}, html("h3", {}, title), status), list);
 
+/** @param {CodeRow} instruction the lines whose work it does */
+const linesOf = ({ line, shared }) => (line > 0 ? [...new Set([line, ...shared])] : []);
+
+/**
+ * A line without instructions may still have run: the compiler can fold or move its work.
+ * @param {CodeRow[]} lit
+ */
+function tally(lit) {
+  if (lit.length === 0) return "no instruction of its own";
+  const shared = lit.filter((one) => one.shared.length > 0).length;
+  const executions = plural(
+    sum(lit, (one) => one.executions),
+    "execution",
+    count,
+  );
+  return `${plural(lit.length, "instruction")}${shared > 0 ? ` (${shared} shared)` : ""}, ${executions}`;
+}
+
 /** @type {(lines: SourceLine[], heat: Map<number, number>, note: string, choice: Choice) => Pane} */
 function sourcePane(lines, heat, note, choice) {
   const most = max(heat.values()) || 1;
@@ -76,8 +96,7 @@ function sourcePane(lines, heat, note, choice) {
 function machinePane(engine, id, listing, notation, choice) {
   const { rows, [notation]: texts } = listing;
   const most = max(rows, ({ executions }) => executions) || 1;
-  const isLit = (/** @type {number} */ index) =>
-    choice.line > 0 && rows[index].line === choice.line;
+  const isLit = (/** @type {number} */ index) => linesOf(rows[index]).includes(choice.line);
   const list = scroller({
     id,
     label: `Bytecode of ${engine.name}`,
@@ -96,7 +115,7 @@ function machinePane(engine, id, listing, notation, choice) {
     element: frame(engineName(engine), status, list.element),
     show(scroll) {
       const lit = rows.filter((_, index) => isLit(index));
-      status.textContent = `${plural(lit.length, "instruction")}, ${count(sum(lit, (one) => one.executions))} executions`;
+      status.textContent = tally(lit);
       // Inlining copies a line, so go to the copy that ran most.
       list.reveal(
         scroll && lit.length > 0 ? rows.indexOf(lit[maxIndex(lit, (one) => one.executions)]) : -1,
@@ -106,17 +125,28 @@ function machinePane(engine, id, listing, notation, choice) {
   return pane;
 }
 
-/** @type {(subject: Case, shown: Engine[]) => Promise<Node | null>} */
-export async function codeSection(subject, shown) {
+/** @param {Engine} engine the one whose executions shade the source */
+const guide = (engine) =>
+  `Rows are shaded by executions, counted in the second column. The line lit at first is the hottest on ${engine.name}. Choose a line or an instruction, by a click or the arrow keys, to light up that line in every machine. A shared instruction does the work of several lines, and counts for each. `;
+
+/** @type {(subject: Case, current: import("../ui/selection.js").Selection) => Promise<Node | null>} */
+export async function codeSection(subject, { baseline, shown }) {
   if (!subject.source) return null;
-  const listed = shown.filter((engine) => resultOf(subject, engine)?.listing);
-  const loading = distinctBytecode(listed).flatMap((engine) => {
-    const hash = resultOf(subject, engine)?.listing;
-    return hash ? loadListing(hash).then((listing) => ({ engine, listing })) : [];
-  });
+  const { machines: listed, absent } = distinctBytecodes(
+    [...new Set([baseline, ...shown])],
+    subject,
+  );
+  const loading = shown
+    .filter((engine) => listed.includes(engine))
+    .flatMap((engine) => {
+      const hash = resultOf(subject, engine)?.listing;
+      return hash ? loadListing(hash).then((listing) => ({ engine, listing })) : [];
+    });
   const [lines, machines] = await Promise.all([loadSource(subject.source), Promise.all(loading)]);
-  const first = machines.at(0);
-  const placed = first?.listing.rows.filter(({ line }) => line > 0) ?? [];
+  const first = machines.find(({ engine }) => engine === baseline) ?? machines.at(0);
+  const placed = (first?.listing.rows ?? []).flatMap((one) =>
+    linesOf(one).map((line) => ({ line, executions: one.executions })),
+  );
   const heat = rollup(
     placed,
     (rows) => sum(rows, (one) => one.executions),
@@ -145,10 +175,7 @@ export async function codeSection(subject, shown) {
   for (const pane of [source, ...panes]) whenPlaced(pane.element, () => pane.show(true));
   return section(
     first ? "Source and bytecode" : "Source",
-    first &&
-      remark(
-        "Rows are shaded by executions, counted in the second column. Choose a line or an instruction, by a click or the arrow keys, to light up that line in every machine. Engines that run the same bytecode are shown once.",
-      ),
+    remark(first && guide(first.engine), absenceNotes(absent)),
     first && toolbar(segments("Show", "notation", NOTATIONS, notation)),
     html(
       "div",

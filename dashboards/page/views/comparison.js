@@ -1,18 +1,21 @@
 // Each metric by workload, size against speed, and the samples.
 
-import { absoluteBar, barPanels, meanBar, RELATIVE, relativeBar } from "../charts/ratios.js";
+import { absoluteBar, barPanels, ratioBar, RELATIVE } from "../charts/ratios.js";
 import { scatter } from "../charts/scatter.js";
-import { isRecorded, METRICS, ratioOf } from "../data/metrics.js";
-import { cases, hostOf, meanOf, run } from "../data/run.js";
-import { counterpart, STUDY, studyMean, studyRatio } from "../data/study.js";
+import { absenceNotes, gapNotes, MEANS, WHISKERS } from "../data/coverage.js";
+import { times } from "../data/format.js";
+import { isRecorded, METRICS } from "../data/metrics.js";
+import { cases, hostOf, ratioOf, run } from "../data/run.js";
+import { counterpart, isPublished, STUDY, studyMean, studyRatio } from "../data/study.js";
 import { chosen, chosenFrom } from "../ui/address.js";
 import { menu, segments, toggle, toolbar } from "../ui/controls.js";
-import { html, section } from "../ui/dom.js";
+import { html, remark, section } from "../ui/dom.js";
 import { figure } from "../ui/figure.js";
 import { baselineMenu, engineChips, selection } from "../ui/selection.js";
 import { samplesFigure } from "./samples.js";
 
 /** @import {Metric} from "../data/metrics.js" */
+/** @import {Bar} from "../charts/bars.js" */
 /** @import {Selection} from "../ui/selection.js" */
 
 const SCALES = [
@@ -21,44 +24,64 @@ const SCALES = [
 ];
 
 /** @param {Metric} metric */
-const whiskers = (metric) => (metric.key.startsWith("time") ? " Whiskers are 95% intervals." : "");
+const whiskers = (metric) => (metric.key.startsWith("time") ? WHISKERS : "");
 
-/** @type {(metric: Metric, current: Selection, isDrawn: boolean) => string} */
-function studyCaption(metric, { baseline }, isDrawn) {
-  if (isDrawn)
-    return ` Diamonds are the ratios published in ${STUDY}; its programs and its processor differ from these.`;
-  if (!counterpart(baseline)) return ` ${STUDY} has no machine like the baseline.`;
+/** @type {(metric: Metric, current: Selection) => string} */
+function whyNoStudy(metric, { baseline, shown }) {
   if (metric === METRICS.ittage || metric === METRICS.btb)
-    return ` ${STUDY} measured its mispredictions, so they are not laid over a model.`;
-  return ` ${STUDY} published no such ratios.`;
+    return "measured its mispredictions, so they are not laid over a model.";
+  if (!isPublished(metric.key)) return "published no such ratios.";
+  if (!counterpart(baseline)) return "has no machine like the baseline.";
+  if (new Set(shown.flatMap((engine) => counterpart(engine) ?? [])).size < 2)
+    return "gives ratios between its machines, and only one of them is shown here.";
+  return "has none of these workloads.";
+}
+
+/** @type {(bar: Bar, published: number | undefined) => Bar} */
+function withPublished(bar, published) {
+  if (!published) return bar;
+  const marker = { value: published, title: `${bar.label} in ${STUDY}: ${times(published)}` };
+  return { ...bar, marker, text: `${bar.text} ◇ ${times(published)}` };
 }
 
 /** @type {(metric: Metric, current: Selection) => Node} */
 function relativeFigure(metric, current) {
+  const { key } = metric;
   const { baseline, shown } = current;
   const withStudy = chosen("study") !== null;
   const panels = cases.map((subject) => ({
     title: subject.label,
-    bars: shown.map((engine) => ({
-      ...relativeBar(metric, subject, engine, baseline),
-      marker: withStudy ? studyRatio(metric.key, subject, engine, baseline) : undefined,
-    })),
+    bars: shown.map((engine) =>
+      withPublished(
+        ratioBar(engine, ratioOf(key, subject, engine, baseline)),
+        withStudy ? studyRatio(key, subject, engine, baseline) : undefined,
+      ),
+    ),
   }));
-  const means = shown.map((engine) => {
-    const covered = cases.filter((subject) => ratioOf(metric, subject, engine, baseline));
-    const marker = withStudy ? studyMean(metric.key, covered, engine, baseline) : undefined;
-    return { ...meanBar(metric, engine, baseline), marker };
+  const means = shown.map((engine) => ratioOf(key, undefined, engine, baseline));
+  const meanBars = shown.map((engine, index) => {
+    const covered = cases.filter(
+      (subject) => typeof ratioOf(key, subject, engine, baseline) !== "string",
+    );
+    const published = withStudy ? studyMean(key, covered, engine, baseline) : undefined;
+    return withPublished(ratioBar(engine, means[index]), published);
   });
-  if (cases.length > 1) panels.unshift({ title: "Geometric mean", bars: means });
+  if (cases.length > 1) panels.unshift({ title: "Geometric mean", bars: meanBars });
   const isDrawn = panels.some(({ bars }) => bars.some((bar) => bar.marker));
-  const study = withStudy ? studyCaption(metric, current, isDrawn) : "";
+  const study = isDrawn
+    ? ` Diamonds are the ratios published in ${STUDY}; its programs and its processor differ from these.`
+    : ` ${STUDY} ${whyNoStudy(metric, current)}`;
   return figure({
-    name: `${metric.key}-relative`,
+    name: `${key}-relative`,
     title: `${metric.label}, relative to ${baseline.name}`,
-    caption: `Shorter is better; ${metric.about}.${whiskers(metric)}${study}`,
+    caption: `Shorter is better; ${metric.about}.${whiskers(metric)}${withStudy ? study : ""}`,
+    notes: gapNotes(means),
+    subjects: cases,
+    about: { baseline: baseline.name },
     ...barPanels(panels, {
       ...RELATIVE,
       keys: isDrawn ? [{ shape: "diamond", label: STUDY }] : [],
+      axis: isDrawn ? (value) => `${value}×` : undefined,
     }),
   });
 }
@@ -77,42 +100,60 @@ function absoluteFigure(metric, { shown }) {
     name: `${metric.key}-absolute`,
     title: metric.label,
     caption: `Shorter is better; ${metric.about}. Each workload has its own scale.${whiskers(metric)}`,
+    subjects: cases,
     ...barPanels(panels, {}),
   });
 }
 
-/** @param {Selection} current */
+/**
+ * A place in the plane is a comparison with every other point, so a partial mean has none.
+ * @param {Selection} current
+ */
 function sizeAgainstSpeed({ baseline, shown }) {
-  const points = shown.flatMap((engine) => {
-    const size = meanOf("code_bytes", engine, baseline);
-    const time = meanOf("time", engine, baseline);
-    if (!size || !time) return [];
-    const { label, colour } = engine;
-    return {
-      label,
-      colour,
-      x: size.value,
-      y: time.value,
-      low: time.low ?? time.value,
-      high: time.high ?? time.value,
-    };
+  /** @type {import("../charts/scatter.js").Point[]} */
+  const points = [];
+  /** @type {Parameters<typeof absenceNotes>[0]} */
+  const absent = [];
+  for (const engine of shown) {
+    const size = ratioOf("code_bytes", undefined, engine, baseline);
+    const time = ratioOf("time", undefined, engine, baseline);
+    if (typeof size === "string" || typeof time === "string") {
+      absent.push({ engine, reason: String(typeof time === "string" ? time : size) });
+    } else if (time.partial) {
+      absent.push({ engine, reason: `the means cover ${time.coverage}` });
+    } else {
+      const label = time.coverage ? `${engine.label} (${time.coverage})` : engine.label;
+      points.push({
+        label,
+        colour: engine.colour,
+        x: size.value,
+        y: time.value,
+        low: time.low,
+        high: time.high,
+      });
+    }
+  }
+  const means = shown.map((engine) => ratioOf("time", undefined, engine, baseline));
+  const notes = [...absenceNotes(absent), ...gapNotes(means)];
+  if (shown.filter((engine) => engine.isa).length < 2) return null;
+  if (points.length < 2)
+    return remark(["Size against speed needs two engines.", ...notes].join(" "));
+  return figure({
+    name: "size-against-speed",
+    title: "Size against speed",
+    caption: `${MEANS}, relative to ${baseline.name}. Lower left is better.${WHISKERS}`,
+    notes,
+    subjects: cases,
+    about: { baseline: baseline.name },
+    data: points.map(({ label, x, y, low, high }) => ({
+      engine: label,
+      code_size: x,
+      time: y,
+      low,
+      high,
+    })),
+    draw: (width) => scatter(points, width, { x: "Code size", y: "Time" }),
   });
-  return (
-    points.length > 1 &&
-    figure({
-      name: "size-against-speed",
-      title: "Size against speed",
-      caption: `Geometric means relative to ${baseline.name}, with the time's 95% interval. Lower left is better.`,
-      data: points.map(({ label, x, y, low, high }) => ({
-        engine: label,
-        code_size: x,
-        time: y,
-        low,
-        high,
-      })),
-      draw: (width) => scatter(points, width, { x: "Code size", y: "Time" }),
-    })
-  );
 }
 
 export function comparisonView() {

@@ -98,6 +98,9 @@ function trend(metric, shown) {
     name: "trend",
     title: `${metric.label} from run to run`,
     caption: `By the run's number. Only figures that can be compared with run ${run.id}'s are plotted.`,
+    notes: exported.trend.left_out[metric.key],
+    subjects: cases,
+    about: { metric: metric.key },
     data: panels.flatMap(({ subject, series }) =>
       series.flatMap(({ name, points }) =>
         points.map(({ x, y }) => ({
@@ -156,11 +159,7 @@ export async function historyView() {
     title,
     toolbar(segments("Metric", "tracked", TRACKED, metric), engineChips(current)),
     await comparisonSection(metric, current.shown),
-    section(
-      "The trend",
-      trend(metric, current.shown),
-      exported.trend.left_out[metric.key].map((sentence) => remark(sentence)),
-    ),
+    section("The trend", trend(metric, current.shown)),
     section("Runs and their notes", runTable()),
   ];
 }

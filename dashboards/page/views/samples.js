@@ -4,8 +4,9 @@ import * as Plot from "@observablehq/plot";
 import { DIAMOND, namedRows } from "../charts/bars.js";
 import { legend, plot, stack } from "../charts/layout.js";
 import { widest } from "../charts/text.js";
+import { absenceNotes } from "../data/coverage.js";
 import { duration, tickDuration } from "../data/format.js";
-import { resultOf } from "../data/run.js";
+import { ratioOf, resultOf } from "../data/run.js";
 import { figure } from "../ui/figure.js";
 
 /** @import {Case, Engine} from "../data/run.js" */
@@ -25,7 +26,12 @@ const KEYS = [
  * @param {Engine[]} shown
  */
 export function samplesFigure(subject, shown) {
-  const rows = shown.map((engine, y) => ({ y, ...engine, result: resultOf(subject, engine) }));
+  const absent = shown.flatMap((engine) => {
+    const reason = ratioOf("time", subject, engine, engine);
+    return typeof reason === "string" ? { engine, reason } : [];
+  });
+  const timed = shown.filter((engine) => absent.every((other) => other.engine !== engine));
+  const rows = timed.map((engine, y) => ({ y, ...engine, result: resultOf(subject, engine) }));
   const trials = rows.flatMap(({ result, ...row }) =>
     (result?.samples ?? []).map((trial) => ({ ...row, ...trial })),
   );
@@ -35,7 +41,7 @@ export function samplesFigure(subject, shown) {
 
   /** @param {number} width */
   function draw(width) {
-    const labels = shown.map(({ label }) => label);
+    const labels = timed.map(({ label }) => label);
     const room = Math.min(widest(labels), width * 0.4);
     const chart = plot({
       width,
@@ -83,8 +89,10 @@ export function samplesFigure(subject, shown) {
   }
   return figure({
     name: "samples",
-    title: `The samples behind ${subject.label}`,
-    caption: "Each trial is a fresh process, and trials rotate through the VM's code layouts.",
+    title: "Every timed execution",
+    subjects: [subject],
+    notes: absenceNotes(absent),
+    caption: "Each trial is a fresh process, on one of the VM's code layouts.",
     data: executions.map(({ name, round, layout, time_ns }) => ({
       engine: name,
       round,

@@ -43,6 +43,13 @@ function compilers() {
   );
 }
 
+function fullNames() {
+  const renamed = engines.filter(({ name, given }) => name !== given);
+  return (
+    renamed.length > 0 && renamed.map(({ name, given }) => html("div", {}, `${name} is ${given}`))
+  );
+}
+
 /** @param {import("../data/types.js").Settings} settings */
 function sampling({ trials, executions, quick }) {
   const each = executions ? ` of ${plural(executions, "execution")}` : "";
@@ -76,6 +83,7 @@ export function setUp() {
     facts([
       ["Run", `${run.id}, started ${date(run.started)}, by vmduel ${run.version}`],
       ...machines,
+      ["Engines", fullNames()],
       ["Built by", engines.some((engine) => engine.compiler) && compilers()],
       ["Sampling", settings && sampling(settings)],
       [

@@ -1,10 +1,19 @@
 // The first screen: the verdict, the four means and the reasons for doubt.
 
-import { barPanels, meanBar } from "../charts/ratios.js";
-import { MISSING, plural, span, times } from "../data/format.js";
-import { HEADLINE, isRecorded, METRICS, ratioOf, valueOf, whyMissing } from "../data/metrics.js";
-import { cases, engines, exported, meanOf, run } from "../data/run.js";
-import { verdict } from "../data/verdict.js";
+import { barPanels, ratioBar } from "../charts/ratios.js";
+import { gapNotes, WORKLOADS } from "../data/coverage.js";
+import { covered, MISSING, plural, span, times } from "../data/format.js";
+import { HEADLINE, isRecorded, METRICS, valueOf } from "../data/metrics.js";
+import {
+  cases,
+  engines,
+  exported,
+  hasIntervals,
+  meanOf,
+  ratioOf,
+  run,
+  verdictOf,
+} from "../data/run.js";
 import { addressWith } from "../ui/address.js";
 import { toolbar } from "../ui/controls.js";
 import { html, remark, section } from "../ui/dom.js";
@@ -15,58 +24,73 @@ import { doubts, setUp } from "./set-up.js";
 
 /** @import {Case, Engine} from "../data/run.js" */
 /** @import {Mean} from "../data/types.js" */
+/** @typedef {import("../ui/table.js").Column<Engine>} Column */
 
 // With more engines than this, the chart would push the doubts off the first screen.
 const FEW_ENGINES = 6;
 
 /** @param {Engine} baseline */
 function means(baseline) {
-  const panels = HEADLINE.filter(isRecorded).map((metric) => ({
+  const metrics = HEADLINE.filter(isRecorded);
+  const panels = metrics.map((metric) => ({
     title: metric.label,
     subtitle: metric.about,
     bars: engines.map((engine) => ({
-      ...meanBar(metric, engine, baseline),
+      ...ratioBar(engine, ratioOf(metric.key, undefined, engine, baseline)),
       across: meanOf(metric.key, engine, baseline)?.across,
     })),
   }));
+  const bars = panels.flatMap((panel) => panel.bars);
   /** @type {import("../charts/layout.js").Key[]} */
-  const keys = [
-    { shape: "whisker", label: "95% interval for these programs" },
-    { shape: "line", label: "95% interval across programs" },
-  ];
+  const keys = [];
+  if (hasIntervals) keys.push({ shape: "whisker", label: "95% interval for these programs" });
+  if (bars.some(({ across }) => across?.low != null))
+    keys.push({ shape: "line", label: "95% interval across programs" });
   return figure({
     name: "means",
     title: `Geometric means, relative to ${baseline.name}`,
-    caption: "Shorter is better. Every workload weighs the same.",
+    caption: `Over ${WORKLOADS}. Shorter is better, and every workload weighs the same.`,
+    notes: gapNotes(
+      metrics.flatMap(({ key }) =>
+        engines.map((engine) => ratioOf(key, undefined, engine, baseline)),
+      ),
+    ),
+    subjects: cases,
+    about: { baseline: baseline.name },
     ...barPanels(panels, { reference: 1, keys, rowHeight: engines.length > FEW_ENGINES ? 22 : 32 }),
   });
 }
 
 /** @param {Engine} baseline */
 function timeTable(baseline) {
-  /** @type {(title: string, text: (mean: Mean) => string, kind?: "number") => import("../ui/table.js").Column<Engine>} */
-  const column = (title, text, kind) => ({
-    title,
-    kind,
-    cell(engine) {
+  const rivals = engines.filter((engine) => engine !== baseline);
+  /** @type {(title: string, text: (mean: Mean) => string, kind?: "number") => Column[]} */
+  function column(title, text, kind) {
+    /** @param {Engine} engine */
+    function shown(engine) {
       const mean = meanOf("time", engine, baseline);
-      return (mean && text(mean)) || MISSING;
+      return mean && text(mean);
+    }
+    return rivals.some(shown) ? [{ title, kind, cell: (engine) => shown(engine) || MISSING }] : [];
+  }
+  /** @type {(count: number | null, mean: Mean) => string} */
+  const tally = (count, { workloads }) => (count === null ? "" : `${count} of ${workloads}`);
+  /** @type {Column[]} */
+  const columns = [
+    { title: "Engine", cell: engineName },
+    {
+      title: "Time",
+      kind: "number",
+      cell: (engine) => covered(ratioOf("time", undefined, engine, baseline)),
     },
-  });
-  return table(
-    "Mean times",
-    [
-      { title: "Engine", cell: engineName },
-      column("Time", (mean) => times(mean.value), "number"),
-      column("95% interval", span, "number"),
-      column("Verdict", (mean) => mean.verdict ?? ""),
-      column("Clear wins", (mean) => `${mean.wins} of ${mean.workloads}`, "number"),
-      column("Clear losses", (mean) => `${mean.losses} of ${mean.workloads}`, "number"),
-      column("Range", (mean) => span({ low: mean.min, high: mean.max }), "number"),
-      column("Across programs", (mean) => span(mean.across), "number"),
-    ],
-    engines.filter((engine) => engine !== baseline),
-  );
+    ...column("Verdict", (mean) => mean.verdict ?? ""),
+    ...column("95% interval", span, "number"),
+    ...column("Clear wins", (mean) => tally(mean.wins, mean), "number"),
+    ...column("Clear losses", (mean) => tally(mean.losses, mean), "number"),
+    ...column("Range", (mean) => span({ low: mean.min, high: mean.max }), "number"),
+    ...column("Across programs", (mean) => span(mean.across), "number"),
+  ];
+  return table("Mean times", columns, rivals);
 }
 
 /** @param {Case} subject */
@@ -82,10 +106,9 @@ function workloadTable(baseline) {
   /** @type {(subject: Case, engine: Engine) => import("../ui/dom.js").Content} */
   function cell(subject, engine) {
     const time = valueOf(METRICS.time, subject, engine);
-    if (time === null)
-      return html("span", { class: "failed" }, whyMissing(METRICS.time, subject, engine));
-    const relative = engine === baseline ? null : ratioOf(METRICS.time, subject, engine, baseline);
-    if (!relative) return METRICS.time.format(time);
+    const relative = ratioOf("time", subject, engine, baseline);
+    if (time === null) return html("span", { class: "failed" }, covered(relative));
+    if (engine === baseline || typeof relative === "string") return METRICS.time.format(time);
     return [times(relative.value), " ", html("small", {}, span(relative))];
   }
   /** @type {import("../ui/table.js").Column<Case>[]} */
@@ -115,12 +138,12 @@ export function summaryView() {
     return [html("h1", {}, "No verdict: the run has measured nothing."), doubts(), setUp()];
   const current = selection();
   const { baseline } = current;
-  const { headline, detail, scope } = verdict(baseline);
+  const { headline, detail, scope } = verdictOf(baseline);
   const why = html("a", { href: addressWith({ view: "why" }) }, "See where the time goes.");
   const isCompared = engines.length > 1;
   const isDoubtFirst = engines.length > FEW_ENGINES || run.doubts.length === 0;
   const warning = ` Mind the ${plural(run.doubts.length, "reason")} for doubt below.`;
-  const evidence = [means(baseline), doubts()];
+  const evidence = [isCompared && means(baseline), doubts()];
   return [
     html("h1", {}, headline),
     detail && html("p", { class: "lede" }, detail, " ", why),
@@ -134,7 +157,9 @@ export function summaryView() {
       html("h3", {}, "By workload"),
       isCompared &&
         remark(
-          "The baseline's median time, and each other engine's ratio to it with a 95% interval.",
+          `The baseline's median time, and each other engine's ratio to it${hasIntervals ? " with a 95% interval" : ""}.`,
+          meanOf("time", baseline, baseline)?.partial !== false &&
+            " Where the baseline has no time, the engine's own is given.",
         ),
       workloadTable(baseline),
     ),

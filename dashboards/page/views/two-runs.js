@@ -10,6 +10,7 @@ import { table } from "../ui/table.js";
 
 /** @import {Comparison, ComparedKey, IsaEdit, IsaLine, SetUpChange, Texts} from "../data/history-types.js" */
 /** @import {Engine} from "../data/run.js" */
+/** @import {Ratio} from "../data/types.js" */
 /** @import {Column} from "../ui/table.js" */
 /** @typedef {{key: ComparedKey, label: string}} Compared */
 
@@ -41,19 +42,20 @@ function changeFigure(comparison, { key, label }, shown) {
   const { before, after, cells, means } = comparison;
   if (!cells.some((cell) => cell[key].ratio)) return false;
   const drawn = enginesOf(comparison, shown);
-  /** @type {(name: string, ratio: Parameters<typeof ratioBar>[1], gap: string | null) => ReturnType<typeof ratioBar>[]} */
-  const bar = (name, ratio, gap) => {
+  /** @type {(name: string, ratio: Ratio | string | null) => ReturnType<typeof ratioBar>[]} */
+  const bar = (name, ratio) => {
     const engine = drawn.get(name);
-    return engine ? [ratioBar(engine, ratio, gap ?? "not compared")] : [];
+    return engine ? [ratioBar(engine, ratio ?? "not compared")] : [];
   };
-  const panels = groups(cells, (cell) => `${cell.workload}/${cell.case}`).map(([title, some]) => ({
+  const byCase = groups(cells, (cell) => `${cell.workload}/${cell.case}`);
+  const panels = byCase.map(([title, some]) => ({
     title,
-    bars: some.flatMap((cell) => bar(cell.engine, cell[key].ratio, cell[key].gap)),
+    bars: some.flatMap((cell) => bar(cell.engine, cell[key].ratio ?? cell[key].gap)),
   }));
   if (panels.length > 1)
     panels.unshift({
       title: "Geometric mean",
-      bars: means.flatMap((mean) => bar(mean.engine, mean[key], null)),
+      bars: means.flatMap((mean) => bar(mean.engine, mean[key])),
     });
   const noise =
     key === "time" && cells.some((cell) => cell.time.ratio?.low != null)
@@ -63,6 +65,8 @@ function changeFigure(comparison, { key, label }, shown) {
     name: "change",
     title: `${label} in run ${after}, relative to run ${before}`,
     caption: `Left of the line is better.${noise}`,
+    subjects: byCase.map(([name, [{ workload }]]) => ({ workload, label: name })),
+    about: { run: after, baseline_run: before, metric: key },
     ...barPanels(
       panels.filter(({ bars }) => bars.length > 0),
       { ...RELATIVE, diverging: true },

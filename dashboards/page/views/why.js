@@ -1,23 +1,17 @@
 // Where the time goes: steps and their cost, what the steps do, and which choice mattered.
 
-import { least } from "d3";
-import {
-  absoluteBar,
-  barPanels,
-  meanBar,
-  ratioBar,
-  RELATIVE,
-  relativeBar,
-} from "../charts/ratios.js";
-import { experiments } from "../data/factors.js";
-import { count, percent, times } from "../data/format.js";
-import { METRICS, ratioOf, whyMissing } from "../data/metrics.js";
-import { cases, distinctBytecode, meanOf, resultOf, timeRatio } from "../data/run.js";
+import { absoluteBar, barPanels, ratioBar, RELATIVE } from "../charts/ratios.js";
+import { absenceNotes, gapNotes, MEANS, subjectsOf, WHISKERS } from "../data/coverage.js";
+import { count, list, percent, plural, times } from "../data/format.js";
+import { FACTORS } from "../data/factors.js";
+import { METRICS } from "../data/metrics.js";
+import { cases, ratioOf, resultOf, routeOf, verdictOf } from "../data/run.js";
 import { chosen } from "../ui/address.js";
 import { menu, toolbar } from "../ui/controls.js";
 import { html } from "../ui/dom.js";
 import { figure } from "../ui/figure.js";
 import { baselineMenu, engineChips, selection } from "../ui/selection.js";
+import { distance, effects } from "./changes.js";
 import { instructionSections } from "./instructions.js";
 
 /** @import {Case, Engine} from "../data/run.js" */
@@ -33,69 +27,46 @@ const ROLES = [
   { key: "control", label: "control", colour: "var(--part-2)" },
 ];
 
-/** @param {Case | undefined} subject */
-const scopeOf = (subject) => (subject ? `On ${subject.label}` : "Geometric means");
-
 /** @type {(current: Selection, subject?: Case) => Node} */
 function stepsAndCost({ baseline, shown }, subject) {
-  const stepping = shown.filter((engine) => engine.isa || !baseline.isa);
   /** @type {(metric: import("../data/metrics.js").Metric, engine: Engine) => import("../charts/bars.js").Bar} */
   function bar(metric, engine) {
-    if (!subject) return meanBar(metric, engine, baseline);
-    const relative = relativeBar(metric, subject, engine, baseline);
-    if (relative.value === null) return relative;
+    const relative = ratioBar(engine, ratioOf(metric.key, subject, engine, baseline));
+    if (!subject || relative.value === null) return relative;
     return { ...relative, text: `${relative.text} (${absoluteBar(metric, subject, engine).text})` };
   }
   const panels = SPLIT.map((metric) => ({
     title: metric.label,
     subtitle: metric.about,
-    bars: stepping.map((engine) => bar(metric, engine)),
+    bars: shown.map((engine) => bar(metric, engine)),
   }));
   return figure({
     name: "steps-and-cost",
     title: "Steps × time per step = time",
-    caption: `${scopeOf(subject)}, relative to ${baseline.name}. An engine gains by dispatching less often, or by spending less on each dispatch.`,
+    caption: `${subject ? "Relative" : `${MEANS}, relative`} to ${baseline.name}. An engine gains by dispatching less often, or by spending less on each dispatch.${WHISKERS}`,
+    notes: gapNotes(shown.map((engine) => ratioOf("time", subject, engine, baseline))),
+    subjects: subjectsOf(subject),
+    about: { baseline: baseline.name },
     ...barPanels(panels, RELATIVE),
   });
-}
-
-/** @type {(current: Selection, subject?: Case) => Node | false} */
-function effects({ shown }, subject) {
-  const found = experiments(shown);
-  const panels = found.map(({ key, title, pairs }) => ({
-    title,
-    bars: pairs.map(({ from, to }) => {
-      const isOption = key !== "machine" && key !== "compiler";
-      const label = `${from.name} → ${isOption ? to[key] : to.name}`;
-      const ratio = subject ? timeRatio(subject, to, from) : meanOf("time", to, from);
-      return ratioBar({ label, colour: to.colour }, ratio);
-    }),
-  }));
-  return (
-    found.some(({ key }) => key !== "machine") &&
-    figure({
-      name: "effects",
-      title: "One change at a time",
-      caption: `${scopeOf(subject)}: the time after a change over the time before, for engines that differ in nothing else. Left of the line is faster; whiskers are 95% intervals.`,
-      ...barPanels(panels, { ...RELATIVE, diverging: true }),
-    })
-  );
 }
 
 /** @type {(subject: Case, engine: Engine) => import("../charts/bars.js").Bar} */
 function roleBar(subject, engine) {
   const { steps, steps_by_role: byRole } = resultOf(subject, engine) ?? {};
-  if (!steps || !byRole) return ratioBar(engine, null, whyMissing(METRICS.steps, subject, engine));
+  if (!steps || !byRole) return ratioBar(engine, ratioOf("steps", subject, engine, engine));
   const parts = ROLES.map(({ key, label, colour }) => ({
     colour,
     value: byRole[key],
-    title: `${label}: ${count(byRole[key])} steps, ${percent(byRole[key] / steps)}`,
+    title: `${label}: ${plural(byRole[key], "step", count)}, ${percent(byRole[key] / steps)}`,
   }));
   return { ...ratioBar(engine, { value: steps }), parts, text: count(steps) };
 }
 
-/** @type {(machines: Engine[], subjects: Case[]) => Node} */
-function roles(machines, subjects) {
+/** @type {(engines: Engine[], subjects: Case[]) => Node} */
+function roles(engines, subjects) {
+  const machines = engines.filter((engine) => engine.isa);
+  const others = engines.filter((engine) => !engine.isa);
   const panels = subjects.map((subject) => ({
     title: subject.label,
     bars: machines.map((engine) => roleBar(subject, engine)),
@@ -113,51 +84,75 @@ function roles(machines, subjects) {
     title: "What the steps are spent on",
     caption:
       "Data movement is shuffles, moves, spills and constants; control is jumps, calls and returns. Each workload has its own scale.",
+    notes: absenceNotes(others.map((engine) => ({ engine, reason: "no bytecode" }))),
+    subjects,
     draw: barPanels(panels, { keys: ROLES }).draw,
     data,
   });
 }
 
 /**
- * The fastest engine's time against the baseline's, as the product of its two causes.
- * @type {(current: Selection, subject?: Case) => Node | undefined}
+ * One engine's time against the baseline's, as the product of its two causes.
+ * @type {(engine: Engine, baseline: Engine, subject?: Case) => string}
  */
-function explanation({ baseline, shown }, subject) {
-  const splits = shown.flatMap((engine) => {
-    const [steps, cost, time] = SPLIT.map((metric) =>
-      subject ? ratioOf(metric, subject, engine, baseline) : meanOf(metric.key, engine, baseline),
-    );
-    return engine !== baseline && steps && cost && time ? { engine, steps, cost, time } : [];
-  });
-  const best = least(splits, ({ time }) => time.value);
-  return (
-    best &&
-    html(
-      "p",
-      { class: "lede" },
-      `Against ${baseline.name}, ${best.engine.name} takes ${times(best.steps.value)} the steps, at ${times(best.cost.value)} the time for each: ${times(best.time.value)} the time in all.`,
-    )
-  );
+function explanation(engine, baseline, subject) {
+  const [steps, cost, time] = SPLIT.map(({ key }) => ratioOf(key, subject, engine, baseline));
+  if (typeof time === "string")
+    return `${engine.name} has no time against ${baseline.name}: ${time}.`;
+  if (time.partial)
+    return `${engine.name} cannot be set against ${baseline.name} over the whole run, since their mean covers only ${time.coverage}.`;
+  const verdict = `(${time.verdict}${time.coverage ? `; covers ${time.coverage}` : ""})`;
+  const cause =
+    typeof steps === "string" || typeof cost === "string"
+      ? ""
+      : `${times(steps.value)} the steps, at ${times(cost.value)} the time for each: `;
+  return `Against ${baseline.name}, ${engine.name} takes ${cause}${times(time.value)} the time${cause && " in all"} ${verdict}.`;
+}
+
+/** @type {(engine: Engine, baseline: Engine) => string} */
+function difference(engine, baseline) {
+  const changes = routeOf(baseline, engine).changes.map((factor) => FACTORS[factor]);
+  if (changes.length === 0) return "They are the same engine, so any difference is chance.";
+  return `They differ ${changes.length === 1 ? "only " : ""}in the ${list(changes)}.`;
+}
+
+/**
+ * The engine that the reader chose, or else the fastest that is ranked.
+ * @type {(rivals: Engine[], baseline: Engine) => Engine | undefined}
+ */
+function rivalOf(rivals, baseline) {
+  const names = [chosen("rival"), ...verdictOf(baseline).ranking];
+  return names.flatMap((name) => rivals.filter((engine) => engine.name === name))[0] ?? rivals[0];
 }
 
 export function whyView() {
   const current = selection();
+  const { baseline, shown } = current;
   const subject = cases.find(({ key }) => key === chosen("scope"));
-  const subjects = subject ? [subject] : cases;
-  const machines = current.shown.filter((engine) => engine.isa);
+  const rivals = shown.filter((engine) => engine !== baseline);
+  const rival = rivalOf(rivals, baseline);
   return [
     html("h1", {}, "Where the time goes"),
-    explanation(current, subject),
+    rival &&
+      html(
+        "p",
+        { class: "lede" },
+        explanation(rival, baseline, subject),
+        " ",
+        difference(rival, baseline),
+      ),
     toolbar(
       menu("Workload", "scope", [EVERY_WORKLOAD, ...cases], subject ?? EVERY_WORKLOAD),
       baselineMenu(current),
+      rival && menu("Explain", "rival", rivals, rival),
       engineChips(current),
     ),
+    rival && distance(baseline, rival, subject),
     stepsAndCost(current, subject),
-    effects(current, subject),
-    machines.length > 0 && [
-      roles(machines, subjects),
-      ...instructionSections(distinctBytecode(machines), subjects),
+    rival && effects(current, rival, subject),
+    shown.some((engine) => engine.isa) && [
+      roles(shown, subjectsOf(subject)),
+      ...instructionSections(shown, subject),
     ],
   ];
 }

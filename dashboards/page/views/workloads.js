@@ -3,8 +3,7 @@
 import { pictureDrawing } from "../charts/pictures.js";
 import { bytes, count, duration, orMissing, size, span, times, whole } from "../data/format.js";
 import { METRICS } from "../data/metrics.js";
-import { cases, resultOf, timeRatio, unpack } from "../data/run.js";
-
+import { cases, ratioOf, resultOf, unpack } from "../data/run.js";
 import { addressWith, chosenFrom } from "../ui/address.js";
 import { toolbar } from "../ui/controls.js";
 import { html, remark } from "../ui/dom.js";
@@ -49,10 +48,10 @@ function figures(subject, { baseline, shown }) {
   function outcome(engine) {
     const status = resultOf(subject, engine)?.status ?? "incomplete";
     if (status !== "ok") return html("span", { class: "failed" }, status);
-    const ratio = engine === baseline ? null : timeRatio(subject, engine, baseline);
-    return ratio
-      ? [times(ratio.value), " ", html("small", {}, span(ratio))]
-      : engine === baseline && "baseline";
+    const ratio = ratioOf("time", subject, engine, baseline);
+    if (typeof ratio === "string") return ratio;
+    if (engine === baseline) return ratio.verdict;
+    return [times(ratio.value), " ", html("small", {}, span(ratio)), ` ${ratio.verdict}`];
   }
 
   const hasFailures = shown.some((engine) => resultOf(subject, engine)?.status !== "ok");
@@ -128,6 +127,7 @@ async function pictureFigure(subject) {
     name: "picture",
     title: `A picture of ${subject.label}`,
     caption: picture.caption ?? "",
+    about: { workload: subject.label },
   };
   return figure({ ...titles, ...pictureDrawing(picture) });
 }
@@ -136,7 +136,7 @@ export async function workloadsView() {
   const current = selection();
   const subject = chosenFrom("case", cases);
   const [code, picture] = await Promise.all([
-    codeSection(subject, current.shown),
+    codeSection(subject, current),
     pictureFigure(subject),
   ]);
   return [

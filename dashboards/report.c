@@ -1,6 +1,6 @@
 #include "dashboards/report.h"
 
-#include "compiler/support/error.h"
+#include "support/error.h"
 
 #include <string.h>
 

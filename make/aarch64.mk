@@ -25,7 +25,7 @@ $(BUILD)/conformance: $(BUILD)/objects/tests/aarch64/conformance.o $(BUILD)/libv
 
 test-aarch64: $(AARCH64_LIBRARIES) $(AARCH64)/bin/clang-19
 	@$(MAKE) --silent BUILD=$(AARCH64) CC=aarch64-linux-gnu-gcc AR=aarch64-linux-gnu-ar \
-		SOURCES='$(filter compiler/% vms/%,$(SOURCES))' PACKAGE_FLAGS='$(AARCH64_GLIB)' \
+		SOURCES='$(filter support/% compiler/% vms/%,$(SOURCES))' PACKAGE_FLAGS='$(AARCH64_GLIB)' \
 		LIBRARIES='-L$(AARCH64_LIBRARIES) -Wl,-rpath-link,$(AARCH64_LIBRARIES) -lglib-2.0 -lm' \
 		$(AARCH64)/conformance
 	PATH="$(AARCH64)/bin:$$PATH" VMDUEL_CACHE=$(AARCH64)/cache qemu-aarch64 \

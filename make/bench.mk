@@ -7,7 +7,7 @@ bench: all
 	$(BUILD)/vmduel bench $(if $(HAS_PAGE),--html report.html) $(BENCH_FLAGS)
 
 benchmark: all
-	tests/benchmark/commands.sh $(BUILD)/vmduel
+	tools/benchmark/commands.sh $(BUILD)/vmduel
 
 benchmark-instructions: all
-	tests/benchmark/instructions.sh $(BUILD)/vmduel $(or $(ENGINES),$(shell sed -n 's/^bench=//p' vms/defaults.ini | tr , ' '))
+	tools/benchmark/instructions.sh $(BUILD)/vmduel $(or $(ENGINES),$(shell sed -n 's/^bench=//p' vms/defaults.ini | tr , ' '))

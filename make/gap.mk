@@ -5,6 +5,6 @@
 stack-gap: $(BUILD)/stack-gap all
 	@$< s16 s8
 
-$(BUILD)/stack-gap: $(patsubst %.c,$(BUILD)/objects/%.o,$(wildcard tests/gap/*.c)) \
+$(BUILD)/stack-gap: $(patsubst %.c,$(BUILD)/objects/%.o,$(wildcard tools/gap/*.c)) \
 		$(BUILD)/libvmduel.a | $(BUILD)/share
 	$(LINK)

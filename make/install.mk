@@ -8,7 +8,7 @@ ROOT = $(DESTDIR)$(PREFIX)
 INSTALLED_HOME = $(ROOT)/lib/vmduel
 
 # What vmduel reads as it runs: ISAs, the headers that generated C includes, programs and scripts.
-SHARE_FILES = $(shell find compiler/support runner/workload vms workloads -type f \
+SHARE_FILES = $(shell find compiler/ops support runner/workload vms workloads -type f \
 	-not -name '*.c' -not -path 'runner/*.h')
 
 .PHONY: install uninstall dist deb test-install

@@ -9,7 +9,7 @@ else
 JIT_MODULE := $(BUILD)/vmduel-jit.so
 JIT_FLAGS := -isystem $(shell $(LLVM) --includedir)
 JIT_OBJECTS := $(patsubst %.c,$(BUILD)/objects/jit/%.o,$(wildcard vms/jit/module/*.c) \
-	compiler/support/op.c)
+	compiler/ops/op.c)
 
 all: $(JIT_MODULE)
 
@@ -27,7 +27,7 @@ endif
 
 .PHONY: benchmark-auto benchmark-thresholds
 benchmark-auto: all
-	tests/benchmark/auto.sh $(BUILD)/vmduel
+	tools/benchmark/auto.sh $(BUILD)/vmduel
 
 benchmark-thresholds: all
-	tests/benchmark/calibrate.sh $(BUILD)/vmduel
+	tools/benchmark/calibrate.sh $(BUILD)/vmduel

@@ -1,6 +1,6 @@
 # Checks on the code itself. `make lint-tidy LINT_C=FILE` checks one file.
 
-CODE := $(sort $(shell find .ci compiler dashboards make packaging runner tests vms workloads \
+CODE := $(sort $(shell find .ci compiler dashboards make packaging runner support tests tools vms workloads \
 	-name node_modules -prune -o -type f -print))
 LINT_C ?= $(filter %.c %.h,$(CODE))
 JOBS ?= $(shell nproc)

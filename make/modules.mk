@@ -3,11 +3,11 @@
 #   PREBUILT=...  other engines, or none
 
 # What is mined is cached under a hash that includes all that decides it.
-MINING_SOURCES := $(sort $(wildcard compiler/*/*.[ch] vms/mine/*.[ch] vms/direct/*.[ch] \
+MINING_SOURCES := $(sort $(wildcard support/*.[ch] compiler/*/*.[ch] vms/mine/*.[ch] vms/direct/*.[ch] \
 	workloads/training/* workloads/lib/*.vmc) vms/generate/skeleton/cells.h vms/generate/operation.c)
 # So are modules, with the code that arranges and links them.
-BUILDER_SOURCES := vms/runtime/module.c vms/runtime/module.h vms/runtime/assembly.c \
-	vms/runtime/assembly.h compiler/support/shuffle.c
+BUILDER_SOURCES := vms/runtime/library.c vms/runtime/library.h vms/runtime/assembly.c \
+	vms/runtime/assembly.h support/shuffle.c
 FINGERPRINTS = $(BUILD)/objects/source_fingerprint.o $(BUILD)/objects/builder_fingerprint.o
 OBJECTS += $(FINGERPRINTS)
 

@@ -4,4 +4,4 @@ TRUST_CHECKS := same slowdown layouts kills history
 
 .PHONY: $(TRUST_CHECKS:%=trust-%)
 $(TRUST_CHECKS:%=trust-%): trust-%: all
-	@PATH="$(abspath $(BUILD)):$$PATH" tests/trust/$*.sh
+	@PATH="$(abspath $(BUILD)):$$PATH" tools/trust/$*.sh

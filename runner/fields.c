@@ -1,6 +1,6 @@
 #include "runner/fields.h"
 
-#include "compiler/support/text.h"
+#include "support/text.h"
 
 #include <math.h>
 

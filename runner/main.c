@@ -1,5 +1,5 @@
 // Finds the command, runs it, and turns its outcome into a message and an exit status.
-#include "compiler/support/suggest.h"
+#include "support/suggest.h"
 #include "runner/cli/terminal.h"
 #include "runner/commands/commands.h"
 #include "runner/version.h"

@@ -3,7 +3,7 @@
 #include "compiler/back/naive.h"
 #include "compiler/back/passes.h"
 #include "compiler/back/spill.h"
-#include "compiler/support/limits.h"
+#include "support/limits.h"
 
 #include <math.h>
 

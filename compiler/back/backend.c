@@ -5,8 +5,8 @@
 #include "compiler/back/gather.h"
 #include "compiler/back/liveness.h"
 #include "compiler/back/passes.h"
-#include "compiler/support/error.h"
-#include "compiler/support/limits.h"
+#include "support/error.h"
+#include "support/limits.h"
 
 static void select_and_allocate(Routine *routine, const Target *target, const IrProgram *program,
                                 Phases *phases) {

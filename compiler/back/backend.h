@@ -1,9 +1,9 @@
 // From the IR to verified bytecode, for any ISA.
 #pragma once
 
-#include "compiler/back/bytecode.h"
+#include "compiler/bytecode/bytecode.h"
 #include "compiler/back/relax.h"
-#include "compiler/support/phases.h"
+#include "support/phases.h"
 
 // `phases` may be NULL. The result refers to the target's ISA, but not to the IR.
 Bytecode *bytecode_compile(const IrProgram *program, const Target *target, Phases *phases,

@@ -1,6 +1,6 @@
 #include "compiler/back/liveness.h"
 
-#include "compiler/support/limits.h"
+#include "support/limits.h"
 
 #include <string.h>
 

@@ -1,12 +1,12 @@
 #include "compiler/back/relax.h"
 
-#include "compiler/back/bytecode.h"
+#include "compiler/bytecode/bytecode.h"
 #include "compiler/back/compose.h"
 #include "compiler/back/naive.h"
 #include "compiler/back/select.h"
 #include "compiler/isa/encoding.h"
-#include "compiler/support/error.h"
-#include "compiler/support/limits.h"
+#include "support/error.h"
+#include "support/limits.h"
 
 #include <stdlib.h>
 
@@ -20,9 +20,7 @@ typedef struct {
     unsigned count;
 } Route;
 
-unsigned header_units(const Isa *isa) {
-    return ((unsigned)sizeof(FunctionHeader) + isa_unit_bytes(isa) - 1) / isa_unit_bytes(isa);
-}
+
 
 // Reaches are all ones, so each transfer is sized only a few times.
 static int32_t reach_for(int64_t distance) {

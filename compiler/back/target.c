@@ -6,8 +6,8 @@
 #include "compiler/back/naive.h"
 #include "compiler/back/select.h"
 #include "compiler/back/stack_rows.h"
-#include "compiler/support/error.h"
-#include "compiler/support/limits.h"
+#include "support/error.h"
+#include "support/limits.h"
 
 enum { LAST_SLOT = LIMIT_FRAME_SLOTS - 1, FURTHEST = LIMIT_CODE_UNITS - 1, PROBE_DEPTH = 4 };
 

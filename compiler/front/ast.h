@@ -6,9 +6,9 @@
 // expanded where it is used, so a consumer may recurse.
 #pragma once
 
-#include "compiler/front/source.h"
-#include "compiler/support/arena.h"
-#include "compiler/support/op.h"
+#include "compiler/module/source.h"
+#include "support/arena.h"
+#include "compiler/ops/op.h"
 
 typedef struct Expr Expr;
 typedef struct Function Function;

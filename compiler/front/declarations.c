@@ -1,7 +1,7 @@
 // Reads the top level of a file: imports, constants, statics, and the heads of functions.
 #include "compiler/front/hints.h"
 #include "compiler/front/resolver.h"
-#include "compiler/support/limits.h"
+#include "support/limits.h"
 
 #include <string.h>
 #include <sys/stat.h>

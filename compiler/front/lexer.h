@@ -1,7 +1,7 @@
 // Cuts a range of a source into tokens.
 #pragma once
 
-#include "compiler/front/source.h"
+#include "compiler/module/source.h"
 
 // X(NAME, spelling)
 #define TOKEN_KEYWORDS(X)                                                                          \

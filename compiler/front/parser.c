@@ -1,6 +1,6 @@
 #include "compiler/front/parser.h"
 
-#include "compiler/support/limits.h"
+#include "support/limits.h"
 
 enum { LOOSEST = 1 };
 

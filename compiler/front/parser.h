@@ -5,8 +5,8 @@
 #pragma once
 
 #include "compiler/front/lexer.h"
-#include "compiler/support/arena.h"
-#include "compiler/support/op.h"
+#include "support/arena.h"
+#include "compiler/ops/op.h"
 
 typedef struct Parser Parser;
 struct Parser {

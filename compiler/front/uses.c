@@ -3,7 +3,7 @@
 // Each loop over a generator is compiled with a copy of the generator's body, so n short generators
 // can stand for 2^n of code. The limits here hold for the program with all copies made.
 #include "compiler/front/resolver.h"
-#include "compiler/support/limits.h"
+#include "support/limits.h"
 
 typedef struct {
     const Sources *sources;

@@ -3,7 +3,7 @@
 
 #include "compiler/ir/analyse.h"
 #include "compiler/ir/edit.h"
-#include "compiler/support/error.h"
+#include "support/error.h"
 
 typedef struct {
     const IrBlock *start, *body, *resume;

@@ -1,6 +1,6 @@
 #include "compiler/isa/catalog.h"
 
-#include "compiler/support/paths.h"
+#include "support/paths.h"
 
 #include <stdbool.h>
 #include <string.h>

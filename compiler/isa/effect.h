@@ -2,7 +2,7 @@
 // All operands are read first; then the ordered operations happen, then the writes.
 #pragma once
 
-#include "compiler/support/op.h"
+#include "compiler/ops/op.h"
 
 enum { EFFECT_NODES = 48, EFFECT_WRITES = 8, EFFECT_ORDERED = 8, EFFECT_NONE = 0xff };
 

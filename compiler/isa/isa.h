@@ -2,7 +2,7 @@
 #pragma once
 
 #include "compiler/isa/effect.h"
-#include "compiler/support/arena.h"
+#include "support/arena.h"
 
 #include <glib.h>
 

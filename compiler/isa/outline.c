@@ -3,7 +3,7 @@
 #include "compiler/front/parser.h"
 #include "compiler/isa/catalog.h"
 #include "compiler/isa/hints.h"
-#include "compiler/support/suggest.h"
+#include "support/suggest.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 // out. Rows are read afterwards, since their meaning depends on the final settings.
 #pragma once
 
-#include "compiler/front/source.h"
+#include "compiler/module/source.h"
 #include "compiler/isa/isa.h"
 
 typedef struct {

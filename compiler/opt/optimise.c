@@ -1,10 +1,10 @@
 #include "compiler/opt/optimise.h"
 
-#include "compiler/ir/build.h"
+#include "compiler/front/ssa.h"
 #include "compiler/ir/print.h"
 #include "compiler/ir/verify.h"
 #include "compiler/opt/passes.h"
-#include "compiler/support/error.h"
+#include "support/error.h"
 
 enum { O1 = 1 << OPT_O1, O2 = 1 << OPT_O2, ALWAYS = 1 << OPT_O0 | O1 | O2 };
 

@@ -3,7 +3,7 @@
 
 #include "compiler/front/ast.h"
 #include "compiler/ir/ir.h"
-#include "compiler/support/phases.h"
+#include "support/phases.h"
 
 typedef enum { OPT_O0, OPT_O1, OPT_O2 } OptLevel;
 

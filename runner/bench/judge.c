@@ -2,7 +2,7 @@
 
 #include "runner/cli/terminal.h"
 #include "runner/measure/launch.h"
-#include "vms/defaults.h"
+#include "vms/engine/defaults.h"
 
 // The reference engine may be this much slower than one that has passed.
 #define REFERENCE_SLOWDOWN 2000

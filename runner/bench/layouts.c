@@ -1,6 +1,6 @@
 #include "runner/bench/layouts.h"
 
-#include "vms/layouts.h"
+#include "vms/engine/layouts.h"
 
 static GArray *draw(const Cell *cell) {
     const Plan *plan = cell->bench->plan;

@@ -1,15 +1,15 @@
 #include "runner/bench/matrix.h"
 
-#include "compiler/support/files.h"
-#include "compiler/support/strv.h"
-#include "compiler/support/suggest.h"
-#include "compiler/support/text.h"
+#include "support/files.h"
+#include "support/strv.h"
+#include "support/suggest.h"
+#include "support/text.h"
 #include "runner/cli/command.h"
 #include "runner/cli/progress.h"
 #include "runner/store/cell_identity.h"
-#include "vms/defaults.h"
-#include "vms/engine_compiler.h"
-#include "vms/engine_label.h"
+#include "vms/engine/defaults.h"
+#include "vms/engine/compiler.h"
+#include "vms/engine/label.h"
 
 #include <string.h>
 

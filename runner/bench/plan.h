@@ -1,7 +1,7 @@
 // What a bench run is to measure, and how.
 #pragma once
 
-#include "vms/engine.h"
+#include "vms/engine/engine.h"
 
 typedef struct {
     const char *const *workloads; // as given, perhaps with "all"; none for the study's

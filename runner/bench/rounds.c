@@ -1,6 +1,6 @@
 // The timed passes. A round is one trial of every engine on one case, and is committed whole, so
 // that the trials that the statistics pair always ran together.
-#include "compiler/support/shuffle.h"
+#include "support/shuffle.h"
 #include "runner/bench/counters.h"
 #include "runner/bench/layouts.h"
 #include "runner/measure/launch.h"

@@ -1,6 +1,6 @@
 #include "runner/breakeven/curves.h"
 
-#include "compiler/support/error.h"
+#include "support/error.h"
 #include "runner/fields.h"
 #include "runner/results/statistics.h"
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "runner/breakeven/rows.h"
-#include "vms/engine.h"
+#include "vms/engine/engine.h"
 
 typedef struct {
     const Formula *formula;

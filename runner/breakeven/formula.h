@@ -1,7 +1,7 @@
 // An expression over the columns of a row, in VMC's syntax and with its meaning.
 #pragma once
 
-#include "compiler/support/op.h"
+#include "compiler/ops/op.h"
 
 #include <glib.h>
 

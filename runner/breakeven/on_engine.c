@@ -1,7 +1,7 @@
 // The evaluator that runs the expression as a VMC program.
 #include "compiler/front/front.h"
 #include "runner/breakeven/evaluator.h"
-#include "vms/profile.h"
+#include "vms/interpreter/profile.h"
 
 static bool run(const Executable *executable, const Rows *rows, const Query *query,
                 Evaluation *result, GError **error) {

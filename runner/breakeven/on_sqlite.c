@@ -1,5 +1,5 @@
 // The evaluator that hands the expression to SQLite.
-#include "compiler/support/error.h"
+#include "support/error.h"
 #include "runner/breakeven/evaluator.h"
 #include "runner/breakeven/sql.h"
 

@@ -1,7 +1,7 @@
 #include "runner/cli/command.h"
 
-#include "compiler/support/suggest.h"
-#include "compiler/support/text.h"
+#include "support/suggest.h"
+#include "support/text.h"
 #include "runner/cli/engine_options.h"
 #include "runner/cli/output.h"
 #include "runner/cli/store_options.h"

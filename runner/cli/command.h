@@ -1,7 +1,7 @@
 // What a command is, and how its command line is read. runner/main.c has the table of them.
 #pragma once
 
-#include "compiler/support/error.h"
+#include "support/error.h"
 
 #include <jansson.h>
 

@@ -1,7 +1,7 @@
 // The options of a command that has SHARED_ENGINES.
 #pragma once
 
-#include "vms/engine.h"
+#include "vms/engine/engine.h"
 
 extern const GOptionEntry engine_options[];
 

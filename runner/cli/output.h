@@ -2,7 +2,7 @@
 // does its work, and writes it afterwards. docs/commands.md states the rules.
 #pragma once
 
-#include "compiler/support/files.h"
+#include "support/files.h"
 
 typedef struct {
     const char *noun;   // "a report"

@@ -1,6 +1,6 @@
 // `vmduel bench`: starts or resumes a run, takes it through its stages, and shows the results.
 #include "runner/bench/bench.h"
-#include "compiler/support/text.h"
+#include "support/text.h"
 #include "runner/bench/counters.h"
 #include "runner/bench/placement.h"
 #include "runner/cli/results_view.h"

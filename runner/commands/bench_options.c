@@ -4,7 +4,7 @@
 #include "runner/cli/command.h"
 #include "runner/cli/engine_options.h"
 #include "runner/cli/format.h"
-#include "vms/defaults.h"
+#include "vms/engine/defaults.h"
 
 #include <sched.h>
 

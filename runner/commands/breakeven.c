@@ -6,7 +6,7 @@
 #include "runner/cli/store_options.h"
 #include "runner/cli/terminal.h"
 #include "runner/commands/commands.h"
-#include "vms/defaults.h"
+#include "vms/engine/defaults.h"
 #include "vms/jit/jit.h"
 
 #include <math.h>

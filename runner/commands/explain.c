@@ -1,6 +1,6 @@
 // `vmduel explain`: the code that a program becomes and, on request, where its time goes.
-#include "compiler/support/files.h"
-#include "compiler/support/suggest.h"
+#include "support/files.h"
+#include "support/suggest.h"
 #include "runner/cli/engine_options.h"
 #include "runner/cli/format.h"
 #include "runner/cli/terminal.h"
@@ -8,8 +8,8 @@
 #include "runner/explain/code.h"
 #include "runner/explain/plans.h"
 #include "runner/explain/totals.h"
-#include "vms/defaults.h"
-#include "vms/engine_label.h"
+#include "vms/engine/defaults.h"
+#include "vms/engine/label.h"
 
 static struct {
     char *engines, *pass, *function, *which, *input, *memory;

@@ -1,6 +1,6 @@
 #include "runner/commands/formats.h"
 
-#include "compiler/support/error.h"
+#include "support/error.h"
 #include "runner/fields.h"
 #include "runner/tables/markup.h"
 

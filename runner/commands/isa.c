@@ -1,12 +1,12 @@
 // `vmduel isa`: looks at instruction sets, checks them, and mines their fused rows.
 #include "compiler/isa/catalog.h"
-#include "compiler/support/suggest.h"
+#include "support/suggest.h"
 #include "runner/cli/engine_options.h"
 #include "runner/cli/table.h"
 #include "runner/commands/commands.h"
 #include "runner/commands/isa_check.h"
-#include "vms/engine_name.h"
-#include "vms/interpreter.h"
+#include "vms/engine/name.h"
+#include "vms/interpreter/interpreter.h"
 
 #include <stdio.h>
 

@@ -3,8 +3,8 @@
 #include "compiler/back/backend.h"
 #include "vms/check/cells.h"
 #include "vms/check/rows.h"
-#include "vms/conformance.h"
-#include "vms/interpreter.h"
+#include "vms/conformance/conformance.h"
+#include "vms/interpreter/interpreter.h"
 #include "vms/mine/training.h"
 
 #include <stdio.h>

@@ -1,5 +1,5 @@
 // `vmduel peers`, which `make peers` runs: our engines beside other projects' interpreters.
-#include "compiler/support/files.h"
+#include "support/files.h"
 #include "runner/bench/placement.h"
 #include "runner/cli/engine_options.h"
 #include "runner/cli/format.h"
@@ -7,10 +7,10 @@
 #include "runner/commands/commands.h"
 #include "runner/peers/standings.h"
 #include "runner/results/ratios.h"
-#include "vms/defaults.h"
-#include "vms/engine_compiler.h"
-#include "vms/engine_label.h"
-#include "vms/layouts.h"
+#include "vms/engine/defaults.h"
+#include "vms/engine/compiler.h"
+#include "vms/engine/label.h"
+#include "vms/engine/layouts.h"
 
 #include <math.h>
 #include <sched.h>

@@ -7,7 +7,7 @@
 #include "runner/commands/commands.h"
 #include "runner/fields.h"
 #include "runner/measure/counts.h"
-#include "vms/defaults.h"
+#include "vms/engine/defaults.h"
 #include "vms/runtime/stream.h"
 
 #include <errno.h>

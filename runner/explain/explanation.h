@@ -2,7 +2,7 @@
 #pragma once
 
 #include "runner/measure/subject.h"
-#include "vms/profile.h"
+#include "vms/interpreter/profile.h"
 
 typedef struct {
     const Engine *engine;

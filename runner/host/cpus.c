@@ -1,6 +1,6 @@
 #include "runner/host/cpus.h"
 
-#include "compiler/support/error.h"
+#include "support/error.h"
 
 #include <errno.h>
 #include <string.h>

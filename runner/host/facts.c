@@ -1,7 +1,7 @@
 #include "runner/host/facts.h"
 
 #include "runner/host/cpus.h"
-#include "vms/runtime/module.h"
+#include "vms/runtime/library.h"
 
 #include <glob.h>
 #include <string.h>

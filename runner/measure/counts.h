@@ -1,7 +1,7 @@
 // A profile's figures as JSON, under the keys that `run --stats` and the database share.
 #pragma once
 
-#include "vms/profile.h"
+#include "vms/interpreter/profile.h"
 
 #include <jansson.h>
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "runner/fields.h"
-#include "vms/engine.h"
+#include "vms/engine/engine.h"
 
 // A SHA-256 in hexadecimal, or empty.
 typedef struct {

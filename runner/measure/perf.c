@@ -1,6 +1,6 @@
 #include "runner/measure/perf.h"
 
-#include "compiler/support/strv.h"
+#include "support/strv.h"
 #include "runner/measure/events.h"
 
 #include <string.h>

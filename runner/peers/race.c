@@ -1,11 +1,11 @@
 #include "runner/peers/race.h"
 
-#include "compiler/support/shuffle.h"
+#include "support/shuffle.h"
 #include "runner/cli/terminal.h"
 #include "runner/peers/wasm.h"
 #include "runner/results/statistics.h"
-#include "vms/defaults.h"
-#include "vms/layouts.h"
+#include "vms/engine/defaults.h"
+#include "vms/engine/layouts.h"
 
 #include <math.h>
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "runner/measure/subject.h"
-#include "vms/engine.h"
+#include "vms/engine/engine.h"
 
 // One of our engines, a WebAssembly interpreter or, with neither, the workload's Lua reference.
 typedef struct {

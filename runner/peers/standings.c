@@ -1,7 +1,7 @@
 #include "runner/peers/standings.h"
 
 #include "runner/results/layouts.h"
-#include "vms/layouts.h"
+#include "vms/engine/layouts.h"
 
 #include <math.h>
 

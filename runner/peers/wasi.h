@@ -5,7 +5,7 @@
 // divisors and the stack are left to the checks that the peer makes anyway.
 #pragma once
 
-#include "compiler/support/arithmetic.h"
+#include "compiler/ops/arithmetic.h"
 
 #define INLINE static inline __attribute__((always_inline, unused))
 #define WASI(name) __attribute__((import_module("wasi_snapshot_preview1"), import_name(#name))) name

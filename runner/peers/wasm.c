@@ -1,8 +1,8 @@
 #include "runner/peers/wasm.h"
 
 #include "compiler/opt/optimise.h"
-#include "compiler/support/paths.h"
-#include "compiler/support/strv.h"
+#include "support/paths.h"
+#include "support/strv.h"
 #include "vms/native/emit.h"
 #include "vms/runtime/host_compiler.h"
 

@@ -1,7 +1,7 @@
 #include "runner/results/document.h"
 
-#include "compiler/support/error.h"
-#include "compiler/support/suggest.h"
+#include "support/error.h"
+#include "support/suggest.h"
 #include "runner/results/doubts.h"
 #include "runner/results/evaluations.h"
 #include "runner/results/history.h"

@@ -1,10 +1,10 @@
 #include "runner/results/doubts.h"
 
 #include "compiler/front/front.h"
-#include "compiler/support/paths.h"
+#include "support/paths.h"
 #include "runner/measure/identity.h"
 #include "runner/results/ratios.h"
-#include "vms/defaults.h"
+#include "vms/engine/defaults.h"
 
 #include <inttypes.h>
 #include <math.h>

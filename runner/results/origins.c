@@ -1,6 +1,6 @@
 #include "runner/results/origins.h"
 
-#include "vms/engine_name.h"
+#include "vms/engine/name.h"
 
 #include <string.h>
 

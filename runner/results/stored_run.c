@@ -1,7 +1,7 @@
 #include "runner/results/stored_run.h"
 
 #include "runner/results/origins.h"
-#include "vms/engine_label.h"
+#include "vms/engine/label.h"
 
 #include <inttypes.h>
 #include <math.h>

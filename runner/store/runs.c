@@ -1,7 +1,7 @@
 #include "runner/store/runs.h"
 
-#include "compiler/support/error.h"
-#include "compiler/support/text.h"
+#include "support/error.h"
+#include "support/text.h"
 #include "runner/store/schema.h"
 
 #include <string.h>

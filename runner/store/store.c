@@ -1,5 +1,5 @@
-#include "compiler/support/error.h"
-#include "compiler/support/files.h"
+#include "support/error.h"
+#include "support/files.h"
 #include "runner/store/connection.h"
 #include "runner/store/schema.h"
 

@@ -1,6 +1,6 @@
 #include "runner/tables/sheet.h"
 
-#include "compiler/support/text.h"
+#include "support/text.h"
 #include "runner/cli/format.h"
 
 #include <math.h>

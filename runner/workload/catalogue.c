@@ -1,6 +1,6 @@
 // Lists the shipped workloads: each folder of workloads/ that holds a script of its own name.
-#include "compiler/support/error.h"
-#include "compiler/support/paths.h"
+#include "support/error.h"
+#include "support/paths.h"
 #include "runner/workload/workload.h"
 
 char *workload_shipped_path(const char *name) {

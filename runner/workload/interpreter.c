@@ -1,7 +1,7 @@
 #include "runner/workload/interpreter.h"
 
 #include "compiler/front/lexer.h"
-#include "compiler/support/paths.h"
+#include "support/paths.h"
 #include "runner/workload/heap.h"
 #include "runner/workload/natives.h"
 

@@ -1,9 +1,9 @@
 #include "runner/workload/natives.h"
 
-#include "compiler/support/files.h"
-#include "compiler/support/paths.h"
-#include "compiler/support/phases.h"
-#include "compiler/support/suggest.h"
+#include "support/files.h"
+#include "support/paths.h"
+#include "support/phases.h"
+#include "support/suggest.h"
 #include "runner/workload/heap.h"
 #include "vms/runtime/sandbox.h"
 

@@ -4,7 +4,7 @@
 // never ends can be stopped wherever it is.
 #pragma once
 
-#include "compiler/front/source.h"
+#include "compiler/module/source.h"
 
 typedef struct WorkloadScript {
     Sources *sources; // the script is the first

@@ -1,9 +1,9 @@
 #include "runner/workload/workload.h"
 
 #include "compiler/front/front.h"
-#include "compiler/support/paths.h"
-#include "compiler/support/suggest.h"
-#include "compiler/support/text.h"
+#include "support/paths.h"
+#include "support/suggest.h"
+#include "support/text.h"
 #include "runner/workload/script.h"
 #include "vms/runtime/sandbox.h"
 

@@ -1,9 +1,9 @@
 // conformance ENGINE...: runs the conformance programs on each engine. It stands in for the
 // Criterion suite under qemu-user, where a program cannot start itself again.
-#include "vms/conformance.h"
+#include "vms/conformance/conformance.h"
 
 #include "vms/check/rows.h"
-#include "vms/interpreter.h"
+#include "vms/interpreter/interpreter.h"
 
 #include <stdio.h>
 

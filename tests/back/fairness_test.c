@@ -3,10 +3,10 @@
 #include "compiler/isa/catalog.h"
 #include "tests/support/cli.h"
 #include "tests/support/must.h"
-#include "vms/conformance.h"
-#include "vms/interpreter.h"
+#include "vms/conformance/conformance.h"
+#include "vms/interpreter/interpreter.h"
 #include "vms/mine/training.h"
-#include "vms/profile.h"
+#include "vms/interpreter/profile.h"
 
 #include <math.h>
 

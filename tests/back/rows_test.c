@@ -3,7 +3,7 @@
 #include "tests/support/cli.h"
 #include "tests/support/must.h"
 #include "tests/support/observe.h"
-#include "vms/interpreter.h"
+#include "vms/interpreter/interpreter.h"
 
 TestSuite(rows, .fini = cli_clean_up);
 

@@ -1,5 +1,5 @@
 // The checker itself: a case that is wrong must fail, and say how.
-#include "vms/conformance.h"
+#include "vms/conformance/conformance.h"
 
 #include <criterion/criterion.h>
 #include <string.h>

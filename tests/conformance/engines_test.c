@@ -1,6 +1,6 @@
 // Every conformance program on every engine.
 #include "tests/support/engine_lists.h"
-#include "vms/conformance.h"
+#include "vms/conformance/conformance.h"
 
 #include <criterion/criterion.h>
 

@@ -1,5 +1,5 @@
 // Programs far larger than real ones, and programs past the back end's limits.
-#include "vms/conformance.h"
+#include "vms/conformance/conformance.h"
 #include "vms/conformance/shapes.h"
 
 #include <criterion/criterion.h>

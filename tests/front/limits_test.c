@@ -1,5 +1,5 @@
 // Just inside a limit a program is read; past it, it is refused.
-#include "compiler/support/limits.h"
+#include "support/limits.h"
 #include "tests/front/parse.h"
 #include "tests/support/cli.h"
 

@@ -6,8 +6,8 @@
 #include "runner/cli/terminal.h"
 #include "runner/workload/workload.h"
 #include "vms/direct/direct.h"
-#include "vms/interpreter.h"
-#include "vms/profile.h"
+#include "vms/interpreter/interpreter.h"
+#include "vms/interpreter/profile.h"
 
 #include <stdio.h>
 #include <stdlib.h>

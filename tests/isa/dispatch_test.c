@@ -3,7 +3,7 @@
 #include "tests/support/must.h"
 #include "tests/support/observe.h"
 #include "vms/direct/direct.h"
-#include "vms/interpreter.h"
+#include "vms/interpreter/interpreter.h"
 
 #include <dlfcn.h>
 

@@ -1,5 +1,5 @@
 // Which layouts an experiment's engines draw.
-#include "vms/layouts.h"
+#include "vms/engine/layouts.h"
 
 #include "tests/support/must.h"
 

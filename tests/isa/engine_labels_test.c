@@ -1,8 +1,8 @@
 // What engines are called in tables.
 #include "tests/support/cli.h"
 #include "tests/support/must.h"
-#include "vms/engine.h"
-#include "vms/engine_label.h"
+#include "vms/engine/engine.h"
+#include "vms/engine/label.h"
 
 #include <unistd.h>
 

@@ -1,7 +1,7 @@
 // NAME[:OPTION]..., and what is wrong with one.
 #include "tests/support/cli.h"
 #include "tests/support/must.h"
-#include "vms/engine_name.h"
+#include "vms/engine/name.h"
 
 TestSuite(engine_names, .fini = cli_clean_up);
 

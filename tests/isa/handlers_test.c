@@ -3,7 +3,7 @@
 #include "tests/support/must.h"
 #include "vms/check/cells.h"
 #include "vms/check/rows.h"
-#include "vms/interpreter.h"
+#include "vms/interpreter/interpreter.h"
 
 // The VM is the shipped machine's, and the description says something else about one row.
 static void expect_caught(const char *machine, const char *row) {

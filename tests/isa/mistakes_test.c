@@ -1,6 +1,6 @@
 // Each mistake in a description, with its message and its caret.
 #include "compiler/isa/isa.h"
-#include "compiler/support/error.h"
+#include "support/error.h"
 
 #include <criterion/criterion.h>
 

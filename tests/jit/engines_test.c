@@ -1,6 +1,6 @@
 #include "compiler/front/front.h"
 #include "tests/support/cli.h"
-#include "vms/conformance.h"
+#include "vms/conformance/conformance.h"
 #include "vms/jit/auto.h"
 #include "vms/native/native.h"
 

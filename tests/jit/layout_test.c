@@ -1,7 +1,7 @@
 // The JIT's code is sampled in several layouts too.
 #include "compiler/front/front.h"
 #include "tests/support/must.h"
-#include "vms/layouts.h"
+#include "vms/engine/layouts.h"
 
 #include <glib/gstdio.h>
 #include <unistd.h>

@@ -1,5 +1,5 @@
 // What a workload's script may and may not do, and how its mistakes are reported.
-#include "compiler/support/error.h"
+#include "support/error.h"
 #include "runner/workload/workload.h"
 #include "tests/support/cli.h"
 

@@ -1,6 +1,6 @@
 // Finding workloads, and what the runner reads from them.
 #include "compiler/front/front.h"
-#include "compiler/support/error.h"
+#include "support/error.h"
 #include "runner/workload/workload.h"
 #include "tests/support/cli.h"
 

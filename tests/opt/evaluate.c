@@ -1,7 +1,7 @@
 #include "tests/opt/evaluate.h"
 
 #include "compiler/ir/edit.h"
-#include "compiler/support/limits.h"
+#include "support/limits.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #include "tests/opt/census.h"
 #include "tests/opt/shapes.h"
 #include "tests/support/random_program.h"
-#include "vms/conformance.h"
+#include "vms/conformance/conformance.h"
 
 #include <criterion/criterion.h>
 

@@ -1,7 +1,7 @@
 // The pass table, the printer and the verifier.
 #include "compiler/ir/edit.h"
 #include "compiler/ir/verify.h"
-#include "compiler/support/error.h"
+#include "support/error.h"
 #include "tests/opt/census.h"
 
 #include <criterion/criterion.h>

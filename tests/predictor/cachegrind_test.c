@@ -1,7 +1,7 @@
 // Cachegrind predicts an indirect jump's last target too, but from the VM's real machine code.
 #include "compiler/front/front.h"
 #include "tests/support/cli.h"
-#include "vms/profile.h"
+#include "vms/interpreter/profile.h"
 
 #include <criterion/criterion.h>
 #include <inttypes.h>

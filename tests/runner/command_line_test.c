@@ -1,4 +1,4 @@
-#include "compiler/support/suggest.h"
+#include "support/suggest.h"
 #include "runner/cli/format.h"
 #include "runner/version.h"
 #include "tests/support/cli.h"

@@ -2,7 +2,7 @@
 // field that has bits: "ADDI 3 0 -1".
 #pragma once
 
-#include "compiler/back/bytecode.h"
+#include "compiler/bytecode/bytecode.h"
 
 // Appends one instruction, or for "bytes 1 2" those bytes.
 void assemble_instruction(const Isa *isa, const char *text, GByteArray *code);

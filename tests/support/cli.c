@@ -1,6 +1,6 @@
 #include "tests/support/cli.h"
 
-#include "compiler/support/paths.h"
+#include "support/paths.h"
 
 #include <criterion/criterion.h>
 #include <ftw.h>

@@ -1,7 +1,7 @@
 // Runs random programs on rotating engines against `tree`.
 #pragma once
 
-#include "vms/conformance.h"
+#include "vms/conformance/conformance.h"
 
 enum { DIFFERENTIAL_ENGINES_PER_SEED = 4 };
 

@@ -3,7 +3,7 @@
 #include "compiler/back/backend.h"
 #include "tests/support/cli.h"
 #include "tests/support/must.h"
-#include "vms/interpreter.h"
+#include "vms/interpreter/interpreter.h"
 
 static Engine *open_engine(const char *engine) {
     if (!strchr(engine, '\n'))

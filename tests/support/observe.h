@@ -2,8 +2,8 @@
 // does on `tree`. What is left to assert is how it got there.
 #pragma once
 
-#include "vms/conformance.h"
-#include "vms/profile.h"
+#include "vms/conformance/conformance.h"
+#include "vms/interpreter/profile.h"
 
 typedef struct {
     Engine *engine;

@@ -3,7 +3,7 @@
 #include "compiler/front/warnings.h"
 #include "runner/workload/workload.h"
 #include "tests/support/cli.h"
-#include "vms/engine.h"
+#include "vms/engine/engine.h"
 
 #include <criterion/criterion.h>
 #include <glob.h>

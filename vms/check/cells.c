@@ -6,7 +6,7 @@
 // laid out here, and not by the loader, so that a handler that no program needs is tried too.
 #include "vms/check/cells.h"
 
-#include "compiler/support/error.h"
+#include "support/error.h"
 #include "vms/check/reference.h"
 #include "vms/check/rig.h"
 

@@ -1,6 +1,6 @@
 #include "vms/check/reference.h"
 
-#include "compiler/back/bytecode.h"
+#include "compiler/bytecode/bytecode.h"
 #include "compiler/isa/encoding.h"
 #include "compiler/isa/match.h"
 

@@ -6,14 +6,14 @@
 // its own number in a register or on the stack, and returns.
 #include "vms/check/rows.h"
 
-#include "compiler/back/bytecode.h"
+#include "compiler/bytecode/bytecode.h"
 #include "compiler/back/compose.h"
 #include "compiler/back/naive.h"
 #include "compiler/back/relax.h"
 #include "compiler/back/select.h"
 #include "compiler/isa/encoding.h"
-#include "compiler/support/error.h"
-#include "compiler/support/limits.h"
+#include "support/error.h"
+#include "support/limits.h"
 #include "vms/check/reference.h"
 #include "vms/check/rig.h"
 

@@ -1,9 +1,9 @@
 // Finds the conformance programs, and reads their comments.
-#include "vms/conformance.h"
+#include "vms/conformance/conformance.h"
 
 #include "compiler/front/front.h"
 #include "compiler/front/parser.h"
-#include "compiler/support/paths.h"
+#include "support/paths.h"
 #include "vms/conformance/shapes.h"
 
 #include <string.h>

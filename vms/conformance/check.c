@@ -1,5 +1,5 @@
 // Runs a conformance program on an engine, and compares how it ends.
-#include "vms/conformance.h"
+#include "vms/conformance/conformance.h"
 
 #include <string.h>
 

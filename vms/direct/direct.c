@@ -2,7 +2,7 @@
 
 #include "vms/direct/shapes.h"
 #include "vms/direct/source.h"
-#include "vms/interpreter.h"
+#include "vms/interpreter/interpreter.h"
 #include "vms/mine/training.h"
 
 DirectVm *direct_new(const Engine *engine, GError **error) {
@@ -39,7 +39,7 @@ GStrv direct_build(const Engine *engine, const unsigned *layouts, unsigned count
     for (unsigned i = 0; i < CELL_CHUNKS; i++)
         seeds[i] = g_strdup_printf("%s %s %d %u", source_fingerprint, shapes, engine->guard, i);
     VmKind kind = {engine->isa, engine->compiler, DISPATCH_DIRECT, engine->guard, false, 0};
-    ModuleRecipe recipe = {.sources = (const char *const *)seeds,
+    LibraryRecipe recipe = {.sources = (const char *const *)seeds,
                            .arrangement = ARRANGE_SOURCES,
                            .write_source = write_chunk,
                            .context = engine};
@@ -51,8 +51,8 @@ const DirectModule *direct_module(const Engine *engine, unsigned layout, GError 
     if (module->run)
         return module;
     g_auto(GStrv) path = direct_build(engine, &layout, 1, error);
-    module->table = path ? module_open(*path, CELL_TABLE_NAME, NULL, error) : NULL;
-    module->run = module->table ? (VmEntry *)module_open(*path, VM_ENTRY_NAME, NULL, error) : NULL;
+    module->table = path ? library_open(*path, CELL_TABLE_NAME, NULL, error) : NULL;
+    module->run = module->table ? (VmEntry *)library_open(*path, VM_ENTRY_NAME, NULL, error) : NULL;
     return module->run ? module : NULL;
 }
 

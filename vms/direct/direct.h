@@ -2,7 +2,7 @@
 #pragma once
 
 #include "vms/direct/load.h"
-#include "vms/engine.h"
+#include "vms/engine/engine.h"
 
 typedef struct {
     VmEntry *run;
@@ -18,7 +18,7 @@ typedef struct DirectVm {
 DirectVm *direct_new(const Engine *engine, GError **error);
 void direct_free(DirectVm *vm);
 
-// Gives the paths of these layouts, as module_build() does.
+// Gives the paths of these layouts, as library_build() does.
 GStrv direct_build(const Engine *engine, const unsigned *layouts, unsigned count, GError **error);
 
 // Builds one if need be, and loads it.

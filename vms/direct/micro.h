@@ -2,7 +2,7 @@
 // both families come apart the same way, so from here on nothing tells the two apart.
 #pragma once
 
-#include "compiler/back/bytecode.h"
+#include "compiler/bytecode/bytecode.h"
 #include "vms/generate/skeleton/cells.h"
 
 // An Op, a branch on one of the comparisons, or one of the rest.

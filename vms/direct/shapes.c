@@ -1,7 +1,7 @@
 #include "vms/direct/shapes.h"
 
 #include "compiler/back/backend.h"
-#include "vms/interpreter.h"
+#include "vms/interpreter/interpreter.h"
 #include "vms/mine/cover.h"
 #include "vms/mine/training.h"
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "vms/direct/patterns.h"
-#include "vms/engine.h"
+#include "vms/engine/engine.h"
 
 // Gives an array of Pattern, best first, from the cache if it is there.
 GBytes *shapes_mine(const Engine *engine, GError **error);

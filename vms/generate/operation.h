@@ -1,7 +1,7 @@
 // An operation as C, for every generated handler.
 #pragma once
 
-#include "compiler/support/op.h"
+#include "compiler/ops/op.h"
 
 #include <glib.h>
 

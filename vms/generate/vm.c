@@ -1,8 +1,8 @@
 #include "vms/generate/vm.h"
 
 #include "compiler/isa/encoding.h"
-#include "compiler/support/error.h"
-#include "compiler/support/strv.h"
+#include "support/error.h"
+#include "support/strv.h"
 #include "vms/generate/handlers.h"
 
 const char *const dispatch_names[DISPATCH_COUNT] = {"switch", "goto", "tail", "direct"};
@@ -92,7 +92,7 @@ char *vm_source(const VmKind *kind) {
     return g_string_free(out, false);
 }
 
-GStrv vm_build_from(const VmKind *kind, ModuleRecipe recipe, const unsigned *layouts,
+GStrv vm_build_from(const VmKind *kind, LibraryRecipe recipe, const unsigned *layouts,
                     unsigned count, GError **error) {
     if (!vm_check_compiler(kind->compiler, kind->dispatch, error))
         return NULL;
@@ -106,19 +106,19 @@ GStrv vm_build_from(const VmKind *kind, ModuleRecipe recipe, const unsigned *lay
     recipe.label = label;
     recipe.flags = (const char *const *)flags;
     recipe.headers = headers;
-    return module_build(&recipe, layouts, count, error);
+    return library_build(&recipe, layouts, count, error);
 }
 
 GStrv vm_build(const VmKind *kind, const unsigned *layouts, unsigned count, GError **error) {
     g_autofree char *source = vm_source(kind);
-    ModuleRecipe recipe = {.sources = (const char *[]){source, NULL},
+    LibraryRecipe recipe = {.sources = (const char *[]){source, NULL},
                            .arrangement = kind->probe ? ARRANGE_NOTHING : ARRANGE_HANDLERS};
     return vm_build_from(kind, recipe, layouts, count, error);
 }
 
 VmEntry *vm_load(const VmKind *kind, GError **error) {
     g_auto(GStrv) path = vm_build(kind, &kind->layout, 1, error);
-    return path ? (VmEntry *)module_open(*path, VM_ENTRY_NAME, NULL, error) : NULL;
+    return path ? (VmEntry *)library_open(*path, VM_ENTRY_NAME, NULL, error) : NULL;
 }
 
 VmEntry *vm_load_probe(const Isa *isa, const HostCompiler *compiler, GError **error) {

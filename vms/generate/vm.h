@@ -3,7 +3,7 @@
 
 #include "compiler/isa/isa.h"
 #include "vms/generate/skeleton/abi.h"
-#include "vms/runtime/module.h"
+#include "vms/runtime/library.h"
 
 typedef enum {
     DISPATCH_SWITCH,
@@ -33,9 +33,9 @@ GStrv vm_flags(const HostCompiler *compiler, Dispatch dispatch);
 // For the styles that run the bytecode itself.
 char *vm_source(const VmKind *kind);
 
-// Builds the recipe's sources, which are written on the style's skeleton, as module_build() does.
+// Builds the recipe's sources, which are written on the style's skeleton, as library_build() does.
 // The kind decides the recipe's compiler, label, flags and headers.
-GStrv vm_build_from(const VmKind *kind, ModuleRecipe recipe, const unsigned *layouts,
+GStrv vm_build_from(const VmKind *kind, LibraryRecipe recipe, const unsigned *layouts,
                     unsigned count, GError **error);
 
 // The same from the style's own source.

@@ -1,7 +1,7 @@
 #include "vms/jit/jit.h"
 
-#include "compiler/support/error.h"
-#include "compiler/support/paths.h"
+#include "support/error.h"
+#include "support/paths.h"
 #include "vms/jit/backend.h"
 
 #include <dlfcn.h>

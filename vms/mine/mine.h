@@ -1,7 +1,7 @@
 // Finds the fused rows that fill an ISA's free opcodes.
 #pragma once
 
-#include "vms/engine.h"
+#include "vms/engine/engine.h"
 
 bool mine_has_room(const Isa *isa);
 

@@ -1,9 +1,9 @@
 #include "vms/mine/training.h"
 
 #include "compiler/front/front.h"
-#include "compiler/support/paths.h"
+#include "support/paths.h"
 #include "vms/runtime/cache.h"
-#include "vms/trace.h"
+#include "vms/trace/trace.h"
 
 #include <string.h>
 

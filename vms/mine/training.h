@@ -1,7 +1,7 @@
 // The programs that fusions are chosen on, which are never reported on.
 #pragma once
 
-#include "vms/engine.h"
+#include "vms/engine/engine.h"
 
 // Everywhere here, `named` is an array of TrainingProgram, or NULL for the shipped set.
 

@@ -36,9 +36,9 @@ char *native_source(const Engine *engine, const Program *program, const CompileO
 }
 
 // `sources` is the program's C and then NULL.
-static ModuleRecipe recipe_for(const Engine *engine, const char *const *sources) {
+static LibraryRecipe recipe_for(const Engine *engine, const char *const *sources) {
     static const char *const headers[] = {PRELUDE, NULL};
-    return (ModuleRecipe){.compiler = engine->compiler,
+    return (LibraryRecipe){.compiler = engine->compiler,
                           .label = "native",
                           .sources = sources,
                           .flags = native_flags(engine),
@@ -49,8 +49,8 @@ bool native_build(const Engine *engine, const Program *program, uint64_t memory_
                   const unsigned *layouts, unsigned count, GError **error) {
     g_autofree char *source =
         make_source(engine, program, &(CompileOptions){.memory_size = memory_size}, NULL, error);
-    ModuleRecipe recipe = recipe_for(engine, (const char *[]){source, NULL});
-    g_auto(GStrv) paths = source ? module_build(&recipe, layouts, count, error) : NULL;
+    LibraryRecipe recipe = recipe_for(engine, (const char *[]){source, NULL});
+    g_auto(GStrv) paths = source ? library_build(&recipe, layouts, count, error) : NULL;
     return paths != NULL;
 }
 
@@ -71,15 +71,15 @@ bool native_prepare(Executable *executable, const CompileOptions *options, GErro
     if (!source)
         return false;
     // Finding a module in the cache is not compiling it, so the time is that of a real build.
-    ModuleRecipe recipe = recipe_for(engine, (const char *[]){source, NULL});
+    LibraryRecipe recipe = recipe_for(engine, (const char *[]){source, NULL});
     uint64_t nanoseconds = 0;
     if (!module_build_time(&recipe, &nanoseconds, error))
         return false;
     phases_add(phases, "host compiler", nanoseconds);
 
-    g_auto(GStrv) path = module_build(&recipe, &options->layout, 1, error);
+    g_auto(GStrv) path = library_build(&recipe, &options->layout, 1, error);
     Native native = {0};
-    native.entry = path ? module_open(*path, "native_entry", &native.library, error) : NULL;
+    native.entry = path ? library_open(*path, "native_entry", &native.library, error) : NULL;
     if (!native.entry)
         return false;
     executable->state = g_memdup2(&native, sizeof native);

@@ -1,7 +1,7 @@
 // The native engine: the optimised IR as C, built by the host compiler at -O2.
 #pragma once
 
-#include "vms/engine.h"
+#include "vms/engine/engine.h"
 
 // Fills in the executable's state, run and free_state, and adds to its phases.
 bool native_prepare(Executable *executable, const CompileOptions *options, GError **error);

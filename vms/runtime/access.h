@@ -2,7 +2,7 @@
 // bounds of memory to guard pages.
 #pragma once
 
-#include "compiler/support/arithmetic.h"
+#include "compiler/ops/arithmetic.h"
 #include "vms/runtime/guest.h"
 
 #ifndef GUEST_GUARD

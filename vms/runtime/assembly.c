@@ -1,6 +1,6 @@
 #include "vms/runtime/assembly.h"
 
-#include "compiler/support/shuffle.h"
+#include "support/shuffle.h"
 
 #include <glib.h>
 #include <stdbool.h>

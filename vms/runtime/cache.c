@@ -1,7 +1,7 @@
 #include "vms/runtime/cache.h"
 
-#include "compiler/support/error.h"
-#include "compiler/support/paths.h"
+#include "support/error.h"
+#include "support/paths.h"
 #include "vms/runtime/eviction.h"
 #include "vms/runtime/seal.h"
 

@@ -1,7 +1,7 @@
 #include "vms/runtime/host_compiler.h"
 
-#include "compiler/support/error.h"
-#include "compiler/support/strv.h"
+#include "support/error.h"
+#include "support/strv.h"
 #include "vms/runtime/cache.h"
 
 #include <stdint.h>

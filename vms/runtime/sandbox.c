@@ -1,6 +1,6 @@
 #include "vms/runtime/sandbox.h"
 
-#include "compiler/support/error.h"
+#include "support/error.h"
 #include "vms/runtime/fiber.h"
 #include "vms/runtime/host_stack.h"
 #include "vms/runtime/stream.h"

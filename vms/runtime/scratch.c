@@ -1,6 +1,6 @@
 #include "vms/runtime/scratch.h"
 
-#include "compiler/support/error.h"
+#include "support/error.h"
 
 #include <errno.h>
 #include <sys/stat.h>

@@ -1,7 +1,7 @@
 // Takes a translated program through LLVM's passes, and has ORC compile and link it.
 #include "vms/jit/backend.h"
 
-#include "compiler/support/error.h"
+#include "support/error.h"
 #include "vms/jit/module/perf_map.h"
 #include "vms/jit/module/translate.h"
 

@@ -1,7 +1,7 @@
 #include "vms/jit/module/translate.h"
 
 #include "compiler/ir/shape.h"
-#include "compiler/support/limits.h"
+#include "support/limits.h"
 #include "vms/jit/module/operations.h"
 
 typedef struct {

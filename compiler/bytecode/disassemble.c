@@ -1,0 +1,79 @@
+#include "compiler/bytecode/bytecode.h"
+
+#include "compiler/isa/encoding.h"
+
+#include <string.h>
+
+char *bytecode_encoding(const Bytecode *bytecode, uint32_t index) {
+    const BytecodeInstruction *instruction = &bytecode->instructions[index];
+    size_t unit = isa_unit_bytes(bytecode->isa);
+    GString *text = g_string_new(NULL);
+    for (size_t i = 0; i < instruction->row->units * unit; i++)
+        g_string_append_printf(text, i ? " %02x" : "%02x",
+                               bytecode->bytes[instruction->address * unit + i]);
+    return g_string_free(text, false);
+}
+
+static void append_operand(GString *text, const Bytecode *bytecode,
+                           const BytecodeInstruction *instruction, unsigned index) {
+    enum { DECIMAL_BELOW = 1 << 16 };
+    const Field *field = &instruction->row->fields[index];
+    uint32_t value = bytecode_operand(bytecode, instruction, index);
+    if (field_is_distance(field) && instruction->row->effect.control == CONTROL_CALL) {
+        uint32_t callee = bytecode->instructions[bytecode_find(bytecode, value)].function;
+        g_string_append(text, bytecode->functions[callee].name);
+    } else if (field_is_distance(field)) {
+        g_string_append_printf(text, "@%u", value);
+    } else if (field_is_immediate(field)) {
+        bool is_small = value < DECIMAL_BELOW || (field_is_signed(field) && -value < DECIMAL_BELOW);
+        g_string_append_printf(text, is_small ? "%d" : "0x%x", value);
+    } else {
+        g_string_append_printf(text, value < bytecode->isa->registers ? "r%u" : "s%u", value);
+    }
+}
+
+char *bytecode_assembly(const Bytecode *bytecode, uint32_t index) {
+    const BytecodeInstruction *instruction = &bytecode->instructions[index];
+    const Row *row = instruction->row;
+    GString *text = g_string_new(row->name);
+    const char *separator = " ";
+    for (unsigned i = 0; i < row->field_count; i++) {
+        if (row->fields[i].bits == 0)
+            continue;
+        g_string_append(text, separator);
+        separator = ", ";
+        if (row->fields[i].kind == FIELD_DEPTH)
+            g_string_append_printf(
+                text, "%u", instruction->depth - 1 - bytecode_operand(bytecode, instruction, i));
+        else
+            append_operand(text, bytecode, instruction, i);
+    }
+    return g_string_free(text, false);
+}
+
+static unsigned find_field(const Row *row, const char *word, size_t length) {
+    unsigned i = 0;
+    while (i < row->field_count && !(row->fields[i].name && strlen(row->fields[i].name) == length &&
+                                     memcmp(row->fields[i].name, word, length) == 0))
+        i++;
+    return i;
+}
+
+// The row's own words, with each field's name replaced by its operand.
+char *bytecode_meaning(const Bytecode *bytecode, uint32_t index) {
+    const BytecodeInstruction *instruction = &bytecode->instructions[index];
+    GString *text = g_string_new(NULL);
+    for (const char *word = instruction->row->effect_text; *word;) {
+        size_t length = 0;
+        while (g_ascii_isalnum(word[length]) || word[length] == '_')
+            length++;
+        length = MAX(length, 1);
+        unsigned field = find_field(instruction->row, word, length);
+        if (field < instruction->row->field_count)
+            append_operand(text, bytecode, instruction, field);
+        else
+            g_string_append_len(text, word, (gssize)length);
+        word += length;
+    }
+    return g_string_free(text, false);
+}

@@ -1,0 +1,347 @@
+// The code is decoded first. Then each function is walked from its entry and from each target that
+// turns up, which gives the depth of the operand stack at every instruction.
+#include "compiler/bytecode/bytecode.h"
+#include "compiler/back/relax.h"
+#include "compiler/isa/encoding.h"
+#include "support/error.h"
+#include "support/limits.h"
+
+#include <string.h>
+
+// A value on the operand stack that is known before the program runs.
+typedef struct {
+    uint32_t value;
+    uint32_t start; // the first of the instructions that build it
+} Literal;
+
+typedef struct {
+    uint32_t index, depth;
+} Arrival;
+
+typedef struct {
+    Bytecode *bytecode;
+    GError **error;
+    const BytecodeFunction *function;
+    bool is_stack;
+    GArray *arrivals; // that have yet to be followed
+    uint32_t depth;
+    Literal *literals; // in the stack's slots from `known` up
+    uint32_t known;
+    uint32_t *starts; // for each instruction that pops a literal: that literal's
+} Verifier;
+
+#define UNVISITED UINT32_MAX
+
+static bool reject(const Verifier *verifier, uint32_t address, const char *fault) {
+    return FAIL(verifier->error, "the bytecode is not valid: at %u, %s", address, fault);
+}
+
+static const BytecodeFunction *function_at(const Bytecode *bytecode, uint32_t entry) {
+    uint32_t low = 0, high = bytecode->function_count;
+    while (high - low > 1) {
+        uint32_t middle = low + (high - low) / 2;
+        *(bytecode->functions[middle].entry <= entry ? &low : &high) = middle;
+    }
+    return bytecode->functions[low].entry == entry ? &bytecode->functions[low] : NULL;
+}
+
+static uint32_t operand(const Verifier *verifier, const BytecodeInstruction *instruction,
+                        uint32_t field) {
+    return bytecode_operand(verifier->bytecode, instruction, field);
+}
+
+static bool check_places(const Verifier *verifier, const BytecodeInstruction *instruction) {
+    const Row *row = instruction->row;
+    uint32_t after = instruction->depth + (uint32_t)MAX(row->effect.growth, 0);
+    for (unsigned i = 0; i < row->field_count; i++) {
+        const Field *field = &row->fields[i];
+        if (field->kind < FIELD_REGISTER || field->kind > FIELD_DEPTH)
+            continue;
+        uint32_t place = operand(verifier, instruction, i);
+        if (place >= (field->kind != FIELD_DEPTH ? verifier->function->header.slots
+                      : field->read              ? instruction->depth
+                                                 : after))
+            return reject(verifier, instruction->address, "a slot lies outside the frame");
+    }
+    return true;
+}
+
+// Follows the literals on top of the stack through a row that only computes with them.
+static void track_literals(Verifier *verifier, const BytecodeInstruction *instruction,
+                           uint32_t after) {
+    const Row *row = instruction->row;
+    bool is_literal =
+        row->effect.control == CONTROL_NEXT && !row->effect.ordered_count && !row->popped;
+    uint32_t operands[ROW_FIELDS], values[EFFECT_NODES];
+    uint32_t start = (uint32_t)(instruction - verifier->bytecode->instructions);
+    for (unsigned i = 0; i < row->field_count && is_literal; i++) {
+        operands[i] = operand(verifier, instruction, i);
+        is_literal = field_is_immediate(&row->fields[i]) || operands[i] >= verifier->known;
+        if (is_literal && row->fields[i].read)
+            start = MIN(start, verifier->literals[operands[i]].start);
+    }
+    for (unsigned i = 0; i < row->effect.node_count && is_literal; i++) {
+        const EffectNode *node = &row->effect.nodes[i];
+        if (node->kind == NODE_OPERATION)
+            values[i] = op_evaluate(node->op, values[node->operands[0]], values[node->operands[1]]);
+        else if (node->kind == NODE_FIELD)
+            values[i] = node->fixed ? operands[node->value]
+                                    : verifier->literals[operands[node->value]].value;
+        else
+            values[i] = node->value;
+    }
+    for (unsigned i = 0; i < row->effect.write_count && is_literal; i++)
+        verifier->literals[operands[row->effect.writes[i].place]] =
+            (Literal){values[row->effect.writes[i].node], start};
+    verifier->known = is_literal ? MIN(verifier->known, after) : after;
+}
+
+// Gives the depth after the call, or UINT32_MAX.
+static uint32_t check_call(const Verifier *verifier, const BytecodeInstruction *instruction,
+                           uint32_t depth) {
+    const Effect *effect = &instruction->row->effect;
+    uint32_t slots = verifier->function->header.slots;
+    const BytecodeFunction *callee =
+        function_at(verifier->bytecode, operand(verifier, instruction, effect->target));
+    const char *fault = NULL;
+    if (!callee)
+        fault = "a call does not lead to a function";
+    else if (verifier->is_stack
+                 ? depth < slots + callee->header.parameters
+                 : operand(verifier, instruction, effect->frame) + callee->header.parameters >
+                       slots)
+        fault = "a call's arguments lie outside the frame";
+    if (fault)
+        return reject(verifier, instruction->address, fault) ? 0 : UINT32_MAX;
+    return verifier->is_stack ? depth - callee->header.parameters + callee->header.results : depth;
+}
+
+static bool check_instruction(Verifier *verifier, BytecodeInstruction *instruction) {
+    const Effect *effect = &instruction->row->effect;
+    const FunctionHeader *header = &verifier->function->header;
+    if (instruction->row->popped) {
+        if (verifier->known == verifier->depth)
+            return reject(verifier, instruction->address, "a popped field is no literal");
+        Literal literal = verifier->literals[--verifier->depth];
+        instruction->popped = (int32_t)literal.value;
+        verifier->starts[instruction - verifier->bytecode->instructions] = literal.start;
+        if (instruction->popped < 0 && !field_is_immediate(instruction->row->popped))
+            return reject(verifier, instruction->address, "a popped field is out of range");
+    }
+    instruction->depth = verifier->depth;
+    int64_t after = (int64_t)verifier->depth + effect->growth;
+    if (after < (effect->control == CONTROL_RETURN ? 0 : header->slots) ||
+        after >= LIMIT_FRAME_SLOTS)
+        return reject(verifier, instruction->address, "the operand stack leaves its frame");
+    if (!check_places(verifier, instruction))
+        return false;
+    if (effect->control == CONTROL_CALL &&
+        (after = check_call(verifier, instruction, (uint32_t)after)) == UINT32_MAX)
+        return false;
+    if (effect->control == CONTROL_RETURN && (effect->value != EFFECT_NONE) != header->results)
+        return reject(verifier, instruction->address,
+                      "a return does not match its function's header");
+    if (effect->control == CONTROL_RETURN)
+        return true;
+    if (verifier->is_stack)
+        track_literals(verifier, instruction, (uint32_t)after);
+    verifier->depth = (uint32_t)after;
+    return true;
+}
+
+static bool note_target(const Verifier *verifier, BytecodeInstruction *instruction) {
+    Bytecode *bytecode = verifier->bytecode;
+    const Effect *effect = &instruction->row->effect;
+    if (effect->control == CONTROL_SWAP)
+        instruction[1].is_target = true;
+    if (effect->target == EFFECT_NO_FIELD || effect->control == CONTROL_CALL)
+        return true;
+    Arrival arrival = {bytecode_find(bytecode, operand(verifier, instruction, effect->target)),
+                       verifier->depth};
+    if (arrival.index == UINT32_MAX ||
+        bytecode->instructions[arrival.index].function != instruction->function)
+        return reject(verifier, instruction->address,
+                      "a jump leads to no instruction of its function");
+    bytecode->instructions[arrival.index].is_target = true;
+    g_array_append_val(verifier->arrivals, arrival);
+    return true;
+}
+
+static bool goes_on(const Row *row) {
+    return row->effect.control != CONTROL_JUMP && row->effect.control != CONTROL_RETURN;
+}
+
+// Goes straight on until control leaves, or joins code that has been walked before.
+static bool walk(Verifier *verifier, Arrival arrival) {
+    verifier->depth = verifier->known = arrival.depth;
+    for (BytecodeInstruction *instruction = &verifier->bytecode->instructions[arrival.index];;
+         instruction++) {
+        if (instruction->depth != UNVISITED)
+            return instruction->depth + (instruction->row->popped != NULL) == verifier->depth ||
+                   reject(verifier, instruction->address,
+                          "two paths bring different depths of the operand stack");
+        if (!check_instruction(verifier, instruction) || !note_target(verifier, instruction))
+            return false;
+        if (!goes_on(instruction->row))
+            return true;
+    }
+}
+
+// Code that nothing leads to is walked too, with an empty operand stack.
+static bool check_function(Verifier *verifier, const BytecodeFunction *function) {
+    const BytecodeInstruction *code = verifier->bytecode->instructions;
+    GArray *arrivals = verifier->arrivals;
+    verifier->function = function;
+    for (uint32_t i = function->first; i < function->first + function->count; i++) {
+        if (code[i].depth == UNVISITED)
+            g_array_append_vals(arrivals, &(Arrival){i, function->header.slots}, 1);
+        while (arrivals->len > 0) {
+            Arrival next = g_array_index(arrivals, Arrival, arrivals->len - 1);
+            g_array_set_size(arrivals, arrivals->len - 1);
+            if (!walk(verifier, next))
+                return false;
+        }
+    }
+    return true;
+}
+
+// A way into the middle of a literal could bring any value.
+static bool check_literals(const Verifier *verifier) {
+    const BytecodeInstruction *code = verifier->bytecode->instructions;
+    for (uint32_t i = 0, last_target = 0; i < verifier->bytecode->instruction_count; i++) {
+        last_target = code[i].is_target ? i : last_target;
+        if (code[i].row->popped && verifier->starts[i] < last_target)
+            return reject(verifier, code[i].address, "a popped field is no literal");
+    }
+    return true;
+}
+
+static bool decode_function(const Verifier *verifier, uint32_t index, GArray *instructions) {
+    const Bytecode *bytecode = verifier->bytecode;
+    BytecodeFunction *function = &bytecode->functions[index];
+    uint32_t end = index + 1 < bytecode->function_count
+                       ? function[1].entry - header_units(bytecode->isa)
+                       : bytecode->size / isa_unit_bytes(bytecode->isa);
+    function->first = instructions->len;
+    bool runs_off = true;
+    for (uint32_t address = function->entry; address < end;) {
+        const uint8_t *bytes = bytecode->bytes + (size_t)address * isa_unit_bytes(bytecode->isa);
+        const Row *row = isa_decode_row(bytecode->isa, bytes);
+        if (!row || row->units > end - address || !row_is_padded(row, bytes))
+            return reject(verifier, address, "there is no whole instruction");
+        BytecodeInstruction instruction = {
+            .row = row, .address = address, .function = index, .depth = UNVISITED};
+        g_array_append_val(instructions, instruction);
+        address += row->units;
+        runs_off = goes_on(row);
+    }
+    function->count = instructions->len - function->first;
+    return !runs_off || reject(verifier, end, "control runs off a function's end");
+}
+
+static bool read_headers(const Verifier *verifier) {
+    const Bytecode *bytecode = verifier->bytecode;
+    size_t unit = isa_unit_bytes(bytecode->isa);
+    uint32_t earliest = header_units(bytecode->isa);
+    if (bytecode->size % unit || bytecode->size / unit >= LIMIT_CODE_UNITS)
+        return reject(verifier, 0, "the code is too large, or not whole units");
+    for (uint32_t i = 0; i < bytecode->function_count; i++) {
+        BytecodeFunction *function = &bytecode->functions[i];
+        if (function->entry < earliest || function->entry >= bytecode->size / unit)
+            return reject(verifier, function->entry, "a function is out of order");
+        memcpy(&function->header, bytecode->bytes + function->entry * unit - sizeof(FunctionHeader),
+               sizeof(FunctionHeader));
+        if (function->header.parameters > function->header.slots || function->header.results > 1)
+            return reject(verifier, function->entry, "a function's header is impossible");
+        earliest = function->entry + 1 + header_units(bytecode->isa);
+    }
+    return (bytecode->main < bytecode->function_count &&
+            !bytecode->functions[bytecode->main].header.parameters) ||
+           reject(verifier, 0, "there is no main function without parameters");
+}
+
+// Whether the instruction could put anything but a resume point into the slot.
+static bool overwrites(const Verifier *verifier, const BytecodeInstruction *instruction,
+                       uint32_t slot) {
+    const Effect *effect = &instruction->row->effect;
+    for (unsigned i = 0; i < effect->write_count; i++)
+        if (operand(verifier, instruction, effect->writes[i].place) == slot)
+            return true;
+    return effect->control == CONTROL_CALL && operand(verifier, instruction, effect->frame) <= slot;
+}
+
+// Nothing else may write a coroutine's slot, and no path may swap with it before it is marked. A
+// resume point exists only once its mark or swap has run, so those count as the way to it.
+static bool check_coroutine(const Verifier *verifier, const BytecodeFunction *function,
+                            uint32_t slot) {
+    const BytecodeInstruction *code = verifier->bytecode->instructions + function->first;
+    for (uint32_t i = 0; i < function->count; i++)
+        if (overwrites(verifier, &code[i], slot))
+            return reject(verifier, code[i].address, "a coroutine's slot is overwritten");
+    g_autofree bool *visited = g_new0(bool, function->count);
+    g_autofree uint32_t *pending = g_new0(uint32_t, function->count + 1);
+    for (uint32_t count = 1; count > 0;)
+        for (uint32_t i = pending[--count]; !visited[i]; i++) {
+            const Effect *effect = &code[i].row->effect;
+            visited[i] = true;
+            if (effect->control >= CONTROL_MARK &&
+                operand(verifier, &code[i], effect->frame) == slot) {
+                if (effect->control == CONTROL_SWAP)
+                    return reject(verifier, code[i].address,
+                                  "a coroutine is resumed before it is marked");
+                break;
+            }
+            if (effect->target != EFFECT_NO_FIELD && effect->control != CONTROL_CALL)
+                pending[count++] =
+                    bytecode_find(verifier->bytecode, operand(verifier, &code[i], effect->target)) -
+                    function->first;
+            if (!goes_on(code[i].row))
+                break;
+        }
+    return true;
+}
+
+static bool check_coroutines(const Verifier *verifier) {
+    const Bytecode *bytecode = verifier->bytecode;
+    g_autoptr(GHashTable) checked = g_hash_table_new(NULL, NULL);
+    for (uint32_t i = 0; i < bytecode->instruction_count; i++) {
+        const BytecodeInstruction *instruction = &bytecode->instructions[i];
+        if (instruction->row->effect.control != CONTROL_SWAP)
+            continue;
+        uint32_t slot = operand(verifier, instruction, instruction->row->effect.frame);
+        if (g_hash_table_add(checked,
+                             GSIZE_TO_POINTER((gsize)instruction->function << 32 | slot)) &&
+            !check_coroutine(verifier, &bytecode->functions[instruction->function], slot))
+            return false;
+    }
+    return true;
+}
+
+static bool decode(const Verifier *verifier) {
+    Bytecode *bytecode = verifier->bytecode;
+    GArray *instructions = g_array_new(false, false, sizeof(BytecodeInstruction));
+    bool is_valid = read_headers(verifier);
+    for (uint32_t i = 0; i < bytecode->function_count && is_valid; i++)
+        is_valid = decode_function(verifier, i, instructions);
+    g_free(bytecode->instructions);
+    bytecode->instruction_count = instructions->len;
+    bytecode->instructions = (BytecodeInstruction *)g_array_free(instructions, false);
+    return is_valid;
+}
+
+bool bytecode_verify(Bytecode *bytecode, GError **error) {
+    g_autofree Literal *literals = g_new(Literal, LIMIT_FRAME_SLOTS + 1);
+    g_autoptr(GArray) arrivals = g_array_new(false, false, sizeof(Arrival));
+    Verifier verifier = {.bytecode = bytecode,
+                         .error = error,
+                         .is_stack = bytecode->isa->family == FAMILY_STACK,
+                         .arrivals = arrivals,
+                         .literals = literals};
+    if (!decode(&verifier))
+        return false;
+    g_autofree uint32_t *starts = verifier.starts = g_new(uint32_t, bytecode->instruction_count);
+    for (uint32_t i = 0; i < bytecode->function_count; i++)
+        if (!check_function(&verifier, &bytecode->functions[i]))
+            return false;
+    return check_literals(&verifier) && check_coroutines(&verifier);
+}

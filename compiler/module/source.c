@@ -1,0 +1,256 @@
+#include "compiler/module/source.h"
+
+#include "support/files.h"
+#include "support/limits.h"
+
+#include <string.h>
+
+enum {
+    STRETCH = 64, // bytes; counting characters by stretch keeps a column cheap on any line
+    CONTEXT = 80, // bytes shown on each side of a caret
+};
+
+struct Sources {
+    GPtrArray *files;
+    size_t bytes;
+    GStrv folders; // NULL unless it is confined
+    char *library;
+    const char *rule;
+};
+
+static void source_free(void *pointer) {
+    Source *source = pointer;
+    g_free(source->name);
+    g_free(source->text);
+    g_array_unref(source->line_starts);
+    g_array_unref(source->characters);
+    g_free(source);
+}
+
+Sources *sources_new(void) {
+    Sources *sources = g_new0(Sources, 1);
+    sources->files = g_ptr_array_new_with_free_func(source_free);
+    return sources;
+}
+
+void sources_free(Sources *sources) {
+    if (!sources)
+        return;
+    g_ptr_array_unref(sources->files);
+    g_strfreev(sources->folders);
+    g_free(sources->library);
+    g_free(sources);
+}
+
+void sources_confine(Sources *sources, const char *const *folders, const char *library,
+                     const char *rule) {
+    sources->folders = g_strdupv((char **)folders);
+    sources->library = g_strdup(library);
+    sources->rule = rule;
+}
+
+uint32_t sources_count(const Sources *sources) {
+    return sources->files->len;
+}
+
+const Source *sources_get(const Sources *sources, uint32_t index) {
+    return sources->files->pdata[index];
+}
+
+static bool starts_character(char byte) {
+    return (byte & 0xc0) != 0x80;
+}
+
+static bool is_utf16(const char *text, size_t size) {
+    return size >= 2 && (memcmp(text, "\xff\xfe", 2) == 0 || memcmp(text, "\xfe\xff", 2) == 0 ||
+                         (text[0] == 0) != (text[1] == 0));
+}
+
+// Copies the text without the CR of each CRLF, and indexes its lines and characters.
+static void source_fill(Source *source, const char *text, size_t size) {
+    char *copy = g_malloc(size + 1);
+    uint32_t length = 0;
+    uint32_t characters = 0;
+    g_array_append_val(source->line_starts, length);
+    g_array_append_val(source->characters, characters);
+    for (size_t i = 0; i < size; i++) {
+        if (text[i] == '\r' && i + 1 < size && text[i + 1] == '\n')
+            continue;
+        copy[length++] = text[i];
+        characters += starts_character(text[i]);
+        if (text[i] == '\n')
+            g_array_append_val(source->line_starts, length);
+        if (length % STRETCH == 0)
+            g_array_append_val(source->characters, characters);
+    }
+    copy[length] = 0;
+    source->text = copy;
+    source->size = length;
+}
+
+static bool check_text(const Sources *sources, const char *name, const char *text, size_t size,
+                       GError **error) {
+    if (size > LIMIT_SOURCE_BYTES - sources->bytes)
+        return FAIL(error, "%s is too large: the limit on source, imports included, is %d MiB",
+                    name, LIMIT_SOURCE_BYTES >> 20);
+    if (is_utf16(text, size))
+        return FAIL(error, "%s is UTF-16; save it as UTF-8", name);
+    return true;
+}
+
+const Source *sources_add(Sources *sources, const char *name, const char *text, size_t size,
+                          GError **error) {
+    if (!check_text(sources, name, text, size, error))
+        return NULL;
+    size_t mark = size >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+    Source *source = g_new0(Source, 1);
+    source->name = g_strdup(name);
+    source->index = sources->files->len;
+    source->base = sources->bytes + source->index + 1; // each file's end has a position too
+    source->line_starts = g_array_new(false, false, sizeof(uint32_t));
+    source->characters = g_array_new(false, false, sizeof(uint32_t));
+    source_fill(source, text + mark, size - mark);
+    sources->bytes += source->size;
+    g_ptr_array_add(sources->files, source);
+    return source;
+}
+
+static bool is_copy_from(const char *library, const char *path) {
+    g_autofree char *name = g_path_get_basename(path);
+    g_autofree char *original = g_build_filename(library, name, NULL);
+    g_autoptr(GBytes) wanted = files_read(original, LIMIT_SOURCE_BYTES, NULL);
+    if (!wanted || !g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        return false;
+    g_autoptr(GBytes) found = files_read(path, g_bytes_get_size(wanted) + 1, NULL);
+    return found && g_bytes_equal(found, wanted);
+}
+
+static bool check_reach(const Sources *sources, const char *path, GError **error) {
+    for (char **folder = sources->folders; folder && *folder; folder++)
+        if (files_is_inside(path, *folder))
+            return true;
+    return !sources->folders || is_copy_from(sources->library, path) ||
+           FAIL(error, "cannot read %s: %s", path, sources->rule);
+}
+
+// Stops just past the limit, so that a huge file or an endless device is refused quickly.
+const Source *sources_load(Sources *sources, const char *path, GError **error) {
+    if (!check_reach(sources, path, error))
+        return NULL;
+    g_autoptr(GBytes) text = files_read(path, LIMIT_SOURCE_BYTES + 1, error);
+    if (!text)
+        return NULL;
+    return sources_add(sources, path, g_bytes_get_data(text, NULL), g_bytes_get_size(text), error);
+}
+
+static uint32_t file_base(const void *sources, uint32_t index) {
+    return sources_get(sources, index)->base;
+}
+
+static uint32_t line_start(const void *source, uint32_t index) {
+    return g_array_index(((const Source *)source)->line_starts, uint32_t, index);
+}
+
+// The last of `count` ascending items that starts at or before `place`.
+static uint32_t search(const void *items, uint32_t count, uint32_t (*start)(const void *, uint32_t),
+                       uint32_t place) {
+    uint32_t low = 0;
+    while (count - low > 1) {
+        uint32_t middle = low + (count - low) / 2;
+        if (start(items, middle) <= place)
+            low = middle;
+        else
+            count = middle;
+    }
+    return low;
+}
+
+static uint32_t characters_before(const Source *source, uint32_t offset) {
+    uint32_t count = g_array_index(source->characters, uint32_t, offset / STRETCH);
+    for (uint32_t i = offset - offset % STRETCH; i < offset; i++)
+        count += starts_character(source->text[i]);
+    return count;
+}
+
+Location sources_locate(const Sources *sources, uint32_t position) {
+    if (position == 0)
+        return (Location){0};
+    const Source *source =
+        sources_get(sources, search(sources, sources_count(sources), file_base, position));
+    uint32_t offset = MIN(position - source->base, source->size);
+    uint32_t line = search(source, source->line_starts->len, line_start, offset);
+    uint32_t column =
+        characters_before(source, offset) - characters_before(source, line_start(source, line));
+    return (Location){source, line + 1, column + 1};
+}
+
+const char *source_line(const Source *source, uint32_t line, uint32_t *length) {
+    uint32_t start = line_start(source, line - 1);
+    uint32_t end = line < source->line_starts->len ? line_start(source, line) - 1 : source->size;
+    *length = end - start;
+    return source->text + start;
+}
+
+// Appends text that is safe on a terminal, and as much blank space to `padding` if there is one.
+static void append_visible(GString *shown, GString *padding, const char *start, const char *end) {
+    g_autofree char *valid = g_utf8_make_valid(start, end - start);
+    for (const char *next = valid; *next; next = g_utf8_next_char(next)) {
+        gunichar character = g_utf8_get_char(next);
+        if (character != '\t' && g_unichar_iscntrl(character))
+            character = 0xfffd;
+        g_string_append_unichar(shown, character);
+        if (padding && character == '\t')
+            g_string_append_c(padding, '\t');
+        else if (padding && !g_unichar_iszerowidth(character))
+            g_string_append(padding, g_unichar_iswide(character) ? "  " : " ");
+    }
+}
+
+static void append_excerpt(GString *message, Location location, uint32_t position) {
+    uint32_t length;
+    const char *line = source_line(location.source, location.line, &length);
+    const char *caret =
+        MIN(location.source->text + position - location.source->base, line + length);
+    const char *start = caret - MIN(caret - line, CONTEXT);
+    const char *end = caret + MIN(line + length - caret, CONTEXT);
+    while (start < caret && !starts_character(*start))
+        start++;
+    while (end > caret && !starts_character(*end))
+        end--;
+
+    g_autoptr(GString) padding = g_string_new(start > line ? "   " : "");
+    g_string_append(message, start > line ? "\n..." : "\n");
+    append_visible(message, padding, start, caret);
+    append_visible(message, NULL, caret, end);
+    g_string_append_printf(message, "%s\n%s^", end < line + length ? "..." : "", padding->str);
+}
+
+char *sources_describe(const Sources *sources, uint32_t position, const char *label,
+                       const char *cause) {
+    Location location = sources_locate(sources, position);
+    GString *message = g_string_new(NULL);
+    g_string_printf(message, "%s:%u:%u: %s: ", location.source->name, location.line,
+                    location.column, label);
+    append_visible(message, NULL, cause, cause + strlen(cause));
+    append_excerpt(message, location, position);
+    return g_string_free(message, false);
+}
+
+bool sources_fail_va(const Sources *sources, uint32_t position, GError **error, const char *format,
+                     va_list arguments) {
+    g_autofree char *cause = g_strdup_vprintf(format, arguments);
+    if (position == 0)
+        return FAIL(error, "%s", cause);
+    g_autofree char *message = sources_describe(sources, position, "error", cause);
+    g_set_error_literal(error, VMDUEL_ERROR, ERROR_LOCATED, message);
+    return false;
+}
+
+bool sources_fail(const Sources *sources, uint32_t position, GError **error, const char *format,
+                  ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    sources_fail_va(sources, position, error, format, arguments);
+    va_end(arguments);
+    return false;
+}

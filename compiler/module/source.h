@@ -1,0 +1,63 @@
+// Source files, positions in them, and errors that point at a position.
+#pragma once
+
+#include "support/error.h"
+
+#include <stdarg.h>
+#include <stdint.h>
+
+// A position is one number for a byte of any file in a set: the file's base plus the offset.
+// 0 is no position.
+typedef struct {
+    char *name;
+    // With no byte-order mark, LF line ends and a NUL after it. Comments may hold any bytes, so
+    // pass it through g_utf8_make_valid() before showing it.
+    char *text;
+    uint32_t size;
+    uint32_t base;
+    uint32_t index;      // in its set
+    GArray *line_starts; // of uint32_t offsets; line 1 is the first
+    GArray *characters;  // of uint32_t: how many come before each stretch of bytes
+} Source;
+
+typedef struct {
+    const Source *source;
+    uint32_t line, column; // from 1; a column counts characters
+} Location;
+
+typedef struct Sources Sources;
+
+Sources *sources_new(void);
+void sources_free(Sources *sources);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sources, sources_free)
+
+// From now on the set loads only files that lie in or below one of `folders`, a NULL-ended list,
+// and exact copies of the files in the folder `library`, which can give nothing away. `rule` tells
+// a user so.
+void sources_confine(Sources *sources, const char *const *folders, const char *library,
+                     const char *rule);
+
+// Both add a file to the set, which owns it. Their errors are ERROR_INPUT, and name the file.
+const Source *sources_load(Sources *sources, const char *path, GError **error);
+const Source *sources_add(Sources *sources, const char *name, const char *text, size_t size,
+                          GError **error);
+
+uint32_t sources_count(const Sources *sources);
+const Source *sources_get(const Sources *sources, uint32_t index);
+
+// The location's source is NULL for position 0.
+Location sources_locate(const Sources *sources, uint32_t position);
+
+// A line's bytes, without its end.
+const char *source_line(const Source *source, uint32_t line, uint32_t *length);
+
+// "file:line:column: label: cause", then the line, then a caret. The caller frees it.
+char *sources_describe(const Sources *sources, uint32_t position, const char *label,
+                       const char *cause);
+
+// Sets an ERROR_LOCATED, described so with the label "error". For
+// position 0 it sets the bare cause as an ERROR_INPUT. Gives false, so that a caller can return it.
+bool sources_fail(const Sources *sources, uint32_t position, GError **error, const char *format,
+                  ...) G_GNUC_PRINTF(4, 5);
+bool sources_fail_va(const Sources *sources, uint32_t position, GError **error, const char *format,
+                     va_list arguments) G_GNUC_PRINTF(4, 0);

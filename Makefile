@@ -48,9 +48,9 @@ LIBRARIES := $(shell pkg-config --libs $(PACKAGES) 2>/dev/null) -lm -ldl
 LINK = $(call step,LINK,$@) $(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBRARIES) -o $@
 ARCHIVE = $(call step,AR,$@) rm -f $@ && $(AR) qcs $@ $^
 
-# Sources under a module/ folder are built apart, into something that is loaded on demand.
+# What needs LLVM is built apart, into a library that is loaded on demand.
 SOURCES := $(sort $(shell find support compiler vms runner $(wildcard dashboards) -name '*.c' \
-	-not -path '*/module/*' -not -path '*/node_modules/*'))
+	-not -path '*/llvm/*' -not -path '*/node_modules/*'))
 OBJECTS = $(SOURCES:%.c=$(BUILD)/objects/%.o)
 MAIN = $(BUILD)/objects/runner/main.o
 

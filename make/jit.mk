@@ -8,7 +8,7 @@ OMISSIONS += 'the JIT, which needs LLVM 19 and its headers'
 else
 JIT_MODULE := $(BUILD)/vmduel-jit.so
 JIT_FLAGS := -isystem $(shell $(LLVM) --includedir)
-JIT_OBJECTS := $(patsubst %.c,$(BUILD)/objects/jit/%.o,$(wildcard vms/jit/module/*.c) \
+JIT_OBJECTS := $(patsubst %.c,$(BUILD)/objects/jit/%.o,$(wildcard vms/jit/llvm/*.c) \
 	compiler/ops/op.c)
 
 all: $(JIT_MODULE)

@@ -6,5 +6,5 @@
 passes: $(BUILD)/worth all
 	@$< '$(ENGINES)' $(PASSES)
 
-$(BUILD)/worth: $(BUILD)/objects/tests/passes/worth.o $(BUILD)/libvmduel.a | $(BUILD)/share
+$(BUILD)/worth: $(BUILD)/objects/tools/passes/worth.o $(BUILD)/libvmduel.a | $(BUILD)/share
 	$(LINK)

@@ -32,4 +32,4 @@ $(TEST_SUITES:%=$(BUILD)/test-%): $(BUILD)/test-%: $$(call suite_objects,$$*) $(
 		$(BUILD)/libvmduel.a | $(BUILD)/share
 	$(LINK) -lcriterion
 
--include $(wildcard $(BUILD)/objects/tests/*/*.d)
+-include $(wildcard $(BUILD)/objects/tests/*/*.d $(BUILD)/objects/tools/*/*.d)

@@ -1,8 +1,8 @@
 // Finds the command, runs it, and turns its outcome into a message and an exit status.
-#include "support/suggest.h"
 #include "runner/cli/terminal.h"
 #include "runner/commands/commands.h"
 #include "runner/version.h"
+#include "support/suggest.h"
 
 #include <fcntl.h>
 #include <signal.h>

@@ -1,8 +1,8 @@
 // From the IR to verified bytecode, for any ISA.
 #pragma once
 
-#include "compiler/bytecode/bytecode.h"
 #include "compiler/back/relax.h"
+#include "compiler/bytecode/bytecode.h"
 #include "support/phases.h"
 
 // `phases` may be NULL. The result refers to the target's ISA, but not to the IR.

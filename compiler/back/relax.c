@@ -1,9 +1,9 @@
 #include "compiler/back/relax.h"
 
-#include "compiler/bytecode/bytecode.h"
 #include "compiler/back/compose.h"
 #include "compiler/back/naive.h"
 #include "compiler/back/select.h"
+#include "compiler/bytecode/bytecode.h"
 #include "compiler/isa/encoding.h"
 #include "support/error.h"
 #include "support/limits.h"
@@ -19,8 +19,6 @@ typedef struct {
     Instruction items[3];
     unsigned count;
 } Route;
-
-
 
 // Reaches are all ones, so each transfer is sized only a few times.
 static int32_t reach_for(int64_t distance) {

@@ -13,8 +13,6 @@ typedef struct {
     bool allow_fused;
 } Draft;
 
-unsigned header_units(const Isa *isa);
-
 // Transfers start at their shortest and only grow, so it ends. Fails if the code is too large.
 bool relax(Draft *draft, GError **error);
 

@@ -1,7 +1,7 @@
 // A compiled program: its bytes, and what the verifier found in them.
 #pragma once
 
-#include "compiler/isa/isa.h"
+#include "compiler/isa/encoding.h"
 
 // Stands in the code directly before a function's entry, padded in front to whole units.
 typedef struct __attribute__((packed)) {
@@ -9,6 +9,10 @@ typedef struct __attribute__((packed)) {
     uint8_t parameters;
     uint8_t results;
 } FunctionHeader;
+
+static inline unsigned header_units(const Isa *isa) {
+    return ((unsigned)sizeof(FunctionHeader) + isa_unit_bytes(isa) - 1) / isa_unit_bytes(isa);
+}
 
 typedef struct {
     char *name;

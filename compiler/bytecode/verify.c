@@ -1,7 +1,6 @@
 // The code is decoded first. Then each function is walked from its entry and from each target that
 // turns up, which gives the depth of the operand stack at every instruction.
 #include "compiler/bytecode/bytecode.h"
-#include "compiler/back/relax.h"
 #include "compiler/isa/encoding.h"
 #include "support/error.h"
 #include "support/limits.h"

@@ -6,9 +6,9 @@
 // expanded where it is used, so a consumer may recurse.
 #pragma once
 
-#include "compiler/module/source.h"
-#include "support/arena.h"
+#include "compiler/front/front.h"
 #include "compiler/ops/op.h"
+#include "support/arena.h"
 
 typedef struct Expr Expr;
 typedef struct Function Function;
@@ -110,16 +110,13 @@ typedef struct {
     const char *cause;
 } Warning;
 
-typedef struct {
+typedef struct Program {
+    Module module;
     Arena *arena;
-    Sources *sources; // the first is the main file
     uint32_t function_count, static_count;
     Function **functions; // in order of declaration
     Static **statics;
     const Function *main;
     uint64_t statics_size; // where the last static ends
-    uint8_t *image;        // memory's first bytes at the start; the rest are 0
-    size_t image_size;
-    bool reads_input; // a function that main can reach calls read()
-    GArray *warnings; // of Warning: those that were met in parsing. warnings_find() gives all
+    GArray *warnings;      // of Warning: those that were met in parsing. warnings_find() gives all
 } Program;

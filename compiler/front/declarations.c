@@ -35,7 +35,7 @@ static void import(Resolver *resolver) {
     parser_enter(parser);
     if (!parser->error && is_first_mention(resolver, path)) {
         g_autoptr(GError) error = NULL;
-        const Source *source = sources_load(resolver->program->sources, path, &error);
+        const Source *source = sources_load(resolver->program->module.sources, path, &error);
         if (!source)
             parser_fail(parser, string.position, "%s", error->message);
         else if (!resolve_file(resolver, source, &error))
@@ -137,7 +137,7 @@ bool resolve_file(Resolver *resolver, const Source *source, GError **error) {
     if (!importer)
         is_first_mention(resolver, source->name);
     Parser parser;
-    parser_start(&parser, resolver->program->sources, source, 0, source->size, arena_new());
+    parser_start(&parser, resolver->program->module.sources, source, 0, source->size, arena_new());
     parser.hint = hint_for_token;
     parser.depth = importer ? importer->depth : 0;
     resolver->parser = &parser;

@@ -1,12 +1,14 @@
 #include "compiler/front/front.h"
 
 #include "compiler/front/resolver.h"
+#include "compiler/front/ssa.h"
+#include "compiler/front/warnings.h"
 
 #include <inttypes.h>
 #include <string.h>
 
 static Definition *find_main(const Resolver *resolver, const Source *source, GError **error) {
-    const Sources *sources = resolver->program->sources;
+    const Sources *sources = resolver->program->module.sources;
     const Symbol *symbol = scope_find(&resolver->scope, &(Token){.text = "main", .length = 4});
     if (!symbol) {
         // With such line ends, the first // comment runs to the end of the file.
@@ -33,9 +35,12 @@ static bool resolve_program(Resolver *resolver, const Source *source, GError **e
 
     program->function_count = resolver->definitions->len;
     program->functions = ARENA_NEW(program->arena, Function *, program->function_count);
+    program->module.function_names =
+        ARENA_NEW(program->arena, const char *, program->function_count + 1);
     for (uint32_t i = 0; i < program->function_count; i++) {
         Definition *definition = resolver->definitions->pdata[i];
         program->functions[i] = definition->function;
+        program->module.function_names[i] = definition->function->name;
         if (!resolve_body(resolver, definition, error))
             return false;
     }
@@ -47,11 +52,42 @@ static bool resolve_program(Resolver *resolver, const Source *source, GError **e
     return resolve_uses(resolver, entry, error) && resolve_image(resolver, error);
 }
 
-Program *program_new(Sources *sources, const Source *source, GError **error) {
-    g_autoptr(Program) program = g_new0(Program, 1);
-    program->sources = sources;
-    program->arena = arena_new();
-    program->warnings = g_array_new(false, false, sizeof(Warning));
+static void free_program(Module *module) {
+    Program *program = (Program *)module;
+    arena_free(program->arena);
+    sources_free(module->sources);
+    g_free((void *)program->statics);
+    g_free(module->image);
+    g_array_unref(program->warnings);
+    g_free(program);
+}
+
+// Fails at the first static that does not fit.
+static bool check_memory(const Module *module, uint64_t memory_size, GError **error) {
+    const Program *program = vmc_program(module);
+    for (uint32_t i = 0; i < program->static_count; i++) {
+        const Static *storage = program->statics[i];
+        if (storage->address + (uint64_t)storage->length * storage->width > memory_size)
+            return sources_fail(module->sources, storage->position, error,
+                                "the statics do not fit in memory: they need %" PRIu64
+                                " bytes, and it has %" PRIu64,
+                                program->statics_size, memory_size);
+    }
+    return true;
+}
+
+static const FrontEnd vmc = {ssa_build, check_memory, warnings_find, free_program};
+
+const Program *vmc_program(const Module *module) {
+    return module->front_end == &vmc ? (const Program *)module : NULL;
+}
+
+Module *vmc_new(Sources *sources, const Source *source, GError **error) {
+    Program *program = g_new(Program, 1);
+    *program = (Program){.module = {.front_end = &vmc, .sources = sources},
+                         .arena = arena_new(),
+                         .warnings = g_array_new(false, false, sizeof(Warning))};
+    g_autoptr(Module) module = &program->module;
     if (!source)
         return NULL;
 
@@ -63,38 +99,15 @@ Program *program_new(Sources *sources, const Source *source, GError **error) {
     scope_init(&resolver.scope);
     bool good = resolve_program(&resolver, source, error);
     scope_clear(&resolver.scope);
-    return good ? g_steal_pointer(&program) : NULL;
+    return good ? g_steal_pointer(&module) : NULL;
 }
 
-Program *program_load(const char *path, GError **error) {
+Module *vmc_load(const char *path, GError **error) {
     Sources *sources = sources_new();
-    return program_new(sources, sources_load(sources, path, error), error);
+    return vmc_new(sources, sources_load(sources, path, error), error);
 }
 
-Program *program_parse(const char *name, const char *text, size_t size, GError **error) {
+Module *vmc_parse(const char *name, const char *text, size_t size, GError **error) {
     Sources *sources = sources_new();
-    return program_new(sources, sources_add(sources, name, text, size, error), error);
-}
-
-void program_free(Program *program) {
-    if (!program)
-        return;
-    arena_free(program->arena);
-    sources_free(program->sources);
-    g_free((void *)program->statics);
-    g_free(program->image);
-    g_array_unref(program->warnings);
-    g_free(program);
-}
-
-bool program_check_memory(const Program *program, uint64_t memory_size, GError **error) {
-    for (uint32_t i = 0; i < program->static_count; i++) {
-        const Static *storage = program->statics[i];
-        if (storage->address + (uint64_t)storage->length * storage->width > memory_size)
-            return sources_fail(program->sources, storage->position, error,
-                                "the statics do not fit in memory: they need %" PRIu64
-                                " bytes, and it has %" PRIu64,
-                                program->statics_size, memory_size);
-    }
-    return true;
+    return vmc_new(sources, sources_add(sources, name, text, size, error), error);
 }

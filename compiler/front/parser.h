@@ -5,8 +5,8 @@
 #pragma once
 
 #include "compiler/front/lexer.h"
-#include "support/arena.h"
 #include "compiler/ops/op.h"
+#include "support/arena.h"
 
 typedef struct Parser Parser;
 struct Parser {

@@ -287,7 +287,8 @@ static bool build_function(IrFunction **functions, const Function *source, GErro
     return true;
 }
 
-IrProgram *ir_build(const Program *program, GError **error) {
+IrProgram *ssa_build(const Module *module, GError **error) {
+    const Program *program = vmc_program(module);
     Arena *arena = arena_new();
     g_autoptr(IrProgram) result = ARENA_NEW(arena, IrProgram, 1);
     result->arena = arena;

@@ -5,4 +5,4 @@
 #include "compiler/ir/ir.h"
 
 // It holds the functions that main can reach. It fails only past LIMIT_PHI_OPERANDS.
-IrProgram *ir_build(const Program *program, GError **error);
+IrProgram *ssa_build(const Module *module, GError **error);

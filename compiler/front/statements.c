@@ -300,7 +300,7 @@ static void statement(Resolver *resolver, List *list) {
 
 bool resolve_body(Resolver *resolver, Definition *definition, GError **error) {
     Function *function = definition->function;
-    const Sources *sources = resolver->program->sources;
+    const Sources *sources = resolver->program->module.sources;
     const Source *source = sources_locate(sources, definition->body_position).source;
     Parser parser;
     parser_start(&parser, sources, source, definition->body_position - source->base, source->size,

@@ -107,20 +107,21 @@ bool resolve_image(Resolver *resolver, GError **error) {
     for (uint32_t i = 0; i < program->static_count; i++) {
         const Static *storage = program->statics[i];
         if (storage->initial_size > 0) {
-            program->image_size = (size_t)storage->address + storage->initial_size;
+            program->module.image_size = (size_t)storage->address + storage->initial_size;
             last_position = storage->position;
         }
     }
     // A few lines can ask for gigabytes. Untouched pages cost nothing, but may still be refused.
-    program->image = g_try_malloc0(program->image_size + 1);
-    if (!program->image)
-        return sources_fail(program->sources, last_position, error,
+    program->module.image = g_try_malloc0(program->module.image_size + 1);
+    if (!program->module.image)
+        return sources_fail(program->module.sources, last_position, error,
                             "the statics up to here need %zu bytes, which this host will not give",
-                            program->image_size);
+                            program->module.image_size);
     for (uint32_t i = 0; i < program->static_count; i++) {
         const Static *storage = program->statics[i];
         if (storage->initial_size > 0)
-            memcpy(program->image + storage->address, storage->initial, storage->initial_size);
+            memcpy(program->module.image + storage->address, storage->initial,
+                   storage->initial_size);
     }
     return true;
 }

@@ -67,7 +67,7 @@ static void mark_reachable(Program *program, Definition *entry) {
     g_ptr_array_add(reached, entry);
     for (guint i = 0; i < reached->len; i++) {
         const Definition *definition = reached->pdata[i];
-        program->reads_input |= definition->reads_input;
+        program->module.reads_input |= definition->reads_input;
         for (const Use *use = definition->uses; use; use = use->next) {
             if (!use->callee->function->is_reachable)
                 g_ptr_array_add(reached, use->callee);
@@ -77,7 +77,7 @@ static void mark_reachable(Program *program, Definition *entry) {
 }
 
 bool resolve_uses(Resolver *resolver, Definition *entry, GError **error) {
-    Expansion expansion = {.sources = resolver->program->sources, .error = error};
+    Expansion expansion = {.sources = resolver->program->module.sources, .error = error};
     for (guint i = 0; i < resolver->definitions->len; i++)
         if (!measure(&expansion, resolver->definitions->pdata[i], 0))
             return false;

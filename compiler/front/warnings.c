@@ -243,18 +243,20 @@ static int compare_positions(const void *a, const void *b) {
     return (left > right) - (left < right);
 }
 
-GStrv warnings_find(const Program *program) {
+GStrv warnings_find(const Module *module) {
+    const Program *program = vmc_program(module);
     g_autoptr(GArray) warnings = g_array_copy(program->warnings);
     visit_program(program, warnings);
     g_array_sort(warnings, compare_positions);
     GStrv texts = g_new0(char *, MOST_SHOWN + 2);
     for (unsigned i = 0; i < MIN(warnings->len, MOST_SHOWN); i++) {
         const Warning *warning = &g_array_index(warnings, Warning, i);
-        texts[i] = sources_describe(program->sources, warning->position, "warning", warning->cause);
+        texts[i] =
+            sources_describe(program->module.sources, warning->position, "warning", warning->cause);
     }
     if (warnings->len > MOST_SHOWN)
-        texts[MOST_SHOWN] =
-            g_strdup_printf("%s: warning: %u more are not shown",
-                            sources_get(program->sources, 0)->name, warnings->len - MOST_SHOWN);
+        texts[MOST_SHOWN] = g_strdup_printf("%s: warning: %u more are not shown",
+                                            sources_get(program->module.sources, 0)->name,
+                                            warnings->len - MOST_SHOWN);
     return texts;
 }

@@ -5,7 +5,7 @@
 
 // Each reads "file:line:column: warning: cause", then the line, then a caret. They are in the order
 // of the source, and the caller frees them.
-GStrv warnings_find(const Program *program);
+GStrv warnings_find(const Module *module);
 
 // For the front end, which must ask before it folds constants or drops their text.
 void warnings_check_operation(GArray *warnings, const Link *link, const Expr *left,

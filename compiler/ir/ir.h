@@ -1,8 +1,8 @@
 // The SSA form that the optimiser rewrites and that every code generator reads.
 #pragma once
 
-#include "support/arena.h"
 #include "compiler/ops/op.h"
+#include "support/arena.h"
 
 #include <glib.h>
 

@@ -2,8 +2,8 @@
 // out. Rows are read afterwards, since their meaning depends on the final settings.
 #pragma once
 
-#include "compiler/module/source.h"
 #include "compiler/isa/isa.h"
+#include "compiler/module/source.h"
 
 typedef struct {
     const Source *source;

@@ -1,6 +1,5 @@
 #include "compiler/opt/optimise.h"
 
-#include "compiler/front/ssa.h"
 #include "compiler/ir/print.h"
 #include "compiler/ir/verify.h"
 #include "compiler/opt/passes.h"
@@ -167,11 +166,11 @@ static void dump(const IrProgram *program, const OptOptions *options) {
     }
 }
 
-IrProgram *ir_compile(const Program *program, const OptOptions *options, GError **error) {
+IrProgram *ir_compile(const Module *program, const OptOptions *options, GError **error) {
     if (!check_pass_name(options->skip, options->level, error) ||
         !check_pass_name(options->dump_after, options->level, error))
         return NULL;
-    g_autoptr(IrProgram) result = ir_build(program, error);
+    g_autoptr(IrProgram) result = program->front_end->build(program, error);
     if (!result)
         return NULL;
     for (const Pass *pass = passes, *next; pass < passes + G_N_ELEMENTS(passes); pass = next) {

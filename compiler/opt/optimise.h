@@ -1,8 +1,8 @@
-// From a checked program to optimised SSA. Nothing here depends on the target.
+// From a module to optimised SSA. Nothing here depends on the target.
 #pragma once
 
-#include "compiler/front/ast.h"
 #include "compiler/ir/ir.h"
+#include "compiler/module/module.h"
 #include "support/phases.h"
 
 typedef enum { OPT_O0, OPT_O1, OPT_O2 } OptLevel;
@@ -19,7 +19,7 @@ typedef struct {
 } OptOptions;
 
 // The result does not refer to `program`. Naming a pass that the level lacks is an ERROR_USAGE.
-IrProgram *ir_compile(const Program *program, const OptOptions *options, GError **error);
+IrProgram *ir_compile(const Module *program, const OptOptions *options, GError **error);
 
 // The names of a level's passes, each once, in order of first use. The caller frees the vector.
 GStrv opt_pass_names(OptLevel level);

@@ -181,7 +181,7 @@ static bool try_all(Planner *planner, bool with_defaults, const char *events, GE
 }
 
 CounterPlan *counter_plan_new(int cpu, bool with_defaults, const char *events, GError **error) {
-    g_autoptr(Program) program = program_parse("probe.vmc", probe_text, strlen(probe_text), error);
+    g_autoptr(Module) program = vmc_parse("probe.vmc", probe_text, strlen(probe_text), error);
     if (!program)
         return NULL;
     g_autoptr(GBytes) nothing = g_bytes_new_static("", 0);

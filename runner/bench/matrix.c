@@ -1,14 +1,14 @@
 #include "runner/bench/matrix.h"
 
+#include "runner/cli/command.h"
+#include "runner/cli/progress.h"
+#include "runner/store/cell_identity.h"
 #include "support/files.h"
 #include "support/strv.h"
 #include "support/suggest.h"
 #include "support/text.h"
-#include "runner/cli/command.h"
-#include "runner/cli/progress.h"
-#include "runner/store/cell_identity.h"
-#include "vms/engine/defaults.h"
 #include "vms/engine/compiler.h"
+#include "vms/engine/defaults.h"
 #include "vms/engine/label.h"
 
 #include <string.h>

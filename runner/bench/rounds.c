@@ -1,10 +1,10 @@
 // The timed passes. A round is one trial of every engine on one case, and is committed whole, so
 // that the trials that the statistics pair always ran together.
-#include "support/shuffle.h"
 #include "runner/bench/counters.h"
 #include "runner/bench/layouts.h"
 #include "runner/measure/launch.h"
 #include "runner/results/statistics.h"
+#include "support/shuffle.h"
 
 typedef struct {
     const Bench *bench;

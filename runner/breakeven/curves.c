@@ -1,8 +1,8 @@
 #include "runner/breakeven/curves.h"
 
-#include "support/error.h"
 #include "runner/fields.h"
 #include "runner/results/statistics.h"
+#include "support/error.h"
 
 #include <math.h>
 

@@ -27,7 +27,7 @@ static bool evaluate(Evaluator *self, const Query *query, Evaluation *result, GE
     g_autofree char *text = rows_program(self->rows, query->formula, query->count);
     CompileOptions options = {.memory_size = self->rows->memory_size};
     uint64_t start = evaluator_clock();
-    g_autoptr(Program) program = program_parse("query.vmc", text, strlen(text), error);
+    g_autoptr(Module) program = vmc_parse("query.vmc", text, strlen(text), error);
     g_autoptr(Executable) executable =
         program ? engine_compile(self->state, program, &options, error) : NULL;
     if (!executable)

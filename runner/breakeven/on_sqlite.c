@@ -1,7 +1,7 @@
 // The evaluator that hands the expression to SQLite.
-#include "support/error.h"
 #include "runner/breakeven/evaluator.h"
 #include "runner/breakeven/sql.h"
+#include "support/error.h"
 
 #include <sqlite3.h>
 

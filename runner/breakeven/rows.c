@@ -63,7 +63,7 @@ char *rows_program(const Rows *rows, const Formula *formula, uint32_t count) {
     return g_string_free(text, false);
 }
 
-void rows_ready(const Rows *rows, const Program *program) {
+void rows_ready(const Rows *rows, const Module *program) {
     memset(rows->memory, 0, HEADER_SIZE);
     if (program->image_size > 0)
         memcpy(rows->memory, program->image, MIN(program->image_size, HEADER_SIZE));

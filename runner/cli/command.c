@@ -1,11 +1,11 @@
 #include "runner/cli/command.h"
 
-#include "support/suggest.h"
-#include "support/text.h"
 #include "runner/cli/engine_options.h"
 #include "runner/cli/output.h"
 #include "runner/cli/store_options.h"
 #include "runner/fields.h"
+#include "support/suggest.h"
+#include "support/text.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,7 +1,5 @@
 #include "runner/cli/terminal.h"
 
-#include "compiler/front/warnings.h"
-
 #include <errno.h>
 #include <unistd.h>
 
@@ -92,11 +90,11 @@ void terminal_report(const GError *error) {
         terminal_error("%s", message);
 }
 
-void terminal_warn_of(const Program *program) {
+void terminal_warn_of(const Module *program) {
     static GHashTable *shown;
     if (!shown)
         shown = g_hash_table_new(g_str_hash, g_str_equal);
-    g_auto(GStrv) warnings = warnings_find(program);
+    g_auto(GStrv) warnings = program->front_end->find_warnings(program);
     for (char **warning = warnings; *warning; warning++) {
         if (g_hash_table_contains(shown, *warning))
             continue;

@@ -1,7 +1,7 @@
 // Colour and messages. Colour appears only on a terminal, and never if NO_COLOR is set.
 #pragma once
 
-#include "compiler/front/ast.h"
+#include "compiler/module/module.h"
 
 #include <stdio.h>
 
@@ -22,4 +22,4 @@ void terminal_error(const char *format, ...) G_GNUC_PRINTF(1, 2);
 void terminal_report(const GError *error);
 
 // A program's warnings, but for those that have been shown already.
-void terminal_warn_of(const Program *program);
+void terminal_warn_of(const Module *program);

@@ -1,6 +1,5 @@
 // `vmduel bench`: starts or resumes a run, takes it through its stages, and shows the results.
 #include "runner/bench/bench.h"
-#include "support/text.h"
 #include "runner/bench/counters.h"
 #include "runner/bench/placement.h"
 #include "runner/cli/results_view.h"
@@ -13,6 +12,7 @@
 #include "runner/results/document.h"
 #include "runner/store/experiment.h"
 #include "runner/version.h"
+#include "support/text.h"
 
 #include <inttypes.h>
 #include <signal.h>

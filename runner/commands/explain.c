@@ -1,6 +1,4 @@
 // `vmduel explain`: the code that a program becomes and, on request, where its time goes.
-#include "support/files.h"
-#include "support/suggest.h"
 #include "runner/cli/engine_options.h"
 #include "runner/cli/format.h"
 #include "runner/cli/terminal.h"
@@ -8,6 +6,8 @@
 #include "runner/explain/code.h"
 #include "runner/explain/plans.h"
 #include "runner/explain/totals.h"
+#include "support/files.h"
+#include "support/suggest.h"
 #include "vms/engine/defaults.h"
 #include "vms/engine/label.h"
 
@@ -94,10 +94,8 @@ static bool has_function(const GPtrArray *listed, const char *name) {
     return false;
 }
 
-static bool check_function(const Program *program, const char *name, GError **error) {
-    g_autofree const char **names = g_new0(const char *, program->function_count + 1);
-    for (uint32_t i = 0; i < program->function_count; i++)
-        names[i] = program->functions[i]->name;
+static bool check_function(const Module *program, const char *name, GError **error) {
+    const char *const *names = program->function_names;
     if (g_strv_contains(names, name))
         return true;
     g_autofree char *hint = suggest_hint(name, names);

@@ -1,8 +1,8 @@
 #include "runner/commands/formats.h"
 
-#include "support/error.h"
 #include "runner/fields.h"
 #include "runner/tables/markup.h"
+#include "support/error.h"
 
 #include <string.h>
 

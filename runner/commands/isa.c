@@ -1,10 +1,10 @@
 // `vmduel isa`: looks at instruction sets, checks them, and mines their fused rows.
 #include "compiler/isa/catalog.h"
-#include "support/suggest.h"
 #include "runner/cli/engine_options.h"
 #include "runner/cli/table.h"
 #include "runner/commands/commands.h"
 #include "runner/commands/isa_check.h"
+#include "support/suggest.h"
 #include "vms/engine/name.h"
 #include "vms/interpreter/interpreter.h"
 

@@ -1,5 +1,4 @@
 // `vmduel peers`, which `make peers` runs: our engines beside other projects' interpreters.
-#include "support/files.h"
 #include "runner/bench/placement.h"
 #include "runner/cli/engine_options.h"
 #include "runner/cli/format.h"
@@ -7,8 +6,9 @@
 #include "runner/commands/commands.h"
 #include "runner/peers/standings.h"
 #include "runner/results/ratios.h"
-#include "vms/engine/defaults.h"
+#include "support/files.h"
 #include "vms/engine/compiler.h"
+#include "vms/engine/defaults.h"
 #include "vms/engine/label.h"
 #include "vms/engine/layouts.h"
 

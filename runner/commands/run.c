@@ -94,7 +94,7 @@ static ExitStatus run(char **operands, GError **error) {
         return STATUS_FAILED;
     g_autofree char *name = given.engine ? g_strdup(given.engine) : defaults_get("run");
     g_autoptr(Engine) engine = engine_options_open(name, error);
-    g_autoptr(Program) program = engine ? program_load(operands[0], error) : NULL;
+    g_autoptr(Module) program = engine ? vmc_load(operands[0], error) : NULL;
     g_autoptr(Executable) executable =
         program ? engine_compile(engine, program, &compile, error) : NULL;
     if (!executable)

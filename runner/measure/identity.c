@@ -19,7 +19,7 @@ Hash hash_of_bytes(GBytes *bytes) {
     return hash_of_data(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
 }
 
-Hash hash_of_program(const Program *program) {
+Hash hash_of_program(const Module *program) {
     GChecksum *checksum = g_checksum_new(G_CHECKSUM_SHA256);
     for (uint32_t i = 0; i < sources_count(program->sources); i++) {
         const Source *source = sources_get(program->sources, i);
@@ -92,7 +92,7 @@ json_t *identity_of_isa(const Engine *engine) {
 }
 
 // Files go by their base names, so that a report gives away no folders.
-json_t *identity_of_source(const Program *program) {
+json_t *identity_of_source(const Module *program) {
     json_t *files = json_array();
     for (uint32_t i = 0; i < sources_count(program->sources); i++) {
         const Source *source = sources_get(program->sources, i);

@@ -31,7 +31,7 @@ static GVariant *deserialise(const char *type, GBytes *bytes) {
     return g_variant_ref_sink(g_variant_new_from_bytes(G_VARIANT_TYPE(type), bytes, FALSE));
 }
 
-static void add_subject(GVariantBuilder *subjects, const Program *program, GBytes *input,
+static void add_subject(GVariantBuilder *subjects, const Module *program, GBytes *input,
                         uint64_t memory_size, uint64_t output_limit) {
     const Source *source = sources_get(program->sources, 0);
     g_variant_builder_add(subjects, "(^ay@ay@aytt)", source->name,
@@ -70,8 +70,7 @@ static bool unpack_subject(GVariant *subjects, size_t index, Subject *subject, G
                   &subject->output_limit);
     g_autoptr(GBytes) text = unpack_bytes(packed, 1);
     subject->input = unpack_bytes(packed, 2);
-    subject->program =
-        program_parse(name, g_bytes_get_data(text, NULL), g_bytes_get_size(text), error);
+    subject->program = vmc_parse(name, g_bytes_get_data(text, NULL), g_bytes_get_size(text), error);
     return subject->program != NULL;
 }
 

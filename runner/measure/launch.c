@@ -1,7 +1,7 @@
 #include "runner/measure/launch.h"
 
-#include "support/strv.h"
 #include "runner/measure/perf.h"
+#include "support/strv.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -178,7 +178,7 @@ static Reply *time_pass(Rig *rig) {
     return reply_new(figures, NULL);
 }
 
-static Executable *compile(const Engine *engine, const Program *program, const Subject *subject,
+static Executable *compile(const Engine *engine, const Module *program, const Subject *subject,
                            unsigned layout, GError **error) {
     CompileOptions options = {subject->memory_size, (int64_t)g_bytes_get_size(subject->input),
                               layout};

@@ -1,7 +1,7 @@
 #include "runner/measure/perf.h"
 
-#include "support/strv.h"
 #include "runner/measure/events.h"
+#include "support/strv.h"
 
 #include <string.h>
 #include <unistd.h>

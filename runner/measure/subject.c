@@ -2,7 +2,7 @@
 
 #include "compiler/front/front.h"
 
-static GBytes *load_input(Workload *workload, const WorkloadCase *which, const Program *program,
+static GBytes *load_input(Workload *workload, const WorkloadCase *which, const Module *program,
                           GBytes *given_input, GError **error) {
     if (workload_has_input(workload))
         return workload_input(workload, which, error);
@@ -22,7 +22,7 @@ Subject *subject_without_input(Workload *workload, const WorkloadCase *which, GE
     subject->memory_size = workload->memory_size;
     subject->output_limit = workload->output_limit;
     subject->program = workload_program(workload, which, error);
-    if (!subject->program || !program_check_memory(subject->program, subject->memory_size, error))
+    if (!subject->program || !module_check_memory(subject->program, subject->memory_size, error))
         return NULL;
     return g_steal_pointer(&subject);
 }
@@ -37,7 +37,7 @@ Subject *subject_new(Workload *workload, const WorkloadCase *which, GBytes *give
 }
 
 void subject_free(Subject *subject) {
-    g_clear_pointer(&subject->program, program_free);
+    g_clear_pointer(&subject->program, module_free);
     g_clear_pointer(&subject->input, g_bytes_unref);
     g_free(subject);
 }

@@ -1,11 +1,11 @@
 // One case of a workload, made ready to run: its program and its input.
 #pragma once
 
-#include "compiler/front/ast.h"
+#include "compiler/module/module.h"
 #include "runner/workload/workload.h"
 
 typedef struct {
-    Program *program;
+    Module *program;
     GBytes *input;
     uint64_t memory_size, output_limit;
 } Subject;

@@ -1,9 +1,9 @@
 #include "runner/peers/race.h"
 
-#include "support/shuffle.h"
 #include "runner/cli/terminal.h"
 #include "runner/peers/wasm.h"
 #include "runner/results/statistics.h"
+#include "support/shuffle.h"
 #include "vms/engine/defaults.h"
 #include "vms/engine/layouts.h"
 

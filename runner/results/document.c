@@ -1,7 +1,5 @@
 #include "runner/results/document.h"
 
-#include "support/error.h"
-#include "support/suggest.h"
 #include "runner/results/doubts.h"
 #include "runner/results/evaluations.h"
 #include "runner/results/history.h"
@@ -11,6 +9,8 @@
 #include "runner/results/verdict.h"
 #include "runner/store/blobs.h"
 #include "runner/store/runs.h"
+#include "support/error.h"
+#include "support/suggest.h"
 
 #include <inttypes.h>
 

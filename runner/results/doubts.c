@@ -1,9 +1,9 @@
 #include "runner/results/doubts.h"
 
 #include "compiler/front/front.h"
-#include "support/paths.h"
 #include "runner/measure/identity.h"
 #include "runner/results/ratios.h"
+#include "support/paths.h"
 #include "vms/engine/defaults.h"
 
 #include <inttypes.h>
@@ -130,7 +130,7 @@ static bool is_shipped_training(const json_t *row) {
     g_autofree char *relative =
         g_strdup_printf("workloads/training/%s.vmc", field_text(row, "workload"));
     g_autofree char *path = paths_data(relative);
-    g_autoptr(Program) program = program_load(path, NULL);
+    g_autoptr(Module) program = vmc_load(path, NULL);
     if (!program)
         return false;
     Hash hash = hash_of_program(program);

@@ -1,8 +1,8 @@
 #include "runner/store/runs.h"
 
+#include "runner/store/schema.h"
 #include "support/error.h"
 #include "support/text.h"
-#include "runner/store/schema.h"
 
 #include <string.h>
 #include <unistd.h>

@@ -1,7 +1,7 @@
-#include "support/error.h"
-#include "support/files.h"
 #include "runner/store/connection.h"
 #include "runner/store/schema.h"
+#include "support/error.h"
+#include "support/files.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 #include "runner/tables/sheet.h"
 
-#include "support/text.h"
 #include "runner/cli/format.h"
+#include "support/text.h"
 
 #include <math.h>
 

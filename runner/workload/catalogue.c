@@ -1,7 +1,7 @@
 // Lists the shipped workloads: each folder of workloads/ that holds a script of its own name.
+#include "runner/workload/workload.h"
 #include "support/error.h"
 #include "support/paths.h"
-#include "runner/workload/workload.h"
 
 char *workload_shipped_path(const char *name) {
     g_autofree char *relative = g_strdup_printf("workloads/%s/%s.lua", name, name);

@@ -1,9 +1,9 @@
 #include "runner/workload/interpreter.h"
 
 #include "compiler/front/lexer.h"
-#include "support/paths.h"
 #include "runner/workload/heap.h"
 #include "runner/workload/natives.h"
+#include "support/paths.h"
 
 #include <lauxlib.h>
 #include <locale.h>

@@ -1,10 +1,10 @@
 #include "runner/workload/natives.h"
 
+#include "runner/workload/heap.h"
 #include "support/files.h"
 #include "support/paths.h"
 #include "support/phases.h"
 #include "support/suggest.h"
-#include "runner/workload/heap.h"
 #include "vms/runtime/sandbox.h"
 
 #include <jansson.h>

@@ -1,10 +1,10 @@
 #include "runner/workload/workload.h"
 
 #include "compiler/front/front.h"
+#include "runner/workload/script.h"
 #include "support/paths.h"
 #include "support/suggest.h"
 #include "support/text.h"
-#include "runner/workload/script.h"
 #include "vms/runtime/sandbox.h"
 
 static void case_free(void *pointer) {
@@ -152,7 +152,7 @@ static const Source *add_generated(const Workload *workload, const WorkloadCase 
 }
 
 // What a script names or generates reaches no further than the script itself can read.
-Program *workload_program(const Workload *workload, const WorkloadCase *which, GError **error) {
+Module *workload_program(const Workload *workload, const WorkloadCase *which, GError **error) {
     Sources *sources = sources_new();
     g_autofree char *shipped = paths_data("workloads");
     g_autofree char *library = paths_data("workloads/lib");
@@ -160,11 +160,11 @@ Program *workload_program(const Workload *workload, const WorkloadCase *which, G
         sources_confine(sources, (const char *[]){workload->script->folder, shipped, NULL}, library,
                         "a script's program and its imports must lie in the script's own folder, "
                         "or among the shipped workloads, or be exact copies of shipped libraries");
-    return program_new(sources,
-                       !workload->script || which->program
-                           ? sources_load(sources, which->program, error)
-                           : add_generated(workload, which, sources, error),
-                       error);
+    return vmc_new(sources,
+                   !workload->script || which->program
+                       ? sources_load(sources, which->program, error)
+                       : add_generated(workload, which, sources, error),
+                   error);
 }
 
 bool workload_has_input(const Workload *workload) {

@@ -1,7 +1,7 @@
 // A workload is a program with its inputs and right answers, described by a sandboxed Lua script.
 #pragma once
 
-#include "compiler/front/ast.h"
+#include "compiler/module/module.h"
 
 #include <glib.h>
 #include <jansson.h>
@@ -54,7 +54,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Workload, workload_free)
 GPtrArray *workload_cases(const Workload *workload, bool quick);
 
 // Generated text has a name beside the script, for messages and imports.
-Program *workload_program(const Workload *workload, const WorkloadCase *which, GError **error);
+Module *workload_program(const Workload *workload, const WorkloadCase *which, GError **error);
 
 // Which of the optional functions the script has. A bare program has none.
 bool workload_has_input(const Workload *workload);

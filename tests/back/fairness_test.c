@@ -5,8 +5,8 @@
 #include "tests/support/must.h"
 #include "vms/conformance/conformance.h"
 #include "vms/interpreter/interpreter.h"
-#include "vms/mine/training.h"
 #include "vms/interpreter/profile.h"
+#include "vms/mine/training.h"
 
 #include <math.h>
 

@@ -1,4 +1,5 @@
 // The checker itself: a case that is wrong must fail, and say how.
+#include "compiler/front/ast.h"
 #include "vms/conformance/conformance.h"
 
 #include <criterion/criterion.h>
@@ -36,7 +37,8 @@ Test(checker, every_case_expects_something) {
     cr_assert(cases);
     for (guint i = 0; i < cases->len; i++) {
         const ConformanceCase *test = cases->pdata[i];
-        cr_expect(test->output->len > 0 || test->trap != TRAP_NONE || !test->program->main->body,
+        cr_expect(test->output->len > 0 || test->trap != TRAP_NONE ||
+                      !vmc_program(test->program)->main->body,
                   "%s", test->name);
     }
 }

@@ -69,7 +69,7 @@ Test(random_programs, mostly_finish_and_sometimes_trap) {
 }
 
 static bool compiles_and_rotates(const char *text, G_GNUC_UNUSED void *context) {
-    g_autoptr(Program) program = program_parse("shrunk.vmc", text, strlen(text), NULL);
+    g_autoptr(Module) program = vmc_parse("shrunk.vmc", text, strlen(text), NULL);
     return program && strstr(text, "rotl(");
 }
 

@@ -98,7 +98,7 @@ Test(limits, imports_that_nest) {
         cli_write(name, text);
     }
     g_autoptr(GError) error = NULL;
-    cr_assert_null(program_load(cli_path("0.vmc"), &error));
+    cr_assert_null(vmc_load(cli_path("0.vmc"), &error));
     cli_expect_text(error->message, "nested too deeply");
 }
 

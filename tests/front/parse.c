@@ -4,14 +4,14 @@
 
 Program *parse_good(const char *text) {
     g_autoptr(GError) error = NULL;
-    Program *program = program_parse("t.vmc", text, strlen(text), &error);
+    Module *program = vmc_parse("t.vmc", text, strlen(text), &error);
     cr_assert(program, "%s", error ? error->message : "");
-    return program;
+    return (Program *)vmc_program(program);
 }
 
 char *parse_bad(const char *text, size_t size) {
     g_autoptr(GError) error = NULL;
-    g_autoptr(Program) program = program_parse("t.vmc", text, size, &error);
+    g_autoptr(Module) program = vmc_parse("t.vmc", text, size, &error);
     cr_assert_null(program, "%.200s", text);
     return g_strdup(error->message);
 }

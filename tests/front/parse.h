@@ -1,9 +1,14 @@
 // Parses text as the file "t.vmc".
 #pragma once
 
-#include "compiler/front/front.h"
+#include "compiler/front/ast.h"
 
 #include <criterion/criterion.h>
+
+static inline void program_free(Program *program) {
+    module_free(&program->module);
+}
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Program, program_free)
 
 // Fails the test if the text has a mistake.
 Program *parse_good(const char *text);

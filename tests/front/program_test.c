@@ -6,25 +6,25 @@
 
 Test(program, reads_input_only_if_main_can) {
     g_autoptr(Program) idle = parse_good("fn unused() { read(); } fn main() { main(); }");
-    cr_expect_not(idle->reads_input);
+    cr_expect_not(idle->module.reads_input);
     cr_expect_not(idle->functions[0]->is_reachable);
     g_autoptr(Program) busy =
         parse_good("fn f() { read(); } gen g() { f(); } fn main() { for (let x in g()) ; }");
-    cr_expect(busy->reads_input);
+    cr_expect(busy->module.reads_input);
 }
 
 Test(program, the_image_ends_with_the_last_initial_value) {
     g_autoptr(Program) program = parse_good("u8 a[1]; u16 b[9] = {0x102}; u8 c[99]; fn main() {}");
     cr_expect_eq(program->statics_size, 123);
-    cr_assert_eq(program->image_size, 6);
-    cr_expect_arr_eq(program->image, "\0\0\0\0\2\1", 6);
+    cr_assert_eq(program->module.image_size, 6);
+    cr_expect_arr_eq(program->module.image, "\0\0\0\0\2\1", 6);
 }
 
 Test(program, the_first_static_past_the_end_of_memory_is_blamed) {
     g_autoptr(Program) program = parse_good("u8 a[4];\nu32 b;\nu8 c[1];\nfn main() {}");
     g_autoptr(GError) error = NULL;
-    cr_expect(program_check_memory(program, 9, NULL));
-    cr_assert_not(program_check_memory(program, 7, &error));
+    cr_expect(module_check_memory(&program->module, 9, NULL));
+    cr_assert_not(module_check_memory(&program->module, 7, &error));
     cr_expect(g_str_has_prefix(error->message,
                                "t.vmc:2:5: error: the statics do not fit in memory: "
                                "they need 9 bytes, and it has 7"));

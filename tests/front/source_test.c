@@ -25,7 +25,7 @@ Test(source, a_mark_and_crlf_change_nothing) {
         "u8 a;\r\n",
         "t.vmc:1:4: error: only an array can be u8 or u16; a scalar is u32\nu8 a;\n   ^");
     g_autoptr(Program) program = parse_good("\xef\xbb\xbf// é\r\nfn main() {\r\n}");
-    cr_expect_str_eq(sources_get(program->sources, 0)->text, "// é\nfn main() {\n}");
+    cr_expect_str_eq(sources_get(program->module.sources, 0)->text, "// é\nfn main() {\n}");
 }
 
 Test(source, a_comment_holds_any_bytes_and_shows_none_that_harm_a_terminal) {
@@ -47,7 +47,7 @@ Test(source, a_long_line_is_cut_around_the_caret) {
 
 static void expect_load_error(const char *path, const char *part) {
     g_autoptr(GError) error = NULL;
-    cr_assert_null(program_load(path, &error));
+    cr_assert_null(vmc_load(path, &error));
     cli_expect_text(error->message, part);
 }
 
@@ -65,13 +65,14 @@ Test(source, positions_lead_into_imported_files) {
     cr_assert_eq(g_mkdir(cli_path("it's é"), 0700), 0);
     cli_write("it's é/lib.vmc", "\n  fn helper() {}");
     cli_write("main.vmc", "import \"it's é/lib.vmc\";\nfn main() {}");
-    g_autoptr(Program) program = program_load(cli_path("main.vmc"), NULL);
+    g_autoptr(Module) program = vmc_load(cli_path("main.vmc"), NULL);
     cr_assert(program);
     cr_assert_eq(sources_count(program->sources), 2);
-    Location helper = sources_locate(program->sources, program->functions[0]->position);
+    Location helper =
+        sources_locate(program->sources, vmc_program(program)->functions[0]->position);
     cr_expect(g_str_has_suffix(helper.source->name, "it's é/lib.vmc"));
     cr_expect(helper.line == 2 && helper.column == 6);
-    Location end = sources_locate(program->sources, program->main->end_position);
+    Location end = sources_locate(program->sources, vmc_program(program)->main->end_position);
     cr_expect(end.source->index == 0 && end.line == 2 && end.column == 12);
     cr_expect_null(sources_locate(program->sources, 0).source);
 }

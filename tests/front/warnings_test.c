@@ -1,5 +1,5 @@
 // What compiles but would mean something else in C.
-#include "compiler/front/front.h"
+#include "compiler/front/ast.h"
 #include "compiler/front/warnings.h"
 #include "tests/support/cli.h"
 #include "tests/support/must.h"
@@ -7,7 +7,7 @@
 #define MAIN(body) "fn main() { let x = read(); let y = read(); " body " }"
 
 static GStrv warnings_of(const char *text) {
-    g_autoptr(Program) program = MUST(program_parse, "t.vmc", text, strlen(text));
+    g_autoptr(Module) program = MUST(vmc_parse, "t.vmc", text, strlen(text));
     return warnings_find(program);
 }
 

@@ -1,5 +1,5 @@
-// Prints what the compiler makes of every workload on every shipped ISA. `make test-golden` compares
-// that with figures.txt, so that no change to the code's quality goes unnoticed.
+// Prints what the compiler makes of every workload on every shipped ISA. `make test-golden`
+// compares that with figures.txt, so that no change to the code's quality goes unnoticed.
 #include "compiler/back/backend.h"
 #include "compiler/front/front.h"
 #include "compiler/isa/catalog.h"
@@ -26,7 +26,7 @@
 
 typedef struct {
     char *name;
-    Program *program;
+    Module *program;
     GBytes *input;
     uint64_t memory_size;
 } Subject;
@@ -34,7 +34,7 @@ typedef struct {
 static void clear_subject(void *item) {
     Subject *subject = item;
     g_free(subject->name);
-    program_free(subject->program);
+    module_free(subject->program);
     g_bytes_unref(subject->input);
 }
 

@@ -4,8 +4,8 @@
 #include "tests/support/must.h"
 #include "vms/check/cells.h"
 #include "vms/check/rows.h"
-#include "vms/interpreter/interpreter.h"
 #include "vms/engine/layouts.h"
+#include "vms/interpreter/interpreter.h"
 
 #include <dlfcn.h>
 

@@ -9,12 +9,12 @@
 #include <unistd.h>
 
 static Engine *engine;
-static Program *program;
+static Module *program;
 static Executable *executable;
 
 static void clean_up(void) {
     g_clear_pointer(&executable, executable_free);
-    g_clear_pointer(&program, program_free);
+    g_clear_pointer(&program, module_free);
     g_clear_pointer(&engine, engine_free);
     cli_clean_up();
 }
@@ -38,7 +38,7 @@ static void compile(const char *name, EngineSettings settings, int64_t input_siz
     clean_up();
     g_autoptr(GError) error = NULL;
     engine = engine_new(name, &settings, &error);
-    program = program_parse("test.vmc", FIBONACCI, strlen(FIBONACCI), NULL);
+    program = vmc_parse("test.vmc", FIBONACCI, strlen(FIBONACCI), NULL);
     CompileOptions options = {.memory_size = 4096, .input_size = input_size};
     executable = engine ? engine_compile(engine, program, &options, &error) : NULL;
     cr_assert_not_null(executable, "%s", error ? error->message : "");

@@ -6,9 +6,9 @@
 
 static double cost(const char *text, uint64_t input_size) {
     g_autoptr(GError) error = NULL;
-    g_autoptr(Program) program = program_parse("test.vmc", text, strlen(text), &error);
+    g_autoptr(Module) program = vmc_parse("test.vmc", text, strlen(text), &error);
     cr_assert_not_null(program, "%s", error ? error->message : "");
-    return estimate_cost(program, input_size);
+    return estimate_cost(vmc_program(program), input_size);
 }
 
 // The innermost statement of each program below costs a handful of operations with its loop.

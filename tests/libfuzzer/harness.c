@@ -25,7 +25,7 @@ const Engine *harness_engine(unsigned index) {
     return engines()->pdata[index % harness_engine_count()];
 }
 
-Bytecode *harness_compile(const Program *program, const Target *target, OptLevel level) {
+Bytecode *harness_compile(const Module *program, const Target *target, OptLevel level) {
     GError *error = NULL;
     g_autoptr(IrProgram) ir =
         ir_compile(program, &(OptOptions){.level = level, .verify = true}, &error);

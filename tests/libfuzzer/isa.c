@@ -7,12 +7,12 @@
 
 enum { PROGRAMS = 16 };
 
-static const Program *sample_program(size_t choice) {
-    static Program *programs[PROGRAMS];
-    Program **program = &programs[choice % PROGRAMS];
+static const Module *sample_program(size_t choice) {
+    static Module *programs[PROGRAMS];
+    Module **program = &programs[choice % PROGRAMS];
     if (!*program) {
         g_autofree char *text = random_program(choice % PROGRAMS);
-        *program = program_parse("sample.vmc", text, strlen(text), NULL);
+        *program = vmc_parse("sample.vmc", text, strlen(text), NULL);
     }
     return *program;
 }

@@ -27,7 +27,7 @@ static void save(const char *folder, const char *target, const void *bytes, size
 }
 
 static void save_bytecode(const char *folder, const char *text, unsigned engine, OptLevel level) {
-    g_autoptr(Program) program = program_parse("seed.vmc", text, strlen(text), NULL);
+    g_autoptr(Module) program = vmc_parse("seed.vmc", text, strlen(text), NULL);
     g_autoptr(Bytecode) bytecode =
         harness_compile(program, harness_engine(engine)->interpreter->target, level);
     g_autoptr(GByteArray) image = g_byte_array_new();

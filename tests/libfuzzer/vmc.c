@@ -7,7 +7,7 @@
 // Generators can multiply a short text, to more than one run has time for.
 enum { MOST_GENERATORS = 8 };
 
-static unsigned count_generators(const Program *program) {
+static unsigned count_generators(const Module *program) {
     unsigned count = 0;
     for (uint32_t i = 0; i < program->function_count; i++)
         count += program->functions[i]->is_generator;
@@ -19,7 +19,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (memmem(data, size, "import", strlen("import")))
         return -1;
     g_autoptr(GError) error = NULL;
-    g_autoptr(Program) program = program_parse("fuzz.vmc", (const char *)data, size, &error);
+    g_autoptr(Module) program = vmc_parse("fuzz.vmc", (const char *)data, size, &error);
     if (!program) {
         g_assert(g_utf8_validate(error->message, -1, NULL));
         return 0;

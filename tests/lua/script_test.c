@@ -1,6 +1,6 @@
 // What a workload's script may and may not do, and how its mistakes are reported.
-#include "support/error.h"
 #include "runner/workload/workload.h"
+#include "support/error.h"
 #include "tests/support/cli.h"
 
 #include <criterion/criterion.h>

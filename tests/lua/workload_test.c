@@ -1,7 +1,7 @@
 // Finding workloads, and what the runner reads from them.
 #include "compiler/front/front.h"
-#include "support/error.h"
 #include "runner/workload/workload.h"
+#include "support/error.h"
 #include "tests/support/cli.h"
 
 #include <criterion/criterion.h>
@@ -36,7 +36,7 @@ Test(workload, a_bare_program_has_one_case_and_no_input) {
     g_autoptr(Workload) workload = open_text("my.prog.vmc", "fn main() {}");
     g_autoptr(GPtrArray) cases = workload_cases(workload, true);
     cr_assert_eq(cases->len, 1);
-    g_autoptr(Program) program = workload_program(workload, cases->pdata[0], NULL);
+    g_autoptr(Module) program = workload_program(workload, cases->pdata[0], NULL);
     cr_expect_str_eq(workload->name, "my.prog");
     cr_expect_str_eq(sources_get(program->sources, 0)->name, workload->path);
     cr_expect(!workload_has_input(workload) && !workload_has_expect(workload));
@@ -54,7 +54,7 @@ Test(workload, a_case_is_full_or_quick_and_may_have_its_own_program) {
     g_autoptr(GPtrArray) quick = workload_cases(workload, true);
     cr_assert(full->len == 2 && quick->len == 1);
     cr_expect_str_eq(((WorkloadCase *)quick->pdata[0])->name, "b");
-    g_autoptr(Program) generated = workload_program(workload, full->pdata[0], NULL);
+    g_autoptr(Module) generated = workload_program(workload, full->pdata[0], NULL);
     cr_expect_str_eq(sources_get(generated->sources, 0)->text, "fn main() {} //3");
     cr_expect(g_str_has_suffix(((WorkloadCase *)full->pdata[1])->program, "/shared.vmc"));
 }
@@ -95,7 +95,7 @@ static char *program_error(const char *program) {
     g_autofree char *text = g_strdup_printf("return { program = %s }", program);
     g_autoptr(Workload) workload = open_text("own/w.lua", text);
     g_autoptr(GError) error = NULL;
-    g_autoptr(Program) loaded = workload_program(workload, workload->cases->pdata[0], &error);
+    g_autoptr(Module) loaded = workload_program(workload, workload->cases->pdata[0], &error);
     return loaded ? NULL : g_strdup(error->message);
 }
 

@@ -4,14 +4,14 @@
 
 #include <criterion/criterion.h>
 
-Program *parse(const char *source) {
+Module *parse(const char *source) {
     g_autoptr(GError) error = NULL;
-    Program *program = program_parse("test.vmc", source, strlen(source), &error);
+    Module *program = vmc_parse("test.vmc", source, strlen(source), &error);
     cr_assert_not_null(program, "%s", error ? error->message : "");
     return program;
 }
 
-static IrProgram *compile(const Program *program, OptOptions options) {
+static IrProgram *compile(const Module *program, OptOptions options) {
     g_autoptr(GError) error = NULL;
     options.verify = true;
     IrProgram *result = ir_compile(program, &options, &error);
@@ -19,7 +19,7 @@ static IrProgram *compile(const Program *program, OptOptions options) {
     return result;
 }
 
-IrProgram *optimise_checked(const Program *program, OptOptions options, GBytes *input,
+IrProgram *optimise_checked(const Module *program, OptOptions options, GBytes *input,
                             uint64_t memory_size) {
     g_autoptr(IrProgram) plain = compile(program, (OptOptions){.level = OPT_O0});
     IrProgram *optimised = compile(program, options);
@@ -37,7 +37,7 @@ IrProgram *optimise_checked(const Program *program, OptOptions options, GBytes *
 IrProgram *optimise_source(const char *source, OptOptions options) {
     static const char inputs[][13] = {"\3\7\1\11\2\310\5\0\4\6\1\10", "\0\0\0\0\0\0\0\0\0\0\0\0",
                                       "\377\200\37 A9\12\376\1\2\3\4"};
-    g_autoptr(Program) program = parse(source);
+    g_autoptr(Module) program = parse(source);
     for (size_t i = 0; i < G_N_ELEMENTS(inputs); i++) {
         g_autoptr(GBytes) input = g_bytes_new_static(inputs[i], 12);
         ir_program_free(optimise_checked(program, options, input, 4096));

@@ -16,11 +16,11 @@ typedef struct {
 } Census;
 
 // Fails the test on a mistake in the source.
-Program *parse(const char *source);
+Module *parse(const char *source);
 
 // Verifies the IR after each pass, and fails the test unless output and trap are as at O0.
 // `options.verify` need not be set.
-IrProgram *optimise_checked(const Program *program, OptOptions options, GBytes *input,
+IrProgram *optimise_checked(const Module *program, OptOptions options, GBytes *input,
                             uint64_t memory_size);
 
 // The same on a few fixed inputs, with 4096 bytes of memory.

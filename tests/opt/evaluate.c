@@ -111,7 +111,7 @@ static uint32_t run(Machine *machine, const IrFunction *function, const uint32_t
     return result;
 }
 
-Evaluation evaluate(const Program *source, const IrProgram *program, GBytes *input,
+Evaluation evaluate(const Module *source, const IrProgram *program, GBytes *input,
                     uint64_t memory_size) {
     g_autofree uint8_t *memory = g_malloc0(memory_size + 1);
     if (source->image_size)

@@ -1,8 +1,8 @@
 // Runs the IR directly, so that a pass can be tested apart from any code generator.
 #pragma once
 
-#include "compiler/front/ast.h"
 #include "compiler/ir/ir.h"
+#include "compiler/module/module.h"
 #include "vms/runtime/guest.h"
 
 typedef struct {
@@ -11,5 +11,5 @@ typedef struct {
 } Evaluation;
 
 // The caller frees the output.
-Evaluation evaluate(const Program *source, const IrProgram *program, GBytes *input,
+Evaluation evaluate(const Module *source, const IrProgram *program, GBytes *input,
                     uint64_t memory_size);

@@ -7,7 +7,7 @@
 #include <criterion/criterion.h>
 
 // At both levels, and at O2 without one of its passes.
-static void check_rotating(const Program *program, uint32_t seed, GBytes *input,
+static void check_rotating(const Module *program, uint32_t seed, GBytes *input,
                            uint64_t memory_size) {
     g_auto(GStrv) passes = opt_pass_names(OPT_O2);
     const OptOptions choices[] = {{.level = OPT_O1},
@@ -32,7 +32,7 @@ Test(programs, so_do_random_ones_that_invite_each_pass) {
     g_autoptr(GBytes) input = g_bytes_new_static(bytes, sizeof bytes);
     for (uint32_t seed = 0; seed < 1500; seed++) {
         g_autofree char *text = random_shapes(seed);
-        g_autoptr(Program) program = parse(text);
+        g_autoptr(Module) program = parse(text);
         check_rotating(program, seed, input, 512);
     }
 }
@@ -45,7 +45,7 @@ Test(programs, the_training_set_keeps_its_output) {
         if (!g_str_has_suffix(name, ".vmc"))
             continue;
         g_autofree char *path = g_build_filename("workloads/training", name, NULL);
-        g_autoptr(Program) program = program_load(path, NULL);
+        g_autoptr(Module) program = vmc_load(path, NULL);
         cr_assert_not_null(program, "%s", path);
         ir_program_free(optimise_checked(program, (OptOptions){.level = OPT_O2}, input, 1 << 20));
         count++;
@@ -66,7 +66,7 @@ static Census census_of_large(const char *start, const char *repeated, unsigned 
         }
     }
     g_string_append(text, end);
-    g_autoptr(Program) program = parse(text->str);
+    g_autoptr(Module) program = parse(text->str);
     g_autoptr(GBytes) input = g_bytes_new_static("\7\3", 2);
     g_autoptr(IrProgram) result =
         optimise_checked(program, (OptOptions){.level = OPT_O2}, input, 4096);

@@ -9,7 +9,7 @@
 static const char counting[] = "fn main() { for (let i = 0; i < 100; i++) write(i); }";
 
 Test(table, dumps_the_ir_after_a_pass) {
-    g_autoptr(Program) program = parse(counting);
+    g_autoptr(Module) program = parse(counting);
     g_autoptr(GString) text = g_string_new(NULL);
     OptOptions options = {.level = OPT_O2, .dump_after = "finish", .dump = text};
     ir_program_free(ir_compile(program, &options, NULL));
@@ -30,7 +30,7 @@ Test(table, dumps_the_ir_after_a_pass) {
 }
 
 Test(table, times_each_pass_under_its_name) {
-    g_autoptr(Program) program = parse(counting);
+    g_autoptr(Module) program = parse(counting);
     for (OptLevel level = OPT_O0; level <= OPT_O2; level++) {
         Phases phases = {0};
         phases_start(&phases);
@@ -44,7 +44,7 @@ Test(table, times_each_pass_under_its_name) {
 }
 
 Test(table, refuses_a_pass_that_the_level_lacks) {
-    g_autoptr(Program) program = parse(counting);
+    g_autoptr(Module) program = parse(counting);
     g_autoptr(GError) error = NULL;
     cr_assert_null(ir_compile(program, &(OptOptions){.level = OPT_O0, .skip = "fold"}, &error));
     cr_expect_eq(error->code, ERROR_USAGE);

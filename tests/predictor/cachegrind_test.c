@@ -9,7 +9,7 @@
 TestSuite(cachegrind, .fini = cli_clean_up);
 
 static uint64_t modelled_misses(const char *path, const char *engine_name, const char *input_path) {
-    g_autoptr(Program) program = program_load(path, NULL);
+    g_autoptr(Module) program = vmc_load(path, NULL);
     g_autoptr(Engine) engine = engine_new(engine_name, NULL, NULL);
     CompileOptions options = {.memory_size = SANDBOX_DEFAULT_MEMORY, .input_size = -1};
     g_autoptr(Executable) executable = engine_compile(engine, program, &options, NULL);

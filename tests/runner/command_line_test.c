@@ -1,6 +1,6 @@
-#include "support/suggest.h"
 #include "runner/cli/format.h"
 #include "runner/version.h"
+#include "support/suggest.h"
 #include "tests/support/cli.h"
 
 #include <criterion/criterion.h>

@@ -19,10 +19,10 @@ static LibraryRecipe sample_recipe(void) {
     static const char *const flags[] = {"-O1", "-DFACTOR=6", NULL};
     static const char *const headers[] = {"vms/runtime/access.h", NULL};
     return (LibraryRecipe){.compiler = host_compiler_find(NULL, NULL),
-                          .label = "../it's",
-                          .sources = sources,
-                          .flags = flags,
-                          .headers = headers};
+                           .label = "../it's",
+                           .sources = sources,
+                           .flags = flags,
+                           .headers = headers};
 }
 
 typedef uint32_t Answer(void);

@@ -1,6 +1,6 @@
 #include "tests/support/assembler.h"
 
-#include "compiler/back/relax.h"
+#include "compiler/bytecode/bytecode.h"
 #include "compiler/isa/encoding.h"
 
 #include <criterion/criterion.h>

@@ -1,6 +1,5 @@
 // Every shipped program gives what its reference does.
 #include "compiler/front/front.h"
-#include "compiler/front/warnings.h"
 #include "runner/workload/workload.h"
 #include "tests/support/cli.h"
 #include "vms/engine/engine.h"
@@ -14,7 +13,7 @@ static GError *error;
 
 #define MUST(result) cr_assert(result, "%s", error ? error->message : "")
 
-static GBytes *output_of(const Program *program, const char *engine_name, uint64_t memory_size,
+static GBytes *output_of(const Module *program, const char *engine_name, uint64_t memory_size,
                          GBytes *input) {
     g_autoptr(Engine) engine = engine_new(engine_name, NULL, &error);
     MUST(engine);
@@ -34,9 +33,9 @@ static GBytes *output_of(const Program *program, const char *engine_name, uint64
 
 static GBytes *run_case(Workload *workload, const WorkloadCase *which, const char *engine,
                         GBytes *input) {
-    g_autoptr(Program) program = workload_program(workload, which, &error);
+    g_autoptr(Module) program = workload_program(workload, which, &error);
     MUST(program);
-    g_auto(GStrv) warnings = warnings_find(program);
+    g_auto(GStrv) warnings = program->front_end->find_warnings(program);
     cr_expect_null(warnings[0], "%s", warnings[0]);
     return output_of(program, engine, workload->memory_size, input);
 }
@@ -82,7 +81,7 @@ Test(shipped, training_programs_run_and_use_their_input) {
     g_autoptr(GBytes) input = g_mapped_file_get_bytes(file);
     g_autoptr(GBytes) part = g_bytes_new_from_bytes(input, 0, 3001);
     for (size_t i = 0; i < programs.gl_pathc; i++) {
-        g_autoptr(Program) program = program_load(programs.gl_pathv[i], &error);
+        g_autoptr(Module) program = vmc_load(programs.gl_pathv[i], &error);
         MUST(program);
         g_autoptr(GBytes) expected = output_of(program, "tree", SANDBOX_DEFAULT_MEMORY, input);
         g_autoptr(GBytes) output = output_of(program, "s16", SANDBOX_DEFAULT_MEMORY, input);

@@ -4,8 +4,8 @@
 #include "runner/cli/table.h"
 #include "vms/engine/defaults.h"
 #include "vms/interpreter/interpreter.h"
-#include "vms/mine/training.h"
 #include "vms/interpreter/profile.h"
+#include "vms/mine/training.h"
 
 #include <math.h>
 

@@ -6,11 +6,11 @@
 // its own number in a register or on the stack, and returns.
 #include "vms/check/rows.h"
 
-#include "compiler/bytecode/bytecode.h"
 #include "compiler/back/compose.h"
+#include "compiler/back/literal.h"
 #include "compiler/back/naive.h"
-#include "compiler/back/relax.h"
 #include "compiler/back/select.h"
+#include "compiler/bytecode/bytecode.h"
 #include "compiler/isa/encoding.h"
 #include "support/error.h"
 #include "support/limits.h"

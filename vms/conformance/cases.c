@@ -78,7 +78,7 @@ void conformance_free(ConformanceCase *test) {
     if (!test)
         return;
     g_free(test->name);
-    program_free(test->program);
+    module_free(test->program);
     g_string_free(test->input, true);
     g_string_free(test->output, true);
     g_free(test);
@@ -90,8 +90,7 @@ ConformanceCase *conformance_parse(const char *name, const char *text, GError **
     g_autoptr(ConformanceCase) test = g_new(ConformanceCase, 1);
     *test = (ConformanceCase){
         .name = g_strdup(name),
-        .program =
-            text ? program_parse(path, text, strlen(text), error) : program_load(path, error),
+        .program = text ? vmc_parse(path, text, strlen(text), error) : vmc_load(path, error),
         .input = g_string_new(NULL),
         .memory_size = DEFAULT_MEMORY,
         .output_limit = DEFAULT_OUTPUT_LIMIT,

@@ -13,7 +13,7 @@
 
 typedef struct {
     char *name; // "arithmetic", "far-jumps"
-    Program *program;
+    Module *program;
     GString *input;
     uint64_t memory_size, output_limit;
     GString *output; // what it must write

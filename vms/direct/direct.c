@@ -40,9 +40,9 @@ GStrv direct_build(const Engine *engine, const unsigned *layouts, unsigned count
         seeds[i] = g_strdup_printf("%s %s %d %u", source_fingerprint, shapes, engine->guard, i);
     VmKind kind = {engine->isa, engine->compiler, DISPATCH_DIRECT, engine->guard, false, 0};
     LibraryRecipe recipe = {.sources = (const char *const *)seeds,
-                           .arrangement = ARRANGE_SOURCES,
-                           .write_source = write_chunk,
-                           .context = engine};
+                            .arrangement = ARRANGE_SOURCES,
+                            .write_source = write_chunk,
+                            .context = engine};
     return vm_build_from(&kind, recipe, layouts, count, error);
 }
 

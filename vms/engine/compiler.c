@@ -1,8 +1,8 @@
 #include "vms/engine/compiler.h"
 
 #include "support/error.h"
-#include "vms/interpreter/interpreter.h"
 #include "vms/engine/layouts.h"
+#include "vms/interpreter/interpreter.h"
 
 static bool is_pinned(const Engine *engine) {
     return *engine->settings.compiler.text != '\0';

@@ -46,7 +46,7 @@ char *engine_flags(const Engine *engine) {
     return flags ? g_strjoinv(" ", flags) : g_strdup("");
 }
 
-Executable *engine_compile(const Engine *engine, const Program *program,
+Executable *engine_compile(const Engine *engine, const Module *program,
                            const CompileOptions *options, GError **error) {
     static bool (*const prepare[])(Executable *, const CompileOptions *, GError **) = {
         [ENGINE_BYTECODE] = bytecode_prepare, [ENGINE_TREE] = tree_prepare,
@@ -57,12 +57,12 @@ Executable *engine_compile(const Engine *engine, const Program *program,
     executable->engine = engine;
     executable->program = program;
     phases_start(&executable->phases);
-    bool is_ready = program_check_memory(program, options->memory_size, error) &&
+    bool is_ready = module_check_memory(program, options->memory_size, error) &&
                     prepare[engine->kind](executable, options, error);
     return is_ready ? g_steal_pointer(&executable) : NULL;
 }
 
-bool engine_build_layouts(const Engine *engine, const Program *program, uint64_t memory_size,
+bool engine_build_layouts(const Engine *engine, const Module *program, uint64_t memory_size,
                           const GArray *layouts, GError **error) {
     const unsigned *numbers = &g_array_index(layouts, unsigned, 0);
     if (engine->kind == ENGINE_NATIVE)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "compiler/bytecode/bytecode.h"
-#include "compiler/front/ast.h"
+#include "compiler/module/module.h"
 #include "compiler/opt/optimise.h"
 #include "support/phases.h"
 #include "vms/generate/vm.h"
@@ -15,7 +15,7 @@ enum { ENGINE_LAYOUTS = 48 };
 
 // A program to mine fusions on.
 typedef struct {
-    const Program *program;
+    const Module *program;
     GBytes *input;
     uint64_t memory_size;
 } TrainingProgram;
@@ -61,7 +61,7 @@ typedef struct {
 typedef struct Executable Executable;
 struct Executable {
     const Engine *engine;
-    const Program *program;
+    const Module *program;
     Phases phases;         // of compiling this program; building or loading a VM is no part of it
     Bytecode *bytecode;    // NULL unless the engine runs bytecode
     uint64_t loaded_bytes; // the size of the cells that direct dispatch made, else 0
@@ -73,13 +73,13 @@ struct Executable {
 };
 
 // The engine and the program must outlive the result. Statics that do not fit are an error.
-Executable *engine_compile(const Engine *engine, const Program *program,
+Executable *engine_compile(const Engine *engine, const Module *program,
                            const CompileOptions *options, GError **error);
 void executable_free(Executable *executable);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Executable, executable_free)
 
 // Builds, on all cores, what engine_compile() would need the C compiler for in these layouts.
-bool engine_build_layouts(const Engine *engine, const Program *program, uint64_t memory_size,
+bool engine_build_layouts(const Engine *engine, const Module *program, uint64_t memory_size,
                           const GArray *layouts, GError **error);
 
 // The sandbox has the compiled memory size and the engine's `guard`. Reset it before each run,

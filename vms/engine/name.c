@@ -1,11 +1,11 @@
 #include "vms/engine/name.h"
 
-#include "compiler/module/source.h"
 #include "compiler/isa/catalog.h"
+#include "compiler/module/source.h"
 #include "support/strv.h"
 #include "support/suggest.h"
-#include "vms/engine/defaults.h"
 #include "vms/engine/compiler.h"
+#include "vms/engine/defaults.h"
 
 #include <string.h>
 

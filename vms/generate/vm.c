@@ -112,7 +112,7 @@ GStrv vm_build_from(const VmKind *kind, LibraryRecipe recipe, const unsigned *la
 GStrv vm_build(const VmKind *kind, const unsigned *layouts, unsigned count, GError **error) {
     g_autofree char *source = vm_source(kind);
     LibraryRecipe recipe = {.sources = (const char *[]){source, NULL},
-                           .arrangement = kind->probe ? ARRANGE_NOTHING : ARRANGE_HANDLERS};
+                            .arrangement = kind->probe ? ARRANGE_NOTHING : ARRANGE_HANDLERS};
     return vm_build_from(kind, recipe, layouts, count, error);
 }
 

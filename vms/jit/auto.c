@@ -7,12 +7,13 @@ static bool is_above(double cost, double threshold) {
     return threshold >= 0 && cost > threshold;
 }
 
-AutoDecision auto_decide(const Engine *engine, const Program *program,
+AutoDecision auto_decide(const Engine *engine, const Module *program,
                          const CompileOptions *options) {
     const EngineSettings *settings = &engine->settings;
     uint64_t input_size =
         options->input_size >= 0 ? (uint64_t)options->input_size : AUTO_ASSUMED_INPUT_SIZE;
-    AutoDecision decision = {.cost = estimate_cost(program, program->reads_input ? input_size : 0)};
+    AutoDecision decision = {
+        .cost = estimate_cost(vmc_program(program), program->reads_input ? input_size : 0)};
     decision.compiles = is_above(decision.cost, settings->jit_above_cost);
     if (decision.compiles) {
         decision.options.inlining = is_above(decision.cost, settings->jit_inline_above_cost);

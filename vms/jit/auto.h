@@ -19,7 +19,7 @@ typedef struct {
 
 // What auto does with this program. Each step is taken if the cost is above its threshold in the
 // engine's settings, and a negative threshold turns its step off.
-AutoDecision auto_decide(const Engine *engine, const Program *program,
+AutoDecision auto_decide(const Engine *engine, const Module *program,
                          const CompileOptions *options);
 
 // Prepares the executable for the JIT or for the engine's ISA, as auto_decide() says.

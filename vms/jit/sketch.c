@@ -28,8 +28,8 @@ Guess *sketch_scalar(Sketch *sketch, uint32_t address) {
     if (!variable) {
         const Program *program = sketch->program;
         variable = ARENA_NEW(sketch->arena, Guess, 1);
-        for (size_t i = 0; i < 4 && address + i < program->image_size; i++)
-            *variable |= (Guess)program->image[address + i] << 8 * i;
+        for (size_t i = 0; i < 4 && address + i < program->module.image_size; i++)
+            *variable |= (Guess)program->module.image[address + i] << 8 * i;
         g_hash_table_insert(sketch->scalars, GUINT_TO_POINTER(address), variable);
     }
     return variable;

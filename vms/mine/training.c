@@ -83,7 +83,7 @@ static bool visit_shipped(LessonVisitor *visit, void *context, GError **error) {
     if (!input || !list_programs(paths, error))
         return false;
     for (guint i = 0; i < paths->len; i++) {
-        g_autoptr(Program) program = program_load(paths->pdata[i], error);
+        g_autoptr(Module) program = vmc_load(paths->pdata[i], error);
         TrainingProgram shipped = {program, input, SANDBOX_DEFAULT_MEMORY};
         if (!program || !visit_one((Lesson){i, NULL, &shipped}, visit, context, error))
             return false;
@@ -101,10 +101,10 @@ bool training_visit(const GArray *named, LessonVisitor *visit, void *context, GE
 
 double *lesson_profile(const Lesson *lesson, const Bytecode *bytecode, VmEntry *probe,
                        GError **error) {
-    const Program *program = lesson->program->program;
+    const Module *program = lesson->program->program;
     SandboxOptions options = {lesson->program->memory_size, false, lesson->program->input,
                               SANDBOX_DEFAULT_OUTPUT_LIMIT};
-    g_autoptr(Sandbox) sandbox = program_check_memory(program, options.memory_size, error)
+    g_autoptr(Sandbox) sandbox = module_check_memory(program, options.memory_size, error)
                                      ? sandbox_new(&options, error)
                                      : NULL;
     if (!sandbox)

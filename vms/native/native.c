@@ -20,8 +20,8 @@ const char *const *native_flags(const Engine *engine) {
     return engine->guard ? guarded : checked;
 }
 
-static char *make_source(const Engine *engine, const Program *program,
-                         const CompileOptions *options, Phases *phases, GError **error) {
+static char *make_source(const Engine *engine, const Module *program, const CompileOptions *options,
+                         Phases *phases, GError **error) {
     g_autoptr(IrProgram) ir =
         ir_compile(program, &(OptOptions){.level = engine->level, .phases = phases}, error);
     if (!ir)
@@ -31,7 +31,7 @@ static char *make_source(const Engine *engine, const Program *program,
     return source;
 }
 
-char *native_source(const Engine *engine, const Program *program, const CompileOptions *options) {
+char *native_source(const Engine *engine, const Module *program, const CompileOptions *options) {
     return make_source(engine, program, options, NULL, NULL);
 }
 
@@ -39,13 +39,13 @@ char *native_source(const Engine *engine, const Program *program, const CompileO
 static LibraryRecipe recipe_for(const Engine *engine, const char *const *sources) {
     static const char *const headers[] = {PRELUDE, NULL};
     return (LibraryRecipe){.compiler = engine->compiler,
-                          .label = "native",
-                          .sources = sources,
-                          .flags = native_flags(engine),
-                          .headers = headers};
+                           .label = "native",
+                           .sources = sources,
+                           .flags = native_flags(engine),
+                           .headers = headers};
 }
 
-bool native_build(const Engine *engine, const Program *program, uint64_t memory_size,
+bool native_build(const Engine *engine, const Module *program, uint64_t memory_size,
                   const unsigned *layouts, unsigned count, GError **error) {
     g_autofree char *source =
         make_source(engine, program, &(CompileOptions){.memory_size = memory_size}, NULL, error);

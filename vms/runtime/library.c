@@ -176,7 +176,7 @@ static CacheWriter *start_writing(const LibraryRecipe *recipe, const LibraryKey 
 }
 
 GStrv library_build(const LibraryRecipe *recipe, const unsigned *layouts, unsigned count,
-                   GError **error) {
+                    GError **error) {
     g_auto(LibraryKey) key = {0};
     if (!library_key_init(&key, recipe, error))
         return NULL;

@@ -36,7 +36,7 @@ typedef struct {
 // Gives the path of each layout's shared object: one that make built, else one in the user's cache,
 // else a new one. Layout 0 keeps the compiler's order. No layout may be asked for twice.
 GStrv library_build(const LibraryRecipe *recipe, const unsigned *layouts, unsigned count,
-                   GError **error);
+                    GError **error);
 
 // How long layout 0 takes to build from nothing. It is measured once, and then remembered.
 bool module_build_time(const LibraryRecipe *recipe, uint64_t *nanoseconds, GError **error);

@@ -1,5 +1,6 @@
 #include "vms/tree/tree.h"
 
+#include "compiler/front/ast.h"
 #include "vms/runtime/access.h"
 #include "vms/runtime/host_stack.h"
 
@@ -181,7 +182,7 @@ static Flow execute(Frame *frame, const Statement *statement) {
 static void run(void *state, Guest *guest) {
     const Executable *executable = state;
     uint32_t *top = (uint32_t *)guest->stack;
-    Expr start = {.kind = EXPR_CALL, .callee = executable->program->main};
+    Expr start = {.kind = EXPR_CALL, .callee = vmc_program(executable->program)->main};
     call(&(Frame){.guest = guest, .top = &top}, &start, NULL);
 }
 

@@ -1,6 +1,6 @@
-#include "vms/jit/module/perf_map.h"
+#include "vms/jit/llvm/perf_map.h"
 
-#include "vms/jit/module/translate.h"
+#include "vms/jit/llvm/translate.h"
 
 #include <inttypes.h>
 #include <llvm-c/Object.h>

@@ -2,8 +2,8 @@
 #include "vms/jit/backend.h"
 
 #include "support/error.h"
-#include "vms/jit/module/perf_map.h"
-#include "vms/jit/module/translate.h"
+#include "vms/jit/llvm/perf_map.h"
+#include "vms/jit/llvm/translate.h"
 
 #include <llvm-c/LLJIT.h>
 #include <llvm-c/Transforms/PassBuilder.h>

@@ -1,8 +1,8 @@
-#include "vms/jit/module/translate.h"
+#include "vms/jit/llvm/translate.h"
 
 #include "compiler/ir/shape.h"
 #include "support/limits.h"
-#include "vms/jit/module/operations.h"
+#include "vms/jit/llvm/operations.h"
 
 typedef struct {
     LLVMBasicBlockRef first, last; // checks split a block

@@ -1,4 +1,4 @@
-#include "vms/jit/module/operations.h"
+#include "vms/jit/llvm/operations.h"
 
 LLVMAttributeRef site_attribute(const Site *site, const char *name) {
     return LLVMCreateEnumAttribute(site->context,

@@ -30,18 +30,51 @@ typedef struct {
 
 EngineSettings engine_default_settings(void);
 
+typedef enum {
+    CHOICE_DISPATCH,
+    CHOICE_FUSION,
+    CHOICE_CHECKS,
+    CHOICE_LEVEL,
+    CHOICE_COMPILER,
+    CHOICE_COUNT
+} Choice;
+
+typedef struct {
+    VmOptions vm;
+    OptLevel level;
+    bool fuse, names_compiler;
+} EngineOptions;
+
 typedef struct {
     char *name; // as given, with its options
     EngineKind kind;
-    Dispatch dispatch;
-    bool fuse, guard;
-    OptLevel level;
-    const HostCompiler *compiler;    // NULL if it needs none
-    bool names_compiler;             // with cc=
-    Isa *isa;                        // bytecode only; with its mined rows if `fuse`
-    struct Interpreter *interpreter; // what has been derived from the ISA and loaded for it
+    union {
+        EngineOptions options;
+        struct {
+            const HostCompiler *compiler;
+            Dispatch dispatch;
+            bool guard, probe;
+            unsigned layout;
+            OptLevel level;
+            bool fuse, names_compiler;
+        };
+    };
+    Isa *isa;
+    union {
+        struct Interpreter *interpreter;
+        void *state;
+    };
     EngineSettings settings;
 } Engine;
+
+// "bytecode", "tree" and so on.
+const char *engine_kind_name(const Engine *engine);
+
+// The option that is in force for a choice, given or not: "guard", "O2".
+const char *engine_choice(const Engine *engine, Choice choice);
+
+// With its mined rows. NULL unless the engine always runs bytecode.
+const Isa *engine_isa(const Engine *engine);
 
 // Reads NAME[:OPTION]..., loads the description, and mines its fusions unless they are cached.
 // An unknown name or option is an ERROR_USAGE. `settings` may be NULL.
@@ -61,7 +94,9 @@ typedef struct {
 typedef struct Executable Executable;
 struct Executable {
     const Engine *engine;
-    const Module *program;
+    union {
+        const Module *module, *program;
+    };
     Phases phases;         // of compiling this program; building or loading a VM is no part of it
     Bytecode *bytecode;    // NULL unless the engine runs bytecode
     uint64_t loaded_bytes; // the size of the cells that direct dispatch made, else 0

@@ -187,3 +187,19 @@ Isa *engine_load_isa(const char *name, GError **error) {
                                : "; 'vmduel isa list' names the ISAs, and a path must end in .isa");
     return NULL;
 }
+
+const char *engine_kind_name(const Engine *engine) {
+    return engine_isa(engine) ? "bytecode" : kinds[engine->kind].name;
+}
+
+const char *engine_choice(const Engine *engine, Choice choice) {
+    const int values[CHOICE_COUNT] = {engine->dispatch, engine->fuse, engine->guard, engine->level};
+    unsigned i = 0;
+    while (options[i].part != (Part)choice || options[i].value != values[choice])
+        i++;
+    return options[i].name;
+}
+
+const Isa *engine_isa(const Engine *engine) {
+    return engine->kind == ENGINE_BYTECODE ? engine->isa : NULL;
+}

@@ -24,6 +24,15 @@ typedef struct {
     unsigned layout; // the one that vm_load() gives
 } VmKind;
 
+// All that decides which VM is made of an ISA.
+typedef struct {
+    const HostCompiler *compiler;
+    Dispatch dispatch;
+    bool guard;
+    bool probe;
+    unsigned layout;
+} VmOptions;
+
 // Fails, with the reason, if the compiler cannot build this dispatch style.
 bool vm_check_compiler(const HostCompiler *compiler, Dispatch dispatch, GError **error);
 

@@ -7,8 +7,15 @@
 typedef struct Interpreter {
     Target *target;
     VmEntry *vms[ENGINE_LAYOUTS], *probe; // each is loaded when it is first needed
-    struct DirectVm *direct;
+    union {
+        struct DirectVm *direct;
+        void *vm;
+    };
 } Interpreter;
+
+static inline Interpreter *interpreter_of(const Engine *engine) {
+    return engine->state;
+}
 
 // Checks that the engine's ISA is complete, and replaces it by one with its mined rows.
 bool interpreter_open(Engine *engine, GError **error);

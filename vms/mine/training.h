@@ -28,3 +28,6 @@ bool training_visit(const GArray *named, LessonVisitor *visit, void *context, GE
 // executions, for the caller to free.
 double *lesson_profile(const Lesson *lesson, const Bytecode *bytecode, VmEntry *probe,
                        GError **error);
+
+typedef Lesson TrainingExample;
+#define training_profile lesson_profile

@@ -3,7 +3,7 @@
 #include "runner/bench/counters.h"
 #include "runner/bench/layouts.h"
 #include "runner/measure/launch.h"
-#include "runner/results/statistics.h"
+#include "runner/statistics/statistics.h"
 #include "support/shuffle.h"
 
 typedef struct {

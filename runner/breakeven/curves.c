@@ -1,7 +1,7 @@
 #include "runner/breakeven/curves.h"
 
 #include "runner/fields.h"
-#include "runner/results/statistics.h"
+#include "runner/statistics/statistics.h"
 #include "support/error.h"
 
 #include <math.h>

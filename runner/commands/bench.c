@@ -2,7 +2,6 @@
 #include "runner/bench/bench.h"
 #include "runner/bench/counters.h"
 #include "runner/bench/placement.h"
-#include "runner/cli/results_view.h"
 #include "runner/cli/store_options.h"
 #include "runner/cli/table.h"
 #include "runner/commands/bench_options.h"
@@ -11,6 +10,7 @@
 #include "runner/host/facts.h"
 #include "runner/results/document.h"
 #include "runner/store/experiment.h"
+#include "runner/tables/results_view.h"
 #include "runner/version.h"
 #include "support/text.h"
 

@@ -2,7 +2,7 @@
 
 #include "runner/cli/terminal.h"
 #include "runner/peers/wasm.h"
-#include "runner/results/statistics.h"
+#include "runner/statistics/statistics.h"
 #include "support/shuffle.h"
 #include "vms/engine/defaults.h"
 #include "vms/engine/layouts.h"

@@ -1,6 +1,6 @@
 #include "runner/peers/standings.h"
 
-#include "runner/results/layouts.h"
+#include "runner/statistics/round_groups.h"
 #include "vms/engine/layouts.h"
 
 #include <math.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "runner/peers/race.h"
-#include "runner/results/statistics.h"
+#include "runner/statistics/statistics.h"
 
 typedef struct Standings Standings;
 

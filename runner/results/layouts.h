@@ -1,30 +1,10 @@
-// Trials that ran the same layout of a VM share its luck, so together they are one observation.
+// The layouts that a stored cell ran.
 #pragma once
 
-#include "runner/results/statistics.h"
 #include "runner/results/stored_run.h"
+#include "runner/statistics/round_groups.h"
 
-// A division of a run's rounds into groups that have no layout in common.
-typedef struct RoundGroups RoundGroups;
-
-// Each round begins in a group of its own.
-RoundGroups *round_groups_new(size_t rounds);
-void round_groups_free(RoundGroups *groups);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(RoundGroups, round_groups_free)
-
-// Joins the rounds in which an engine ran the same layout. An engine with only one, such as `tree`,
-// joins none: its layout is a fixed part of it, and no sample.
-void round_groups_join_layouts(RoundGroups *groups, const unsigned *layouts);
 void round_groups_join(RoundGroups *groups, const StoredCell *cell);
-
-// Takes a value for each round, and appends the median of each group to `observations`, an array
-// of doubles. Gives the number of groups.
-size_t round_groups_observe(const RoundGroups *groups, const double *values, GArray *observations);
-
-// statistics_trimmed_sum, with the groups as its observations. Each series has a value for each
-// round.
-Interval round_groups_estimate(const RoundGroups *groups, const double *values,
-                               const double *weights, size_t series_count);
 
 // The log time of each layout that a cell ran, as doubles. The cell must be ok.
 GArray *layouts_log_times(const StoredCell *cell);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "runner/results/metrics.h"
-#include "runner/results/statistics.h"
+#include "runner/statistics/statistics.h"
 
 json_t *interval_to_json(Interval interval);
 json_t *ratio_to_json(Interval ratio); // with its verdict

@@ -1,8 +1,8 @@
 #include "runner/tables/comparison.h"
 
 #include "runner/cli/format.h"
-#include "runner/cli/results_view.h"
 #include "runner/results/findings.h"
+#include "runner/tables/results_view.h"
 
 #include <inttypes.h>
 

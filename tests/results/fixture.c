@@ -1,6 +1,6 @@
 #include "tests/results/fixture.h"
 
-#include "runner/results/statistics.h"
+#include "runner/statistics/statistics.h"
 #include "tests/support/cli.h"
 
 #include <criterion/criterion.h>

@@ -1,4 +1,4 @@
-#include "runner/results/statistics.h"
+#include "runner/statistics/statistics.h"
 
 #include "tests/results/normal.h"
 

@@ -1,4 +1,4 @@
-#include "runner/cli/results_view.h"
+#include "runner/tables/results_view.h"
 
 #include "runner/cli/format.h"
 #include "runner/cli/table.h"

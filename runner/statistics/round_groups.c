@@ -1,0 +1,69 @@
+#include "runner/statistics/round_groups.h"
+
+struct RoundGroups {
+    size_t rounds;
+    size_t first[]; // for each round, the first round of its group
+};
+
+RoundGroups *round_groups_new(size_t rounds) {
+    RoundGroups *groups = g_malloc(sizeof *groups + rounds * sizeof *groups->first);
+    groups->rounds = rounds;
+    for (size_t round = 0; round < rounds; round++)
+        groups->first[round] = round;
+    return groups;
+}
+
+void round_groups_free(RoundGroups *groups) {
+    g_free(groups);
+}
+
+static void join_rounds(RoundGroups *groups, size_t one, size_t other) {
+    size_t kept = MIN(groups->first[one], groups->first[other]);
+    size_t dropped = MAX(groups->first[one], groups->first[other]);
+    for (size_t round = dropped; kept != dropped && round < groups->rounds; round++)
+        if (groups->first[round] == dropped)
+            groups->first[round] = kept;
+}
+
+void round_groups_join_layouts(RoundGroups *groups, const unsigned *layouts) {
+    size_t first_other = 0;
+    while (first_other < groups->rounds && layouts[first_other] == layouts[0])
+        first_other++;
+    if (first_other == groups->rounds)
+        return;
+    g_autoptr(GHashTable) last_rounds = g_hash_table_new(NULL, NULL);
+    for (size_t round = 0; round < groups->rounds; round++) {
+        void *layout = GUINT_TO_POINTER(layouts[round]);
+        void *last = NULL;
+        if (g_hash_table_lookup_extended(last_rounds, layout, NULL, &last))
+            join_rounds(groups, GPOINTER_TO_SIZE(last), round);
+        g_hash_table_insert(last_rounds, layout, GSIZE_TO_POINTER(round));
+    }
+}
+
+size_t round_groups_observe(const RoundGroups *groups, const double *values, GArray *observations) {
+    g_autofree double *members = g_new(double, groups->rounds);
+    size_t group_count = 0;
+    for (size_t first = 0; first < groups->rounds; first++) {
+        if (groups->first[first] != first)
+            continue;
+        size_t count = 0;
+        for (size_t round = first; round < groups->rounds; round++)
+            if (groups->first[round] == first)
+                members[count++] = values[round];
+        double median = statistics_median(members, count);
+        g_array_append_val(observations, median);
+        group_count++;
+    }
+    return group_count;
+}
+
+Interval round_groups_estimate(const RoundGroups *groups, const double *values,
+                               const double *weights, size_t series_count) {
+    g_autoptr(GArray) observations = g_array_new(FALSE, FALSE, sizeof(double));
+    size_t count = 0;
+    for (size_t series = 0; series < series_count; series++)
+        count = round_groups_observe(groups, values + series * groups->rounds, observations);
+    return statistics_trimmed_sum(&g_array_index(observations, double, 0), weights, series_count,
+                                  count);
+}

@@ -1,10 +1,5 @@
 #include "runner/statistics/round_groups.h"
 
-struct RoundGroups {
-    size_t rounds;
-    size_t first[]; // for each round, the first round of its group
-};
-
 RoundGroups *round_groups_new(size_t rounds) {
     RoundGroups *groups = g_malloc(sizeof *groups + rounds * sizeof *groups->first);
     groups->rounds = rounds;

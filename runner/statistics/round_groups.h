@@ -6,7 +6,10 @@
 #include <glib.h>
 
 // A division of a run's rounds into groups that have no layout in common.
-typedef struct RoundGroups RoundGroups;
+typedef struct {
+    size_t rounds;
+    size_t first[]; // for each round, the first round of its group
+} RoundGroups;
 
 // Each round begins in a group of its own.
 RoundGroups *round_groups_new(size_t rounds);

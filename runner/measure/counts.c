@@ -1,5 +1,37 @@
 #include "runner/measure/counts.h"
 
+#include "runner/records/record.h"
+
+Counts counts_of_profile(const Executable *executable, const Profile *profile) {
+    uint64_t code_bytes = executable->bytecode->size;
+    return (Counts){code_bytes,
+                    executable->loaded_bytes ? executable->loaded_bytes : code_bytes,
+                    profile->steps,
+                    profile->steps_by_role[ROLE_WORK],
+                    profile->steps_by_role[ROLE_MOVEMENT],
+                    profile->steps_by_role[ROLE_CONTROL],
+                    profile->calls,
+                    profile->loads,
+                    profile->stores,
+                    profile->branches,
+                    profile->frame_reads,
+                    profile->frame_writes,
+                    profile->dispatch_misses[MODEL_BTB],
+                    profile->dispatch_misses[MODEL_ITTAGE],
+                    profile->branch_misses[MODEL_BTB],
+                    profile->branch_misses[MODEL_ITTAGE]};
+}
+
+json_t *counts_totals(const Executable *executable, const Profile *profile) {
+    Counts counts = profile ? counts_of_profile(executable, profile) : (Counts){0};
+    json_t *totals = json_object();
+#define ADD_TOTAL(name, is_modelled, key)                                                          \
+    if (!(is_modelled))                                                                            \
+        json_object_set_new(totals, #name, value_integer(profile ? counts.name : ABSENT));
+    COUNTERS(ADD_TOTAL)
+    return totals;
+}
+
 typedef struct {
     const char *key;
     uint64_t value;
@@ -9,29 +41,6 @@ static void set_figures(json_t *object, const Figure *figures, size_t count, boo
     for (size_t i = 0; i < count; i++)
         json_object_set_new(object, figures[i].key,
                             known ? json_integer((json_int_t)figures[i].value) : json_null());
-}
-
-json_t *counts_totals(const Executable *executable, const Profile *profile) {
-    static const Profile none;
-    const Profile *counted = profile ? profile : &none;
-    uint64_t code_bytes = profile ? executable->bytecode->size : 0;
-    const Figure figures[] = {
-        {"code_bytes", code_bytes},
-        {"loaded_bytes", executable->loaded_bytes ? executable->loaded_bytes : code_bytes},
-        {"steps", counted->steps},
-        {"work_steps", counted->steps_by_role[ROLE_WORK]},
-        {"movement_steps", counted->steps_by_role[ROLE_MOVEMENT]},
-        {"control_steps", counted->steps_by_role[ROLE_CONTROL]},
-        {"calls", counted->calls},
-        {"loads", counted->loads},
-        {"stores", counted->stores},
-        {"branches", counted->branches},
-        {"frame_reads", counted->frame_reads},
-        {"frame_writes", counted->frame_writes},
-    };
-    json_t *counts = json_object();
-    set_figures(counts, figures, G_N_ELEMENTS(figures), profile != NULL);
-    return counts;
 }
 
 void counts_add_details(json_t *counts, const Isa *isa, const Profile *profile) {

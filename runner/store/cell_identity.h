@@ -3,21 +3,7 @@
 // ask here.
 #pragma once
 
-#include "runner/fields.h"
-
-// Each part is read from the row that holds it, and parts of one row can be combined.
-typedef enum {
-    IDENTITY_PROGRAM = 1 << 0, // of `cases`: the sources, and the memory that they are given
-    IDENTITY_INPUT = 1 << 1,
-    IDENTITY_SCRIPT = 1 << 2, // it also says which output is right
-    IDENTITY_CASE = IDENTITY_PROGRAM | IDENTITY_INPUT | IDENTITY_SCRIPT,
-
-    IDENTITY_OPTIONS = 1 << 3, // of `engines`
-    IDENTITY_BUILD = 1 << 4,   // the ISA with its mined rows, and the C compiler with its flags
-    IDENTITY_ENGINE = IDENTITY_OPTIONS | IDENTITY_BUILD,
-
-    IDENTITY_PROCESSOR = 1 << 5, // of `hosts`
-} IdentityParts;
+#include "runner/records/identity.h"
 
 // The first thing in which two rows differ, in words such as "source hash"; NULL if there is none.
 const char *cell_identity_difference(IdentityParts parts, const json_t *a, const json_t *b);

@@ -1,6 +1,8 @@
 // SQL statements whose parameters and rows are JSON values.
 #include "runner/store/connection.h"
 
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(sqlite3_stmt, sqlite3_finalize)
+
 static sqlite3_stmt *prepare(Store *store, const char *sql) {
     sqlite3_stmt *statement = NULL;
     if (!store->error)
@@ -57,50 +59,99 @@ static json_t *read_column(sqlite3_stmt *statement, int index) {
     return parsed ? parsed : json_null();
 }
 
-static json_t *finish(Store *store, sqlite3_stmt *statement, size_t most_rows) {
-    json_t *rows = json_array();
-    while (!store->error && json_array_size(rows) < most_rows) {
-        int code = sqlite3_step(statement);
-        if (!store_note_code(store, code) || code != SQLITE_ROW)
-            break;
-        json_t *row = json_object();
-        for (int i = 0; i < sqlite3_column_count(statement); i++)
-            json_object_set_new(row, sqlite3_column_name(statement, i), read_column(statement, i));
-        json_array_append_new(rows, row);
-    }
-    sqlite3_finalize(statement);
-    return rows;
+static bool step(Store *store, sqlite3_stmt *statement) {
+    int code = store->error ? SQLITE_DONE : sqlite3_step(statement);
+    return store_note_code(store, code) && code == SQLITE_ROW;
 }
 
-static json_t *query(Store *store, const char *sql, size_t most_rows, const char *types,
-                     va_list *arguments) {
+static sqlite3_stmt *prepare_with(Store *store, const char *sql, const char *types,
+                                  va_list *arguments) {
     sqlite3_stmt *statement = prepare(store, sql);
     for (int i = 0; types[i] && !store->error; i++)
         store_note_code(store, bind_argument(statement, i + 1, types[i], arguments));
-    return finish(store, statement, most_rows);
+    return statement;
+}
+
+// Declares `statement`, prepared from the parameters of the function that it stands in.
+#define PREPARE(statement)                                                                         \
+    va_list arguments;                                                                             \
+    va_start(arguments, types);                                                                    \
+    g_autoptr(sqlite3_stmt) statement = prepare_with(store, sql, types, &arguments);               \
+    va_end(arguments)
+
+static void *read_record(sqlite3_stmt *statement, const RecordType *type) {
+    void *record = record_new(type);
+    for (int i = 0; i < sqlite3_column_count(statement); i++) {
+        const RecordColumn *column = record_column(type, sqlite3_column_name(statement, i));
+        g_autoptr(json_t) value = column ? read_column(statement, i) : NULL;
+        if (value)
+            record_set_value(record, column, value);
+    }
+    return record;
+}
+
+GPtrArray *store_select(Store *store, const RecordType *type, const char *sql, const char *types,
+                        ...) {
+    PREPARE(statement);
+    GPtrArray *records = g_ptr_array_new_with_free_func(record_free);
+    while (step(store, statement))
+        g_ptr_array_add(records, read_record(statement, type));
+    return records;
+}
+
+void *store_select_one(Store *store, const RecordType *type, const char *sql, const char *types,
+                       ...) {
+    PREPARE(statement);
+    return step(store, statement) ? read_record(statement, type) : NULL;
+}
+
+int64_t store_integer(Store *store, const char *sql, const char *types, ...) {
+    PREPARE(statement);
+    return step(store, statement) ? sqlite3_column_int64(statement, 0) : 0;
+}
+
+static json_t *read_object(sqlite3_stmt *statement) {
+    json_t *row = json_object();
+    for (int i = 0; i < sqlite3_column_count(statement); i++)
+        json_object_set_new(row, sqlite3_column_name(statement, i), read_column(statement, i));
+    return row;
 }
 
 json_t *store_rows(Store *store, const char *sql, const char *types, ...) {
-    va_list arguments;
-    va_start(arguments, types);
-    json_t *rows = query(store, sql, SIZE_MAX, types, &arguments);
-    va_end(arguments);
+    PREPARE(statement);
+    json_t *rows = json_array();
+    while (step(store, statement))
+        json_array_append_new(rows, read_object(statement));
     return rows;
 }
 
 json_t *store_row(Store *store, const char *sql, const char *types, ...) {
-    va_list arguments;
-    va_start(arguments, types);
-    g_autoptr(json_t) rows = query(store, sql, 1, types, &arguments);
-    va_end(arguments);
-    return json_incref(json_array_get(rows, 0));
+    PREPARE(statement);
+    return step(store, statement) ? read_object(statement) : NULL;
 }
 
 void store_execute(Store *store, const char *sql, const char *types, ...) {
-    va_list arguments;
-    va_start(arguments, types);
-    json_decref(query(store, sql, SIZE_MAX, types, &arguments));
-    va_end(arguments);
+    PREPARE(statement);
+    step(store, statement);
+}
+
+int64_t store_insert(Store *store, const void *record) {
+    const RecordType *type = RECORD_TYPE(record);
+    g_autoptr(GString) names = g_string_new(NULL);
+    g_autoptr(GString) marks = g_string_new(NULL);
+    for (const RecordColumn *column = type->columns; column->name; column++) {
+        g_string_append_printf(names, "%s%s", names->len ? ", " : "", column->name);
+        g_string_append(marks, marks->len ? ", ?" : "?");
+    }
+    g_autofree char *sql = g_strdup_printf("INSERT OR REPLACE INTO %s (%s) VALUES (%s)",
+                                           type->table, names->str, marks->str);
+    g_autoptr(sqlite3_stmt) statement = prepare(store, sql);
+    for (int i = 0; type->columns[i].name && !store->error; i++) {
+        g_autoptr(json_t) value = record_value(record, &type->columns[i]);
+        store_note_code(store, bind_value(statement, i + 1, value));
+    }
+    step(store, statement);
+    return sqlite3_last_insert_rowid(store->database);
 }
 
 static char *insertion(const char *table, json_t *row) {
@@ -130,6 +181,7 @@ int64_t store_put(Store *store, const char *table, const json_t *row) {
         if (statement)
             store_note_code(store, bind_value(statement, ++index, value));
     }
-    json_decref(finish(store, statement, 1));
+    step(store, statement);
+    sqlite3_finalize(statement);
     return sqlite3_last_insert_rowid(store->database);
 }

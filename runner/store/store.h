@@ -1,7 +1,7 @@
 // The results database. docs/database.md describes its tables.
 #pragma once
 
-#include "runner/fields.h"
+#include "runner/records/types.h"
 
 typedef struct Store Store;
 
@@ -26,9 +26,23 @@ bool store_end(Store *store, GError **error);
 // Fails the transaction with `cause`, which it takes, unless it has failed already.
 void store_fail(Store *store, GError *cause);
 
-// Each row is an object. A column declared as JSON holds any value; a BLOB reads as base64.
-// `types` has a letter for each parameter: i for int64_t, s for text or NULL, j for a json_t, and
-// b for GBytes.
+// In what follows, `types` has a letter for each parameter: i for int64_t, s for text or NULL,
+// j for a json_t, and b for GBytes.
+
+// Reads each row as a record, in an array that frees them. Columns are matched by name, and those
+// that the query does not give are null.
+GPtrArray *store_select(Store *store, const RecordType *type, const char *sql, const char *types,
+                        ...);
+void *store_select_one(Store *store, const RecordType *type, const char *sql, const char *types,
+                       ...); // the first, or NULL
+
+// The first column of the first row; 0 if that is null or there is none.
+int64_t store_integer(Store *store, const char *sql, const char *types, ...);
+
+// Inserts the record, or replaces the one with the same key, and gives its rowid.
+int64_t store_insert(Store *store, const void *record);
+
+// For a query that goes straight to an export: each row as an object. A BLOB reads as base64.
 json_t *store_rows(Store *store, const char *sql, const char *types, ...);
 json_t *store_row(Store *store, const char *sql, const char *types, ...); // the first, or NULL
 void store_execute(Store *store, const char *sql, const char *types, ...);

@@ -1,21 +1,130 @@
-// The operations on values, shared by the AST, the IR and the effects of instructions.
-// There is no >, >=, -, ~ or !: they are b < a, b <= a, 0 - a, a ^ 0xffffffff and a == 0.
+// What is known of each operation of table.h. The AST, the IR and the effects of instructions all
+// share these operations, and assume nothing of one that is not said here.
 #pragma once
 
 #include "compiler/ops/arithmetic.h"
 
 #include <stdbool.h>
+#include <stddef.h>
+
+typedef enum {
+#define OPERATION(NAME, ...) OP_##NAME,
+#include "compiler/ops/table.h"
+    OP_COUNT // also stands for no operation
+} Op;
 
 enum {
-    OP_COMMUTES = 1 << 0,
-    OP_COMPARES = 1 << 1,
-    OP_ORDERED = 1 << 2, // it can trap or be observed, so it keeps its place and is never dead
-    OP_LOADS = 1 << 3,
-    OP_STORES = 1 << 4,
-    OP_NO_RESULT = 1 << 5,
+    // These follow from the kind of row and from its columns.
+    OP_ARITHMETIC = 1 << 0, // its result and its trap depend on nothing but its operands
+    OP_LOADS = 1 << 1,
+    OP_STORES = 1 << 2,
+    OP_ORDERED = 1 << 3, // it can trap or be observed, so it keeps its place and is never dead
+    OP_NO_RESULT = 1 << 4,
+    OP_ZERO_EXTENDS = 1 << 5, // a load whose result has no bit set above its width
+
+    // These are the algebraic facts that a row may state.
+    OP_COMMUTES = 1 << 6,
+    OP_BOOLEAN = 1 << 7,  // it gives 0 or 1
+    OP_COMPARES = 1 << 8, // it is Boolean and has an opposite, so a branch can test it either way
+    OP_SHIFTS = 1 << 9,   // b is a count that is taken modulo 32, and a count of 0 gives a
+    OP_SAME_GIVES_0 = 1 << 10, // x op x
+    OP_SAME_GIVES_1 = 1 << 11,
+    OP_IDEMPOTENT = 1 << 12, // x op x is x
 };
 
-// X(NAME, name, VMC's operator or NULL for a built-in function, operands, flags)
+// A recipe computes an operation from others, in straight-line code whose last step gives the
+// result. A step takes the operation's own operands, constants, and the results of earlier steps.
+enum { RECIPE_STEPS = 8 };
+
+typedef struct {
+    enum { RECIPE_OPERAND, RECIPE_CONSTANT, RECIPE_RESULT } kind;
+    Value value; // the operand's index, the constant, or the step's index
+} RecipeInput;
+
+typedef struct {
+    Op op;
+    RecipeInput inputs[2];
+} RecipeStep;
+
+typedef struct {
+    const RecipeStep *steps;
+    unsigned count; // 0 if there is no recipe
+} Recipe;
+
+typedef struct OpInfo {
+    const char *full_name; // "i32.div_u"
+    const char *c_name;    // "I32_DIV_U"
+    union {
+        const char *short_name; // "div", or NULL. Without a symbol, programs can call it by this
+        const char *name;
+    };
+    const char *symbol; // VMC's operator, or NULL
+    ValueType result, operands[2];
+    unsigned arity;
+    unsigned width; // the bytes that it moves to or from memory, or to the output
+    TrapCondition traps;
+    unsigned flags;
+    const struct OpInfo *inverse;  // `(x op y) inverse y` is x
+    const struct OpInfo *opposite; // `y opposite x` holds exactly where `x op y` does not
+    // How an ISA does without it: by the shortcut if it has all the operations of that, or else by
+    // the fallback. Every ISA needs those that have no fallback, or else their opposites.
+    Recipe shortcut, fallback;
+} OpInfo;
+
+extern const OpInfo op_table[OP_COUNT];
+
+// Whether it has any of the flags.
+static inline bool op_is(Op op, unsigned flags) {
+    return (op_table[op].flags & flags) != 0;
+}
+
+static inline unsigned op_width(Op op) {
+    return op_table[op].width;
+}
+
+// Only for one that is OP_COMPARES.
+static inline Op op_opposite(Op op) {
+    return (Op)(op_table[op].opposite - op_table);
+}
+
+// As listings and messages spell it.
+static inline const char *op_name(Op op) {
+    return op_table[op].short_name ?: op_table[op].full_name;
+}
+
+// The operation that a program or an effect calls by this name, or OP_COUNT.
+Op op_find(const char *name, size_t length);
+
+// These two are for arithmetic. A unary operation ignores b, and only what does not trap has a
+// value.
+static inline Trap op_trap(Op op, Value a, Value b) {
+    return arithmetic_trap(op_table[op].traps, a, b);
+}
+Value op_evaluate(Op op, Value a, Value b);
+
+// The former names, until their users have moved.
+#define OP_ADD OP_I32_ADD
+#define OP_SUB OP_I32_SUB
+#define OP_MUL OP_I32_MUL
+#define OP_DIV OP_I32_DIV_U
+#define OP_REM OP_I32_REM_U
+#define OP_AND OP_I32_AND
+#define OP_OR OP_I32_OR
+#define OP_XOR OP_I32_XOR
+#define OP_SHL OP_I32_SHL
+#define OP_SHR OP_I32_SHR_U
+#define OP_ROTL OP_I32_ROTL
+#define OP_ROTR OP_I32_ROTR
+#define OP_EQ OP_I32_EQ
+#define OP_NE OP_I32_NE
+#define OP_LT OP_I32_LT_U
+#define OP_LE OP_I32_LE_U
+#define OP_LOAD8 OP_I32_LOAD8_U
+#define OP_LOAD16 OP_I32_LOAD16_U
+#define OP_LOAD32 OP_I32_LOAD
+#define OP_STORE8 OP_I32_STORE8
+#define OP_STORE16 OP_I32_STORE16
+#define OP_STORE32 OP_I32_STORE
 #define OP_ARITHMETIC(X)                                                                           \
     X(ADD, add, "+", 2, OP_COMMUTES)                                                               \
     X(SUB, sub, "-", 2, 0)                                                                         \
@@ -33,42 +142,3 @@ enum {
     X(NE, ne, "!=", 2, OP_COMPARES | OP_COMMUTES)                                                  \
     X(LT, lt, "<", 2, OP_COMPARES)                                                                 \
     X(LE, le, "<=", 2, OP_COMPARES)
-
-#define OP_ACCESSES(X)                                                                             \
-    X(LOAD8, load8, NULL, 1, OP_ORDERED | OP_LOADS)                                                \
-    X(LOAD16, load16, NULL, 1, OP_ORDERED | OP_LOADS)                                              \
-    X(LOAD32, load32, NULL, 1, OP_ORDERED | OP_LOADS)                                              \
-    X(STORE8, store8, NULL, 2, OP_ORDERED | OP_STORES | OP_NO_RESULT)                              \
-    X(STORE16, store16, NULL, 2, OP_ORDERED | OP_STORES | OP_NO_RESULT)                            \
-    X(STORE32, store32, NULL, 2, OP_ORDERED | OP_STORES | OP_NO_RESULT)                            \
-    X(READ, read, NULL, 0, OP_ORDERED)                                                             \
-    X(WRITE, write, NULL, 1, OP_ORDERED | OP_NO_RESULT)
-
-#define OP_ENUMERATOR(NAME, ...) OP_##NAME,
-typedef enum { OP_ARITHMETIC(OP_ENUMERATOR) OP_ACCESSES(OP_ENUMERATOR) OP_COUNT } Op;
-
-typedef struct {
-    const char *name;
-    const char *symbol;
-    unsigned arity;
-    unsigned flags;
-} OpInfo;
-
-extern const OpInfo op_table[OP_COUNT];
-
-static inline bool op_is(Op op, unsigned flags) {
-    return (op_table[op].flags & flags) != 0;
-}
-
-// The bytes that a load or a store touches.
-static inline unsigned op_width(Op op) {
-    return 1U << (op - (op_is(op, OP_LOADS) ? OP_LOAD8 : OP_STORE8));
-}
-
-// The comparison that fails where this one holds, once the operands are swapped.
-static inline Op op_opposite(Op op) {
-    return op == OP_EQ ? OP_NE : op == OP_NE ? OP_EQ : op == OP_LT ? OP_LE : OP_LT;
-}
-
-// Evaluates an arithmetic operation. The caller rules out a zero divisor.
-uint32_t op_evaluate(Op op, uint32_t a, uint32_t b);

@@ -5,5 +5,5 @@
 
 #include <glib.h>
 
-// The operands are C expressions. The text needs the skeleton's LOAD and STORE, and `guest`.
+// The operands are C expressions. The text needs vms/runtime/access.h, or a stand-in for it.
 void operation_print(GString *out, Op op, const char *a, const char *b);

@@ -20,23 +20,13 @@
 #endif
 
 #define check_stack() host_stack_check(guest)
-#define ordered_div(a, b) arithmetic_div(a, guest_divisor(guest, b))
-#define ordered_rem(a, b) arithmetic_rem(a, guest_divisor(guest, b))
-#define ordered_load8(address) guest_load8(guest, memory, MEMORY_SIZE, address)
-#define ordered_load16(address) guest_load16(guest, memory, MEMORY_SIZE, address)
-#define ordered_load32(address) guest_load32(guest, memory, MEMORY_SIZE, address)
-#define ordered_store8(address, value) guest_store8(guest, memory, MEMORY_SIZE, address, value)
-#define ordered_store16(address, value) guest_store16(guest, memory, MEMORY_SIZE, address, value)
-#define ordered_store32(address, value) guest_store32(guest, memory, MEMORY_SIZE, address, value)
-#define ordered_read() guest_read(guest)
-#define ordered_write(value) native_write(guest, value)
-
-// Under guard pages any access may end the program, and the output must then be up to date. Since
-// `restrict` says that accesses cannot see it, only `volatile` keeps the two in order.
-GUEST_INLINE void native_write(Guest *guest, uint32_t value) {
-    if (GUEST_RARELY(guest->output == guest->output_end))
-        guest->flush(guest);
-    uint8_t *position = guest->output;
-    *(GUEST_VOLATILE uint8_t *)position = (uint8_t)value;
-    *(uint8_t *GUEST_VOLATILE *)&guest->output = position + 1;
-}
+#define ordered_div(a, b) ORDERED(I32_DIV_U, a, b)
+#define ordered_rem(a, b) ORDERED(I32_REM_U, a, b)
+#define ordered_load8(a) ORDERED(I32_LOAD8_U, a, 0)
+#define ordered_load16(a) ORDERED(I32_LOAD16_U, a, 0)
+#define ordered_load32(a) ORDERED(I32_LOAD, a, 0)
+#define ordered_store8(a, b) ORDERED(I32_STORE8, a, b)
+#define ordered_store16(a, b) ORDERED(I32_STORE16, a, b)
+#define ordered_store32(a, b) ORDERED(I32_STORE, a, b)
+#define ordered_read() ORDERED(READ, 0, 0)
+#define ordered_write(a) ORDERED(WRITE, a, 0)

@@ -33,42 +33,22 @@ static inline uint32_t evaluate(Frame *frame, const Expr *expr) {
     return expr->kind == EXPR_CONSTANT ? expr->number : evaluate_compound(frame, expr);
 }
 
-static inline uint32_t operate(Guest *guest, Op op, uint32_t a, uint32_t b) {
-#define OPERATE(NAME, name, symbol, arity, flags)                                                  \
-    case OP_##NAME: return arithmetic_##name(a, (flags) & OP_ORDERED ? guest_divisor(guest, b) : b);
-    switch (op) {
-        OP_ARITHMETIC(OPERATE)
-    default: __builtin_unreachable();
-    }
-}
-
 static uint32_t evaluate_chain(Frame *frame, const Expr *chain) {
     const Expr *operand = chain->operands;
     const Expr *end = operand + chain->operand_count;
     uint32_t value = evaluate(frame, operand);
     for (const Link *link = chain->links; ++operand < end; link++) {
         uint32_t other = evaluate(frame, operand);
-        value = operate(frame->guest, link->op, link->swapped ? other : value,
-                        link->swapped ? value : other);
+        value = guest_operate(frame->guest, link->op, link->swapped ? other : value,
+                              link->swapped ? value : other);
     }
     return value;
 }
 
 static uint32_t evaluate_access(Frame *frame, const Expr *access) {
-    Guest *guest = frame->guest;
     uint32_t a = access->operand_count > 0 ? evaluate(frame, &access->operands[0]) : 0;
     uint32_t b = access->operand_count > 1 ? evaluate(frame, &access->operands[1]) : 0;
-    switch (access->op) {
-    case OP_LOAD8: return guest_load8(guest, guest->memory, guest->memory_size, a);
-    case OP_LOAD16: return guest_load16(guest, guest->memory, guest->memory_size, a);
-    case OP_LOAD32: return guest_load32(guest, guest->memory, guest->memory_size, a);
-    case OP_STORE8: guest_store8(guest, guest->memory, guest->memory_size, a, b); return 0;
-    case OP_STORE16: guest_store16(guest, guest->memory, guest->memory_size, a, b); return 0;
-    case OP_STORE32: guest_store32(guest, guest->memory, guest->memory_size, a, b); return 0;
-    case OP_READ: return guest_read(guest);
-    case OP_WRITE: guest_write(guest, a); return 0;
-    default: __builtin_unreachable();
-    }
+    return guest_operate(frame->guest, access->op, a, b);
 }
 
 static uint32_t call(Frame *caller, const Expr *expr, Consumer *consumer) {
@@ -182,16 +162,13 @@ static Flow execute(Frame *frame, const Statement *statement) {
 static void run(void *state, Guest *guest) {
     const Executable *executable = state;
     uint32_t *top = (uint32_t *)guest->stack;
-    Expr start = {.kind = EXPR_CALL, .callee = vmc_program(executable->program)->main};
+    Expr start = {.kind = EXPR_CALL, .callee = vmc_program(executable->module)->main};
     call(&(Frame){.guest = guest, .top = &top}, &start, NULL);
 }
-
-static void free_nothing(G_GNUC_UNUSED void *state) {}
 
 bool tree_prepare(Executable *executable, G_GNUC_UNUSED const CompileOptions *options,
                   G_GNUC_UNUSED GError **error) {
     executable->state = executable;
     executable->run = run;
-    executable->free_state = free_nothing;
     return true;
 }

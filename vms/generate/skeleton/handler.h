@@ -2,20 +2,20 @@
 // VM_OPCODE_BITS, VM_STACK and VM_PROBE first, and a dispatch style defines DISPATCH().
 #pragma once
 
+#define MEMORY_SIZE memory_size
+
 #include "vms/generate/skeleton/abi.h"
 #include "vms/runtime/access.h"
 
-typedef uint64_t __attribute__((aligned(1), may_alias)) VmWord;
-
 // The arguments are constants, so this is one load of the narrowest width, and at most a shift
 // and a mask.
-GUEST_INLINE uint32_t vm_bits(const uint8_t *pc, unsigned offset, unsigned count, int is_signed) {
+VALUE_INLINE uint32_t vm_bits(const uint8_t *pc, unsigned offset, unsigned count, int is_signed) {
     const uint8_t *at = pc + offset / 8;
     unsigned top = offset % 8 + count;
     uint64_t word = top <= 8    ? *at
-                    : top <= 16 ? *(const GuestCell16 *)at
-                    : top <= 32 ? *(const GuestCell32 *)at
-                                : *(const VmWord *)at;
+                    : top <= 16 ? UNALIGNED(uint16_t, const, at)
+                    : top <= 32 ? UNALIGNED(uint32_t, const, at)
+                                : UNALIGNED(uint64_t, const, at);
     uint32_t raised = (uint32_t)(word >> offset % 8) << (32 - count);
     return is_signed ? (uint32_t)((int32_t)raised >> (32 - count)) : raised >> (32 - count);
 }
@@ -24,9 +24,6 @@ GUEST_INLINE uint32_t vm_bits(const uint8_t *pc, unsigned offset, unsigned count
 #define SIGNED_BITS(offset, count) vm_bits(pc, offset, count, 1)
 #define OPCODE() BITS(VM_UNIT * 8 - VM_OPCODE_BITS, VM_OPCODE_BITS)
 #define POP() (*--sp)
-
-#define LOAD(bits, address) guest_load##bits(guest, memory, memory_size, address)
-#define STORE(bits, address, value) guest_store##bits(guest, memory, memory_size, address, value)
 
 #if VM_PROBE
 #define PROBE() vm_probe_note(probe, pc)
@@ -56,7 +53,7 @@ GUEST_INLINE uint32_t vm_bits(const uint8_t *pc, unsigned offset, unsigned count
     NEXT(units)
 
 // A function's header lies just before its entry: its slots, then its parameters.
-#define HEADER_SLOTS(entry) (*(const GuestCell16 *)((entry) - 4))
+#define HEADER_SLOTS(entry) UNALIGNED(uint16_t, const, (entry) - 4)
 #define HEADER_PARAMETERS(entry) ((entry)[-2])
 
 #define ENTER(units, entry, frame)                                                                 \
@@ -98,7 +95,7 @@ GUEST_INLINE uint32_t vm_bits(const uint8_t *pc, unsigned offset, unsigned count
 // The machine's state as main starts. What an ISA does not use, the compiler drops.
 #define VM_STATE                                                                                   \
     const uint8_t *pc = entry;                                                                     \
-    uint32_t *fp = (uint32_t *)guest->stack, *sp = fp + HEADER_SLOTS(entry), acc = 0;              \
+    Value *fp = (Value *)guest->stack, *sp = fp + HEADER_SLOTS(entry), acc = 0;                    \
     VmReturn *rp = (VmReturn *)guest->stack_end - 1;                                               \
     uint8_t *const memory = guest->memory;                                                         \
     const uint64_t memory_size = guest->memory_size;                                               \

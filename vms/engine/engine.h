@@ -54,7 +54,7 @@ typedef struct {
             const HostCompiler *compiler;
             Dispatch dispatch;
             bool guard, probe;
-            unsigned layout;
+            unsigned layout, padding;
             OptLevel level;
             bool fuse, names_compiler;
         };

@@ -52,7 +52,7 @@ ARCHIVE = $(call step,AR,$@) rm -f $@ && $(AR) qcs $@ $^
 SOURCES := $(sort $(shell find support compiler vms runner $(wildcard dashboards) -name '*.c' \
 	-not -path '*/llvm/*' -not -path '*/node_modules/*'))
 OBJECTS = $(SOURCES:%.c=$(BUILD)/objects/%.o)
-MAIN = $(BUILD)/objects/runner/main.o
+MAIN = $(BUILD)/objects/runner/commands/main.o
 
 .DEFAULT_GOAL := all
 .DELETE_ON_ERROR:

@@ -24,23 +24,24 @@ typedef struct {
     unsigned count;
 } Pair;
 
-static double steps_of(const Lesson *lesson, const Engine *engine) {
-    const TrainingProgram *training = lesson->program;
+static double steps_of(const TrainingExample *example, const Engine *engine) {
+    const TrainingProgram *training = example->program;
     g_autoptr(Bytecode) bytecode =
-        MUST(bytecode_compile, lesson->ir, engine->interpreter->target, NULL);
+        MUST(bytecode_compile, example->ir, interpreter_of(engine)->target, NULL);
     SandboxOptions options = {training->memory_size, false, training->input,
                               SANDBOX_DEFAULT_OUTPUT_LIMIT};
     g_autoptr(Sandbox) sandbox = MUST(sandbox_new, &options);
-    Executable executable = {.engine = engine, .program = training->program, .bytecode = bytecode};
+    Executable executable = {.engine = engine, .module = training->program, .bytecode = bytecode};
     executable_reset(&executable, sandbox);
     g_autoptr(Profile) profile = MUST(profile_run, &executable, sandbox, PROFILE_COUNTS);
     return (double)profile->steps;
 }
 
-static bool compare_steps(const Lesson *lesson, void *context, G_GNUC_UNUSED GError **error) {
+static bool compare_steps(const TrainingExample *example, void *context,
+                          G_GNUC_UNUSED GError **error) {
     Pair *pair = context;
     pair->log_ratios +=
-        log(steps_of(lesson, pair->engines[1]) / steps_of(lesson, pair->engines[0]));
+        log(steps_of(example, pair->engines[1]) / steps_of(example, pair->engines[0]));
     pair->count++;
     return true;
 }
@@ -73,14 +74,14 @@ Test(fairness, the_order_of_a_stack_rows_operands_hardly_matters) {
     }
 }
 
-static bool compare_bytes(const Lesson *lesson, void *context, GError **error) {
+static bool compare_bytes(const TrainingExample *example, void *context, GError **error) {
     const Pair *pair = context;
     g_autoptr(Bytecode) first =
-        MUST(bytecode_compile, lesson->ir, pair->engines[0]->interpreter->target, NULL);
+        MUST(bytecode_compile, example->ir, interpreter_of(pair->engines[0])->target, NULL);
     g_autoptr(Bytecode) second =
-        MUST(bytecode_compile, lesson->ir, pair->engines[1]->interpreter->target, NULL);
+        MUST(bytecode_compile, example->ir, interpreter_of(pair->engines[1])->target, NULL);
     return (first->size == second->size && !memcmp(first->bytes, second->bytes, first->size)) ||
-           FAIL(error, "%s, pasted, differs on program %u", pair->engines[0]->name, lesson->index);
+           FAIL(error, "%s, pasted, differs on program %u", pair->engines[0]->name, example->index);
 }
 
 Test(fairness, pasting_the_mined_rows_gives_the_same_bytes) {
@@ -102,14 +103,15 @@ typedef struct {
 
 static bool strike_off_rows(const Usage *usage, const IrProgram *ir) {
     g_autoptr(Bytecode) bytecode =
-        MUST(bytecode_compile, ir, usage->engine->interpreter->target, NULL);
+        MUST(bytecode_compile, ir, interpreter_of(usage->engine)->target, NULL);
     for (uint32_t i = 0; i < bytecode->instruction_count; i++)
         g_hash_table_remove(usage->unchosen, bytecode->instructions[i].row);
     return true;
 }
 
-static bool visit_for_rows(const Lesson *lesson, void *usage, G_GNUC_UNUSED GError **error) {
-    return strike_off_rows(usage, lesson->ir);
+static bool visit_for_rows(const TrainingExample *example, void *usage,
+                           G_GNUC_UNUSED GError **error) {
+    return strike_off_rows(usage, example->ir);
 }
 
 Test(fairness, every_base_row_of_a_shipped_isa_is_chosen_for_some_program) {
@@ -127,9 +129,9 @@ Test(fairness, every_base_row_of_a_shipped_isa_is_chosen_for_some_program) {
     for (char **name = names; *name; name++) {
         g_autoptr(Engine) engine = MUST(engine_new, *name, NULL);
         g_autoptr(GHashTable) unchosen = g_hash_table_new(NULL, NULL);
-        for (unsigned i = 0; i < engine->isa->row_count; i++)
-            if (!engine->isa->rows[i]->replaces)
-                g_hash_table_add(unchosen, engine->isa->rows[i]);
+        for (unsigned i = 0; i < engine_isa(engine)->row_count; i++)
+            if (!engine_isa(engine)->rows[i]->replaces)
+                g_hash_table_add(unchosen, engine_isa(engine)->rows[i]);
         Usage usage = {engine, unchosen};
         MUST(training_visit, NULL, visit_for_rows, &usage);
         for (guint i = 0; i < programs->len && g_hash_table_size(unchosen); i++)

@@ -14,7 +14,7 @@ static const char hashing[] = "// input: \"\\x1f0123456789\"\n"
 
 Test(rows, a_new_row_lowers_the_steps_with_no_other_edit) {
     g_autoptr(Observation) before = observe("r32:nofuse", hashing);
-    g_autofree char *copy = g_strconcat(before->engine->isa->text,
+    g_autofree char *copy = g_strconcat(engine_isa(before->engine)->text,
                                         "XORMUL d:reg a:reg b:reg c:reg  d = (a ^ b) * c\n", NULL);
     g_autoptr(Observation) after = observe(copy, hashing);
     expect_runs(after, "XORMUL *", 10);
@@ -55,12 +55,12 @@ Test(rows, fusion_loses_and_reorders_no_trap) {
 
 // The engine's VM, with one row hidden from the compiler and from the verifier.
 static bool works_without(const Engine *engine, const Row *hidden, const GPtrArray *cases) {
-    Isa isa = *engine->isa;
+    Isa isa = *engine_isa(engine);
     isa.rows = ARENA_NEW(isa.arena, Row *, isa.row_count);
     isa.by_opcode = ARENA_NEW(isa.arena, const Row *, 1U << isa.opcode_bits);
     isa.row_count = 0;
-    for (unsigned i = 0; i < engine->isa->row_count; i++) {
-        Row *row = engine->isa->rows[i];
+    for (unsigned i = 0; i < engine_isa(engine)->row_count; i++) {
+        Row *row = engine_isa(engine)->rows[i];
         for (unsigned k = 0; row != hidden && k < row->opcode_count; k++)
             isa.by_opcode[row->opcode + k] = row;
         if (row != hidden)
@@ -74,10 +74,10 @@ static bool works_without(const Engine *engine, const Row *hidden, const GPtrArr
         cli_expect_text(error->message, "is not complete; it has\n  no way to ");
         return false;
     }
-    Interpreter interpreter = *engine->interpreter;
+    Interpreter interpreter = *interpreter_of(engine);
     interpreter.target = target;
     Engine reduced = *engine;
-    reduced.interpreter = &interpreter;
+    reduced.state = &interpreter;
     for (guint i = 0; i < cases->len && !error; i++)
         if (!conformance_check(cases->pdata[i], &reduced, &error))
             cr_expect_fail("without %s: %s", hidden->name, error->message);
@@ -107,8 +107,8 @@ static void delete_each_row(const char *name, const char *own_core) {
     g_autoptr(Engine) engine = MUST(engine_new, name, NULL);
     g_autoptr(GPtrArray) cases = load_cases();
     MUST(conformance_check, cases->pdata[0], engine); // loads the VM that the rest share
-    for (unsigned i = 0; i < engine->isa->row_count; i++) {
-        const Row *row = engine->isa->rows[i];
+    for (unsigned i = 0; i < engine_isa(engine)->row_count; i++) {
+        const Row *row = engine_isa(engine)->rows[i];
         bool is_core = g_strv_contains((const char *const *)needed, row->name);
         cr_expect_neq(works_without(engine, row, cases), is_core, "%s %s do without %s", name,
                       is_core ? "can" : "cannot", row->name);

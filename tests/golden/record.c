@@ -58,7 +58,7 @@ static uint64_t count_steps(const Engine *engine, const Subject *subject, Byteco
     SandboxOptions options = {subject->memory_size, false, subject->input,
                               SANDBOX_DEFAULT_OUTPUT_LIMIT};
     g_autoptr(Sandbox) sandbox = OR_EXIT(sandbox_new, &options);
-    Executable executable = {.engine = engine, .program = subject->program, .bytecode = bytecode};
+    Executable executable = {.engine = engine, .module = subject->program, .bytecode = bytecode};
     executable_reset(&executable, sandbox);
     g_autoptr(Profile) profile = OR_EXIT(profile_run, &executable, sandbox, PROFILE_COUNTS);
     return profile->steps;
@@ -66,11 +66,11 @@ static uint64_t count_steps(const Engine *engine, const Subject *subject, Byteco
 
 // No handler is compiled. The checksum covers where each cell starts, and its operands' homes.
 static void print_cells(const Engine *direct, const Bytecode *bytecode) {
-    static const void *const nowhere[HANDLER_BUDGET];
+    static const void *const nowhere[SHAPE_HANDLERS];
     CellTable table = {0};
     for (unsigned i = 0; i < CELL_CHUNKS; i++)
         table.chunks[i] = nowhere;
-    const Handlers *handlers = direct->interpreter->direct->handlers;
+    const Handlers *handlers = ((DirectVm *)interpreter_of(direct)->vm)->handlers;
     g_auto(Cells) cells = cells_load(bytecode, direct->fuse, handlers, &table, true);
     const CellNote *notes = (const CellNote *)cells.notes->data;
     unsigned count = 0;
@@ -79,7 +79,7 @@ static void print_cells(const Engine *direct, const Bytecode *bytecode) {
         const Pattern *pattern = handlers_pattern(handlers, notes[count].handler);
         checksum = crc32(checksum, (const Bytef *)&notes[count].instruction, sizeof(uint32_t));
         for (uint32_t i = 0; i < pattern->length; i++)
-            checksum = crc32(checksum, pattern->tokens[i].where, MICRO_OPERANDS);
+            checksum = crc32(checksum, pattern->forms[i].where, MICRO_OPERANDS);
     }
     printf(" %6u %08lx", count, checksum);
 }
@@ -93,7 +93,7 @@ static void print_engine(const char *name, bool with_cells, const GArray *subjec
         g_autoptr(IrProgram) ir =
             OR_EXIT(ir_compile, subject->program, &(OptOptions){.level = engine->level});
         g_autoptr(Bytecode) bytecode =
-            OR_EXIT(bytecode_compile, ir, engine->interpreter->target, NULL);
+            OR_EXIT(bytecode_compile, ir, interpreter_of(engine)->target, NULL);
         printf("%-14s %-14s %6u %08lx %9" G_GUINT64_FORMAT, name, subject->name, bytecode->size,
                crc32(0, bytecode->bytes, bytecode->size), count_steps(engine, subject, bytecode));
         if (direct)

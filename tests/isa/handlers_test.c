@@ -43,8 +43,8 @@ Test(handlers, wrong_control_is_caught) {
 }
 
 static uint32_t find_handler(const Handlers *handlers, Op op) {
-    Token token = {{op, {WHERE_REGISTER + 1, WHERE_LAST, WHERE_CONSTANT}}};
-    return handlers_find(handlers, handlers_step(handlers, 0, token), &(Pattern){1, {token}});
+    return handlers_find_single(
+        handlers, (Form){ACTION_OPERATE, op, {WHERE_REGISTER + 1, WHERE_LAST, WHERE_CONSTANT}});
 }
 
 // The module is the shipped one, but for a table that leads to a left shift for a right one.

@@ -100,8 +100,8 @@ static bool survey_run(Survey *survey, Run run, GError **error) {
         g_string_append_printf(code, code->len ? " %s" : "%s", run.code[i].row->name);
     }
     g_autoptr(Problem) problem =
-        steps ? problem_new(survey->engine->interpreter->target, run.routine->place_count, run.code,
-                            run.lifetimes, run.first, run.end)
+        steps ? problem_new(interpreter_of(survey->engine)->target, run.routine->place_count,
+                            run.code, run.lifetimes, run.first, run.end)
               : NULL;
     Shortest shortest = problem ? search_shortest(problem, steps, EFFORT) : (Shortest){0, NULL};
     g_autofree char *found = shortest.code;
@@ -117,7 +117,7 @@ static bool survey_run(Survey *survey, Run run, GError **error) {
     survey->longest_settled = MAX(survey->longest_settled, all_steps);
     survey->saving += saving;
     if (shortest.steps < steps)
-        note_miss(survey, describe_change(survey->engine->isa, code->str, found),
+        note_miss(survey, describe_change(engine_isa(survey->engine), code->str, found),
                   g_strdup_printf("    compiled  %s\n    shortest  %s", code->str, found), saving);
     return true;
 }
@@ -142,15 +142,15 @@ static bool survey_routine(Survey *survey, const Routine *routine, const Bytecod
     return true;
 }
 
-static bool survey_lesson(const Lesson *lesson, void *context, GError **error) {
+static bool survey_example(const TrainingExample *example, void *context, GError **error) {
     Survey *survey = context;
     survey->programs++;
     VmEntry *probe = interpreter_probe(survey->engine, error);
     g_autoptr(Draft) draft =
-        probe ? draft_new(lesson->ir, survey->engine->interpreter->target, NULL, error) : NULL;
+        probe ? draft_new(example->ir, interpreter_of(survey->engine)->target, NULL, error) : NULL;
     g_autoptr(Bytecode) bytecode = draft ? draft_assemble(draft, error) : NULL;
-    g_autofree double *shares = bytecode ? lesson_profile(lesson, bytecode, probe, error) : NULL;
-    for (uint32_t f = 0; shares && f < lesson->ir->function_count; f++)
+    g_autofree double *shares = bytecode ? training_profile(example, bytecode, probe, error) : NULL;
+    for (uint32_t f = 0; shares && f < example->ir->function_count; f++)
         if (!survey_routine(survey, draft->routines[f], bytecode, shares, error))
             return false;
     return shares != NULL;
@@ -162,8 +162,9 @@ static int compare_savings(const void *a, const void *b) {
 }
 
 static void print(const Survey *survey) {
-    printf("%s: %u hot runs take %.1f%% of the steps of %u programs\n", survey->engine->isa->name,
-           survey->hot_runs, 100 * survey->hot / survey->programs, survey->programs);
+    printf("%s: %u hot runs take %.1f%% of the steps of %u programs\n",
+           engine_isa(survey->engine)->name, survey->hot_runs, 100 * survey->hot / survey->programs,
+           survey->programs);
     printf("  the search settled %u runs of up to %u steps: %.1f%% of the hot steps\n",
            survey->settled_runs, survey->longest_settled, 100 * survey->settled / survey->hot);
     printf("  the shortest code saves %.1f%% of their steps\n",
@@ -184,11 +185,11 @@ static bool measure(const char *machine, GError **error) {
     g_autoptr(Engine) engine = engine_new(name, NULL, error);
     if (!engine)
         return false;
-    if (!engine->isa || engine->isa->family != FAMILY_STACK)
+    if (!engine_isa(engine) || engine_isa(engine)->family != FAMILY_STACK)
         return FAIL(error, "%s is no stack machine", machine);
     g_autoptr(GHashTable) misses = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, miss_free);
     Survey survey = {.engine = engine, .misses = misses};
-    if (!training_visit(NULL, survey_lesson, &survey, error))
+    if (!training_visit(NULL, survey_example, &survey, error))
         return false;
     print(&survey);
     return true;

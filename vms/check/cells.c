@@ -3,14 +3,13 @@
 //     call body; save; halt      body: load; HANDLER; save; return      target: save; return
 //
 // Each save has slots of its own, so the frames also show which way control went. The cells are
-// laid out here, and not by the loader, so that a handler that no program needs is tried too.
+// made here, and not by the loader, so that a handler that no program needs is tried too.
 #include "vms/check/cells.h"
 
 #include "support/error.h"
 #include "vms/check/reference.h"
 #include "vms/check/rig.h"
-
-#include <string.h>
+#include "vms/direct/layout.h"
 
 enum {
     OPERAND_SLOTS = 12, // few, so that operands often share one
@@ -18,14 +17,14 @@ enum {
     FRAME_SLOTS = OPERAND_SLOTS + 3 * SAVED_SLOTS,
     ALL_SLOTS = 3 * FRAME_SLOTS,
     MOST_STEPS = 64,
-    LARGEST_STEP = 2 * sizeof(void *) + (MICRO_OPERANDS + 1) * sizeof(uint32_t),
+    LARGEST_STEP = CELL_HEAD + LARGEST_OPERANDS,
     ACTION_HALT = ACTION_COUNT,
 };
 
 typedef enum { LABEL_BODY, LABEL_TARGET, LABEL_COUNT } Label;
 
 typedef struct {
-    Token token;
+    Form form;
     uint32_t values[MICRO_OPERANDS];
     Label label;
     uint32_t end;  // of its bytes
@@ -42,45 +41,28 @@ typedef struct {
     _Alignas(void *) uint8_t cells[MOST_STEPS * LARGEST_STEP];
 } Trial;
 
-static void put(Trial *trial, const void *bytes, size_t size) {
-    memcpy(trial->cells + trial->size, bytes, size);
-    trial->size += size;
-}
-
 static void put_address(Trial *trial, const void *address) {
-    put(trial, (const void *)&address, sizeof address);
+    cell_write_address(trial->cells + trial->size, address);
+    trial->size += sizeof address;
 }
 
-static void put_handler(Trial *trial, uint32_t handler) {
-    put_address(trial, trial->module->table->chunks[handler % CELL_CHUNKS][handler / CELL_CHUNKS]);
-}
-
-// A call moves the frame by its first value. A return leaves its result at its second.
+// A call moves the frame by its second value, and a return leaves its result there.
 static void put_step(Trial *trial, Step step) {
-    Token token = step.token;
-    for (unsigned k = 0; k < MICRO_OPERANDS; k++)
-        if (token.where[k] == WHERE_MEMORY || token.where[k] == WHERE_CONSTANT)
-            put(trial, &step.values[k], sizeof(uint32_t));
-    if (token_has_target(token)) {
-        step.link = trial->cells + trial->size;
-        put_address(trial, NULL);
-    }
-    if (token.action == ACTION_CALL)
-        put(trial, &step.values[MICRO_FIRST], sizeof(uint32_t));
-    if (token.action == ACTION_RETURN && token.where[MICRO_FIRST] != WHERE_NONE)
-        put(trial, &step.values[MICRO_SECOND], sizeof(uint32_t));
-    step.end = trial->size;
+    CellLayout layout = cell_layout(step.form, trial->size);
+    cell_write(trial->cells, layout, step.values, step.values[MICRO_SECOND]);
+    step.link = layout.target ? trial->cells + layout.target : NULL;
+    step.end = trial->size = layout.end;
     trial->steps[trial->step_count++] = step;
 }
 
 static void put_generic(Trial *trial, Step step) {
-    uint32_t node = handlers_step(trial->handlers, 0, step.token);
-    put_handler(trial, handlers_find(trial->handlers, node, &(Pattern){1, {step.token}}));
+    put_address(trial, cell_handler(trial->module->table,
+                                    handlers_find_single(trial->handlers, step.form)));
     put_step(trial, step);
 }
 
 static void put_move(Trial *trial, Where to, uint32_t slot, Where from, uint32_t value) {
-    put_generic(trial, (Step){{{ACTION_MOVE, {to, from}}}, .values = {slot, value}});
+    put_generic(trial, (Step){{ACTION_MOVE, .where = {to, from}}, .values = {slot, value}});
 }
 
 // A register is saved by being written to its own slot, whose earlier value is kept first.
@@ -102,11 +84,11 @@ static uint32_t random_operand(Trial *trial, Where where) {
 
 static void put_subject(Trial *trial, uint32_t handler) {
     const Pattern *pattern = handlers_pattern(trial->handlers, handler);
-    put_handler(trial, handler);
+    put_address(trial, cell_handler(trial->module->table, handler));
     for (uint32_t i = 0; i < pattern->length; i++) {
-        Step step = {pattern->tokens[i], .label = LABEL_TARGET};
+        Step step = {pattern->forms[i], .label = LABEL_TARGET};
         for (unsigned k = 0; k < MICRO_OPERANDS; k++)
-            step.values[k] = random_operand(trial, step.token.where[k]);
+            step.values[k] = random_operand(trial, step.form.where[k]);
         put_step(trial, step);
     }
 }
@@ -120,21 +102,23 @@ static uint32_t point_of(const uint8_t *address) {
 }
 
 static uint32_t slot_of(const Step *step, unsigned operand) {
-    Where where = step->token.where[operand];
+    Where where = step->form.where[operand];
     return where == WHERE_MEMORY ? step->values[operand] : where - WHERE_REGISTER;
 }
 
 static void build(Trial *trial, uint32_t handler) {
-    Step leave = {{{ACTION_RETURN, {0}}}, .label = LABEL_BODY};
+    Step leave = {.form.action = ACTION_RETURN, .label = LABEL_BODY};
     trial->step_count = trial->size = 0;
-    put_generic(trial, (Step){{{ACTION_CALL, {0}}}, {0, FRAME_SLOTS}, .label = LABEL_BODY});
+    put_generic(trial, (Step){.form.action = ACTION_CALL,
+                              .values[MICRO_SECOND] = FRAME_SLOTS,
+                              .label = LABEL_BODY});
     put_save(trial, 0);
     put_address(trial, trial->module->table->halt);
-    trial->steps[trial->step_count++] = (Step){{{ACTION_HALT, {0}}}, .end = trial->size};
+    trial->steps[trial->step_count++] = (Step){.form.action = ACTION_HALT, .end = trial->size};
 
     trial->labels[LABEL_BODY] = trial->step_count;
     put_move(trial, WHERE_SPARE, 0, WHERE_CONSTANT, rig_value(trial->rig));
-    put_generic(trial, (Step){{{OP_OR, {WHERE_NONE, WHERE_CONSTANT, WHERE_CONSTANT}}},
+    put_generic(trial, (Step){{ACTION_OPERATE, OP_OR, {WHERE_NONE, WHERE_CONSTANT, WHERE_CONSTANT}},
                               .values = {0, rig_value(trial->rig), 0}});
     put_subject(trial, handler);
     const Step *last = &trial->steps[trial->step_count - 1];
@@ -145,14 +129,12 @@ static void build(Trial *trial, uint32_t handler) {
     put_save(trial, 2);
     put_generic(trial, leave);
 
-    for (const Step *step = trial->steps; step < trial->steps + trial->step_count; step++) {
-        const uint8_t *address = address_of(trial, step->label);
+    for (const Step *step = trial->steps; step < trial->steps + trial->step_count; step++)
         if (step->link)
-            memcpy(step->link, (const void *)&address, sizeof address);
-    }
+            cell_write_address(step->link, address_of(trial, step->label));
     for (uint32_t i = 0; i < FRAME_SLOTS + OPERAND_SLOTS; i++)
         trial->slots[i] = i < FRAME_SLOTS ? i : rig_value(trial->rig);
-    if (last->token.action == ACTION_SWAP)
+    if (last->form.action == ACTION_SWAP)
         trial->slots[FRAME_SLOTS + slot_of(last, MICRO_FIRST)] =
             point_of(address_of(trial, LABEL_TARGET));
 }
@@ -168,7 +150,7 @@ typedef struct {
 
 static uint32_t read_operand(const Reference *reference, const uint32_t *frame, const Step *step,
                              unsigned operand) {
-    switch (step->token.where[operand]) {
+    switch (step->form.where[operand]) {
     case WHERE_NONE: return 0;
     case WHERE_LAST: return reference->last;
     case WHERE_SPARE: return reference->spare;
@@ -183,21 +165,21 @@ static void run_function(Reference *reference, uint32_t next, uint32_t *frame) {
     const Trial *trial = reference->trial;
     while (!reference->trap) {
         const Step *step = &trial->steps[next++];
-        Token token = step->token;
+        Form form = step->form;
         uint32_t value = read_operand(reference, frame, step, MICRO_FIRST);
         uint32_t second = read_operand(reference, frame, step, MICRO_SECOND);
         uint32_t target = point_of(address_of(trial, step->label));
-        switch (token.action) {
+        switch (form.action) {
         case ACTION_HALT: return;
         case ACTION_MOVE:
         case ACTION_NOTHING: break;
         case ACTION_MARK: value = target; break;
         case ACTION_JUMP: next = trial->labels[step->label]; break;
         case ACTION_CALL:
-            run_function(reference, trial->labels[step->label], frame + step->values[MICRO_FIRST]);
+            run_function(reference, trial->labels[step->label], frame + step->values[MICRO_SECOND]);
             break;
         case ACTION_RETURN:
-            if (token.where[MICRO_FIRST] != WHERE_NONE)
+            if (form.where[MICRO_FIRST] != WHERE_NONE)
                 frame[step->values[MICRO_SECOND]] = reference->last = value;
             return;
         case ACTION_SWAP:
@@ -207,16 +189,15 @@ static void run_function(Reference *reference, uint32_t next, uint32_t *frame) {
             next = trial->labels[step->label];
             break;
         default:
-            value = reference_operate(reference->guest, token_op(token), value, second,
-                                      &reference->trap);
-            if (token_branches(token))
+            value = reference_operate(reference->guest, form.op, value, second, &reference->trap);
+            if (form.action == ACTION_BRANCH)
                 next = value ? trial->labels[step->label] : next;
-            else if (!op_is(token_op(token), OP_NO_RESULT))
+            else if (!op_is(form.op, OP_NO_RESULT))
                 reference->last = value;
         }
-        if (token.where[MICRO_RESULT] == WHERE_SPARE)
+        if (form.where[MICRO_RESULT] == WHERE_SPARE)
             reference->spare = value;
-        else if (token.where[MICRO_RESULT] != WHERE_NONE)
+        else if (form.where[MICRO_RESULT] != WHERE_NONE)
             frame[slot_of(step, MICRO_RESULT)] = value;
     }
 }

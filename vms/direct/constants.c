@@ -1,4 +1,5 @@
-#include "vms/direct/constants.h"
+// A forward data-flow analysis, which goes over the micros until the facts at each label settle.
+#include "vms/direct/analyse.h"
 
 enum { TRACKED = 32 };
 
@@ -30,25 +31,25 @@ static bool meet(Facts *there, const Facts *here) {
 }
 
 static void step(Facts *facts, const Micro *micro) {
-    Token token = micro->token;
+    Form form = micro->form;
     uint32_t bit =
-        token.where[MICRO_RESULT] == WHERE_MEMORY ? bit_of(micro->values[MICRO_RESULT]) : 0;
+        form.where[MICRO_RESULT] == WHERE_MEMORY ? bit_of(micro->values[MICRO_RESULT]) : 0;
     facts->known &= ~bit;
-    if (bit && token.action == ACTION_MOVE && token.where[MICRO_FIRST] == WHERE_CONSTANT) {
+    if (bit && form.action == ACTION_MOVE && form.where[MICRO_FIRST] == WHERE_CONSTANT) {
         facts->known |= bit;
         facts->values[micro->values[MICRO_RESULT]] = micro->values[MICRO_FIRST];
     }
-    if (token.action == ACTION_CALL)
+    if (form.action == ACTION_CALL)
         facts->known &= bit_of(micro->values[MICRO_FIRST]) - 1;
     // Anything may run between a mark or a swap and its resume point.
-    if (token.action == ACTION_MARK || token.action == ACTION_SWAP)
+    if (form_is(form, ACTIONS_OF_COROUTINES))
         facts->known = 0;
 }
 
 static void substitute(const Facts *facts, Micro *micro) {
     for (unsigned k = MICRO_FIRST; k < MICRO_OPERANDS; k++)
-        if (micro->token.where[k] == WHERE_MEMORY && facts->known & bit_of(micro->values[k])) {
-            micro->token.where[k] = WHERE_CONSTANT;
+        if (micro->form.where[k] == WHERE_MEMORY && facts->known & bit_of(micro->values[k])) {
+            micro->form.where[k] = WHERE_CONSTANT;
             micro->values[k] = facts->values[micro->values[k]];
         }
 }
@@ -66,20 +67,19 @@ static bool pass(Micro *micros, uint32_t count, Facts *const *at, bool rewrites)
         if (rewrites && facts.is_reached)
             substitute(&facts, micro);
         step(&facts, micro);
-        if (token_has_target(micro->token) && micro->token.action != ACTION_CALL)
+        if (form_is(micro->form, ACTIONS_WITH_LABEL))
             is_stale |= meet(at[micro->target], &facts) && micro->target <= i;
-        facts.is_reached &=
-            micro->token.action != ACTION_JUMP && micro->token.action != ACTION_RETURN;
+        facts.is_reached &= !form_is(micro->form, ACTIONS_ENDING);
     }
     return is_stale;
 }
 
-void constants_propagate(Micro *micros, uint32_t count) {
+void micro_propagate_constants(Micro *micros, uint32_t count) {
     uint32_t targets = 0;
     bool has_loop = false;
     for (uint32_t i = 0; i < count; i++) {
         targets += micros[i].is_target;
-        has_loop |= token_branches(micros[i].token) && micros[i].target <= i;
+        has_loop |= micros[i].form.action == ACTION_BRANCH && micros[i].target <= i;
     }
     if (!has_loop)
         return;

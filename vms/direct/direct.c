@@ -11,8 +11,8 @@ DirectVm *direct_new(const Engine *engine, GError **error) {
         return NULL;
     DirectVm *vm = g_new0(DirectVm, 1);
     vm->shapes = shapes;
-    vm->handlers = handlers_new();
-    shapes_add(shapes, vm->handlers);
+    vm->handlers = handlers_new(engine->isa, g_bytes_get_data(shapes, NULL),
+                                g_bytes_get_size(shapes) / sizeof(Pattern));
     return vm;
 }
 

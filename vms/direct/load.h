@@ -1,4 +1,5 @@
-// Turns verified bytecode into cells. It makes no machine code, and copies none.
+// Turns verified bytecode into cells, in three stages: analyse, tile and emit. It makes no machine
+// code, and copies none.
 #pragma once
 
 #include "vms/direct/patterns.h"
@@ -9,7 +10,8 @@ typedef struct {
     uint32_t handler;
     uint32_t instruction; // the cell's first, or the branch
     Role role;
-    uint8_t branches, exit; // as in a Stop
+    uint8_t branches; // in the cell
+    uint8_t exit;     // 0 for a cell; else which of its branches this is, from 1
 } CellNote;
 
 typedef struct {

@@ -1,6 +1,6 @@
 #include "vms/direct/patterns.h"
 
-// One open-addressed table holds both a trie's edges, by node and token, and the handlers, by node
+// One open-addressed table holds both a trie's edges, by node and form, and the handlers, by node
 // and registers. It keeps room to spare: a shape that would crowd it is left out.
 enum { TABLE_BITS = 16, TABLE_LIMIT = (3 << TABLE_BITS) / 4, REGISTER_BITS = 3 };
 #define REGISTERS_KEY ((uint64_t)1 << 63)
@@ -28,10 +28,10 @@ static uint32_t find_entry(const Handlers *handlers, uint32_t node, uint64_t key
     return index;
 }
 
-static uint64_t token_key(Token token) {
-    uint64_t key = token.action;
+static uint64_t form_key(Form form) {
+    uint64_t key = form.action << 8 | form.op;
     for (unsigned k = 0; k < MICRO_OPERANDS; k++)
-        key = key << 8 | (where_is_slot(token.where[k]) ? WHERE_MEMORY : token.where[k]);
+        key = key << 8 | (where_is_slot(form.where[k]) ? WHERE_MEMORY : form.where[k]);
     return key;
 }
 
@@ -39,17 +39,21 @@ static uint64_t registers_key(const Pattern *pattern) {
     uint64_t key = 0;
     for (uint32_t i = 0; i < pattern->length; i++)
         for (unsigned k = 0; k < MICRO_OPERANDS; k++)
-            if (where_is_slot(pattern->tokens[i].where[k]))
-                key = key << REGISTER_BITS | (pattern->tokens[i].where[k] - WHERE_REGISTER);
+            if (where_is_slot(pattern->forms[i].where[k]))
+                key = key << REGISTER_BITS | (pattern->forms[i].where[k] - WHERE_REGISTER);
     return key | REGISTERS_KEY;
 }
 
-uint32_t handlers_step(const Handlers *handlers, uint32_t node, Token token) {
-    return handlers->table[find_entry(handlers, node, token_key(token))].value;
+uint32_t handlers_step(const Handlers *handlers, uint32_t node, Form form) {
+    return handlers->table[find_entry(handlers, node, form_key(form))].value;
 }
 
 uint32_t handlers_find(const Handlers *handlers, uint32_t node, const Pattern *pattern) {
     return handlers->table[find_entry(handlers, node, registers_key(pattern))].value - 1;
+}
+
+uint32_t handlers_find_single(const Handlers *handlers, Form form) {
+    return handlers_find(handlers, handlers_step(handlers, 0, form), &(Pattern){1, {form}});
 }
 
 uint32_t handlers_count(const Handlers *handlers) {
@@ -63,10 +67,10 @@ const Pattern *handlers_pattern(const Handlers *handlers, uint32_t handler) {
 unsigned pattern_loosen(Pattern *pattern) {
     unsigned written = 1U << WHERE_MEMORY, count = 0;
     for (uint32_t i = 0; i < pattern->length; i++)
-        written |= 1U << pattern->tokens[i].where[MICRO_RESULT];
+        written |= 1U << pattern->forms[i].where[MICRO_RESULT];
     for (uint32_t i = 0; i < pattern->length; i++)
-        for (uint8_t *where = &pattern->tokens[i].where[MICRO_FIRST];
-             where <= &pattern->tokens[i].where[MICRO_SECOND]; where++)
+        for (uint8_t *where = &pattern->forms[i].where[MICRO_FIRST];
+             where <= &pattern->forms[i].where[MICRO_SECOND]; where++)
             if (where_is_slot(*where) && !(written & 1U << *where)) {
                 *where = WHERE_MEMORY;
                 count++;
@@ -90,9 +94,9 @@ static void add_pattern(Handlers *handlers, const Pattern *pattern) {
     if (handlers->node_count + handlers->patterns->len + PATTERN_LENGTH > TABLE_LIMIT)
         return;
     for (uint32_t i = 0; i < pattern->length; i++) {
-        Entry *edge = &handlers->table[find_entry(handlers, node, token_key(pattern->tokens[i]))];
+        Entry *edge = &handlers->table[find_entry(handlers, node, form_key(pattern->forms[i]))];
         if (!edge->value)
-            *edge = (Entry){token_key(pattern->tokens[i]), node, ++handlers->node_count};
+            *edge = (Entry){form_key(pattern->forms[i]), node, ++handlers->node_count};
         node = edge->value;
     }
     Entry *entry = &handlers->table[find_entry(handlers, node, registers_key(pattern))];
@@ -106,8 +110,8 @@ static bool substitute(Pattern *pattern, unsigned variable, Where where) {
     bool is_used = false;
     for (uint32_t i = 0; i < pattern->length; i++)
         for (unsigned k = 0; k < MICRO_OPERANDS; k++)
-            if (pattern->tokens[i].where[k] == variable) {
-                pattern->tokens[i].where[k] = where;
+            if (pattern->forms[i].where[k] == variable) {
+                pattern->forms[i].where[k] = where;
                 is_used = true;
             }
     return is_used;
@@ -126,58 +130,69 @@ static void assign(Handlers *handlers, const Pattern *shape, unsigned variable, 
     }
 }
 
-void handlers_add_shape(Handlers *handlers, const Pattern *shape) {
-    assign(handlers, shape, WHERE_VARIABLE, 0);
-}
-
-static bool is_operation(Action action) {
-    return action < ACTION_BRANCH;
-}
-
-static bool can_be_result(Action action, unsigned where) {
+static bool can_be_result(Form form) {
+    unsigned where = form.where[MICRO_RESULT];
+    bool is_point = form_is(form, ACTIONS_OF_COROUTINES);
+    bool computes = form.action == ACTION_MOVE ||
+                    (form.action == ACTION_OPERATE && !op_is(form.op, OP_NO_RESULT));
     if (where == WHERE_NONE)
-        return action != ACTION_MOVE && action != ACTION_MARK && action != ACTION_SWAP;
-    bool computes =
-        action == ACTION_MOVE || (is_operation(action) && !op_is((Op)action, OP_NO_RESULT));
-    return where == WHERE_SPARE ? computes
-                                : where == WHERE_VARIABLE &&
-                                      (computes || action == ACTION_MARK || action == ACTION_SWAP);
+        return form.action != ACTION_MOVE && !is_point;
+    return where == WHERE_SPARE ? computes : where == WHERE_VARIABLE && (computes || is_point);
 }
 
-static bool can_be_operand(Token token, unsigned operand) {
-    Action action = token.action;
-    unsigned where = token.where[operand];
-    unsigned arity = is_operation(action)    ? op_table[action].arity
-                     : token_branches(token) ? 2
-                                             : action == ACTION_MOVE || action >= ACTION_RETURN;
+static bool can_be_operand(Form form, unsigned operand) {
+    enum { UNARY = 1 << ACTION_MOVE | 1 << ACTION_RETURN | 1 << ACTION_SWAP };
+    unsigned where = form.where[operand];
+    unsigned arity =
+        form_is(form, ACTIONS_WITH_OP) ? op_table[form.op].arity : form_is(form, UNARY);
     if (operand > arity || where == WHERE_NONE)
-        return where == WHERE_NONE && (operand > arity || action == ACTION_RETURN);
+        return where == WHERE_NONE && (operand > arity || form.action == ACTION_RETURN);
     if (where == WHERE_ONE || where == WHERE_TWO)
-        return token.action == OP_SHL && operand == MICRO_SECOND;
-    return where == WHERE_VARIABLE ? token.where[MICRO_RESULT] == WHERE_VARIABLE
-                                   : action != ACTION_SWAP;
+        return form.action == ACTION_OPERATE && form.op == OP_SHL && operand == MICRO_SECOND;
+    return where == WHERE_VARIABLE ? form.where[MICRO_RESULT] == WHERE_VARIABLE
+                                   : form.action != ACTION_SWAP;
 }
 
-static bool is_generic(Token token) {
-    return can_be_result(token.action, token.where[MICRO_RESULT]) &&
-           can_be_operand(token, MICRO_FIRST) && can_be_operand(token, MICRO_SECOND) &&
-           !token_wants_swap(token, token.where[MICRO_FIRST] == WHERE_VARIABLE,
-                             token.where[MICRO_SECOND] == WHERE_VARIABLE);
+static bool is_generic(Form form) {
+    return can_be_result(form) && can_be_operand(form, MICRO_FIRST) &&
+           can_be_operand(form, MICRO_SECOND) &&
+           !form_wants_swap(form, form.where[MICRO_FIRST] == WHERE_VARIABLE,
+                            form.where[MICRO_SECOND] == WHERE_VARIABLE);
 }
 
-Handlers *handlers_new(void) {
+static void add_generic(Handlers *handlers, Action action, Op op) {
     static const uint8_t wheres[] = {WHERE_NONE,   WHERE_LAST,     WHERE_SPARE, WHERE_VARIABLE,
                                      WHERE_MEMORY, WHERE_CONSTANT, WHERE_ONE,   WHERE_TWO};
     enum { COUNT = G_N_ELEMENTS(wheres) };
-    Handlers *handlers = g_new0(Handlers, 1);
-    handlers->patterns = g_array_sized_new(false, false, sizeof(Pattern), HANDLER_BUDGET);
-    for (unsigned i = 0; i < ACTION_COUNT * COUNT * COUNT * COUNT; i++) {
-        Token token = {.action = i / COUNT / COUNT / COUNT,
-                       .where = {wheres[i % COUNT], wheres[i / COUNT % COUNT],
-                                 wheres[i / COUNT / COUNT % COUNT]}};
-        if (is_generic(token))
-            handlers_add_shape(handlers, &(Pattern){1, {token}});
+    for (unsigned i = 0; i < COUNT * COUNT * COUNT; i++) {
+        Form form = {
+            action, op, {wheres[i % COUNT], wheres[i / COUNT % COUNT], wheres[i / COUNT / COUNT]}};
+        if (is_generic(form))
+            assign(handlers, &(Pattern){1, {form}}, WHERE_VARIABLE, 0);
     }
+}
+
+// An operation that no row has never reaches the loader, so it costs no handlers.
+Handlers *handlers_new(const Isa *isa, const Pattern *shapes, size_t shape_count) {
+    Handlers *handlers = g_new0(Handlers, 1);
+    handlers->patterns = g_array_sized_new(false, false, sizeof(Pattern), 2 * SHAPE_HANDLERS);
+    bool is_used[OP_COUNT] = {0};
+    for (unsigned i = 0; i < isa->row_count; i++)
+        for (unsigned k = 0; k < isa->rows[i]->effect.node_count; k++)
+            if (isa->rows[i]->effect.nodes[k].kind == NODE_OPERATION)
+                is_used[isa->rows[i]->effect.nodes[k].op] = true;
+    for (Op op = 0; op < OP_COUNT; op++) {
+        if (is_used[op])
+            add_generic(handlers, ACTION_OPERATE, op);
+        if (is_used[op] && op_is(op, OP_COMPARES))
+            add_generic(handlers, ACTION_BRANCH, op);
+    }
+    for (Action action = 0; action < ACTION_COUNT; action++)
+        if (!form_is((Form){.action = action}, ACTIONS_WITH_OP))
+            add_generic(handlers, action, 0);
+    uint32_t limit = handlers_count(handlers) + SHAPE_HANDLERS;
+    for (size_t i = 0; i < shape_count && handlers_count(handlers) < limit; i++)
+        assign(handlers, &shapes[i], WHERE_VARIABLE, 0);
     return handlers;
 }
 

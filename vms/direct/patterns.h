@@ -7,15 +7,16 @@
 
 #include "vms/direct/micro.h"
 
-enum { PATTERN_LENGTH = 7, HANDLER_BUDGET = 20000 };
+// With the generic handlers for all that VMC's operators do, an ISA has 20,000.
+enum { PATTERN_LENGTH = 7, SHAPE_HANDLERS = 17721 };
 
 // In eighths of a dispatch: running a cell, and reading from memory what is in a register too.
 enum { COST_CELL = 8, COST_DETOUR = 2 };
 
-// The tokens that one handler runs, in order.
+// The forms that one handler runs, in order.
 typedef struct {
-    uint32_t length;
-    Token tokens[PATTERN_LENGTH];
+    uint8_t length;
+    Form forms[PATTERN_LENGTH];
 } Pattern;
 
 // Sends to memory the reads of each register that the pattern does not write. Gives their number.
@@ -31,20 +32,20 @@ uint32_t shape_cost(unsigned variables);
 
 typedef struct Handlers Handlers;
 
-// It starts with the generic handlers: one for any single operation, once that is loosened.
-Handlers *handlers_new(void);
+// It has the generic handlers, which run any single micro of this ISA once that is loosened. Then
+// it has those of the first shapes, until they number SHAPE_HANDLERS.
+Handlers *handlers_new(const Isa *isa, const Pattern *shapes, size_t shape_count);
 void handlers_free(Handlers *handlers);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Handlers, handlers_free)
-
-void handlers_add_shape(Handlers *handlers, const Pattern *shape);
 
 uint32_t handlers_count(const Handlers *handlers);
 const Pattern *handlers_pattern(const Handlers *handlers, uint32_t handler);
 
-// Patterns that differ only in their registers share a node. Nodes are found token by token from
+// Patterns that differ only in their registers share a node. Nodes are found form by form from
 // node 0, and a step that leads nowhere gives 0.
-uint32_t handlers_step(const Handlers *handlers, uint32_t node, Token token);
+uint32_t handlers_step(const Handlers *handlers, uint32_t node, Form form);
 
 // The handler for a pattern whose node this is.
 #define HANDLER_NONE UINT32_MAX
 uint32_t handlers_find(const Handlers *handlers, uint32_t node, const Pattern *pattern);
+uint32_t handlers_find_single(const Handlers *handlers, Form form);

@@ -1,4 +1,7 @@
-#include "vms/direct/place.h"
+// Two backward passes find the results that need not reach their slots: those that nothing reads
+// but as the last result, and those that die soon enough for the spare register. Then the hottest
+// neighbouring slots get the remaining host registers.
+#include "vms/direct/analyse.h"
 
 enum { TRACKED = 62, SPARE_REACH = 8 };
 
@@ -31,17 +34,18 @@ static uint64_t bit_of(const Placer *placer, uint32_t place) {
 }
 
 static bool is_slot(const Micro *micro, unsigned operand) {
-    return micro->token.where[operand] == WHERE_MEMORY;
+    return micro->form.where[operand] == WHERE_MEMORY;
 }
 
 // What is live after a micro by its ways out, given what is live by falling through.
 static uint64_t live_after(const Placer *placer, const Micro *micro, uint64_t onward) {
-    switch (micro->token.action) {
+    switch (micro->form.action) {
     case ACTION_RETURN: return 0;
     case ACTION_SWAP: return UINT64_MAX;
     case ACTION_JUMP: return placer->live[micro->target];
-    case ACTION_CALL: return onward;
-    default: return token_has_target(micro->token) ? onward | placer->live[micro->target] : onward;
+    default:
+        return form_is(micro->form, ACTIONS_WITH_LABEL) ? onward | placer->live[micro->target]
+                                                        : onward;
     }
 }
 
@@ -56,7 +60,7 @@ static void find_liveness(Placer *placer) {
                 ~(is_slot(micro, MICRO_RESULT) ? bit_of(placer, micro->values[MICRO_RESULT]) : 0);
             for (unsigned k = MICRO_FIRST; k < MICRO_OPERANDS; k++)
                 live |= is_slot(micro, k) ? bit_of(placer, micro->values[k]) : 0;
-            if (micro->token.action == ACTION_CALL) {
+            if (micro->form.action == ACTION_CALL) {
                 live &= ~bit_of(placer, micro->values[MICRO_FIRST]);
                 for (uint32_t k = 0; k < micro->values[MICRO_SECOND]; k++)
                     live |= bit_of(placer, micro->values[MICRO_FIRST] + k);
@@ -76,11 +80,11 @@ static void note_read(Placer *placer, uint32_t place, uint32_t index) {
 
 static void use_spare(Placer *placer, uint32_t index, uint32_t furthest) {
     uint32_t place = placer->micros[index].values[MICRO_RESULT];
-    placer->micros[index].token.where[MICRO_RESULT] = WHERE_SPARE;
+    placer->micros[index].form.where[MICRO_RESULT] = WHERE_SPARE;
     for (Micro *reader = &placer->micros[index + 1]; reader <= &placer->micros[furthest]; reader++)
         for (unsigned k = MICRO_FIRST; k < MICRO_OPERANDS; k++)
             if (is_slot(reader, k) && reader->values[k] == place)
-                reader->token.where[k] = WHERE_SPARE;
+                reader->form.where[k] = WHERE_SPARE;
     placer->spare_free = index;
 }
 
@@ -92,12 +96,12 @@ static void place_result(Placer *placer, uint32_t index) {
     bool is_pinned = bit ? placer->pinned & bit : place < placer->places.lasting;
     placer->pinned &= ~bit;
     placer->reads[place].epoch = 0;
-    if (is_pinned || micro->token.action >= ACTION_MARK)
+    if (is_pinned || form_is(micro->form, ACTIONS_OF_COROUTINES))
         return;
-    if (reads.epoch != placer->epoch && micro->token.action == ACTION_MOVE)
-        micro->token = (Token){.action = ACTION_NOTHING};
+    if (reads.epoch != placer->epoch && micro->form.action == ACTION_MOVE)
+        micro->form = (Form){.action = ACTION_NOTHING};
     else if (reads.epoch != placer->epoch)
-        micro->token.where[MICRO_RESULT] = WHERE_NONE;
+        micro->form.where[MICRO_RESULT] = WHERE_NONE;
     else if (reads.furthest <= MIN(placer->spare_free, index + SPARE_REACH))
         use_spare(placer, index, reads.furthest);
 }
@@ -105,9 +109,9 @@ static void place_result(Placer *placer, uint32_t index) {
 static void place_short_lives(Placer *placer) {
     for (uint32_t i = placer->count; i-- > 0;) {
         Micro *micro = &placer->micros[i];
-        Action action = micro->token.action;
+        Action action = micro->form.action;
         placer->pinned = live_after(placer, micro, placer->pinned);
-        placer->epoch += action == ACTION_JUMP || action == ACTION_RETURN;
+        placer->epoch += form_is(micro->form, ACTIONS_ENDING);
         if (action == ACTION_CALL) {
             placer->spare_free = i ? i - 1 : 0;
             placer->pinned &= ~bit_of(placer, micro->values[MICRO_FIRST]);
@@ -132,7 +136,7 @@ static uint32_t choose_window(const Placer *placer) {
     g_autofree int32_t *nesting = g_new0(int32_t, placer->count + 1);
     for (uint32_t i = placer->count; i-- > 0;) {
         const Micro *micro = &placer->micros[i];
-        if ((token_branches(micro->token) || micro->token.action == ACTION_JUMP) &&
+        if ((micro->form.action == ACTION_BRANCH || micro->form.action == ACTION_JUMP) &&
             micro->target <= i && nesting[micro->target] <= 0) {
             nesting[micro->target]++;
             nesting[i + 1]--;
@@ -160,7 +164,7 @@ static uint32_t choose_window(const Placer *placer) {
     return best;
 }
 
-uint32_t place_operands(Micro *micros, uint32_t count, Places places) {
+uint32_t micro_place_operands(Micro *micros, uint32_t count, Places places) {
     g_autofree uint64_t *live = g_new0(uint64_t, count);
     g_autofree Reads *reads = g_new0(Reads, places.end);
     Placer placer = {micros, count, places, live, reads, 1, 0, count};
@@ -170,6 +174,6 @@ uint32_t place_operands(Micro *micros, uint32_t count, Places places) {
     for (Micro *micro = micros; micro < micros + count; micro++)
         for (unsigned k = 0; k < MICRO_OPERANDS; k++)
             if (is_slot(micro, k) && micro->values[k] - window < CELL_REGISTERS)
-                micro->token.where[k] = WHERE_REGISTER + micro->values[k] - window;
+                micro->form.where[k] = WHERE_REGISTER + micro->values[k] - window;
     return window;
 }

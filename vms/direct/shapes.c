@@ -1,6 +1,7 @@
 #include "vms/direct/shapes.h"
 
 #include "compiler/back/backend.h"
+#include "vms/direct/analyse.h"
 #include "vms/interpreter/interpreter.h"
 #include "vms/mine/cover.h"
 #include "vms/mine/training.h"
@@ -10,7 +11,8 @@
 // As a share of a program's instructions.
 static const double COLDEST = 1e-4, COLDEST_VARIED = 1e-3;
 
-enum { VARIATIONS = 12 };
+// Shapes share some of their handlers, so more are chosen than there would seem to be room for.
+enum { VARIATIONS = 12, SHAPE_BUDGET = 20000 };
 
 typedef struct {
     const Engine *engine;
@@ -24,8 +26,8 @@ typedef struct {
 static guint hash_shape(const void *key) {
     const Pattern *shape = key;
     guint hash = 0;
-    for (uint32_t i = 0; i < shape->length; i++)
-        hash = hash * 0x9e3779b1U + shape->tokens[i].bits;
+    for (size_t i = 0; i < 1 + shape->length * sizeof(Form); i++)
+        hash = hash * 31 + ((const uint8_t *)shape)[i];
     return hash;
 }
 
@@ -47,17 +49,17 @@ static unsigned sketch(const Micro *micros, uint32_t length, bool is_tight, Patt
     unsigned count = 0;
     for (uint32_t i = 0; i < length; i++)
         for (unsigned k = 0; k < (is_tight ? MICRO_OPERANDS : 1); k++)
-            if (where_is_slot(micros[i].token.where[k]) &&
+            if (where_is_slot(micros[i].form.where[k]) &&
                 find_slot(slots, count, micros[i].values[k]) == count)
                 slots[count++] = micros[i].values[k];
     *shape = (Pattern){.length = length};
     for (uint32_t i = 0; i < length; i++) {
-        Token *token = &shape->tokens[i];
-        *token = micros[i].token;
+        Form *form = &shape->forms[i];
+        *form = micros[i].form;
         for (unsigned k = 0; k < MICRO_OPERANDS; k++) {
             unsigned variable = find_slot(slots, count, micros[i].values[k]);
-            if (where_is_slot(token->where[k]))
-                token->where[k] = variable < count ? WHERE_VARIABLE + variable : WHERE_MEMORY;
+            if (where_is_slot(form->where[k]))
+                form->where[k] = variable < count ? WHERE_VARIABLE + variable : WHERE_MEMORY;
         }
     }
     return count;
@@ -82,7 +84,7 @@ static void propose(Survey *survey, const Pattern *shape, unsigned variables,
 static unsigned count_detours(const Micro *micros, uint32_t length) {
     Pattern pattern = {.length = length};
     for (uint32_t i = 0; i < length; i++)
-        pattern.tokens[i] = micros[i].token;
+        pattern.forms[i] = micros[i].form;
     return pattern_loosen(&pattern);
 }
 
@@ -118,16 +120,20 @@ static void survey_run(Survey *survey, const Micro *micros, uint32_t count, cons
 // a variable for a constant. So each run is also counted, lightly, with some of those changed.
 static void vary(Micro *micro, uint32_t fresh_slot, GRand *random) {
     static const Op kin[] = {OP_ADD, OP_ADD, OP_SUB, OP_AND, OP_OR, OP_XOR, OP_MUL, OP_SHR};
-    Token *token = &micro->token;
-    uint8_t *second = &token->where[MICRO_SECOND];
-    bool changes_operand = g_rand_boolean(random) && token->action < ACTION_MOVE;
+    static const Op comparisons[] = {OP_EQ, OP_NE, OP_LT, OP_LE};
+    Form *form = &micro->form;
+    bool has_kin = form->op == OP_DIV || form->op == OP_REM;
+    for (size_t i = 0; i < G_N_ELEMENTS(kin); i++)
+        has_kin |= form->op == kin[i];
+    uint8_t *second = &form->where[MICRO_SECOND];
+    bool changes_operand = g_rand_boolean(random) && form_is(*form, ACTIONS_WITH_OP);
     if (changes_operand && (*second == WHERE_CONSTANT || *second == WHERE_MEMORY)) {
         *second = *second == WHERE_CONSTANT ? WHERE_MEMORY : WHERE_CONSTANT;
         micro->values[MICRO_SECOND] = fresh_slot;
-    } else if (token_branches(*token)) {
-        token->action = ACTION_BRANCH + g_rand_int_range(random, 0, 4);
-    } else if (token->action <= OP_XOR || token->action == OP_SHR) {
-        token->action = kin[g_rand_int_range(random, 0, G_N_ELEMENTS(kin))];
+    } else if (form->action == ACTION_BRANCH) {
+        form->op = comparisons[g_rand_int_range(random, 0, G_N_ELEMENTS(comparisons))];
+    } else if (form->action == ACTION_OPERATE && has_kin) {
+        form->op = kin[g_rand_int_range(random, 0, G_N_ELEMENTS(kin))];
     }
     micro_order_operands(micro);
 }
@@ -154,11 +160,11 @@ static bool survey_lesson(const Lesson *lesson, void *context, GError **error) {
     g_autofree double *shares = bytecode ? lesson_profile(lesson, bytecode, probe, error) : NULL;
     if (!shares)
         return false;
-    g_autoptr(MicroCode) code = micro_code_new(bytecode, survey->engine->fuse);
-    const Micro *micros = (const Micro *)code->micros->data;
-    for (uint32_t start = 0, end = 1; start < code->micros->len; start = end++) {
-        while (end < code->micros->len && !micros[end].starts_cell &&
-               micros[end - 1].token.action < ACTION_JUMP)
+    g_auto(MicroCode) code = micro_analyse(bytecode, survey->engine->fuse);
+    const Micro *micros = (const Micro *)code.micros->data;
+    for (uint32_t start = 0, end = 1; start < code.micros->len; start = end++) {
+        while (end < code.micros->len && !micros[end].starts_cell &&
+               !form_is(micros[end - 1].form, ACTIONS_LEAVING))
             end++;
         if (shares[micros[start].instruction] >= COLDEST)
             survey_variations(survey, micros + start, end - start, shares, lesson->index);
@@ -183,7 +189,7 @@ static GBytes *choose_shapes(const void *context, GError **error) {
     if (!training_visit(engine->settings.training, survey_lesson, &survey, error))
         return NULL;
     g_autoptr(GPtrArray) chosen =
-        cover_choose(cover, (Candidate *)candidates->data, candidates->len, HANDLER_BUDGET);
+        cover_choose(cover, (Candidate *)candidates->data, candidates->len, SHAPE_BUDGET);
     Pattern *shapes = g_new(Pattern, chosen->len);
     for (guint i = 0; i < chosen->len; i++)
         shapes[i] = *(const Pattern *)((const Candidate *)chosen->pdata[i])->owner;
@@ -193,11 +199,4 @@ static GBytes *choose_shapes(const void *context, GError **error) {
 GBytes *shapes_mine(const Engine *engine, GError **error) {
     return training_derive(engine->fuse ? "shapes" : "unfused-shapes", engine->isa->text,
                            engine->settings.training, choose_shapes, engine, error);
-}
-
-void shapes_add(GBytes *shapes, Handlers *handlers) {
-    gsize size;
-    const Pattern *shape = g_bytes_get_data(shapes, &size);
-    for (gsize i = 0; i < size / sizeof(Pattern) && handlers_count(handlers) < HANDLER_BUDGET; i++)
-        handlers_add_shape(handlers, &shape[i]);
 }

@@ -6,6 +6,3 @@
 
 // Gives an array of Pattern, best first, from the cache if it is there.
 GBytes *shapes_mine(const Engine *engine, GError **error);
-
-// Adds shapes until the budget is spent.
-void shapes_add(GBytes *shapes, Handlers *handlers);

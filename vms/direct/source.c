@@ -1,23 +1,18 @@
 #include "vms/direct/source.h"
 
+#include "vms/direct/layout.h"
 #include "vms/generate/operation.h"
 
 typedef char Text[24];
 
-// Cells hold a token's result, its first and second operands, and its target, in that order.
 typedef struct {
     GString *out;
-    unsigned offset;
-    bool has_written; // a slot
+    CellLayout layout; // of the micro in hand
+    bool has_written;  // a slot
     bool is_last;
 } Printer;
 
-static unsigned take(Printer *printer, unsigned size) {
-    printer->offset += size;
-    return printer->offset - size;
-}
-
-static void name_operand(Printer *printer, Where where, bool is_result, Text text) {
+static void name_operand(const Printer *printer, Where where, unsigned operand, Text text) {
     static const char *const names[WHERE_COUNT] = {[WHERE_NONE] = "",
                                                    [WHERE_LAST] = "last",
                                                    [WHERE_SPARE] = "spare",
@@ -25,65 +20,76 @@ static void name_operand(Printer *printer, Where where, bool is_result, Text tex
                                                    [WHERE_TWO] = "2"};
     if (where == WHERE_MEMORY || where == WHERE_CONSTANT)
         g_snprintf(text, sizeof(Text), "%c(%u)", where == WHERE_MEMORY ? 'M' : 'K',
-                   take(printer, 4));
+                   printer->layout.operands[operand]);
     else if (where_is_slot(where))
-        g_snprintf(text, sizeof(Text), is_result ? "R(%u)" : "r%u", where - WHERE_REGISTER);
+        g_snprintf(text, sizeof(Text), operand == MICRO_RESULT ? "R(%u)" : "r%u",
+                   where - WHERE_REGISTER);
     else
         g_strlcpy(text, names[where], sizeof(Text));
 }
 
 // A guess, which only decides the path that needs no jump before the indirect one.
-static bool closes_loop(const Printer *printer, Token branch) {
-    return printer->is_last && printer->has_written && token_op(branch) != OP_EQ;
+static bool closes_loop(const Printer *printer, Form branch) {
+    return printer->is_last && printer->has_written && branch.op != OP_EQ;
 }
 
-static void print_token(Printer *printer, Token token) {
-    GString *out = printer->out;
-    Text operands[MICRO_OPERANDS], point;
-    for (unsigned k = 0; k < MICRO_OPERANDS; k++)
-        name_operand(printer, token.where[k], k == MICRO_RESULT, operands[k]);
-    const char *first = operands[MICRO_FIRST], *value = first;
-    unsigned target = token_has_target(token) ? take(printer, sizeof(void *)) : 0;
-    if (token.action < ACTION_MOVE) {
-        bool has_result = !token_branches(token) && !op_is(token.action, OP_NO_RESULT);
-        if (token_branches(token))
-            g_string_append_printf(out, "    BRANCH(%d, ", closes_loop(printer, token));
-        else
-            g_string_append(out, has_result ? "    last = " : "    ");
-        operation_print(out, token_op(token), first, operands[MICRO_SECOND]);
-        g_string_append_printf(out, token_branches(token) ? ", %u)\n" : ";\n", target);
-        value = "last";
-    } else if (token.action == ACTION_MARK) {
-        g_snprintf(point, sizeof point, "POINT(TARGET(%u))", target);
-        value = point;
-    } else if (token.action == ACTION_SWAP) {
-        g_string_append_printf(out, "    last = %s;\n", first);
-        g_snprintf(point, sizeof point, "POINT(pc + %u)", printer->offset);
-        value = point;
-    } else if (token.action == ACTION_RETURN && *first) {
-        g_string_append_printf(out, "    M(%u) = last = %s;\n", take(printer, 4), first);
-    }
-    if (*operands[MICRO_RESULT])
-        g_string_append_printf(out, "    %s = %s;\n", operands[MICRO_RESULT], value);
+static void print_operation(const Printer *printer, Form form, const Text *operands) {
+    if (form.action == ACTION_BRANCH)
+        g_string_append_printf(printer->out, "    BRANCH(%d, ", closes_loop(printer, form));
+    else
+        g_string_append(printer->out, op_is(form.op, OP_NO_RESULT) ? "    " : "    last = ");
+    operation_print(printer->out, form.op, operands[MICRO_FIRST], operands[MICRO_SECOND]);
+    g_string_append_printf(printer->out, form.action == ACTION_BRANCH ? ", %u)\n" : ";\n",
+                           printer->layout.target);
+}
 
-    if (token.action == ACTION_JUMP)
-        g_string_append_printf(out, "    GO(TARGET(%u))\n", target);
-    else if (token.action == ACTION_CALL)
-        g_string_append_printf(out, "    CALL(%u, %u)\n", target, take(printer, 4) + 4);
-    else if (token.action > ACTION_CALL)
-        g_string_append(out, token.action == ACTION_RETURN ? "    RETURN\n" : "    RESUME(last)\n");
+static void print_form(const Printer *printer, Form form) {
+    GString *out = printer->out;
+    CellLayout at = printer->layout;
+    Text operands[MICRO_OPERANDS];
+    for (unsigned k = 0; k < MICRO_OPERANDS; k++)
+        name_operand(printer, form.where[k], k, operands[k]);
+    const char *result = operands[MICRO_RESULT], *first = operands[MICRO_FIRST];
+    switch ((Action)form.action) {
+    case ACTION_OPERATE:
+    case ACTION_BRANCH:
+        print_operation(printer, form, operands);
+        if (*result)
+            g_string_append_printf(out, "    %s = last;\n", result);
+        break;
+    case ACTION_MOVE: g_string_append_printf(out, "    %s = %s;\n", result, first); break;
+    case ACTION_MARK:
+        g_string_append_printf(out, "    %s = POINT(TARGET(%u));\n", result, at.target);
+        break;
+    case ACTION_JUMP: g_string_append_printf(out, "    GO(TARGET(%u))\n", at.target); break;
+    case ACTION_CALL:
+        g_string_append_printf(out, "    CALL(%u, %u, %u)\n", at.target, at.frame, at.end);
+        break;
+    case ACTION_RETURN:
+        if (at.frame)
+            g_string_append_printf(out, "    M(%u) = last = %s;\n", at.frame, first);
+        g_string_append(out, "    RETURN\n");
+        break;
+    case ACTION_SWAP:
+        g_string_append_printf(out, "    last = %s;\n    %s = POINT(pc + %u);\n    RESUME(last)\n",
+                               first, result, at.end);
+        break;
+    case ACTION_NOTHING:
+    case ACTION_COUNT: break;
+    }
 }
 
 static void print_handler(GString *out, uint32_t handler, const Pattern *pattern) {
-    Printer printer = {.out = out, .offset = sizeof(void *)};
+    Printer printer = {.out = out, .layout.end = CELL_HEAD};
     g_string_append_printf(out, "HANDLER(h%u) {\n", handler);
     for (uint32_t i = 0; i < pattern->length; i++) {
         printer.is_last = i + 1 == pattern->length;
-        print_token(&printer, pattern->tokens[i]);
-        printer.has_written |= where_is_slot(pattern->tokens[i].where[MICRO_RESULT]);
+        printer.layout = cell_layout(pattern->forms[i], printer.layout.end);
+        print_form(&printer, pattern->forms[i]);
+        printer.has_written |= where_is_slot(pattern->forms[i].where[MICRO_RESULT]);
     }
-    if (pattern->tokens[pattern->length - 1].action < ACTION_JUMP)
-        g_string_append_printf(out, "    NEXT(%u)\n", printer.offset);
+    if (!form_is(pattern->forms[pattern->length - 1], ACTIONS_LEAVING))
+        g_string_append_printf(out, "    NEXT(%u)\n", printer.layout.end);
     g_string_append(out, "}\n");
 }
 

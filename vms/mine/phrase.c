@@ -91,9 +91,10 @@ static void rank_nodes(Writer *writer) {
             unsigned arity = op_table[node->op].arity;
             uint32_t a = arity > 0 ? writer->ranks[node->operands[0]] : 0;
             uint32_t b = arity > 1 ? writer->ranks[node->operands[1]] : 0;
-            *rank =
-                32 +
-                ((a + b * (op_is(node->op, OP_COMMUTES) ? 1 : 3) + node->op) * 0x9e3779b1U >> 2);
+            *rank = 32 + ((a + b * (op_is(node->op, OP_COMMUTES) ? 1 : 3) +
+                           g_str_hash(op_table[node->op].name)) *
+                              0x9e3779b1U >>
+                          2);
             writer->has_access[i] = op_is(node->op, OP_ORDERED) ||
                                     writer->has_access[node->operands[0]] ||
                                     writer->has_access[node->operands[1]];

@@ -1,5 +1,5 @@
 // What the loader for direct dispatch and its handlers agree on. A cell is a handler's address and
-// then its operands: 4 bytes for a constant or a slot, and 8 for another cell's address.
+// then its operands, as vms/direct/layout.h has them.
 #pragma once
 
 #include "vms/generate/skeleton/abi.h"
@@ -7,7 +7,7 @@
 // How many neighbouring slots of each frame live in host registers.
 #define CELL_REGISTERS 4
 
-// Where an operand is.
+// An operand's home. Those of an operation that commutes are put in this order.
 typedef enum {
     WHERE_NONE,
     WHERE_LAST,     // the result of the last operation, which is always at hand in a host register

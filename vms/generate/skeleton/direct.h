@@ -49,13 +49,13 @@ typedef const uint8_t *__attribute__((aligned(4))) CellAddress;
 
 // `fp` points at the slots that live in host registers. Memory is always up to date, so a call and
 // a return only have to load them.
-#define CALL(offset, size)                                                                         \
+#define CALL(target, frame, size)                                                                  \
     *--rp = (VmReturn){pc + (size), fp};                                                           \
-    fp += (int32_t)K((offset) + 8);                                                                \
+    fp += (int32_t)K(frame);                                                                       \
     if (GUEST_RARELY((char *)fp + VM_FRAME_ROOM > (char *)rp))                                     \
         guest->trap(guest, TRAP_STACK);                                                            \
     REGISTERS(REGISTER_RESTORE)                                                                    \
-    GO(TARGET(offset))
+    GO(TARGET(target))
 
 #define RETURN                                                                                     \
     fp = rp->fp;                                                                                   \

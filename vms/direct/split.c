@@ -1,26 +1,23 @@
-#include "vms/direct/micro.h"
-
-#include "compiler/isa/match.h"
-#include "vms/direct/constants.h"
-#include "vms/direct/place.h"
+// Takes instructions apart into micros. On the way it follows copies, so that `GET a; GET b; ADD;
+// SET c` comes out as `c = a + b` and a few moves, which are dropped later if nothing reads them.
+#include "vms/direct/analyse.h"
 
 typedef struct {
     Where where; // none, a constant, or memory
     uint32_t value;
-} Source;
+} Input;
 
 // A place above the slots that only holds a copy of something else is not read: the original is.
 // That is how a push becomes part of the operation that pops it.
 typedef struct {
     uint32_t version; // changes whenever the place is written
     uint32_t epoch;   // the copy holds only if this is the present one,
-    Source original;
+    Input original;
     uint32_t original_version; // and the original has not changed since
 } Content;
 
 typedef struct {
     const Bytecode *bytecode;
-    bool fuse;
     GArray *micros;
     Places places;
     Content *contents;
@@ -30,13 +27,13 @@ typedef struct {
     Micro next;      // what the next micro starts as
 } Splitter;
 
-static const Source none = {WHERE_NONE, 0};
+static const Input none = {WHERE_NONE, 0};
 
-static Source at(uint32_t place) {
-    return (Source){WHERE_MEMORY, place};
+static Input at(uint32_t place) {
+    return (Input){WHERE_MEMORY, place};
 }
 
-static Source resolve(const Splitter *splitter, Source source) {
+static Input resolve(const Splitter *splitter, Input source) {
     const Content *content =
         source.where == WHERE_MEMORY ? &splitter->contents[source.value] : NULL;
     bool is_copy =
@@ -53,16 +50,16 @@ static void overwrite(Splitter *splitter, uint32_t place) {
         splitter->last = UINT32_MAX;
 }
 
-static Micro *emit(Splitter *splitter, Action action, Source result, Source first, Source second) {
+static Micro *emit(Splitter *splitter, Action action, Input result, Input first, Input second) {
     g_array_append_val(splitter->micros, splitter->next);
     splitter->next.is_target = splitter->next.starts_cell = false;
     Micro *micro = &g_array_index(splitter->micros, Micro, splitter->micros->len - 1);
-    const Source operands[MICRO_OPERANDS] = {result, first, second};
-    micro->token.action = action;
+    const Input operands[MICRO_OPERANDS] = {result, first, second};
+    micro->form.action = action;
     for (unsigned k = 0; k < MICRO_OPERANDS; k++) {
         bool is_last = k != MICRO_RESULT && operands[k].where == WHERE_MEMORY &&
                        operands[k].value == splitter->last;
-        micro->token.where[k] = is_last ? WHERE_LAST : operands[k].where;
+        micro->form.where[k] = is_last ? WHERE_LAST : operands[k].where;
         micro->values[k] = operands[k].value;
     }
     if (result.where == WHERE_MEMORY)
@@ -70,7 +67,7 @@ static Micro *emit(Splitter *splitter, Action action, Source result, Source firs
     return micro;
 }
 
-static void copy(Splitter *splitter, uint32_t place, Source source) {
+static void copy(Splitter *splitter, uint32_t place, Input source) {
     emit(splitter, ACTION_MOVE, at(place), source, none);
     if (place < splitter->places.slots || (source.where == WHERE_MEMORY && source.value == place))
         return;
@@ -81,24 +78,31 @@ static void copy(Splitter *splitter, uint32_t place, Source source) {
         source.where == WHERE_MEMORY ? splitter->contents[source.value].version : 0;
 }
 
-// A result that is moved at once goes straight to its new place, and is copied back to the old.
-static void move(Splitter *splitter, uint32_t place, Source source) {
-    source = resolve(splitter, source);
-    uint32_t index = splitter->micros->len;
-    while (index > splitter->sealed &&
-           g_array_index(splitter->micros, Micro, index - 1).token.action == ACTION_MOVE) {
-        const Micro *between = &g_array_index(splitter->micros, Micro, index - 1);
-        if (between->token.where[MICRO_FIRST] != WHERE_LAST ||
-            between->values[MICRO_RESULT] == place)
+// The operation that has just put its result in the temporary place `from`, if it could as well
+// write `to`. Between it and now there may only be copies of that result, and none of them to `to`,
+// since the new write would come before theirs. Nor may a cell have to start in between.
+static Micro *find_producer(const Splitter *splitter, Input from, uint32_t to) {
+    if (from.where != WHERE_MEMORY || from.value != splitter->last ||
+        from.value < splitter->places.slots || from.value == to)
+        return NULL;
+    for (uint32_t index = splitter->micros->len; index-- > splitter->sealed;) {
+        Micro *micro = &g_array_index(splitter->micros, Micro, index);
+        if (micro->form.action == ACTION_OPERATE && micro->form.where[MICRO_RESULT] == WHERE_MEMORY)
+            return micro;
+        if (micro->form.action != ACTION_MOVE || micro->form.where[MICRO_FIRST] != WHERE_LAST ||
+            micro->values[MICRO_RESULT] == to)
             break;
-        index--;
     }
-    Micro *producer =
-        index > splitter->sealed ? &g_array_index(splitter->micros, Micro, index - 1) : NULL;
-    if (!producer || producer->token.action >= OP_COUNT ||
-        producer->token.where[MICRO_RESULT] != WHERE_MEMORY || source.where != WHERE_MEMORY ||
-        source.value != splitter->last || source.value < splitter->places.slots ||
-        source.value == place) {
+    return NULL;
+}
+
+// A result that is moved at once goes straight to its new place, which is how `ADD; SET c` becomes
+// one micro. It is then copied back to the old place, in case that is read too. The old place holds
+// what it held, so it keeps its version, and earlier copies of it stay good.
+static void move(Splitter *splitter, uint32_t place, Input source) {
+    source = resolve(splitter, source);
+    Micro *producer = find_producer(splitter, source, place);
+    if (!producer) {
         copy(splitter, place, source);
         return;
     }
@@ -110,21 +114,22 @@ static void move(Splitter *splitter, uint32_t place, Source source) {
     splitter->contents[source.value].version = version;
 }
 
-static Source operate(Splitter *splitter, Op op, Source a, Source b, uint32_t scratch) {
+static Input operate(Splitter *splitter, Op op, Input a, Input b, uint32_t scratch) {
     a = resolve(splitter, a);
     b = resolve(splitter, b);
     if (a.where == WHERE_CONSTANT && b.where == WHERE_CONSTANT && !op_is(op, OP_ORDERED))
-        return (Source){WHERE_CONSTANT, op_evaluate(op, a.value, b.value)};
+        return (Input){WHERE_CONSTANT, op_evaluate(op, a.value, b.value)};
     if (op == OP_SHL && b.where == WHERE_CONSTANT && (b.value == 1 || b.value == 2))
         b.where = b.value == 1 ? WHERE_ONE : WHERE_TWO;
-    emit(splitter, (Action)op, op_is(op, OP_NO_RESULT) ? none : at(scratch), a, b);
+    emit(splitter, ACTION_OPERATE, op_is(op, OP_NO_RESULT) ? none : at(scratch), a, b)->form.op =
+        op;
     if (!op_is(op, OP_NO_RESULT))
         splitter->last = scratch;
     return at(scratch);
 }
 
 static void split_control(Splitter *splitter, const BytecodeInstruction *instruction,
-                          const uint32_t *operands, const Source *sources) {
+                          const uint32_t *operands, const Input *sources) {
     const Effect *effect = &instruction->row->effect;
     const Bytecode *bytecode = splitter->bytecode;
     if (effect->target != EFFECT_NO_FIELD)
@@ -144,9 +149,9 @@ static void split_control(Splitter *splitter, const BytecodeInstruction *instruc
         break;
     case CONTROL_BRANCH: {
         const EffectNode *test = &effect->nodes[effect->value];
-        emit(splitter, ACTION_BRANCH + test->op - OP_EQ, none,
-             resolve(splitter, sources[test->operands[0]]),
-             resolve(splitter, sources[test->operands[1]]));
+        emit(splitter, ACTION_BRANCH, none, resolve(splitter, sources[test->operands[0]]),
+             resolve(splitter, sources[test->operands[1]]))
+            ->form.op = test->op;
         break;
     }
     case CONTROL_CALL: {
@@ -154,8 +159,8 @@ static void split_control(Splitter *splitter, const BytecodeInstruction *instruc
             bytecode->functions[bytecode->instructions[splitter->next.target].function].header;
         if (effect->frame == EFFECT_NO_FIELD)
             slot = instruction->depth + (uint32_t)effect->growth - callee.parameters;
-        emit(splitter, ACTION_CALL, none, (Source){WHERE_NONE, slot},
-             (Source){WHERE_NONE, callee.parameters});
+        emit(splitter, ACTION_CALL, none, (Input){WHERE_NONE, slot},
+             (Input){WHERE_NONE, callee.parameters});
         splitter->epoch++;
         splitter->last = callee.results ? slot : UINT32_MAX;
         break;
@@ -174,7 +179,7 @@ static void split_instruction(Splitter *splitter, const BytecodeInstruction *ins
                           ? splitter->places.accumulator
                           : bytecode_operand(splitter->bytecode, instruction, i);
 
-    Source sources[EFFECT_NODES];
+    Input sources[EFFECT_NODES];
     bool writes_early = effect->write_count > 1 ||
                         (effect->write_count && effect->writes[0].node + 1 != effect->node_count) ||
                         (effect->write_count && effect->value != EFFECT_NONE);
@@ -183,8 +188,8 @@ static void split_instruction(Splitter *splitter, const BytecodeInstruction *ins
         sources[i] = none;
         if (node->kind == NODE_OPERATION)
             continue;
-        sources[i] = (Source){node->fixed ? WHERE_CONSTANT : WHERE_MEMORY,
-                              node->kind == NODE_FIELD ? operands[node->value] : node->value};
+        sources[i] = (Input){node->fixed ? WHERE_CONSTANT : WHERE_MEMORY,
+                             node->kind == NODE_FIELD ? operands[node->value] : node->value};
         if (!node->fixed && writes_early) {
             copy(splitter, scratch + i, resolve(splitter, sources[i]));
             sources[i] = at(scratch + i);
@@ -216,101 +221,27 @@ static Places places_of(const Bytecode *bytecode, const BytecodeFunction *functi
     return (Places){function->header.slots, lasting, top + 1, top + 2 + EFFECT_NODES};
 }
 
-static void split_function(Splitter *splitter, const BytecodeFunction *function, uint32_t *starts) {
+// Each point at which a cell must start gets an empty micro, which ends all that is known of
+// copies.
+Places micro_split(const Bytecode *bytecode, const BytecodeFunction *function, bool fuse,
+                   GArray *micros, uint32_t *starts) {
+    Places places = places_of(bytecode, function);
+    g_autofree Content *contents = g_new0(Content, places.end);
+    Splitter splitter = {bytecode, micros, places, .contents = contents};
     for (uint32_t i = function->first; i < function->first + function->count; i++) {
-        const BytecodeInstruction *instruction = &splitter->bytecode->instructions[i];
+        const BytecodeInstruction *instruction = &bytecode->instructions[i];
         bool is_target = instruction->is_target || i == function->first;
-        splitter->next.instruction = splitter->next.origin = i;
-        starts[i] = splitter->micros->len;
-        if (is_target || !splitter->fuse) {
-            splitter->epoch++;
-            splitter->last = is_target ? UINT32_MAX : splitter->last;
-            splitter->next.is_target = is_target;
-            splitter->next.starts_cell = true;
-            emit(splitter, ACTION_NOTHING, none, none, none);
-            splitter->sealed = splitter->micros->len;
+        splitter.next.instruction = splitter.next.origin = i;
+        starts[i] = micros->len;
+        if (is_target || !fuse) {
+            splitter.epoch++;
+            splitter.last = is_target ? UINT32_MAX : splitter.last;
+            splitter.next.is_target = is_target;
+            splitter.next.starts_cell = true;
+            emit(&splitter, ACTION_NOTHING, none, none, none);
+            splitter.sealed = micros->len;
         }
-        split_instruction(splitter, instruction);
+        split_instruction(&splitter, instruction);
     }
-}
-
-static bool is_result(const Micro *micro, unsigned operand) {
-    return where_is_slot(micro->token.where[operand]) &&
-           where_is_slot(micro->token.where[MICRO_RESULT]) &&
-           micro->values[operand] == micro->values[MICRO_RESULT];
-}
-
-void micro_order_operands(Micro *micro) {
-    uint8_t *where = micro->token.where;
-    if (!token_wants_swap(micro->token, is_result(micro, MICRO_FIRST),
-                          is_result(micro, MICRO_SECOND)))
-        return;
-    Micro swapped = *micro;
-    for (unsigned k = MICRO_FIRST; k < MICRO_OPERANDS; k++) {
-        where[k] = swapped.token.where[MICRO_FIRST + MICRO_SECOND - k];
-        micro->values[k] = swapped.values[MICRO_FIRST + MICRO_SECOND - k];
-    }
-}
-
-// Leaves out the micros that do nothing, unless one is all that its cell would hold.
-static void keep_micros(MicroCode *code, const GArray *micros) {
-    for (guint i = 0; i < micros->len; i++) {
-        Micro micro = g_array_index(micros, Micro, i);
-        micro_order_operands(&micro);
-        if (micro.is_target)
-            code->starts[micro.instruction] = code->micros->len;
-        if (micro.token.action == ACTION_NOTHING && !micro.starts_cell)
-            continue;
-        if (!micro.starts_cell) {
-            const Micro *last = &g_array_index(code->micros, Micro, code->micros->len - 1);
-            if (last->token.action == ACTION_NOTHING) {
-                micro.instruction = last->instruction;
-                micro.is_target = last->is_target;
-                micro.starts_cell = true;
-                g_array_set_size(code->micros, code->micros->len - 1);
-            }
-        }
-        g_array_append_val(code->micros, micro);
-    }
-}
-
-// While operands are placed, a branch's target is an index among its function's micros.
-static void load_function(MicroCode *code, Splitter *splitter, uint32_t index) {
-    const BytecodeFunction *function = &splitter->bytecode->functions[index];
-    splitter->places = places_of(splitter->bytecode, function);
-    g_autofree Content *contents = splitter->contents = g_new0(Content, splitter->places.end);
-    g_array_set_size(splitter->micros, 0);
-    split_function(splitter, function, code->starts);
-
-    Micro *micros = (Micro *)splitter->micros->data, *end = micros + splitter->micros->len;
-    for (Micro *micro = micros; micro < end; micro++)
-        if (token_has_target(micro->token) && micro->token.action != ACTION_CALL)
-            micro->target = code->starts[micro->target];
-    constants_propagate(micros, splitter->micros->len);
-    code->windows[index] = place_operands(micros, splitter->micros->len, splitter->places);
-    for (Micro *micro = micros; micro < end; micro++)
-        if (token_has_target(micro->token) && micro->token.action != ACTION_CALL)
-            micro->target = micros[micro->target].instruction;
-    keep_micros(code, splitter->micros);
-}
-
-MicroCode *micro_code_new(const Bytecode *bytecode, bool fuse) {
-    MicroCode *code = g_new(MicroCode, 1);
-    *code = (MicroCode){
-        g_array_sized_new(false, false, sizeof(Micro), 2 * bytecode->instruction_count),
-        g_new(uint32_t, bytecode->instruction_count), g_new(uint32_t, bytecode->function_count)};
-    g_autoptr(GArray) micros = g_array_new(false, false, sizeof(Micro));
-    Splitter splitter = {.bytecode = bytecode, .fuse = fuse, .micros = micros};
-    for (uint32_t i = 0; i < bytecode->function_count; i++)
-        load_function(code, &splitter, i);
-    return code;
-}
-
-void micro_code_free(MicroCode *code) {
-    if (!code)
-        return;
-    g_array_unref(code->micros);
-    g_free(code->starts);
-    g_free(code->windows);
-    g_free(code);
+    return places;
 }

@@ -1,0 +1,140 @@
+// The last stage of loading: writes a cell for each tile, and then fills in their targets.
+#include "vms/direct/load.h"
+
+#include "vms/direct/analyse.h"
+#include "vms/direct/layout.h"
+#include "vms/direct/tile.h"
+
+// In bytes: a cell of its own, the probe before it, and a probe and a jump for its branch.
+enum { LARGEST_MICRO = 5 * sizeof(void *) + LARGEST_OPERANDS };
+
+// An address in a cell, to be filled in once every cell has its own.
+typedef struct {
+    size_t offset;
+    uint32_t instruction;
+    const Micro *branch; // that it belongs to, if any
+    uint8_t exit;
+    size_t destination; // if not 0, it leads here and not to the instruction
+} Link;
+
+typedef struct {
+    const Bytecode *bytecode;
+    const MicroCode *code;
+    const Handlers *handlers;
+    const CellTable *table;
+    Cells cells;
+    GArray *links;
+} Emitter;
+
+static void put_address(Emitter *emitter, const void *address) {
+    cell_write_address(emitter->cells.bytes + emitter->cells.size, address);
+    emitter->cells.size += sizeof address;
+}
+
+static uint32_t window_at(const Emitter *emitter, uint32_t instruction) {
+    return emitter->code->windows[emitter->bytecode->instructions[instruction].function];
+}
+
+// A function's frame pointer is at its window of host registers, so its slots count from there.
+static void put_cell(Emitter *emitter, const Micro *micros, uint32_t handler, uint32_t window) {
+    const Pattern *pattern = handlers_pattern(emitter->handlers, handler);
+    size_t start = emitter->cells.size;
+    put_address(emitter, cell_handler(emitter->table, handler));
+    CellLayout layout = {.end = CELL_HEAD};
+    for (uint8_t i = 0, exits = 0; i < pattern->length; i++) {
+        const Micro *micro = &micros[i];
+        Form form = pattern->forms[i];
+        uint32_t operands[MICRO_OPERANDS], frame = -window;
+        for (unsigned k = 0; k < MICRO_OPERANDS; k++)
+            operands[k] = micro->values[k] - (form.where[k] == WHERE_MEMORY ? window : 0);
+        if (form.action == ACTION_CALL)
+            frame += micro->values[MICRO_FIRST] + window_at(emitter, micro->target);
+        layout = cell_layout(form, layout.end);
+        cell_write(emitter->cells.bytes + start, layout, operands, frame);
+        const Micro *branch = form.action == ACTION_BRANCH ? micro : NULL;
+        exits += branch != NULL;
+        if (layout.target)
+            g_array_append_vals(emitter->links,
+                                &(Link){start + layout.target, micro->target, branch, exits, 0}, 1);
+    }
+    emitter->cells.size = start + layout.end;
+}
+
+// A jump or a call that is no part of the bytecode.
+static void put_transfer(Emitter *emitter, Action action, uint32_t instruction) {
+    Micro micro = {.form.action = action, .target = instruction};
+    put_cell(emitter, &micro, handlers_find_single(emitter->handlers, micro.form), 0);
+}
+
+static void put_probe(Emitter *emitter, CellNote note) {
+    note.offset = (uint32_t)emitter->cells.size;
+    g_array_append_val(emitter->cells.notes, note);
+    put_address(emitter, emitter->table->probe);
+}
+
+static CellNote describe(const Micro *micros, Tile tile) {
+    CellNote note = {0, tile.handler, micros->instruction, ROLE_MOVEMENT, 0, 0};
+    for (const Micro *micro = micros; micro < micros + tile.length; micro++) {
+        note.branches += micro->form.action == ACTION_BRANCH;
+        if (form_is(micro->form, ACTIONS_OF_CONTROL))
+            note.role = ROLE_CONTROL;
+        else if (micro->form.action == ACTION_OPERATE && note.role == ROLE_MOVEMENT)
+            note.role = ROLE_WORK;
+    }
+    return note;
+}
+
+// Each branch now leads to a probe, and a jump from there to its target.
+static void put_exit_probes(Emitter *emitter) {
+    for (guint i = 0; i < emitter->links->len; i++) {
+        Link *link = &g_array_index(emitter->links, Link, i);
+        if (!link->branch)
+            continue;
+        link->destination = emitter->cells.size;
+        put_probe(emitter, (CellNote){.instruction = link->branch->origin, .exit = link->exit});
+        put_transfer(emitter, ACTION_JUMP, link->instruction);
+    }
+}
+
+// The first cells call main, and then stop.
+static void emit(Emitter *emitter, const Tile *tiles) {
+    const Micro *micros = (const Micro *)emitter->code->micros->data;
+    uint32_t count = emitter->code->micros->len;
+    g_autofree size_t *offsets = g_new(size_t, count);
+    put_transfer(emitter, ACTION_CALL, emitter->bytecode->functions[emitter->bytecode->main].first);
+    put_address(emitter, emitter->table->halt);
+    for (uint32_t start = 0; start < count; start += tiles[start].length) {
+        offsets[start] = emitter->cells.size;
+        if (emitter->cells.notes)
+            put_probe(emitter, describe(&micros[start], tiles[start]));
+        put_cell(emitter, &micros[start], tiles[start].handler,
+                 window_at(emitter, micros[start].instruction));
+    }
+    if (emitter->cells.notes)
+        put_exit_probes(emitter);
+
+    uint8_t *bytes = emitter->cells.bytes = g_realloc(emitter->cells.bytes, emitter->cells.size);
+    for (guint i = 0; i < emitter->links->len; i++) {
+        const Link *link = &g_array_index(emitter->links, Link, i);
+        size_t to = link->destination ? link->destination
+                                      : offsets[emitter->code->starts[link->instruction]];
+        cell_write_address(bytes + link->offset, bytes + to);
+    }
+}
+
+Cells cells_load(const Bytecode *bytecode, bool fuse, const Handlers *handlers,
+                 const CellTable *table, bool probes) {
+    g_auto(MicroCode) code = micro_analyse(bytecode, fuse);
+    g_autofree Tile *tiles = tiles_choose((Micro *)code.micros->data, code.micros->len, handlers);
+    g_autoptr(GArray) links = g_array_new(false, false, sizeof(Link));
+    Cells cells = {g_malloc((code.micros->len + 1) * (size_t)LARGEST_MICRO), 0,
+                   probes ? g_array_new(false, false, sizeof(CellNote)) : NULL};
+    Emitter emitter = {bytecode, &code, handlers, table, cells, links};
+    emit(&emitter, tiles);
+    return emitter.cells;
+}
+
+void cells_clear(Cells *cells) {
+    g_clear_pointer(&cells->bytes, g_free);
+    g_clear_pointer(&cells->notes, g_array_unref);
+}

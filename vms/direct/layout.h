@@ -1,0 +1,53 @@
+// Where a micro's operands lie in a cell. The loader writes cells by this, the handlers' C reads
+// them by it, and nothing else knows it.
+//
+//     | handler | result | first | second | target | frame | result | first | ...
+//                 the first micro's operands                 the second's
+//
+// The handler and the target are addresses. The rest take 4 bytes, and one is there only if its
+// micro needs it: an operand in a host register is not. `frame` is how far a call moves the frame,
+// or the slot in which a return leaves its result.
+#pragma once
+
+#include "vms/direct/micro.h"
+
+#include <string.h>
+
+enum { CELL_HEAD = sizeof(void *), LARGEST_OPERANDS = sizeof(void *) + (MICRO_OPERANDS + 1) * 4 };
+
+// Offsets from the cell's start, or 0 for what is absent.
+typedef struct {
+    unsigned operands[MICRO_OPERANDS], target, frame, end;
+} CellLayout;
+
+// `start` is the end of the micro before, or CELL_HEAD.
+static inline CellLayout cell_layout(Form form, unsigned start) {
+    CellLayout layout = {.end = start};
+    for (unsigned k = 0; k < MICRO_OPERANDS; k++)
+        if (form.where[k] == WHERE_MEMORY || form.where[k] == WHERE_CONSTANT)
+            layout.operands[k] = (layout.end += 4) - 4;
+    if (form_is(form, ACTIONS_WITH_TARGET))
+        layout.target = (layout.end += sizeof(void *)) - sizeof(void *);
+    if (form.action == ACTION_CALL ||
+        (form.action == ACTION_RETURN && form.where[MICRO_FIRST] != WHERE_NONE))
+        layout.frame = (layout.end += 4) - 4;
+    return layout;
+}
+
+// Writes all but the target, which is seldom known yet.
+static inline void cell_write(uint8_t *cell, CellLayout layout, const uint32_t *operands,
+                              uint32_t frame) {
+    for (unsigned k = 0; k < MICRO_OPERANDS; k++)
+        if (layout.operands[k])
+            memcpy(cell + layout.operands[k], &operands[k], 4);
+    if (layout.frame)
+        memcpy(cell + layout.frame, &frame, 4);
+}
+
+static inline void cell_write_address(uint8_t *at, const void *address) {
+    memcpy(at, (const void *)&address, sizeof address);
+}
+
+static inline const void *cell_handler(const CellTable *table, uint32_t handler) {
+    return table->chunks[handler % CELL_CHUNKS][handler / CELL_CHUNKS];
+}

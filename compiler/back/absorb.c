@@ -23,14 +23,15 @@ static const IrValue *candidate_of(const IrValue *user) {
     const IrValue *operand = user->operand_count ? user->operands[0] : NULL;
     if (user->kind == IR_BRANCH)
         return ir_has_flags(operand, OP_COMPARES) ? operand : NULL;
-    return ir_is_access(user) && (ir_is_op(operand, OP_ADD) || ir_is_op_constant(operand, OP_SHL))
+    return ir_is_access(user) &&
+                   (ir_is_op(operand, OP_I32_ADD) || ir_is_op_constant(operand, OP_I32_SHL))
                ? operand
                : NULL;
 }
 
 static const IrValue *index_of(const IrValue *operation) {
-    for (unsigned side = 0; operation->op == OP_ADD && side < 2; side++)
-        if (ir_is_op_constant(operation->operands[side], OP_SHL) &&
+    for (unsigned side = 0; operation->op == OP_I32_ADD && side < 2; side++)
+        if (ir_is_op_constant(operation->operands[side], OP_I32_SHL) &&
             operation->operands[side] != operation->operands[!side])
             return operation->operands[side];
     return NULL;

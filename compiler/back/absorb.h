@@ -4,6 +4,7 @@
 #pragma once
 
 #include "compiler/back/target.h"
+#include "compiler/ir/ir.h"
 
 // What the first operand of a branch or an access is computed by, directly before it.
 typedef struct {
@@ -16,7 +17,9 @@ Absorbed *absorb_choose(const IrFunction *function, const Target *target);
 
 // Whether it is a comparison that the ISA lacks, so that the branch must test the opposite one.
 static inline bool absorbed_inverts(Absorbed absorbed, const Target *target) {
-    return absorbed.operation && !target_has(target, absorbed.operation->op);
+    return absorbed.operation && op_is(absorbed.operation->op, OP_COMPARES) &&
+           !target_has(target, absorbed.operation->op) &&
+           target_has(target, op_opposite(absorbed.operation->op));
 }
 
 // Lists the operands of what a value absorbs, and then its own second one. Gives their count.

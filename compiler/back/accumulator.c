@@ -28,7 +28,8 @@ static bool *find_busy(const Block *block) {
     return is_busy;
 }
 
-void route_through_accumulator(Routine *routine, const Target *target) {
+void route_through_accumulator(Routine *routine) {
+    const Target *target = routine->target;
     const Operand accumulator = operand_place(PLACE_ACCUMULATOR);
     uint32_t spare = MIN(routine->place_count, target_spare_register(target));
     for (uint32_t b = 0; target->moves_need_accumulator && b < routine->block_count; b++) {

@@ -23,7 +23,7 @@ static bool dies_in(const Window *window, uint32_t place) {
     return false;
 }
 
-static unsigned literal_cost(const Target *target, uint32_t constant) {
+static unsigned literal_cost(const Target *target, Value constant) {
     LiteralSize size = literal_size(target, constant);
     return size.steps * COST_STEP + size.units;
 }
@@ -58,7 +58,7 @@ static unsigned price_place(const Choice *choice, const Binding *binding, unsign
 
 // A fused row has several operands to share its bits among. With few registers, only a branch is
 // worth one for its constant: its distance needs the bits too.
-static bool hinders_fusion(const Target *target, const Row *row, uint32_t constant) {
+static bool hinders_fusion(const Target *target, const Row *row, Value constant) {
     enum { SHARES = 3, ENOUGH_REGISTERS = 16 };
     const Isa *isa = target->isa;
     if (target->fused_units == 0)

@@ -1,4 +1,13 @@
-// Decides in which order variables choose their colours, and what to do when they run out.
+// Decides in which order variables choose their colours, and what to do when the colours run out.
+//
+// A register machine tries three things in turn. First, variables are coloured in the order that
+// gives the best code if all of them fit. If some do not, all are coloured again "under pressure",
+// in the order that makes the cheapest ones fail. Those are then split into shorter pieces, and the
+// colouring is repeated until nothing fails. It ends, since a piece for one instruction always
+// fits.
+//
+// A stack machine has as many locals as it likes, so colouring only makes its frame small, and
+// gives the hottest variables the slots that are cheapest to name.
 #include "compiler/back/calls.h"
 #include "compiler/back/naive.h"
 #include "compiler/back/passes.h"
@@ -7,13 +16,13 @@
 
 #include <math.h>
 
-// Long-lived variables go before temporaries, and the hottest first, so that they get the low
-// slots: those with short encodings, and those that direct dispatch keeps in host registers.
-// Under pressure the temporaries go first, from the top, since spilling them would gain nothing.
+// The rounds, in order. Long-lived variables go before temporaries, and the hottest first, so that
+// they get the low slots: those with short encodings, and those that direct dispatch keeps in host
+// registers. Under pressure the temporaries go first, from the top, since spilling them would gain
+// nothing.
 typedef enum {
     ROUND_SPILL_CODE,
     ROUND_EARLY_TEMPORARY,
-
     ROUND_PARAMETER,
     ROUND_LONG_LIVED,
     ROUND_CALL_OPERAND, // by now, each call's base is known
@@ -23,7 +32,7 @@ typedef enum {
 typedef struct {
     Palette *palette;
     GArray *sites;
-    const GArray *standings;
+    const GArray *states;
     bool under_pressure;
     uint32_t *wishes; // the slot in which each variable arrives or is passed, or PLACE_NONE
 } Allocation;
@@ -47,13 +56,16 @@ static void wish_for_call_slots(Allocation *allocation) {
     }
 }
 
+// A hoisted constant is the cheapest thing to lose, since it is set again and never stored. Under
+// pressure a weight is divided by the fourth root of the range's length: a long range blocks more
+// others, but dividing by the whole length would starve the loop's own variables.
 static Claim claim_of(const Allocation *allocation, uint32_t variable, bool is_parameter) {
     enum { TEMPORARY_LENGTH = 2 };
     const Liveness *liveness = allocation->palette->liveness;
     const Ranges *ranges = &liveness->ranges[variable];
     float weight = allocation->palette->weights[variable];
     uint32_t length = length_of(ranges);
-    Grain grain = g_array_index(allocation->standings, Standing, variable).grain;
+    Grain grain = g_array_index(allocation->states, SpillState, variable).grain;
     if (grain == GRAIN_INSTRUCTION)
         return (Claim){variable, ROUND_SPILL_CODE, -(float)ranges->items[0].start};
     if (is_parameter && !allocation->under_pressure)
@@ -82,19 +94,19 @@ static GArray *list_claims(Allocation *allocation) {
     for (uint32_t variable = 0; variable < routine->place_count; variable++)
         allocation->wishes[variable] = PLACE_NONE;
     wish_for_call_slots(allocation);
-    for (uint32_t i = 0; i < routine->source->parameter_count; i++)
+    for (uint32_t i = 0; i < routine->parameter_count; i++)
         is_parameter[routine->parameters[i]] = true;
 
     GArray *claims = g_array_new(false, false, sizeof(Claim));
     for (uint32_t variable = 0; variable < routine->place_count; variable++) {
         if (liveness->ranges[variable].count == 0 ||
-            g_array_index(allocation->standings, Standing, variable).is_spilled)
+            g_array_index(allocation->states, SpillState, variable).is_spilled)
             continue;
         Claim claim = claim_of(allocation, variable, is_parameter[variable]);
         allocation->wishes[variable] = PLACE_NONE;
         g_array_append_val(claims, claim);
     }
-    for (uint32_t i = 0; i < routine->source->parameter_count; i++)
+    for (uint32_t i = 0; i < routine->parameter_count; i++)
         allocation->wishes[routine->parameters[i]] = i;
     claims_sort((Claim *)claims->data, claims->len);
     return claims;
@@ -104,7 +116,7 @@ static GArray *list_claims(Allocation *allocation) {
 static GArray *colour_claims(Allocation *allocation) {
     Palette *palette = allocation->palette;
     const Routine *routine = palette->liveness->routine;
-    uint32_t parameters = routine->source->parameter_count;
+    uint32_t parameters = routine->parameter_count;
     for (uint32_t i = 0; i < routine->pinned_slots; i++)
         palette_reserve(palette, parameters + i);
     g_autoptr(GArray) claims = list_claims(allocation);
@@ -126,15 +138,15 @@ static GArray *colour_claims(Allocation *allocation) {
     return failed;
 }
 
-void allocate_registers(Routine *routine, const Target *target) {
+void allocate_registers(Routine *routine) {
+    const Target *target = routine->target;
     bool can_spill = target->top_register + 1 < LIMIT_FRAME_SLOTS;
-    g_autoptr(GArray) standings = g_array_new(false, true, sizeof(Standing));
-    g_array_set_size(standings, routine->place_count);
+    g_autoptr(GArray) states = g_array_new(false, true, sizeof(SpillState));
+    g_array_set_size(states, routine->place_count);
     for (bool under_pressure = false;;) {
-        g_autoptr(Liveness) liveness = liveness_new(routine);
-        liveness_find_ranges(liveness);
+        g_autoptr(Liveness) liveness = liveness_with_ranges(routine);
         g_autoptr(GArray) sites = calls_find(liveness);
-        Allocation allocation = {palette_new(liveness, target->top_register + 1), sites, standings,
+        Allocation allocation = {palette_new(liveness, target->top_register + 1), sites, states,
                                  under_pressure, NULL};
         if (target->moves_need_accumulator)
             palette_reserve(allocation.palette, target_spare_register(target));
@@ -147,7 +159,7 @@ void allocate_registers(Routine *routine, const Target *target) {
             return;
         }
         if (under_pressure)
-            spill(routine, standings, failed);
+            spill(routine, states, failed);
         under_pressure = true;
     }
 }
@@ -155,7 +167,7 @@ void allocate_registers(Routine *routine, const Target *target) {
 static void colour_locals(Palette *palette, bool shares_parameters) {
     const Liveness *liveness = palette->liveness;
     const Routine *routine = liveness->routine;
-    uint32_t parameters = routine->source->parameter_count, count = 0;
+    uint32_t parameters = routine->parameter_count, count = 0;
     for (uint32_t i = 0; i < parameters; i++)
         palette_try(palette, routine->parameters[i], i);
     Claim *claims = ARENA_NEW(liveness->arena, Claim, routine->place_count);
@@ -168,21 +180,20 @@ static void colour_locals(Palette *palette, bool shares_parameters) {
     palette_overflow(palette, PALETTE_COLOURS);
 }
 
-void allocate_locals(Routine *routine, const Target *target) {
-    g_autoptr(Liveness) liveness = liveness_new(routine);
-    liveness_find_ranges(liveness);
+void allocate_locals(Routine *routine) {
+    g_autoptr(Liveness) liveness = liveness_with_ranges(routine);
     Palette *palette = palette_new(liveness, PALETTE_COLOURS);
-    bool from_top = target->place_kind == FIELD_DEPTH; // then the highest slots are the nearest
+    bool from_top =
+        routine->target->place_kind == FIELD_DEPTH; // then the highest slots are the nearest
     colour_locals(palette, !from_top);
-    uint32_t parameters = routine->source->parameter_count,
+    uint32_t parameters = routine->parameter_count,
              slots = MAX(palette_extent(palette), parameters);
     for (uint32_t variable = 0; from_top && variable < routine->place_count; variable++)
         if (palette->colours[variable] >= parameters)
             palette->colours[variable] = slots - 1 - (palette->colours[variable] - parameters);
 
-    for (uint32_t b = 0; b < routine->block_count; b++)
-        for (uint32_t i = 0; i < routine->blocks[b]->count; i++) {
-            Instruction *instruction = &routine->blocks[b]->code[i];
+    EACH_BLOCK (block, routine)
+        EACH_INSTRUCTION (instruction, block) {
             instruction_rename(instruction, routine->place_count, palette->colours);
             instruction->depth += slots;
             for (unsigned k = 0; k < instruction->row->field_count; k++)

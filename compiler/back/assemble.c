@@ -18,21 +18,20 @@ static void note_shared_work(Bytecode *bytecode, uint32_t index, const Instructi
 
 static void encode_routine(const Draft *draft, const Routine *routine, Bytecode *bytecode,
                            GArray *notes) {
-    const IrFunction *source = routine->source;
-    FunctionHeader header = {routine->place_count, source->parameter_count, source->has_result};
+    FunctionHeader header = {routine->place_count, routine->parameter_count, routine->has_result};
     uint32_t address = routine->address;
     memcpy(bytecode->bytes + (size_t)address * isa_unit_bytes(bytecode->isa) - sizeof header,
            &header, sizeof header);
-    bytecode->functions[source->id] =
-        (BytecodeFunction){.name = g_strdup(source->name), .entry = address};
+    bytecode->functions[routine->id] =
+        (BytecodeFunction){.name = g_strdup(routine->name), .entry = address};
     Sequence sequence;
-    for (uint32_t b = 0; b < routine->block_count; b++)
-        for (uint32_t i = 0; i < routine->blocks[b]->count; i++) {
-            relax_expand(draft, routine, &routine->blocks[b]->code[i], address, &sequence);
+    EACH_BLOCK (block, routine)
+        EACH_INSTRUCTION (instruction, block) {
+            relax_expand(draft, routine, instruction, address, &sequence);
             for (const Instruction *item = sequence.items; item < sequence.items + sequence.count;
                  item++) {
                 Note note = {item->position, item->row->replaces ? item->saves : 0};
-                note_shared_work(bytecode, notes->len, &routine->blocks[b]->code[i]);
+                note_shared_work(bytecode, notes->len, instruction);
                 g_array_append_val(notes, note);
                 instruction_encode(bytecode->isa, item,
                                    bytecode->bytes +
@@ -47,8 +46,8 @@ Bytecode *draft_assemble(const Draft *draft, GError **error) {
     g_autoptr(Bytecode) bytecode = g_new(Bytecode, 1);
     *bytecode = (Bytecode){.isa = isa,
                            .size = draft->units * isa_unit_bytes(isa),
-                           .main = draft->source->main->id,
-                           .function_count = draft->source->function_count};
+                           .main = draft->main,
+                           .function_count = draft->routine_count};
     bytecode->bytes = g_malloc0(bytecode->size + CODE_PADDING);
     bytecode->functions = g_new0(BytecodeFunction, bytecode->function_count);
     bytecode->shared = g_array_new(false, false, sizeof(SharedWork));

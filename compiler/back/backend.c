@@ -1,31 +1,47 @@
 #include "compiler/back/backend.h"
 
-#include "compiler/back/combine.h"
-#include "compiler/back/defer.h"
-#include "compiler/back/gather.h"
 #include "compiler/back/liveness.h"
 #include "compiler/back/passes.h"
 #include "support/error.h"
 #include "support/limits.h"
 
-static void select_and_allocate(Routine *routine, const Target *target, const IrProgram *program,
-                                Phases *phases) {
-    combine(routine, target, COMBINE_VARIABLES);
-    phases_mark(phases, "select");
-    coalesce(routine);
-    lift_edge_moves(routine);
-    hoist_constants(routine, target);
-    phases_mark(phases, "coalesce");
-    if (target_is_stack(target)) {
-        stackify(routine, target, program);
-        phases_mark(phases, "stackify");
-        allocate_locals(routine, target);
-        update_top_local_in_place(routine, target);
-    } else {
-        allocate_registers(routine, target);
-        route_through_accumulator(routine, target);
+// Between the stages, the frame is checked against its limit, and then the whole program is
+// relaxed.
+typedef enum { STAGE_ALLOCATE, STAGE_COMBINE, STAGE_FUSE } Stage;
+
+// `phase` is the name under which a pass is timed. Where one family has no pass, the other's does
+// what that family gets for nothing, or its counterpart is nearby; docs/internals/back-end.md has
+// why.
+// clang-format off
+static const struct {
+    Stage stage;
+    const char *phase;
+    Pass *for_registers, *for_stack;
+} passes[] = {
+    {STAGE_ALLOCATE, "select",   select_rows,               select_rows},
+    {STAGE_ALLOCATE, "coalesce", coalesce,                  coalesce},
+    {STAGE_ALLOCATE, "coalesce", lift_edge_moves,           lift_edge_moves},
+    {STAGE_ALLOCATE, "coalesce", hoist_constants,           hoist_constants},
+    {STAGE_ALLOCATE, "stackify", NULL,                      stackify},
+    {STAGE_ALLOCATE, "allocate", allocate_registers,        allocate_locals},
+    {STAGE_ALLOCATE, "allocate", route_through_accumulator, update_top_local_in_place},
+    {STAGE_COMBINE,  "combine",  link_blocks,               link_blocks},
+    {STAGE_COMBINE,  "combine",  combine_on_slots,          combine_on_slots},
+    {STAGE_FUSE,     "fuse",     NULL,                      defer_fetches},
+    {STAGE_FUSE,     "fuse",     fuse,                      fuse},
+    {STAGE_FUSE,     "fuse",     gather,                    NULL},
+};
+// clang-format on
+
+static void run_stage(Routine *routine, Stage stage, Phases *phases) {
+    for (size_t i = 0; i < G_N_ELEMENTS(passes); i++) {
+        Pass *pass =
+            target_is_stack(routine->target) ? passes[i].for_stack : passes[i].for_registers;
+        if (passes[i].stage == stage && pass) {
+            pass(routine);
+            phases_mark(phases, passes[i].phase);
+        }
     }
-    phases_mark(phases, "allocate");
 }
 
 static bool check_liveness(const Routine *routine, GError **error) {
@@ -33,35 +49,34 @@ static bool check_liveness(const Routine *routine, GError **error) {
            FAIL(error,
                 "%s() keeps too many values across too many branches: the limit on live values "
                 "times blocks is %d; split it, or keep the values in an array",
-                routine->source->name, LIMIT_LIVE_PAIRS);
+                routine->name, LIMIT_LIVE_PAIRS);
 }
 
 static bool check_frame(const Routine *routine, GError **error) {
     uint32_t slots = routine->place_count;
-    for (uint32_t b = 0; b < routine->block_count; b++)
-        for (uint32_t i = 0; i < routine->blocks[b]->count; i++)
-            slots = MAX(slots, routine->blocks[b]->code[i].depth);
+    EACH_BLOCK (block, routine)
+        EACH_INSTRUCTION (instruction, block)
+            slots = MAX(slots, instruction->depth);
     // Building a literal takes a little of the stack too.
     return slots + LITERAL_STEPS < LIMIT_FRAME_SLOTS ||
            FAIL(error, "%s() keeps too many values at once: it needs %u slots, and the limit is %d",
-                routine->source->name, slots, LIMIT_FRAME_SLOTS - LITERAL_STEPS - 1);
+                routine->name, slots, LIMIT_FRAME_SLOTS - LITERAL_STEPS - 1);
 }
 
 Draft *draft_new(const IrProgram *program, const Target *target, Phases *phases, GError **error) {
     g_autoptr(Draft) draft = g_new(Draft, 1);
-    *draft = (Draft){.arena = arena_new(), .source = program, .target = target};
+    *draft = (Draft){.arena = arena_new(), .target = target, .main = program->main->id};
     draft->routines = ARENA_NEW(draft->arena, Routine *, program->function_count);
     for (uint32_t i = 0; i < program->function_count; i++) {
-        Routine *routine = draft->routines[i] = lower(program->functions[i], target, draft->arena);
+        Routine *routine = lower(program->functions[i], target, draft->arena);
+        draft->routines[draft->routine_count++] = routine;
         if (!check_liveness(routine, error))
             return NULL;
         phases_mark(phases, "lower");
-        select_and_allocate(routine, target, program, phases);
+        run_stage(routine, STAGE_ALLOCATE, phases);
         if (!check_frame(routine, error))
             return NULL;
-        link_blocks(routine);
-        combine(routine, target, COMBINE_SLOTS);
-        phases_mark(phases, "combine");
+        run_stage(routine, STAGE_COMBINE, phases);
     }
     return relax(draft, error) ? g_steal_pointer(&draft) : NULL;
 }
@@ -69,7 +84,7 @@ Draft *draft_new(const IrProgram *program, const Target *target, Phases *phases,
 void draft_free(Draft *draft) {
     if (!draft)
         return;
-    for (uint32_t i = 0; i < draft->source->function_count && draft->routines[i]; i++)
+    for (uint32_t i = 0; i < draft->routine_count; i++)
         routine_free(draft->routines[i]);
     arena_free(draft->arena);
     g_free(draft);
@@ -82,14 +97,8 @@ Bytecode *bytecode_compile(const IrProgram *program, const Target *target, Phase
     if (!draft)
         return NULL;
     phases_mark(phases, "relax");
-    for (uint32_t i = 0; i < program->function_count; i++) {
-        if (target_is_stack(target))
-            defer_fetches(draft->routines[i], target);
-        combine(draft->routines[i], target, COMBINE_FUSED);
-        if (!target_is_stack(target))
-            gather(draft->routines[i], target);
-    }
-    phases_mark(phases, "fuse");
+    for (uint32_t i = 0; i < draft->routine_count; i++)
+        run_stage(draft->routines[i], STAGE_FUSE, phases);
     draft->allow_fused = true;
     if (!relax(draft, error))
         return NULL;

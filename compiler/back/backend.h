@@ -3,6 +3,7 @@
 
 #include "compiler/back/relax.h"
 #include "compiler/bytecode/bytecode.h"
+#include "compiler/ir/ir.h"
 #include "support/phases.h"
 
 // `phases` may be NULL. The result refers to the target's ISA, but not to the IR.

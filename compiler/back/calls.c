@@ -5,8 +5,7 @@
 
 GArray *calls_find(const Liveness *liveness) {
     GArray *sites = g_array_new(false, false, sizeof(CallSite));
-    for (uint32_t b = 0; b < liveness->routine->block_count; b++) {
-        const Block *block = liveness->routine->blocks[b];
+    EACH_BLOCK (block, liveness->routine) {
         for (uint32_t i = 0; i < block->count; i++) {
             CallSite site = {.instruction = &block->code[i],
                              .point = liveness_point(liveness, block, i)};
@@ -98,8 +97,7 @@ typedef struct {
 static void emit_moves(Frame *frame, Block *block, const Move *moves, unsigned count,
                        MoveSetting setting) {
     uint32_t pinned_end = routine_pinned_end(frame->routine);
-    for (uint32_t slot = frame->routine->source->parameter_count; slot < MIN(pinned_end, 64);
-         slot++)
+    for (uint32_t slot = frame->routine->parameter_count; slot < MIN(pinned_end, 64); slot++)
         setting.kept |= (uint64_t)1 << slot;
     setting.lender = pinned_end;
     setting.registers = frame->registers;
@@ -129,7 +127,7 @@ static void place_call(Frame *frame, Block *block, const Instruction *call, cons
 
 void calls_place(Routine *routine, const GArray *sites, const Palette *palette,
                  uint32_t registers) {
-    uint32_t parameters = routine->source->parameter_count;
+    uint32_t parameters = routine->parameter_count;
     Move arrivals[ACCESS_LIMIT];
     unsigned arrival_count = 0;
     for (uint32_t i = 0; i < parameters; i++)

@@ -85,9 +85,8 @@ static int hottest_first(const void *a, const void *b) {
 
 void coalesce(Routine *routine) {
     g_autoptr(GArray) copies = g_array_new(false, false, sizeof(Copy));
-    for (uint32_t b = 0; b < routine->block_count; b++) {
-        const Block *block = routine->blocks[b];
-        for (const Instruction *move = block->code; move < block->code + block->count; move++) {
+    EACH_BLOCK (block, routine) {
+        EACH_INSTRUCTION (move, block) {
             Copy copy = {move->operands[NAIVE_RESULT], move->operands[NAIVE_FIRST],
                          block->frequency};
             if (naive_is_copy(move) && MAX(copy.to, copy.from) < routine->place_count)
@@ -98,8 +97,7 @@ void coalesce(Routine *routine) {
         return;
     g_array_sort(copies, hottest_first);
 
-    g_autoptr(Liveness) liveness = liveness_new(routine);
-    liveness_find_ranges(liveness);
+    g_autoptr(Liveness) liveness = liveness_with_ranges(routine);
     Classes classes = {liveness->arena, ARENA_NEW(liveness->arena, uint32_t, routine->place_count),
                        ARENA_NEW(liveness->arena, Class, routine->place_count)};
     for (uint32_t place = 0; place < routine->place_count; place++) {

@@ -38,10 +38,9 @@ Palette *palette_new(Liveness *liveness, uint32_t colour_count) {
         memset(ARENA_NEW(liveness->arena, uint32_t, count), 0xff, count * sizeof(uint32_t));
     palette->weights = ARENA_NEW(liveness->arena, float, count);
     float *strengths = ARENA_NEW(liveness->arena, float, count);
-    for (uint32_t b = 0; b < liveness->routine->block_count; b++) {
-        const Block *block = liveness->routine->blocks[b];
-        for (uint32_t i = 0; i < block->count; i++)
-            weigh_instruction(palette, strengths, &block->code[i], block->frequency);
+    EACH_BLOCK (block, liveness->routine) {
+        EACH_INSTRUCTION (instruction, block)
+            weigh_instruction(palette, strengths, instruction, block->frequency);
     }
     return palette;
 }

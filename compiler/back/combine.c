@@ -5,10 +5,13 @@
 #include "compiler/back/compose.h"
 #include "compiler/back/literal.h"
 #include "compiler/back/naive.h"
+#include "compiler/back/passes.h"
 #include "compiler/back/select.h"
 
 // Naive stack code spells out each operand, so one row can stand for many instructions.
 enum { LONGEST_WINDOW = 8 };
+
+typedef enum { COMBINE_VARIABLES, COMBINE_SLOTS, COMBINE_FUSED } CombineStage;
 
 typedef enum { TILE_AS_IS, TILE_NOTHING, TILE_ROW, TILE_ADAPTED, TILE_LITERAL } TileKind;
 
@@ -52,8 +55,8 @@ static bool only_moves(const Effect *effect) {
 // The allocator needs to see moves and calls as they are.
 static unsigned price_on_variables(const Combiner *combiner, const Effect *effect, uint32_t start,
                                    Tile *tile) {
-    if (only_moves(effect) ||
-        (effect->control > CONTROL_BRANCH && effect->control != CONTROL_RETURN))
+    if (only_moves(effect) || effect->control == CONTROL_CALL ||
+        control_is_coroutine(effect->control))
         return COST_IMPOSSIBLE;
     Window window = window_at(combiner, start, tile->length);
     tile->kind = TILE_ADAPTED;
@@ -132,7 +135,8 @@ static void start_with_fallback(const Combiner *combiner, uint32_t start) {
     } else if (instruction_is_naive(instruction) && combiner->stage != COMBINE_FUSED) {
         Control control = instruction->row->effect.control;
         bool can_wait = combiner->stage == COMBINE_VARIABLES && naive_is_move(instruction);
-        can_wait |= control == CONTROL_JUMP || control == CONTROL_CALL || control >= CONTROL_MARK;
+        can_wait |=
+            control == CONTROL_JUMP || control == CONTROL_CALL || control_is_coroutine(control);
         cost = can_wait ? COST_STEP : COST_IMPOSSIBLE;
     }
     tile->cost = cost + combiner->tiles[start + 1].cost;
@@ -223,19 +227,30 @@ unsigned combine_price(const Target *target, Instruction *code, unsigned count) 
     return (unsigned)MIN(tiles[0].cost, COST_IMPOSSIBLE);
 }
 
-void combine(Routine *routine, const Target *target, CombineStage stage) {
+static void combine(Routine *routine, CombineStage stage) {
     g_autoptr(Liveness) liveness = liveness_new(routine);
-    for (uint32_t b = 0; b < routine->block_count; b++) {
-        Block *block = routine->blocks[b];
+    EACH_BLOCK (block, routine) {
         if (block->count == 0)
             continue;
         g_autofree Lifetime *lifetimes = liveness_scan(liveness, block);
         g_autofree Tile *tiles = g_new(Tile, block->count + 1);
         uint32_t count;
         g_autofree Instruction *code = block_take_code(block, &count);
-        Combiner combiner = {routine, target, stage, block, code, count, lifetimes, tiles};
+        Combiner combiner = {routine, routine->target, stage, block, code, count, lifetimes, tiles};
         choose_tiles(&combiner);
         for (uint32_t start = 0; start < count; start += tiles[start].length)
             emit_tile(&combiner, start);
     }
+}
+
+void select_rows(Routine *routine) {
+    combine(routine, COMBINE_VARIABLES);
+}
+
+void combine_on_slots(Routine *routine) {
+    combine(routine, COMBINE_SLOTS);
+}
+
+void fuse(Routine *routine) {
+    combine(routine, COMBINE_FUSED);
 }

@@ -9,14 +9,6 @@
 // A fused row stands for at most this many of the ISA's own instructions.
 enum { COMBINE_FUSED_LENGTH = 4 };
 
-typedef enum {
-    COMBINE_VARIABLES, // before allocation; moves and calls stay naive
-    COMBINE_SLOTS,     // after it; transfers that fuse with nothing stay naive
-    COMBINE_FUSED,     // after relaxation, when distances are known: the fused rows too
-} CombineStage;
-
-void combine(Routine *routine, const Target *target, CombineStage stage);
-
 // The cost of a few naive instructions on variables in a loop, each of which only feeds a later
 // one.
 enum { COMBINE_PRICED_LENGTH = 3 };

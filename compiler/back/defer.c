@@ -2,6 +2,7 @@
 
 #include "compiler/back/combine.h"
 #include "compiler/back/naive.h"
+#include "compiler/back/passes.h"
 
 #include <string.h>
 
@@ -74,7 +75,8 @@ bool deferral_find(const Routine *routine, const Target *target, const Block *bl
                    Deferral *deferral) {
     const Instruction *user = &block->code[index];
     uint32_t stack_base = routine->place_count, bottom = lowest_touched(user, stack_base);
-    if (!target->has_separate_locals || user->row->effect.control > CONTROL_BRANCH ||
+    if (!target->has_separate_locals ||
+        (instruction_is_control(user) && user->row->effect.control != CONTROL_BRANCH) ||
         user->steps > 1 || user->growth >= 0)
         return false;
     deferral->count = 0;
@@ -96,7 +98,8 @@ static void remove_fetch(Block *block, uint32_t index, uint32_t end) {
             (--block->count - index) * sizeof(Instruction));
 }
 
-void defer_fetches(Routine *routine, const Target *target) {
+void defer_fetches(Routine *routine) {
+    const Target *target = routine->target;
     for (uint32_t b = 0; target->fused_units && b < routine->block_count; b++) {
         Block *block = routine->blocks[b];
         for (uint32_t i = 0; block->loop && i < block->count; i++) {

@@ -19,6 +19,3 @@ typedef struct {
 // them. Gives false if there are none, or if no other code lies between.
 bool deferral_find(const Routine *routine, const Target *target, const Block *block, uint32_t index,
                    Deferral *deferral);
-
-// Needs relaxed stack code. Defers fetches wherever there is a fused row for it.
-void defer_fetches(Routine *routine, const Target *target);

@@ -1,15 +1,12 @@
-#include "compiler/back/gather.h"
-
 #include "compiler/back/combine.h"
-#include "compiler/back/compose.h"
+#include "compiler/back/passes.h"
 
 #include <string.h>
 
 enum { FURTHEST = 6 };
 
 typedef struct {
-    const Target *target;
-    Arena *arena;
+    const Routine *routine;
     Block *block;
     const Lifetime *lifetimes;
 } Gathering;
@@ -55,10 +52,10 @@ static bool fuse_pair(const Gathering *gathering, uint32_t first, uint32_t secon
     composer_start(&composer, 0, PLACE_NONE);
     if (!composer_add(&composer, &pair[0], &early) ||
         !composer_add(&composer, &pair[1], &lifetimes[second]) ||
-        !combine_fused(gathering->target, &composer, pair, 2, second, &fused) ||
+        !combine_fused(gathering->routine->target, &composer, pair, 2, second, &fused) ||
         fused.steps >= pair[0].steps + pair[1].steps)
         return false;
-    instruction_set_origins(&fused, pair, 2, gathering->arena);
+    instruction_set_origins(&fused, pair, 2, gathering->routine->arena);
     block->code[first].row = block->code[second].row = NULL;
     block->code[at] = fused;
     return true;
@@ -87,9 +84,9 @@ static uint32_t find_partner(const Gathering *gathering, uint32_t first) {
     return first;
 }
 
-static bool gather_block(const Target *target, Liveness *liveness, Block *block) {
+static bool gather_block(Liveness *liveness, Block *block) {
     g_autofree Lifetime *lifetimes = liveness_scan(liveness, block);
-    Gathering gathering = {target, liveness->routine->arena, block, lifetimes};
+    Gathering gathering = {liveness->routine, block, lifetimes};
     for (uint32_t i = 0; i < block->count; i++)
         if (is_single(&block->code[i]) && !instruction_is_control(&block->code[i]))
             i = find_partner(&gathering, i);
@@ -102,10 +99,9 @@ static bool gather_block(const Target *target, Liveness *liveness, Block *block)
 }
 
 // Only loops are worth the search.
-void gather(Routine *routine, const Target *target) {
-    g_autoptr(Liveness) liveness = routine->source->loop_count ? liveness_new(routine) : NULL;
-    for (uint32_t b = 0; b < routine->block_count; b++)
-        while (routine->blocks[b]->loop && routine->blocks[b]->count > 2 &&
-               gather_block(target, liveness, routine->blocks[b]))
+void gather(Routine *routine) {
+    g_autoptr(Liveness) liveness = routine->loop_count ? liveness_new(routine) : NULL;
+    EACH_BLOCK (block, routine)
+        while (block->loop && block->count > 2 && gather_block(liveness, block))
             continue;
 }

@@ -39,10 +39,10 @@ static void update_block(Block *block, uint32_t top) {
     block->count = (uint32_t)(kept - block->code);
 }
 
-void update_top_local_in_place(Routine *routine, const Target *target) {
-    if (target->has_separate_locals || routine->place_count == 0)
+void update_top_local_in_place(Routine *routine) {
+    if (routine->target->has_separate_locals || routine->place_count == 0)
         return;
-    for (uint32_t b = 0; b < routine->block_count; b++)
-        if (routine->blocks[b]->count > 0)
-            update_block(routine->blocks[b], routine->place_count - 1);
+    EACH_BLOCK (block, routine)
+        if (block->count > 0)
+            update_block(block, routine->place_count - 1);
 }

@@ -21,8 +21,7 @@ static Block **resolve_blocks(const Routine *routine) {
 }
 
 static void retarget(Block *block, Block **resolved) {
-    for (Instruction *instruction = block->code; instruction < block->code + block->count;
-         instruction++) {
+    EACH_INSTRUCTION (instruction, block) {
         const Effect *effect = &instruction->row->effect;
         if (effect->target != EFFECT_NO_FIELD && effect->control != CONTROL_CALL)
             instruction->operands[effect->target] =

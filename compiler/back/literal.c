@@ -1,14 +1,24 @@
+// The ISA's rows are sorted by what they can do toward a constant:
+//
+//     loader     d = k, or any function of immediates    LI, LITN, LUI
+//     join       puts pieces side by side                C2, APPEND8
+//     fixer      is its own inverse                      NOT, NEG
+//     adjuster   fills in low bits                       ADDI, ORI
+//     shifter    makes room for them                     SHLI
+//
+// The best method for a value is found by trying each on the smaller values that it would need, and
+// is remembered. So the sizes that selection asks for very often cost one look-up.
 #include "compiler/back/literal.h"
 
 typedef enum {
-    PLAN_NONE,
-    PLAN_LOAD,
-    PLAN_JOIN,
-    PLAN_SIGNED_JOIN,
-    PLAN_FIX,
-    PLAN_UPPER, // an upper immediate is loaded, and an adjuster adds the low bits
-    PLAN_SHIFT, // the high bits are built and shifted, and an adjuster adds the low ones
-} PlanKind;
+    METHOD_NONE,
+    METHOD_LOAD,
+    METHOD_JOIN,
+    METHOD_SIGNED_JOIN,
+    METHOD_FIX,
+    METHOD_UPPER, // an upper immediate is loaded, and an adjuster adds the low bits
+    METHOD_SHIFT, // the high bits are built and shifted, and an adjuster adds the low ones
+} MethodKind;
 
 // The best way to build a value. It fits in a pointer, and so in a hash table.
 typedef union {
@@ -17,9 +27,9 @@ typedef union {
         uint16_t kind : 3, index : 13;
     };
     uint32_t bits;
-} Plan;
+} Method;
 
-// What a plan may rely on.
+// What a method may rely on.
 typedef enum {
     MODE_EXACT,   // anything
     MODE_UNFIXED, // anything but a last negation or complement
@@ -63,23 +73,23 @@ static bool changes_value(const Row *row, Op op, unsigned side) {
 
 // A fixer is its own inverse: x ^ constant, or constant - x.
 static const EffectNode *fixer_constant(const Row *row) {
-    const EffectNode *constant = changes_value(row, OP_XOR, 0)   ? operand_of(row, 1)
-                                 : changes_value(row, OP_SUB, 1) ? operand_of(row, 0)
-                                                                 : NULL;
+    const EffectNode *constant = changes_value(row, OP_I32_XOR, 0)   ? operand_of(row, 1)
+                                 : changes_value(row, OP_I32_SUB, 1) ? operand_of(row, 0)
+                                                                     : NULL;
     return constant && constant->kind == NODE_CONSTANT ? constant : NULL;
 }
 
 // An adjuster is x + k, x | k or x ^ k, any of which fills in low bits that are zero.
 static const Field *adjuster_field(const Row *row) {
-    bool adjusts = changes_value(row, OP_ADD, 0) || changes_value(row, OP_OR, 0) ||
-                   changes_value(row, OP_XOR, 0);
+    bool adjusts = changes_value(row, OP_I32_ADD, 0) || changes_value(row, OP_I32_OR, 0) ||
+                   changes_value(row, OP_I32_XOR, 0);
     const Field *field = adjusts && operand_of(row, 1)->kind == NODE_FIELD
                              ? &row->fields[operand_of(row, 1)->value]
                              : NULL;
     return field && field->bias == 0 && field->bits > 1 && field->bits < 32 ? field : NULL;
 }
 
-static uint32_t apply_fixer(const Row *row, uint32_t value) {
+static Value apply_fixer(const Row *row, Value value) {
     return op_evaluate(result_of(row)->op, fixer_constant(row)->value, value);
 }
 
@@ -89,7 +99,7 @@ void literal_clear(Target *target) {
     g_clear_pointer(&target->adjusters, g_ptr_array_unref);
     g_clear_pointer(&target->shifters, g_ptr_array_unref);
     g_clear_pointer(&target->joins, g_array_unref);
-    g_clear_pointer(&target->literal_plans, g_hash_table_unref);
+    g_clear_pointer(&target->literal_methods, g_hash_table_unref);
 }
 
 void literal_prepare(Target *target, bool in_accumulator) {
@@ -100,7 +110,7 @@ void literal_prepare(Target *target, bool in_accumulator) {
     target->loaders = g_ptr_array_new();
     target->fixers = g_ptr_array_new();
     target->joins = g_array_new(false, false, sizeof(Join));
-    target->literal_plans = g_hash_table_new(NULL, NULL);
+    target->literal_methods = g_hash_table_new(NULL, NULL);
     for (unsigned i = 0; i < target->isa->row_count; i++) {
         Row *row = target->isa->rows[i];
         Join join;
@@ -114,14 +124,14 @@ void literal_prepare(Target *target, bool in_accumulator) {
             g_ptr_array_add(target->fixers, row);
         else if (adjuster_field(row))
             g_ptr_array_add(target->adjusters, row);
-        else if (changes_value(row, OP_SHL, 0))
+        else if (changes_value(row, OP_I32_SHL, 0))
             g_ptr_array_add(target->shifters, row);
         else if (join_recognise(row, &join))
             g_array_append_val(target->joins, join);
     }
 }
 
-static uint32_t piece_of(const Join *join, unsigned piece, uint32_t value, bool is_signed) {
+static Value piece_of(const Join *join, unsigned piece, Value value, bool is_signed) {
     unsigned shift = join->pieces[piece].shift;
     if (piece + 1 == join->count)
         return is_signed ? (uint32_t)((int32_t)value >> shift) : value >> shift;
@@ -129,12 +139,12 @@ static uint32_t piece_of(const Join *join, unsigned piece, uint32_t value, bool 
 }
 
 // A short signed field holds both 0 and 0xffffffff, but not the values between them.
-static bool field_fits(const Field *field, uint32_t value, Mode mode) {
+static bool field_fits(const Field *field, Value value, Mode mode) {
     return field_holds(field, value) &&
            (mode != MODE_BELOW || (field_holds(field, 0) && (uint64_t)value >> field->bits == 0));
 }
 
-static bool load(const Row *row, uint32_t value, Mode mode, Binding *binding) {
+static bool load(const Row *row, Value value, Mode mode, Binding *binding) {
     const EffectNode *result = result_of(row);
     *binding = (Binding){.row = row};
     if (mode == MODE_BELOW &&
@@ -143,15 +153,16 @@ static bool load(const Row *row, uint32_t value, Mode mode, Binding *binding) {
     return binding_solve(binding, row->effect.writes[0].node, value);
 }
 
-static Plan plan_for(const Target *target, uint32_t value, Mode mode);
+static Method method_for(const Target *target, Value value, Mode mode);
 
-static void consider(Plan *best, PlanKind kind, unsigned index, unsigned steps, unsigned units) {
+static void consider(Method *best, MethodKind kind, unsigned index, unsigned steps,
+                     unsigned units) {
     if (steps <= LITERAL_STEPS && units <= UINT8_MAX / 4 &&
         (!best->kind || steps * 256 + units < best->size.steps * 256U + best->size.units))
-        *best = (Plan){.size = {steps, units}, .kind = kind, .index = index};
+        *best = (Method){.size = {steps, units}, .kind = kind, .index = index};
 }
 
-static void consider_join(const Target *target, Plan *best, unsigned index, uint32_t value,
+static void consider_join(const Target *target, Method *best, unsigned index, Value value,
                           Mode mode, bool is_signed) {
     const Join *join = &g_array_index(target->joins, Join, index);
     unsigned steps = 1, units = join->row->units;
@@ -163,35 +174,35 @@ static void consider_join(const Target *target, Plan *best, unsigned index, uint
                 return;
             continue;
         }
-        Plan part = piece == value ? (Plan){0} : plan_for(target, piece, MAX(mode, MODE_UNFIXED));
+        Method part =
+            piece == value ? (Method){0} : method_for(target, piece, MAX(mode, MODE_UNFIXED));
         if (!part.kind)
             return;
         steps += part.size.steps;
         units += part.size.units;
     }
-    consider(best, is_signed ? PLAN_SIGNED_JOIN : PLAN_JOIN, index, steps, units);
+    consider(best, is_signed ? METHOD_SIGNED_JOIN : METHOD_JOIN, index, steps, units);
 }
 
 // How a value is cut in two for an adjuster, and the row that puts the high part in place.
 typedef struct {
-    uint32_t high, low;
+    Value high, low;
     Binding raise;
 } Halves;
 
-// The loader must be `k << n`, for every multiple of the adjuster's range. Then one plan does for
+// The loader must be `k << n`, for every multiple of the adjuster's range. Then one method does for
 // all values. A negative low part borrows from the high one.
-static bool cut_for_upper(const Target *target, const Row *adjuster, uint32_t value,
-                          Halves *halves) {
+static bool cut_for_upper(const Target *target, const Row *adjuster, Value value, Halves *halves) {
     const Field *field = adjuster_field(adjuster);
     Op op = result_of(adjuster)->op;
-    bool extends = field_is_signed(field) && op != OP_OR;
+    bool extends = field_is_signed(field) && op != OP_I32_OR;
     unsigned spare = 32 - field->bits + (field_is_signed(field) && !extends);
     halves->low =
         extends ? (uint32_t)((int32_t)(value << spare) >> spare) : value << spare >> spare;
-    halves->high = op == OP_ADD ? value - halves->low : value ^ halves->low;
+    halves->high = op == OP_I32_ADD ? value - halves->low : value ^ halves->low;
     for (unsigned i = 0; i < target->loaders->len; i++) {
         const Row *row = target->loaders->pdata[i];
-        if (result_of(row)->kind == NODE_OPERATION && result_of(row)->op == OP_SHL &&
+        if (result_of(row)->kind == NODE_OPERATION && result_of(row)->op == OP_I32_SHL &&
             operand_of(row, 0)->kind == NODE_FIELD && operand_of(row, 1)->kind == NODE_CONSTANT &&
             row->fields[operand_of(row, 0)->value].bias == 0 &&
             operand_of(row, 1)->value + spare <= 32 &&
@@ -201,8 +212,7 @@ static bool cut_for_upper(const Target *target, const Row *adjuster, uint32_t va
     return false;
 }
 
-static bool cut_for_shift(const Target *target, const Row *adjuster, uint32_t value,
-                          Halves *halves) {
+static bool cut_for_shift(const Target *target, const Row *adjuster, Value value, Halves *halves) {
     const Field *field = adjuster_field(adjuster);
     for (unsigned bits = field->bits - field_is_signed(field); bits > 0; bits--)
         for (unsigned i = 0; i < target->shifters->len; i++) {
@@ -214,28 +224,28 @@ static bool cut_for_shift(const Target *target, const Row *adjuster, uint32_t va
     return false;
 }
 
-static void consider_adjuster(const Target *target, Plan *best, unsigned index, uint32_t value,
+static void consider_adjuster(const Target *target, Method *best, unsigned index, Value value,
                               Mode mode) {
     const Row *row = target->adjusters->pdata[index];
     Halves halves;
     if (cut_for_upper(target, row, value, &halves))
-        consider(best, PLAN_UPPER, index, 2, halves.raise.row->units + row->units);
+        consider(best, METHOD_UPPER, index, 2, halves.raise.row->units + row->units);
     if ((best->kind && best->size.steps < 3) || !cut_for_shift(target, row, value, &halves) ||
         halves.high == value)
         return;
-    Plan high = plan_for(target, halves.high, MAX(mode, MODE_UNFIXED));
+    Method high = method_for(target, halves.high, MAX(mode, MODE_UNFIXED));
     if (high.kind)
-        consider(best, PLAN_SHIFT, index, high.size.steps + 2U,
+        consider(best, METHOD_SHIFT, index, high.size.steps + 2U,
                  high.size.units + halves.raise.row->units + row->units);
 }
 
-static Plan plan_for(const Target *target, uint32_t value, Mode mode) {
-    Plan best = {0};
+static Method method_for(const Target *target, Value value, Mode mode) {
+    Method best = {0};
     Binding binding;
     for (unsigned i = 0; i < target->loaders->len; i++) {
         const Row *row = target->loaders->pdata[i];
         if (load(row, value, mode, &binding))
-            consider(&best, PLAN_LOAD, i, 1, row->units);
+            consider(&best, METHOD_LOAD, i, 1, row->units);
     }
     if (best.kind)
         return best;
@@ -243,8 +253,8 @@ static Plan plan_for(const Target *target, uint32_t value, Mode mode) {
     // The mode and the value share one pointer-sized key.
     G_STATIC_ASSERT(sizeof(gsize) == sizeof(uint64_t));
     gpointer key = GSIZE_TO_POINTER((gsize)mode << 32 | value), known;
-    if (g_hash_table_lookup_extended(target->literal_plans, key, NULL, &known))
-        return (Plan){.bits = GPOINTER_TO_UINT(known)};
+    if (g_hash_table_lookup_extended(target->literal_methods, key, NULL, &known))
+        return (Method){.bits = GPOINTER_TO_UINT(known)};
     for (unsigned i = 0; i < target->joins->len; i++) {
         consider_join(target, &best, i, value, mode, false);
         if ((int32_t)value < 0 && mode != MODE_BELOW)
@@ -252,13 +262,13 @@ static Plan plan_for(const Target *target, uint32_t value, Mode mode) {
     }
     for (unsigned i = 0; i < target->fixers->len && mode == MODE_EXACT; i++) {
         const Row *row = target->fixers->pdata[i];
-        Plan part = plan_for(target, apply_fixer(row, value), MODE_UNFIXED);
+        Method part = method_for(target, apply_fixer(row, value), MODE_UNFIXED);
         if (part.kind)
-            consider(&best, PLAN_FIX, i, part.size.steps + 1U, part.size.units + row->units);
+            consider(&best, METHOD_FIX, i, part.size.steps + 1U, part.size.units + row->units);
     }
     for (unsigned i = 0; i < target->adjusters->len; i++)
         consider_adjuster(target, &best, i, value, mode);
-    g_hash_table_insert(target->literal_plans, key, GUINT_TO_POINTER(best.bits));
+    g_hash_table_insert(target->literal_methods, key, GUINT_TO_POINTER(best.bits));
     return best;
 }
 
@@ -276,22 +286,22 @@ static void append(const Binding *binding, uint32_t place, uint32_t depth, Seque
     }
 }
 
-// The plan is the one for `guide`, and the pieces are those of `value`.
-static void build(const Target *target, uint32_t value, uint32_t guide, Mode mode, uint32_t place,
+// The method is the one for `guide`, and the pieces are those of `value`.
+static void build(const Target *target, Value value, Value guide, Mode mode, uint32_t place,
                   Sequence *out) {
-    Plan plan = plan_for(target, guide, mode);
+    Method method = method_for(target, guide, mode);
     Binding binding = {0};
     uint32_t depth = place;
-    if (plan.kind == PLAN_LOAD) {
-        load(target->loaders->pdata[plan.index], value, mode, &binding);
-    } else if (plan.kind == PLAN_FIX) {
-        binding.row = target->fixers->pdata[plan.index];
-        uint32_t unfixed = apply_fixer(binding.row, value);
+    if (method.kind == METHOD_LOAD) {
+        load(target->loaders->pdata[method.index], value, mode, &binding);
+    } else if (method.kind == METHOD_FIX) {
+        binding.row = target->fixers->pdata[method.index];
+        Value unfixed = apply_fixer(binding.row, value);
         build(target, unfixed, unfixed, MODE_UNFIXED, depth++, out);
-    } else if (plan.kind == PLAN_UPPER || plan.kind == PLAN_SHIFT) {
-        binding.row = target->adjusters->pdata[plan.index];
+    } else if (method.kind == METHOD_UPPER || method.kind == METHOD_SHIFT) {
+        binding.row = target->adjusters->pdata[method.index];
         Halves halves, guiding;
-        if (plan.kind == PLAN_UPPER) {
+        if (method.kind == METHOD_UPPER) {
             cut_for_upper(target, binding.row, value, &halves);
         } else {
             cut_for_shift(target, binding.row, guide, &guiding);
@@ -302,9 +312,9 @@ static void build(const Target *target, uint32_t value, uint32_t guide, Mode mod
         depth = place + 1;
         binding.inputs[operand_of(binding.row, 1)->value] = halves.low;
     } else {
-        g_assert(plan.kind != PLAN_NONE);
-        const Join *join = &g_array_index(target->joins, Join, plan.index);
-        bool is_signed = plan.kind == PLAN_SIGNED_JOIN;
+        g_assert(method.kind != METHOD_NONE);
+        const Join *join = &g_array_index(target->joins, Join, method.index);
+        bool is_signed = method.kind == METHOD_SIGNED_JOIN;
         binding.row = join->row;
         for (unsigned i = join->count; i-- > 0;) {
             unsigned field = join->pieces[i].field;
@@ -317,19 +327,19 @@ static void build(const Target *target, uint32_t value, uint32_t guide, Mode mod
     append(&binding, place, depth, out);
 }
 
-LiteralSize literal_size(const Target *target, uint32_t value) {
-    return plan_for(target, value, MODE_EXACT).size;
+LiteralSize literal_size(const Target *target, Value value) {
+    return method_for(target, value, MODE_EXACT).size;
 }
 
-void literal_build(const Target *target, uint32_t value, uint32_t place, Sequence *out) {
+void literal_build(const Target *target, Value value, uint32_t place, Sequence *out) {
     build(target, value, value, MODE_EXACT, place, out);
 }
 
-LiteralSize literal_size_below(const Target *target, uint32_t ceiling) {
-    return plan_for(target, ceiling, MODE_BELOW).size;
+LiteralSize literal_size_below(const Target *target, Value ceiling) {
+    return method_for(target, ceiling, MODE_BELOW).size;
 }
 
-void literal_build_below(const Target *target, uint32_t value, uint32_t ceiling, uint32_t place,
+void literal_build_below(const Target *target, Value value, Value ceiling, uint32_t place,
                          Sequence *out) {
     build(target, value, ceiling, MODE_BELOW, place, out);
 }

@@ -21,13 +21,13 @@ typedef struct {
 void literal_prepare(Target *target, bool in_accumulator);
 void literal_clear(Target *target);
 
-LiteralSize literal_size(const Target *target, uint32_t value);
+LiteralSize literal_size(const Target *target, Value value);
 
 // Appends code that leaves `value` in `place`, or pushes it as slot `place`.
-void literal_build(const Target *target, uint32_t value, uint32_t place, Sequence *out);
+void literal_build(const Target *target, Value value, uint32_t place, Sequence *out);
 
 // The same, but with one length for all values up to `ceiling`, which is all ones. So a distance
 // can change without moving any code.
-LiteralSize literal_size_below(const Target *target, uint32_t ceiling);
-void literal_build_below(const Target *target, uint32_t value, uint32_t ceiling, uint32_t place,
+LiteralSize literal_size_below(const Target *target, Value ceiling);
+void literal_build_below(const Target *target, Value value, Value ceiling, uint32_t place,
                          Sequence *out);

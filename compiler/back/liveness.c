@@ -7,40 +7,40 @@
 // A place is live in a block, read there before it is written, or written there.
 typedef struct {
     uint32_t place, block;
-} Sighting;
+} Pair;
 
 typedef struct {
-    Sighting *items;
+    Pair *items;
     size_t count, capacity;
-} Sightings;
+} Pairs;
 
-static void sight(Sightings *sightings, uint32_t place, uint32_t block) {
-    if (sightings->count == sightings->capacity) {
-        sightings->capacity = MAX(64, 2 * sightings->capacity);
-        sightings->items = g_renew(Sighting, sightings->items, sightings->capacity);
+static void add_pair(Pairs *pairs, uint32_t place, uint32_t block) {
+    if (pairs->count == pairs->capacity) {
+        pairs->capacity = MAX(64, 2 * pairs->capacity);
+        pairs->items = g_renew(Pair, pairs->items, pairs->capacity);
     }
-    sightings->items[sightings->count++] = (Sighting){place, block};
+    pairs->items[pairs->count++] = (Pair){place, block};
 }
 
 // Sorts by counting, and frees the list: key k's others are (*others)[start[k] .. start[k + 1]].
-static uint32_t *group(Arena *arena, Sightings *sightings, bool by_place, uint32_t key_count,
+static uint32_t *group(Arena *arena, Pairs *pairs, bool by_place, uint32_t key_count,
                        uint32_t **others) {
     uint32_t *start = ARENA_NEW(arena, uint32_t, key_count + 2);
-    *others = ARENA_NEW(arena, uint32_t, sightings->count);
-    const Sighting *items = sightings->items;
-    for (size_t i = 0; i < sightings->count; i++)
+    *others = ARENA_NEW(arena, uint32_t, pairs->count);
+    const Pair *items = pairs->items;
+    for (size_t i = 0; i < pairs->count; i++)
         start[(by_place ? items[i].place : items[i].block) + 2]++;
     for (uint32_t key = 0; key < key_count; key++)
         start[key + 2] += start[key + 1];
-    for (size_t i = 0; i < sightings->count; i++) {
+    for (size_t i = 0; i < pairs->count; i++) {
         uint32_t key = by_place ? items[i].place : items[i].block;
         (*others)[start[key + 1]++] = by_place ? items[i].block : items[i].place;
     }
-    g_free(sightings->items);
+    g_free(pairs->items);
     return start;
 }
 
-static void survey(const Routine *routine, Sightings *exposed, Sightings *written) {
+static void survey(const Routine *routine, Pairs *exposed, Pairs *written) {
     uint32_t limit = routine->place_count, places[ACCESS_LIMIT];
     g_autofree uint32_t *seen_in = g_new0(uint32_t, limit + 1);
     for (uint32_t b = 0; b < routine->block_count; b++) {
@@ -49,12 +49,12 @@ static void survey(const Routine *routine, Sightings *exposed, Sightings *writte
             for (unsigned k = instruction_reads(&block->code[i], limit, places); k-- > 0;)
                 if (seen_in[places[k]] != b + 1) {
                     seen_in[places[k]] = b + 1;
-                    sight(exposed, places[k], b);
+                    add_pair(exposed, places[k], b);
                 }
             for (unsigned k = instruction_writes(&block->code[i], limit, places); k-- > 0;)
                 if (seen_in[places[k]] != b + 1) {
                     seen_in[places[k]] = b + 1;
-                    sight(written, places[k], b);
+                    add_pair(written, places[k], b);
                 }
         }
     }
@@ -62,8 +62,8 @@ static void survey(const Routine *routine, Sightings *exposed, Sightings *writte
 
 // Walks back from each place's reads to its writes, which costs only as much as is live.
 // Without `live_out` it only counts, and gives false once that passes the limit.
-static bool walk(const Routine *routine, Arena *arena, Sightings *live_out) {
-    Sightings exposed = {0}, written = {0};
+static bool walk(const Routine *routine, Arena *arena, Pairs *live_out) {
+    Pairs exposed = {0}, written = {0};
     size_t total = 0;
     survey(routine, &exposed, &written);
     uint32_t *reads, *read_start = group(arena, &exposed, true, routine->place_count, &reads);
@@ -83,7 +83,7 @@ static bool walk(const Routine *routine, Arena *arena, Sightings *live_out) {
             for (uint32_t i = 0; i < block->predecessor_count; i++) {
                 uint32_t before = block->predecessors[i]->id;
                 if (leaves[before] != stamp && live_out)
-                    sight(live_out, place, before);
+                    add_pair(live_out, place, before);
                 else if (leaves[before] != stamp && ++total > LIMIT_LIVE_PAIRS)
                     return false;
                 if (settled[before] != stamp)
@@ -108,7 +108,7 @@ Liveness *liveness_new(const Routine *routine) {
     Arena *arena = arena_new();
     Liveness *liveness = ARENA_NEW(arena, Liveness, 1);
     *liveness = (Liveness){.arena = arena, .routine = routine, .place_count = routine->place_count};
-    Sightings live_out = {0};
+    Pairs live_out = {0};
     walk(routine, arena, &live_out);
     liveness->out_start = group(arena, &live_out, false, routine->block_count, &liveness->out);
     return liveness;
@@ -165,8 +165,8 @@ static void add_block_ranges(RangeBuilder *builder, const Block *block) {
     }
 }
 
-void liveness_find_ranges(Liveness *liveness) {
-    const Routine *routine = liveness->routine;
+Liveness *liveness_with_ranges(const Routine *routine) {
+    Liveness *liveness = liveness_new(routine);
     liveness->block_point = ARENA_NEW(liveness->arena, uint32_t, routine->block_count + 1);
     for (uint32_t b = 0; b < routine->block_count; b++)
         liveness->block_point[b + 1] =
@@ -175,6 +175,7 @@ void liveness_find_ranges(Liveness *liveness) {
     RangeBuilder builder = {liveness, ARENA_NEW(liveness->arena, uint32_t, liveness->place_count)};
     for (uint32_t b = routine->block_count; b-- > 0;)
         add_block_ranges(&builder, routine->blocks[b]);
+    return liveness;
 }
 
 uint32_t ranges_find(const Ranges *ranges, uint32_t point) {
@@ -208,34 +209,34 @@ bool liveness_leaves(const Liveness *liveness, uint32_t place, const Block *bloc
 }
 
 // What lies ahead of a place's present value, while a block is scanned backward.
-typedef struct Horizon {
+typedef struct NextUse {
     uint32_t scan; // 0, or an earlier scan, if nothing does; one block may be scanned twice
     uint32_t until;
     uint16_t readers;
-} Horizon;
+} NextUse;
 
-static Horizon *horizon_of(const Liveness *liveness, uint32_t place) {
+static NextUse *next_use_of(const Liveness *liveness, uint32_t place) {
     if (place == PLACE_ACCUMULATOR)
-        return &liveness->horizons[liveness->place_count];
-    return place < liveness->place_count ? &liveness->horizons[place] : NULL;
+        return &liveness->next_uses[liveness->place_count];
+    return place < liveness->place_count ? &liveness->next_uses[place] : NULL;
 }
 
 // Gives whether this is the last read.
-static bool note_read(Horizon *horizon, uint32_t scan, uint32_t index) {
-    bool is_last = horizon->scan != scan;
+static bool note_read(NextUse *next, uint32_t scan, uint32_t index) {
+    bool is_last = next->scan != scan;
     if (is_last)
-        *horizon = (Horizon){scan, index, 0};
-    horizon->readers = MIN(horizon->readers + 1, 2);
+        *next = (NextUse){scan, index, 0};
+    next->readers = MIN(next->readers + 1, 2);
     return is_last;
 }
 
-static void note_write(Horizon *horizon, uint32_t scan, uint32_t index, uint32_t *until,
+static void note_write(NextUse *next, uint32_t scan, uint32_t index, uint32_t *until,
                        uint16_t *readers) {
-    bool is_read = horizon && horizon->scan == scan;
-    *until = is_read ? horizon->until : horizon ? index : LIVE_OUT;
-    *readers = is_read ? horizon->readers : 0;
-    if (horizon)
-        horizon->scan = 0;
+    bool is_read = next && next->scan == scan;
+    *until = is_read ? next->until : next ? index : LIVE_OUT;
+    *readers = is_read ? next->readers : 0;
+    if (next)
+        next->scan = 0;
 }
 
 static void scan_instruction(Liveness *liveness, const Block *block, uint32_t index,
@@ -245,31 +246,31 @@ static void scan_instruction(Liveness *liveness, const Block *block, uint32_t in
     lifetime->dying = lifetime->readers = 0;
     for (unsigned i = 0; i < row->field_count; i++)
         if (row->fields[i].written)
-            note_write(horizon_of(liveness, instruction->operands[i]), liveness->scan, index,
+            note_write(next_use_of(liveness, instruction->operands[i]), liveness->scan, index,
                        &lifetime->until[i], &lifetime->readers);
     if (row->effect.control == CONTROL_CALL) {
         uint32_t places[ACCESS_LIMIT];
         for (unsigned k = instruction_writes(instruction, liveness->place_count, places); k--;)
-            liveness->horizons[places[k]].scan = 0;
+            liveness->next_uses[places[k]].scan = 0;
         // A callee reads the arguments in its frame after the call itself is over.
         uint32_t when = instruction->arguments ? index : index + 1;
         for (unsigned k = instruction_reads(instruction, liveness->place_count, places); k--;)
-            note_read(&liveness->horizons[places[k]], liveness->scan, when);
+            note_read(&liveness->next_uses[places[k]], liveness->scan, when);
     }
     for (unsigned i = 0; i < row->field_count; i++) {
-        Horizon *horizon =
-            row->fields[i].read ? horizon_of(liveness, instruction->operands[i]) : NULL;
-        if (horizon && note_read(horizon, liveness->scan, index))
+        NextUse *next =
+            row->fields[i].read ? next_use_of(liveness, instruction->operands[i]) : NULL;
+        if (next && note_read(next, liveness->scan, index))
             lifetime->dying |= 1U << i;
     }
 }
 
 Lifetime *liveness_scan(Liveness *liveness, const Block *block) {
-    if (!liveness->horizons)
-        liveness->horizons = ARENA_NEW(liveness->arena, Horizon, liveness->place_count + 1);
+    if (!liveness->next_uses)
+        liveness->next_uses = ARENA_NEW(liveness->arena, NextUse, liveness->place_count + 1);
     liveness->scan++;
     for (uint32_t i = liveness->out_start[block->id]; i < liveness->out_start[block->id + 1]; i++)
-        liveness->horizons[liveness->out[i]] = (Horizon){liveness->scan, LIVE_OUT, 2};
+        liveness->next_uses[liveness->out[i]] = (NextUse){liveness->scan, LIVE_OUT, 2};
     Lifetime *lifetimes = g_new(Lifetime, block->count);
     for (uint32_t i = block->count; i-- > 0;)
         scan_instruction(liveness, block, i, &lifetimes[i]);

@@ -21,8 +21,8 @@ typedef struct {
     uint32_t *out_start,
         *out;              // block b's live-out places are out[out_start[b] .. out_start[b + 1]]
     uint32_t *block_point; // and one more, for the end
-    Ranges *ranges;        // of each place, after liveness_find_ranges
-    struct Horizon *horizons;
+    Ranges *ranges;        // of each place, if they were asked for
+    struct NextUse *next_uses;
     uint32_t scan; // counts the calls of liveness_scan
 } Liveness;
 
@@ -30,10 +30,9 @@ typedef struct {
 bool liveness_is_affordable(const Routine *routine);
 
 Liveness *liveness_new(const Routine *routine);
+Liveness *liveness_with_ranges(const Routine *routine);
 void liveness_free(Liveness *liveness);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Liveness, liveness_free)
-
-void liveness_find_ranges(Liveness *liveness);
 
 static inline uint32_t liveness_point(const Liveness *liveness, const Block *block,
                                       uint32_t index) {

@@ -15,6 +15,7 @@ typedef struct {
 
 typedef struct {
     const Target *target;
+    const IrFunction *function;
     Routine *routine;
     const Absorbed *absorbed;
     Scheduler *scheduler;
@@ -29,7 +30,7 @@ typedef struct {
 
 static void plan_coroutines(Lowering *lowering) {
     Routine *routine = lowering->routine;
-    const IrFunction *function = routine->source;
+    const IrFunction *function = lowering->function;
     lowering->coroutines = ARENA_NEW(routine->arena, Coroutine, function->coroutine_count);
     for (uint32_t b = 0; b < function->block_count; b++) {
         const IrValue *last = function->blocks[b]->last;
@@ -64,7 +65,7 @@ static Block *new_block(const Lowering *lowering, const IrBlock *from, const IrB
         const IrLoop **deeper = a->depth > b->depth ? &a : &b;
         *deeper = (*deeper)->parent;
     }
-    block->loop = a && b ? a : NULL;
+    block->loop = a && b ? &lowering->routine->loops[a->id] : NULL;
     block->frequency = MIN(from->frequency, to->frequency);
     return block;
 }
@@ -107,7 +108,7 @@ static void plan_edges(Lowering *lowering, const IrBlock *block, GPtrArray *wait
 
 static void plan_blocks(Lowering *lowering) {
     Routine *routine = lowering->routine;
-    const IrFunction *function = routine->source;
+    const IrFunction *function = lowering->function;
     g_autoptr(GPtrArray) waiting = g_ptr_array_new();
     for (uint32_t b = 0; b < function->block_count; b++) {
         const IrBlock *block = function->blocks[b];
@@ -124,9 +125,12 @@ static void plan_blocks(Lowering *lowering) {
     routine->blocks = ARENA_NEW(routine->arena, Block *, routine->block_count);
     for (uint32_t b = 0; b < routine->block_count; b++)
         routine->blocks[b] = lowering->layout->pdata[b];
-    routine->headers = ARENA_NEW(routine->arena, Block *, function->loop_count);
-    for (uint32_t i = 0; i < function->loop_count; i++)
-        routine->headers[i] = lowering->blocks[function->loops[i]->header->id];
+    for (uint32_t i = 0; i < function->loop_count; i++) {
+        const IrLoop *loop = function->loops[i];
+        routine->loops[i] =
+            (Loop){lowering->blocks[loop->header->id],
+                   loop->parent ? &routine->loops[loop->parent->id] : NULL, i, loop->depth};
+    }
 }
 
 static uint32_t variable_of(Lowering *lowering, const IrValue *value) {
@@ -182,7 +186,7 @@ static Operand lower_first_operand(Lowering *lowering, const IrValue *user) {
     for (unsigned i = 0; i < 2; i++)
         operands[i] =
             absorbed.operation->operands[i] == absorbed.index
-                ? rewrite_value(&rewriter, OP_SHL, operand_of(lowering, absorbed.index, 0),
+                ? rewrite_value(&rewriter, OP_I32_SHL, operand_of(lowering, absorbed.index, 0),
                                 operand_of(lowering, absorbed.index, 1))
                 : operand_of(lowering, absorbed.operation, i);
     bool inverts = absorbed_inverts(absorbed, lowering->target);
@@ -203,6 +207,7 @@ static void lower_call(Lowering *lowering, const IrValue *value) {
     bool is_used = scheduler_uses(lowering->scheduler, value) > 0;
     Instruction call =
         naive_call(value->callee->id, is_used ? variable_of(lowering, value) : PLACE_NONE);
+    call.has_result = value->callee->has_result;
     call.argument_count = value->operand_count;
     call.arguments = ARENA_NEW(lowering->routine->arena, Operand, value->operand_count);
     for (uint32_t i = 0; i < value->operand_count; i++)
@@ -250,7 +255,7 @@ static void lower_resume(Lowering *lowering, const IrValue *resume) {
         if (point > 0) {
             Rewriter rewriter = {lowering->routine, tests[point], lowering->target,
                                  resume->position};
-            test = rewrite_value(&rewriter, OP_EQ, test, operand_constant(point));
+            test = rewrite_value(&rewriter, OP_I32_EQ, test, operand_constant(point));
         }
         emit(tests[point], naive_branch(edges[point]->id, test, point == 0), resume);
         Block *otherwise = point + 2 < count ? tests[point + 1] : edges[point + 1];
@@ -297,35 +302,42 @@ static void lower_block(Lowering *lowering, const IrBlock *block) {
 
 static void lower_parameters(Lowering *lowering) {
     Routine *routine = lowering->routine;
-    routine->parameters = ARENA_NEW(routine->arena, uint32_t, routine->source->parameter_count);
-    for (uint32_t i = 0; i < routine->source->parameter_count; i++)
+    routine->parameters = ARENA_NEW(routine->arena, uint32_t, routine->parameter_count);
+    for (uint32_t i = 0; i < routine->parameter_count; i++)
         routine->parameters[i] = routine_new_place(routine);
-    for (const IrValue *value = routine->source->blocks[0]->first; value->kind == IR_PARAMETER;
+    for (const IrValue *value = lowering->function->blocks[0]->first; value->kind == IR_PARAMETER;
          value = value->next)
         lowering->variables[value->id] = routine->parameters[value->number] + 1;
 }
 
 static void find_predecessors(Routine *routine) {
-    for (uint32_t b = 0; b < routine->block_count; b++) {
-        Block *block = routine->blocks[b];
+    EACH_BLOCK (block, routine) {
         block->predecessors = ARENA_NEW(routine->arena, Block *, block->predecessor_count);
         block->predecessor_count = 0;
     }
-    for (uint32_t b = 0; b < routine->block_count; b++)
-        for (uint32_t i = 0; i < routine->blocks[b]->successor_count; i++) {
-            Block *successor = routine->blocks[b]->successors[i];
-            successor->predecessors[successor->predecessor_count++] = routine->blocks[b];
+    EACH_BLOCK (block, routine)
+        for (uint32_t i = 0; i < block->successor_count; i++) {
+            Block *successor = block->successors[i];
+            successor->predecessors[successor->predecessor_count++] = block;
         }
 }
 
 Routine *lower(const IrFunction *function, const Target *target, Arena *arena) {
     Routine *routine = ARENA_NEW(arena, Routine, 1);
-    *routine = (Routine){.arena = arena, .source = function};
+    *routine = (Routine){.arena = arena,
+                         .target = target,
+                         .name = arena_copy_text(arena, function->name, strlen(function->name)),
+                         .id = function->id,
+                         .parameter_count = function->parameter_count,
+                         .has_result = function->has_result,
+                         .loops = ARENA_NEW(arena, Loop, function->loop_count),
+                         .loop_count = function->loop_count};
     g_autofree Absorbed *absorbed = absorb_choose(function, target);
     g_autoptr(Scheduler) scheduler = scheduler_new(function, absorbed);
     g_autoptr(GPtrArray) layout = g_ptr_array_new();
     g_autofree uint32_t *variables = g_new0(uint32_t, function->value_count);
     Lowering lowering = {.target = target,
+                         .function = function,
                          .routine = routine,
                          .absorbed = absorbed,
                          .scheduler = scheduler,

@@ -26,7 +26,7 @@ int32_t instruction_direction(const Instruction *instruction, const Routine *rou
     const Effect *effect = &instruction->row->effect;
     if (effect->target == EFFECT_NO_FIELD)
         return 0;
-    uint32_t here = effect->control == CONTROL_CALL ? routine->source->id : block->id;
+    uint32_t here = effect->control == CONTROL_CALL ? routine->id : block->id;
     return instruction->operands[effect->target] > here ? 1 : -1;
 }
 
@@ -78,8 +78,7 @@ void instruction_rename(Instruction *instruction, uint32_t limit, const uint32_t
 }
 
 void routine_rename(Routine *routine, const uint32_t *names) {
-    for (uint32_t b = 0; b < routine->block_count; b++) {
-        Block *block = routine->blocks[b];
+    EACH_BLOCK (block, routine) {
         uint32_t kept = 0;
         for (uint32_t i = 0; i < block->count; i++) {
             Instruction *instruction = &block->code[i];
@@ -92,7 +91,7 @@ void routine_rename(Routine *routine, const uint32_t *names) {
         }
         block->count = kept;
     }
-    for (uint32_t i = 0; i < routine->source->parameter_count; i++)
+    for (uint32_t i = 0; i < routine->parameter_count; i++)
         routine->parameters[i] = names[routine->parameters[i]];
 }
 
@@ -104,8 +103,8 @@ uint32_t *routine_same_names(const Routine *routine) {
 }
 
 void routine_free(Routine *routine) {
-    for (uint32_t b = 0; b < routine->block_count; b++)
-        g_free(routine->blocks[b]->code);
+    EACH_BLOCK (block, routine)
+        g_free(block->code);
     g_clear_pointer(&routine->constants, g_hash_table_unref);
 }
 
@@ -142,15 +141,15 @@ Instruction *block_take_code(Block *block, uint32_t *count) {
     return g_steal_pointer(&block->code);
 }
 
-bool loop_holds(const IrLoop *loop, const Block *block) {
-    const IrLoop *inner = block->loop;
+bool loop_holds(const Loop *loop, const Block *block) {
+    const Loop *inner = block->loop;
     while (inner && inner->depth > loop->depth)
         inner = inner->parent;
     return inner == loop;
 }
 
-void loop_insert_before(const Routine *routine, const IrLoop *loop, Instruction instruction) {
-    const Block *header = routine->headers[loop->id];
+void loop_insert_before(const Loop *loop, Instruction instruction) {
+    const Block *header = loop->header;
     for (uint32_t i = 0; i < header->predecessor_count; i++)
         if (!loop_holds(loop, header->predecessors[i]))
             block_insert_at_end(header->predecessors[i], instruction);

@@ -3,15 +3,15 @@
 // slots. A value on the operand stack is a place too: the slot just above those in use.
 #pragma once
 
-#include "compiler/ir/ir.h"
 #include "compiler/isa/match.h"
+#include "support/arena.h"
 
 // Marks a place that is already a slot, or a position on the operand stack, among variables.
 #define PLACE_PINNED 0x80000000U
 #define PLACE_NONE UINT32_MAX
 
 typedef struct {
-    uint32_t value;
+    Value value;
     bool constant; // else the value is a place
 } Operand;
 
@@ -19,7 +19,7 @@ static inline Operand operand_place(uint32_t place) {
     return (Operand){place, false};
 }
 
-static inline Operand operand_constant(uint32_t value) {
+static inline Operand operand_constant(Value value) {
     return (Operand){value, true};
 }
 
@@ -32,7 +32,7 @@ struct Origin {
 
 typedef struct {
     const Row *row;
-    uint32_t operands[ROW_FIELDS]; // a place, an immediate, or the id of a block or a function
+    Value operands[ROW_FIELDS]; // a place, an immediate, or the id of a block or a function
     uint32_t position;
     const Origin *origins;
     uint32_t depth; // stack code: the slots in use before it
@@ -40,11 +40,21 @@ typedef struct {
     int16_t growth; // of the operand stack, before any call
     uint16_t argument_count;
     uint8_t steps, units; // with any literal that it pops, or any detour
+    bool has_result;      // it calls a function that has one, wanted or not
     uint8_t saves;        // steps, by being a fused row
     Operand *arguments;   // of a call, until they have been put in place
 } Instruction;
 
 typedef struct Block Block;
+
+// A natural loop.
+typedef struct Loop {
+    Block *header;
+    const struct Loop *parent;
+    uint32_t id;    // its index in the routine's loops
+    uint32_t depth; // 1 for an outermost loop
+} Loop;
+
 struct Block {
     uint32_t id; // its index in the function's blocks
     Instruction *code;
@@ -52,19 +62,22 @@ struct Block {
     uint32_t predecessor_count, successor_count;
     Block **predecessors, **successors; // where values flow
     Block *next;                        // where control goes from its end, or NULL
-    const IrLoop *loop;
+    const Loop *loop;
     float frequency;  // a guess at its executions for each call
     bool carried_out; // stack code: it leaves a value on the operand stack for the next
     uint32_t address;
 };
 
-// A function's code.
+// A function's code. Nothing in it refers to the IR.
 typedef struct {
     Arena *arena;
-    const IrFunction *source;
+    const struct Target *target;
+    const char *name;
+    uint32_t id, parameter_count;
+    bool has_result;
     Block **blocks; // in layout order
-    uint32_t block_count;
-    Block **headers;       // of each of the source's loops
+    Loop *loops;
+    uint32_t block_count, loop_count;
     uint32_t place_count;  // variables; once they are allocated, slots
     uint32_t *parameters;  // the variable for each
     uint32_t pinned_slots; // coroutines' slots, which follow the parameters'
@@ -72,12 +85,35 @@ typedef struct {
     uint32_t address;
 } Routine;
 
+// All of a program's routines, by their function's id.
+typedef struct {
+    Arena *arena;
+    const struct Target *target;
+    Routine **routines;
+    uint32_t routine_count, main;
+    uint32_t units;   // of code, once it is relaxed
+    bool allow_fused; // relaxation may choose fused rows
+} Draft;
+
+#define EACH_BLOCK(block, routine)                                                                 \
+    for (Block **block##_at = (routine)->blocks, *block;                                           \
+         block##_at < (routine)->blocks + (routine)->block_count && (block = *block##_at);         \
+         block##_at++)
+
+#define EACH_INSTRUCTION(instruction, block)                                                       \
+    for (Instruction *instruction = (block)->code; instruction < (block)->code + (block)->count;   \
+         instruction++)
+
 static inline bool instruction_is_control(const Instruction *instruction) {
     return instruction->row->effect.control != CONTROL_NEXT;
 }
 
-// Loads may pass each other, since they all end in the same trap. Nothing that can trap or be seen
-// may pass a barrier.
+static inline bool control_is_coroutine(Control control) {
+    return control == CONTROL_MARK || control == CONTROL_SWAP;
+}
+
+// From the weakest to the strongest. Loads may pass each other, since they all end in the same
+// trap. Nothing that can trap or be seen may pass a barrier.
 typedef enum { ORDERING_NONE, ORDERING_LOAD, ORDERING_BARRIER } Ordering;
 Ordering instruction_ordering(const Instruction *instruction);
 
@@ -120,7 +156,7 @@ static inline uint32_t routine_new_place(Routine *routine) {
 
 // The slot after the last coroutine's, or 0 if none has one.
 static inline uint32_t routine_pinned_end(const Routine *routine) {
-    return routine->pinned_slots ? routine->source->parameter_count + routine->pinned_slots : 0;
+    return routine->pinned_slots ? routine->parameter_count + routine->pinned_slots : 0;
 }
 
 void routine_free(Routine *routine);
@@ -138,7 +174,7 @@ void block_insert_at_start(Block *block, Instruction instruction);
 // Empties the block, and gives the code that it had for the caller to free.
 Instruction *block_take_code(Block *block, uint32_t *count);
 
-bool loop_holds(const IrLoop *loop, const Block *block);
+bool loop_holds(const Loop *loop, const Block *block);
 
 // Puts the instruction on every edge that enters the loop.
-void loop_insert_before(const Routine *routine, const IrLoop *loop, Instruction instruction);
+void loop_insert_before(const Loop *loop, Instruction instruction);

@@ -54,7 +54,7 @@ static void define_unary(bool constant) {
         Row *row = &rows.branches[if_zero][constant];
         effect = start_row(row, CONTROL_BRANCH);
         uint8_t condition = input(row, NAIVE_FIRST, constant);
-        effect_branch(effect, if_zero ? OP_EQ : OP_NE, condition,
+        effect_branch(effect, if_zero ? OP_I32_EQ : OP_I32_NE, condition,
                       effect_leaf(effect, NODE_CONSTANT, 0, true));
     }
 }

@@ -1,38 +1,53 @@
-// The passes that take one function from the IR to the ISA's instructions, in the order that they
-// run. Each says what it needs and what it changes.
+// The passes that take one function from the IR to the ISA's instructions. The table in backend.c
+// gives their order, and which family gets which. Each says here what it needs and what it changes.
 #pragma once
 
 #include "compiler/back/target.h"
+#include "compiler/ir/ir.h"
 
 // Leaves SSA form, splits critical edges, and gives naive three-address code on variables, in
 // expression-tree order. An operation that the ISA lacks is rewritten.
 Routine *lower(const IrFunction *function, const Target *target, Arena *arena);
 
+typedef void Pass(Routine *routine);
+
+// Replaces naive instructions by the ISA's rows. Moves, jumps and calls stay naive, since the
+// allocator must see them as they are.
+Pass select_rows;
+
 // Gives variables that a move relates one name, wherever they are never live together.
-void coalesce(Routine *routine);
+Pass coalesce;
 
 // Needs coalesced code. Moves what is left on an edge above its branch, where that spares a jump.
-void lift_edge_moves(Routine *routine);
+Pass lift_edge_moves;
 
 // Needs coalesced code. Sets each constant that a loop keeps in a variable once, before the loop.
-void hoist_constants(Routine *routine, const Target *target);
+Pass hoist_constants;
 
-// Register code: needs the ISA's rows, on variables. Gives each variable a register or a slot, with
-// spill code, and puts arguments, results and parameters where calls need them.
-void allocate_registers(Routine *routine, const Target *target);
+// Gives each variable a register or a slot, with spill code, and puts arguments, results and
+// parameters where calls need them.
+Pass allocate_registers;
 
-// Register code: needs slots. Takes a move that no row does by way of the accumulator.
-void route_through_accumulator(Routine *routine, const Target *target);
+// Needs slots. Takes a move that no row does by way of the accumulator.
+Pass route_through_accumulator;
 
-// Stack code: needs coalesced code in the stack rows. Gives naive code with its operands on the
-// stack.
-void stackify(Routine *routine, const Target *target, const IrProgram *program);
+// Needs coalesced code in the stack rows. Gives naive code with its operands on the stack.
+Pass stackify;
 
-// Stack code: gives the variables that remain their slots, under the operand stack.
-void allocate_locals(Routine *routine, const Target *target);
+// Gives the variables that stackify has left their slots, under the operand stack.
+Pass allocate_locals;
 
-// Stack code: needs slots. Spares the copy of the topmost local that is changed and put back.
-void update_top_local_in_place(Routine *routine, const Target *target);
+// Needs slots. Spares the copy of the topmost local that is changed and put back.
+Pass update_top_local_in_place;
 
 // Needs slots. Steps over empty blocks, and adds a jump wherever control cannot fall through.
-void link_blocks(Routine *routine);
+Pass link_blocks;
+
+// Selects again, now that places are slots and fields may be too narrow for them. Transfers that
+// combine with nothing stay naive until relaxation.
+Pass combine_on_slots;
+
+// These need relaxed code, since a fused row has few bits for a distance. `fuse` joins neighbours.
+// `gather` joins two instructions that other code parts, and changes the order of the guest's
+// accesses only among loads. `defer_fetches` is its counterpart on the stack; see defer.h.
+Pass fuse, gather, defer_fetches;

@@ -138,14 +138,13 @@ static bool resize_or_fail(const Relaxation *relaxation, const Routine *routine,
                            Instruction *instruction, int32_t reach) {
     return resize(relaxation->draft, routine, instruction, reach) ||
            FAIL(relaxation->error, "%s has no row for an instruction of %s()",
-                relaxation->draft->target->isa->name, routine->source->name);
+                relaxation->draft->target->isa->name, routine->name);
 }
 
 // Starts each transfer at its shortest. Until the end, a block's address is the index of its point.
 static bool outline_block(Relaxation *relaxation, const Routine *routine, Block *block) {
     block->address = add_point(relaxation);
-    for (uint32_t i = 0; i < block->count; i++) {
-        Instruction *instruction = &block->code[i];
+    EACH_INSTRUCTION (instruction, block) {
         int32_t reach = instruction_direction(instruction, routine, block);
         if ((reach || instruction_is_naive(instruction)) &&
             !resize_or_fail(relaxation, routine, instruction, reach))
@@ -161,11 +160,11 @@ static bool outline_block(Relaxation *relaxation, const Routine *routine, Block 
 
 static bool outline(Relaxation *relaxation) {
     const Draft *draft = relaxation->draft;
-    for (uint32_t f = 0; f < draft->source->function_count; f++) {
+    for (uint32_t f = 0; f < draft->routine_count; f++) {
         Routine *routine = draft->routines[f];
         relaxation->gap += header_units(draft->target->isa);
-        for (uint32_t b = 0; b < routine->block_count; b++)
-            if (!outline_block(relaxation, routine, routine->blocks[b]))
+        EACH_BLOCK (block, routine)
+            if (!outline_block(relaxation, routine, block))
                 return false;
         routine->address = routine->blocks[0]->address;
     }
@@ -211,11 +210,10 @@ bool relax(Draft *draft, GError **error) {
     Relaxation relaxation = {draft, points, transfers, 0, error};
     if (!outline(&relaxation) || !settle(&relaxation))
         return false;
-    for (uint32_t f = 0; f < draft->source->function_count; f++) {
+    for (uint32_t f = 0; f < draft->routine_count; f++) {
         Routine *routine = draft->routines[f];
-        for (uint32_t b = 0; b < routine->block_count; b++)
-            routine->blocks[b]->address =
-                g_array_index(points, Point, routine->blocks[b]->address).address;
+        EACH_BLOCK (block, routine)
+            block->address = g_array_index(points, Point, block->address).address;
         routine->address = routine->blocks[0]->address;
     }
     draft->units = g_array_index(points, Point, points->len - 1).address;

@@ -3,16 +3,6 @@
 
 #include "compiler/back/literal.h"
 
-// All of a program's routines, by their function's id.
-typedef struct {
-    Arena *arena;
-    const IrProgram *source;
-    const Target *target;
-    Routine **routines;
-    uint32_t units;
-    bool allow_fused;
-} Draft;
-
 // Transfers start at their shortest and only grow, so it ends. Fails if the code is too large.
 bool relax(Draft *draft, GError **error);
 

@@ -19,17 +19,17 @@ typedef struct {
 
 typedef struct {
     Routine *routine;
-    GArray *standings;
+    GArray *states;
     uint32_t count; // of the variables that there were before
     uint32_t *names;
 } Spiller;
 
-static Standing *standing_of(const Spiller *spiller, uint32_t variable) {
-    return &g_array_index(spiller->standings, Standing, variable);
+static SpillState *state_of(const Spiller *spiller, uint32_t variable) {
+    return &g_array_index(spiller->states, SpillState, variable);
 }
 
 static bool is_spilled(const Spiller *spiller, uint32_t place) {
-    return place < spiller->count && standing_of(spiller, place)->is_spilled;
+    return place < spiller->count && state_of(spiller, place)->is_spilled;
 }
 
 // A constant is set afresh rather than kept in a slot.
@@ -43,16 +43,16 @@ static Operand source_of(const Spiller *spiller, uint32_t home) {
 }
 
 static uint32_t new_piece(const Spiller *spiller, uint32_t home, Grain grain) {
-    Standing standing = {home, grain, false};
-    g_array_append_val(spiller->standings, standing);
+    SpillState state = {home, grain, false};
+    g_array_append_val(spiller->states, state);
     return routine_new_place(spiller->routine);
 }
 
 // Drops each setting of a spilled constant, and gives moves and calls the constant itself.
 static void rematerialise(const Spiller *spiller, Block *block) {
     uint32_t kept = 0;
-    for (uint32_t i = 0; i < block->count; i++) {
-        Instruction instruction = block->code[i];
+    EACH_INSTRUCTION (original, block) {
+        Instruction instruction = *original;
         uint32_t result = instruction.operands[NAIVE_RESULT],
                  first = instruction.operands[NAIVE_FIRST];
         if (naive_is_constant(&instruction) && is_spilled(spiller, result) &&
@@ -60,7 +60,7 @@ static void rematerialise(const Spiller *spiller, Block *block) {
             continue;
         if (naive_is_copy(&instruction) && is_spilled(spiller, first) && result < spiller->count) {
             instruction = naive_move(result, source_of(spiller, first));
-            instruction.position = block->code[i].position;
+            instruction.position = original->position;
         }
         for (unsigned k = 0; k < instruction.argument_count; k++)
             if (!instruction.arguments[k].constant &&
@@ -75,11 +75,11 @@ static void rematerialise(const Spiller *spiller, Block *block) {
 static void retire(Spiller *spiller, const GArray *failed) {
     for (guint i = 0; i < failed->len; i++) {
         uint32_t variable = g_array_index(failed, uint32_t, i);
-        const Standing *standing = standing_of(spiller, variable);
-        uint32_t home = standing->grain == GRAIN_WHOLE ? variable : standing->home;
-        g_assert(standing->grain < GRAIN_INSTRUCTION);
-        Grain finer = MAX(standing_of(spiller, home)->grain, standing->grain + 1);
-        *standing_of(spiller, home) = (Standing){home, finer, true};
+        const SpillState *state = state_of(spiller, variable);
+        uint32_t home = state->grain == GRAIN_WHOLE ? variable : state->home;
+        g_assert(state->grain < GRAIN_INSTRUCTION);
+        Grain finer = MAX(state_of(spiller, home)->grain, state->grain + 1);
+        *state_of(spiller, home) = (SpillState){home, finer, true};
         spiller->names[variable] = home;
     }
     routine_rename(spiller->routine, spiller->names);
@@ -95,13 +95,13 @@ static void gather_loop(Spiller *spiller, const GPtrArray *blocks, GArray *homes
     uint32_t places[2 * ACCESS_LIMIT];
     for (guint b = 0; b < blocks->len; b++) {
         Block *block = blocks->pdata[b];
-        for (uint32_t i = 0; i < block->count; i++) {
-            unsigned reads = instruction_reads(&block->code[i], spiller->count, places);
+        EACH_INSTRUCTION (instruction, block) {
+            unsigned reads = instruction_reads(instruction, spiller->count, places);
             unsigned count =
-                reads + instruction_writes(&block->code[i], spiller->count, places + reads);
+                reads + instruction_writes(instruction, spiller->count, places + reads);
             for (unsigned k = 0; k < count; k++) {
                 uint32_t home = places[k];
-                if (!is_spilled(spiller, home) || standing_of(spiller, home)->grain != GRAIN_LOOP)
+                if (!is_spilled(spiller, home) || state_of(spiller, home)->grain != GRAIN_LOOP)
                     continue;
                 if (spiller->names[home] == home) {
                     spiller->names[home] = new_piece(spiller, home, GRAIN_LOOP);
@@ -110,12 +110,12 @@ static void gather_loop(Spiller *spiller, const GPtrArray *blocks, GArray *homes
                 }
                 is_written[home] |= k >= reads;
             }
-            instruction_rename(&block->code[i], spiller->count, spiller->names);
+            instruction_rename(instruction, spiller->count, spiller->names);
         }
     }
 }
 
-static void store_at_exits(const Liveness *liveness, const IrLoop *loop, const GPtrArray *blocks,
+static void store_at_exits(const Liveness *liveness, const Loop *loop, const GPtrArray *blocks,
                            uint32_t home, uint32_t piece) {
     for (guint b = 0; b < blocks->len; b++) {
         const Block *block = blocks->pdata[b];
@@ -126,15 +126,15 @@ static void store_at_exits(const Liveness *liveness, const IrLoop *loop, const G
     }
 }
 
-static void split_loop(Spiller *spiller, const Liveness *liveness, const IrLoop *loop,
+static void split_loop(Spiller *spiller, const Liveness *liveness, const Loop *loop,
                        const GPtrArray *blocks, bool *is_written) {
     g_autoptr(GArray) homes = g_array_new(false, false, sizeof(uint32_t));
     gather_loop(spiller, blocks, homes, is_written);
     for (guint i = 0; i < homes->len; i++) {
         uint32_t home = g_array_index(homes, uint32_t, i), piece = spiller->names[home];
         Operand source = source_of(spiller, home);
-        if (source.constant || liveness_enters(liveness, home, spiller->routine->headers[loop->id]))
-            loop_insert_before(spiller->routine, loop, naive_move(piece, source));
+        if (source.constant || liveness_enters(liveness, home, loop->header))
+            loop_insert_before(loop, naive_move(piece, source));
         if (is_written[home])
             store_at_exits(liveness, loop, blocks, home, piece);
         spiller->names[home] = home;
@@ -142,27 +142,25 @@ static void split_loop(Spiller *spiller, const Liveness *liveness, const IrLoop 
 }
 
 static void split_innermost_loops(Spiller *spiller) {
-    const IrFunction *function = spiller->routine->source;
-    if (function->loop_count == 0)
+    const Routine *routine = spiller->routine;
+    if (routine->loop_count == 0)
         return;
-    g_autoptr(Liveness) liveness = liveness_new(spiller->routine);
-    liveness_find_ranges(liveness);
-    bool *is_outer = ARENA_NEW(liveness->arena, bool, function->loop_count);
+    g_autoptr(Liveness) liveness = liveness_with_ranges(routine);
+    bool *is_outer = ARENA_NEW(liveness->arena, bool, routine->loop_count);
     bool *is_written = ARENA_NEW(liveness->arena, bool, spiller->count);
     g_autoptr(GPtrArray) members =
         g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
-    for (uint32_t i = 0; i < function->loop_count; i++) {
+    for (uint32_t i = 0; i < routine->loop_count; i++) {
         g_ptr_array_add(members, g_ptr_array_new());
-        if (function->loops[i]->parent)
-            is_outer[function->loops[i]->parent->id] = true;
+        if (routine->loops[i].parent)
+            is_outer[routine->loops[i].parent->id] = true;
     }
-    for (uint32_t b = 0; b < spiller->routine->block_count; b++)
-        if (spiller->routine->blocks[b]->loop)
-            g_ptr_array_add(members->pdata[spiller->routine->blocks[b]->loop->id],
-                            spiller->routine->blocks[b]);
-    for (uint32_t i = 0; i < function->loop_count; i++)
+    EACH_BLOCK (block, routine)
+        if (block->loop)
+            g_ptr_array_add(members->pdata[block->loop->id], block);
+    for (uint32_t i = 0; i < routine->loop_count; i++)
         if (!is_outer[i])
-            split_loop(spiller, liveness, function->loops[i], members->pdata[i], is_written);
+            split_loop(spiller, liveness, &routine->loops[i], members->pdata[i], is_written);
 }
 
 // A call takes operands from anywhere, and a move can have a slot at one end.
@@ -185,7 +183,7 @@ static void gather_clusters(const Spiller *spiller, const Block *block, OpenClus
             uint32_t home = places[k];
             if (!is_spilled(spiller, home))
                 continue;
-            uint32_t gap = standing_of(spiller, home)->grain == GRAIN_INSTRUCTION ? 0 : CLUSTER_GAP;
+            uint32_t gap = state_of(spiller, home)->grain == GRAIN_INSTRUCTION ? 0 : CLUSTER_GAP;
             if (open[home].block != block || i - open[home].last > gap) {
                 Cluster cluster = {home, home, i, i, PLACE_NONE, k < reads, false};
                 open[home] = (OpenCluster){block, i, clusters->len};
@@ -237,27 +235,26 @@ static void split_clusters(Spiller *spiller, const Liveness *liveness, Block *bl
 }
 
 static void split_blocks(Spiller *spiller) {
-    g_autoptr(Liveness) liveness = liveness_new(spiller->routine);
-    liveness_find_ranges(liveness);
+    g_autoptr(Liveness) liveness = liveness_with_ranges(spiller->routine);
     OpenCluster *open = ARENA_NEW(liveness->arena, OpenCluster, spiller->count);
     g_autoptr(GArray) clusters = g_array_new(false, false, sizeof(Cluster));
-    for (uint32_t b = 0; b < spiller->routine->block_count; b++) {
+    EACH_BLOCK (block, spiller->routine) {
         g_array_set_size(clusters, 0);
-        gather_clusters(spiller, spiller->routine->blocks[b], open, clusters);
+        gather_clusters(spiller, block, open, clusters);
         if (clusters->len > 0)
-            split_clusters(spiller, liveness, spiller->routine->blocks[b], clusters);
+            split_clusters(spiller, liveness, block, clusters);
     }
 }
 
-void spill(Routine *routine, GArray *standings, const GArray *failed) {
+void spill(Routine *routine, GArray *states, const GArray *failed) {
     g_autofree uint32_t *names = routine_same_names(routine);
-    Spiller spiller = {routine, standings, routine->place_count, names};
+    Spiller spiller = {routine, states, routine->place_count, names};
     retire(&spiller, failed);
     split_innermost_loops(&spiller);
     split_blocks(&spiller);
     for (uint32_t variable = 0; variable < spiller.count; variable++) {
-        Standing *standing = standing_of(&spiller, variable);
-        if (standing->is_spilled)
-            standing->grain = MAX(standing->grain, GRAIN_CLUSTER);
+        SpillState *state = state_of(&spiller, variable);
+        if (state->is_spilled)
+            state->grain = MAX(state->grain, GRAIN_CLUSTER);
     }
 }

@@ -5,6 +5,7 @@
 
 #include "compiler/back/liveness.h"
 
+// From the coarsest to the finest.
 typedef enum {
     GRAIN_WHOLE,
     GRAIN_LOOP,        // an innermost loop
@@ -16,7 +17,7 @@ typedef struct {
     uint32_t home; // of a piece: the variable that it stands in for
     Grain grain;   // of a piece; of a spilled variable, that of its next pieces
     bool is_spilled;
-} Standing;
+} SpillState;
 
-// `standings` has one Standing for each variable, and grows with them.
-void spill(Routine *routine, GArray *standings, const GArray *failed);
+// `states` has one SpillState for each variable, and grows with them.
+void spill(Routine *routine, GArray *states, const GArray *failed);

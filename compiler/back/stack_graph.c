@@ -19,10 +19,9 @@ typedef struct {
     StackInput *next_input;
 } Builder;
 
-StackContext *stack_context_new(const Target *target, const IrProgram *program,
-                                Liveness *liveness) {
+StackContext *stack_context_new(Liveness *liveness) {
     StackContext *context = ARENA_NEW(liveness->arena, StackContext, 1);
-    *context = (StackContext){target, program, liveness,
+    *context = (StackContext){liveness->routine->target, liveness,
                               ARENA_NEW(liveness->arena, VariableState, liveness->place_count), 0};
     return context;
 }
@@ -177,9 +176,7 @@ static void add_instruction(Builder *builder, const Block *block, uint32_t index
     add_operands(builder, node);
     if (has_result)
         set_result(builder, node, result, is_live_out && result != carried);
-    if (is_call)
-        node->pushes =
-            builder->context->program->functions[instruction->operands[NAIVE_RESULT]]->has_result;
+    node->pushes |= instruction->has_result;
     find_forms(builder->context->target, node);
     node->updates_local = updates_local(builder->context->target, node);
 }
@@ -212,8 +209,8 @@ static void find_followers(StackContext *context, const StackGraph *graph) {
 
 static size_t count_inputs(const Block *block) {
     size_t count = 1;
-    for (uint32_t i = 0; i < block->count; i++)
-        count += block->code[i].row->field_count + block->code[i].argument_count;
+    EACH_INSTRUCTION (instruction, block)
+        count += instruction->row->field_count + instruction->argument_count;
     return count;
 }
 

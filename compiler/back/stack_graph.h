@@ -53,14 +53,13 @@ typedef struct {
 // What the graphs of one routine are built with.
 typedef struct {
     const Target *target;
-    const IrProgram *program;
     Liveness *liveness;
     struct VariableState *variables;
     uint32_t stamp;
 } StackContext;
 
 // It lives as long as `liveness`.
-StackContext *stack_context_new(const Target *target, const IrProgram *program, Liveness *liveness);
+StackContext *stack_context_new(Liveness *liveness);
 
 // The graph refers to the block's code.
 StackGraph stack_graph_of(StackContext *context, const Block *block, Carried carried);

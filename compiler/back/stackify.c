@@ -69,16 +69,14 @@ static void find_bundles(const Carrier *carrier) {
     const Routine *routine = carrier->routine;
     for (uint32_t i = 0; i < 2 * routine->block_count; i++)
         carrier->bundles[i] = (Bundle){.leader = i, .variable = PLACE_NONE};
-    for (uint32_t b = 0; b < routine->block_count; b++) {
-        const Block *block = routine->blocks[b];
+    EACH_BLOCK (block, routine) {
         for (uint32_t i = 0; i < block->successor_count; i++)
             bundle_at(carrier, block->successors[i], false)->leader =
                 bundle_at(carrier, block, true)->leader;
         if (stays_empty(block))
             bundle_at(carrier, block, false)->leader = bundle_at(carrier, block, true)->leader;
     }
-    for (uint32_t b = 0; b < routine->block_count; b++) {
-        const Block *block = routine->blocks[b];
+    EACH_BLOCK (block, routine) {
         Bundle *start = bundle_at(carrier, block, false), *end = bundle_at(carrier, block, true);
         if (stays_empty(block))
             continue;
@@ -157,10 +155,10 @@ static void choose_variables(const Carrier *carrier) {
         choose_variable(carrier, open->pdata[i]);
 }
 
-void stackify(Routine *routine, const Target *target, const IrProgram *program) {
+void stackify(Routine *routine) {
     g_autoptr(Liveness) liveness = liveness_new(routine);
     g_autofree Bundle *bundles = g_new(Bundle, (size_t)2 * routine->block_count);
-    Carrier carrier = {routine, stack_context_new(target, program, liveness), bundles};
+    Carrier carrier = {routine, stack_context_new(liveness), bundles};
     find_bundles(&carrier);
     choose_variables(&carrier);
     for (uint32_t b = 0; b < routine->block_count; b++) {

@@ -4,7 +4,7 @@
 #include "compiler/back/machine.h"
 #include "compiler/isa/join.h"
 
-typedef struct {
+typedef struct Target {
     const Isa *isa;
     const Isa *operations; // the rows that code on variables is selected from
     Isa *stack_rows;       // those of a stack machine; else NULL
@@ -28,7 +28,7 @@ typedef struct {
     // The rows that constants are built from.
     GPtrArray *loaders, *fixers, *adjusters, *shifters;
     GArray *joins;
-    GHashTable *literal_plans;
+    GHashTable *literal_methods;
 } Target;
 
 // Fails if the ISA lacks a part of the core, and then lists all that is missing.

@@ -9,7 +9,7 @@
 
 // A value on the operand stack that is known before the program runs.
 typedef struct {
-    uint32_t value;
+    Value value;
     uint32_t start; // the first of the instructions that build it
 } Literal;
 
@@ -54,7 +54,8 @@ static bool check_places(const Verifier *verifier, const BytecodeInstruction *in
     uint32_t after = instruction->depth + (uint32_t)MAX(row->effect.growth, 0);
     for (unsigned i = 0; i < row->field_count; i++) {
         const Field *field = &row->fields[i];
-        if (field->kind < FIELD_REGISTER || field->kind > FIELD_DEPTH)
+        if (field_is_immediate(field) || field_is_distance(field) ||
+            field->kind == FIELD_ACCUMULATOR)
             continue;
         uint32_t place = operand(verifier, instruction, i);
         if (place >= (field->kind != FIELD_DEPTH ? verifier->function->header.slots
@@ -71,7 +72,7 @@ static void track_literals(Verifier *verifier, const BytecodeInstruction *instru
     const Row *row = instruction->row;
     bool is_literal =
         row->effect.control == CONTROL_NEXT && !row->effect.ordered_count && !row->popped;
-    uint32_t operands[ROW_FIELDS], values[EFFECT_NODES];
+    Value operands[ROW_FIELDS], values[EFFECT_NODES];
     uint32_t start = (uint32_t)(instruction - verifier->bytecode->instructions);
     for (unsigned i = 0; i < row->field_count && is_literal; i++) {
         operands[i] = operand(verifier, instruction, i);
@@ -283,7 +284,7 @@ static bool check_coroutine(const Verifier *verifier, const BytecodeFunction *fu
         for (uint32_t i = pending[--count]; !visited[i]; i++) {
             const Effect *effect = &code[i].row->effect;
             visited[i] = true;
-            if (effect->control >= CONTROL_MARK &&
+            if ((effect->control == CONTROL_MARK || effect->control == CONTROL_SWAP) &&
                 operand(verifier, &code[i], effect->frame) == slot) {
                 if (effect->control == CONTROL_SWAP)
                     return reject(verifier, code[i].address,

@@ -19,8 +19,8 @@ uint8_t row_with_exit(const Row *row, Effect *effect) {
     EffectNode test = effect->nodes[effect->value];
     const EffectNode *right = &effect->nodes[test.operands[1]];
     if (op_is(test.op, OP_COMMUTES) && right->kind == NODE_CONSTANT && right->value == 0)
-        return add_node(effect, test.op == OP_NE ? TERM_IF : TERM_UNLESS, test.operands[0], 0);
-    if (test.op == OP_EQ || test.op == OP_LT)
+        return add_node(effect, test.op == OP_I32_NE ? TERM_IF : TERM_UNLESS, test.operands[0], 0);
+    if (test.op == OP_I32_EQ || test.op == OP_I32_LT_U)
         return add_node(effect, TERM_IF, effect->value, 0);
     uint8_t opposite = add_node(effect, op_opposite(test.op), test.operands[1], test.operands[0]);
     return add_node(effect, TERM_UNLESS, opposite, 0);

@@ -20,12 +20,16 @@ typedef struct {
     uint32_t value; // the constant, the place that it starts in, or its turn among the accesses
 } TermInfo;
 
+static inline bool term_is_transfer(unsigned kind) {
+    return kind == TERM_IF || kind == TERM_UNLESS || kind == TERM_RETURN;
+}
+
 static inline unsigned term_arity(unsigned kind) {
-    return kind < OP_COUNT ? op_table[kind].arity : kind >= TERM_IF;
+    return kind < OP_COUNT ? op_table[kind].arity : term_is_transfer(kind);
 }
 
 static inline bool term_is_ordered(unsigned kind) {
-    return kind < OP_COUNT ? op_is(kind, OP_ORDERED) : kind >= TERM_IF;
+    return kind < OP_COUNT ? op_is(kind, OP_ORDERED) : term_is_transfer(kind);
 }
 
 // The cells are the slots that the run touches, and then the top of the frame and the stack.

@@ -25,7 +25,7 @@ typedef enum { LABEL_BODY, LABEL_TARGET, LABEL_COUNT } Label;
 
 typedef struct {
     Form form;
-    uint32_t values[MICRO_OPERANDS];
+    Value values[MICRO_OPERANDS];
     Label label;
     uint32_t end;  // of its bytes
     uint8_t *link; // where its label's address goes, if it has one
@@ -37,7 +37,7 @@ typedef struct {
     Rig *rig;
     Step steps[MOST_STEPS];
     uint32_t step_count, size, labels[LABEL_COUNT];
-    uint32_t slots[ALL_SLOTS];
+    Value slots[ALL_SLOTS];
     _Alignas(void *) uint8_t cells[MOST_STEPS * LARGEST_STEP];
 } Trial;
 
@@ -61,7 +61,7 @@ static void put_generic(Trial *trial, Step step) {
     put_step(trial, step);
 }
 
-static void put_move(Trial *trial, Where to, uint32_t slot, Where from, uint32_t value) {
+static void put_move(Trial *trial, Where to, uint32_t slot, Where from, Value value) {
     put_generic(trial, (Step){{ACTION_MOVE, .where = {to, from}}, .values = {slot, value}});
 }
 
@@ -76,7 +76,7 @@ static void put_save(Trial *trial, unsigned number) {
     }
 }
 
-static uint32_t random_operand(Trial *trial, Where where) {
+static Value random_operand(Trial *trial, Where where) {
     return where == WHERE_CONSTANT
                ? rig_value(trial->rig)
                : CELL_REGISTERS + rig_below(trial->rig, OPERAND_SLOTS - CELL_REGISTERS);
@@ -118,8 +118,9 @@ static void build(Trial *trial, uint32_t handler) {
 
     trial->labels[LABEL_BODY] = trial->step_count;
     put_move(trial, WHERE_SPARE, 0, WHERE_CONSTANT, rig_value(trial->rig));
-    put_generic(trial, (Step){{ACTION_OPERATE, OP_OR, {WHERE_NONE, WHERE_CONSTANT, WHERE_CONSTANT}},
-                              .values = {0, rig_value(trial->rig), 0}});
+    put_generic(trial,
+                (Step){{ACTION_OPERATE, OP_I32_OR, {WHERE_NONE, WHERE_CONSTANT, WHERE_CONSTANT}},
+                       .values = {0, rig_value(trial->rig), 0}});
     put_subject(trial, handler);
     const Step *last = &trial->steps[trial->step_count - 1];
     put_save(trial, 1);
@@ -143,13 +144,13 @@ static void build(Trial *trial, uint32_t handler) {
 typedef struct {
     const Trial *trial;
     Guest *guest;
-    uint32_t last, spare;
+    Value last, spare;
     Trap trap;
     bool is_lost; // a swap's slot was overwritten, so the VM must not run this trial
 } Reference;
 
-static uint32_t read_operand(const Reference *reference, const uint32_t *frame, const Step *step,
-                             unsigned operand) {
+static Value read_operand(const Reference *reference, const Value *frame, const Step *step,
+                          unsigned operand) {
     switch (step->form.where[operand]) {
     case WHERE_NONE: return 0;
     case WHERE_LAST: return reference->last;
@@ -161,13 +162,13 @@ static uint32_t read_operand(const Reference *reference, const uint32_t *frame, 
     }
 }
 
-static void run_function(Reference *reference, uint32_t next, uint32_t *frame) {
+static void run_function(Reference *reference, uint32_t next, Value *frame) {
     const Trial *trial = reference->trial;
     while (!reference->trap) {
         const Step *step = &trial->steps[next++];
         Form form = step->form;
-        uint32_t value = read_operand(reference, frame, step, MICRO_FIRST);
-        uint32_t second = read_operand(reference, frame, step, MICRO_SECOND);
+        Value value = read_operand(reference, frame, step, MICRO_FIRST);
+        Value second = read_operand(reference, frame, step, MICRO_SECOND);
         uint32_t target = point_of(address_of(trial, step->label));
         switch (form.action) {
         case ACTION_HALT: return;
@@ -208,7 +209,7 @@ static bool check_handler(Trial *trial, uint32_t handler, GError **error) {
             return FAIL(error, "the handler h%u cannot be tried: it overwrites a coroutine",
                         handler);
         build(trial, handler);
-        uint32_t expected[ALL_SLOTS];
+        Value expected[ALL_SLOTS];
         memcpy(expected, trial->slots, sizeof expected);
         Reference reference = {.trial = trial, .guest = rig_reset(trial->rig)};
         run_function(&reference, 0, expected);

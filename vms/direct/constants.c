@@ -7,7 +7,7 @@ enum { TRACKED = 32 };
 typedef struct {
     bool is_reached;
     uint32_t known;
-    uint32_t values[TRACKED];
+    Value values[TRACKED];
 } Facts;
 
 static uint32_t bit_of(uint32_t place) {

@@ -35,7 +35,7 @@ static inline CellLayout cell_layout(Form form, unsigned start) {
 }
 
 // Writes all but the target, which is seldom known yet.
-static inline void cell_write(uint8_t *cell, CellLayout layout, const uint32_t *operands,
+static inline void cell_write(uint8_t *cell, CellLayout layout, const Value *operands,
                               uint32_t frame) {
     for (unsigned k = 0; k < MICRO_OPERANDS; k++)
         if (layout.operands[k])

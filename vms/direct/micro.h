@@ -44,12 +44,12 @@ static inline bool form_is(Form form, unsigned actions) {
 
 typedef struct {
     Form form;
-    bool is_target;                  // control can arrive here from elsewhere
-    bool starts_cell;                // it may not be fused with the one before
-    uint32_t values[MICRO_OPERANDS]; // a constant or a slot
-    uint32_t origin;                 // the instruction that it came from
-    uint32_t instruction;            // the same, or an earlier one that left nothing to do
-    uint32_t target;                 // an instruction
+    bool is_target;               // control can arrive here from elsewhere
+    bool starts_cell;             // it may not be fused with the one before
+    Value values[MICRO_OPERANDS]; // a constant or a slot
+    uint32_t origin;              // the instruction that it came from
+    uint32_t instruction;         // the same, or an earlier one that left nothing to do
+    uint32_t target;              // an instruction
 } Micro;
 
 static inline bool where_is_slot(Where where) {

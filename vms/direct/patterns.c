@@ -148,7 +148,7 @@ static bool can_be_operand(Form form, unsigned operand) {
     if (operand > arity || where == WHERE_NONE)
         return where == WHERE_NONE && (operand > arity || form.action == ACTION_RETURN);
     if (where == WHERE_ONE || where == WHERE_TWO)
-        return form.action == ACTION_OPERATE && form.op == OP_SHL && operand == MICRO_SECOND;
+        return form.action == ACTION_OPERATE && form.op == OP_I32_SHL && operand == MICRO_SECOND;
     return where == WHERE_VARIABLE ? form.where[MICRO_RESULT] == WHERE_VARIABLE
                                    : form.action != ACTION_SWAP;
 }

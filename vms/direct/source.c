@@ -30,7 +30,7 @@ static void name_operand(const Printer *printer, Where where, unsigned operand, 
 
 // A guess, which only decides the path that needs no jump before the indirect one.
 static bool closes_loop(const Printer *printer, Form branch) {
-    return printer->is_last && printer->has_written && branch.op != OP_EQ;
+    return printer->is_last && printer->has_written && branch.op != OP_I32_EQ;
 }
 
 static void print_operation(const Printer *printer, Form form, const Text *operands) {

@@ -4,7 +4,7 @@
 
 typedef struct {
     Where where; // none, a constant, or memory
-    uint32_t value;
+    Value value;
 } Input;
 
 // A place above the slots that only holds a copy of something else is not read: the original is.
@@ -119,7 +119,7 @@ static Input operate(Splitter *splitter, Op op, Input a, Input b, uint32_t scrat
     b = resolve(splitter, b);
     if (a.where == WHERE_CONSTANT && b.where == WHERE_CONSTANT && !op_is(op, OP_ORDERED))
         return (Input){WHERE_CONSTANT, op_evaluate(op, a.value, b.value)};
-    if (op == OP_SHL && b.where == WHERE_CONSTANT && (b.value == 1 || b.value == 2))
+    if (op == OP_I32_SHL && b.where == WHERE_CONSTANT && (b.value == 1 || b.value == 2))
         b.where = b.value == 1 ? WHERE_ONE : WHERE_TWO;
     emit(splitter, ACTION_OPERATE, op_is(op, OP_NO_RESULT) ? none : at(scratch), a, b)->form.op =
         op;

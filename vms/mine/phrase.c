@@ -1,3 +1,7 @@
+// An effect reads all its operands and then writes, but a row's text is a sequence of statements.
+// So plain statements can go wrong in two ways: nested accesses may come out in another order, and
+// a statement may read a place that an earlier one has overwritten. A `let` cures each, at the
+// price of a longer text, so the writer starts with none and notices when it has failed.
 #include "vms/mine/phrase.h"
 
 #include "compiler/isa/match.h"
@@ -9,12 +13,17 @@ enum { PICTURE_VALUES = 5, SHALLOW = 2, FIELD_BLANKS = 7 };
 static const char input_names[] = "vwxyz", read_names[] = "abcghil", write_names[] = "defmnop",
                   immediate_names[] = "kqrstuK";
 
+// What `let` is used for.
+typedef struct {
+    bool orders_accesses, saves_places;
+} Caution;
+
 typedef struct {
     const Phrasing *phrasing;
     const Effect *effect;
     Phrase *phrase;
-    uint32_t low;                       // the first place of the stack picture
-    bool orders_accesses, saves_places; // by `let`, where plain statements would go wrong
+    uint32_t low; // the first place of the stack picture
+    Caution caution;
     bool failed;
     uint8_t uses[EFFECT_NODES];
     uint32_t ranks[EFFECT_NODES];
@@ -91,10 +100,11 @@ static void rank_nodes(Writer *writer) {
             unsigned arity = op_table[node->op].arity;
             uint32_t a = arity > 0 ? writer->ranks[node->operands[0]] : 0;
             uint32_t b = arity > 1 ? writer->ranks[node->operands[1]] : 0;
-            *rank = 32 + ((a + b * (op_is(node->op, OP_COMMUTES) ? 1 : 3) +
-                           g_str_hash(op_table[node->op].name)) *
-                              0x9e3779b1U >>
-                          2);
+            *rank =
+                32 +
+                ((a + b * (op_is(node->op, OP_COMMUTES) ? 1 : 3) + g_str_hash(op_name(node->op))) *
+                     0x9e3779b1U >>
+                 2);
             writer->has_access[i] = op_is(node->op, OP_ORDERED) ||
                                     writer->has_access[node->operands[0]] ||
                                     writer->has_access[node->operands[1]];
@@ -148,16 +158,16 @@ static void write_place(Writer *writer, GString *out, uint32_t place) {
 
 // `user` is the operation that takes it, or OP_COUNT.
 static void write_constant(Writer *writer, GString *out, uint8_t index, Op user, bool is_address) {
-    uint32_t value = writer->effect->nodes[index].value;
+    Value value = writer->effect->nodes[index].value;
     if (writer->phrasing->literal >> index & 1) {
         g_string_append_printf(out, value <= UINT8_MAX || value == UINT32_MAX ? "%d" : "0x%x",
                                value);
         return;
     }
-    bool is_signed = !is_address && (user == OP_ADD || user == OP_XOR || user == OP_EQ ||
-                                     user == OP_NE || user == OP_COUNT);
-    Blank blank = {0, is_signed ? FIELD_SIGNED : FIELD_UNSIGNED, user >= OP_SHL && user <= OP_ROTR,
-                   value};
+    bool is_signed = !is_address && (user == OP_I32_ADD || user == OP_I32_XOR ||
+                                     user == OP_I32_EQ || user == OP_I32_NE || user == OP_COUNT);
+    Blank blank = {0, is_signed ? FIELD_SIGNED : FIELD_UNSIGNED,
+                   user != OP_COUNT && op_is(user, OP_SHIFTS), value};
     writer->names[index][0] =
         writer->phrase->blanks[add_blank(writer, immediate_names, &writer->counts[2], blank)].name;
     g_string_append(out, writer->names[index]);
@@ -174,14 +184,15 @@ static void write_operation(Writer *writer, GString *out, uint8_t index, bool ne
                                                      ? a > b
                                                      : writer->ranks[a] > writer->ranks[b]);
     bool brackets = !info->symbol || needs_brackets;
-    g_string_append_printf(out, "%s%s", info->symbol ? "" : info->name, brackets ? "(" : "");
+    g_string_append_printf(out, "%s%s", info->symbol ? "" : op_name(node->op), brackets ? "(" : "");
     for (unsigned i = 0; i < info->arity; i++) {
         if (i > 0)
             g_string_append_printf(out, info->symbol ? " %s " : ", ", info->symbol);
-        Op user = node->op >= OP_SHL && node->op <= OP_ROTR && i == 0 ? OP_MUL : node->op;
+        // What is shifted is no count of bits, but a number like any factor.
+        Op user = op_is(node->op, OP_SHIFTS) && i == 0 ? OP_I32_MUL : node->op;
         write_node(writer, out, node->operands[i ^ swap], user,
                    op_is(node->op, OP_LOADS | OP_STORES) ? i == 0
-                                                         : is_address && node->op == OP_ADD);
+                                                         : is_address && node->op == OP_I32_ADD);
     }
     g_string_append(out, brackets ? ")" : "");
     if (op_is(node->op, OP_ORDERED))
@@ -226,7 +237,7 @@ static void name_shared(Writer *writer, uint8_t index, bool itself) {
 
 static void write_accesses(Writer *writer) {
     const Effect *effect = writer->effect;
-    for (unsigned i = 0; writer->saves_places && i < effect->node_count; i++) {
+    for (unsigned i = 0; writer->caution.saves_places && i < effect->node_count; i++) {
         const EffectNode *node = &effect->nodes[i];
         if (writer->uses[i] && node->kind == NODE_PLACE &&
             (node->value == PLACE_ACCUMULATOR || is_tied(writer, node->value)))
@@ -235,7 +246,7 @@ static void write_accesses(Writer *writer) {
     for (unsigned i = 0; i < effect->ordered_count; i++) {
         uint8_t index = effect->ordered[i];
         bool is_statement = op_is(effect->nodes[index].op, OP_NO_RESULT);
-        if (!is_statement && writer->uses[index] && !writer->orders_accesses)
+        if (!is_statement && writer->uses[index] && !writer->caution.orders_accesses)
             continue;
         name_shared(writer, index, false);
         if (is_statement) {
@@ -328,16 +339,11 @@ static void write_control(Writer *writer) {
                   (Blank){.kind = FIELD_RELATIVE, .value = (uint32_t)writer->phrasing->reach});
 }
 
-static bool try_writing(const Phrasing *phrasing, Phrase *phrase, unsigned caution) {
+static bool try_writing(const Phrasing *phrasing, Phrase *phrase, Caution caution) {
     g_autoptr(GString) statements = g_string_new(NULL);
     const Effect *effect = phrasing->effect;
-    Writer writer = {phrasing,
-                     effect,
-                     phrase,
-                     picture_start(phrasing),
-                     caution & 1,
-                     caution & 2,
-                     .statements = statements};
+    Writer writer = {
+        phrasing, effect, phrase, picture_start(phrasing), caution, .statements = statements};
     if (is_stack(phrasing) && (phrasing->depth - writer.low > PICTURE_VALUES || effect->growth > 3))
         return false;
     g_string_truncate(phrase->text, 0);
@@ -358,8 +364,12 @@ static bool try_writing(const Phrasing *phrasing, Phrase *phrase, unsigned cauti
 }
 
 bool phrase_write(const Phrasing *phrasing, Phrase *phrase) {
-    for (unsigned caution = 0; caution < 4 && phrasing->effect->control < CONTROL_MARK; caution++)
-        if (try_writing(phrasing, phrase, caution))
+    static const Caution cautions[] = {{false, false}, {true, false}, {false, true}, {true, true}};
+    Control control = phrasing->effect->control;
+    if (control == CONTROL_MARK || control == CONTROL_SWAP)
+        return false; // each must be its row's whole effect
+    for (size_t i = 0; i < G_N_ELEMENTS(cautions); i++)
+        if (try_writing(phrasing, phrase, cautions[i]))
             return true;
     return false;
 }

@@ -8,8 +8,8 @@
 typedef struct {
     char name;
     FieldKind kind;
-    bool is_shift;  // an immediate that counts bits
-    uint32_t value; // in this code
+    bool is_shift; // an immediate that counts bits
+    Value value;   // in this code
 } Blank;
 
 typedef struct {

@@ -5,41 +5,41 @@ enum { MOST_OPCODE_BITS = 3 };
 // In bits. Fields grow in proportion to what they want.
 typedef struct {
     unsigned least, wanted, most;
-} Appetite;
+} WidthRange;
 
 static unsigned register_bits(const Isa *isa) {
     return g_bit_storage(isa->registers - 1);
 }
 
-static Appetite appetite_of(const Isa *isa, const Blank *blank) {
+static WidthRange range_of(const Isa *isa, const Blank *blank) {
     switch (blank->kind) {
-    case FIELD_REGISTER: return (Appetite){2, MIN(register_bits(isa), 4), register_bits(isa)};
+    case FIELD_REGISTER: return (WidthRange){2, MIN(register_bits(isa), 4), register_bits(isa)};
     case FIELD_SLOT:
-        return (Appetite){2, isa->family == FAMILY_STACK ? 4 : register_bits(isa) + 2, 8};
-    case FIELD_DEPTH: return (Appetite){2, 4, 8};
-    case FIELD_RELATIVE: return (Appetite){4, 7, 16};
-    default: return blank->is_shift ? (Appetite){2, 5, 5} : (Appetite){2, 8, 32};
+        return (WidthRange){2, isa->family == FAMILY_STACK ? 4 : register_bits(isa) + 2, 8};
+    case FIELD_DEPTH: return (WidthRange){2, 4, 8};
+    case FIELD_RELATIVE: return (WidthRange){4, 7, 16};
+    default: return blank->is_shift ? (WidthRange){2, 5, 5} : (WidthRange){2, 8, 32};
     }
 }
 
 // A place that does not fit loses the whole row, while most immediates and distances are small.
-// So places eat first. Gives whether every field got what it wants.
-static bool feed(const Isa *isa, const Blank *blanks, Fitting *fitting, unsigned bits) {
+// So places are served first. Gives whether every field got what it wants.
+static bool deal_bits(const Isa *isa, const Blank *blanks, Fitting *fitting, unsigned bits) {
     for (;; bits--) {
-        unsigned hungriest = fitting->count, lowest = UINT_MAX;
+        unsigned neediest = fitting->count, lowest = UINT_MAX;
         for (unsigned i = 0; i < fitting->count; i++) {
-            Appetite appetite = appetite_of(isa, &blanks[i]);
-            unsigned has = fitting->fields[i].bits, fullness = 64 * has / appetite.wanted;
-            if (blanks[i].kind == FIELD_REGISTER && has < appetite.wanted)
+            WidthRange range = range_of(isa, &blanks[i]);
+            unsigned has = fitting->fields[i].bits, fullness = 64 * has / range.wanted;
+            if (blanks[i].kind == FIELD_REGISTER && has < range.wanted)
                 fullness /= 4;
-            if (has < appetite.most && fullness < lowest) {
+            if (has < range.most && fullness < lowest) {
                 lowest = fullness;
-                hungriest = i;
+                neediest = i;
             }
         }
-        if (bits == 0 || hungriest == fitting->count)
+        if (bits == 0 || neediest == fitting->count)
             return lowest >= 64;
-        fitting->fields[hungriest].bits++;
+        fitting->fields[neediest].bits++;
     }
 }
 
@@ -48,11 +48,11 @@ static bool fit_in_bytes(const Isa *isa, const Blank *blanks, Fitting *fitting, 
     if (bits < 8 * fitting->count || (isa->registers && register_bits(isa) < 8))
         return false;
     for (unsigned i = 0; i < fitting->count; i++)
-        fitting->fields[i].bits = MIN(8, appetite_of(isa, &blanks[i]).most);
+        fitting->fields[i].bits = MIN(8, range_of(isa, &blanks[i]).most);
     bits -= 8 * fitting->count;
     for (unsigned round = 0; round < 3; round++)
         for (unsigned i = 0; i < fitting->count && bits >= 8; i++)
-            if (fitting->fields[i].bits + 8 <= appetite_of(isa, &blanks[i]).most) {
+            if (fitting->fields[i].bits + 8 <= range_of(isa, &blanks[i]).most) {
                 fitting->fields[i].bits += 8;
                 bits -= 8;
             }
@@ -65,20 +65,20 @@ static bool share(const Isa *isa, const Blank *blanks, Fitting fitting, unsigned
     unsigned least = 0;
     for (unsigned i = 0; i < fitting.count; i++) {
         fitting.fields[i] = (Field){.kind = blanks[i].kind,
-                                    .bits = appetite_of(isa, &blanks[i]).least,
+                                    .bits = range_of(isa, &blanks[i]).least,
                                     .follows = fitting.units > 1};
         least += fitting.fields[i].bits;
     }
     if (least > bits)
         return false;
-    bool is_sated =
-        fit_in_bytes(isa, blanks, &fitting, bits) || feed(isa, blanks, &fitting, bits - least);
+    bool is_enough =
+        fit_in_bytes(isa, blanks, &fitting, bits) || deal_bits(isa, blanks, &fitting, bits - least);
     unsigned used = 0;
     for (unsigned i = 0; i < fitting.count; i++)
         used += fitting.fields[i].bits;
     if (fitting.units == 1 || used > (fitting.units - 2) * isa->unit_bits)
         g_array_append_val(fittings, fitting);
-    return is_sated;
+    return is_enough;
 }
 
 void widths_share(const Isa *isa, const Blank *blanks, unsigned count, GArray *fittings) {

@@ -7,13 +7,13 @@
 
 #define REGISTERS(X) X(0) X(1) X(2) X(3)
 
-#define REGISTER_PARAMETER(i) , uint32_t r##i
+#define REGISTER_PARAMETER(i) , Value r##i
 #define REGISTER_ARGUMENT(i) , r##i
-#define REGISTER_RESTORE(i) r##i = *(volatile uint32_t *)&fp[i];
+#define REGISTER_RESTORE(i) r##i = *(volatile Value *)&fp[i];
 
 #define PARAMETERS                                                                                 \
-    const uint8_t *pc, uint32_t *fp, uint8_t *memory, Guest *guest,                                \
-        uint32_t last REGISTERS(REGISTER_PARAMETER), uint32_t spare, VmReturn *rp
+    const uint8_t *pc, Value *fp, uint8_t *memory, Guest *guest,                                   \
+        Value last REGISTERS(REGISTER_PARAMETER), Value spare, VmReturn *rp
 #define ARGUMENTS pc, fp, memory, guest, last REGISTERS(REGISTER_ARGUMENT), spare, rp
 
 typedef __attribute__((preserve_none)) void Handler(PARAMETERS);
@@ -27,10 +27,6 @@ typedef const uint8_t *__attribute__((aligned(4))) CellAddress;
 #define M(offset) fp[(int32_t)K(offset)]
 #define R(i) fp[i] = r##i
 #define TARGET(offset) (*(const CellAddress *)(pc + (offset)))
-
-#define LOAD(bits, address) guest_load##bits(guest, memory, guest->memory_size, address)
-#define STORE(bits, address, value)                                                                \
-    guest_store##bits(guest, memory, guest->memory_size, address, value)
 
 #define GO(address)                                                                                \
     {                                                                                              \
@@ -65,7 +61,7 @@ typedef const uint8_t *__attribute__((aligned(4))) CellAddress;
 #define POINT(address) ((uint32_t)(uintptr_t)(address))
 #define RESUME(point) GO(pc + (int32_t)((point) - POINT(pc)))
 
-#define REGISTER_ZERO(i) uint32_t r##i = 0;
+#define REGISTER_ZERO(i) Value r##i = 0;
 #define VM_EXPORT __attribute__((visibility("default")))
 
 // In one chunk. A probe is a cell before each cell, so the handlers that it counts are the same.
@@ -78,7 +74,7 @@ typedef const uint8_t *__attribute__((aligned(4))) CellAddress;
     }                                                                                              \
     VM_EXPORT const CellTable vm_handlers = {{__VA_ARGS__}, halt, probe};                          \
     VM_EXPORT void vm_run(Guest *guest, const uint8_t *pc, VmProbe *vm_probe) {                    \
-        uint32_t *fp = (uint32_t *)guest->stack, last = 0, spare = 0;                              \
+        Value *fp = (Value *)guest->stack, last = 0, spare = 0;                                    \
         REGISTERS(REGISTER_ZERO)                                                                   \
         uint8_t *memory = guest->memory;                                                           \
         VmReturn *rp = (VmReturn *)guest->stack_end;                                               \

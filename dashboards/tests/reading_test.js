@@ -65,6 +65,8 @@ test("on paper a title stays with its chart, and no panel is cut", async (contex
     })),
   );
   const sheets = await printed(page);
+  for (const heading of await texts(page, "h2"))
+    assert.ok(!sheets.some((sheet) => sheet.trim().endsWith(heading)), heading);
   const holds = (sheet, labels) => labels.every((label) => sheet.includes(label));
   for (const { title, panels } of figures) {
     const opening = sheets.find((sheet) => sheet.includes(title));
@@ -88,6 +90,19 @@ test("closed lists are printed open, and close again", async (context) => {
     [],
   );
   assert.deepEqual(await texts(page, "details[open]"), []);
+});
+
+test("a scrolled listing is printed where it stands", async (context) => {
+  const page = await open(context, path, "view=workloads");
+  await click(page, "pbkdf2");
+  await page.focus("#code-0");
+  await page.keyboard.press("End");
+  const last = (await texts(page, "#code-0 .cursor span")).join(" ").replace(/\s+/g, " ");
+  const scrolled = () => page.$eval("#code-0", (list) => list.scrollTop);
+  const before = await scrolled();
+  assert.ok(before > 1000);
+  assert.ok((await printed(page)).join().includes(last), last);
+  assert.equal(await scrolled(), before);
 });
 
 /** How each table stands in a narrow window, before and after it is scrolled to its end. */

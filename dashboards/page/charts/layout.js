@@ -10,7 +10,7 @@ const GUTTER = 28;
 export const HALO = { stroke: "var(--paper)", strokeWidth: 4 };
 
 /** @param {SVGSVGElement} chart */
-const heightOf = (chart) => Number(chart.getAttribute("height"));
+export const heightOf = (chart) => Number(chart.getAttribute("height"));
 
 /**
  * @param {number} width

@@ -1,6 +1,7 @@
 // A chart with its title, its caption and the buttons that save it.
 
-import { unstack } from "../charts/layout.js";
+import { sum } from "d3";
+import { heightOf, unstack } from "../charts/layout.js";
 import { run } from "../data/run.js";
 import { html, remark, whenPlaced } from "./dom.js";
 import { saveCsv, saveSvg } from "./save.js";
@@ -36,7 +37,15 @@ function paint(canvas) {
  */
 function paintForPrint(canvas) {
   const draw = drawings.get(canvas);
-  if (draw) canvas.replaceChildren(...unstack(draw(PRINTED_WIDTH)));
+  if (!draw) return;
+  const pieces = unstack(draw(PRINTED_WIDTH));
+  canvas.replaceChildren(...pieces);
+
+  // The titles above need to know how much of the chart must fit on their page: see print.css.
+  const opening = pieces.slice(0, pieces[0].matches(".legend") ? 2 : 1);
+  const own = canvas.closest("figure");
+  const owners = [own, own?.matches(":first-of-type") ? own.closest("section") : null];
+  for (const owner of owners) owner?.style.setProperty("--opening", `${sum(opening, heightOf)}px`);
 }
 
 const canvases = () => document.querySelectorAll(".chart");

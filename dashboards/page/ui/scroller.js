@@ -50,7 +50,8 @@ export function scroller({ id, label, length, columns, render, isLit, pick }) {
       length,
       first + Math.ceil(element.clientHeight / ROW_HEIGHT) + 2 * SPARE_ROWS,
     );
-    slice.style.transform = `translateY(${first * ROW_HEIGHT}px)`;
+    slice.style.setProperty("--start", `${first * ROW_HEIGHT}px`);
+    slice.style.setProperty("--scrolled", `${element.scrollTop}px`);
     slice.replaceChildren(...range(first, end).map(option));
     element.setAttribute("aria-activedescendant", `${id}-${cursor}`);
   }

@@ -5,7 +5,9 @@ PAGE := dashboards/built/page.html
 PAGE_SOURCES := $(shell find dashboards/page -type f) dashboards/bundle.js
 PAGE_PACKAGES := dashboards/node_modules/.package-lock.json
 PAGE_TOOL := cd dashboards && node_modules/.bin
+BROWSER_TESTS := test-dashboards-chromium test-dashboards-firefox
 
+.PHONY: $(BROWSER_TESTS)
 .PHONY: setup-dashboards lint-dashboards test test-dashboards screenshot benchmark-report
 
 # Fetched only when needed, so a tarball that carries the page builds without Node.
@@ -34,9 +36,10 @@ lint-dashboards: $(PAGE_PACKAGES)
 	$(PAGE_TOOL)/tsc
 
 test: test-dashboards
-test-dashboards: all $(PAGE_PACKAGES)
-	VMDUEL=$(abspath $(BUILD))/vmduel VMDUEL_CACHE=$(abspath $(BUILD))/test-cache \
-		node --test --test-concurrency=1 --test-reporter=spec dashboards/tests/*_test.js
+test-dashboards: $(BROWSER_TESTS)
+$(BROWSER_TESTS): test-dashboards-%: all $(PAGE_PACKAGES)
+	VMDUEL_BROWSER=$* VMDUEL=$(abspath $(BUILD))/vmduel VMDUEL_CACHE=$(abspath $(BUILD))/test-cache \
+		node --test --test-concurrency=2 --test-reporter=spec dashboards/tests/*_test.js
 
 # The default suite, in a database of its own. It is measured again whenever the program changes.
 SHOWN_RUN = $(BUILD)/shown-run

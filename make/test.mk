@@ -14,7 +14,7 @@ $(TEST_SUITES:%=test-%): test-%: $(BUILD)/test-% all
 
 # The real perf over a mock PMU. The library loads into perf, so it takes no sanitizer from CFLAGS.
 MOCK_PMU = $(BUILD)/mock-pmu/perf $(BUILD)/mock-pmu/libmock-pmu.so
-test-bench test-dashboards: $(MOCK_PMU)
+test-bench $(BROWSER_TESTS): $(MOCK_PMU)
 
 $(BUILD)/mock-pmu/perf: tests/pmu/perf.sh
 	@install -D $< $@

@@ -45,7 +45,7 @@ const BROWSERS = {
   },
 };
 
-export const BROWSER = process.env.VMDUEL_BROWSER ?? "chromium";
+const BROWSER = process.env.VMDUEL_BROWSER ?? "chromium";
 
 /** @param {Setting} setting */
 export function launch(setting = {}) {

@@ -3,7 +3,7 @@
 #include "compiler/back/naive.h"
 
 static bool folds(Op op, Operand a, Operand b) {
-    return a.constant && b.constant && !op_is(op, OP_ORDERED);
+    return a.constant && (b.constant || op_table[op].arity < 2) && !op_is(op, OP_ORDERED);
 }
 
 Operand rewrite_value(const Rewriter *rewriter, Op op, Operand a, Operand b) {
@@ -14,18 +14,33 @@ Operand rewrite_value(const Rewriter *rewriter, Op op, Operand a, Operand b) {
     return operand_place(result);
 }
 
-static void rewrite_rotation(const Rewriter *rewriter, Op op, uint32_t result, Operand a,
-                             Operand b) {
-    Op other = op == OP_ROTL ? OP_ROTR : OP_ROTL;
-    Operand rest = b.constant ? operand_constant(-b.value & 31)
-                              : rewrite_value(rewriter, OP_SUB, operand_constant(0), b);
-    if (target_has(rewriter->target, other)) {
-        rewrite_operation(rewriter, other, result, a, rest);
-        return;
+static void follow(const Rewriter *rewriter, Recipe recipe, uint32_t result, Operand a, Operand b) {
+    Operand results[RECIPE_STEPS];
+    for (unsigned i = 0; i < recipe.count; i++) {
+        const RecipeStep *step = &recipe.steps[i];
+        Operand inputs[2];
+        for (unsigned k = 0; k < 2; k++) {
+            RecipeInput input = step->inputs[k];
+            inputs[k] = input.kind == RECIPE_RESULT     ? results[input.value]
+                        : input.kind == RECIPE_CONSTANT ? operand_constant(input.value)
+                                                        : (Operand[]){a, b}[input.value];
+        }
+        // A count that was worked out here is cut down, so that it fits a short immediate.
+        if (op_is(step->op, OP_SHIFTS) && step->inputs[1].kind == RECIPE_RESULT &&
+            inputs[1].constant)
+            inputs[1].value &= 31;
+        if (i + 1 < recipe.count)
+            results[i] = rewrite_value(rewriter, step->op, inputs[0], inputs[1]);
+        else
+            rewrite_operation(rewriter, step->op, result, inputs[0], inputs[1]);
     }
-    Operand high = rewrite_value(rewriter, OP_SHL, a, op == OP_ROTL ? b : rest);
-    Operand low = rewrite_value(rewriter, OP_SHR, a, op == OP_ROTL ? rest : b);
-    rewrite_operation(rewriter, OP_OR, result, high, low);
+}
+
+static bool has_all(const Target *target, Recipe recipe) {
+    for (unsigned i = 0; i < recipe.count; i++)
+        if (!target_has(target, recipe.steps[i].op))
+            return false;
+    return recipe.count > 0;
 }
 
 void rewrite_operation(const Rewriter *rewriter, Op op, uint32_t result, Operand a, Operand b) {
@@ -35,14 +50,14 @@ void rewrite_operation(const Rewriter *rewriter, Op op, uint32_t result, Operand
                                       : naive_operation(op, result, a, b);
         instruction.position = rewriter->position;
         block_append(rewriter->block, instruction);
-    } else if (op == OP_REM) {
-        Operand quotient = rewrite_value(rewriter, OP_DIV, a, b);
-        rewrite_operation(rewriter, OP_SUB, result, a,
-                          rewrite_value(rewriter, OP_MUL, quotient, b));
-    } else if (op_is(op, OP_COMPARES)) {
+    } else if (op_is(op, OP_COMPARES) && target_has(rewriter->target, op_opposite(op))) {
         Operand opposite = rewrite_value(rewriter, op_opposite(op), b, a);
-        rewrite_operation(rewriter, OP_XOR, result, opposite, operand_constant(1));
+        rewrite_operation(rewriter, OP_I32_XOR, result, opposite, operand_constant(1));
     } else {
-        rewrite_rotation(rewriter, op, result, a, b);
+        const OpInfo *info = &op_table[op];
+        g_assert(info->fallback.count > 0); // or the ISA would have been refused
+        follow(rewriter,
+               has_all(rewriter->target, info->shortcut) ? info->shortcut : info->fallback, result,
+               a, b);
     }
 }

@@ -1,4 +1,4 @@
-// The fixed table of rewrites: how to do without each operation that is outside the core.
+// Does without the operations that an ISA lacks, by the recipes in their rows.
 #pragma once
 
 #include "compiler/back/target.h"

@@ -19,7 +19,7 @@ typedef enum {
     EXPR_CONSTANT, // `number`
     EXPR_LOCAL,    // local `number`
     EXPR_CHAIN,    // operands[0], then each further operand is combined with the value so far
-    EXPR_ACCESS,   // `op` (a load, a store, read or write) of the operands; 0 if it has no result
+    EXPR_ACCESS,   // `op` (any but binary arithmetic) of the operands; 0 if it has no result
     EXPR_CALL,     // `callee` of the operands
     EXPR_AND,      // 1 if no operand is 0, stopping at the first that is
     EXPR_OR,       // 0 if every operand is 0, stopping at the first that is not
@@ -42,7 +42,7 @@ struct Expr {
     uint32_t storage : 31;    // for the address of a static or its element: its index, plus 1
     Expr *operands;
     union {
-        uint32_t number;
+        Value number;
         Op op;
         const Link *links; // links[i - 1] takes in operands[i]
         const Function *callee;

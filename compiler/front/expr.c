@@ -2,7 +2,7 @@
 
 #include "compiler/front/warnings.h"
 
-Expr expr_constant(uint32_t position, uint32_t number) {
+Expr expr_constant(uint32_t position, Value number) {
     return (Expr){.kind = EXPR_CONSTANT, .position = position, .number = number};
 }
 
@@ -27,30 +27,32 @@ Expr expr_binary(Arena *arena, uint32_t position, Expr left, Op op, Expr right) 
     return expr_fold(chain, NULL);
 }
 
-// `narrowest` is the 8-bit one of three operations in a row.
-static Expr access_at(Arena *arena, Op narrowest, uint32_t width, Expr address) {
-    Expr access = expr_new(arena, EXPR_ACCESS, address.position, op_table[narrowest].arity);
-    access.op = narrowest + width / 2;
+static Expr access_at(Arena *arena, Op op, Expr address) {
+    Expr access = expr_new(arena, EXPR_ACCESS, address.position, op_table[op].arity);
+    access.op = op;
     access.operands[0] = address;
     return access;
 }
 
 Expr expr_load(Arena *arena, uint32_t width, Expr address) {
-    return access_at(arena, OP_LOAD8, width, address);
+    static const Op loads[] = {[1] = OP_I32_LOAD8_U, [2] = OP_I32_LOAD16_U, [4] = OP_I32_LOAD};
+    return access_at(arena, loads[width], address);
 }
 
 Expr expr_store(Arena *arena, uint32_t width, Expr address, Expr value) {
-    Expr store = access_at(arena, OP_STORE8, width, address);
+    static const Op stores[] = {[1] = OP_I32_STORE8, [2] = OP_I32_STORE16, [4] = OP_I32_STORE};
+    Expr store = access_at(arena, stores[width], address);
     store.operands[1] = value;
     return store;
 }
 
-static bool traps(const Link *link, uint32_t operand) {
-    return (link->op == OP_DIV || link->op == OP_REM) && operand == 0;
-}
-
-static uint32_t combine(uint32_t value, const Link *link, uint32_t operand) {
-    return op_evaluate(link->op, link->swapped ? operand : value, link->swapped ? value : operand);
+// Takes the operand into `value`, unless that traps.
+static bool combine(Value *value, const Link *link, Value operand) {
+    Value a = link->swapped ? operand : *value, b = link->swapped ? *value : operand;
+    if (op_trap(link->op, a, b))
+        return false;
+    *value = op_evaluate(link->op, a, b);
+    return true;
 }
 
 static int64_t as_written(const Expr *constant) {
@@ -59,10 +61,10 @@ static int64_t as_written(const Expr *constant) {
 
 static bool works_out_negative(const Expr *first, Op op, const Expr *second) {
     int64_t a = as_written(first), b = as_written(second);
-    bool is_below = op == OP_ADD   ? a + b < 0
-                    : op == OP_SUB ? a < b
-                    : op == OP_MUL ? (a < 0) != (b < 0)
-                                   : op == OP_SHL && a < 0;
+    bool is_below = op == OP_I32_ADD   ? a + b < 0
+                    : op == OP_I32_SUB ? a < b
+                    : op == OP_I32_MUL ? (a < 0) != (b < 0)
+                                       : op == OP_I32_SHL && a < 0;
     return is_below && (int32_t)op_evaluate(op, first->number, second->number) < 0;
 }
 
@@ -70,32 +72,30 @@ Expr expr_fold(Expr chain, GArray *warnings) {
     for (; chain.operand_count > 1; chain.operand_count--, chain.operands++, chain.links++) {
         const Expr *first = &chain.operands[0];
         Expr *second = &chain.operands[1];
+        Value value = first->number;
         if (first->kind != EXPR_CONSTANT || second->kind != EXPR_CONSTANT ||
-            traps(chain.links, second->number))
+            !combine(&value, chain.links, second->number))
             return chain;
         if (warnings)
             warnings_check_operation(warnings, chain.links, first, second);
         second->is_negative = works_out_negative(first, chain.links->op, second);
-        second->number = combine(first->number, chain.links, second->number);
+        second->number = value;
         second->position = first->position;
     }
     return chain.operands[0];
 }
 
-static uint32_t evaluate_chain(const Expr *chain, uint32_t *fault) {
-    uint32_t value = expr_evaluate(&chain->operands[0], fault);
+static Value evaluate_chain(const Expr *chain, uint32_t *fault) {
+    Value value = expr_evaluate(&chain->operands[0], fault);
     for (uint32_t i = 1; i < chain->operand_count; i++) {
         const Link *link = &chain->links[i - 1];
-        uint32_t operand = expr_evaluate(&chain->operands[i], fault);
-        if (!traps(link, operand))
-            value = combine(value, link, operand);
-        else if (*fault == 0)
+        if (!combine(&value, link, expr_evaluate(&chain->operands[i], fault)) && *fault == 0)
             *fault = link->position;
     }
     return value;
 }
 
-uint32_t expr_evaluate(const Expr *expr, uint32_t *fault) {
+Value expr_evaluate(const Expr *expr, uint32_t *fault) {
     uint32_t i = 0;
     switch (expr->kind) {
     case EXPR_CONSTANT: return expr->number;

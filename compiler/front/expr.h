@@ -3,7 +3,7 @@
 
 #include "compiler/front/ast.h"
 
-Expr expr_constant(uint32_t position, uint32_t number);
+Expr expr_constant(uint32_t position, Value number);
 Expr expr_local(uint32_t position, uint32_t number);
 
 // The operands are the caller's to fill in.
@@ -19,4 +19,4 @@ Expr expr_fold(Expr chain, GArray *warnings);
 
 // The value of an expression that is made of constants and operators. If it divides by zero,
 // `fault` becomes that operator's position.
-uint32_t expr_evaluate(const Expr *expr, uint32_t *fault);
+Value expr_evaluate(const Expr *expr, uint32_t *fault);

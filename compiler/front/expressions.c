@@ -32,9 +32,9 @@ static Expr address_of(Resolver *resolver, const Symbol *symbol, const Syntax *p
         return expr_constant(position, symbol->storage->address);
     Expr offset = resolve_expression(resolver, place->left);
     if (symbol->storage->width > 1)
-        offset = expr_binary(arena, position, offset, OP_SHL,
+        offset = expr_binary(arena, position, offset, OP_I32_SHL,
                              expr_constant(position, symbol->storage->width / 2));
-    return expr_binary(arena, position, offset, OP_ADD,
+    return expr_binary(arena, position, offset, OP_I32_ADD,
                        expr_constant(position, symbol->storage->address));
 }
 
@@ -105,7 +105,7 @@ static Expr call_operation(Resolver *resolver, Op op, const Syntax *call) {
     if (!check_arguments(resolver, call, op_table[op].arity))
         return expr_constant(call->token.position, 0);
     Expr expr = with_arguments(resolver, EXPR_ACCESS, call);
-    if (!op_is(op, OP_ORDERED))
+    if (op_is(op, OP_ARITHMETIC) && expr.operand_count == 2)
         return expr_binary(resolver->program->arena, expr.position, expr.operands[0], op,
                            expr.operands[1]);
     expr.op = op;
@@ -167,14 +167,12 @@ static Expr unary(Resolver *resolver, const Syntax *syntax) {
     Arena *arena = resolver->program->arena;
     uint32_t position = syntax->token.position;
     Expr operand = resolve_expression(resolver, syntax->left);
-    if (syntax->token.kind == TOKEN_MINUS) {
-        Expr negated = expr_binary(arena, position, expr_constant(position, 0), OP_SUB, operand);
-        negated.is_negative |= negated.kind != EXPR_CONSTANT;
-        return negated;
-    }
-    if (syntax->token.kind == TOKEN_NOT)
-        return expr_binary(arena, position, operand, OP_EQ, expr_constant(position, 0));
-    return expr_binary(arena, position, operand, OP_XOR, expr_constant(position, UINT32_MAX));
+    UnaryOperator form = parser_unary_operator(syntax->token.kind);
+    Expr constant = expr_constant(position, form.constant);
+    Expr result = form.constant_is_first ? expr_binary(arena, position, constant, form.op, operand)
+                                         : expr_binary(arena, position, operand, form.op, constant);
+    result.is_negative |= syntax->token.kind == TOKEN_MINUS && result.kind != EXPR_CONSTANT;
+    return result;
 }
 
 static ExprKind run_kind(const Syntax *binary) {

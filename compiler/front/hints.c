@@ -50,7 +50,7 @@ const char *hint_for_token(const Parser *parser) {
     case TOKEN_STRING: return "a string can only initialise a u8 array: 'u8 text[] = \"hi\";'";
     default: break;
     }
-    if (token->kind == TOKEN_ASSIGN || token_kind_updates(token->kind))
+    if (token->kind == TOKEN_ASSIGN || token->kind == TOKEN_UPDATE)
         return "an assignment is a statement of its own, with no value ('==' compares)";
     if (token->kind == TOKEN_LEFT_BRACKET && parser->previous.kind != TOKEN_NUMBER)
         return "arrays have one dimension and stand at the top level: 'u32 a[10];'";

@@ -1,5 +1,7 @@
 #include "compiler/front/lexer.h"
 
+#include "support/suggest.h"
+
 #include <string.h>
 
 #define FAIL_AT(lexer, at, error, ...)                                                             \
@@ -61,6 +63,26 @@ static TokenKind word_kind(const char *text, size_t length) {
     return TOKEN_NAME;
 }
 
+// After a word and before a '.'. If the word is a type that operations are named after, the token
+// goes on. Otherwise the '.' is left to be refused, as an attempt at a structure.
+static bool scan_operation(Lexer *lexer, Token *token, GError **error) {
+    const char *names[OP_COUNT + 1] = {NULL};
+    unsigned count = 0;
+    for (Op op = 0; op < OP_COUNT; op++)
+        if (strncmp(op_table[op].full_name, token->text, lexer->next + 1 - token->text) == 0)
+            names[count++] = op_table[op].full_name;
+    if (count == 0)
+        return true;
+    lexer->next++;
+    skip_word(lexer);
+    g_autofree char *name = g_strndup(token->text, lexer->next - token->text);
+    token->kind = TOKEN_OPERATION;
+    token->op = op_find(name, strlen(name));
+    g_autofree char *hint = token->op == OP_COUNT ? suggest_hint(name, names) : NULL;
+    return !hint ||
+           FAIL_AT(lexer, token->text, error, "there is no operation '%.60s'%s", name, hint);
+}
+
 static bool scan_number(Lexer *lexer, Token *token, GError **error) {
     const char *start = lexer->next;
     skip_word(lexer);
@@ -84,7 +106,7 @@ static bool scan_number(Lexer *lexer, Token *token, GError **error) {
         if (value > UINT32_MAX)
             return FAIL_AT(lexer, start, error, "this number is above 0xffffffff");
     }
-    token->number = (uint32_t)value;
+    token->number = (Value)value;
     if (take(lexer, '.'))
         return FAIL_AT(lexer, start, error, "there are no fractions: every value is an integer");
     return true;
@@ -135,12 +157,13 @@ static bool scan_quoted(Lexer *lexer, Token *token, GError **error) {
     return true;
 }
 
-static TokenKind scan_operator(Lexer *lexer, TokenKind plain) {
-    return take(lexer, '=') ? plain + (TOKEN_PLUS_ASSIGN - TOKEN_PLUS) : plain;
+static TokenKind scan_operator(Lexer *lexer, Token *token, TokenKind plain) {
+    token->updater = plain;
+    return take(lexer, '=') ? TOKEN_UPDATE : plain;
 }
 
 // Gives TOKEN_END if no token starts here.
-static TokenKind scan_punctuation(Lexer *lexer) {
+static TokenKind scan_punctuation(Lexer *lexer, Token *token) {
     switch (*lexer->next++) {
     case '(': return TOKEN_LEFT_PAREN;
     case ')': return TOKEN_RIGHT_PAREN;
@@ -153,23 +176,23 @@ static TokenKind scan_punctuation(Lexer *lexer) {
     case '?': return TOKEN_QUESTION;
     case ':': return TOKEN_COLON;
     case '~': return TOKEN_TILDE;
-    case '*': return scan_operator(lexer, TOKEN_STAR);
-    case '/': return scan_operator(lexer, TOKEN_SLASH);
-    case '%': return scan_operator(lexer, TOKEN_PERCENT);
-    case '^': return scan_operator(lexer, TOKEN_CARET);
-    case '+': return take(lexer, '+') ? TOKEN_INCREMENT : scan_operator(lexer, TOKEN_PLUS);
-    case '-': return take(lexer, '-') ? TOKEN_DECREMENT : scan_operator(lexer, TOKEN_MINUS);
-    case '&': return take(lexer, '&') ? TOKEN_AND : scan_operator(lexer, TOKEN_AMPERSAND);
-    case '|': return take(lexer, '|') ? TOKEN_OR : scan_operator(lexer, TOKEN_BAR);
+    case '*': return scan_operator(lexer, token, TOKEN_STAR);
+    case '/': return scan_operator(lexer, token, TOKEN_SLASH);
+    case '%': return scan_operator(lexer, token, TOKEN_PERCENT);
+    case '^': return scan_operator(lexer, token, TOKEN_CARET);
+    case '+': return take(lexer, '+') ? TOKEN_INCREMENT : scan_operator(lexer, token, TOKEN_PLUS);
+    case '-': return take(lexer, '-') ? TOKEN_DECREMENT : scan_operator(lexer, token, TOKEN_MINUS);
+    case '&': return take(lexer, '&') ? TOKEN_AND : scan_operator(lexer, token, TOKEN_AMPERSAND);
+    case '|': return take(lexer, '|') ? TOKEN_OR : scan_operator(lexer, token, TOKEN_BAR);
     case '=': return take(lexer, '=') ? TOKEN_EQUAL : TOKEN_ASSIGN;
     case '!': return take(lexer, '=') ? TOKEN_NOT_EQUAL : TOKEN_NOT;
     case '<':
         if (take(lexer, '<'))
-            return scan_operator(lexer, TOKEN_SHIFT_LEFT);
+            return scan_operator(lexer, token, TOKEN_SHIFT_LEFT);
         return take(lexer, '=') ? TOKEN_LESS_EQUAL : TOKEN_LESS;
     case '>':
         if (take(lexer, '>'))
-            return scan_operator(lexer, TOKEN_SHIFT_RIGHT);
+            return scan_operator(lexer, token, TOKEN_SHIFT_RIGHT);
         return take(lexer, '=') ? TOKEN_GREATER_EQUAL : TOKEN_GREATER;
     default: return TOKEN_END;
     }
@@ -218,11 +241,13 @@ bool lexer_next(Lexer *lexer, Token *token, GError **error) {
     } else if (is_word_byte(*start)) {
         skip_word(lexer);
         token->kind = word_kind(start, lexer->next - start);
+        if (lexer->next < lexer->end && *lexer->next == '.')
+            good = scan_operation(lexer, token, error);
     } else if (*start == '"' || *start == '\'') {
         token->kind = *start == '"' ? TOKEN_STRING : TOKEN_NUMBER;
         good = scan_quoted(lexer, token, error);
     } else {
-        token->kind = scan_punctuation(lexer);
+        token->kind = scan_punctuation(lexer, token);
         good = token->kind != TOKEN_END || fail_stray(lexer, start, error);
     }
     token->length = lexer->next - start;
@@ -234,7 +259,7 @@ bool token_is(const Token *token, const char *text) {
 }
 
 bool token_is_word(const Token *token) {
-    return token->kind == TOKEN_NAME || (token->kind >= TOKEN_BREAK && token->kind <= TOKEN_YIELD);
+    return token->kind == TOKEN_NAME || word_kind(token->text, token->length) != TOKEN_NAME;
 }
 
 GString *token_string(const Token *token) {
@@ -248,16 +273,11 @@ GString *token_string(const Token *token) {
 }
 
 const char *token_kind_name(TokenKind kind) {
-#define QUOTED(NAME, spelling) "'" spelling "'",
-#define QUOTED_ASSIGN(NAME, spelling) "'" spelling "='",
-    // clang-format off
-    static const char *const names[TOKEN_KIND_COUNT] = {
-        "the end", "a name", "a number", "a string",
-        TOKEN_KEYWORDS(QUOTED)
-        TOKEN_OPERATORS(QUOTED)
-        TOKEN_OPERATORS(QUOTED_ASSIGN)
-        TOKEN_PUNCTUATION(QUOTED)
-    };
-    // clang-format on
+#define QUOTED(NAME, spelling) [TOKEN_##NAME] = "'" spelling "'",
+    static const char *const names[TOKEN_KIND_COUNT] = {[TOKEN_NAME] = "a name",
+                                                        [TOKEN_NUMBER] = "a number",
+                                                        [TOKEN_STRING] = "a string",
+                                                        TOKEN_KEYWORDS(QUOTED)
+                                                            TOKEN_PUNCTUATION(QUOTED)};
     return names[kind];
 }

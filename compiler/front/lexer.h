@@ -2,6 +2,7 @@
 #pragma once
 
 #include "compiler/module/source.h"
+#include "compiler/ops/op.h"
 
 // X(NAME, spelling)
 #define TOKEN_KEYWORDS(X)                                                                          \
@@ -23,8 +24,7 @@
     X(WHILE, "while")                                                                              \
     X(YIELD, "yield")
 
-// The operators that also have an assigning form, such as TOKEN_PLUS_ASSIGN for "+=".
-#define TOKEN_OPERATORS(X)                                                                         \
+#define TOKEN_PUNCTUATION(X)                                                                       \
     X(PLUS, "+")                                                                                   \
     X(MINUS, "-")                                                                                  \
     X(STAR, "*")                                                                                   \
@@ -34,9 +34,7 @@
     X(BAR, "|")                                                                                    \
     X(CARET, "^")                                                                                  \
     X(SHIFT_LEFT, "<<")                                                                            \
-    X(SHIFT_RIGHT, ">>")
-
-#define TOKEN_PUNCTUATION(X)                                                                       \
+    X(SHIFT_RIGHT, ">>")                                                                           \
     X(EQUAL, "==")                                                                                 \
     X(NOT_EQUAL, "!=")                                                                             \
     X(LESS, "<")                                                                                   \
@@ -62,7 +60,6 @@
     X(RIGHT_BRACE, "}")
 
 #define TOKEN_ENUMERATOR(NAME, spelling) TOKEN_##NAME,
-#define TOKEN_ASSIGN_ENUMERATOR(NAME, spelling) TOKEN_##NAME##_ASSIGN,
 
 // clang-format off
 typedef enum {
@@ -70,9 +67,9 @@ typedef enum {
     TOKEN_NAME,
     TOKEN_NUMBER, // or a character
     TOKEN_STRING,
+    TOKEN_OPERATION, // a dotted name, such as i32.add
+    TOKEN_UPDATE,    // "+=" and its kin
     TOKEN_KEYWORDS(TOKEN_ENUMERATOR)
-    TOKEN_OPERATORS(TOKEN_ENUMERATOR)
-    TOKEN_OPERATORS(TOKEN_ASSIGN_ENUMERATOR)
     TOKEN_PUNCTUATION(TOKEN_ENUMERATOR)
     TOKEN_KIND_COUNT
 } TokenKind;
@@ -83,7 +80,11 @@ typedef struct {
     uint32_t position;
     const char *text; // in the source, so no NUL ends it
     uint32_t length;
-    uint32_t number; // TOKEN_NUMBER's value
+    union {
+        Value number;      // of a TOKEN_NUMBER
+        Op op;             // of a TOKEN_OPERATION
+        TokenKind updater; // of a TOKEN_UPDATE: the operator before its "="
+    };
 } Token;
 
 typedef struct {
@@ -109,10 +110,5 @@ bool token_is_word(const Token *token); // a name or a keyword
 // The bytes that a TOKEN_STRING stands for.
 GString *token_string(const Token *token);
 
-// Whether it is one of "+=", "-=" and their kin.
-static inline bool token_kind_updates(TokenKind kind) {
-    return kind >= TOKEN_PLUS_ASSIGN && kind <= TOKEN_SHIFT_RIGHT_ASSIGN;
-}
-
-// As messages name it: "';'", "a name".
+// As messages name a kind that the grammar can ask for: "';'", "a name".
 const char *token_kind_name(TokenKind kind);

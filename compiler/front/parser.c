@@ -9,22 +9,35 @@ static const struct {
     Op op;
     bool swapped;
 } operators[TOKEN_KIND_COUNT] = {
-    [TOKEN_OR] = {.precedence = LOOSEST},     [TOKEN_AND] = {.precedence = 2},
-    [TOKEN_BAR] = {3, OP_OR, false},          [TOKEN_CARET] = {4, OP_XOR, false},
-    [TOKEN_AMPERSAND] = {5, OP_AND, false},   [TOKEN_EQUAL] = {6, OP_EQ, false},
-    [TOKEN_NOT_EQUAL] = {6, OP_NE, false},    [TOKEN_LESS] = {7, OP_LT, false},
-    [TOKEN_LESS_EQUAL] = {7, OP_LE, false},   [TOKEN_GREATER] = {7, OP_LT, true},
-    [TOKEN_GREATER_EQUAL] = {7, OP_LE, true}, [TOKEN_SHIFT_LEFT] = {8, OP_SHL, false},
-    [TOKEN_SHIFT_RIGHT] = {8, OP_SHR, false}, [TOKEN_PLUS] = {9, OP_ADD, false},
-    [TOKEN_MINUS] = {9, OP_SUB, false},       [TOKEN_STAR] = {10, OP_MUL, false},
-    [TOKEN_SLASH] = {10, OP_DIV, false},      [TOKEN_PERCENT] = {10, OP_REM, false},
+    [TOKEN_OR] = {.precedence = LOOSEST},
+    [TOKEN_AND] = {.precedence = 2},
+    [TOKEN_BAR] = {3, OP_I32_OR, false},
+    [TOKEN_CARET] = {4, OP_I32_XOR, false},
+    [TOKEN_AMPERSAND] = {5, OP_I32_AND, false},
+    [TOKEN_EQUAL] = {6, OP_I32_EQ, false},
+    [TOKEN_NOT_EQUAL] = {6, OP_I32_NE, false},
+    [TOKEN_LESS] = {7, OP_I32_LT_U, false},
+    [TOKEN_LESS_EQUAL] = {7, OP_I32_LE_U, false},
+    [TOKEN_GREATER] = {7, OP_I32_LT_U, true},
+    [TOKEN_GREATER_EQUAL] = {7, OP_I32_LE_U, true},
+    [TOKEN_SHIFT_LEFT] = {8, OP_I32_SHL, false},
+    [TOKEN_SHIFT_RIGHT] = {8, OP_I32_SHR_U, false},
+    [TOKEN_PLUS] = {9, OP_I32_ADD, false},
+    [TOKEN_MINUS] = {9, OP_I32_SUB, false},
+    [TOKEN_STAR] = {10, OP_I32_MUL, false},
+    [TOKEN_SLASH] = {10, OP_I32_DIV_U, false},
+    [TOKEN_PERCENT] = {10, OP_I32_REM_U, false},
 };
 
 Op parser_operator(TokenKind kind, bool *swapped) {
-    if (token_kind_updates(kind))
-        kind -= TOKEN_PLUS_ASSIGN - TOKEN_PLUS;
     *swapped = operators[kind].swapped;
     return operators[kind].op;
+}
+
+UnaryOperator parser_unary_operator(TokenKind kind) {
+    return kind == TOKEN_MINUS ? (UnaryOperator){OP_I32_SUB, 0, true}
+           : kind == TOKEN_NOT ? (UnaryOperator){OP_I32_EQ, 0, false}
+                               : (UnaryOperator){OP_I32_XOR, UINT32_MAX, false};
 }
 
 void parser_start(Parser *parser, const Sources *sources, const Source *source, uint32_t start,
@@ -56,8 +69,9 @@ bool parser_fail(Parser *parser, uint32_t position, const char *format, ...) {
     GError *error = NULL;
     va_list arguments;
     va_start(arguments, format);
-    sources_fail_va(parser->lexer.sources, position, &error, format, arguments);
+    g_autofree char *cause = g_strdup_vprintf(format, arguments);
     va_end(arguments);
+    sources_fail(parser->lexer.sources, position, &error, "%s", cause);
     parser_take_error(parser, error);
     return false;
 }
@@ -178,7 +192,7 @@ static Syntax *named(Parser *parser) {
 }
 
 Syntax *parser_primary(Parser *parser) {
-    if (parser->token.kind == TOKEN_NAME)
+    if (parser->token.kind == TOKEN_NAME || parser->token.kind == TOKEN_OPERATION)
         return named(parser);
     if (parser_accept(parser, TOKEN_LEFT_PAREN)) {
         Syntax *inner = parser_expression(parser);

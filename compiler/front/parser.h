@@ -5,7 +5,6 @@
 #pragma once
 
 #include "compiler/front/lexer.h"
-#include "compiler/ops/op.h"
 #include "support/arena.h"
 
 typedef struct Parser Parser;
@@ -74,6 +73,15 @@ Syntax *parser_expression(Parser *parser);
 // Only a number, a name, an element, a call or an expression in parentheses.
 Syntax *parser_primary(Parser *parser);
 
-// The operation behind a binary operator other than && and ||, or behind its assigning form.
+// The operation behind a binary operator other than && and ||.
 // `swapped` is set for > and >=, whose operands change places.
 Op parser_operator(TokenKind kind, bool *swapped);
+
+// A unary operator is a binary operation with a constant: -x is 0 - x, and !x is x == 0.
+typedef struct {
+    Op op;
+    Value constant;
+    bool constant_is_first;
+} UnaryOperator;
+
+UnaryOperator parser_unary_operator(TokenKind kind);

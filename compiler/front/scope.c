@@ -33,8 +33,8 @@ static Symbol *add_built_in(Scope *scope, const char *name, SymbolKind kind) {
 void scope_init(Scope *scope) {
     *scope = (Scope){.arena = arena_new(), .visible = g_hash_table_new(hash_name, same_name)};
     for (Op op = 0; op < OP_COUNT; op++)
-        if (!op_table[op].symbol)
-            add_built_in(scope, op_table[op].name, SYMBOL_OPERATION)->op = op;
+        if (op_table[op].short_name && !op_table[op].symbol)
+            add_built_in(scope, op_name(op), SYMBOL_OPERATION)->op = op;
     add_built_in(scope, "heap", SYMBOL_HEAP);
     add_built_in(scope, "lengthof", SYMBOL_LENGTHOF);
 }
@@ -61,7 +61,7 @@ void scope_close(Scope *scope) {
 Symbol *scope_declare(Scope *scope, Parser *parser, Token name, SymbolKind kind) {
     Symbol *symbol = add(scope, name, kind);
     const Symbol *other = symbol->shadowed;
-    if (other && other->kind >= SYMBOL_OPERATION) {
+    if (other && other->name.position == 0) {
         parser_fail(parser, name.position, "'%.*s' is built in, and cannot be declared again",
                     TOKEN_TEXT(name));
     } else if (other && other->block == scope->block) {
@@ -73,5 +73,9 @@ Symbol *scope_declare(Scope *scope, Parser *parser, Token name, SymbolKind kind)
 }
 
 const Symbol *scope_find(const Scope *scope, const Token *name) {
-    return g_hash_table_lookup(scope->visible, name);
+    if (name->kind != TOKEN_OPERATION)
+        return g_hash_table_lookup(scope->visible, name);
+    Symbol *symbol = ARENA_NEW(scope->arena, Symbol, 1);
+    *symbol = (Symbol){.name = *name, .kind = SYMBOL_OPERATION, .op = name->op};
+    return symbol;
 }

@@ -12,19 +12,19 @@ typedef enum {
     SYMBOL_SCALAR,
     SYMBOL_ARRAY,
     SYMBOL_FUNCTION,
-    SYMBOL_OPERATION, // this and the rest are built in
+    SYMBOL_OPERATION,
     SYMBOL_HEAP,
     SYMBOL_LENGTHOF,
 } SymbolKind;
 
 typedef struct Symbol {
-    Token name;
+    Token name; // that of a built-in has no position
     SymbolKind kind;
     bool is_negative; // of a constant, as of an Expr
     unsigned block;   // how many blocks enclose it
     struct Symbol *shadowed, *older;
     union {
-        uint32_t number; // a constant's value, or a local's number
+        Value number; // a constant's value, or a local's number
         const Static *storage;
         Definition *definition;
         Op op;

@@ -22,14 +22,14 @@ typedef struct {
     uint32_t first_local;
     const Loop *loop;
     const Coroutine *coroutine; // NULL in a function
-} Scope;
+} Context;
 
 typedef struct {
     IrFunction **functions; // by the id in the AST
     IrFunction *function;
     IrVariables *variables;
     IrBlock *block; // the one being filled
-    Scope scope;
+    Context context;
 } Builder;
 
 static IrValue *expression(Builder *builder, const Expr *expr);
@@ -55,7 +55,7 @@ static void assign(Builder *builder, uint32_t variable, IrValue *value) {
 }
 
 static bool is_negation(const Expr *expr) {
-    return expr->kind == EXPR_CHAIN && expr->operand_count == 2 && expr->links[0].op == OP_EQ &&
+    return expr->kind == EXPR_CHAIN && expr->operand_count == 2 && expr->links[0].op == OP_I32_EQ &&
            expr->operands[1].kind == EXPR_CONSTANT && expr->operands[1].number == 0;
 }
 
@@ -142,7 +142,7 @@ static IrValue *expression(Builder *builder, const Expr *expr) {
     switch (expr->kind) {
     case EXPR_CONSTANT: return ir_constant(builder->function, expr->number);
     case EXPR_LOCAL:
-        return ir_variable_read(builder->variables, builder->scope.first_local + expr->number,
+        return ir_variable_read(builder->variables, builder->context.first_local + expr->number,
                                 builder->block);
     case EXPR_CHAIN: return chain(builder, expr);
     case EXPR_ACCESS:
@@ -167,10 +167,10 @@ static void if_statement(Builder *builder, const Statement *statement) {
 }
 
 static void loop_body(Builder *builder, const Statement *statement, const Loop *loop) {
-    const Loop *outer = builder->scope.loop;
-    builder->scope.loop = loop;
+    const Loop *outer = builder->context.loop;
+    builder->context.loop = loop;
     statements(builder, statement->body);
-    builder->scope.loop = outer;
+    builder->context.loop = outer;
     jump(builder, loop->on_continue, loop->on_continue, statement->position);
 }
 
@@ -194,21 +194,21 @@ static void do_statement(Builder *builder, const Statement *statement) {
 }
 
 static void generator_body(Builder *builder, const Expr *call, const Coroutine *coroutine) {
-    Scope outer = builder->scope;
-    Scope inner = {ir_variables_add(builder->variables, call->callee->local_count), NULL,
-                   coroutine};
+    Context outer = builder->context;
+    Context inner = {ir_variables_add(builder->variables, call->callee->local_count), NULL,
+                     coroutine};
     for (uint32_t i = 0; i < call->operand_count; i++)
         assign(builder, inner.first_local + i, expression(builder, &call->operands[i]));
     emit(builder, IR_START, 0, call->position)->number = coroutine->number;
-    builder->scope = inner;
+    builder->context = inner;
     statements(builder, call->callee->body);
-    builder->scope = outer;
+    builder->context = outer;
     jump(builder, coroutine->end, coroutine->body, call->callee->end_position);
 }
 
 static void for_in_statement(Builder *builder, const Statement *statement) {
     Coroutine coroutine = {builder->function->coroutine_count++,
-                           builder->scope.first_local + statement->local, new_block(builder),
+                           builder->context.first_local + statement->local, new_block(builder),
                            new_block(builder), new_block(builder)};
     generator_body(builder, statement->value, &coroutine);
     loop_body(builder, statement, &(Loop){coroutine.end, coroutine.resume});
@@ -217,7 +217,7 @@ static void for_in_statement(Builder *builder, const Statement *statement) {
 }
 
 static void yield_statement(Builder *builder, const Statement *statement) {
-    const Coroutine *coroutine = builder->scope.coroutine;
+    const Coroutine *coroutine = builder->context.coroutine;
     g_assert(coroutine);
     assign(builder, coroutine->variable, expression(builder, statement->value));
     IrValue *suspend = emit(builder, IR_SUSPEND, 0, statement->position);
@@ -235,12 +235,12 @@ static void return_from_function(Builder *builder, const Expr *expr, uint32_t po
 
 // What follows one of these is built too, in a block that nothing reaches.
 static void leaving_statement(Builder *builder, const Statement *statement) {
-    const Scope *scope = &builder->scope;
-    IrBlock *target = scope->coroutine ? scope->coroutine->end : NULL;
+    const Context *context = &builder->context;
+    IrBlock *target = context->coroutine ? context->coroutine->end : NULL;
     if (statement->kind != STATEMENT_RETURN) {
-        g_assert(scope->loop);
-        target =
-            statement->kind == STATEMENT_BREAK ? scope->loop->on_break : scope->loop->on_continue;
+        g_assert(context->loop);
+        target = statement->kind == STATEMENT_BREAK ? context->loop->on_break
+                                                    : context->loop->on_continue;
     }
     if (target)
         ir_end_with_jump(builder->function, builder->block, target, statement->position);
@@ -253,7 +253,7 @@ static void statements(Builder *builder, const Statement *statement) {
     for (; statement; statement = statement->next) {
         switch (statement->kind) {
         case STATEMENT_ASSIGN:
-            assign(builder, builder->scope.first_local + statement->local,
+            assign(builder, builder->context.first_local + statement->local,
                    expression(builder, statement->value));
             break;
         case STATEMENT_EVALUATE: expression(builder, statement->value); break;

@@ -62,12 +62,11 @@ static Expr assigned_value(Resolver *resolver, Token sign, Expr old) {
     Arena *arena = resolver->program->arena;
     if (sign.kind == TOKEN_ASSIGN)
         return expression(resolver);
-    if (token_kind_updates(sign.kind)) {
-        bool swapped;
-        Op op = parser_operator(sign.kind, &swapped);
-        return expr_binary(arena, sign.position, old, op, expression(resolver));
-    }
-    Op op = sign.kind == TOKEN_INCREMENT ? OP_ADD : OP_SUB;
+    bool swapped;
+    if (sign.kind == TOKEN_UPDATE)
+        return expr_binary(arena, sign.position, old, parser_operator(sign.updater, &swapped),
+                           expression(resolver));
+    Op op = sign.kind == TOKEN_INCREMENT ? OP_I32_ADD : OP_I32_SUB;
     return expr_binary(arena, sign.position, old, op, expr_constant(sign.position, 1));
 }
 
@@ -95,7 +94,7 @@ static void assignment(Resolver *resolver, List *list, const Syntax *place) {
         return;
     TokenKind kind = parser->token.kind;
     if (kind != TOKEN_ASSIGN && kind != TOKEN_INCREMENT && kind != TOKEN_DECREMENT &&
-        !token_kind_updates(kind))
+        kind != TOKEN_UPDATE)
         parser_unexpected(parser, "an assignment or a call");
     Token sign = parser_next(parser);
 
@@ -125,7 +124,7 @@ static void simple(Resolver *resolver, List *list) {
     Parser *parser = resolver->parser;
     if (parser_accept(parser, TOKEN_LET)) {
         initialiser(resolver, list, parser_expect(parser, TOKEN_NAME));
-    } else if (parser->token.kind != TOKEN_NAME) {
+    } else if (parser->token.kind != TOKEN_NAME && parser->token.kind != TOKEN_OPERATION) {
         parser_unexpected(parser, "a statement");
     } else if (resolve_name(resolver, &parser->token)) { // first, for printf("...") to get its hint
         Syntax *start = parser_primary(parser);

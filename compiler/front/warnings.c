@@ -14,16 +14,16 @@ static void warn(GArray *warnings, uint32_t position, const char *cause) {
     g_array_append_vals(warnings, &(Warning){position, cause}, 1);
 }
 
-static bool is_constant(const Expr *expr, uint32_t number) {
+static bool is_constant(const Expr *expr, Value number) {
     return expr->kind == EXPR_CONSTANT && expr->number == number;
 }
 
 static bool is_difference(const Expr *expr) {
-    return expr->kind == EXPR_CHAIN && expr->links[expr->operand_count - 2].op == OP_SUB;
+    return expr->kind == EXPR_CHAIN && expr->links[expr->operand_count - 2].op == OP_I32_SUB;
 }
 
 static bool is_narrow_load(const Expr *expr) {
-    return expr->kind == EXPR_ACCESS && op_is(expr->op, OP_LOADS) && op_width(expr->op) < 4;
+    return expr->kind == EXPR_ACCESS && op_is(expr->op, OP_ZERO_EXTENDS) && op_width(expr->op) < 4;
 }
 
 // For `low < high`, or `low <= high` if it is not strict.
@@ -48,24 +48,24 @@ static const char *order_cause(bool is_strict, const Expr *low, const Expr *high
 
 static const char *operation_cause(Op op, const Expr *a, const Expr *b) {
     switch (op) {
-    case OP_LT:
-    case OP_LE: return order_cause(op == OP_LT, a, b);
-    case OP_EQ:
-    case OP_NE:
+    case OP_I32_LT_U:
+    case OP_I32_LE_U: return order_cause(op == OP_I32_LT_U, a, b);
+    case OP_I32_EQ:
+    case OP_I32_NE:
         return (is_narrow_load(a) && b->kind == EXPR_CONSTANT && b->is_negative) ||
                        (is_narrow_load(b) && a->kind == EXPR_CONSTANT && a->is_negative)
                    ? "these are never equal, since a narrow load fills the upper bits with zeros"
                    : NULL;
-    case OP_DIV:
-    case OP_REM:
+    case OP_I32_DIV_U:
+    case OP_I32_REM_U:
         return a->is_negative || b->is_negative
                    ? "a negative value divides as a large one here, " UNSIGNED "; " IF_MEANT
                    : NULL;
-    case OP_SHR:
-    case OP_SHL:
+    case OP_I32_SHR_U:
+    case OP_I32_SHL:
         if (b->kind == EXPR_CONSTANT && b->number >= 32)
             return "this count is taken modulo 32, since every value has 32 bits";
-        return op == OP_SHR && a->is_negative && !is_constant(b, 31)
+        return op == OP_I32_SHR_U && a->is_negative && !is_constant(b, 31)
                    ? "a negative value loses its sign here, since '>>' shifts in zeros; " IF_MEANT
                    : NULL;
     default: return NULL;
@@ -142,9 +142,9 @@ static void visit_chain(Finder *finder, const Expr *chain) {
         Expr right = visit_operand(finder, &chain->operands[i]);
         finder->has_tested_sign |= is_constant(&right, 1U << 31) ||
                                    is_constant(&right, INT32_MAX) ||
-                                   (link->op == OP_SHR && is_constant(&right, 31));
+                                   (link->op == OP_I32_SHR_U && is_constant(&right, 31));
         warnings_check_operation(finder->warnings, link, &left, &right);
-        if ((link->op == OP_EQ || link->op == OP_NE) && is_constant(&right, 0))
+        if ((link->op == OP_I32_EQ || link->op == OP_I32_NE) && is_constant(&right, 0))
             check_end_test(finder, &left);
         left = *chain;
         left.operand_count = i + 1;

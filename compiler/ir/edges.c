@@ -7,7 +7,7 @@ void *ir_grow(Arena *arena, const void *items, size_t size, uint32_t count, uint
     return count ? memcpy(larger, items, size * count) : larger;
 }
 
-static void forget_shape(IrFunction *function) {
+static void forget_analyses(IrFunction *function) {
     function->is_ordered = function->is_analysed = false;
 }
 
@@ -27,7 +27,7 @@ IrBlock *ir_block_new(IrFunction *function) {
         function->block_room = MAX(8, function->block_room * 2);
         IR_GROW(function, function->blocks, function->block_count, function->block_room);
     }
-    forget_shape(function);
+    forget_analyses(function);
     return function->blocks[function->block_count++] = &memory->block;
 }
 
@@ -46,7 +46,7 @@ static uint32_t attach(IrFunction *function, IrBlock *from, uint32_t successor, 
     to->predecessor_slots[slot] = successor;
     from->successors[successor] = to;
     from->successor_slots[successor] = slot;
-    forget_shape(function);
+    forget_analyses(function);
     return slot;
 }
 
@@ -59,7 +59,7 @@ static void detach(IrFunction *function, IrBlock *from, uint32_t successor) {
     to->predecessors[slot]->successor_slots[to->predecessor_slots[slot]] = slot;
     IR_EACH_PHI (phi, to)
         phi->operands[slot] = phi->operands[--phi->operand_count];
-    forget_shape(function);
+    forget_analyses(function);
 }
 
 // Tells the successors where their edges now come from.
@@ -165,5 +165,5 @@ void ir_move_tail(IrFunction *function, IrValue *first, IrBlock *to) {
     }
     from->successor_count = 0;
     claim_edges(to);
-    forget_shape(function);
+    forget_analyses(function);
 }

@@ -26,11 +26,16 @@ static inline IrValue *ir_operand(const IrValue *value, uint32_t index) {
     return value->operands[index] = ir_resolve(value->operands[index]);
 }
 
+// The second operand of binary arithmetic. Passes take a unary operation's one operand for both.
+static inline IrValue *ir_last_operand(const IrValue *value) {
+    return ir_operand(value, value->operand_count - 1);
+}
+
 static inline bool ir_is_constant(const IrValue *value) {
     return value->kind == IR_CONSTANT;
 }
 
-static inline bool ir_is_number(const IrValue *value, uint32_t number) {
+static inline bool ir_is_number(const IrValue *value, Value number) {
     return ir_is_constant(value) && value->number == number;
 }
 
@@ -46,8 +51,13 @@ static inline bool ir_is_pure(const IrValue *value) {
     return value->kind == IR_OPERATION && !op_is(value->op, OP_ORDERED);
 }
 
+static inline bool ir_is_coroutine_step(const IrValue *value) {
+    return value->kind == IR_START || value->kind == IR_SUSPEND || value->kind == IR_RESUME;
+}
+
 static inline bool ir_is_terminator(const IrValue *value) {
-    return value->kind >= IR_JUMP;
+    return value->kind == IR_JUMP || value->kind == IR_BRANCH || value->kind == IR_RETURN ||
+           value->kind == IR_SUSPEND || value->kind == IR_RESUME;
 }
 
 // Whether it is `x op k` for a constant k.
@@ -82,7 +92,7 @@ IrFunction *ir_function_new(Arena *arena, const char *name, uint32_t parameter_c
 IrBlock *ir_block_new(IrFunction *function);
 
 // These make values that stand in no block yet.
-IrValue *ir_constant(IrFunction *function, uint32_t number);
+IrValue *ir_constant(IrFunction *function, Value number);
 IrValue *ir_value_new(IrFunction *function, IrKind kind, uint32_t operand_count, uint32_t position);
 IrValue *ir_clone(IrFunction *function, const IrValue *value); // of any but a phi
 

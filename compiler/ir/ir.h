@@ -28,7 +28,7 @@ typedef enum {
 
 // What a value can be, where it stands: `low` to `high`, with no bit set outside `bits`.
 typedef struct {
-    uint32_t low, high, bits;
+    Value low, high, bits;
 } IrRange;
 
 // An instruction, and the value that it computes. The fields are laid out to leave no gaps.
@@ -42,7 +42,8 @@ struct IrValue {
     union {
         IrFunction *callee;
         struct {
-            uint32_t number, point;
+            Value number;
+            uint32_t point;
         };
     };
     uint32_t operand_count;
@@ -108,6 +109,13 @@ typedef struct {
     IrFunction *main;
     uint64_t statics_size; // memory is at least this large
 } IrProgram;
+
+// On a huge function the optimisers of gcc and LLVM take quadratic time, so it goes without.
+enum { IR_MOST_OPTIMISED_VALUES = 10000 };
+
+static inline bool ir_is_huge(const IrFunction *function) {
+    return function->value_count - function->constant_count > IR_MOST_OPTIMISED_VALUES;
+}
 
 static inline IrValue *ir_next(const IrValue *value) {
     return value ? value->next : NULL;

@@ -95,8 +95,9 @@ static float chance_of_first_successor(const IrBlock *block) {
     if (leaves_loop(block, 0) != leaves_loop(block, 1))
         return leaves_loop(block, 0) ? 1 / TRIPS : 1 - 1 / TRIPS;
     const IrValue *condition = block->last->operands[0];
-    if (condition->kind == IR_OPERATION && (condition->op == OP_EQ || condition->op == OP_NE))
-        return condition->op == OP_EQ ? 0.375F : 0.625F;
+    if (condition->kind == IR_OPERATION &&
+        (condition->op == OP_I32_EQ || condition->op == OP_I32_NE))
+        return condition->op == OP_I32_EQ ? 0.375F : 0.625F;
     return 0.5F;
 }
 

@@ -26,7 +26,7 @@ static void print_name(GString *text, const IrValue *value) {
     case IR_CONSTANT: g_assert_not_reached();
     case IR_PARAMETER: g_string_append_printf(text, "parameter %u", value->number); break;
     case IR_PHI: g_string_append(text, "phi"); break;
-    case IR_OPERATION: g_string_append(text, op_table[value->op].name); break;
+    case IR_OPERATION: g_string_append(text, op_name(value->op)); break;
     case IR_CALL: g_string_append_printf(text, "call %s", value->callee->name); break;
     case IR_START: g_string_append_printf(text, "start c%u", value->number); break;
     case IR_JUMP: g_string_append(text, "jump"); break;

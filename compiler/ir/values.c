@@ -10,7 +10,8 @@ void ir_program_free(IrProgram *program) {
 bool ir_has_result(const IrValue *value) {
     if (value->kind == IR_CALL)
         return value->callee->has_result;
-    return value->kind <= IR_OPERATION && !ir_has_flags(value, OP_NO_RESULT);
+    return !ir_is_terminator(value) && value->kind != IR_START &&
+           !ir_has_flags(value, OP_NO_RESULT);
 }
 
 IrFunction *ir_function_new(Arena *arena, const char *name, uint32_t parameter_count,
@@ -41,7 +42,7 @@ IrValue *ir_value_new(IrFunction *function, IrKind kind, uint32_t operand_count,
     return value;
 }
 
-static IrValue **constant_slot(const IrFunction *function, uint32_t number) {
+static IrValue **constant_slot(const IrFunction *function, Value number) {
     uint32_t mask = function->constant_room - 1;
     uint32_t index = (uint32_t)(number * UINT64_C(0x9e3779b97f4a7c15) >> 32) & mask;
     while (function->constants[index] && function->constants[index]->number != number)
@@ -59,7 +60,7 @@ static void grow_constants(IrFunction *function) {
             *constant_slot(function, old[i]->number) = old[i];
 }
 
-IrValue *ir_constant(IrFunction *function, uint32_t number) {
+IrValue *ir_constant(IrFunction *function, Value number) {
     if (function->constant_count * 2 >= function->constant_room)
         grow_constants(function);
     IrValue **slot = constant_slot(function, number);

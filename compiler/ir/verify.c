@@ -139,7 +139,7 @@ static const char *check_use_counts(Verifier *verifier, const IrBlock *block) {
 
 static const char *check_coroutines(Verifier *verifier, const IrBlock *block) {
     IR_EACH_VALUE (value, block) {
-        if (value->kind != IR_START && value->kind != IR_SUSPEND && value->kind != IR_RESUME)
+        if (!ir_is_coroutine_step(value))
             continue;
         if (value->number >= verifier->function->coroutine_count)
             return "a coroutine's number is out of range";

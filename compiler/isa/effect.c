@@ -9,7 +9,7 @@ static uint8_t add_node(Effect *effect, EffectNode node) {
     return effect->node_count++;
 }
 
-uint8_t effect_leaf(Effect *effect, NodeKind kind, uint32_t value, bool fixed) {
+uint8_t effect_leaf(Effect *effect, NodeKind kind, Value value, bool fixed) {
     return add_node(effect, (EffectNode){.kind = kind, .value = value, .fixed = fixed});
 }
 
@@ -27,6 +27,7 @@ uint8_t effect_operation(Effect *effect, Op op, uint8_t a, uint8_t b) {
             return EFFECT_NONE;
         return effect->ordered[effect->ordered_count++] = add_operation(effect, op, a, b, false);
     }
+    b = arity > 1 ? b : a;
     const EffectNode *left = &effect->nodes[a], *right = &effect->nodes[b];
     if (left->kind == NODE_CONSTANT && right->kind == NODE_CONSTANT)
         return effect_leaf(effect, NODE_CONSTANT, op_evaluate(op, left->value, right->value), true);
@@ -40,11 +41,11 @@ bool effect_branch(Effect *effect, Op op, uint8_t a, uint8_t b) {
         return false;
     effect->control = CONTROL_BRANCH;
     const EffectNode *left = &effect->nodes[a], *right = &effect->nodes[b];
-    bool is_equality = op == OP_EQ || op == OP_NE;
+    bool is_equality = op == OP_I32_EQ || op == OP_I32_NE;
     if (is_equality && right->kind == NODE_CONSTANT && right->value == 0 &&
         left->kind == NODE_OPERATION && op_is(left->op, OP_COMPARES) && !left->fixed) {
         effect->value = a;
-        return op == OP_NE || effect_invert_branch(effect);
+        return op == OP_I32_NE || effect_invert_branch(effect);
     }
     bool swap = is_equality && left->fixed && !right->fixed;
     effect->value = add_operation(effect, op, swap ? b : a, swap ? a : b, false);
@@ -80,10 +81,10 @@ void effect_count_uses(const Effect *effect, uint8_t uses[EFFECT_NODES]) {
 
 Op effect_op_class(Op op) {
     switch (op) {
-    case OP_SUB: return OP_ADD;
-    case OP_MUL: return OP_SHL;
-    case OP_ROTR: return OP_ROTL;
-    case OP_LE: return OP_LT;
+    case OP_I32_SUB: return OP_I32_ADD;
+    case OP_I32_MUL: return OP_I32_SHL;
+    case OP_I32_ROTR: return OP_I32_ROTL;
+    case OP_I32_LE_U: return OP_I32_LT_U;
     default: return op;
     }
 }
@@ -118,17 +119,17 @@ bool effect_add_zero_bases(const Effect *effect, Effect *copy, uint32_t *key) {
         if (!op_is(access->op, OP_LOADS | OP_STORES))
             continue;
         const EffectNode *address = &effect->nodes[access->operands[0]];
-        if (address->kind != NODE_OPERATION || address->op != OP_SHL)
+        if (address->kind != NODE_OPERATION || address->op != OP_I32_SHL)
             continue;
         if (!found)
             *copy = *effect;
         found = true;
-        uint8_t sum = effect_operation(copy, OP_ADD, access->operands[0],
+        uint8_t sum = effect_operation(copy, OP_I32_ADD, access->operands[0],
                                        effect_leaf(copy, NODE_CONSTANT, 0, true));
         if (sum == EFFECT_NONE)
             return false;
         copy->nodes[effect->ordered[i]].operands[0] = sum;
-        *key += scatter(OP_ADD);
+        *key += scatter(OP_I32_ADD);
     }
     return found;
 }
@@ -143,10 +144,10 @@ bool effect_pad_address(const Effect *effect, bool scaled, Effect *copy, uint32_
     uint8_t zero = effect_leaf(copy, NODE_CONSTANT, 0, true);
     if (scaled)
         zero =
-            add_operation(copy, OP_SHL, zero,
+            add_operation(copy, OP_I32_SHL, zero,
                           effect_leaf(copy, NODE_CONSTANT, op_width(access.op) / 2, true), false);
     copy->nodes[effect->ordered[0]].operands[0] =
-        add_operation(copy, OP_ADD, access.operands[0], zero, false);
-    *key = effect_key(effect) + scatter(OP_ADD) + (scaled ? scatter(OP_SHL) : 0);
+        add_operation(copy, OP_I32_ADD, access.operands[0], zero, false);
+    *key = effect_key(effect) + scatter(OP_I32_ADD) + (scaled ? scatter(OP_I32_SHL) : 0);
     return true;
 }

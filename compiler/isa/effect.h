@@ -20,8 +20,8 @@ typedef struct {
     uint8_t kind;
     uint8_t op;
     uint8_t operands[2];
-    bool fixed;     // known before the program runs: constants, immediates, and sums of them
-    uint32_t value; // the constant, the field's index or the place
+    bool fixed;  // known before the program runs: constants, immediates, and sums of them
+    Value value; // the constant, the field's index or the place
 } EffectNode;
 
 typedef struct {
@@ -32,7 +32,7 @@ typedef struct {
 typedef enum {
     CONTROL_NEXT,
     CONTROL_JUMP,
-    CONTROL_BRANCH, // if `value`, which is a comparison
+    CONTROL_BRANCH, // if `value`, whose operation is OP_COMPARES
     CONTROL_CALL,
     CONTROL_RETURN, // with `value`, unless that is EFFECT_NONE
     CONTROL_MARK,   // `frame` becomes a resume point, at the target
@@ -62,7 +62,7 @@ static inline void effect_clear(Effect *effect) {
 
 // The builders give the new node's index, or EFFECT_NONE once the effect is full or an operand is
 // EFFECT_NONE. Operations on constants are folded.
-uint8_t effect_leaf(Effect *effect, NodeKind kind, uint32_t value, bool fixed);
+uint8_t effect_leaf(Effect *effect, NodeKind kind, Value value, bool fixed);
 uint8_t effect_operation(Effect *effect, Op op, uint8_t a, uint8_t b);
 
 // Makes the effect branch if `a op b`, in the one form that such a test has: a comparison is

@@ -93,16 +93,14 @@ static uint8_t value_of_name(Reader *reader, const Token *token) {
     return name->node;
 }
 
-static uint8_t constant(Reader *reader, uint32_t value) {
+static uint8_t constant(Reader *reader, Value value) {
     return effect_leaf(reader->effect, NODE_CONSTANT, value, true);
 }
 
 static uint8_t evaluate(Reader *reader, const Syntax *syntax, unsigned depth);
 
 static uint8_t evaluate_call(Reader *reader, const Syntax *syntax, unsigned depth, bool for_value) {
-    Op op = 0;
-    while (op < OP_COUNT && (op_table[op].symbol || !token_is(&syntax->token, op_table[op].name)))
-        op++;
+    Op op = op_find(syntax->token.text, syntax->token.length);
     if (op == OP_COUNT)
         return fail_at(reader, &syntax->token, "is no built-in that an effect can use");
     if (syntax->argument_count != op_table[op].arity)
@@ -118,11 +116,10 @@ static uint8_t evaluate_call(Reader *reader, const Syntax *syntax, unsigned dept
 
 static uint8_t evaluate_unary(Reader *reader, const Syntax *syntax, unsigned depth) {
     uint8_t operand = evaluate(reader, syntax->left, depth + 1);
-    switch (syntax->token.kind) {
-    case TOKEN_MINUS: return effect_operation(reader->effect, OP_SUB, constant(reader, 0), operand);
-    case TOKEN_NOT: return effect_operation(reader->effect, OP_EQ, operand, constant(reader, 0));
-    default: return effect_operation(reader->effect, OP_XOR, operand, constant(reader, UINT32_MAX));
-    }
+    UnaryOperator form = parser_unary_operator(syntax->token.kind);
+    uint8_t other = constant(reader, form.constant);
+    return form.constant_is_first ? effect_operation(reader->effect, form.op, other, operand)
+                                  : effect_operation(reader->effect, form.op, operand, other);
 }
 
 static uint8_t evaluate_binary(Reader *reader, const Syntax *syntax, unsigned depth) {
@@ -208,9 +205,10 @@ static void read_statement(Reader *reader) {
         Token token = parser_expect(parser, TOKEN_NAME);
         parser_expect(parser, TOKEN_ASSIGN);
         declare(reader, &token, evaluate(reader, parser_expression(parser), 0), -1);
-    } else if (parser->token.kind != TOKEN_NAME) {
+    } else if (parser->token.kind != TOKEN_NAME && parser->token.kind != TOKEN_OPERATION) {
         parser_unexpected(parser, "an effect, such as 'd = a + b'");
-    } else if (parser_peek_second(parser).kind == TOKEN_LEFT_PAREN) {
+    } else if (parser->token.kind == TOKEN_OPERATION ||
+               parser_peek_second(parser).kind == TOKEN_LEFT_PAREN) {
         const Syntax *call = parser_primary(parser);
         if (call->kind == SYNTAX_CALL)
             checked(reader, call, evaluate_call(reader, call, 0, false));
@@ -274,7 +272,7 @@ static void read_branch(Reader *reader) {
     EffectNode test = reader->effect->nodes[node];
     bool made = test.kind == NODE_OPERATION && op_is(test.op, OP_COMPARES)
                     ? effect_branch(reader->effect, test.op, test.operands[0], test.operands[1])
-                    : effect_branch(reader->effect, OP_NE, node, constant(reader, 0));
+                    : effect_branch(reader->effect, OP_I32_NE, node, constant(reader, 0));
     checked(reader, condition, made ? node : EFFECT_NONE);
     parser_expect(parser, TOKEN_RIGHT_PAREN);
     if (!parser_accept_text(parser, "goto"))

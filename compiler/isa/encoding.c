@@ -57,18 +57,18 @@ static uint32_t get_bits(const uint8_t *bytes, unsigned offset, unsigned count) 
     return (uint32_t)(load_word(bytes + offset / 8) >> offset % 8 & (((uint64_t)1 << count) - 1));
 }
 
-static void add_bits(uint8_t *bytes, unsigned offset, unsigned count, uint32_t value) {
+static void add_bits(uint8_t *bytes, unsigned offset, unsigned count, Value value) {
     uint64_t bits = (value & (((uint64_t)1 << count) - 1)) << offset % 8;
     for (bytes += offset / 8; bits; bits >>= 8)
         *bytes++ |= (uint8_t)bits;
 }
 
-void row_encode(const Isa *isa, const Row *row, const uint32_t *values, uint8_t *bytes) {
+void row_encode(const Isa *isa, const Row *row, const Value *values, uint8_t *bytes) {
     memset(bytes, 0, row->units * isa_unit_bytes(isa));
     add_bits(bytes, isa->unit_bits - isa->opcode_bits, isa->opcode_bits, row->opcode);
     for (unsigned i = 0; i < row->field_count; i++) {
         const Field *field = &row->fields[i];
-        uint32_t value = field->kind == FIELD_BACK ? -values[i] : values[i];
+        Value value = field->kind == FIELD_BACK ? -values[i] : values[i];
         add_bits(bytes, field->offset, field->bits, value - (uint32_t)field->bias);
     }
 }
@@ -77,8 +77,8 @@ const Row *isa_decode_row(const Isa *isa, const uint8_t *bytes) {
     return isa->by_opcode[get_bits(bytes, isa->unit_bits - isa->opcode_bits, isa->opcode_bits)];
 }
 
-uint32_t field_decode(const Field *field, const uint8_t *bytes) {
-    uint32_t value = get_bits(bytes, field->offset, field->bits);
+Value field_decode(const Field *field, const uint8_t *bytes) {
+    Value value = get_bits(bytes, field->offset, field->bits);
     if (field_is_signed(field) && field->bits > 0)
         value = (uint32_t)((int32_t)(value << (32 - field->bits)) >> (32 - field->bits));
     value += (uint32_t)field->bias;

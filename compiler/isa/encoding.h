@@ -24,13 +24,13 @@ static inline unsigned isa_unit_bytes(const Isa *isa) {
 }
 
 // `values` has one value for each field, each of which it holds.
-void row_encode(const Isa *isa, const Row *row, const uint32_t *values, uint8_t *bytes);
+void row_encode(const Isa *isa, const Row *row, const Value *values, uint8_t *bytes);
 
 // The row of the instruction at `bytes`, or NULL for a free opcode.
 const Row *isa_decode_row(const Isa *isa, const uint8_t *bytes);
 
 // The value of a field that is not popped. A distance that leads back is negative.
-uint32_t field_decode(const Field *field, const uint8_t *bytes);
+Value field_decode(const Field *field, const uint8_t *bytes);
 
 // Whether the bits that pad the fields are zero, as a VM takes them to be.
 bool row_is_padded(const Row *row, const uint8_t *bytes);

@@ -19,7 +19,7 @@ const char *isa_hint_for_token(const Parser *parser) {
     if (token_is_word(token) && token->kind != TOKEN_NAME &&
         parser_peek_second(parser).kind == TOKEN_COLON)
         return "that word is reserved, so it cannot name a field";
-    if (token_kind_updates(token->kind) || token->kind == TOKEN_INCREMENT)
+    if (token->kind == TOKEN_UPDATE || token->kind == TOKEN_INCREMENT)
         return "write the assignment out, as in 'd = d + a'";
     if (token->kind == TOKEN_COMMA && parser_peek_second(parser).kind == TOKEN_NAME)
         return "spaces separate fields and a picture's inputs, and semicolons statements";

@@ -41,11 +41,11 @@ typedef struct {
 const char *field_kind_name(FieldKind kind);
 
 static inline bool field_is_immediate(const Field *field) {
-    return field->kind <= FIELD_SIGNED;
+    return field->kind == FIELD_UNSIGNED || field->kind == FIELD_SIGNED;
 }
 
 static inline bool field_is_distance(const Field *field) {
-    return field->kind >= FIELD_RELATIVE;
+    return field->kind == FIELD_RELATIVE || field->kind == FIELD_AHEAD || field->kind == FIELD_BACK;
 }
 
 static inline bool field_is_signed(const Field *field) {
@@ -53,12 +53,12 @@ static inline bool field_is_signed(const Field *field) {
 }
 
 // A distance counts as negative if it leads back, whatever the kind of its field.
-static inline bool field_holds(const Field *field, uint32_t value) {
+static inline bool field_holds(const Field *field, Value value) {
     if (field->kind == FIELD_BACK)
         value = -value;
     if (field->popped)
         return field_is_immediate(field) || (int32_t)value >= 0;
-    if (field->kind > FIELD_RELATIVE && (int32_t)value < 0)
+    if ((field->kind == FIELD_AHEAD || field->kind == FIELD_BACK) && (int32_t)value < 0)
         return false;
     uint64_t range = (uint64_t)1 << field->bits;
     return value - (uint32_t)field->bias + (uint32_t)(field_is_signed(field) ? range / 2 : 0) <

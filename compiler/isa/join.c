@@ -16,10 +16,10 @@ static bool collect_pieces(Join *join, uint8_t index, unsigned shift) {
     if (node->kind != NODE_OPERATION)
         return node->kind == NODE_FIELD && add_piece(join, node->value, shift);
     const EffectNode *right = &nodes[node->operands[1]];
-    if (node->op == OP_SHL)
+    if (node->op == OP_I32_SHL)
         return right->kind == NODE_CONSTANT &&
                collect_pieces(join, node->operands[0], shift + right->value % 32);
-    return (node->op == OP_OR || node->op == OP_ADD) &&
+    return (node->op == OP_I32_OR || node->op == OP_I32_ADD) &&
            collect_pieces(join, node->operands[0], shift) &&
            collect_pieces(join, node->operands[1], shift);
 }

@@ -29,7 +29,7 @@ IsaIndex *isa_index_new(const Isa *isa) {
     return index;
 }
 
-static bool bind_input(Binding *binding, unsigned field, uint32_t value, bool constant) {
+static bool bind_input(Binding *binding, unsigned field, Value value, bool constant) {
     unsigned bit = 1U << field;
     if (binding->bound & bit)
         return binding->inputs[field] == value && !!(binding->constants & bit) == constant;
@@ -39,15 +39,16 @@ static bool bind_input(Binding *binding, unsigned field, uint32_t value, bool co
     return true;
 }
 
-// The x for which `x op known`, or `known op x`, may be `value`.
-static uint32_t undo_operation(Op op, uint32_t value, uint32_t known, bool known_is_first,
-                               bool is_signed) {
+// The x for which `x op known`, or `known op x`, may be `value`. It is only a guess, which the
+// caller checks.
+static Value undo_operation(Op op, Value value, Value known, bool known_is_first, bool is_signed) {
+    const OpInfo *inverse = op_table[op].inverse;
+    if (inverse && (!known_is_first || op_is(op, OP_COMMUTES)))
+        return op_evaluate(inverse - op_table, value, known);
     switch (op) {
-    case OP_ADD: return value - known;
-    case OP_SUB: return known_is_first ? known - value : value + known;
-    case OP_XOR: return value ^ known;
-    case OP_MUL: return known ? value / known : 0;
-    case OP_SHL:
+    case OP_I32_SUB: return known - value;
+    case OP_I32_MUL: return known ? value / known : 0;
+    case OP_I32_SHL:
         if (known_is_first)
             return value && known ? (uint32_t)(__builtin_ctz(value) - __builtin_ctz(known)) : 0;
         return is_signed ? (uint32_t)((int32_t)value >> (known & 31)) : value >> (known & 31);
@@ -55,7 +56,7 @@ static uint32_t undo_operation(Op op, uint32_t value, uint32_t known, bool known
     }
 }
 
-bool binding_solve(Binding *binding, uint8_t index, uint32_t value) {
+bool binding_solve(Binding *binding, uint8_t index, Value value) {
     const Row *row = binding->row;
     const EffectNode *nodes = row->effect.nodes, *node = &nodes[index];
     if (node->kind == NODE_CONSTANT)
@@ -65,8 +66,8 @@ bool binding_solve(Binding *binding, uint8_t index, uint32_t value) {
                bind_input(binding, node->value, value, true);
 
     const EffectNode *low = &nodes[node->operands[1]];
-    if (node->op == OP_OR && low->kind == NODE_FIELD) { // as in `high << 16 | low`
-        uint32_t mask = (uint32_t)(((uint64_t)1 << row->fields[low->value].bits) - 1);
+    if (node->op == OP_I32_OR && low->kind == NODE_FIELD) { // as in `high << 16 | low`
+        Value mask = (Value)(((uint64_t)1 << row->fields[low->value].bits) - 1);
         return binding_solve(binding, node->operands[0], value & ~mask) &&
                binding_solve(binding, node->operands[1], value & mask);
     }
@@ -76,7 +77,7 @@ bool binding_solve(Binding *binding, uint8_t index, uint32_t value) {
     if (known->kind != NODE_CONSTANT)
         return false;
     bool is_signed = unknown->kind == NODE_FIELD && field_is_signed(&row->fields[unknown->value]);
-    uint32_t x = undo_operation(node->op, value, known->value, first, is_signed);
+    Value x = undo_operation(node->op, value, known->value, first, is_signed);
     return op_evaluate(node->op, first ? known->value : x, first ? x : known->value) == value &&
            binding_solve(binding, node->operands[first], x);
 }
@@ -97,36 +98,37 @@ typedef struct {
 
 static void pursue(Search *search, unsigned next, unsigned count);
 
-// The constant that makes `wanted` do what `op` does with `constant` on the given side.
-static bool convert_constant(Op op, Op wanted, unsigned side, uint32_t *constant) {
-    uint32_t k = *constant;
-    if (op_is(op, OP_COMPARES)) {
-        bool upward = (op == OP_LE) == (side == 1);
-        *constant = upward ? k + 1 : k - 1;
-        return k != (upward ? UINT32_MAX : 0);
-    }
+// The constant that makes `wanted` do what the other operation of its class does with `constant`
+// on the given side.
+static bool convert_constant(Op wanted, unsigned side, Value *constant) {
+    Value k = *constant;
+    bool upward = (wanted == OP_I32_LT_U) == (side == 1); // x <= k is x < k + 1
     switch (wanted) {
-    case OP_MUL: *constant = 1U << (k & 31); break;
-    case OP_SHL: *constant = k ? (uint32_t)__builtin_ctz(k) : 0; break;
-    case OP_ROTL:
-    case OP_ROTR: *constant = -k & 31; break;
-    default: *constant = -k; break;
+    case OP_I32_LT_U:
+    case OP_I32_LE_U: *constant = upward ? k + 1 : k - 1; return k != (upward ? UINT32_MAX : 0);
+    case OP_I32_ADD:
+    case OP_I32_SUB: *constant = -k; break;
+    case OP_I32_MUL: *constant = 1U << (k & 31); break;
+    case OP_I32_SHL: *constant = k ? (Value)__builtin_ctz(k) : 0; break;
+    case OP_I32_ROTL:
+    case OP_I32_ROTR: *constant = -k & 31; break;
+    default: return false;
     }
-    return side == 1 && (wanted != OP_SHL || 1U << *constant == k);
+    return side == 1 && (wanted != OP_I32_SHL || 1U << *constant == k);
 }
 
 static void pursue_converted(Search *search, const EffectNode *pattern, const EffectNode *subject,
                              unsigned next, unsigned count) {
     unsigned side = search->pattern->nodes[pattern->operands[1]].fixed;
     const EffectNode *operand = &search->subject->nodes[subject->operands[side]];
-    uint32_t constant = operand->value;
+    Value constant = operand->value;
     if (!search->pattern->nodes[pattern->operands[side]].fixed || operand->kind != NODE_CONSTANT ||
-        !convert_constant(subject->op, pattern->op, side, &constant) ||
+        !convert_constant(pattern->op, side, &constant) ||
         !binding_solve(&search->binding, pattern->operands[side], constant))
         return;
     search->goals[count] = (Goal){pattern->operands[!side], subject->operands[!side]};
     bool multiplied = search->binding.multiplies;
-    search->binding.multiplies |= pattern->op == OP_MUL;
+    search->binding.multiplies |= pattern->op == OP_I32_MUL;
     pursue(search, next, count + 1);
     search->binding.multiplies = multiplied;
 }
@@ -194,7 +196,7 @@ static void pair_writes(Search *search, unsigned write, unsigned taken, unsigned
     }
 }
 
-void row_match(const Row *row, const Effect *effect, BindingVisitor *visit, void *context) {
+static void row_match(const Row *row, const Effect *effect, BindingVisitor *visit, void *context) {
     const Effect *pattern = &row->effect;
     if (pattern->control != effect->control || pattern->write_count != effect->write_count ||
         pattern->ordered_count != effect->ordered_count ||

@@ -9,7 +9,7 @@
 // does not, is the caller's business.
 typedef struct {
     const Row *row;
-    uint32_t inputs[ROW_FIELDS];  // an immediate's value, or what a field must supply
+    Value inputs[ROW_FIELDS];     // an immediate's value, or what a field must supply
     uint32_t outputs[ROW_FIELDS]; // the place that a field must write
     unsigned constants;           // a bit for each field whose input is a constant, not a place
     unsigned bound;               // a bit for each field that has an input
@@ -24,7 +24,6 @@ IsaIndex *isa_index_new(const Isa *isa);
 void isa_match(const Isa *isa, const Effect *effect, BindingVisitor *visit, void *context);
 // The same for a lone access, among the rows that would add an offset or an index of 0 to it.
 void isa_match_padded(const Isa *isa, const Effect *effect, BindingVisitor *visit, void *context);
-void row_match(const Row *row, const Effect *effect, BindingVisitor *visit, void *context);
 
 // Chooses the immediate that gives one of the row's fixed nodes this value.
-bool binding_solve(Binding *binding, uint8_t node, uint32_t value);
+bool binding_solve(Binding *binding, uint8_t node, Value value);

@@ -9,9 +9,15 @@
 
 enum { LIMIT_ANCESTORS = 16, LIMIT_ROWS = 4096, LIMIT_UNIT_BITS = 256, LIMIT_OPCODE_BITS = 12 };
 
-// The first are in the order of SettingKind.
-static const char *const setting_names[] = {"family", "unit",  "opcode", "registers", "accumulator",
-                                            "isa",    "about", "from",   "mined",     NULL};
+static const char *const setting_names[SETTING_COUNT + 1] = {[SETTING_FAMILY] = "family",
+                                                             [SETTING_UNIT] = "unit",
+                                                             [SETTING_OPCODE] = "opcode",
+                                                             [SETTING_REGISTERS] = "registers",
+                                                             [SETTING_ACCUMULATOR] = "accumulator",
+                                                             [SETTING_ISA] = "isa",
+                                                             [SETTING_ABOUT] = "about",
+                                                             [SETTING_FROM] = "from",
+                                                             [SETTING_MINED] = "mined"};
 
 static bool read_file(Outline *outline, const Source *source, unsigned generation, GError **error);
 
@@ -88,52 +94,46 @@ static void read_family(Outline *outline, Parser *parser) {
         parser_unexpected(parser, "'stack' or 'register'");
 }
 
-static bool apply_setting(Outline *outline, Parser *parser, unsigned generation) {
+static SettingKind find_setting(const Token *word) {
+    SettingKind kind = 0;
+    while (kind < SETTING_COUNT && !token_is(word, setting_names[kind]))
+        kind++;
+    return kind;
+}
+
+static void read_setting(Outline *outline, Parser *parser, unsigned generation) {
     Isa *isa = outline->isa;
-    if (parser_accept_text(parser, "isa")) {
-        isa->name = keep_text(isa, read_word(parser));
-    } else if (parser_accept_text(parser, "about")) {
-        isa->about = keep_text(isa, read_string(parser));
-    } else if (parser_accept_text(parser, "from")) {
-        read_parent(outline, parser, generation);
-    } else if (parser_accept_text(parser, "family")) {
-        read_family(outline, parser);
-    } else if (parser_accept_text(parser, "unit")) {
+    SettingLine line = {find_setting(&parser->token), parser->lexer.source, parser->token.position,
+                        0, *isa};
+    if (line.kind == SETTING_COUNT)
+        parser_unexpected(parser, "a setting");
+    parser_next(parser);
+    switch (line.kind) {
+    case SETTING_COUNT: return;
+    case SETTING_ISA: isa->name = keep_text(isa, read_word(parser)); return;
+    case SETTING_ABOUT: isa->about = keep_text(isa, read_string(parser)); return;
+    case SETTING_FROM: read_parent(outline, parser, generation); return;
+    case SETTING_MINED:
+        isa->longest_mined = read_number(parser, "the units of a mined row", 0, 8);
+        return;
+    case SETTING_FAMILY: read_family(outline, parser); break;
+    case SETTING_ACCUMULATOR: isa->has_accumulator = true; break;
+    case SETTING_UNIT:
         isa->unit_bits = read_number(parser, "a unit's bits", 8, LIMIT_UNIT_BITS);
         if (isa->unit_bits % 8)
             parser_fail(parser, parser->previous.position, "a unit must be whole bytes");
-    } else if (parser_accept_text(parser, "opcode")) {
+        break;
+    case SETTING_OPCODE:
         isa->opcode_bits = read_number(parser, "an opcode's bits", 4, LIMIT_OPCODE_BITS);
-    } else if (parser_accept_text(parser, "registers")) {
+        break;
+    case SETTING_REGISTERS:
         isa->registers = parser_accept_text(parser, "unlimited")
                              ? REGISTERS_UNLIMITED
                              : read_number(parser, "the number of registers", 4, 1 << 16);
-    } else if (parser_accept_text(parser, "accumulator")) {
-        isa->has_accumulator = true;
-    } else if (parser_accept_text(parser, "mined")) {
-        isa->longest_mined = read_number(parser, "the units of a mined row", 0, 8);
-    } else {
-        return false;
+        break;
     }
-    return true;
-}
-
-static unsigned find_setting(const Token *word) {
-    unsigned index = 0;
-    while (setting_names[index] && !token_is(word, setting_names[index]))
-        index++;
-    return index;
-}
-
-static bool read_setting(Outline *outline, Parser *parser, unsigned generation) {
-    unsigned index = find_setting(&parser->token);
-    SettingLine line = {index, parser->lexer.source, parser->token.position, 0, *outline->isa};
-    if (!apply_setting(outline, parser, generation))
-        return false;
     line.length = parser->previous.position + parser->previous.length - line.position;
-    if (index < SETTING_COUNT)
-        g_array_append_val(outline->settings, line);
-    return true;
+    g_array_append_val(outline->settings, line);
 }
 
 // Whether the next word is followed as a row's name is, by a field or a stack picture.
@@ -159,14 +159,16 @@ static void refuse_reserved(Parser *parser) {
 static void refuse_unknown_setting(Parser *parser, const Token *name) {
     Token second = parser_peek_second(parser);
     TokenKind kind = parser->token.kind;
+    if (kind != TOKEN_NUMBER && kind != TOKEN_STRING && kind != TOKEN_END &&
+        (kind != TOKEN_NAME || second.kind != TOKEN_END))
+        return;
     g_autofree char *word = g_strndup(name->text, name->length);
     g_autofree char *hint = suggest_hint(word, setting_names);
-    bool ends_like_setting = second.kind == TOKEN_END || setting_names[find_setting(&second)];
+    bool ends_like_setting = second.kind == TOKEN_END || find_setting(&second) != SETTING_COUNT;
     if (kind == TOKEN_NUMBER && !ends_like_setting && !*hint)
         parser_fail(parser, parser->token.position,
                     "a row states no opcode: the numbers are given out, and 'isa show' lists them");
-    else if (kind == TOKEN_NUMBER || kind == TOKEN_STRING || (kind == TOKEN_END && *hint) ||
-             (kind == TOKEN_NAME && second.kind == TOKEN_END))
+    else if (kind != TOKEN_END || *hint)
         parser_fail(parser, name->position, "unknown setting '%.60s'%s", word,
                     *hint ? hint
                           : "; the settings are isa, about, from, family, unit, opcode, registers, "
@@ -222,8 +224,9 @@ static bool read_line(Outline *outline, const Source *source, uint32_t start, ui
     Parser parser;
     parser_start(&parser, outline->sources, source, start, end, outline->isa->arena);
     const Token *first = &parser.token;
-    bool is_directive = setting_names[find_setting(first)] || token_is(first, "remove") ||
-                        token_is(first, "replace") || token_is(first, "fused");
+    bool is_setting = find_setting(first) != SETTING_COUNT;
+    bool is_directive = is_setting || token_is(first, "remove") || token_is(first, "replace") ||
+                        token_is(first, "fused");
     if (is_directive && looks_like_row(&parser)) {
         refuse_reserved(&parser);
     } else if (parser_accept_text(&parser, "remove")) {
@@ -234,10 +237,9 @@ static bool read_line(Outline *outline, const Source *source, uint32_t start, ui
                 g_array_remove_index(outline->lines, index);
             parser_accept(&parser, TOKEN_COMMA);
         } while (parser.token.kind != TOKEN_END);
-    } else if (read_setting(outline, &parser, generation)) {
+    } else if (is_setting) {
         while (!parser.error && parser.token.kind != TOKEN_END)
-            if (!read_setting(outline, &parser, generation))
-                parser_unexpected(&parser, "a setting");
+            read_setting(outline, &parser, generation);
     } else {
         read_row_line(outline, &parser, end);
     }

@@ -11,16 +11,20 @@ typedef struct {
     const char *name;
 } RowLine;
 
-// The settings that bear on each other, or on what a row means.
 typedef enum {
     SETTING_FAMILY,
     SETTING_UNIT,
     SETTING_OPCODE,
     SETTING_REGISTERS,
     SETTING_ACCUMULATOR,
-    SETTING_COUNT
+    SETTING_ISA,
+    SETTING_ABOUT,
+    SETTING_FROM,
+    SETTING_MINED,
+    SETTING_COUNT // also stands for a word that is no setting
 } SettingKind;
 
+// Where a setting was made that bears on the others, or on what a row means.
 typedef struct {
     SettingKind kind;
     const Source *source;

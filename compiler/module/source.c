@@ -236,21 +236,15 @@ char *sources_describe(const Sources *sources, uint32_t position, const char *la
     return g_string_free(message, false);
 }
 
-bool sources_fail_va(const Sources *sources, uint32_t position, GError **error, const char *format,
-                     va_list arguments) {
-    g_autofree char *cause = g_strdup_vprintf(format, arguments);
-    if (position == 0)
-        return FAIL(error, "%s", cause);
-    g_autofree char *message = sources_describe(sources, position, "error", cause);
-    g_set_error_literal(error, VMDUEL_ERROR, ERROR_LOCATED, message);
-    return false;
-}
-
 bool sources_fail(const Sources *sources, uint32_t position, GError **error, const char *format,
                   ...) {
     va_list arguments;
     va_start(arguments, format);
-    sources_fail_va(sources, position, error, format, arguments);
+    g_autofree char *cause = g_strdup_vprintf(format, arguments);
     va_end(arguments);
+    if (position == 0)
+        return FAIL(error, "%s", cause);
+    g_autofree char *message = sources_describe(sources, position, "error", cause);
+    g_set_error_literal(error, VMDUEL_ERROR, ERROR_LOCATED, message);
     return false;
 }

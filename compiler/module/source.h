@@ -59,5 +59,3 @@ char *sources_describe(const Sources *sources, uint32_t position, const char *la
 // position 0 it sets the bare cause as an ERROR_INPUT. Gives false, so that a caller can return it.
 bool sources_fail(const Sources *sources, uint32_t position, GError **error, const char *format,
                   ...) G_GNUC_PRINTF(4, 5);
-bool sources_fail_va(const Sources *sources, uint32_t position, GError **error, const char *format,
-                     va_list arguments) G_GNUC_PRINTF(4, 0);

@@ -29,7 +29,8 @@ enum {
     OP_SHIFTS = 1 << 9,   // b is a count that is taken modulo 32, and a count of 0 gives a
     OP_SAME_GIVES_0 = 1 << 10, // x op x
     OP_SAME_GIVES_1 = 1 << 11,
-    OP_IDEMPOTENT = 1 << 12, // x op x is x
+    OP_IDEMPOTENT = 1 << 12,     // x op x is x
+    OP_UNSIGNED_ORDER = 1 << 13, // it only asks whether a is below, at or above b, without signs
 };
 
 // A recipe computes an operation from others, in straight-line code whose last step gives the
@@ -80,6 +81,11 @@ static inline bool op_is(Op op, unsigned flags) {
 
 static inline unsigned op_width(Op op) {
     return op_table[op].width;
+}
+
+// The bits of a value that lie within that width.
+static inline Value op_mask(Op op) {
+    return (Value)(UINT64_MAX >> (64 - 8 * op_width(op)));
 }
 
 // Only for one that is OP_COMPARES.

@@ -62,13 +62,15 @@ ARITHMETIC(I32_ROTR,  "i32.rotr",  I32, I32, I32, a >> (b & 31) | a << (-b & 31)
            FALLBACK(DO(I32_SUB, K(0), B), DO(I32_SHL, A, T(0)), DO(I32_SHR_U, A, B),
                     DO(I32_OR, T(1), T(2))))
 ARITHMETIC(I32_EQ,    "i32.eq",    I32, I32, I32, a == b, NEVER,
-           OP_COMPARES | OP_COMMUTES | OP_SAME_GIVES_1, SPELT("eq", "=="), OPPOSITE(I32_NE))
+           OP_COMPARES | OP_UNSIGNED_ORDER | OP_COMMUTES | OP_SAME_GIVES_1,
+           SPELT("eq", "=="), OPPOSITE(I32_NE))
 ARITHMETIC(I32_NE,    "i32.ne",    I32, I32, I32, a != b, NEVER,
-           OP_COMPARES | OP_COMMUTES | OP_SAME_GIVES_0, SPELT("ne", "!="), OPPOSITE(I32_EQ))
+           OP_COMPARES | OP_UNSIGNED_ORDER | OP_COMMUTES | OP_SAME_GIVES_0,
+           SPELT("ne", "!="), OPPOSITE(I32_EQ))
 ARITHMETIC(I32_LT_U,  "i32.lt_u",  I32, I32, I32, a < b, NEVER,
-           OP_COMPARES | OP_SAME_GIVES_0, SPELT("lt", "<"), OPPOSITE(I32_LE_U))
+           OP_COMPARES | OP_UNSIGNED_ORDER | OP_SAME_GIVES_0, SPELT("lt", "<"), OPPOSITE(I32_LE_U))
 ARITHMETIC(I32_LE_U,  "i32.le_u",  I32, I32, I32, a <= b, NEVER,
-           OP_COMPARES | OP_SAME_GIVES_1, SPELT("le", "<="), OPPOSITE(I32_LT_U))
+           OP_COMPARES | OP_UNSIGNED_ORDER | OP_SAME_GIVES_1, SPELT("le", "<="), OPPOSITE(I32_LT_U))
 
 LOAD(I32_LOAD8_U,  "i32.load8_u",  I32, uint8_t,  SPELT("load8", NULL))
 LOAD(I32_LOAD16_U, "i32.load16_u", I32, uint16_t, SPELT("load16", NULL))

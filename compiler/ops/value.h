@@ -18,3 +18,8 @@ typedef enum { TYPE_NONE, TYPE_I32 } ValueType;
 #define VALUE_AS_NONE(value) (value)
 #define VALUE_AS_I32(value) ((uint32_t)(value))
 #define VALUE_FROM_I32(number) ((Value)(uint32_t)(number))
+
+// What lies at an address that need not be aligned.
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "guest memory is little-endian");
+#define UNALIGNED(Type, qualifier, address)                                                        \
+    (((qualifier struct __attribute__((packed, may_alias)) { Type stored; } *)(address))->stored)

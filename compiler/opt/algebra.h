@@ -18,4 +18,4 @@ IrValue *algebra_simplify(Algebra *algebra, Op op, IrValue *a, IrValue *b);
 IrValue *algebra_make(Algebra *algebra, Op op, IrValue *a, IrValue *b);
 
 // A value that agrees with `value` in the `wanted` bits: a simpler one if there is one.
-IrValue *algebra_narrow(Algebra *algebra, IrValue *value, uint32_t wanted);
+IrValue *algebra_narrow(Algebra *algebra, IrValue *value, Value wanted);

@@ -39,7 +39,7 @@ static bool remove_branch(IrFunction *function, const IrBlock *block, uint32_t e
         flag = phi;
     }
     if (flag) {
-        Op op = flag->operands[slot]->number == direct ? OP_EQ : OP_NE;
+        Op op = flag->operands[slot]->number == direct ? OP_I32_EQ : OP_I32_NE;
         flag->operands[slot] = algebra_make(&(Algebra){.function = function, .at = from->last}, op,
                                             ir_operand(from->last, 0), ir_constant(function, 0));
         flag->operands[slot]->use_count++;

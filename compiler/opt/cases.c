@@ -5,7 +5,7 @@ enum { SHORTEST_CHAIN = 6, LONGEST_LEAF = 3 };
 
 typedef struct {
     IrValue *value;
-    uint32_t number;
+    Value number;
     uint32_t successor; // the one for a match
     uint32_t order, position;
     IrBlock *block;  // holds the test
@@ -17,10 +17,10 @@ static bool find_case(IrBlock *block, Case *test) {
         return false;
     IrValue *condition = block->last->operands[0];
     *test = (Case){condition, 0, 1, .position = block->last->position, .block = block};
-    if (ir_is_op_constant(condition, OP_EQ) || ir_is_op_constant(condition, OP_NE)) {
+    if (ir_is_op_constant(condition, OP_I32_EQ) || ir_is_op_constant(condition, OP_I32_NE)) {
         test->value = condition->operands[0];
         test->number = condition->operands[1]->number;
-        test->successor = condition->op == OP_NE;
+        test->successor = condition->op == OP_I32_NE;
     }
     return true;
 }
@@ -60,14 +60,14 @@ static void build_search(IrFunction *function, IrBlock *block, const Case *cases
                          IrBlock *otherwise) {
     if (count > LONGEST_LEAF) {
         IrBlock *below = ir_block_new(function), *above = ir_block_new(function);
-        branch(function, block, OP_LT, &cases[count / 2], below, above);
+        branch(function, block, OP_I32_LT_U, &cases[count / 2], below, above);
         build_search(function, below, cases, count / 2, otherwise);
         build_search(function, above, cases + count / 2, count - count / 2, otherwise);
         return;
     }
     for (uint32_t i = 0; i < count; i++) {
         IrBlock *next = i + 1 < count ? ir_block_new(function) : otherwise;
-        branch(function, block, OP_EQ, &cases[i], cases[i].target, next);
+        branch(function, block, OP_I32_EQ, &cases[i], cases[i].target, next);
         block = next;
     }
 }

@@ -8,7 +8,7 @@ bool copier_can_copy(const IrBlock *block) {
         if (!ir_has_plain_edges(block->predecessors[i]))
             return false;
     IR_EACH_VALUE (value, block)
-        if (value->kind == IR_START || value->kind == IR_SUSPEND || value->kind == IR_RESUME)
+        if (ir_is_coroutine_step(value))
             return false;
     return true;
 }

@@ -88,17 +88,17 @@ static void set_operand(Folder *folder, IrValue *value, uint32_t index, IrValue 
 static IrValue *fold_operation(Folder *folder, IrValue *value) {
     Algebra *algebra = &folder->algebra;
     algebra->at = value;
-    if (value->op < OP_LOAD8) {
+    if (op_is(value->op, OP_ARITHMETIC)) {
         IrValue *simpler =
-            algebra_simplify(algebra, value->op, ir_operand(value, 0), ir_operand(value, 1));
+            algebra_simplify(algebra, value->op, ir_operand(value, 0), ir_last_operand(value));
         if (simpler)
             return simpler;
         if (algebra->numbers)
             numbers_add(algebra->numbers, value);
-    } else if (op_is(value->op, OP_NO_RESULT) && value->op != OP_STORE32) {
-        uint32_t last = value->operand_count - 1;
-        uint32_t wanted = value->op == OP_STORE16 ? UINT16_MAX : UINT8_MAX;
-        set_operand(folder, value, last, algebra_narrow(algebra, ir_operand(value, last), wanted));
+    } else if (op_is(value->op, OP_NO_RESULT) && op_width(value->op) &&
+               op_width(value->op) < sizeof(Value)) {
+        set_operand(folder, value, value->operand_count - 1,
+                    algebra_narrow(algebra, ir_last_operand(value), op_mask(value->op)));
     }
     narrow(folder, value, range_of_value(value));
     return NULL;
@@ -109,9 +109,9 @@ static void fold_branch(Folder *folder, IrBlock *block) {
     if (range_decides_branch(condition->range)) {
         ir_branch_to_jump(folder->algebra.function, block, condition->range.high == 0);
         folder->changed = true;
-    } else if ((ir_is_op(condition, OP_EQ) || ir_is_op(condition, OP_NE)) &&
+    } else if ((ir_is_op(condition, OP_I32_EQ) || ir_is_op(condition, OP_I32_NE)) &&
                ir_is_number(ir_operand(condition, 1), 0)) {
-        if (condition->op == OP_EQ)
+        if (condition->op == OP_I32_EQ)
             ir_swap_successors(block);
         set_operand(folder, block->last, 0, ir_operand(condition, 0));
     }

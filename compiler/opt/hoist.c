@@ -22,7 +22,7 @@ typedef struct {
 // What may trap moves only if the first trip would reach it with nothing to be seen before. Other
 // accesses do not count against a load: their trap is the same, and memory is not seen after it.
 static bool can_move(const Hoister *hoister, const IrValue *value, Ahead ahead) {
-    if (value->kind != IR_OPERATION || op_is(value->op, OP_NO_RESULT) || value->op == OP_READ)
+    if (!ir_has_flags(value, OP_ARITHMETIC | OP_LOADS))
         return false;
     for (uint32_t i = 0; i < value->operand_count; i++)
         if (!loop_is_invariant(hoister->loop, ir_operand(value, i)))
@@ -32,9 +32,8 @@ static bool can_move(const Hoister *hoister, const IrValue *value, Ahead ahead) 
     bool is_load = op_is(value->op, OP_LOADS);
     if (is_load && extents_overlap(memory_extent(value), hoister->writes))
         return false;
-    return ahead <= (is_load ? AHEAD_ACCESSES : AHEAD_NOTHING) ||
-           (ir_is_constant(ir_operand(value, !is_load)) &&
-            memory_cannot_trap(hoister->program, value));
+    return ahead == AHEAD_NOTHING || (ahead == AHEAD_ACCESSES && is_load) ||
+           (ir_is_constant(ir_last_operand(value)) && memory_cannot_trap(hoister->program, value));
 }
 
 static void hoist_from(Hoister *hoister, IrBlock *block) {
@@ -46,8 +45,8 @@ static void hoist_from(Hoister *hoister, IrBlock *block) {
             if (ahead == AHEAD_ANYTHING && !ir_is_access(value))
                 value->range = IR_ANY; // it may have rested on a branch inside the loop
             hoister->changed = true;
-        } else if (ir_is_access(value)) {
-            ahead = MAX(ahead, AHEAD_ACCESSES);
+        } else if (ir_is_access(value) && ahead != AHEAD_ANYTHING) {
+            ahead = AHEAD_ACCESSES;
         } else if (value->kind != IR_PHI && !ir_is_pure(value)) {
             ahead = AHEAD_ANYTHING;
         }

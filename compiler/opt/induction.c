@@ -9,13 +9,13 @@ static uint32_t back_edge(const IrLoop *loop) {
 }
 
 bool induction_find_counter(const IrLoop *loop, IrValue *value, Counter *counter) {
-    IrValue *phi = ir_is_op(value, OP_ADD) ? ir_operand(value, 0) : value;
+    IrValue *phi = ir_is_op(value, OP_I32_ADD) ? ir_operand(value, 0) : value;
     if (phi->kind != IR_PHI || phi->block != loop->header || phi->operand_count != 2)
         return false;
     uint32_t back = back_edge(loop);
     IrValue *next = ir_operand(phi, back);
-    if ((value != phi && value != next) || !ir_is_op(next, OP_ADD) || ir_operand(next, 0) != phi ||
-        !loop_is_invariant(loop, ir_operand(next, 1)))
+    if ((value != phi && value != next) || !ir_is_op(next, OP_I32_ADD) ||
+        ir_operand(next, 0) != phi || !loop_is_invariant(loop, ir_operand(next, 1)))
         return false;
     *counter = (Counter){phi, ir_operand(phi, !back), next, ir_operand(next, 1),
                          loop->header->predecessors[back]};
@@ -26,18 +26,18 @@ bool induction_find_counter(const IrLoop *loop, IrValue *value, Counter *counter
 typedef struct {
     Op op;
     bool is_reversed, stays_if;
-    uint32_t bound;
+    Value bound;
     int64_t first, step;
-} Test;
+} ExitTest;
 
-static bool stays(const Test *test, int64_t trip) {
-    uint32_t value = test->first + (trip - 1) * test->step;
+static bool stays(const ExitTest *test, int64_t trip) {
+    Value value = test->first + (trip - 1) * test->step;
     return test->stays_if == (test->is_reversed ? op_evaluate(test->op, test->bound, value)
                                                 : op_evaluate(test->op, value, test->bound));
 }
 
 // While the counter does not wrap, the test changes its answer only where it meets the bound.
-static uint32_t solve(const Test *test) {
+static uint32_t solve(const ExitTest *test) {
     if (!stays(test, 1))
         return 1;
     int64_t meeting = (test->bound - test->first) / test->step + 1;
@@ -55,9 +55,9 @@ uint32_t induction_count_trips(const IrLoop *loop, IrBlock **latch) {
     *latch = loop->header->predecessors[back_edge(loop)];
     if ((*latch)->last->kind != IR_BRANCH)
         return 0;
-    Test test = {.op = OP_NE, .stays_if = (*latch)->successors[0] == loop->header};
+    ExitTest test = {.op = OP_I32_NE, .stays_if = (*latch)->successors[0] == loop->header};
     IrValue *value = ir_operand((*latch)->last, 0);
-    if (ir_has_flags(value, OP_COMPARES)) {
+    if (ir_has_flags(value, OP_UNSIGNED_ORDER)) {
         test.op = value->op;
         test.is_reversed = ir_is_constant(ir_operand(value, 0));
         if (!ir_is_constant(ir_operand(value, !test.is_reversed)))

@@ -1,4 +1,4 @@
-// Decides which calls to inline, callees first. Only sizes in the IR and the shape of the program
+// Decides which calls to inline, callees first. Only sizes in the IR and the call graph and loops
 // count, so every machine makes the same calls. Recursion always remains recursion.
 #include "compiler/opt/calls.h"
 #include "compiler/opt/passes.h"

@@ -58,11 +58,11 @@ static Known known_at_start(const IrBlock *block, const Known *at_end, const Ext
 
 static bool visit_access(IrFunction *function, Known *known, IrValue *access) {
     IrValue *there = find(known, access);
-    if (there && op_is(access->op, OP_LOADS)) {
-        uint32_t mask = UINT32_MAX >> (32 - 8 * op_width(access->op));
+    if (there && op_is(access->op, OP_ZERO_EXTENDS)) {
+        Value mask = op_mask(access->op);
         if (there->range.bits & ~mask)
-            there =
-                ir_insert_operation(function, access, OP_AND, there, ir_constant(function, mask));
+            there = ir_insert_operation(function, access, OP_I32_AND, there,
+                                        ir_constant(function, mask));
         ir_replace(access, there);
         return true;
     }

@@ -1,6 +1,6 @@
 #include "compiler/opt/memory.h"
 
-#include "compiler/ir/edit.h"
+#include "compiler/opt/range.h"
 
 Extent memory_extent(const IrValue *access) {
     IrRange address = ir_operand(access, 0)->range;
@@ -9,7 +9,7 @@ Extent memory_extent(const IrValue *access) {
 
 static const IrValue *split_address(const IrValue *access, uint32_t *offset) {
     const IrValue *address = ir_operand(access, 0);
-    bool has_offset = ir_is_op_constant(address, OP_ADD);
+    bool has_offset = ir_is_op_constant(address, OP_I32_ADD);
     *offset = has_offset ? ir_operand(address, 1)->number : 0;
     return has_offset ? ir_operand(address, 0) : address;
 }
@@ -25,7 +25,8 @@ bool memory_may_alias(const IrValue *a, const IrValue *b) {
 bool memory_cannot_trap(const IrProgram *program, const IrValue *value) {
     if (ir_is_access(value))
         return memory_extent(value).end <= program->statics_size;
-    return (ir_is_op(value, OP_DIV) || ir_is_op(value, OP_REM)) && ir_operand(value, 1)->range.low;
+    return ir_has_flags(value, OP_ARITHMETIC) &&
+           !range_may_trap(value->op, ir_last_operand(value)->range);
 }
 
 static void widen(Extent *extent, Extent other) {

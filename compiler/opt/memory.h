@@ -17,7 +17,7 @@ static inline bool extents_overlap(Extent a, Extent b) {
 
 bool memory_may_alias(const IrValue *a, const IrValue *b);
 
-// Whether a load, a store or a division is sure not to trap where it stands.
+// Whether it is an access or arithmetic that is sure not to trap where it stands.
 bool memory_cannot_trap(const IrProgram *program, const IrValue *value);
 
 // What each loop may write, by id. The function must be analysed. The caller frees the result.

@@ -18,9 +18,9 @@ void numbers_free(Numbers *numbers) {
 }
 
 static bool computes(const IrValue *value, Op op, const IrValue *a, const IrValue *b) {
+    const IrValue *first = value->operands[0], *last = value->operands[value->operand_count - 1];
     return value->op == op &&
-           ((value->operands[0] == a && value->operands[1] == b) ||
-            (value->operands[0] == b && value->operands[1] == a && op_is(op, OP_COMMUTES)));
+           ((first == a && last == b) || (first == b && last == a && op_is(op, OP_COMMUTES)));
 }
 
 static IrValue **find_slot(const Numbers *numbers, Op op, const IrValue *a, const IrValue *b) {
@@ -46,7 +46,8 @@ IrValue *numbers_find(const Numbers *numbers, Op op, const IrValue *a, const IrV
 void numbers_add(Numbers *numbers, IrValue *value) {
     if (numbers->count > numbers->mask / 4 * 3)
         return; // rewriting has made many new values; the next run will number them
-    IrValue **slot = find_slot(numbers, value->op, value->operands[0], value->operands[1]);
+    IrValue **slot = find_slot(numbers, value->op, value->operands[0],
+                               value->operands[value->operand_count - 1]);
     numbers->count += !*slot;
     *slot = value;
 }

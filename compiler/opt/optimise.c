@@ -96,8 +96,12 @@ static bool check_pass_name(const char *name, OptLevel level, GError **error) {
 }
 
 static bool is_on(const Pass *pass, const OptOptions *options) {
-    return pass->levels & 1U << options->level &&
-           (pass->levels == ALWAYS || g_strcmp0(pass->name, options->skip) != 0);
+    unsigned level = 1U << options->level, run = 0;
+    if (!(pass->levels & level) || pass->levels == ALWAYS || g_strcmp0(pass->name, options->skip))
+        return pass->levels & level;
+    for (const Pass *other = passes; other <= pass; other++)
+        run += other->levels & level && g_str_equal(other->name, pass->name);
+    return options->skip_run && options->skip_run != run;
 }
 
 G_STATIC_ASSERT(G_N_ELEMENTS(passes) <= 64);
@@ -166,11 +170,11 @@ static void dump(const IrProgram *program, const OptOptions *options) {
     }
 }
 
-IrProgram *ir_compile(const Module *program, const OptOptions *options, GError **error) {
+IrProgram *ir_compile(const Module *module, const OptOptions *options, GError **error) {
     if (!check_pass_name(options->skip, options->level, error) ||
         !check_pass_name(options->dump_after, options->level, error))
         return NULL;
-    g_autoptr(IrProgram) result = program->front_end->build(program, error);
+    g_autoptr(IrProgram) result = module->front_end->build(module, error);
     if (!result)
         return NULL;
     for (const Pass *pass = passes, *next; pass < passes + G_N_ELEMENTS(passes); pass = next) {

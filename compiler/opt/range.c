@@ -1,14 +1,14 @@
 #include "compiler/opt/range.h"
 
 // Lets the interval and the bits inform each other. An empty range is of code that never runs.
-static IrRange make(uint32_t low, uint32_t high, uint32_t bits) {
+static IrRange make(Value low, Value high, Value bits) {
     bits &= range_fill_bits(high);
     high = MIN(high, bits);
     return low >= high ? (IrRange){high, high, high} : (IrRange){low, high, bits};
 }
 
 // The bounds may have wrapped, as long as both did so equally often.
-static IrRange wrapped(uint64_t low, uint64_t high, uint32_t bits) {
+static IrRange wrapped(uint64_t low, uint64_t high, Value bits) {
     return low >> 32 == high >> 32 ? make(low, high, bits) : make(0, UINT32_MAX, bits);
 }
 
@@ -16,11 +16,11 @@ static IrRange truth(bool always, bool never) {
     return make(always, !never, 1);
 }
 
-static uint32_t trailing_zeros(uint32_t bits) {
+static unsigned trailing_zeros(Value bits) {
     return bits ? __builtin_ctz(bits) : 32;
 }
 
-static uint32_t bits_from(uint32_t lowest) {
+static Value bits_from(unsigned lowest) {
     return lowest < 32 ? UINT32_MAX << lowest : 0;
 }
 
@@ -30,53 +30,56 @@ IrRange range_intersection(IrRange a, IrRange b) {
 
 static IrRange shifted(Op op, IrRange a, IrRange count) {
     if (!range_is_single(count))
-        return op == OP_SHR ? make(0, a.high, UINT32_MAX) : make(0, a.high ? UINT32_MAX : 0, ~0U);
-    uint32_t n = count.low & 31, bits = op_evaluate(op, a.bits, n);
-    if (op == OP_SHL)
+        return op == OP_I32_SHR_U ? make(0, a.high, UINT32_MAX)
+                                  : make(0, a.high ? UINT32_MAX : 0, ~0U);
+    Value n = count.low & 31, bits = op_evaluate(op, a.bits, n);
+    if (op == OP_I32_SHL)
         return wrapped((uint64_t)a.low << n, (uint64_t)a.high << n, bits);
-    return op == OP_SHR ? make(a.low >> n, a.high >> n, bits) : make(0, UINT32_MAX, bits);
+    return op == OP_I32_SHR_U ? make(a.low >> n, a.high >> n, bits) : make(0, UINT32_MAX, bits);
 }
 
 IrRange range_of_operation(Op op, IrRange a, IrRange b) {
-    if (range_is_single(a) && range_is_single(b) && (b.low || !op_is(op, OP_ORDERED))) {
-        uint32_t result = op_evaluate(op, a.low, b.low);
+    if (range_is_single(a) && range_is_single(b) && !op_trap(op, a.low, b.low)) {
+        Value result = op_evaluate(op, a.low, b.low);
         return (IrRange){result, result, result};
     }
-    uint32_t either = a.bits | b.bits;
+    Value either = a.bits | b.bits;
     bool differ = a.high < b.low || b.high < a.low || (range_is_single(b) && b.low & ~a.bits);
     switch (op) {
-    case OP_ADD:
+    case OP_I32_ADD:
         return wrapped((uint64_t)a.low + b.low, (uint64_t)a.high + b.high,
                        a.bits & b.bits ? bits_from(trailing_zeros(either)) : either);
-    case OP_SUB:
+    case OP_I32_SUB:
         return wrapped((uint64_t)a.low - b.high, (uint64_t)a.high - b.low,
                        bits_from(trailing_zeros(either)));
-    case OP_MUL:
+    case OP_I32_MUL:
         return wrapped((uint64_t)a.low * b.low, (uint64_t)a.high * b.high,
                        bits_from(trailing_zeros(a.bits) + trailing_zeros(b.bits)));
-    case OP_DIV: return make(a.low / MAX(b.high, 1), a.high / MAX(b.low, 1), UINT32_MAX);
-    case OP_REM: return make(0, MIN(a.high, b.high - 1), UINT32_MAX);
-    case OP_AND: return make(0, MIN(a.high, b.high), a.bits & b.bits);
-    case OP_OR: return make(MAX(a.low, b.low), UINT32_MAX, either);
-    case OP_XOR: return make(0, UINT32_MAX, either);
-    case OP_EQ: return truth(false, differ);
-    case OP_NE: return truth(differ, false);
-    case OP_LT: return truth(a.high < b.low, a.low >= b.high);
-    case OP_LE: return truth(a.high <= b.low, a.low > b.high);
-    default: return shifted(op, a, b);
+    case OP_I32_DIV_U: return make(a.low / MAX(b.high, 1), a.high / MAX(b.low, 1), UINT32_MAX);
+    case OP_I32_REM_U: return make(0, MIN(a.high, b.high - 1), UINT32_MAX);
+    case OP_I32_AND: return make(0, MIN(a.high, b.high), a.bits & b.bits);
+    case OP_I32_OR: return make(MAX(a.low, b.low), UINT32_MAX, either);
+    case OP_I32_XOR: return make(0, UINT32_MAX, either);
+    case OP_I32_EQ: return truth(false, differ);
+    case OP_I32_NE: return truth(differ, false);
+    case OP_I32_LT_U: return truth(a.high < b.low, a.low >= b.high);
+    case OP_I32_LE_U: return truth(a.high <= b.low, a.low > b.high);
+    case OP_I32_SHL:
+    case OP_I32_SHR_U:
+    case OP_I32_ROTL:
+    case OP_I32_ROTR: return shifted(op, a, b);
+    default: return op_is(op, OP_BOOLEAN) ? truth(false, false) : IR_ANY;
     }
 }
 
 IrRange range_of_value(const IrValue *value) {
-    if (value->op < OP_LOAD8)
+    if (op_is(value->op, OP_ARITHMETIC))
         return range_of_operation(value->op, ir_operand(value, 0)->range,
-                                  ir_operand(value, 1)->range);
-    if (op_is(value->op, OP_LOADS))
-        return make(0, UINT32_MAX >> (32 - 8 * op_width(value->op)), UINT32_MAX);
-    return IR_ANY;
+                                  ir_last_operand(value)->range);
+    return op_is(value->op, OP_ZERO_EXTENDS) ? make(0, op_mask(value->op), UINT32_MAX) : IR_ANY;
 }
 
-static IrRange without(IrRange range, uint32_t number) {
+static IrRange without(IrRange range, Value number) {
     if (range_is_single(range))
         return range;
     return make(range.low + (range.low == number), range.high - (range.high == number), range.bits);
@@ -84,13 +87,15 @@ static IrRange without(IrRange range, uint32_t number) {
 
 // Narrows one side of `left op right`, which holds.
 static IrRange compared(Op op, IrRange own, IrRange other, bool is_left) {
-    if (op == OP_NE)
+    if (op == OP_I32_NE)
         return range_is_single(other) ? without(own, other.low) : own;
-    if (op == OP_EQ)
+    if (op == OP_I32_EQ)
         return range_intersection(own, other);
+    if (op != OP_I32_LT_U && op != OP_I32_LE_U)
+        return own;
     if (is_left)
-        return make(own.low, MIN(own.high, other.high - (op == OP_LT)), own.bits);
-    return make(MAX(own.low, other.low + (op == OP_LT)), own.high, own.bits);
+        return make(own.low, MIN(own.high, other.high - (op == OP_I32_LT_U)), own.bits);
+    return make(MAX(own.low, other.low + (op == OP_I32_LT_U)), own.high, own.bits);
 }
 
 IrRange range_on_edge(const IrValue *value, IrRange range, const IrBlock *from,

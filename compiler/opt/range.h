@@ -13,8 +13,14 @@ static inline bool range_decides_branch(IrRange range) {
 }
 
 // Every bit up to the highest that is set.
-static inline uint32_t range_fill_bits(uint32_t bits) {
+static inline Value range_fill_bits(Value bits) {
     return bits ? UINT32_MAX >> __builtin_clz(bits) : 0;
+}
+
+// Whether arithmetic may trap when its last operand is in this range.
+static inline bool range_may_trap(Op op, IrRange last) {
+    TrapCondition traps = op_table[op].traps;
+    return traps == TRAPS_ON_ZERO_DIVISOR ? last.low == 0 : traps != TRAPS_NEVER;
 }
 
 IrRange range_intersection(IrRange a, IrRange b);

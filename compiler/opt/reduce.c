@@ -22,7 +22,7 @@ static IrValue *before_loop(const Reducer *reducer, Op op, IrValue *a, IrValue *
 // Splits an operation of the loop into one operand that varies and one that does not.
 static bool split(const Reducer *reducer, const IrValue *value, IrValue **varying,
                   IrValue **fixed) {
-    if (!ir_is_pure(value) || value->block->loop != reducer->loop)
+    if (!ir_is_pure(value) || value->operand_count != 2 || value->block->loop != reducer->loop)
         return false;
     bool is_second =
         op_is(value->op, OP_COMMUTES) && loop_is_invariant(reducer->loop, ir_operand(value, 0));
@@ -34,20 +34,21 @@ static bool split(const Reducer *reducer, const IrValue *value, IrValue **varyin
 // ((x + row) << n) + base becomes (x << n) + ((row << n) + base), with or without the shift.
 static bool regroup_sum(const Reducer *reducer, IrValue *value) {
     IrValue *index, *base, *varying, *row, *count = NULL;
-    if (!ir_is_op(value, OP_ADD) || !split(reducer, value, &index, &base) || index->use_count > 1)
+    if (!ir_is_op(value, OP_I32_ADD) || !split(reducer, value, &index, &base) ||
+        index->use_count > 1)
         return false;
-    if (ir_is_op_constant(index, OP_SHL)) {
+    if (ir_is_op_constant(index, OP_I32_SHL)) {
         count = ir_operand(index, 1);
         index = ir_operand(index, 0);
     }
-    if (!(ir_is_op(index, OP_ADD) || ir_is_op(index, OP_SUB)) || index->use_count > 1 ||
+    if (!(ir_is_op(index, OP_I32_ADD) || ir_is_op(index, OP_I32_SUB)) || index->use_count > 1 ||
         !split(reducer, index, &varying, &row) || ir_is_constant(row))
         return false;
     if (count) {
-        row = before_loop(reducer, OP_SHL, row, count);
-        varying = ir_insert_operation(reducer->function, value, OP_SHL, varying, count);
+        row = before_loop(reducer, OP_I32_SHL, row, count);
+        varying = ir_insert_operation(reducer->function, value, OP_I32_SHL, varying, count);
     }
-    ir_replace(value, ir_insert_operation(reducer->function, value, OP_ADD, varying,
+    ir_replace(value, ir_insert_operation(reducer->function, value, OP_I32_ADD, varying,
                                           before_loop(reducer, index->op, base, row)));
     return true;
 }
@@ -55,10 +56,11 @@ static bool regroup_sum(const Reducer *reducer, IrValue *value) {
 static bool add_counter(const Reducer *reducer, IrValue *value) {
     IrValue *product, *offset, *varying, *factor;
     Counter counter;
-    if (!ir_is_op(value, OP_ADD) || !split(reducer, value, &product, &offset) ||
+    if (!ir_is_op(value, OP_I32_ADD) || !split(reducer, value, &product, &offset) ||
         ir_is_constant(offset) || product->use_count > 1 ||
         !split(reducer, product, &varying, &factor) ||
-        !(product->op == OP_MUL || (ir_is_op_constant(product, OP_SHL) && factor->number > 2)) ||
+        !(product->op == OP_I32_MUL ||
+          (ir_is_op_constant(product, OP_I32_SHL) && factor->number > 2)) ||
         !induction_find_counter(reducer->loop, varying, &counter) || varying != counter.phi ||
         !ir_dominates(value->block, counter.latch))
         return false;
@@ -66,9 +68,9 @@ static bool add_counter(const Reducer *reducer, IrValue *value) {
     IrValue *phi = ir_phi_new(reducer->function, header, value->position);
     uint32_t entry = reducer->preheader->successor_slots[0];
     phi->operands[entry] = before_loop(
-        reducer, OP_ADD, before_loop(reducer, product->op, counter.start, factor), offset);
+        reducer, OP_I32_ADD, before_loop(reducer, product->op, counter.start, factor), offset);
     phi->operands[!entry] =
-        ir_insert_operation(reducer->function, counter.next, OP_ADD, phi,
+        ir_insert_operation(reducer->function, counter.next, OP_I32_ADD, phi,
                             before_loop(reducer, product->op, counter.step, factor));
     ir_replace(value, phi);
     return true;

@@ -71,7 +71,7 @@ static void trim_function(IrFunction *function, Signature *signature) {
             parameter->value->number = function->parameter_count++;
             continue;
         }
-        uint32_t number = parameter->argument ? parameter->argument->number : 0;
+        Value number = parameter->argument ? parameter->argument->number : 0;
         ir_replace(parameter->value, ir_constant(function, number));
         signature->is_edited = true;
     }

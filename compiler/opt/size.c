@@ -10,9 +10,9 @@ static bool is_absorbed(const IrValue *value) {
         return false;
     if (ir_has_flags(value, OP_COMPARES))
         return user->kind == IR_BRANCH;
-    if (ir_is_op_constant(value, OP_SHL))
-        return ir_is_access(user) || (ir_is_op(user, OP_ADD) && is_absorbed(user));
-    return ir_is_op(value, OP_ADD) && ir_is_access(user);
+    if (ir_is_op_constant(value, OP_I32_SHL))
+        return ir_is_access(user) || (ir_is_op(user, OP_I32_ADD) && is_absorbed(user));
+    return ir_is_op(value, OP_I32_ADD) && ir_is_access(user);
 }
 
 uint32_t size_of_block(const IrBlock *block, uint32_t limit) {
@@ -20,7 +20,7 @@ uint32_t size_of_block(const IrBlock *block, uint32_t limit) {
     for (const IrValue *value = block->last; value && size <= limit; value = value->previous) {
         if (value->kind == IR_CALL)
             size += 1 + value->operand_count;
-        else if (value->kind > IR_PHI && value->kind != IR_JUMP)
+        else if (value->kind != IR_PARAMETER && value->kind != IR_PHI && value->kind != IR_JUMP)
             size += !is_absorbed(value);
     }
     return size;

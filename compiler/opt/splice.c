@@ -29,7 +29,7 @@ static void copy_values(Splice *splice, const IrBlock *block, const IrValue *cal
             IrValue *clone = splice->values[value->id] = ir_clone(splice->caller, value);
             for (uint32_t i = 0; i < clone->operand_count; i++)
                 clone->operands[i] = copy_of(splice, clone->operands[i]);
-            if (clone->kind == IR_START || clone->kind == IR_SUSPEND || clone->kind == IR_RESUME)
+            if (ir_is_coroutine_step(clone))
                 clone->number += splice->caller->coroutine_count;
             ir_append(copy, clone);
         }

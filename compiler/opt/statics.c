@@ -24,9 +24,9 @@ static void insert_accesses(const Words *words, IrFunction *function, IrValue *b
                             bool store_too) {
     for (; set; set &= set - 1) {
         IrValue *address = ir_constant(function, words->addresses[first_word(set)]);
-        IrValue *load = ir_insert_operation(function, before, OP_LOAD32, address, NULL);
+        IrValue *load = ir_insert_operation(function, before, OP_I32_LOAD, address, NULL);
         if (store_too)
-            ir_insert_operation(function, before, OP_STORE32, address, load);
+            ir_insert_operation(function, before, OP_I32_STORE, address, load);
     }
 }
 

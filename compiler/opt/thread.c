@@ -26,7 +26,7 @@ static IrRange evaluate(const IrValue *value, const IrBlock *block, uint32_t edg
     if (is_inside && ir_is_pure(value) && depth)
         range =
             range_of_operation(value->op, evaluate(ir_operand(value, 0), block, edge, depth - 1),
-                               evaluate(ir_operand(value, 1), block, edge, depth - 1));
+                               evaluate(ir_last_operand(value), block, edge, depth - 1));
     const IrBlock *to = block;
     for (uint32_t step = 0, slot = edge; step < LOOK_BACK; step++, slot = 0) {
         const IrBlock *from = to->predecessors[slot];

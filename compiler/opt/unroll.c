@@ -12,7 +12,7 @@ typedef struct {
     IrBlock *latch;
     uint32_t factor;
     bool is_whole;
-} Plan;
+} Unrolling;
 
 // UINT32_MAX if it cannot be unrolled.
 static uint32_t size_of_loop(const IrFunction *function, const IrLoop *loop) {
@@ -26,55 +26,55 @@ static uint32_t size_of_loop(const IrFunction *function, const IrLoop *loop) {
     return size;
 }
 
-static bool has_early_exit(const IrFunction *function, const Plan *plan) {
-    for (uint32_t i = 0; i < plan->loop->block_count; i++) {
-        const IrBlock *block = function->blocks[plan->loop->header->id + i];
-        for (uint32_t j = 0; block != plan->latch && j < block->successor_count; j++)
-            if (!ir_loop_holds(plan->loop, block->successors[j]))
+static bool has_early_exit(const IrFunction *function, const Unrolling *unrolling) {
+    for (uint32_t i = 0; i < unrolling->loop->block_count; i++) {
+        const IrBlock *block = function->blocks[unrolling->loop->header->id + i];
+        for (uint32_t j = 0; block != unrolling->latch && j < block->successor_count; j++)
+            if (!ir_loop_holds(unrolling->loop, block->successors[j]))
                 return true;
     }
     return false;
 }
 
-static bool make_plan(const IrFunction *function, Plan *plan, uint32_t *budget) {
-    uint64_t trips = induction_count_trips(plan->loop, &plan->latch);
-    if (!trips || !(plan->loop->parent || function->is_hot))
+static bool choose_factor(const IrFunction *function, Unrolling *unrolling, uint32_t *budget) {
+    uint64_t trips = induction_count_trips(unrolling->loop, &unrolling->latch);
+    if (!trips || !(unrolling->loop->parent || function->is_hot))
         return false;
-    uint64_t size = size_of_loop(function, plan->loop);
+    uint64_t size = size_of_loop(function, unrolling->loop);
     if (size < 2 || size > WHOLE_LIMIT)
         return false;
-    plan->is_whole = trips * MAX(size - 2, 1) <= WHOLE_LIMIT; // less the counting and the test
-    if (!plan->is_whole && has_early_exit(function, plan))
+    unrolling->is_whole = trips * MAX(size - 2, 1) <= WHOLE_LIMIT; // less the counting and the test
+    if (!unrolling->is_whole && has_early_exit(function, unrolling))
         return false; // each exit would need the counter, so its steps could not be merged
-    plan->factor = plan->is_whole ? trips : MIN(LARGEST_FACTOR, PARTIAL_LIMIT / size);
-    while (plan->factor > 1 && trips % plan->factor)
-        plan->factor--;
-    if (plan->factor < 2 || plan->factor * size > *budget)
+    unrolling->factor = unrolling->is_whole ? trips : MIN(LARGEST_FACTOR, PARTIAL_LIMIT / size);
+    while (unrolling->factor > 1 && trips % unrolling->factor)
+        unrolling->factor--;
+    if (unrolling->factor < 2 || unrolling->factor * size > *budget)
         return false;
-    *budget -= plan->factor * size;
+    *budget -= unrolling->factor * size;
     return true;
 }
 
 // The copies go in front of the original, which keeps the test.
-static void unroll(Copier *copier, const Plan *plan) {
+static void unroll(Copier *copier, const Unrolling *unrolling) {
     IrFunction *function = copier->function;
-    IrBlock *header = plan->loop->header, *first = header;
-    uint32_t back = plan->latch->successors[1] == header;
-    uint32_t entry = header->predecessors[0] == plan->latch;
+    IrBlock *header = unrolling->loop->header, *first = header;
+    uint32_t back = unrolling->latch->successors[1] == header;
+    uint32_t entry = header->predecessors[0] == unrolling->latch;
     IrBlock *from = header->predecessors[entry];
     uint32_t successor = header->predecessor_slots[entry];
-    for (uint32_t i = 1; i < plan->factor; i++) {
-        IrBlock *copy = copier_copy(copier, header, plan->loop->block_count);
+    for (uint32_t i = 1; i < unrolling->factor; i++) {
+        IrBlock *copy = copier_copy(copier, header, unrolling->loop->block_count);
         ir_divert_edge(function, from, successor, copy);
         first = i == 1 ? copy : first;
-        from = function->blocks[copy->id + plan->latch->id - header->id];
+        from = function->blocks[copy->id + unrolling->latch->id - header->id];
         successor = 0;
         ir_branch_to_jump(function, from, back);
     }
-    if (plan->is_whole)
-        ir_branch_to_jump(function, plan->latch, !back);
+    if (unrolling->is_whole)
+        ir_branch_to_jump(function, unrolling->latch, !back);
     else
-        ir_divert_edge(function, plan->latch, back, first);
+        ir_divert_edge(function, unrolling->latch, back, first);
 }
 
 bool opt_unroll_loops(const IrProgram *program, IrFunction *function) {
@@ -82,9 +82,9 @@ bool opt_unroll_loops(const IrProgram *program, IrFunction *function) {
     Copier copier = {.function = function};
     uint32_t budget = FUNCTION_BUDGET;
     for (uint32_t id = 0; id < function->loop_count; id++) {
-        Plan plan = {.loop = function->loops[id]};
-        if (make_plan(function, &plan, &budget))
-            unroll(&copier, &plan);
+        Unrolling unrolling = {.loop = function->loops[id]};
+        if (choose_factor(function, &unrolling, &budget))
+            unroll(&copier, &unrolling);
     }
     if (!copier_finish(&copier))
         return false;

@@ -4,7 +4,7 @@
 #include "compiler/opt/passes.h"
 
 static bool is_scaled_index(const IrValue *value, const IrValue *access) {
-    return ir_is_op_constant(value, OP_SHL) &&
+    return ir_is_op_constant(value, OP_I32_SHL) &&
            value->operands[1]->number == op_width(access->op) / 2;
 }
 
@@ -12,7 +12,7 @@ static bool takes_in(const IrValue *user) {
     if (user->kind == IR_BRANCH)
         return ir_has_flags(user->operands[0], OP_COMPARES);
     return ir_is_access(user) &&
-           (ir_is_op(user->operands[0], OP_ADD) || is_scaled_index(user->operands[0], user));
+           (ir_is_op(user->operands[0], OP_I32_ADD) || is_scaled_index(user->operands[0], user));
 }
 
 static IrValue *own_copy(IrFunction *function, IrValue *user, uint32_t index) {
@@ -25,7 +25,7 @@ static IrValue *own_copy(IrFunction *function, IrValue *user, uint32_t index) {
 // The side of an address that is an index scaled by the access's width, or -1.
 static int scaled_side(const IrValue *access) {
     const IrValue *address = access->operands[0];
-    for (int side = 0; address->op == OP_ADD && side < 2; side++)
+    for (int side = 0; address->op == OP_I32_ADD && side < 2; side++)
         if (is_scaled_index(address->operands[side], access))
             return side;
     return -1;

@@ -11,7 +11,7 @@ typedef struct {
 } Candidate;
 
 static bool is_word_access(const IrValue *value) {
-    return ir_is_access(value) && op_width(value->op) == 4 &&
+    return (ir_is_op(value, OP_I32_LOAD) || ir_is_op(value, OP_I32_STORE)) &&
            ir_is_constant(ir_operand(value, 0)) && value->operands[0]->number % 4 == 0;
 }
 

@@ -7,7 +7,6 @@
 
 #include "compiler/ops/arithmetic.h"
 
-#define INLINE static inline __attribute__((always_inline, unused))
 #define WASI(name) __attribute__((import_module("wasi_snapshot_preview1"), import_name(#name))) name
 
 typedef struct {
@@ -31,28 +30,29 @@ typedef struct {
 #define PARAMETERS(...) (Streams *restrict streams __VA_OPT__(, ) __VA_ARGS__)
 #define ARGUMENTS(...) (streams __VA_OPT__(, ) __VA_ARGS__)
 
-#define ACCESSES(bits)                                                                             \
-    typedef uint##bits##_t __attribute__((aligned(1), may_alias)) Cell##bits;                      \
-    INLINE uint32_t ordered_load##bits(uint32_t address) {                                         \
-        return *(Cell##bits *)address;                                                             \
-    }                                                                                              \
-    INLINE void ordered_store##bits(uint32_t address, uint32_t value) {                            \
-        *(Cell##bits *)address = value;                                                            \
+// What vms/runtime/access.h has for the host, but with no checks.
+#define ORDERED(NAME, a, b) ordered_##NAME(a, b)
+#define ARITHMETIC(NAME, ...)                                                                      \
+    VALUE_INLINE Value ordered_##NAME(Value a, Value b) {                                          \
+        return NAME(a, b);                                                                         \
     }
-
-ACCESSES(8)
-ACCESSES(16)
-ACCESSES(32)
+#define LOAD(NAME, name, RESULT, Stored, ...)                                                      \
+    VALUE_INLINE Value ordered_##NAME(Value a, Value b) {                                          \
+        return VALUE_FROM_##RESULT(UNALIGNED(Stored, const, a));                                   \
+    }
+#define STORE(NAME, name, SECOND, Stored, ...)                                                     \
+    VALUE_INLINE void ordered_##NAME(Value a, Value b) {                                           \
+        UNALIGNED(Stored, , a) = VALUE_AS_##SECOND(b);                                             \
+    }
+#include "compiler/ops/table.h"
 
 #define UNOPTIMISED // however long it takes, the peer gets optimised code
 #define check_stack()
-#define ordered_div arithmetic_div
-#define ordered_rem arithmetic_rem
-#define ordered_read()                                                                             \
+#define ordered_READ(a, b)                                                                         \
     (streams->input == given + IMAGE_SIZE + INPUT_SIZE ? UINT32_MAX : *streams->input++)
-#define ordered_write(value) (*streams->output++ = (value))
+#define ordered_WRITE(a, b) (*streams->output++ = (a))
 
-INLINE void transfer(uint32_t descriptor, void *bytes, uint32_t size) {
+VALUE_INLINE void transfer(uint32_t descriptor, void *bytes, uint32_t size) {
     for (uint32_t done; size > 0; bytes += done, size -= done) {
         Span span = {bytes, size};
         uint32_t failure =
@@ -62,7 +62,7 @@ INLINE void transfer(uint32_t descriptor, void *bytes, uint32_t size) {
     }
 }
 
-INLINE uint64_t now(void) {
+VALUE_INLINE uint64_t now(void) {
     enum { MONOTONIC = 1 };
     uint64_t time;
     clock_time_get(MONOTONIC, 1, &time);
@@ -70,7 +70,7 @@ INLINE uint64_t now(void) {
 }
 
 // Writes the time of each execution but the first, which warms up, and then the last one's output.
-INLINE void drive(void (*execute)(Streams *streams)) {
+VALUE_INLINE void drive(void (*execute)(Streams *streams)) {
     static uint64_t times[1 + EXECUTIONS];
     static Streams streams;
     void *volatile memory = 0;

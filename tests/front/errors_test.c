@@ -37,6 +37,17 @@ Test(errors, text_from_a_word_processor) {
     expect_error("@// old\rfn main() {}\r", "lines end in CR alone");
 }
 
+Test(errors, dotted_names) {
+    expect_error(IN_MAIN("write(@i32.lt_U(1, 2));"),
+                 "no operation 'i32.lt_U'; did you mean 'i32.lt_u'");
+    expect_error(IN_MAIN("write(@i32.add(1));"), "'i32.add' takes 2 arguments, not 1");
+    expect_error(IN_MAIN("write(@i32.add);"), "is a function, and can only be called");
+    expect_error(IN_MAIN("@i32.add = 1;"), "cannot assign to 'i32.add', which is a function");
+    expect_error(IN_MAIN("let @i32.add = 1;"), "expected a name, found 'i32.add'");
+    expect_error("const A = @i32.add(1, 2);", "has no constant value");
+    expect_error(IN_MAIN("let i3 = 0; write(i3@.add);"), "there are no structures");
+}
+
 Test(errors, syntax) {
     expect_error("fn main() {\n    let a = 1@\n    write(a);\n}", "expected ';', found 'write'");
     expect_error(IN_MAIN("write(1 + @);"), "expected an expression, found ')'");

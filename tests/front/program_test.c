@@ -35,7 +35,7 @@ Test(program, constants_fold_up_to_a_division_by_zero) {
     const Expr *chain = program->main->body->value;
     cr_assert(chain->kind == EXPR_CHAIN && chain->operand_count == 3);
     cr_expect_eq(chain->operands[0].number, 6);
-    cr_expect_eq(chain->links[0].op, OP_DIV);
+    cr_expect_eq(chain->links[0].op, OP_I32_DIV_U);
 }
 
 Test(parser, reads_part_of_a_source_as_a_row_of_expressions) {

@@ -169,7 +169,12 @@ Test(mistakes, names_that_the_format_does_not_have) {
     expect_mistake(STACK "$2dup ( a b -- a b a b )", "'2dup' cannot name a row");
     expect_mistake(REGISTER "$add-int/2addr d:reg a:reg  d = d + a", "'add-int/2addr' cannot name");
     expect_mistake("isa t from s8\nreplace $c.add ( a -- )", "'c.add' cannot name a row");
-    expect_mistake(STACK "ADD ( a b -- i32$.add(a, b) )", "unexpected '.'; a name is made of");
+    expect_mistake(STACK "ADD ( a b -- int$.add(a, b) )", "unexpected '.'; a name is made of");
+    expect_mistake(STACK "ADD ( a b -- $i32.ad(a, b) )", "there is no operation 'i32.ad'");
+    expect_mistake(STACK "ADD ( a b -- $i32.add(a) )",
+                   "'i32.add' has the wrong number of arguments");
+    expect_mistake(STACK "ADD ( a b -- ) $i32.add(a, b)", "'i32.add' does nothing here");
+    expect_mistake(STACK "PUT ( a b -- $i32.store(a, b) )", "'i32.store' has no value");
     expect_mistake(STACK "$return return",
                    "'return' is a reserved word, so it cannot name a row; 'RETURN' can");
     expect_mistake(STACK "$unit ( -- 0 )", "'unit' is a reserved word");

@@ -11,7 +11,7 @@ static void describe(GString *text, const IrValue *value) {
     } else if (ir_has_flags(value, OP_LOADS) && ir_is_constant(value->operands[0])) {
         g_string_append_c(text, "xyb"[value->operands[0]->number / 4]);
     } else {
-        g_string_append_printf(text, "%s(", op_table[value->op].name);
+        g_string_append_printf(text, "%s(", op_name(value->op));
         for (uint32_t i = 0; i < value->operand_count; i++) {
             g_string_append(text, i ? ", " : "");
             describe(text, value->operands[i]);
@@ -30,7 +30,7 @@ static void expect_form(const char *expression, const char *wanted) {
     g_autoptr(GString) text = g_string_new(NULL);
     IR_EACH_BLOCK (block, program->main)
         IR_EACH_VALUE (value, block)
-            if (ir_is_op(value, OP_STORE32))
+            if (ir_is_op(value, OP_I32_STORE))
                 describe(text, value->operands[1]);
     cr_expect_str_eq(text->str, wanted, "%s became %s, not %s", expression, text->str, wanted);
 }
@@ -112,7 +112,7 @@ static IrRange range_around(GRand *random, uint32_t number) {
 Test(algebra, a_range_holds_every_result) {
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     for (unsigned i = 0; i < 400000; i++) {
-        Op op = i % OP_LOAD8;
+        Op op = i % OP_I32_LOAD8_U;
         uint32_t a = draw(random), b = draw(random);
         if (op_is(op, OP_ORDERED) && !b)
             continue;
@@ -120,6 +120,6 @@ Test(algebra, a_range_holds_every_result) {
         IrRange range = range_of_operation(op, around_a, range_around(random, b));
         uint32_t result = op_evaluate(op, a, b);
         if (result < range.low || result > range.high || result & ~range.bits)
-            cr_assert_fail("%s of %u and %u is outside its range", op_table[op].name, a, b);
+            cr_assert_fail("%s of %u and %u is outside its range", op_name(op), a, b);
     }
 }

@@ -23,16 +23,16 @@ Test(flow, unused_values_go_unless_they_may_trap) {
     Census result =
         at_o1("u32 a[4]; fn main() { let x = read(); let p = x * 3; let q = a[1] + a[x & 3];"
               "let r = x / 7; write(1); let s = a[x << 4]; let t = 7 / x; }");
-    cr_expect_eq(result.all.ops[OP_MUL], 0);
-    cr_expect_eq(result.all.ops[OP_LOAD32], 1);
-    cr_expect_eq(result.all.ops[OP_DIV], 1);
+    cr_expect_eq(result.all.ops[OP_I32_MUL], 0);
+    cr_expect_eq(result.all.ops[OP_I32_LOAD], 1);
+    cr_expect_eq(result.all.ops[OP_I32_DIV_U], 1);
 }
 
 Test(flow, equal_values_are_shared) {
     const char *source =
         "fn main() { let x = read(); let y = read(); write(x * y); if (x) write(y * x + 1); }";
-    cr_expect_eq(at_o1(source).all.ops[OP_MUL], 2);
-    cr_expect_eq(census(source).all.ops[OP_MUL], 1);
+    cr_expect_eq(at_o1(source).all.ops[OP_I32_MUL], 2);
+    cr_expect_eq(census(source).all.ops[OP_I32_MUL], 1);
 }
 
 Test(flow, a_condition_settles_those_below_it) {
@@ -58,8 +58,8 @@ Test(flow, a_long_chain_of_cases_becomes_a_search) {
                "(c == 7) write(4);"
                "else if (c == 1) write(5); else if (c == 9) y = 6; else if (c == 4) write(7); else "
                "if (c == 2) write(8); write(y); } }");
-    cr_expect_geq(result.in_loops.ops[OP_LT], 3);
-    cr_expect_leq(result.in_loops.ops[OP_EQ], 6);
+    cr_expect_geq(result.in_loops.ops[OP_I32_LT_U], 3);
+    cr_expect_leq(result.in_loops.ops[OP_I32_EQ], 6);
 }
 
 Test(flow, a_choice_of_zero_or_one_is_a_comparison) {

@@ -28,43 +28,43 @@ Test(loops, a_long_test_is_rotated_without_a_copy) {
 Test(loops, invariants_are_hoisted) {
     Census result = census("u32 a[9]; fn main() { let x = read(); let y = read();"
                            "for (let i = 0; i < y; i++) write(a[x] + x * y + i); }");
-    cr_expect_eq(result.in_loops.ops[OP_MUL], 0);
-    cr_expect_eq(result.in_loops.ops[OP_LOAD32], 0);
+    cr_expect_eq(result.in_loops.ops[OP_I32_MUL], 0);
+    cr_expect_eq(result.in_loops.ops[OP_I32_LOAD], 0);
 }
 
 Test(loops, a_trap_is_not_hoisted_past_output_or_a_test) {
     Census result =
         census("fn main() { let x = read(); let y = read(); for (let i = 0; i < 3; i++) {"
                "write(i); write(load8(x << 8)); if (y) write(x / y); } }");
-    cr_expect_eq(result.in_loops.ops[OP_LOAD8], 1);
-    cr_expect_eq(result.in_loops.ops[OP_DIV], 1);
+    cr_expect_eq(result.in_loops.ops[OP_I32_LOAD8_U], 1);
+    cr_expect_eq(result.in_loops.ops[OP_I32_DIV_U], 1);
 }
 
 Test(loops, a_division_is_not_hoisted_past_a_load_that_traps_first) {
     Census result = census(
         "fn main() { let x = read(); for (let i = 5000; i < 6000; i++) write(load8(i) + 9 / x); }");
-    cr_expect_eq(result.in_loops.ops[OP_DIV], 1);
+    cr_expect_eq(result.in_loops.ops[OP_I32_DIV_U], 1);
 }
 
 Test(loops, a_row_is_added_to_the_address_once) {
     const char *source = "u32 p; u32 a[600]; fn main() { let row = read(); let n = read();"
                          "for (let j = 0; j < n; j++) write(a[row + j]); }";
-    cr_expect_eq(census_without("reduce", source).in_loops.ops[OP_ADD], 3);
-    cr_expect_eq(census(source).in_loops.ops[OP_ADD], 2);
+    cr_expect_eq(census_without("reduce", source).in_loops.ops[OP_I32_ADD], 3);
+    cr_expect_eq(census(source).in_loops.ops[OP_I32_ADD], 2);
 }
 
 Test(loops, a_product_with_the_counter_becomes_a_counter) {
     Census result = census("fn main() { let k = read(); let n = read(); for (let i = 1; i < n; i "
                            "+= 2) write(i * n + k); }");
-    cr_expect_eq(result.in_loops.ops[OP_MUL], 0);
-    cr_expect_eq(result.in_loops.ops[OP_ADD], 2);
+    cr_expect_eq(result.in_loops.ops[OP_I32_MUL], 0);
+    cr_expect_eq(result.in_loops.ops[OP_I32_ADD], 2);
 }
 
 Test(loops, an_index_is_left_to_the_addressing_mode) {
     Census result = census("u32 p; u32 a[300]; fn main() { let n = read(); for (let i = 0; i < n; "
                            "i++) write(a[i]); }");
     cr_expect_eq(result.in_loops.kinds[IR_PHI], 1);
-    cr_expect_eq(result.in_loops.ops[OP_SHL], 1);
+    cr_expect_eq(result.in_loops.ops[OP_I32_SHL], 1);
 }
 
 Test(loops, only_small_hot_loops_are_unrolled) {

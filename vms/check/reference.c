@@ -9,43 +9,43 @@
 typedef struct {
     Bytecode bytecode;
     Guest *guest;
-    uint32_t accumulator;
+    Value accumulator;
     Trap trap;
 } Reference;
 
-static uint32_t access_memory(Guest *guest, Op op, uint32_t address, uint32_t value, Trap *trap) {
-    uint32_t loaded = 0;
+static Value access_memory(Guest *guest, Op op, uint32_t address, Value value, Trap *trap) {
+    Value loaded = 0;
     if ((uint64_t)address + op_width(op) > guest->memory_size)
         *trap = TRAP_MEMORY;
     for (unsigned i = 0; i < op_width(op) && !*trap; i++) {
         uint8_t *byte = &guest->memory[address + i];
         if (op_is(op, OP_STORES))
             *byte = (uint8_t)(value >> 8 * i);
-        loaded |= (uint32_t)*byte << 8 * i;
+        loaded |= (Value)*byte << 8 * i;
     }
-    return loaded;
+    Value sign = op_is(op, OP_ZERO_EXTENDS) ? 0 : op_mask(op) / 2 + 1;
+    return (loaded ^ sign) - sign;
 }
 
-uint32_t reference_operate(Guest *guest, Op op, uint32_t a, uint32_t b, Trap *trap) {
+Value reference_operate(Guest *guest, Op op, Value a, Value b, Trap *trap) {
     if (op_is(op, OP_LOADS | OP_STORES))
         return access_memory(guest, op, a, b, trap);
     if (op == OP_READ)
         return guest->input < guest->input_end ? *guest->input++ : GUEST_END_OF_INPUT;
     if (op == OP_WRITE)
         return *guest->output++ = (uint8_t)a;
-    if (op_is(op, OP_ORDERED) && b == 0)
-        *trap = TRAP_DIVISION;
+    *trap = op_trap(op, a, b);
     return *trap ? 0 : op_evaluate(op, a, b);
 }
 
-static uint32_t *place_of(Reference *reference, uint32_t *frame, uint32_t place) {
+static Value *place_of(Reference *reference, Value *frame, uint32_t place) {
     return place == PLACE_ACCUMULATOR ? &reference->accumulator : &frame[place];
 }
 
 // Gives the effect's `value`.
-static uint32_t apply(Reference *reference, const Effect *effect, const uint32_t *operands,
-                      uint32_t *frame) {
-    uint32_t values[EFFECT_NODES] = {0};
+static Value apply(Reference *reference, const Effect *effect, const Value *operands,
+                   Value *frame) {
+    Value values[EFFECT_NODES] = {0};
     for (unsigned i = 0; i < effect->node_count && !reference->trap; i++) {
         const EffectNode *node = &effect->nodes[i];
         if (node->kind == NODE_OPERATION)
@@ -74,17 +74,17 @@ static FunctionHeader header_at(const Reference *reference, uint32_t entry) {
 }
 
 // Gives the number of results.
-static unsigned run_function(Reference *reference, uint32_t address, uint32_t *frame) {
+static unsigned run_function(Reference *reference, uint32_t address, Value *frame) {
     for (uint32_t depth = header_at(reference, address).slots; !reference->trap;) {
         const Row *row = isa_decode_row(reference->bytecode.isa, bytes_at(reference, address));
         const Effect *effect = &row->effect;
         BytecodeInstruction instruction = {.row = row, .address = address};
         instruction.popped = row->popped ? (int32_t)frame[--depth] : 0;
         instruction.depth = depth;
-        uint32_t operands[ROW_FIELDS] = {0};
+        Value operands[ROW_FIELDS] = {0};
         for (unsigned i = 0; i < row->field_count; i++)
             operands[i] = bytecode_operand(&reference->bytecode, &instruction, i);
-        uint32_t value = apply(reference, effect, operands, frame);
+        Value value = apply(reference, effect, operands, frame);
         uint32_t target = effect->target == EFFECT_NO_FIELD ? 0 : operands[effect->target];
         uint32_t slot = effect->frame == EFFECT_NO_FIELD ? 0 : operands[effect->frame];
         depth += (uint32_t)effect->growth;
@@ -112,7 +112,7 @@ static unsigned run_function(Reference *reference, uint32_t address, uint32_t *f
     return 0;
 }
 
-Trap reference_run(const Isa *isa, const uint8_t *code, uint32_t entry, uint32_t *frames,
+Trap reference_run(const Isa *isa, const uint8_t *code, uint32_t entry, Value *frames,
                    Guest *guest) {
     Reference reference = {.bytecode = {.isa = isa, .bytes = (uint8_t *)code}, .guest = guest};
     run_function(&reference, entry, frames);

@@ -6,8 +6,8 @@
 
 // The code need not be verified, but must stay within the frames and end by returning. `frames`
 // holds the first function's slots, and room for its callees'.
-Trap reference_run(const Isa *isa, const uint8_t *code, uint32_t entry, uint32_t *frames,
+Trap reference_run(const Isa *isa, const uint8_t *code, uint32_t entry, Value *frames,
                    Guest *guest);
 
 // One operation. It sets `trap`, which must be TRAP_NONE before, if it traps.
-uint32_t reference_operate(Guest *guest, Op op, uint32_t a, uint32_t b, Trap *trap);
+Value reference_operate(Guest *guest, Op op, Value a, Value b, Trap *trap);

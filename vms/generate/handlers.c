@@ -10,7 +10,7 @@ static void print_field(GString *out, const Row *row, unsigned index) {
     const Field *field = &row->fields[index];
     if (field->kind == FIELD_ACCUMULATOR)
         return;
-    const char *type = field_is_immediate(field)  ? "uint32_t"
+    const char *type = field_is_immediate(field)  ? "Value"
                        : field_is_distance(field) ? "int32_t"
                                                   : "intptr_t";
     g_string_append_printf(out, "    const %s f%u = %s", type, index,
@@ -42,7 +42,7 @@ static void print_node(GString *out, const Row *row, unsigned index) {
     const EffectNode *node = &row->effect.nodes[index];
     g_string_append(out, "    ");
     if (node->kind != NODE_OPERATION || !op_is(node->op, OP_NO_RESULT))
-        g_string_append_printf(out, "const uint32_t v%u = ", index);
+        g_string_append_printf(out, "const Value v%u = ", index);
     if (node->kind == NODE_CONSTANT) {
         g_string_append_printf(out, "%uU", node->value);
     } else if (node->kind == NODE_FIELD) {
@@ -56,40 +56,31 @@ static void print_node(GString *out, const Row *row, unsigned index) {
     g_string_append(out, ";\n");
 }
 
+// The macro for the row's control takes its length, and then those of the condition, the distance
+// and the frame's slot that it has.
 static void print_control(GString *out, const Row *row) {
+    static const char *const macros[] = {
+        [CONTROL_NEXT] = "NEXT", [CONTROL_JUMP] = "JUMP", [CONTROL_BRANCH] = "BRANCH",
+        [CONTROL_CALL] = "CALL", [CONTROL_MARK] = "MARK", [CONTROL_SWAP] = "SWAP"};
     const Effect *effect = &row->effect;
-    g_string_append(out, "    ");
-    switch ((Control)effect->control) {
-    case CONTROL_NEXT: g_string_append_printf(out, "NEXT(%u)", row->units); break;
-    case CONTROL_JUMP:
-        g_string_append_printf(out, "JUMP(%u, f%u)", row->units, effect->target);
-        break;
-    case CONTROL_BRANCH:
-        g_string_append_printf(out, "BRANCH(%u, v%u, f%u)", row->units, effect->value,
-                               effect->target);
-        break;
-    case CONTROL_CALL:
-        if (effect->frame == EFFECT_NO_FIELD)
-            g_string_append_printf(out, "STACK_CALL(%u, f%u)", row->units, effect->target);
-        else
-            g_string_append_printf(out, "CALL(%u, f%u, f%u)", row->units, effect->target,
-                                   effect->frame);
-        break;
-    case CONTROL_RETURN:
+    if (effect->control == CONTROL_RETURN) {
         if (effect->value == EFFECT_NONE)
-            g_string_append(out, "LEAVE(0)");
+            g_string_append(out, "    LEAVE(0)\n");
         else
-            g_string_append_printf(out, "RETURN(v%u)", effect->value);
-        break;
-    case CONTROL_MARK:
-        g_string_append_printf(out, "MARK(%u, f%u, f%u)", row->units, effect->target,
-                               effect->frame);
-        break;
-    case CONTROL_SWAP:
-        g_string_append_printf(out, "SWAP(%u, f%u)", row->units, effect->frame);
-        break;
+            g_string_append_printf(out, "    RETURN(v%u)\n", effect->value);
+        return;
     }
-    g_string_append_c(out, '\n');
+    bool has_frame = effect->frame != EFFECT_NO_FIELD;
+    bool is_stack_call = effect->control == CONTROL_CALL && !has_frame;
+    g_string_append_printf(out, "    %s(%u", is_stack_call ? "STACK_CALL" : macros[effect->control],
+                           row->units);
+    if (effect->control == CONTROL_BRANCH)
+        g_string_append_printf(out, ", v%u", effect->value);
+    if (effect->target != EFFECT_NO_FIELD)
+        g_string_append_printf(out, ", f%u", effect->target);
+    if (has_frame)
+        g_string_append_printf(out, ", f%u", effect->frame);
+    g_string_append(out, ")\n");
 }
 
 void handler_print(GString *out, const Row *row) {

@@ -1,10 +1,13 @@
 #include "vms/native/emit.h"
 
-#include "compiler/ir/shape.h"
+#include "compiler/ir/edit.h"
+#include "vms/generate/operation.h"
 
 #include <inttypes.h>
 
-enum { NAMES_PER_LINE = 12 };
+typedef struct {
+    char text[16];
+} Operand;
 
 static void emit_name(GString *out, const IrFunction *function) {
     g_autofree char *name = g_strdup(function->name);
@@ -12,27 +15,20 @@ static void emit_name(GString *out, const IrFunction *function) {
     g_string_append_printf(out, "f%u_%s", function->id, name);
 }
 
-static void emit_value(GString *out, const IrValue *value) {
-    if (value->kind == IR_CONSTANT)
-        g_string_append_printf(out, "%uu", value->number);
-    else if (value->kind == IR_PARAMETER)
-        g_string_append_printf(out, "a%u", value->number);
-    else
-        g_string_append_printf(out, "v%u", value->id);
-}
-
-static void emit_operands(GString *out, const IrValue *value) {
-    g_string_append_c(out, '(');
-    for (uint32_t i = 0; i < value->operand_count; i++) {
-        g_string_append(out, i > 0 ? ", " : "");
-        emit_value(out, value->operands[i]);
-    }
-    g_string_append_c(out, ')');
+static Operand operand(const IrValue *user, uint32_t index) {
+    Operand result = {""};
+    const IrValue *value = index < user->operand_count ? user->operands[index] : NULL;
+    if (value && value->kind == IR_CONSTANT)
+        g_snprintf(result.text, sizeof result.text, "%uu", value->number);
+    else if (value && value->kind == IR_PARAMETER)
+        g_snprintf(result.text, sizeof result.text, "a%u", value->number);
+    else if (value)
+        g_snprintf(result.text, sizeof result.text, "v%u", value->id);
+    return result;
 }
 
 static bool has_variable(const IrValue *value) {
-    return value->kind == IR_PHI || (value->kind == IR_CALL && value->callee->has_result) ||
-           (value->kind == IR_OPERATION && !op_is(value->op, OP_NO_RESULT));
+    return value->kind != IR_PARAMETER && ir_has_result(value);
 }
 
 static void emit_computation(GString *out, const IrValue *value) {
@@ -43,24 +39,23 @@ static void emit_computation(GString *out, const IrValue *value) {
         g_string_append_printf(out, "next%u", value->id);
     } else if (value->kind == IR_CALL) {
         emit_name(out, value->callee);
-        g_string_append(out, " ARGUMENTS");
-        emit_operands(out, value);
+        g_string_append(out, " ARGUMENTS(");
+        for (uint32_t i = 0; i < value->operand_count; i++)
+            g_string_append_printf(out, "%s%s", i > 0 ? ", " : "", operand(value, i).text);
+        g_string_append_c(out, ')');
     } else {
-        g_string_append_printf(out, "%s_%s",
-                               op_is(value->op, OP_ORDERED) ? "ordered" : "arithmetic",
-                               op_table[value->op].name);
-        emit_operands(out, value);
+        operation_print(out, value->op, operand(value, 0).text, operand(value, 1).text);
     }
     g_string_append(out, ";\n");
 }
 
 // A phi's next value waits in a variable of its own, so that the phis of a block change together.
-static void emit_phi_inputs(GString *out, const IrBlock *target, uint32_t edge) {
-    for (const IrValue *phi = target->first; phi->kind == IR_PHI; phi = phi->next) {
-        g_string_append_printf(out, "    next%u = ", phi->id);
-        emit_value(out, phi->operands[edge]);
-        g_string_append(out, ";\n");
-    }
+// It can therefore be set before the branch, whichever way that goes.
+static void emit_phi_inputs(GString *out, const IrBlock *block) {
+    for (uint32_t i = 0; i < block->successor_count; i++)
+        IR_EACH_PHI (phi, block->successors[i])
+            g_string_append_printf(out, "    next%u = %s;\n", phi->id,
+                                   operand(phi, block->successor_slots[i]).text);
 }
 
 static void emit_resume(GString *out, const IrValue *value) {
@@ -75,17 +70,10 @@ static void emit_terminator(GString *out, const IrValue *value) {
     IrBlock **successors = value->block->successors;
     switch (value->kind) {
     case IR_BRANCH:
-        g_string_append(out, "    if ");
-        emit_operands(out, value);
-        g_string_append_printf(out, " goto b%u; else goto b%u;\n", successors[0]->id,
-                               successors[1]->id);
+        g_string_append_printf(out, "    if (%s) goto b%u; else goto b%u;\n",
+                               operand(value, 0).text, successors[0]->id, successors[1]->id);
         break;
-    case IR_RETURN:
-        g_string_append(out, value->operand_count > 0 ? "    return " : "    return");
-        if (value->operand_count > 0)
-            emit_value(out, value->operands[0]);
-        g_string_append(out, ";\n");
-        break;
+    case IR_RETURN: g_string_append_printf(out, "    return %s;\n", operand(value, 0).text); break;
     case IR_RESUME: emit_resume(out, value); break;
     case IR_SUSPEND:
         g_string_append_printf(out, "    point%u = %u;\n", value->number, value->point);
@@ -94,44 +82,34 @@ static void emit_terminator(GString *out, const IrValue *value) {
     }
 }
 
-static void emit_block(GString *out, const IrBlock *block, const GString *phi_inputs) {
+static void emit_block(GString *out, const IrBlock *block) {
     if (block->id > 0)
         g_string_append_printf(out, "b%u:\n", block->id);
     for (const IrValue *value = block->first; value != block->last; value = value->next)
         if (value->kind != IR_PARAMETER && value->kind != IR_START)
             emit_computation(out, value);
-    g_string_append(out, phi_inputs->str);
+    emit_phi_inputs(out, block);
     emit_terminator(out, block->last);
 }
 
 static void emit_variables(GString *out, const IrFunction *function) {
-    unsigned count = 0;
-    for (uint32_t i = 0; i < function->block_count; i++) {
-        for (const IrValue *value = function->blocks[i]->first; value; value = value->next) {
-            if (!has_variable(value))
-                continue;
-            if (count % NAMES_PER_LINE == 0)
-                g_string_append(out, count > 0 ? ";\n    uint32_t " : "    uint32_t ");
-            else
-                g_string_append(out, ", ");
-            g_string_append_printf(out, "v%u", value->id);
+    IR_EACH_BLOCK (block, function)
+        IR_EACH_VALUE (value, block)
             if (value->kind == IR_PHI)
-                g_string_append_printf(out, ", next%u", value->id);
-            count++;
-        }
-    }
-    g_string_append(out, count > 0 ? ";\n" : "");
+                g_string_append_printf(out, "    Value v%u, next%u;\n", value->id, value->id);
+            else if (has_variable(value))
+                g_string_append_printf(out, "    Value v%u;\n", value->id);
     for (uint32_t i = 0; i < function->coroutine_count; i++)
         g_string_append_printf(out, "    uint32_t point%u = 0;\n", i);
 }
 
 static void emit_signature(GString *out, const IrFunction *function) {
-    g_string_append(out, ir_shape(function).is_huge ? "UNOPTIMISED " : "");
-    g_string_append(out, function->has_result ? "static uint32_t " : "static void ");
+    g_string_append(out, ir_is_huge(function) ? "UNOPTIMISED " : "");
+    g_string_append(out, function->has_result ? "static Value " : "static void ");
     emit_name(out, function);
     g_string_append(out, " PARAMETERS(");
     for (uint32_t i = 0; i < function->parameter_count; i++)
-        g_string_append_printf(out, "%suint32_t a%u", i > 0 ? ", " : "", i);
+        g_string_append_printf(out, "%sValue a%u", i > 0 ? ", " : "", i);
     g_string_append_c(out, ')');
 }
 
@@ -140,21 +118,10 @@ static void emit_function(GString *out, const IrFunction *function) {
     emit_signature(out, function);
     g_string_append(out, " {\n");
     emit_variables(out, function);
-    if (ir_shape(function).calls)
+    if (function->call_count > 0)
         g_string_append(out, "    check_stack();\n");
-
-    g_autofree GString **phi_inputs = g_new(GString *, function->block_count);
-    for (uint32_t i = 0; i < function->block_count; i++)
-        phi_inputs[i] = g_string_new(NULL);
-    for (uint32_t i = 0; i < function->block_count; i++) {
-        const IrBlock *target = function->blocks[i];
-        for (uint32_t edge = 0; edge < target->predecessor_count; edge++)
-            emit_phi_inputs(phi_inputs[target->predecessors[edge]->id], target, edge);
-    }
-    for (uint32_t i = 0; i < function->block_count; i++) {
-        emit_block(out, function->blocks[i], phi_inputs[i]);
-        g_string_free(phi_inputs[i], true);
-    }
+    IR_EACH_BLOCK (block, function)
+        emit_block(out, block);
     g_string_append(out, "}\n");
 }
 

@@ -20,13 +20,3 @@
 #endif
 
 #define check_stack() host_stack_check(guest)
-#define ordered_div(a, b) ORDERED(I32_DIV_U, a, b)
-#define ordered_rem(a, b) ORDERED(I32_REM_U, a, b)
-#define ordered_load8(a) ORDERED(I32_LOAD8_U, a, 0)
-#define ordered_load16(a) ORDERED(I32_LOAD16_U, a, 0)
-#define ordered_load32(a) ORDERED(I32_LOAD, a, 0)
-#define ordered_store8(a, b) ORDERED(I32_STORE8, a, b)
-#define ordered_store16(a, b) ORDERED(I32_STORE16, a, b)
-#define ordered_store32(a, b) ORDERED(I32_STORE, a, b)
-#define ordered_read() ORDERED(READ, 0, 0)
-#define ordered_write(a) ORDERED(WRITE, a, 0)

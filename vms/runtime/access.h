@@ -25,11 +25,6 @@
 #define GUEST_VOLATILE
 #endif
 
-// What lies at an address that need not be aligned.
-_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "guest memory is little-endian");
-#define UNALIGNED(Type, qualifier, address)                                                        \
-    (((qualifier struct __attribute__((packed, may_alias)) { Type stored; } *)(address))->stored)
-
 VALUE_INLINE void guest_check(Guest *guest, uint64_t size, uint32_t address, unsigned width) {
     if (!GUEST_GUARD &&
         GUEST_RARELY(width == 1 ? address >= size : address + (uint64_t)width > size))

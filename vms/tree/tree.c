@@ -17,46 +17,46 @@ typedef struct {
 
 struct Frame {
     Guest *guest;
-    uint32_t *locals;
-    uint32_t **top; // where the next frame's locals go; all frames share it
+    Value *locals;
+    Value **top; // where the next frame's locals go; all frames share it
     Consumer *consumer;
-    uint32_t result;
+    Value result;
 };
 
-static uint32_t evaluate_compound(Frame *frame, const Expr *expr);
+static Value evaluate_compound(Frame *frame, const Expr *expr);
 static Flow execute(Frame *frame, const Statement *statement);
 
 // Half of a tree's nodes are leaves, so they are not worth a call.
-static inline uint32_t evaluate(Frame *frame, const Expr *expr) {
+static inline Value evaluate(Frame *frame, const Expr *expr) {
     if (expr->kind == EXPR_LOCAL)
         return frame->locals[expr->number];
     return expr->kind == EXPR_CONSTANT ? expr->number : evaluate_compound(frame, expr);
 }
 
-static uint32_t evaluate_chain(Frame *frame, const Expr *chain) {
+static Value evaluate_chain(Frame *frame, const Expr *chain) {
     const Expr *operand = chain->operands;
     const Expr *end = operand + chain->operand_count;
-    uint32_t value = evaluate(frame, operand);
+    Value value = evaluate(frame, operand);
     for (const Link *link = chain->links; ++operand < end; link++) {
-        uint32_t other = evaluate(frame, operand);
+        Value other = evaluate(frame, operand);
         value = guest_operate(frame->guest, link->op, link->swapped ? other : value,
                               link->swapped ? value : other);
     }
     return value;
 }
 
-static uint32_t evaluate_access(Frame *frame, const Expr *access) {
-    uint32_t a = access->operand_count > 0 ? evaluate(frame, &access->operands[0]) : 0;
-    uint32_t b = access->operand_count > 1 ? evaluate(frame, &access->operands[1]) : 0;
+static Value evaluate_access(Frame *frame, const Expr *access) {
+    Value a = access->operand_count > 0 ? evaluate(frame, &access->operands[0]) : 0;
+    Value b = access->operand_count > 1 ? evaluate(frame, &access->operands[1]) : 0;
     return guest_operate(frame->guest, access->op, a, b);
 }
 
-static uint32_t call(Frame *caller, const Expr *expr, Consumer *consumer) {
+static Value call(Frame *caller, const Expr *expr, Consumer *consumer) {
     Guest *guest = caller->guest;
     const Function *function = expr->callee;
     Frame frame = {guest, *caller->top, caller->top, consumer, 0};
     host_stack_check(guest);
-    if (function->local_count > (size_t)((uint32_t *)guest->stack_end - frame.locals))
+    if (function->local_count > (size_t)((Value *)guest->stack_end - frame.locals))
         host_stack_overflow(guest);
     *frame.top += function->local_count;
     for (uint32_t i = 0; i < expr->operand_count; i++)
@@ -74,7 +74,7 @@ static bool any_is(Frame *frame, const Expr *expr, bool wanted) {
     return false;
 }
 
-static uint32_t evaluate_choice(Frame *frame, const Expr *choice) {
+static Value evaluate_choice(Frame *frame, const Expr *choice) {
     const Expr *last = &choice->operands[choice->operand_count - 1];
     for (const Expr *arm = choice->operands; arm < last; arm += 2)
         if (evaluate(frame, arm))
@@ -82,7 +82,7 @@ static uint32_t evaluate_choice(Frame *frame, const Expr *choice) {
     return evaluate(frame, last);
 }
 
-static uint32_t evaluate_compound(Frame *frame, const Expr *expr) {
+static Value evaluate_compound(Frame *frame, const Expr *expr) {
     switch (expr->kind) {
     case EXPR_CHAIN: return evaluate_chain(frame, expr);
     case EXPR_ACCESS: return evaluate_access(frame, expr);
@@ -128,7 +128,7 @@ static Flow execute_for_in(Frame *frame, const Statement *loop) {
 }
 
 // A generator whose consumer has left its loop unwinds as if it had returned.
-static Flow yield(Consumer *consumer, uint32_t value) {
+static Flow yield(Consumer *consumer, Value value) {
     g_assert(consumer);
     consumer->frame->locals[consumer->loop->local] = value;
     consumer->outcome = execute(consumer->frame, consumer->loop->body);
@@ -161,7 +161,7 @@ static Flow execute(Frame *frame, const Statement *statement) {
 
 static void run(void *state, Guest *guest) {
     const Executable *executable = state;
-    uint32_t *top = (uint32_t *)guest->stack;
+    Value *top = (Value *)guest->stack;
     Expr start = {.kind = EXPR_CALL, .callee = vmc_program(executable->module)->main};
     call(&(Frame){.guest = guest, .top = &top}, &start, NULL);
 }

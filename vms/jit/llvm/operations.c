@@ -105,7 +105,9 @@ static LLVMValueRef access_memory(Site *site, Op op, LLVMValueRef address, LLVMV
             ? LLVMBuildLoad2(builder, type, cell, "")
             : LLVMBuildStore(builder, LLVMBuildTruncOrBitCast(builder, value, type, ""), cell);
     LLVMSetAlignment(keep_in_order(site, access), 1);
-    return op_is(op, OP_LOADS) ? LLVMBuildZExtOrBitCast(builder, access, site->word, "") : NULL;
+    bool is_signed = !op_is(op, OP_ZERO_EXTENDS);
+    return op_is(op, OP_LOADS) ? LLVMBuildIntCast2(builder, access, site->word, is_signed, "")
+                               : NULL;
 }
 
 static LLVMValueRef read_byte(Site *site) {
@@ -156,32 +158,47 @@ static void write_byte(Site *site, LLVMValueRef value) {
                                        field_address(site, offsetof(Guest, output))));
 }
 
-static LLVMValueRef arithmetic(Site *site, Op op, LLVMValueRef a, LLVMValueRef b) {
-    static const LLVMOpcode opcodes[OP_COUNT] = {
-        [OP_ADD] = LLVMAdd,  [OP_SUB] = LLVMSub,  [OP_MUL] = LLVMMul, [OP_DIV] = LLVMUDiv,
-        [OP_REM] = LLVMURem, [OP_AND] = LLVMAnd,  [OP_OR] = LLVMOr,   [OP_XOR] = LLVMXor,
-        [OP_SHL] = LLVMShl,  [OP_SHR] = LLVMLShr,
-    };
-    LLVMBuilderRef builder = site->builder;
-    if (op == OP_DIV || op == OP_REM)
-        trap_if(site, LLVMBuildIsNull(builder, b, ""), TRAP_DIVISION);
-    if (op == OP_SHL || op == OP_SHR)
-        b = LLVMBuildAnd(builder, b, LLVMConstInt(site->word, 31, false), "");
-    return LLVMBuildBinOp(builder, opcodes[op], a, b, "");
+// Each row of arithmetic needs a line here, or this file does not compile.
+#define BINARY(opcode) LLVMBuildBinOp(site->builder, opcode, a, b, "")
+#define SHIFT(opcode) LLVMBuildBinOp(site->builder, opcode, a, shift_count(site, b), "")
+#define ROTATE(name) intrinsic(site, name, site->word, (LLVMValueRef[]){a, a, b}, 3)
+#define COMPARE(predicate) LLVMBuildICmp(site->builder, predicate, a, b, "")
+#define BUILD_I32_ADD BINARY(LLVMAdd)
+#define BUILD_I32_SUB BINARY(LLVMSub)
+#define BUILD_I32_MUL BINARY(LLVMMul)
+#define BUILD_I32_DIV_U BINARY(LLVMUDiv)
+#define BUILD_I32_REM_U BINARY(LLVMURem)
+#define BUILD_I32_AND BINARY(LLVMAnd)
+#define BUILD_I32_OR BINARY(LLVMOr)
+#define BUILD_I32_XOR BINARY(LLVMXor)
+#define BUILD_I32_SHL SHIFT(LLVMShl)
+#define BUILD_I32_SHR_U SHIFT(LLVMLShr)
+#define BUILD_I32_ROTL ROTATE("llvm.fshl")
+#define BUILD_I32_ROTR ROTATE("llvm.fshr")
+#define BUILD_I32_EQ COMPARE(LLVMIntEQ)
+#define BUILD_I32_NE COMPARE(LLVMIntNE)
+#define BUILD_I32_LT_U COMPARE(LLVMIntULT)
+#define BUILD_I32_LE_U COMPARE(LLVMIntULE)
+
+// To LLVM, a shift by the width or more has no value.
+static LLVMValueRef shift_count(const Site *site, LLVMValueRef count) {
+    return LLVMBuildAnd(site->builder, count, LLVMConstInt(site->word, 31, false), "");
 }
 
 LLVMValueRef site_operation(Site *site, Op op, LLVMValueRef a, LLVMValueRef b) {
+    switch (op_table[op].traps) {
+    case TRAPS_NEVER: break;
+    case TRAPS_ON_ZERO_DIVISOR:
+        trap_if(site, LLVMBuildIsNull(site->builder, b, ""), TRAP_DIVISION);
+        break;
+    case TRAPS_OUT_OF_BOUNDS: return access_memory(site, op, a, b);
+    }
     switch (op) {
-    case OP_EQ: return LLVMBuildICmp(site->builder, LLVMIntEQ, a, b, "");
-    case OP_NE: return LLVMBuildICmp(site->builder, LLVMIntNE, a, b, "");
-    case OP_LT: return LLVMBuildICmp(site->builder, LLVMIntULT, a, b, "");
-    case OP_LE: return LLVMBuildICmp(site->builder, LLVMIntULE, a, b, "");
-    case OP_ROTL: return intrinsic(site, "llvm.fshl", site->word, (LLVMValueRef[]){a, a, b}, 3);
-    case OP_ROTR: return intrinsic(site, "llvm.fshr", site->word, (LLVMValueRef[]){a, a, b}, 3);
+#define ARITHMETIC(NAME, ...)                                                                      \
+    case OP_##NAME: return BUILD_##NAME;
+#include "compiler/ops/table.h"
     case OP_READ: return read_byte(site);
     case OP_WRITE: write_byte(site, a); return NULL;
-    default:
-        return op_is(op, OP_LOADS | OP_STORES) ? access_memory(site, op, a, b)
-                                               : arithmetic(site, op, a, b);
+    default: g_assert_not_reached();
     }
 }

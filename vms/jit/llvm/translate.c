@@ -1,6 +1,5 @@
 #include "vms/jit/llvm/translate.h"
 
-#include "compiler/ir/shape.h"
 #include "support/limits.h"
 #include "vms/jit/llvm/operations.h"
 
@@ -146,7 +145,7 @@ static void translate_function(Site site, LLVMValueRef *functions, const IrFunct
         blocks[i].first = LLVMAppendBasicBlockInContext(site.context, site.function, "");
     for (uint32_t i = 0; i < function->coroutine_count; i++)
         points[i] = LLVMBuildAlloca(site.builder, site.word, "point");
-    if (ir_shape(function).calls)
+    if (function->call_count > 0)
         site_check_stack(&site);
     LLVMBuildBr(site.builder, blocks[0].first);
 
@@ -180,7 +179,7 @@ static LLVMValueRef declare(const Site *site, LLVMModuleRef module, const IrFunc
     LLVMSetFunctionCallConv(declared, LLVMFastCallConv);
     for (unsigned i = 0; i < SITE_FIXED_PARAMETERS; i++)
         LLVMAddAttributeAtIndex(declared, i + 1, site_attribute(site, "noalias"));
-    bool is_huge = ir_shape(function).is_huge;
+    bool is_huge = ir_is_huge(function);
     if (is_huge)
         LLVMAddAttributeAtIndex(declared, LLVMAttributeFunctionIndex,
                                 site_attribute(site, "optnone"));

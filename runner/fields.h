@@ -13,6 +13,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
     for (size_t name##_index = 0; name##_index < json_array_size(array); name##_index++)           \
         for (json_t *name = json_array_get(array, name##_index); name; name = NULL)
 
+// The same for a GPtrArray of `Type`. In neither does `break` leave the loop.
+#define EACH(Type, name, array)                                                                    \
+    for (unsigned name##_index = 0; name##_index < (array)->len; name##_index++)                   \
+        for (__typeof__(Type) *name = (array)->pdata[name##_index]; name; name = NULL)
+
 // An absent or null field gives NULL, 0 or NaN.
 const char *field_text(const json_t *object, const char *key);
 int64_t field_integer(const json_t *object, const char *key);

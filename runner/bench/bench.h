@@ -1,27 +1,89 @@
-// The stages of a bench run. Each takes up where the store says that it stands, and commits as it
-// goes, so a resumed run takes the same path as a new one.
+// A bench run, and its stages. Each stage takes up where the store says that it stands, and commits
+// as it goes, so a resumed run takes the same path as a new one.
 #pragma once
 
-#include "runner/bench/counter_plan.h"
-#include "runner/bench/matrix.h"
-#include "runner/cli/progress.h"
+#include "runner/bench/event_schedule.h"
 #include "runner/measure/job.h"
 #include "runner/store/runs.h"
 
+// What the run is to measure, and how.
 typedef struct {
-    const Plan *plan;
-    Matrix *matrix;
-    CounterPlan *counters;
+    const char *const *workloads; // as given, perhaps with "all"; none for the study's
+    char **engines;
+    const EngineSettings *settings;
+    const char *input;  // a file, or NULL
+    const char *events; // for perf, beside the default ones; or NULL
+    bool quick;
+    unsigned trials;
+    unsigned executions; // 0: as many as fill a trial
+    double pause, timeout;
+    unsigned shard, shards;
+    uint32_t seed;
+    int cpu;
+} BenchConfig;
+
+// The last engine of a run is the control: the first one again, to measure the noise.
+typedef struct {
+    Engine *engine;
+    EngineRecord *record;
+    GArray *layouts; // that its trials take in turn; the seed decides them, so a resumed run agrees
+} BenchEngine;
+
+// A BenchEngine for each of the configuration's, with one C compiler for them all.
+GPtrArray *bench_open_engines(const BenchConfig *config, bool with_control, GError **error);
+
+// Builds all of the engine's layouts for a subject, so that no trial has to call the C compiler.
+bool bench_build_layouts(const BenchEngine *engine, const Subject *subject, GError **error);
+
+typedef struct {
+    CaseRecord *record;
+    const char *label; // "maze/large"
+    Subject *subject;
+    GBytes *expected; // NULL until the reference engine has given it
+    Reply *reference; // that engine's, once it has been needed
+    json_t *picture;  // or NULL
+    GPtrArray *cells; // of Cell, by engine
+} BenchCase;
+
+typedef struct {
+    BenchConfig config;
     Store *store;
-    ShardKey key;
+    HostRecord *host; // of the shard that this process measures
+    EventSchedule *events;
+    GPtrArray *engines, *cases; // of BenchEngine, and of this shard's BenchCase
+    const char *content;        // the hash of the engines and of every shard's cases, once loaded
 } Bench;
 
-// Stores the matrix or, if the shard has one, checks that it is the same. Fills in each case's
-// cells.
+void bench_clear(Bench *bench);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Bench, bench_clear)
+
+// One case on one engine.
+typedef struct {
+    const Bench *bench;
+    BenchCase *which;
+    const BenchEngine *engine;
+    CellRecord *record;
+} Cell;
+
+bool cell_is_open(const Cell *cell); // neither finished nor failed
+
+// Only PASS_TIME heeds the round.
+Job cell_job(const Cell *cell, Pass pass, unsigned round);
+
+// Gives whether the reply is good. If it is not, marks the cell as failed and says so.
+bool cell_accept(const Cell *cell, const Reply *reply);
+
+// The stages, in their order.
+
+// Loads the engines and the cases of these Workloads. All Lua runs here, before anything is timed.
+bool bench_load(Bench *bench, GPtrArray *workloads, GError **error);
+
+// Stores what was loaded or, if the shard has that already, checks that it is the same. Gives each
+// case its cells.
 bool bench_record(const Bench *bench, GError **error);
 
 // The untimed passes: builds the VMs, checks each output, counts, and sizes the trials.
 bool bench_check(const Bench *bench, GError **error);
 
-// The timed rounds, then the counters. Finishes the shard.
+// The timed rounds, then perf's events. Finishes the shard.
 bool bench_time(const Bench *bench, GError **error);

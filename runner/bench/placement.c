@@ -1,20 +1,19 @@
 #include "runner/bench/placement.h"
 
-#include "runner/cli/command.h"
 #include "runner/host/cpus.h"
 #include "runner/host/facts.h"
 #include "runner/version.h"
 
 #include <inttypes.h>
 
-bool placement_choose_cpu(int *cpu, const json_t *resumed, unsigned shard, GError **error) {
+bool placement_choose_cpu(int *cpu, const HostRecord *resumed, unsigned shard, GError **error) {
     cpu_set_t allowed = cpus_allowed();
     g_autofree char *list = cpus_format(&allowed);
-    const char *kind = field_text(resumed, "core_kind");
+    const char *kind = resumed ? resumed->core_kind : NULL;
     if (*cpu >= 0 && !CPU_ISSET(*cpu, &allowed))
         return FAIL(error, "cannot pin to CPU %d: this process may use only %s", *cpu, list);
-    if (*cpu < 0 && resumed && CPU_ISSET(field_integer(resumed, "cpu"), &allowed))
-        *cpu = (int)field_integer(resumed, "cpu");
+    if (*cpu < 0 && resumed && CPU_ISSET(resumed->cpu, &allowed))
+        *cpu = (int)resumed->cpu;
     if (*cpu < 0)
         *cpu = cpus_choose("/", &allowed, kind, shard - 1);
     if (*cpu >= 0 && (!kind || g_str_equal(kind, cpus_kind("/", *cpu))))
@@ -23,40 +22,40 @@ bool placement_choose_cpu(int *cpu, const json_t *resumed, unsigned shard, GErro
         return FAIL(error, "cannot find a CPU to pin to");
     return FAIL(error,
                 "run %" PRId64 " began on a core of the kind '%s', and cannot resume on another",
-                field_integer(resumed, "run"), kind);
+                resumed->run, kind);
 }
 
 bool placement_pin(int cpu, GError **error) {
     return placement_choose_cpu(&cpu, NULL, 1, error) && cpus_pin(cpu, error);
 }
 
-static bool check_resumable(const json_t *shard, GError **error) {
-    int64_t run = field_integer(shard, "run");
-    g_autofree char *processor = facts_processor("/");
-    if (runs_is_live(shard))
-        return FAIL(error, "run %" PRId64 " is still going, in process %ld", run,
-                    strtol(field_text(shard, "owner"), NULL, 10));
-    if (!field_is(shard, "name", g_get_host_name()) || !field_is(shard, "processor", processor))
+static bool check_resumable(Store *store, const HostRecord *host, GError **error) {
+    g_autoptr(RunRecord) run = runs_get(store, host->run);
+    if (runs_is_live(host))
+        return FAIL(error, "run %" PRId64 " is still going, in process %ld", host->run,
+                    strtol(host->owner, NULL, 10));
+    if (g_strcmp0(host->name, g_get_host_name()) != 0 ||
+        g_strcmp0(host->processor, facts_processor("/")) != 0)
         return FAIL(error,
                     "run %" PRId64 " began on %s (%s); times from two hosts are never pooled, so "
                     "resume it there",
-                    run, field_text(shard, "name"), field_text(shard, "processor"));
-    return field_is(shard, "version", VMDUEL_VERSION) ||
-           FAIL(error, "run %" PRId64 " was begun by vmduel %s, and only that can resume it", run,
-                field_text(shard, "version"));
+                    host->run, host->name, host->processor);
+    return !run || g_str_equal(run->version, VMDUEL_VERSION) ||
+           FAIL(error, "run %" PRId64 " was begun by vmduel %s, and only that can resume it",
+                run->id, run->version);
 }
 
-static json_t *pick_shard(Store *store, const json_t *candidates) {
+// The unfinished shards come first. If none of them can be resumed, the first one's obstacle is the
+// error; only if there are none is a finished one given.
+static HostRecord *pick_shard(Store *store, GPtrArray *candidates) {
     GError *obstacle = NULL;
-    FOR_EACH (shard, candidates) {
-        if (field_text(shard, "finished") && obstacle)
-            break;
-        if (field_text(shard, "finished"))
-            return json_incref(shard);
-        if (check_resumable(shard, obstacle ? NULL : &obstacle)) {
+    EACH (HostRecord, host, candidates) {
+        if (host->finished && !obstacle)
+            return g_ptr_array_steal_index(candidates, host_index);
+        if (!host->finished && check_resumable(store, host, obstacle ? NULL : &obstacle)) {
             g_clear_error(&obstacle);
-            runs_take_over(store, runs_key(shard));
-            return json_incref(shard);
+            runs_take_over(store, host);
+            return g_ptr_array_steal_index(candidates, host_index);
         }
     }
     if (obstacle)
@@ -66,31 +65,33 @@ static json_t *pick_shard(Store *store, const json_t *candidates) {
 
 // Options that match no run are more likely a slip than a wish to start afresh.
 static void refuse_other_command(Store *store, const char *command) {
-    g_autoptr(json_t) other =
-        store_row(store,
-                  "SELECT run, command, owner, name FROM hosts JOIN runs ON id = run"
-                  " WHERE kind = 'bench' AND finished IS NULL AND command != ? ORDER BY run DESC",
-                  "s", command);
-    if (other && !runs_is_live(other))
-        store_fail(store, g_error_new(VMDUEL_ERROR, ERROR_USAGE,
-                                      "the incomplete run %" PRId64 " is '%s'; give --resume those "
-                                      "workloads and options, or none",
-                                      field_integer(other, "run"), field_text(other, "command")));
+    g_autoptr(HostRecord) host = store_select_one(
+        store, host_type(),
+        "SELECT hosts.* FROM hosts JOIN runs ON id = run"
+        " WHERE kind = 'bench' AND finished IS NULL AND command != ? ORDER BY run DESC",
+        "s", command);
+    g_autoptr(RunRecord) run = host && !runs_is_live(host) ? runs_get(store, host->run) : NULL;
+    if (run)
+        store_refuse(store, ERROR_USAGE,
+                     "the incomplete run %" PRId64 " is '%s'; give --resume those "
+                     "workloads and options, or none",
+                     run->id, run->command);
 }
 
-bool placement_resume(Store *store, const char *command, const Plan *plan, json_t **found,
-                      GError **error) {
+bool placement_resume(Bench *bench, const char *command, RunRecord **run, GError **error) {
+    Store *store = bench->store;
     store_begin(store, STORE_WRITE);
-    g_autoptr(json_t) candidates = store_rows(
-        store,
-        "SELECT run, shard, shards, finished, owner, seed, folder, name, processor, cpu, core_kind,"
-        "  no_counters, version, arguments FROM hosts JOIN runs ON id = run"
-        " WHERE kind = 'bench' AND command = coalesce(?1, command)"
-        "  AND (?2 = 0 OR (shard = ?2 AND shards = ?3))"
-        " ORDER BY finished IS NOT NULL, run DESC, shard",
-        "sii", command, (int64_t)plan->shard, (int64_t)plan->shards);
-    *found = pick_shard(store, candidates);
-    if (!*found)
+    g_autoptr(GPtrArray) candidates =
+        store_select(store, host_type(),
+                     "SELECT hosts.* FROM hosts JOIN runs ON id = run"
+                     " WHERE kind = 'bench' AND command = coalesce(?1, command)"
+                     "  AND (?2 = 0 OR (shard = ?2 AND shards = ?3))"
+                     " ORDER BY finished IS NOT NULL, run DESC, shard",
+                     "sii", command, (int64_t)bench->config.shard, (int64_t)bench->config.shards);
+    bench->host = pick_shard(store, candidates);
+    if (bench->host)
+        *run = runs_get(store, bench->host->run);
+    else
         refuse_other_command(store, command);
     return store_end(store, error);
 }

@@ -1,76 +1,73 @@
 // Writes a shard's engines, cases and empty cells, or holds them against those it has already.
 #include "runner/bench/bench.h"
+#include "runner/measure/describe.h"
+#include "runner/records/identity.h"
 #include "runner/store/blobs.h"
-#include "runner/store/cell_identity.h"
 
 #include <inttypes.h>
 
-static json_t *new_row(const Bench *bench, const char *key, unsigned id) {
-    json_t *row = runs_new_row(bench->key);
-    json_object_set_new(row, key, json_integer(id));
-    return row;
-}
-
-// Gives whether the row was stored before. It must then be unchanged.
-static bool check_stored(const Bench *bench, const char *query, unsigned id, const json_t *row,
+// Gives whether the record was stored before. It must then be unchanged.
+static bool check_stored(const Bench *bench, const char *query, int64_t id, const void *record,
                          const char *what, IdentityParts parts) {
-    g_autoptr(json_t) stored =
-        store_row(bench->store, query, "iii", bench->key.run, bench->key.shard, (int64_t)id);
-    const char *difference = stored ? cell_identity_difference(parts, stored, row) : NULL;
+    const HostRecord *host = bench->host;
+    void *stored = store_select_one(bench->store, RECORD_TYPE(record), query, "iii", host->run,
+                                    host->shard, id);
+    bool is_stored = stored != NULL;
+    const char *difference = stored ? identity_difference(parts, stored, record) : NULL;
+    record_free(stored);
     if (difference)
-        store_fail(bench->store,
-                   g_error_new(VMDUEL_ERROR, ERROR_INPUT,
-                               "cannot resume run %" PRId64 ": the %s of %s has changed",
-                               bench->key.run, difference, what));
-    return stored != NULL;
+        store_refuse(bench->store, ERROR_INPUT,
+                     "cannot resume run %" PRId64 ": the %s of %s has changed", host->run,
+                     difference, what);
+    return is_stored;
 }
 
-static void record_engine(const Bench *bench, unsigned id) {
-    const BenchEngine *engine = bench->matrix->engines->pdata[id];
-    g_autoptr(json_t) row = new_row(bench, "engine_id", id);
-    json_object_update_new(row, identity_of_engine(engine->engine));
-    json_object_set_new(row, "name", value_text(engine->name));
-    json_object_set_new(row, "is_control", json_boolean(engine->is_control));
+static void record_engine(const Bench *bench, const BenchEngine *engine) {
+    EngineRecord *record = engine->record;
+    record->run = bench->host->run;
+    record->shard = bench->host->shard;
     if (check_stored(bench, "SELECT * FROM engines WHERE run = ? AND shard = ? AND engine_id = ?",
-                     id, row, engine->name, IDENTITY_ENGINE))
+                     record->engine_id, record, record->name, IDENTITY_ENGINE))
         return;
-    store_put(bench->store, "engines", row);
-    if (*engine->description.text) {
-        g_autoptr(json_t) isa = identity_of_isa(engine->engine);
-        store_put(bench->store, "isas", isa);
-    }
+    store_insert(bench->store, record);
+    g_autoptr(IsaRecord) isa = record->description ? describe_isa(engine->engine) : NULL;
+    if (isa)
+        store_insert(bench->store, isa);
 }
 
-static void insert_case(const Bench *bench, const BenchCase *which, json_t *row) {
-    g_autoptr(json_t) source = identity_of_source(which->subject->program);
-    json_object_set_new(row, "source", blobs_put_value(bench->store, source));
-    if (which->picture)
-        json_object_set_new(row, "picture", blobs_put_value(bench->store, which->picture));
-    store_put(bench->store, "cases", row);
-    for (unsigned engine = 0; engine < bench->matrix->engines->len; engine++) {
-        g_autoptr(json_t) cell = new_row(bench, "case_id", which->id);
-        json_object_set_new(cell, "engine_id", json_integer(engine));
-        json_object_set_new(cell, "status", json_string("incomplete"));
-        store_put(bench->store, "cells", cell);
-    }
+// Reads the cell, which starts with nothing but its key and its status.
+static CellRecord *open_cell(Store *store, const CaseRecord *which, int64_t engine) {
+    store_execute(store,
+                  "INSERT OR IGNORE INTO cells (run, shard, case_id, engine_id, status) VALUES (?, "
+                  "?, ?, ?, ?)",
+                  "iiiis", which->run, which->shard, which->case_id, engine, CELL_INCOMPLETE);
+    return store_select_one(store, cell_type(),
+                            "SELECT * FROM cells WHERE run = ? AND case_id = ? AND engine_id = ?",
+                            "iii", which->run, which->case_id, engine);
 }
 
 static void record_case(const Bench *bench, BenchCase *which) {
-    g_autoptr(json_t) row = new_row(bench, "case_id", which->id);
-    json_object_update(row, which->row);
+    Store *store = bench->store;
+    CaseRecord *record = which->record;
+    g_autoptr(json_t) source = describe_source(which->subject->module);
+    record->run = bench->host->run;
+    record->shard = bench->host->shard;
+    record->source = blobs_put_value(store, source);
+    record->picture = which->picture ? blobs_put_value(store, which->picture) : NULL;
     if (!check_stored(bench, "SELECT * FROM cases WHERE run = ? AND shard = ? AND case_id = ?",
-                      which->id, row, which->label, IDENTITY_CASE))
-        insert_case(bench, which, row);
-    which->cells = store_rows(
-        bench->store, "SELECT * FROM cells WHERE run = ? AND case_id = ? ORDER BY engine_id", "ii",
-        bench->key.run, (int64_t)which->id);
+                      record->case_id, record, which->label, IDENTITY_CASE))
+        store_insert(store, record);
+    EACH (BenchEngine, engine, bench->engines) {
+        Cell cell = {bench, which, engine, open_cell(store, record, engine_index)};
+        g_ptr_array_add(which->cells, g_memdup2(&cell, sizeof cell));
+    }
 }
 
 bool bench_record(const Bench *bench, GError **error) {
     store_begin(bench->store, STORE_WRITE);
-    for (unsigned i = 0; i < bench->matrix->engines->len; i++)
-        record_engine(bench, i);
-    for (unsigned i = 0; i < bench->matrix->cases->len; i++)
-        record_case(bench, bench->matrix->cases->pdata[i]);
+    EACH (BenchEngine, engine, bench->engines)
+        record_engine(bench, engine);
+    EACH (BenchCase, which, bench->cases)
+        record_case(bench, which);
     return store_end(bench->store, error);
 }

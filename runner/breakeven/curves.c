@@ -17,33 +17,39 @@ static double total_ns(const Point *point) {
     return point->prepare_ns + point->run_ns;
 }
 
-// The best of a few repeats: interference only ever adds time.
-static bool measure(Evaluator *evaluator, const Formula *formula, Point *point, uint32_t *answer,
-                    GError **error) {
-    Query query = {formula, point->rows, false};
-    point->prepare_ns = point->run_ns = INFINITY;
-    uint64_t spent = 0;
-    for (unsigned i = 0; i < MOST_REPEATS && spent < REPEAT_FOR_NS; i++) {
-        Evaluation result;
-        if (!evaluator->evaluate(evaluator, &query, &result, error))
-            return false;
-        point->prepare_ns = fmin(point->prepare_ns, (double)result.prepare_ns);
-        point->run_ns = fmin(point->run_ns, (double)result.run_ns);
-        spent += result.prepare_ns + result.run_ns;
-        *answer = result.answer;
-    }
-    return true;
+typedef struct {
+    Evaluator *evaluator;
+    Query query;
+    Evaluation result;
+} Call;
+
+static bool evaluate(void *context, Timing *timing, GError **error) {
+    Call *call = context;
+    bool is_done = call->evaluator->evaluate(call->evaluator, &call->query, &call->result, error);
+    *timing = (Timing){.run_ns = call->result.run_ns, .overhead_ns = call->result.prepare_ns};
+    return is_done;
 }
 
-static bool takes_part(const Curve *curves, Way way, uint32_t rows, double limit_ns) {
-    const Curve *curve = &curves[way];
+// A point is the best of a few repeats.
+static bool measure(Evaluator *evaluator, const Formula *formula, Point *point, GError **error) {
+    Call call = {evaluator, .query = {formula, point->rows, false}};
+    Repetitions repetitions = {.most = MOST_REPEATS, .budget_ns = REPEAT_FOR_NS};
+    bool is_done = timing_repeat(evaluate, &call, &repetitions, error);
+    point->prepare_ns = (double)repetitions.shortest.overhead_ns;
+    point->run_ns = (double)repetitions.shortest.run_ns;
+    point->answer = call.result.answer;
+    return is_done;
+}
+
+static bool takes_part(const Curve *curves, EvaluatorKind kind, uint32_t rows, double limit_ns) {
+    const Curve *curve = &curves[kind];
     if (!curve->evaluator)
         return false;
-    if (curve->point_count == 0 || way == WAY_JIT || way == WAY_AUTO)
+    if (curve->point_count == 0 || kind == EVALUATOR_JIT || kind == EVALUATOR_AUTO)
         return true;
     const Point *last = &curve->points[curve->point_count - 1];
-    const Curve *jit = &curves[WAY_JIT];
-    bool awaits_crossing = way == WAY_REGISTER && jit->point_count == curve->point_count &&
+    const Curve *jit = &curves[EVALUATOR_JIT];
+    bool awaits_crossing = kind == EVALUATOR_REGISTER && jit->point_count == curve->point_count &&
                            total_ns(last) < total_ns(&jit->points[jit->point_count - 1]);
     return awaits_crossing || last->run_ns / last->rows * rows <= limit_ns;
 }
@@ -52,22 +58,21 @@ static bool add_points(Curve *curves, const Formula *formula, uint32_t rows, dou
                        GError **error) {
     const Evaluator *first = NULL;
     uint32_t expected = 0;
-    for (Way way = 0; way < WAY_COUNT; way++) {
-        if (!takes_part(curves, way, rows, limit_ns))
+    for (EvaluatorKind kind = 0; kind < EVALUATOR_COUNT; kind++) {
+        if (!takes_part(curves, kind, rows, limit_ns))
             continue;
-        Curve *curve = &curves[way];
+        Curve *curve = &curves[kind];
         Point *point = &curve->points[curve->point_count++];
         point->rows = rows;
-        uint32_t answer = 0;
-        if (!measure(curve->evaluator, formula, point, &answer, error))
+        if (!measure(curve->evaluator, formula, point, error))
             return false;
         if (!first) {
             first = curve->evaluator;
-            expected = answer;
+            expected = point->answer;
         }
-        if (answer != expected)
+        if (point->answer != expected)
             return FAIL(error, "the sums up to row %u differ: %s gives %u but %s gives %u", rows,
-                        curve->evaluator->name, answer, first->name, expected);
+                        curve->evaluator->name, point->answer, first->name, expected);
     }
     return true;
 }
@@ -86,13 +91,14 @@ static bool count_steps(Curve *curve, const Formula *formula, GError **error) {
 }
 
 // How `auto` prepares depends on the rows, so only its last point counts.
-static void summarise(Curve *curve, Way way) {
+static void summarise(Curve *curve, EvaluatorKind kind) {
     double times[CURVE_MOST_POINTS];
     unsigned count = 0;
     curve->row_ns = INFINITY;
-    if (way == WAY_AUTO)
+    if (kind == EVALUATOR_AUTO)
         curve->steps_per_row = NAN;
-    for (unsigned i = way == WAY_AUTO ? curve->point_count - 1 : 0; i < curve->point_count; i++) {
+    for (unsigned i = kind == EVALUATOR_AUTO ? curve->point_count - 1 : 0; i < curve->point_count;
+         i++) {
         const Point *point = &curve->points[i];
         times[count++] = point->prepare_ns;
         curve->row_ns = fmin(curve->row_ns, fmax(point->run_ns, 1) / point->rows);
@@ -109,9 +115,8 @@ static bool measure_lag(const Curve *curve, const Curve *rival, const Formula *f
                         GError **error) {
     Point ours = {.rows = (uint32_t)lag->rows};
     Point theirs = ours;
-    uint32_t answer;
-    if (!measure(curve->evaluator, formula, &ours, &answer, error) ||
-        !measure(rival->evaluator, formula, &theirs, &answer, error))
+    if (!measure(curve->evaluator, formula, &ours, error) ||
+        !measure(rival->evaluator, formula, &theirs, error))
         return false;
     lag->behind_ns = total_ns(&ours) - total_ns(&theirs);
     return true;
@@ -154,42 +159,43 @@ static bool find_breakeven(Curve *curve, const Curve *rival, const Formula *form
     return observe_crossing(curve, rival, formula, error);
 }
 
-bool curves_measure(Curve curves[WAY_COUNT], const Formula *formula, double limit_ns,
+bool curves_measure(Curve curves[EVALUATOR_COUNT], const Formula *formula, double limit_ns,
                     GError **error) {
-    for (Way way = 0; way < WAY_COUNT; way++)
-        curves[way] = (Curve){.evaluator = curves[way].evaluator,
-                              .steps_per_row = NAN,
-                              .predicted_rows = NAN,
-                              .observed_rows = NAN};
-    for (Way way = 0; way < WAY_COUNT; way++) // first, since it also loads each VM
-        if (curves[way].evaluator && !count_steps(&curves[way], formula, error))
+    for (EvaluatorKind kind = 0; kind < EVALUATOR_COUNT; kind++)
+        curves[kind] = (Curve){.evaluator = curves[kind].evaluator,
+                               .steps_per_row = NAN,
+                               .predicted_rows = NAN,
+                               .observed_rows = NAN};
+    for (EvaluatorKind kind = 0; kind < EVALUATOR_COUNT;
+         kind++) // first, since it also loads each VM
+        if (curves[kind].evaluator && !count_steps(&curves[kind], formula, error))
             return false;
-    uint32_t all = curves[WAY_TREE].evaluator->rows->count;
+    uint32_t all = curves[EVALUATOR_TREE].evaluator->rows->count;
     for (uint32_t rows = 1;; rows *= 10) {
         if (!add_points(curves, formula, MIN(rows, all), limit_ns, error))
             return false;
         if (rows >= all)
             break;
     }
-    for (Way way = 0; way < WAY_COUNT; way++) {
-        if (curves[way].evaluator)
-            summarise(&curves[way], way);
+    for (EvaluatorKind kind = 0; kind < EVALUATOR_COUNT; kind++) {
+        if (curves[kind].evaluator)
+            summarise(&curves[kind], kind);
     }
-    return find_breakeven(&curves[WAY_STACK], &curves[WAY_TREE], formula, error) &&
-           find_breakeven(&curves[WAY_REGISTER], &curves[WAY_TREE], formula, error) &&
-           find_breakeven(&curves[WAY_JIT], &curves[WAY_REGISTER], formula, error);
+    return find_breakeven(&curves[EVALUATOR_STACK], &curves[EVALUATOR_TREE], formula, error) &&
+           find_breakeven(&curves[EVALUATOR_REGISTER], &curves[EVALUATOR_TREE], formula, error) &&
+           find_breakeven(&curves[EVALUATOR_JIT], &curves[EVALUATOR_REGISTER], formula, error);
 }
 
-double curves_auto_regret(const Curve curves[WAY_COUNT], uint32_t *rows) {
+double curves_auto_regret(const Curve curves[EVALUATOR_COUNT], uint32_t *rows) {
     double worst = NAN;
-    for (unsigned i = 0; i < curves[WAY_AUTO].point_count; i++) {
-        double best = total_ns(&curves[WAY_JIT].points[i]);
-        if (i < curves[WAY_REGISTER].point_count)
-            best = fmin(best, total_ns(&curves[WAY_REGISTER].points[i]));
-        double regret = total_ns(&curves[WAY_AUTO].points[i]) / best;
+    for (unsigned i = 0; i < curves[EVALUATOR_AUTO].point_count; i++) {
+        double best = total_ns(&curves[EVALUATOR_JIT].points[i]);
+        if (i < curves[EVALUATOR_REGISTER].point_count)
+            best = fmin(best, total_ns(&curves[EVALUATOR_REGISTER].points[i]));
+        double regret = total_ns(&curves[EVALUATOR_AUTO].points[i]) / best;
         if (isnan(worst) || regret > worst) {
             worst = regret;
-            *rows = curves[WAY_AUTO].points[i].rows;
+            *rows = curves[EVALUATOR_AUTO].points[i].rows;
         }
     }
     return worst;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "runner/breakeven/rows.h"
-#include "vms/engine/engine.h"
+#include "runner/measure/timing.h"
 
 typedef struct {
     const Formula *formula;
@@ -16,14 +16,8 @@ typedef struct {
     uint64_t steps;  // dispatches, if they were asked for and the evaluator has any
 } Evaluation;
 
-// This thread's processor time. On a busy machine the wall clock would spare short measurements and
-// stretch long ones, and a break-even sets the two against each other.
-static inline uint64_t evaluator_clock(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
-}
-
+// Evaluators time themselves by clock_thread_nanoseconds(). On a busy machine the wall clock would
+// spare short measurements and stretch long ones, and a break-even sets the two against each other.
 typedef struct Evaluator Evaluator;
 struct Evaluator {
     const char *name;

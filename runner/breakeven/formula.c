@@ -33,8 +33,8 @@ static void add_column(const Reader *reader, const Token *name) {
 }
 
 static void add_call(const Reader *reader, const Syntax *call) {
-    Op op = is_spelt(&call->token, "rotl") ? OP_ROTL : OP_ROTR;
-    if (!is_spelt(&call->token, op_table[op].name) || call->argument_count != 2) {
+    Op op = is_spelt(&call->token, "rotl") ? OP_I32_ROTL : OP_I32_ROTR;
+    if (!is_spelt(&call->token, op_name(op)) || call->argument_count != 2) {
         parser_fail(reader->parser, call->token.position,
                     "the only functions here are rotl(x, n) and rotr(x, n)");
         return;
@@ -49,7 +49,7 @@ static void add_unary(const Reader *reader, const Syntax *unary) {
     bool inverts = is_spelt(&unary->token, "~");
     add_constant(reader, inverts ? UINT32_MAX : 0);
     add_syntax(reader, unary->left);
-    add_operation(reader, negates || inverts ? OP_SUB : OP_EQ);
+    add_operation(reader, negates || inverts ? OP_I32_SUB : OP_I32_EQ);
 }
 
 static void add_binary(const Reader *reader, const Syntax *binary) {

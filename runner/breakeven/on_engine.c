@@ -5,7 +5,7 @@
 
 static bool run(const Executable *executable, const Rows *rows, const Query *query,
                 Evaluation *result, GError **error) {
-    rows_ready(rows, executable->program);
+    rows_ready(rows, executable->module);
     Trap trap;
     if (query->counts_steps && executable->bytecode) {
         g_autoptr(Profile) profile = profile_run(executable, rows->sandbox, PROFILE_COUNTS, error);
@@ -14,9 +14,7 @@ static bool run(const Executable *executable, const Rows *rows, const Query *que
         trap = profile->trap;
         result->steps = profile->steps;
     } else {
-        uint64_t start = evaluator_clock();
-        trap = executable_run(executable, rows->sandbox);
-        result->run_ns = evaluator_clock() - start;
+        trap = timing_run(executable, rows->sandbox, clock_thread_nanoseconds, &result->run_ns);
     }
     result->answer = rows_answer(rows);
     return trap == TRAP_NONE || FAIL(error, "the expression traps within the first %u rows: %s",
@@ -26,20 +24,16 @@ static bool run(const Executable *executable, const Rows *rows, const Query *que
 static bool evaluate(Evaluator *self, const Query *query, Evaluation *result, GError **error) {
     g_autofree char *text = rows_program(self->rows, query->formula, query->count);
     CompileOptions options = {.memory_size = self->rows->memory_size};
-    uint64_t start = evaluator_clock();
-    g_autoptr(Module) program = vmc_parse("query.vmc", text, strlen(text), error);
+    uint64_t start = clock_thread_nanoseconds();
+    g_autoptr(Module) module = vmc_parse("query.vmc", text, strlen(text), error);
     g_autoptr(Executable) executable =
-        program ? engine_compile(self->state, program, &options, error) : NULL;
+        module ? engine_compile(self->state, module, &options, error) : NULL;
     if (!executable)
         return false;
-    *result = (Evaluation){.prepare_ns = evaluator_clock() - start};
+    *result = (Evaluation){.prepare_ns = clock_thread_nanoseconds() - start};
     return run(executable, self->rows, query, result, error);
 }
 
-static void free_state(void *engine) {
-    engine_free(engine);
-}
-
 Evaluator evaluator_engine(const char *name, const Rows *rows, Engine *engine) {
-    return (Evaluator){name, rows, evaluate, free_state, engine, engine->name};
+    return (Evaluator){name, rows, evaluate, (GDestroyNotify)engine_free, engine, engine->name};
 }

@@ -21,7 +21,7 @@ static void operation(sqlite3_context *context, G_GNUC_UNUSED int count, sqlite3
 }
 
 static bool open_database(Database *database, GError **error) {
-    static const Op without_operator[] = {OP_MUL, OP_XOR, OP_ROTL, OP_ROTR};
+    static const Op without_operator[] = {OP_I32_MUL, OP_I32_XOR, OP_I32_ROTL, OP_I32_ROTR};
     if (sqlite3_open_v2(":memory:", &database->connection,
                         SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL) != SQLITE_OK ||
         sqlite3_exec(database->connection,
@@ -31,7 +31,7 @@ static bool open_database(Database *database, GError **error) {
         return fail(database, error);
     for (size_t i = 0; i < G_N_ELEMENTS(without_operator); i++) {
         Op op = without_operator[i];
-        g_autofree char *name = g_strconcat(SQL_FUNCTION_PREFIX, op_table[op].name, NULL);
+        g_autofree char *name = g_strconcat(SQL_FUNCTION_PREFIX, op_name(op), NULL);
         if (sqlite3_create_function(database->connection, name, 2,
                                     SQLITE_UTF8 | SQLITE_DETERMINISTIC, GUINT_TO_POINTER(op),
                                     operation, NULL, NULL) != SQLITE_OK)
@@ -68,12 +68,13 @@ static bool evaluate(Evaluator *self, const Query *query, Evaluation *result, GE
         g_strdup_printf("SELECT sum(%s) FROM t WHERE rowid <= %u", expression, query->count);
 
     sqlite3_stmt *select = NULL;
-    uint64_t start = evaluator_clock();
+    uint64_t start = clock_thread_nanoseconds();
     if (sqlite3_prepare_v2(database->connection, sql, -1, &select, NULL) != SQLITE_OK)
         return fail(database, error);
-    uint64_t prepared = evaluator_clock();
+    uint64_t prepared = clock_thread_nanoseconds();
     bool good = sqlite3_step(select) == SQLITE_ROW || fail(database, error);
-    *result = (Evaluation){.prepare_ns = prepared - start, .run_ns = evaluator_clock() - prepared};
+    *result = (Evaluation){.prepare_ns = prepared - start,
+                           .run_ns = clock_thread_nanoseconds() - prepared};
     result->answer = sqlite3_column_int64(select, 0);
     result->steps = sqlite3_stmt_status(select, SQLITE_STMTSTATUS_VM_STEP, false);
     sqlite3_finalize(select);

@@ -34,7 +34,7 @@ static void add_row(Table *table, const Curve *curve, const Formula *formula) {
     add_breakeven(table, curve->observed_rows, field_text(judged, "observed_gap"));
 }
 
-void breakeven_print(const Curve curves[WAY_COUNT], const Formula *formula) {
+void breakeven_print(const Curve curves[EVALUATOR_COUNT], const Formula *formula) {
     terminal_print(stdout, STYLE_BOLD, "%u node%s", formula->nodes, formula->nodes == 1 ? "" : "s");
     g_autoptr(Table) table = table_new();
     table_column(table, ALIGN_LEFT, "evaluator");
@@ -45,14 +45,14 @@ void breakeven_print(const Curve curves[WAY_COUNT], const Formula *formula) {
     table_column(table, ALIGN_LEFT, "overtakes");
     table_column(table, ALIGN_RIGHT, "predicted at");
     table_column(table, ALIGN_RIGHT, "observed at");
-    for (Way way = 0; way < WAY_COUNT; way++)
-        if (curves[way].evaluator)
-            add_row(table, &curves[way], formula);
+    for (EvaluatorKind kind = 0; kind < EVALUATOR_COUNT; kind++)
+        if (curves[kind].evaluator)
+            add_row(table, &curves[kind], formula);
     printf("\n");
     table_print(table);
 
     printf("Register bytecode runs %.1f times as fast as SQLite.\n",
-           curves[WAY_SQLITE].row_ns / curves[WAY_REGISTER].row_ns);
+           curves[EVALUATOR_SQLITE].row_ns / curves[EVALUATOR_REGISTER].row_ns);
     uint32_t rows = 0;
     double regret = curves_auto_regret(curves, &rows);
     g_autofree char *count = format_count(rows);

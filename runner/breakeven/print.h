@@ -3,4 +3,4 @@
 
 #include "runner/breakeven/curves.h"
 
-void breakeven_print(const Curve curves[WAY_COUNT], const Formula *formula);
+void breakeven_print(const Curve curves[EVALUATOR_COUNT], const Formula *formula);

@@ -63,10 +63,10 @@ char *rows_program(const Rows *rows, const Formula *formula, uint32_t count) {
     return g_string_free(text, false);
 }
 
-void rows_ready(const Rows *rows, const Module *program) {
+void rows_ready(const Rows *rows, const Module *module) {
     memset(rows->memory, 0, HEADER_SIZE);
-    if (program->image_size > 0)
-        memcpy(rows->memory, program->image, MIN(program->image_size, HEADER_SIZE));
+    if (module->image_size > 0)
+        memcpy(rows->memory, module->image, MIN(module->image_size, HEADER_SIZE));
     sandbox_rewind(rows->sandbox);
 }
 

@@ -24,7 +24,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Rows, rows_free)
 char *rows_program(const Rows *rows, const Formula *formula, uint32_t count);
 
 // Makes the sandbox ready for that program. A reset would wipe out the table.
-void rows_ready(const Rows *rows, const Module *program);
+void rows_ready(const Rows *rows, const Module *module);
 
 // What the program wrote.
 uint32_t rows_answer(const Rows *rows);

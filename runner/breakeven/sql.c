@@ -60,14 +60,14 @@ static void join(Sql *left, const char *symbol, Sql *right, Level level, unsigne
 }
 
 static void call(Sql *left, Op op, Sql *right) {
-    g_autofree char *opening = g_strdup_printf(SQL_FUNCTION_PREFIX "%s(", op_table[op].name);
+    g_autofree char *opening = g_strdup_printf(SQL_FUNCTION_PREFIX "%s(", op_name(op));
     g_string_append_printf(g_string_prepend(left->text, opening), ", %s)", right->text->str);
     g_string_free(right->text, true);
     *left = (Sql){left->text, LEVEL_ATOM, WORD_BITS, false, NULL};
 }
 
 static unsigned result_bits(Op op, const Sql *left, const Sql *right) {
-    return op == OP_MUL ? left->bits + right->bits : MAX(left->bits, right->bits) + 1;
+    return op == OP_I32_MUL ? left->bits + right->bits : MAX(left->bits, right->bits) + 1;
 }
 
 static void wrapping(Sql *left, Op op, Sql *right) {
@@ -79,14 +79,14 @@ static void wrapping(Sql *left, Op op, Sql *right) {
     if (bits > SAFE_BITS)
         call(left, op, right);
     else
-        join(left, op_table[op].symbol, right, op == OP_MUL ? LEVEL_PRODUCT : LEVEL_SUM, bits,
-             op == OP_SUB || left->may_be_negative || right->may_be_negative);
+        join(left, op_table[op].symbol, right, op == OP_I32_MUL ? LEVEL_PRODUCT : LEVEL_SUM, bits,
+             op == OP_I32_SUB || left->may_be_negative || right->may_be_negative);
 }
 
 static void bitwise(Sql *left, Op op, Sql *right) {
     bool may_be_negative = left->may_be_negative || right->may_be_negative;
     unsigned bits = MAX(left->bits, right->bits);
-    if (op == OP_AND && (is_exact(left) || is_exact(right))) {
+    if (op == OP_I32_AND && (is_exact(left) || is_exact(right))) {
         bits = MIN(is_exact(left) ? left->bits : bits, is_exact(right) ? right->bits : bits);
         may_be_negative = false;
     }
@@ -100,7 +100,7 @@ static void shift(Sql *left, Op op, Sql *right) {
     else
         mask(right, 5);
     make_exact(left);
-    join(left, op_table[op].symbol, right, LEVEL_BITS, left->bits + (op == OP_SHL ? most : 0),
+    join(left, op_table[op].symbol, right, LEVEL_BITS, left->bits + (op == OP_I32_SHL ? most : 0),
          false);
 }
 
@@ -113,19 +113,19 @@ static void on_exact(Sql *left, const char *symbol, Sql *right, Level level) {
 static void arithmetic(Sql *left, Op op, Sql *right) {
     const char *symbol = op_table[op].symbol;
     switch (op) {
-    case OP_ADD:
-    case OP_SUB:
-    case OP_MUL: wrapping(left, op, right); break;
-    case OP_AND:
-    case OP_OR: bitwise(left, op, right); break;
-    case OP_SHL:
-    case OP_SHR: shift(left, op, right); break;
-    case OP_DIV:
-    case OP_REM: on_exact(left, symbol, right, LEVEL_PRODUCT); break;
-    case OP_LT:
-    case OP_LE: on_exact(left, symbol, right, LEVEL_ORDER); break;
-    case OP_EQ:
-    case OP_NE: on_exact(left, symbol, right, LEVEL_EQUALITY); break;
+    case OP_I32_ADD:
+    case OP_I32_SUB:
+    case OP_I32_MUL: wrapping(left, op, right); break;
+    case OP_I32_AND:
+    case OP_I32_OR: bitwise(left, op, right); break;
+    case OP_I32_SHL:
+    case OP_I32_SHR_U: shift(left, op, right); break;
+    case OP_I32_DIV_U:
+    case OP_I32_REM_U: on_exact(left, symbol, right, LEVEL_PRODUCT); break;
+    case OP_I32_LT_U:
+    case OP_I32_LE_U: on_exact(left, symbol, right, LEVEL_ORDER); break;
+    case OP_I32_EQ:
+    case OP_I32_NE: on_exact(left, symbol, right, LEVEL_EQUALITY); break;
     default: call(left, op, right);
     }
 }

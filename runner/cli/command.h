@@ -1,4 +1,4 @@
-// What a command is, and how its command line is read. runner/main.c has the table of them.
+// What a command is, and how its command line is read. commands/main.c has the table of them.
 #pragma once
 
 #include "support/error.h"
@@ -15,12 +15,18 @@ typedef enum {
 
 #define ANY_NUMBER G_MAXUINT
 
+// Rows of a table of options. Text is read as a file's name is, so that its bytes pass unchanged
+// whatever the locale.
+#define OPTION(type, name, variable, description, value)                                           \
+    {name, 0, 0, G_OPTION_ARG_##type, (void *)&(variable), description, value}
+#define TEXT_OPTION(...) OPTION(FILENAME, __VA_ARGS__)
+#define FLAG_OPTION(name, variable, description) OPTION(NONE, name, variable, description, NULL)
+
 typedef struct {
     const char *name;
     const char *operands; // as the usage line shows them: "PROG.vmc"
     const char *summary;  // one sentence; NULL hides the command
     const char *examples; // lines, each of them indented by two spaces
-    // Give text options G_OPTION_ARG_FILENAME: it passes their bytes on whatever the locale.
     const GOptionEntry *options;
     SharedOptions shared;
     unsigned fewest_operands, most_operands;

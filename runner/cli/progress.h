@@ -1,18 +1,13 @@
-// How far a long task has come, on stderr: a bar on a terminal, else a line for each new activity.
+// How far the process's long task has come, on stderr: a bar on a terminal, else a line for each
+// new activity.
 #pragma once
 
-#include <glib.h>
-
-typedef struct Progress Progress;
-
 // `total` is the work, in any unit that is in proportion to time.
-Progress *progress_new(const char *verb, double total);
-void progress_free(Progress *progress);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Progress, progress_free)
+void progress_start(const char *verb, double total);
 
 // Shows what is starting now, and the time left.
-void progress_show(Progress *progress, const char *activity);
-void progress_advance(Progress *progress, double work);
+void progress_show(const char *activity);
+void progress_advance(double work);
 
-// Removes the bar until it is next shown, to make way for a message.
-void progress_hide(Progress *progress);
+// Removes the bar until it is next shown. The messages of terminal.h do this for themselves.
+void progress_hide(void);

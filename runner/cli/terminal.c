@@ -1,5 +1,7 @@
 #include "runner/cli/terminal.h"
 
+#include "runner/cli/progress.h"
+
 #include <errno.h>
 #include <unistd.h>
 
@@ -52,53 +54,34 @@ void terminal_print(FILE *stream, Style style, const char *format, ...) {
         fputs(text, stream);
 }
 
-G_GNUC_PRINTF(3, 0)
-static void say(Style style, const char *label, const char *format, va_list arguments) {
+void terminal_say(Style style, const char *label, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
     g_autofree char *message = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    progress_hide();
     fflush(stdout); // keeps the two streams in order where they share a pipe
     fputs("vmduel: ", stderr);
     terminal_print(stderr, style, "%s:", label);
     fprintf(stderr, " %s\n", message);
 }
 
-void terminal_note(const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    say(STYLE_BOLD, "note", format, arguments);
-    va_end(arguments);
-}
-
-void terminal_warning(const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    say(STYLE_WARNING, "warning", format, arguments);
-    va_end(arguments);
-}
-
-void terminal_error(const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    say(STYLE_BAD, "error", format, arguments);
-    va_end(arguments);
-}
-
 void terminal_report(const GError *error) {
     g_autofree char *message = g_strchomp(g_strdup(error->message));
+    progress_hide();
     if (g_error_matches(error, VMDUEL_ERROR, ERROR_LOCATED))
         fprintf(stderr, "%s\n", message);
     else
         terminal_error("%s", message);
 }
 
-void terminal_warn_of(const Module *program) {
+void terminal_warn_of(const Module *module) {
     static GHashTable *shown;
     if (!shown)
-        shown = g_hash_table_new(g_str_hash, g_str_equal);
-    g_auto(GStrv) warnings = program->front_end->find_warnings(program);
-    for (char **warning = warnings; *warning; warning++) {
-        if (g_hash_table_contains(shown, *warning))
-            continue;
-        g_hash_table_add(shown, g_strdup(*warning));
-        fprintf(stderr, "%s\n", *warning);
-    }
+        shown = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_auto(GStrv) warnings = module->front_end->find_warnings(module);
+    progress_hide();
+    for (char **warning = warnings; *warning; warning++)
+        if (g_hash_table_add(shown, g_strdup(*warning)))
+            fprintf(stderr, "%s\n", *warning);
 }

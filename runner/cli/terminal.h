@@ -16,10 +16,11 @@ bool terminal_is_interactive(FILE *stream);
 void terminal_print(FILE *stream, Style style, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
 // One line on stderr: "vmduel: LABEL: message".
-void terminal_note(const char *format, ...) G_GNUC_PRINTF(1, 2);
-void terminal_warning(const char *format, ...) G_GNUC_PRINTF(1, 2);
-void terminal_error(const char *format, ...) G_GNUC_PRINTF(1, 2);
+void terminal_say(Style style, const char *label, const char *format, ...) G_GNUC_PRINTF(3, 4);
+#define terminal_note(...) terminal_say(STYLE_BOLD, "note", __VA_ARGS__)
+#define terminal_warning(...) terminal_say(STYLE_WARNING, "warning", __VA_ARGS__)
+#define terminal_error(...) terminal_say(STYLE_BAD, "error", __VA_ARGS__)
 void terminal_report(const GError *error);
 
 // A program's warnings, but for those that have been shown already.
-void terminal_warn_of(const Module *program);
+void terminal_warn_of(const Module *module);

@@ -1,6 +1,5 @@
 // `vmduel bench`: starts or resumes a run, takes it through its stages, and shows the results.
-#include "runner/bench/bench.h"
-#include "runner/bench/counters.h"
+#include "runner/bench/event_passes.h"
 #include "runner/bench/placement.h"
 #include "runner/cli/store_options.h"
 #include "runner/cli/table.h"
@@ -21,23 +20,19 @@
 #include <unistd.h>
 
 typedef struct {
-    Plan plan;
     Bench bench;
-    json_t *arguments; // the experiment's
-    char *command;     // the same, as one line
-    json_t *resumed;   // the stored shard, or NULL
+    json_t *arguments;  // the experiment's
+    char *command;      // the same, as one line
+    RunRecord *resumed; // or NULL
     GStrv stored_operands;
     Output *html; // or NULL
 } Session;
 
 static void session_clear(Session *session) {
-    g_clear_pointer(&session->bench.matrix, matrix_free);
-    g_clear_pointer(&session->bench.counters, counter_plan_free);
-    g_clear_pointer(&session->bench.store, store_close);
-    g_strfreev(session->plan.engines);
+    bench_clear(&session->bench);
     json_decref(session->arguments);
     g_free(session->command);
-    json_decref(session->resumed);
+    record_free(session->resumed);
     g_strfreev(session->stored_operands);
     output_free(session->html);
 }
@@ -45,16 +40,16 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Session, session_clear)
 
 static char *case_names(const Workload *workload, bool quick) {
     g_autoptr(GPtrArray) cases = workload_cases(workload, quick);
-    g_autoptr(json_t) names = json_array();
-    for (unsigned i = 0; i < cases->len; i++)
-        json_array_append_new(names, value_text(((WorkloadCase *)cases->pdata[i])->name));
-    return values_join(names, ", ");
+    GString *names = g_string_new(NULL);
+    EACH (WorkloadCase, which, cases)
+        g_string_append_printf(names, "%s%s", which_index ? ", " : "", which->name);
+    return g_string_free(names, FALSE);
 }
 
 static bool list_workloads(char **operands, GError **error) {
     static const char *const all[] = {"all", NULL};
     g_autoptr(GPtrArray) workloads =
-        matrix_open_workloads(*operands ? (const char *const *)operands : all, 0, error);
+        workloads_open(*operands ? (const char *const *)operands : all, 0, error);
     if (!workloads)
         return false;
     g_autoptr(Table) table = table_new();
@@ -62,8 +57,7 @@ static bool list_workloads(char **operands, GError **error) {
     table_column(table, ALIGN_LEFT, "cases");
     table_column(table, ALIGN_LEFT, "--quick");
     table_column(table, ALIGN_LEFT, "about");
-    for (unsigned i = 0; i < workloads->len; i++) {
-        const Workload *workload = workloads->pdata[i];
+    EACH (Workload, workload, workloads) {
         table_cell(table, STYLE_PLAIN, "%s", workload->name);
         table_take(table, STYLE_PLAIN, case_names(workload, false));
         table_take(table, STYLE_PLAIN, case_names(workload, true));
@@ -88,42 +82,50 @@ static bool read_experiment(Session *session, char **operands, GError **error) {
     session->command = command_line((const char *const *)words);
     if (bench_given.html && !(session->html = report_claim(bench_given.html, error)))
         return false;
-    return bench_options_shard(&session->plan.shard, &session->plan.shards, error);
+    BenchConfig *config = &session->bench.config;
+    return bench_options_shard(&config->shard, &config->shards, error);
 }
 
 // With no experiment on the command line, the stored one is read in its place, in its own folder.
 // With one that has never been started, there is nothing to resume, and it starts now.
 static bool find_resumed(Session *session, GError **error) {
+    Bench *bench = &session->bench;
     bool is_bare = json_array_size(session->arguments) == 1;
-    Store *store = session->bench.store =
-        store_open(store_options_path(), is_bare ? STORE_EXISTING : STORE_CREATE, error);
-    if (!store || !placement_resume(store, is_bare ? NULL : session->command, &session->plan,
-                                    &session->resumed, error))
+    bench->store = store_open(store_options_path(), is_bare ? STORE_EXISTING : STORE_CREATE, error);
+    if (!bench->store ||
+        !placement_resume(bench, is_bare ? NULL : session->command, &session->resumed, error))
         return false;
     if (!is_bare)
         return true;
     if (!session->resumed)
-        return FAIL(error, "%s has no run to resume", store_path(store));
-    g_autofree char *folder = text_unescape(field_text(session->resumed, "folder"));
-    if (!field_text(session->resumed, "finished") && chdir(folder) != 0)
+        return FAIL(error, "%s has no run to resume", store_path(bench->store));
+    g_autofree char *folder = text_unescape(bench->host->folder);
+    if (!bench->host->finished && chdir(folder) != 0)
         terminal_warning("the run began in %s, which is gone", folder);
     session->stored_operands =
-        command_read_options(&bench_command, json_object_get(session->resumed, "arguments"), error);
+        command_read_options(&bench_command, session->resumed->arguments, error);
     return session->stored_operands != NULL;
 }
 
 static bool start_shard(Session *session, GError **error) {
-    const Plan *plan = &session->plan;
     Bench *bench = &session->bench;
+    const BenchConfig *config = &bench->config;
     if (!bench->store && !(bench->store = store_open(store_options_path(), STORE_CREATE, error)))
         return false;
-    g_autoptr(json_t) host = facts_describe_host("/", plan->cpu, &bench->counters->access);
-    g_autoptr(json_t) run = json_pack(
-        "{ss ss ss sO so so si ss}", "kind", "bench", "version", VMDUEL_VERSION, "command",
-        session->command, "arguments", session->arguments, "settings", bench_options_settings(plan),
-        "baseline", value_text(bench_given.baseline), "shards", plan->shards, "note", "");
+    bench->host = facts_describe_host("/", config->cpu, &bench->events->access);
+    bench->host->shard = config->shard;
+    bench->host->seed = config->seed;
+    g_autoptr(json_t) settings = bench_options_settings(config);
+    RunRecord run = {run_type(),
+                     .kind = "bench",
+                     .version = VMDUEL_VERSION,
+                     .command = session->command,
+                     .arguments = session->arguments,
+                     .settings = settings,
+                     .baseline = bench_given.baseline,
+                     .shards = config->shards};
     store_begin(bench->store, STORE_WRITE);
-    bench->key = runs_start(bench->store, run, plan->shard, host, plan->seed);
+    runs_start(bench->store, &run, bench->host);
     return store_end(bench->store, error);
 }
 
@@ -134,63 +136,61 @@ static bool would_fill_a_file(void) {
 }
 
 static bool place(Session *session, GPtrArray *workloads, GError **error) {
-    Plan *plan = &session->plan;
-    const json_t *resumed = session->resumed;
-    plan->shard = resumed ? field_integer(resumed, "shard") : MAX(plan->shard, 1);
-    plan->shards = resumed ? field_integer(resumed, "shards") : MAX(plan->shards, 1);
-    plan->seed = resumed ? field_integer(resumed, "seed") : plan->seed;
-    if (!placement_choose_cpu(&plan->cpu, resumed, plan->shard, error))
-        return false;
-    if (would_fill_a_file() && !(session->bench.matrix = matrix_load(plan, workloads, error)))
+    Bench *bench = &session->bench;
+    BenchConfig *config = &bench->config;
+    const HostRecord *resumed = bench->host;
+    config->shard = resumed ? resumed->shard : MAX(config->shard, 1);
+    config->shards = resumed ? session->resumed->shards : MAX(config->shards, 1);
+    config->seed = resumed ? resumed->seed : config->seed;
+    if (!placement_choose_cpu(&config->cpu, resumed, config->shard, error) ||
+        (would_fill_a_file() && !bench_load(bench, workloads, error)))
         return false;
     // A shard that began without counters goes on without, so that it stays as it describes itself.
-    session->bench.counters =
-        counter_plan_new(plan->cpu, !field_text(resumed, "no_counters"), plan->events, error);
-    return session->bench.counters && (resumed || start_shard(session, error));
+    bool with_defaults = !resumed || !resumed->no_counters;
+    bench->events = event_schedule_new(config->cpu, with_defaults, config->events, error);
+    return bench->events && (resumed || start_shard(session, error));
 }
 
 // The run is stored before its workloads and engines load, so that even an early interruption can
 // be resumed. One that cannot load is taken out again.
-static bool load_matrix(Session *session, GPtrArray *workloads, GError **error) {
+static bool load(Session *session, GPtrArray *workloads, GError **error) {
     Bench *bench = &session->bench;
-    if (!bench->matrix)
-        bench->matrix = matrix_load(&session->plan, workloads, error);
+    bool is_loaded = bench->content || bench_load(bench, workloads, error);
     store_begin(bench->store, STORE_WRITE);
-    if (bench->matrix) {
-        experiment_settle(bench->store, &bench->key, bench->matrix->content.text);
-        runs_add_note(bench->store, bench->key.run, bench_given.note);
+    if (is_loaded) {
+        experiment_settle(bench->store, bench->host, bench->content);
+        runs_add_note(bench->store, bench->host->run, bench_given.note);
     } else if (!session->resumed) {
-        runs_discard(bench->store, bench->key, false);
+        runs_discard(bench->store, bench->host, false);
     }
-    return store_end(bench->store, bench->matrix ? error : NULL) && bench->matrix;
+    return store_end(bench->store, is_loaded ? error : NULL) && is_loaded;
 }
 
 static bool measure(Session *session, char **operands, GError **error) {
-    Plan *plan = &session->plan;
-    const Bench *bench = &session->bench;
-    if (!bench_options_plan(operands, plan, error))
+    Bench *bench = &session->bench;
+    if (!bench_options_read(operands, &bench->config, error))
         return false;
-    g_autoptr(GPtrArray) workloads = matrix_open_workloads(plan->workloads, plan->timeout, error);
+    g_autoptr(GPtrArray) workloads =
+        workloads_open(bench->config.workloads, bench->config.timeout, error);
     if (!workloads || !place(session, workloads, error))
         return false;
     signal(SIGINT, on_interrupt);
-    if (!load_matrix(session, workloads, error) || !bench_record(bench, error) ||
-        !counters_record_plan(bench, error))
+    if (!load(session, workloads, error) || !bench_record(bench, error) ||
+        !event_passes_note_gaps(bench, error))
         return false;
-    for (unsigned i = 0; i < bench->matrix->cases->len; i++)
-        terminal_warn_of(((BenchCase *)bench->matrix->cases->pdata[i])->subject->program);
-    g_ptr_array_set_size(workloads, 0); // their Lua heaps would slow every fork
+    EACH (BenchCase, which, bench->cases)
+        terminal_warn_of(which->subject->module);
     g_autoptr(GError) cause = NULL;
     if (bench_check(bench, &cause) && bench_time(bench, &cause))
         return true;
     return FAIL(error, "%s; run %" PRId64 " is incomplete, and 'vmduel bench --resume' finishes it",
-                cause->message, bench->key.run);
+                cause->message, bench->host->run);
 }
 
 static ExitStatus present(const Session *session, GError **error) {
     Store *store = session->bench.store;
-    ShardKey key = session->bench.key;
-    g_autofree char *run = g_strdup_printf("%" PRId64, key.run);
+    const HostRecord *host = session->bench.host;
+    const char *run = record_format("%" PRId64, host->run);
     g_autoptr(json_t) document = document_load(
         store, run, bench_given.baseline, session->html ? DOCUMENT_FULL : DOCUMENT_PLAIN, error);
     if (!document)
@@ -203,11 +203,11 @@ static ExitStatus present(const Session *session, GError **error) {
                   session->html ? "; its report is " : "", session->html ? bench_given.html : "");
 
     store_begin(store, STORE_READ);
-    g_autoptr(json_t) failure =
-        store_row(store, "SELECT status FROM cells WHERE run = ? AND shard = ? AND status != 'ok'",
-                  "ii", key.run, key.shard);
+    bool has_failure =
+        store_integer(store, "SELECT 1 FROM cells WHERE run = ? AND shard = ? AND status != ?",
+                      "iis", host->run, host->shard, CELL_OK);
     bool is_fair = !json_array_size(json_object_get(json_object_get(document, "run"), "unfair"));
-    return store_end(store, error) && !failure && is_fair ? STATUS_DONE : STATUS_FAILED;
+    return store_end(store, error) && !has_failure && is_fair ? STATUS_DONE : STATUS_FAILED;
 }
 
 static ExitStatus run(char **operands, GError **error) {
@@ -216,13 +216,12 @@ static ExitStatus run(char **operands, GError **error) {
     // A dead worker and a limit on file sizes should be errors, not the end of this process.
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
-    g_auto(Session) session = {.bench.plan = &session.plan};
+    g_auto(Session) session = {0};
     if (!read_experiment(&session, operands, error) ||
         (bench_given.resume && !find_resumed(&session, error)))
         return STATUS_FAILED;
-    session.bench.key = runs_key(session.resumed);
-    if (field_text(session.resumed, "finished"))
-        terminal_note("Nothing to resume: run %" PRId64 " has finished.", session.bench.key.run);
+    if (session.resumed && session.bench.host->finished)
+        terminal_note("Nothing to resume: run %" PRId64 " has finished.", session.resumed->id);
     else if (!measure(&session, session.stored_operands ? session.stored_operands : operands,
                       error))
         return STATUS_FAILED;

@@ -1,46 +1,46 @@
 #include "runner/commands/bench_options.h"
 
-#include "runner/bench/matrix.h"
 #include "runner/cli/command.h"
 #include "runner/cli/engine_options.h"
 #include "runner/cli/format.h"
+#include "support/suggest.h"
 #include "vms/engine/defaults.h"
-
-#include <sched.h>
+#include "vms/engine/label.h"
 
 enum { DEFAULT_TRIALS = 12, QUICK_TRIALS = 4 };
 enum { MOST_TRIALS = 10000, MOST_SHARDS = 10000, DAY_SECONDS = 86400 };
 
 BenchOptions bench_given;
 
-#define TEXT_OPTION(name, field, description, value)                                               \
-    {name, 0, 0, G_OPTION_ARG_FILENAME, (void *)&bench_given.field, description, value}
-#define FLAG_OPTION(name, field, description)                                                      \
-    {name, 0, 0, G_OPTION_ARG_NONE, &bench_given.field, description, NULL}
-
 enum { EXPERIMENT_OPTIONS = 9 }; // they come first
 
 const GOptionEntry bench_options[] = {
-    TEXT_OPTION("on", engines, "The engines (default: the study's four machines)", "A,B,..."),
-    TEXT_OPTION("baseline", baseline, "The engine that ratios are to (default: the first)",
-                "ENGINE"),
-    FLAG_OPTION("quick", quick, "Small cases and few trials"),
-    TEXT_OPTION("trials", trials, "Fresh processes for each cell (default: 12; quick: 4)", "N"),
-    TEXT_OPTION("executions", executions, "Timed executions in a trial (default: 0.1 s worth)",
-                "N"),
-    TEXT_OPTION("pause", pause, "Seconds to rest between trials (default: 0)", "S"),
-    TEXT_OPTION("timeout", timeout, "Seconds allowed for one execution or Lua call (default: 60)",
-                "S"),
-    TEXT_OPTION("input", input, "The input for a bare PROG.vmc", "FILE"),
-    TEXT_OPTION("events", events, "perf events to count, beside the default ones", "A,B,..."),
+    TEXT_OPTION("on", bench_given.engines, "The engines (default: the study's four machines)",
+                "A,B,..."),
+    TEXT_OPTION("baseline", bench_given.baseline,
+                "The engine that ratios are to (default: the first)", "ENGINE"),
+    FLAG_OPTION("quick", bench_given.quick, "Small cases and few trials"),
+    TEXT_OPTION("trials", bench_given.trials,
+                "Fresh processes for each cell (default: 12; quick: 4)", "N"),
+    TEXT_OPTION("executions", bench_given.executions,
+                "Timed executions in a trial (default: 0.1 s worth)", "N"),
+    TEXT_OPTION("pause", bench_given.pause, "Seconds to rest between trials (default: 0)", "S"),
+    TEXT_OPTION("timeout", bench_given.timeout,
+                "Seconds allowed for one execution or Lua call (default: 60)", "S"),
+    TEXT_OPTION("input", bench_given.input, "The input for a bare PROG.vmc", "FILE"),
+    TEXT_OPTION("events", bench_given.events, "perf events to count, beside the default ones",
+                "A,B,..."),
 
-    TEXT_OPTION("cpu", cpu, "The CPU to pin to (default: an idle performance core)", "N"),
-    TEXT_OPTION("seed", seed, "The seed of the layouts and the order (default: random)", "N"),
-    TEXT_OPTION("shard", shard, "Take only part I of N, from 1; 'vmduel merge' joins them", "I/N"),
-    TEXT_OPTION("note", note, "A note to store with the run", "TEXT"),
-    TEXT_OPTION("html", html, "Write the report too", "FILE"),
-    FLAG_OPTION("resume", resume, "Finish the latest interrupted run"),
-    FLAG_OPTION("list", list, "Describe the workloads, and measure nothing"),
+    TEXT_OPTION("cpu", bench_given.cpu, "The CPU to pin to (default: an idle performance core)",
+                "N"),
+    TEXT_OPTION("seed", bench_given.seed, "The seed of the layouts and the order (default: random)",
+                "N"),
+    TEXT_OPTION("shard", bench_given.shard,
+                "Take only part I of N, from 1; 'vmduel merge' joins them", "I/N"),
+    TEXT_OPTION("note", bench_given.note, "A note to store with the run", "TEXT"),
+    TEXT_OPTION("html", bench_given.html, "Write the report too", "FILE"),
+    FLAG_OPTION("resume", bench_given.resume, "Finish the latest interrupted run"),
+    FLAG_OPTION("list", bench_given.list, "Describe the workloads, and measure nothing"),
     {0},
 };
 
@@ -66,45 +66,61 @@ bool bench_options_shard(unsigned *shard, unsigned *shards, GError **error) {
                       bench_given.shard);
 }
 
-static bool plan_engines(Plan *plan, GError **error) {
-    g_autofree char *list =
-        bench_given.engines ? g_strdup(bench_given.engines) : defaults_get("bench");
-    plan->engines = g_strsplit(list, ",", -1);
-    for (char **name = plan->engines; *name; name++)
+bool bench_options_engines(const char *list, const char *command, BenchConfig *config,
+                           GError **error) {
+    g_autofree char *names = list ? g_strdup(list) : defaults_get(command);
+    config->engines = g_strsplit(names, ",", -1);
+    for (char **name = config->engines; *name; name++)
         g_strstrip(*name);
-    if (!*list || g_strv_contains((const char *const *)plan->engines, ""))
-        return FAIL_USAGE(error, "--on takes engines separated by commas, not '%s'", list);
-    return matrix_check_baseline(plan, bench_given.baseline, error);
+    return (*names && !g_strv_contains((const char *const *)config->engines, "")) ||
+           FAIL_USAGE(error, "--on takes engines separated by commas, not '%s'", names);
 }
 
-bool bench_options_plan(char **operands, Plan *plan, GError **error) {
+// A baseline, unless it is NULL, must be an engine's label, or its name as it was typed.
+static bool check_baseline(const char *const *engines, const char *baseline, GError **error) {
+    g_auto(GStrv) typed = engine_names_numbered(engines);
+    if (!baseline || g_strv_contains((const char *const *)typed, baseline))
+        return true;
+    g_auto(GStrv) labels = engine_labels(engines, error);
+    if (!labels || g_strv_contains((const char *const *)labels, baseline))
+        return labels != NULL;
+    g_autofree char *list = g_strjoinv(", ", labels);
+    g_autofree char *hint = suggest_hint(baseline, (const char *const *)labels);
+    return FAIL_USAGE(error, "the baseline '%s' is not among the engines (%s)%s", baseline, list,
+                      hint);
+}
+
+bool bench_options_read(char **operands, BenchConfig *config, GError **error) {
     const BenchOptions *given = &bench_given;
-    plan->workloads = (const char *const *)operands;
-    plan->input = given->input;
-    plan->events = given->events;
-    plan->quick = given->quick;
-    plan->trials = given->quick ? QUICK_TRIALS : DEFAULT_TRIALS;
-    plan->timeout = WORKLOAD_DEFAULT_TIMEOUT;
-    plan->seed = g_random_int();
+    config->workloads = (const char *const *)operands;
+    config->input = given->input;
+    config->events = given->events;
+    config->quick = given->quick;
+    config->trials = given->quick ? QUICK_TRIALS : DEFAULT_TRIALS;
+    config->timeout = WORKLOAD_DEFAULT_TIMEOUT;
+    config->seed = g_random_int();
     unsigned cpu = 0;
     bool is_valid =
-        parse_count("--trials", given->trials, 1, MOST_TRIALS, &plan->trials, error) &&
-        parse_count("--executions", given->executions, 1, MOST_TRIALS, &plan->executions, error) &&
-        parse_decimal("--pause", given->pause, 0, DAY_SECONDS, &plan->pause, error) &&
-        parse_decimal("--timeout", given->timeout, 0.001, DAY_SECONDS, &plan->timeout, error) &&
-        parse_count("--seed", given->seed, 0, UINT32_MAX, &plan->seed, error) &&
-        parse_count("--cpu", given->cpu, 0, G_MAXINT, &cpu, error) && plan_engines(plan, error);
-    plan->cpu = given->cpu ? (int)cpu : -1;
-    plan->settings = is_valid ? engine_options_settings(error) : NULL;
-    return plan->settings != NULL;
+        parse_count("--trials", given->trials, 1, MOST_TRIALS, &config->trials, error) &&
+        parse_count("--executions", given->executions, 1, MOST_TRIALS, &config->executions,
+                    error) &&
+        parse_decimal("--pause", given->pause, 0, DAY_SECONDS, &config->pause, error) &&
+        parse_decimal("--timeout", given->timeout, 0.001, DAY_SECONDS, &config->timeout, error) &&
+        parse_count("--seed", given->seed, 0, UINT32_MAX, &config->seed, error) &&
+        parse_count("--cpu", given->cpu, 0, G_MAXINT, &cpu, error) &&
+        bench_options_engines(given->engines, "bench", config, error) &&
+        check_baseline((const char *const *)config->engines, given->baseline, error);
+    config->cpu = given->cpu ? (int)cpu : -1;
+    config->settings = is_valid ? engine_options_settings(error) : NULL;
+    return config->settings != NULL;
 }
 
-json_t *bench_options_settings(const Plan *plan) {
-    const EngineSettings *settings = plan->settings;
-    return json_pack("{si so sf sf sb so so so so so}", "trials", plan->trials, "executions",
-                     plan->executions ? json_integer(plan->executions) : json_null(), "pause",
-                     plan->pause, "timeout", plan->timeout, "quick", plan->quick, "events",
-                     plan->events ? json_pack("[o]", value_text(plan->events)) : json_array(),
+json_t *bench_options_settings(const BenchConfig *config) {
+    const EngineSettings *settings = config->settings;
+    return json_pack("{si so sf sf sb so so so so so}", "trials", config->trials, "executions",
+                     config->executions ? json_integer(config->executions) : json_null(), "pause",
+                     config->pause, "timeout", config->timeout, "quick", config->quick, "events",
+                     config->events ? json_pack("[o]", value_text(config->events)) : json_array(),
                      "training", value_texts(engine_options_training()), "jit_above_cost",
                      value_number(settings->jit_above_cost), "jit_inline_above_cost",
                      value_number(settings->jit_inline_above_cost), "jit_optimize_above_cost",

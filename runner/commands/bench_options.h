@@ -1,8 +1,7 @@
-// The options of `vmduel bench`, and the plan that they make.
+// The options of `vmduel bench`, and the configuration that they make.
 #pragma once
 
-#include "runner/bench/plan.h"
-#include "runner/fields.h"
+#include "runner/bench/bench.h"
 
 typedef struct {
     char *engines, *baseline, *trials, *executions, *pause, *timeout, *input, *events;
@@ -21,8 +20,12 @@ json_t *bench_options_arguments(char **operands);
 // Reads --shard. Without it both numbers are 0.
 bool bench_options_shard(unsigned *shard, unsigned *shards, GError **error);
 
-// Fills in all but the shard. The CPU is -1 unless one was asked for.
-bool bench_options_plan(char **operands, Plan *plan, GError **error);
+// Reads --on, or for NULL the engines that vms/defaults.ini names for `command`.
+bool bench_options_engines(const char *list, const char *command, BenchConfig *config,
+                           GError **error);
 
-// The plan as "settings" in docs/export.md.
-json_t *bench_options_settings(const Plan *plan);
+// Fills in all but the shard. The CPU is -1 unless one was asked for.
+bool bench_options_read(char **operands, BenchConfig *config, GError **error);
+
+// The configuration as "settings" in docs/export.md.
+json_t *bench_options_settings(const BenchConfig *config);

@@ -1,15 +1,17 @@
 // `vmduel breakeven`: when it pays to compile an expression before running it over rows.
-#include "runner/store/breakeven.h"
 #include "runner/bench/placement.h"
 #include "runner/breakeven/print.h"
 #include "runner/cli/engine_options.h"
 #include "runner/cli/store_options.h"
 #include "runner/cli/terminal.h"
 #include "runner/commands/commands.h"
+#include "runner/host/facts.h"
+#include "runner/version.h"
 #include "vms/engine/defaults.h"
 #include "vms/jit/jit.h"
 
 #include <math.h>
+#include <sched.h>
 
 #define DEFAULT_NODES "7,15,31,63,127,255,511"
 
@@ -21,21 +23,19 @@ static struct {
 } given = {.rows = 10000000, .seed = 1, .limit = 0.5, .cpu = -1};
 
 static const GOptionEntry options[] = {
-    {"expression", 0, 0, G_OPTION_ARG_FILENAME, (void *)&given.expression,
-     "Your own expression over the columns a, b, c and d", "TEXT"},
-    {"nodes", 0, 0, G_OPTION_ARG_FILENAME, (void *)&given.nodes,
-     "Sizes of random expressions (default: " DEFAULT_NODES ")", "N,N,..."},
-    {"rows", 0, 0, G_OPTION_ARG_INT64, &given.rows, "The most rows (default: 10000000)", "N"},
-    {"limit", 0, 0, G_OPTION_ARG_DOUBLE, &given.limit,
-     "Skip a point that an interpreter needs longer for (default: 0.5; 0 for none)", "SECONDS"},
-    {"seed", 0, 0, G_OPTION_ARG_INT64, &given.seed, "Of the expressions and the rows (default: 1)",
-     "N"},
-    {"stack", 0, 0, G_OPTION_ARG_FILENAME, (void *)&given.stack, "The stack machine", "ENGINE"},
-    {"register", 0, 0, G_OPTION_ARG_FILENAME, (void *)&given.register_machine,
-     "The register machine", "ENGINE"},
-    {"cpu", 0, 0, G_OPTION_ARG_INT, &given.cpu, "The CPU to pin to", "N"},
-    {"note", 0, 0, G_OPTION_ARG_FILENAME, (void *)&given.note, "A note to store with the run",
-     "TEXT"},
+    TEXT_OPTION("expression", given.expression,
+                "Your own expression over the columns a, b, c and d", "TEXT"),
+    TEXT_OPTION("nodes", given.nodes, "Sizes of random expressions (default: " DEFAULT_NODES ")",
+                "N,N,..."),
+    OPTION(INT64, "rows", given.rows, "The most rows (default: 10000000)", "N"),
+    OPTION(DOUBLE, "limit", given.limit,
+           "Skip a point that an interpreter needs longer for (default: 0.5; 0 for none)",
+           "SECONDS"),
+    OPTION(INT64, "seed", given.seed, "Of the expressions and the rows (default: 1)", "N"),
+    TEXT_OPTION("stack", given.stack, "The stack machine", "ENGINE"),
+    TEXT_OPTION("register", given.register_machine, "The register machine", "ENGINE"),
+    OPTION(INT, "cpu", given.cpu, "The CPU to pin to", "N"),
+    TEXT_OPTION("note", given.note, "A note to store with the run", "TEXT"),
     {0},
 };
 
@@ -84,49 +84,63 @@ static bool add_engine(Evaluator *evaluator, const char *name, const char *choic
 }
 
 static bool add_evaluators(Evaluator *all, const Rows *rows, GError **error) {
-    all[WAY_VECTORISED] = evaluator_vectorised("vectorised", rows);
-    all[WAY_SQLITE] = evaluator_sqlite("sqlite", rows);
-    if (!add_engine(&all[WAY_TREE], "tree", "tree", rows, error) ||
-        !add_engine(&all[WAY_STACK], "stack", given.stack, rows, error) ||
-        !add_engine(&all[WAY_REGISTER], "register", given.register_machine, rows, error))
+    all[EVALUATOR_VECTORISED] = evaluator_vectorised("vectorised", rows);
+    all[EVALUATOR_SQLITE] = evaluator_sqlite("sqlite", rows);
+    if (!add_engine(&all[EVALUATOR_TREE], "tree", "tree", rows, error) ||
+        !add_engine(&all[EVALUATOR_STACK], "stack", given.stack, rows, error) ||
+        !add_engine(&all[EVALUATOR_REGISTER], "register", given.register_machine, rows, error))
         return false;
     g_autoptr(GError) no_llvm = NULL;
     if (!jit_load(&no_llvm)) {
         terminal_warning("jit and auto are left out: %s", no_llvm->message);
         return true;
     }
-    return add_engine(&all[WAY_JIT], "jit", "jit", rows, error) &&
-           add_engine(&all[WAY_AUTO], "auto", "auto", rows, error);
+    return add_engine(&all[EVALUATOR_JIT], "jit", "jit", rows, error) &&
+           add_engine(&all[EVALUATOR_AUTO], "auto", "auto", rows, error);
 }
 
-static bool measure_and_store(Curve *curves, const Formula *formula, Store *store, int64_t run,
-                              GError **error) {
-    if (!curves_measure(curves, formula, given.limit > 0 ? given.limit * 1e9 : INFINITY, error))
-        return false;
-    for (Way way = 0; way < WAY_COUNT; way++) {
-        g_autoptr(json_t) json = curves[way].evaluator ? curve_json(&curves[way], formula) : NULL;
-        if (json && !store_add_breakeven(store, run, json, error))
-            return false;
+static bool store_curves(Store *store, const HostRecord *host, const Curve *curves,
+                         const Formula *formula, GError **error) {
+    store_begin(store, STORE_WRITE);
+    int64_t id = store_integer(store, "SELECT count(*) FROM curves WHERE run = ?", "i", host->run);
+    for (EvaluatorKind kind = 0; kind < EVALUATOR_COUNT; kind++) {
+        g_autoptr(json_t) json = curves[kind].evaluator ? curve_json(&curves[kind], formula) : NULL;
+        if (json)
+            store_insert(store, &(CurveRecord){curve_type(), host->run, host->shard, id++, json});
     }
-    breakeven_print(curves, formula);
-    return true;
+    return store_end(store, error);
 }
 
+// The curves are stored as a run like any other, which shows as incomplete until the last is in.
 static bool measure_all(Evaluator *evaluators, const GPtrArray *formulas, GError **error) {
     g_autoptr(Store) store = store_open(store_options_path(), STORE_CREATE, error);
+    if (!store)
+        return false;
     g_autofree char *command = command_line(command_words());
-    int64_t run = store ? store_begin_breakeven(store, command, given.note, given.seed, error) : 0;
-    if (run == 0)
+    RunRecord run = {run_type(),         .kind = "breakeven", .version = VMDUEL_VERSION,
+                     .command = command, .shards = 1,         .note = given.note};
+    g_autoptr(HostRecord) host = facts_describe_host("/", sched_getcpu(), NULL);
+    host->shard = 1;
+    host->seed = given.seed;
+    store_begin(store, STORE_WRITE);
+    runs_start(store, &run, host);
+    if (!store_end(store, error))
         return false;
-    Curve curves[WAY_COUNT];
-    for (Way way = 0; way < WAY_COUNT; way++)
-        curves[way].evaluator = evaluators[way].name ? &evaluators[way] : NULL;
-    for (unsigned i = 0; i < formulas->len; i++)
-        if (!measure_and_store(curves, formulas->pdata[i], store, run, error))
+    EACH (Formula, formula, formulas) {
+        Curve curves[EVALUATOR_COUNT];
+        for (EvaluatorKind kind = 0; kind < EVALUATOR_COUNT; kind++)
+            curves[kind].evaluator = evaluators[kind].name ? &evaluators[kind] : NULL;
+        if (!curves_measure(curves, formula, given.limit > 0 ? given.limit * 1e9 : INFINITY,
+                            error) ||
+            !store_curves(store, host, curves, formula, error))
             return false;
-    if (!store_finish_breakeven(store, run, error))
+        breakeven_print(curves, formula);
+    }
+    store_begin(store, STORE_WRITE);
+    runs_finish(store, host);
+    if (!store_end(store, error))
         return false;
-    terminal_note("all answers agree; stored as run %" G_GINT64_FORMAT " in %s", run,
+    terminal_note("all answers agree; stored as run %" G_GINT64_FORMAT " in %s", host->run,
                   store_options_path());
     return true;
 }
@@ -136,12 +150,12 @@ static ExitStatus run(G_GNUC_UNUSED char **operands, GError **error) {
     if (!check_options(error) || !add_formulas(formulas, error) || !placement_pin(given.cpu, error))
         return STATUS_FAILED;
     g_autoptr(Rows) rows = rows_new(given.rows, given.seed, error);
-    Evaluator evaluators[WAY_COUNT] = {0};
+    Evaluator evaluators[EVALUATOR_COUNT] = {0};
     bool done =
         rows && add_evaluators(evaluators, rows, error) && measure_all(evaluators, formulas, error);
-    for (Way way = 0; way < WAY_COUNT; way++)
-        if (evaluators[way].name)
-            evaluators[way].free_state(evaluators[way].state);
+    for (EvaluatorKind kind = 0; kind < EVALUATOR_COUNT; kind++)
+        if (evaluators[kind].name)
+            evaluators[kind].free_state(evaluators[kind].state);
     return done ? STATUS_DONE : STATUS_FAILED;
 }
 

@@ -1,5 +1,4 @@
 // `vmduel doctor`: what about this machine could disturb a measurement, and how to mend it.
-#include "runner/bench/counter_plan.h"
 #include "runner/bench/placement.h"
 #include "runner/cli/format.h"
 #include "runner/cli/table.h"
@@ -11,8 +10,8 @@
 static char *given_cpu;
 
 static const GOptionEntry options[] = {
-    {"cpu", 0, 0, G_OPTION_ARG_FILENAME, (void *)&given_cpu,
-     "The CPU to examine (default: the one that bench would take)", "N"},
+    TEXT_OPTION("cpu", given_cpu, "The CPU to examine (default: the one that bench would take)",
+                "N"),
     {0},
 };
 
@@ -22,18 +21,17 @@ static void add_line(Table *table, const char *name, const char *value, bool has
     table_cell(table, STYLE_PLAIN, "%s", value);
 }
 
-static void print_host(const json_t *host) {
-    const json_t *facts = json_object_get(host, "facts");
+static void print_host(const HostRecord *host) {
     g_autoptr(Table) table = table_new();
     for (int column = 0; column < 3; column++)
         table_column(table, ALIGN_LEFT, "");
-    add_line(table, "processor", field_text(host, "processor"), false);
-    add_line(table, "system", field_text(host, "system"), false);
-    FOR_EACH (fact, facts)
+    add_line(table, "processor", host->processor, false);
+    add_line(table, "system", host->system, false);
+    FOR_EACH (fact, host->facts)
         add_line(table, field_text(fact, "name"), field_text(fact, "value"),
                  field_text(fact, "problem") != NULL);
     table_print(table);
-    FOR_EACH (fact, facts) {
+    FOR_EACH (fact, host->facts) {
         if (!field_text(fact, "problem"))
             continue;
         terminal_print(stdout, STYLE_WARNING, "\n%s:", field_text(fact, "name"));
@@ -49,10 +47,10 @@ static ExitStatus run(G_GNUC_UNUSED char **operands, GError **error) {
     if (!placement_choose_cpu(&cpu, NULL, 1, error))
         return STATUS_FAILED;
     signal(SIGPIPE, SIG_IGN);
-    g_autoptr(CounterPlan) counters = counter_plan_new(cpu, true, NULL, error);
-    if (!counters)
+    g_autoptr(EventSchedule) events = event_schedule_new(cpu, true, NULL, error);
+    if (!events)
         return STATUS_FAILED;
-    g_autoptr(json_t) host = facts_describe_host("/", cpu, &counters->access);
+    g_autoptr(HostRecord) host = facts_describe_host("/", cpu, &events->access);
     print_host(host);
     return STATUS_DONE;
 }

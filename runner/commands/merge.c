@@ -11,26 +11,28 @@
 
 // Names the runs that look as if they had this one's missing shards, and says why they have not.
 static void explain_gaps(Store *store, int64_t run) {
-    g_autoptr(json_t) own =
-        store_row(store, "SELECT * FROM hosts JOIN runs ON id = run WHERE run = ?", "i", run);
-    g_autoptr(json_t) others =
-        store_rows(store,
-                   "SELECT *, min(shard) FROM hosts JOIN runs ON id = run WHERE shards > 1"
-                   "  AND shard NOT IN (SELECT shard FROM hosts WHERE run = ?) GROUP BY run",
-                   "i", run);
-    FOR_EACH (other, others) {
-        g_autofree char *difference = experiment_difference(store, own, other);
+    g_autoptr(GPtrArray) shards = experiment_list_shards(store);
+    const Shard *own = NULL;
+    EACH (Shard, shard, shards)
+        own = !own && shard->run->id == run ? shard : own;
+    int64_t latest = run; // of the runs looked at; one shard of each is enough
+    EACH (Shard, other, shards) {
+        if (other->run->id == latest ||
+            store_integer(store, "SELECT 1 FROM hosts WHERE run = ? AND shard = ?", "ii", run,
+                          other->host->shard))
+            continue;
+        latest = other->run->id;
+        const char *difference = own ? experiment_difference(own, other) : NULL;
         if (difference)
-            terminal_note("run %" PRId64 " takes no shard from run %" PRId64 ", as %s", run,
-                          runs_key(other).run, difference);
+            terminal_note("run %" PRId64 " takes no shard from run %" PRId64 ", as %s", run, latest,
+                          difference);
     }
 }
 
-static void describe_run(Store *store, const json_t *outcome) {
-    g_autoptr(StoredRun) run = stored_run_load(store, field_integer(outcome, "run"), LOAD_TIMES);
-    printf("run %" PRId64 ": %zu of %" PRId64 " shards, %" PRId64 " of them added now\n", run->id,
-           json_array_size(run->hosts), field_integer(run->row, "shards"),
-           field_integer(outcome, "added"));
+static void describe_run(Store *store, const MergedRun *outcome) {
+    g_autoptr(StoredRun) run = stored_run_load(store, outcome->run, LOAD_TIMES);
+    printf("run %" PRId64 ": %zu of %" PRId64 " shards, %u of them added now\n", run->id,
+           json_array_size(run->hosts), field_integer(run->row, "shards"), outcome->added);
     g_autoptr(json_t) gaps = doubts_incomplete(run);
     FOR_EACH (gap, gaps)
         terminal_warning("run %" PRId64 ": %s", run->id, json_string_value(gap));
@@ -49,11 +51,11 @@ static ExitStatus run(char **operands, GError **error) {
         g_ptr_array_add(sources, source);
     }
     g_autoptr(Store) target = store_open(store_options_path(), STORE_CREATE, error);
-    g_autoptr(json_t) outcomes = target ? merge_stores(target, sources, error) : NULL;
+    g_autoptr(GPtrArray) outcomes = target ? merge_stores(target, sources, error) : NULL;
     if (!outcomes)
         return STATUS_FAILED;
     store_begin(target, STORE_READ);
-    FOR_EACH (outcome, outcomes)
+    EACH (MergedRun, outcome, outcomes)
         describe_run(target, outcome);
     return store_end(target, error) ? STATUS_DONE : STATUS_FAILED;
 }

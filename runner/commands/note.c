@@ -10,12 +10,12 @@ static ExitStatus run(char **operands, GError **error) {
         return STATUS_FAILED;
     store_begin(store, STORE_WRITE);
     int64_t id = runs_find(store, operands[0]);
-    g_autoptr(json_t) old = store_row(store, "SELECT note FROM runs WHERE id = ?", "i", id);
+    g_autoptr(RunRecord) old = runs_get(store, id);
     runs_set_note(store, id, operands[1]);
     if (!store_end(store, error))
         return STATUS_FAILED;
-    if (!field_is(old, "note", ""))
-        terminal_note("This replaces: %s", field_text(old, "note"));
+    if (*old->note)
+        terminal_note("This replaces: %s", old->note);
     return STATUS_DONE;
 }
 

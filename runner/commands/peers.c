@@ -3,14 +3,11 @@
 #include "runner/cli/engine_options.h"
 #include "runner/cli/format.h"
 #include "runner/cli/table.h"
+#include "runner/commands/bench_options.h"
 #include "runner/commands/commands.h"
-#include "runner/peers/standings.h"
+#include "runner/peers/contenders.h"
 #include "runner/results/ratios.h"
 #include "support/files.h"
-#include "vms/engine/compiler.h"
-#include "vms/engine/defaults.h"
-#include "vms/engine/label.h"
-#include "vms/engine/layouts.h"
 
 #include <math.h>
 #include <sched.h>
@@ -34,80 +31,55 @@ static struct {
 } given = {.cpu = -1};
 
 static const GOptionEntry options[] = {
-    {"on", 0, 0, G_OPTION_ARG_FILENAME, (void *)&given.engines, "Our engines", "A,B,..."},
-    {"peers", 0, 0, G_OPTION_ARG_FILENAME, (void *)&given.peers,
-     "Only these of wasm3, iwasm, sf-nano and lua", "A,B,..."},
-    {"input", 0, 0, G_OPTION_ARG_FILENAME, (void *)&given.input, "The input of bare programs",
-     "FILE"},
-    {"rounds", 0, 0, G_OPTION_ARG_FILENAME, (void *)&given.rounds,
-     "Turns that each takes (default: 12)", "N"},
-    {"executions", 0, 0, G_OPTION_ARG_FILENAME, (void *)&given.executions,
-     "Timed executions in a turn (default: 3)", "N"},
-    {"seed", 0, 0, G_OPTION_ARG_FILENAME, (void *)&given.seed,
-     "The seed of the layouts and the order (default: random)", "N"},
-    {"cpu", 0, 0, G_OPTION_ARG_INT, &given.cpu, "The CPU to pin to", "N"},
-    {"quick", 0, 0, G_OPTION_ARG_NONE, &given.quick, "Take the small cases", NULL},
+    TEXT_OPTION("on", given.engines, "Our engines", "A,B,..."),
+    TEXT_OPTION("peers", given.peers, "Only these of wasm3, iwasm, sf-nano and lua", "A,B,..."),
+    TEXT_OPTION("input", given.input, "The input of bare programs", "FILE"),
+    TEXT_OPTION("rounds", given.rounds, "Turns that each takes (default: 12)", "N"),
+    TEXT_OPTION("executions", given.executions, "Timed executions in a turn (default: 3)", "N"),
+    TEXT_OPTION("seed", given.seed, "The seed of the layouts and the order (default: random)", "N"),
+    OPTION(INT, "cpu", given.cpu, "The CPU to pin to", "N"),
+    FLAG_OPTION("quick", given.quick, "Take the small cases"),
     {0},
 };
 
-static void contender_clear(void *element) {
-    Contender *contender = element;
-    g_free(contender->name);
-    g_clear_pointer(&contender->engine, engine_free);
-    g_clear_pointer(&contender->layouts, g_array_unref);
+static void contender_free(void *data) {
+    Contender *contender = data;
     g_strfreev(contender->command);
+    g_free(contender->times);
+    speedup_clear(&contender->speedup);
+    g_free(contender);
 }
 
-static bool add_peers(GArray *contenders, GError **error) {
+static void add_contender(GPtrArray *contenders, Contender added, unsigned rounds) {
+    const Contender *first = contenders->len ? contenders->pdata[0] : &added;
+    added.times = g_new(double, rounds);
+    added.speedup = speedup_new(rounds, first->engine ? first->engine->layouts : NULL,
+                                added.engine ? added.engine->layouts : NULL);
+    g_ptr_array_add(contenders, g_memdup2(&added, sizeof added));
+}
+
+static bool add_peers(GPtrArray *contenders, unsigned rounds, GError **error) {
     g_auto(GStrv) wanted = given.peers ? g_strsplit(given.peers, ",", -1) : NULL;
     unsigned recognised = 0;
     for (size_t i = 0; i < G_N_ELEMENTS(known_peers); i++) {
-        const char *name = known_peers[i][0];
-        if (wanted && !g_strv_contains((const char *const *)wanted, name))
+        Contender peer = {.name = known_peers[i][0]};
+        if (wanted && !g_strv_contains((const char *const *)wanted, peer.name))
             continue;
         recognised++;
-        Contender peer = {0};
-        if (!g_str_equal(name, LUA)) {
-            g_autofree char *path = g_find_program_in_path(name);
+        if (!g_str_equal(peer.name, LUA)) {
+            char *path = g_find_program_in_path(peer.name);
             if (!path) {
-                terminal_note("%s is not on PATH, so it is left out", name);
+                terminal_note("%s is not on PATH, so it is left out", peer.name);
                 continue;
             }
             peer.command = g_strdupv((char **)known_peers[i]);
             g_free(peer.command[0]);
-            peer.command[0] = g_steal_pointer(&path);
+            peer.command[0] = path;
         }
-        peer.name = g_strdup(name);
-        g_array_append_val(contenders, peer);
+        add_contender(contenders, peer, rounds);
     }
     return !wanted || recognised == g_strv_length(wanted) ||
            FAIL_USAGE(error, "--peers takes wasm3, iwasm, sf-nano and lua, not '%s'", given.peers);
-}
-
-static bool add_engines(GArray *contenders, const RaceRules *rules, GError **error) {
-    g_autofree char *list = given.engines ? g_strdup(given.engines) : defaults_get("peers");
-    g_auto(GStrv) names = g_strsplit(list, ",", -1);
-    if (!*names)
-        return FAIL_USAGE(error, "--on names no engine");
-    g_auto(GStrv) labels = engine_labels((const char *const *)names, error);
-    if (!labels)
-        return false;
-    unsigned first = contenders->len;
-    g_autoptr(GPtrArray) engines = g_ptr_array_new();
-    for (unsigned i = 0; names[i]; i++) {
-        Contender ours = {.engine = engine_options_open(names[i], error)};
-        if (!ours.engine)
-            return false;
-        ours.name = g_strdup(labels[i]);
-        g_array_append_val(contenders, ours);
-        g_ptr_array_add(engines, ours.engine);
-    }
-    if (!engine_compiler_share(engines, error))
-        return false;
-    for (unsigned i = 0; i < engines->len; i++)
-        g_array_index(contenders, Contender, first + i).layouts =
-            layouts_draw(engines, i, rules->rounds, rules->seed);
-    return true;
 }
 
 // `coverage`, which may be NULL, is taken.
@@ -119,86 +91,92 @@ static void add_speed(Table *table, Style style, Interval speed, json_t *coverag
 }
 
 // A workload's cases share its weight in the mean.
-static bool add_workload(const RaceRules *rules, const char *name, Standings *standings,
-                         Table *table, GError **error) {
-    g_autoptr(Workload) workload = workload_open(name, NULL, error);
-    if (!workload)
-        return false;
+static bool add_workload(const Bench *bench, const GPtrArray *contenders, Workload *workload,
+                         GBytes *input, Table *table, GError **error) {
     g_autoptr(GPtrArray) cases = workload_cases(workload, given.quick);
-    unsigned count = rules->contenders->len;
-    g_autofree double *times = g_new(double, (size_t)count * rules->rounds);
-    for (unsigned i = 0; i < cases->len; i++) {
-        const WorkloadCase *which = cases->pdata[i];
+    const double *baseline = ((Contender *)contenders->pdata[0])->times;
+    EACH (WorkloadCase, which, cases) {
         terminal_note("timing %s %s", workload->name, which->name);
-        if (!race_run(rules, workload, which, times, error))
+        if (!contenders_time(contenders, &bench->config, workload, which, input, error))
             return false;
         table_cell(table, STYLE_PLAIN, "%s", workload->name);
         table_cell(table, STYLE_DIM, "%s", which->name);
         table_take(table, STYLE_PLAIN,
-                   isnan(*times) ? g_strdup("-")
-                                 : format_duration(statistics_median(times, rules->rounds)));
-        for (unsigned j = 1; j < count; j++)
-            add_speed(table, STYLE_PLAIN, standings_add(standings, j, times, 1.0 / cases->len),
-                      NULL);
+                   isnan(*baseline)
+                       ? g_strdup("-")
+                       : format_duration(statistics_median(baseline, bench->config.trials)));
+        EACH (Contender, other, contenders)
+            if (other_index > 0)
+                add_speed(table, STYLE_PLAIN,
+                          speedup_add(&other->speedup, baseline, other->times, 1.0 / cases->len),
+                          NULL);
     }
     return true;
 }
 
-static void add_means(const RaceRules *rules, const Standings *standings, unsigned workloads,
-                      Table *table) {
+static void add_means(const GPtrArray *contenders, unsigned workloads, Table *table) {
     table_cell(table, STYLE_BOLD, "geometric mean");
     table_cell(table, STYLE_PLAIN, "%s", "");
     table_cell(table, STYLE_PLAIN, "%s", "");
-    for (unsigned j = 1; j < rules->contenders->len; j++) {
-        double weight = 0;
-        Interval mean = standings_mean(standings, j, &weight);
-        unsigned covered = lround(weight);
-        add_speed(table, STYLE_BOLD, mean,
-                  covered < workloads ? value_format("%u of %u", covered, workloads) : NULL);
+    EACH (Contender, other, contenders) {
+        unsigned covered = lround(other->speedup.weight);
+        if (other_index > 0)
+            add_speed(table, STYLE_BOLD, speedup_mean(&other->speedup),
+                      covered < workloads ? value_format("%u of %u", covered, workloads) : NULL);
     }
 }
 
-static bool compare(const RaceRules *rules, char **names, GError **error) {
-    const Contender *contenders = (const Contender *)rules->contenders->data;
+static bool compare(const Bench *bench, const GPtrArray *contenders, GBytes *input,
+                    GError **error) {
+    const BenchConfig *config = &bench->config;
+    g_autoptr(GPtrArray) workloads = workloads_open(config->workloads, 0, error);
+    if (!workloads)
+        return false;
     g_autoptr(Table) table = table_new();
-    g_autoptr(Standings) standings = standings_new(rules);
     table_column(table, ALIGN_LEFT, "workload");
     table_column(table, ALIGN_LEFT, "case");
-    for (unsigned i = 0; i < rules->contenders->len; i++)
-        table_column(table, ALIGN_RIGHT, contenders[i].name);
-    for (char **name = names; *name; name++)
-        if (!add_workload(rules, *name, standings, table, error))
+    EACH (Contender, contender, contenders)
+        table_column(table, ALIGN_RIGHT, contender->name);
+    EACH (Workload, workload, workloads)
+        if (!add_workload(bench, contenders, workload, input, table, error))
             return false;
-    add_means(rules, standings, g_strv_length(names), table);
+    add_means(contenders, workloads->len, table);
     printf("The time of %s, and the others' speed as a multiple of its speed, with 95%% intervals: "
            "higher is faster.\n"
            "Execution only; %u interleaved rounds of %u executions on CPU %d, with seed %u.\n\n",
-           contenders[0].name, rules->rounds, rules->executions, sched_getcpu(), rules->seed);
+           ((Contender *)contenders->pdata[0])->name, config->trials, config->executions,
+           sched_getcpu(), config->seed);
     table_print(table);
     return true;
 }
 
-static bool read_numbers(RaceRules *rules, GError **error) {
-    return parse_count("--rounds", given.rounds, 1, MOST_REPEATS, &rules->rounds, error) &&
-           parse_count("--executions", given.executions, 1, MOST_REPEATS, &rules->executions,
+static bool read_options(char **operands, BenchConfig *config, GError **error) {
+    static const char *const all[] = {"all", NULL};
+    *config = (BenchConfig){.workloads = *operands ? (const char *const *)operands : all,
+                            .trials = DEFAULT_ROUNDS,
+                            .executions = DEFAULT_EXECUTIONS,
+                            .seed = g_random_int()};
+    return parse_count("--rounds", given.rounds, 1, MOST_REPEATS, &config->trials, error) &&
+           parse_count("--executions", given.executions, 1, MOST_REPEATS, &config->executions,
                        error) &&
-           parse_count("--seed", given.seed, 0, UINT32_MAX, &rules->seed, error);
+           parse_count("--seed", given.seed, 0, UINT32_MAX, &config->seed, error) &&
+           bench_options_engines(given.engines, "peers", config, error) &&
+           (config->settings = engine_options_settings(error));
 }
 
 static ExitStatus run(char **operands, GError **error) {
-    g_autoptr(GArray) contenders = g_array_new(false, false, sizeof(Contender));
-    g_array_set_clear_func(contenders, contender_clear);
-    RaceRules rules = {contenders, DEFAULT_ROUNDS, DEFAULT_EXECUTIONS, g_random_int(), NULL};
-    if (!read_numbers(&rules, error))
-        return STATUS_USAGE;
-    g_autoptr(GBytes) input = rules.input =
-        given.input ? files_read(given.input, SIZE_MAX, error) : NULL;
-    if (given.input && !input)
+    g_auto(Bench) bench = {0};
+    g_autoptr(GPtrArray) contenders = g_ptr_array_new_with_free_func(contender_free);
+    g_autoptr(GBytes) input = NULL;
+    if (!read_options(operands, &bench.config, error) ||
+        (given.input && !(input = files_read(given.input, SIZE_MAX, error))) ||
+        !add_peers(contenders, bench.config.trials, error) ||
+        !(bench.engines = bench_open_engines(&bench.config, false, error)))
         return STATUS_FAILED;
-    bool wants_all = !*operands || (g_str_equal(*operands, "all") && !operands[1]);
-    g_auto(GStrv) names = wants_all ? workload_names(WORKLOADS_ALL, error) : g_strdupv(operands);
-    return names && add_peers(contenders, error) && add_engines(contenders, &rules, error) &&
-                   placement_pin(given.cpu, error) && compare(&rules, names, error)
+    EACH (BenchEngine, ours, bench.engines)
+        add_contender(contenders, (Contender){ours->record->name, .engine = ours},
+                      bench.config.trials);
+    return placement_pin(given.cpu, error) && compare(&bench, contenders, input, error)
                ? STATUS_DONE
                : STATUS_FAILED;
 }

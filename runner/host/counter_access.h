@@ -1,14 +1,12 @@
-// Whether this machine's hardware counters can be read, and if not, why.
+// Whether this machine's hardware counters can be read, and if not, why. All text is interned.
 // `root` is "/", or a tree that stands in for /sys and /proc.
 #pragma once
 
 typedef struct {
-    char *cause;        // why branch misses cannot be measured; NULL if they can
-    const char *remedy; // for the cause
-    char *lacking;      // the other default events that cannot be counted, or NULL
+    const char *cause;   // why branch misses cannot be measured; NULL if they can
+    const char *remedy;  // for the cause
+    const char *lacking; // the other default events that cannot be counted, or NULL
 } CounterAccess;
-
-void counter_access_clear(CounterAccess *access);
 
 // perf failed with this message.
 CounterAccess counter_access_refused(const char *root, const char *complaint);
@@ -17,5 +15,5 @@ CounterAccess counter_access_refused(const char *root, const char *complaint);
 // if it counted zero.
 CounterAccess counter_access_absent(const char *root, int cpu, const char *absence);
 
-// A message of perf's as one line of bounded length. The caller frees it.
-char *counter_access_quote(const char *complaint);
+// A message of perf's as one line of bounded length.
+const char *counter_access_quote(const char *complaint);

@@ -2,16 +2,17 @@
 // `root` is "/", or a tree that stands in for /sys and /proc.
 #pragma once
 
-#include "runner/fields.h"
 #include "runner/host/counter_access.h"
+#include "runner/records/types.h"
 
-char *facts_processor(const char *root); // the model's name; the caller frees it
+const char *facts_processor(const char *root); // the model's name
 
 bool facts_has_hypervisor(const char *root);
 
-// An entry of "facts". The remedy counts only if there is a problem.
-json_t *fact_new(const char *name, const char *value, const char *problem, const char *remedy);
+// Adds to the host's "facts", unless it has this one, and gives whether it did. The remedy counts
+// only if there is a problem.
+bool facts_add(HostRecord *host, const char *name, const char *value, const char *problem,
+               const char *remedy);
 
-// The columns of `hosts` that describe the machine as seen from `cpu`, with "facts": an array of
-// {"name", "value", "problem", "remedy"}. `counters` is NULL if the run has no use for them.
-json_t *facts_describe_host(const char *root, int cpu, const CounterAccess *counters);
+// The machine as seen from `cpu`. `counters` is NULL if the run has no use for them.
+HostRecord *facts_describe_host(const char *root, int cpu, const CounterAccess *counters);

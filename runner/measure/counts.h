@@ -10,6 +10,3 @@ Counts counts_of_profile(const Executable *executable, const Profile *profile);
 
 // The sizes and the totals. Without a profile, as for an engine that has no bytecode, each is null.
 json_t *counts_totals(const Executable *executable, const Profile *profile);
-
-// Adds "opcodes", "fusions" and the modelled misses of a PROFILE_MODELS profile.
-void counts_add_details(json_t *counts, const Isa *isa, const Profile *profile);

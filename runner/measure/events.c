@@ -1,5 +1,7 @@
 #include "runner/measure/events.h"
 
+#include "runner/records/record.h"
+
 #include <string.h>
 
 static void add_event(GStrvBuilder *events, const char *start, const char *end) {
@@ -27,25 +29,17 @@ GStrv events_split(const char *list) {
     return g_strv_builder_end(events);
 }
 
-// "pmu/stem/modifier" or "stem:modifier". A part that is not there is empty.
+// "pmu/stem/modifier" or "stem:modifier". A part that is not there is empty. The parts are
+// interned, so equal ones have one address.
 typedef struct {
-    char *pmu, *stem, *modifier;
-    GPtrArray *answered; // the PMUs whose lines have been given to this event
+    const char *pmu, *stem, *modifier;
+    GSList *answered; // the PMUs whose lines have been given to this event
 } Event;
 
-struct EventNamer {
-    GPtrArray *events; // of Event; groups are taken apart
-};
-
-static void event_free(void *data) {
-    Event *event = data;
-    g_free(event->pmu);
-    g_free(event->stem);
-    g_free(event->modifier);
-    g_ptr_array_unref(event->answered);
+static void event_free(void *event) {
+    g_slist_free(((Event *)event)->answered);
     g_free(event);
 }
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Event, event_free)
 
 static GMatchInfo *match(const char *pattern, const char *text) {
     g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW | G_REGEX_DOTALL, 0, NULL);
@@ -54,97 +48,73 @@ static GMatchInfo *match(const char *pattern, const char *text) {
     return parts;
 }
 
-static void add_modifier(Event *event, const char *letters) {
-    GString *modifier = g_string_new(event->modifier);
-    for (; *letters; letters++)
-        if (!strchr(event->modifier, *letters))
-            g_string_append_c(modifier, *letters);
-    g_free(event->modifier);
-    event->modifier = g_string_free(modifier, FALSE);
+static const char *part(const GMatchInfo *parts, int number) {
+    g_autofree char *text = g_match_info_fetch(parts, number);
+    return record_text(text);
 }
 
 // perf writes a modifier inside the slashes or after them: "cpu_core/cycles:u/",
-// "cpu_core/cycles/u".
-static Event *event_new(const char *text) {
+// "cpu_core/cycles/u". A member of a group has the group's too.
+static Event parse_event(const char *text, const char *group_modifier) {
     enum { PMU = 1, STEM, INNER_MODIFIER, OUTER_MODIFIER };
     g_autoptr(GMatchInfo) parts =
         match("^ *(?:([^/:]+)/(?=.*/))?(.*?)(?::([ukhIGHpPSDWebR]+))?(?(1)/:?(\\w*))()$", text);
-    Event *event = g_new(Event, 1);
-    *event =
-        (Event){g_match_info_fetch(parts, PMU), g_match_info_fetch(parts, STEM),
-                g_match_info_fetch(parts, INNER_MODIFIER), g_ptr_array_new_with_free_func(g_free)};
-    g_autofree char *outer = g_match_info_fetch(parts, OUTER_MODIFIER);
-    add_modifier(event, outer);
+    Event event = {part(parts, PMU), part(parts, STEM), part(parts, INNER_MODIFIER), NULL};
+    const char *further[] = {part(parts, OUTER_MODIFIER), group_modifier};
+    for (size_t i = 0; i < G_N_ELEMENTS(further); i++) {
+        const char *known = event.modifier; // "pp" is not "p", so letters may repeat within a part
+        for (const char *letter = further[i]; *letter; letter++)
+            if (!strchr(known, *letter))
+                event.modifier = record_format("%s%c", event.modifier, *letter);
+    }
     return event;
 }
 
-static char *spell(const Event *event) {
+static const char *spell(const Event *event, const char *last_letter) {
+    const char *modifier = record_format("%s%s", event->modifier, last_letter);
     if (*event->pmu)
-        return g_strconcat(event->pmu, "/", event->stem, "/", event->modifier, NULL);
-    return g_strconcat(event->stem, *event->modifier ? ":" : "", event->modifier, NULL);
+        return record_format("%s/%s/%s", event->pmu, event->stem, modifier);
+    return record_format("%s%s%s", event->stem, *modifier ? ":" : "", modifier);
 }
 
-static void add_members(EventNamer *namer, const char *item) {
-    g_autoptr(GMatchInfo) group = match("\\{(.*)\\}:?(\\w*)", item);
-    if (!g_match_info_matches(group)) {
-        g_ptr_array_add(namer->events, event_new(item));
-        return;
-    }
-    g_autofree char *list = g_match_info_fetch(group, 1);
-    g_autofree char *modifier = g_match_info_fetch(group, 2);
-    g_auto(GStrv) members = events_split(list);
-    for (char **member = members; *member; member++) {
-        Event *event = event_new(*member);
-        add_modifier(event, modifier);
-        g_ptr_array_add(namer->events, event);
-    }
-}
-
-EventNamer *event_namer_new(const char *list) {
-    EventNamer *namer = g_new(EventNamer, 1);
-    namer->events = g_ptr_array_new_with_free_func(event_free);
+GPtrArray *events_parse(const char *list) {
+    GPtrArray *events = g_ptr_array_new_with_free_func(event_free);
     g_auto(GStrv) items = events_split(list);
-    for (char **item = items; *item; item++)
-        add_members(namer, *item);
-    return namer;
-}
-
-void event_namer_free(EventNamer *namer) {
-    g_ptr_array_unref(namer->events);
-    g_free(namer);
+    for (char **item = items; *item; item++) {
+        g_autoptr(GMatchInfo) group = match("\\{(.*)\\}:?(\\w*)", *item);
+        bool is_group = g_match_info_matches(group);
+        g_auto(GStrv) members = events_split(is_group ? part(group, 1) : *item);
+        for (char **member = members; *member; member++) {
+            Event event = parse_event(*member, is_group ? part(group, 2) : "");
+            g_ptr_array_add(events, g_memdup2(&event, sizeof event));
+        }
+    }
+    return events;
 }
 
 // An event that names no PMU gets a line from each kind of core, whatever those are called.
-static bool is_answered_by(const Event *asked, const Event *line) {
-    return g_str_equal(asked->stem, line->stem) &&
-           (!*asked->pmu || g_str_equal(asked->pmu, line->pmu)) &&
-           !g_ptr_array_find_with_equal_func(asked->answered, line->pmu, g_str_equal, NULL);
-}
-
-char *event_namer_next(EventNamer *namer, const char *reported, bool *was_narrowed) {
-    g_autoptr(Event) line = event_new(reported);
+const char *events_name_line(GPtrArray *asked, const char *reported, bool *was_narrowed) {
+    Event line = parse_event(reported, "");
     *was_narrowed = false;
-    for (unsigned i = 0; i < namer->events->len; i++) {
-        Event *asked = namer->events->pdata[i];
-        if (!is_answered_by(asked, line))
+    EACH (Event, event, asked) {
+        if (event->stem != line.stem || (*event->pmu && event->pmu != line.pmu) ||
+            g_slist_find(event->answered, line.pmu))
             continue;
-        g_ptr_array_add(asked->answered, g_strdup(line->pmu));
-        *was_narrowed = strchr(line->modifier, 'u') && !strchr(asked->modifier, 'u');
-        g_autofree char *modifier = g_strconcat(asked->modifier, *was_narrowed ? "u" : "", NULL);
-        return spell(&(Event){.pmu = asked->pmu, .stem = asked->stem, .modifier = modifier});
+        event->answered = g_slist_prepend(event->answered, (char *)line.pmu);
+        *was_narrowed = strchr(line.modifier, 'u') && !strchr(event->modifier, 'u');
+        return spell(event, *was_narrowed ? "u" : "");
     }
-    return spell(line); // a wildcard's, or one that the term "name=" has named
+    return spell(&line, ""); // a wildcard's, or one that the term "name=" has named
 }
 
 bool event_ignores_switch(const char *name) {
     return g_regex_match_simple("^(tool/)?(duration|user|system)_time\\b", name, G_REGEX_RAW, 0);
 }
 
-char *event_key(const char *name) {
+const char *event_key(const char *name) {
     g_auto(GStrv) defaults = events_split(EVENTS_DEFAULT);
-    g_autofree char *in_user_space = g_strconcat(name, ":u", NULL);
     if (g_strv_contains((const char *const *)defaults, name))
-        return g_strndup(name, strlen(name) - strlen(":u"));
-    bool is_taken = g_strv_contains((const char *const *)defaults, in_user_space);
-    return g_strconcat(name, is_taken ? ":ukh" : "", NULL);
+        return record_format("%.*s", (int)(strlen(name) - strlen(":u")), name);
+    bool is_taken = g_strv_contains((const char *const *)defaults, record_format("%s:u", name));
+    return record_format("%s%s", name, is_taken ? ":ukh" : "");
 }

@@ -2,12 +2,15 @@
 
 #include "compiler/front/front.h"
 
-#include <stdio.h>
 #include <string.h>
 
-#define SUBJECT_TYPE "(ayayaytt)"            // name, text, input, memory size, output limit
-#define JOB_TYPE "(ayayaya" SUBJECT_TYPE ")" // orders, settings, engine; the subject, then training
+// The types of the messages, as GVariant spells them.
+#define SUBJECT_TYPE "(ayayaytt)" // name, text, input, memory size, output limit
+// The Job, its settings, its engine and its three hashes; then its subject and those for training.
+#define JOB_TYPE "(ayayaymsmsmsa" SUBJECT_TYPE ")"
 #define REPLY_TYPE "(say)"
+
+DEFINE_RECORD(Figures, figures_type, FIGURES_COLUMNS, NULL, NULL)
 
 static GVariant *pack_data(const void *data, size_t size) {
     return g_variant_new_fixed_array(G_VARIANT_TYPE_BYTE, data, size, 1);
@@ -31,19 +34,20 @@ static GVariant *deserialise(const char *type, GBytes *bytes) {
     return g_variant_ref_sink(g_variant_new_from_bytes(G_VARIANT_TYPE(type), bytes, FALSE));
 }
 
-static void add_subject(GVariantBuilder *subjects, const Module *program, GBytes *input,
+static void add_subject(GVariantBuilder *subjects, const Module *module, GBytes *input,
                         uint64_t memory_size, uint64_t output_limit) {
-    const Source *source = sources_get(program->sources, 0);
+    const Source *source = sources_get(module->sources, 0);
     g_variant_builder_add(subjects, "(^ay@ay@aytt)", source->name,
                           pack_data(source->text, source->size), pack_bytes(input), memory_size,
                           output_limit);
 }
 
-// Both ends are the same executable, so plain structures travel as they lie in memory.
+// Both ends are the same executable, so structures travel as they lie in memory. What they point
+// to follows them, and job_decode mends the pointers.
 GBytes *job_encode(const Job *job) {
     GVariantBuilder subjects = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a" SUBJECT_TYPE));
     const Subject *subject = job->subject;
-    add_subject(&subjects, subject->program, subject->input, subject->memory_size,
+    add_subject(&subjects, subject->module, subject->input, subject->memory_size,
                 subject->output_limit);
     const GArray *training = job->settings->training;
     for (unsigned i = 0; training && i < training->len; i++) {
@@ -51,8 +55,9 @@ GBytes *job_encode(const Job *job) {
         add_subject(&subjects, program->program, program->input, program->memory_size, 0);
     }
     return serialise(
-        g_variant_new("(@ay@ay^aya" SUBJECT_TYPE ")", pack_data(&job->orders, sizeof job->orders),
-                      pack_data(job->settings, sizeof *job->settings), job->engine, &subjects));
+        g_variant_new("(@ay@ay^aymsmsmsa" SUBJECT_TYPE ")", pack_data(job, sizeof *job),
+                      pack_data(job->settings, sizeof *job->settings), job->engine,
+                      job->description_hash, job->source_hash, job->output_hash, &subjects));
 }
 
 static bool unpack_structure(GVariant *tuple, size_t index, void *structure, size_t size) {
@@ -70,94 +75,66 @@ static bool unpack_subject(GVariant *subjects, size_t index, Subject *subject, G
                   &subject->output_limit);
     g_autoptr(GBytes) text = unpack_bytes(packed, 1);
     subject->input = unpack_bytes(packed, 2);
-    subject->program = vmc_parse(name, g_bytes_get_data(text, NULL), g_bytes_get_size(text), error);
-    return subject->program != NULL;
-}
-
-static bool unpack_training(GVariant *subjects, EngineSettings *settings, GError **error) {
-    size_t count = g_variant_n_children(subjects);
-    settings->training = count > 1 ? g_array_new(FALSE, FALSE, sizeof(TrainingProgram)) : NULL;
-    for (size_t i = 1; i < count; i++) {
-        Subject subject = {0};
-        if (!unpack_subject(subjects, i, &subject, error))
-            return false;
-        TrainingProgram program = {subject.program, subject.input, subject.memory_size};
-        g_array_append_val(settings->training, program);
-    }
-    return true;
+    subject->module = vmc_parse(name, g_bytes_get_data(text, NULL), g_bytes_get_size(text), error);
+    return subject->module != NULL;
 }
 
 const Job *job_decode(GBytes *bytes, GError **error) {
     static EngineSettings settings;
     static Subject subject;
-    static Job job = {.settings = &settings, .subject = &subject};
+    static Job job;
     g_autoptr(GVariant) packed = deserialise(JOB_TYPE, bytes);
-    g_autoptr(GVariant) subjects = g_variant_get_child_value(packed, 3);
-    if (!unpack_structure(packed, 0, &job.orders, sizeof job.orders) ||
-        !unpack_structure(packed, 1, &settings, sizeof settings) ||
-        g_variant_n_children(subjects) == 0) {
+    g_autoptr(GVariant) subjects = g_variant_get_child_value(packed, 6);
+    size_t count = g_variant_n_children(subjects);
+    if (!unpack_structure(packed, 0, &job, sizeof job) ||
+        !unpack_structure(packed, 1, &settings, sizeof settings) || count == 0) {
         g_set_error(error, VMDUEL_ERROR, ERROR_USAGE, "a worker takes its job from 'vmduel bench'");
         return NULL;
     }
-    g_variant_get_child(packed, 2, "^ay", &job.engine);
-    return unpack_subject(subjects, 0, &subject, error) &&
-                   unpack_training(subjects, &settings, error)
-               ? &job
-               : NULL;
+    g_variant_get(packed, "(@ay@ay^aymsmsms*)", NULL, NULL, &job.engine, &job.description_hash,
+                  &job.source_hash, &job.output_hash, NULL);
+    job.settings = &settings;
+    job.subject = &subject;
+    settings.training = count > 1 ? g_array_new(FALSE, FALSE, sizeof(TrainingProgram)) : NULL;
+    for (size_t i = 1; i < count; i++) {
+        if (!unpack_subject(subjects, i, &subject, error))
+            return NULL;
+        TrainingProgram program = {subject.module, subject.input, subject.memory_size};
+        g_array_append_val(settings.training, program);
+    }
+    return unpack_subject(subjects, 0, &subject, error) ? &job : NULL;
 }
 
-Reply *reply_new(json_t *figures, GBytes *attachment) {
+Reply *reply_new(void) {
     Reply *reply = g_new(Reply, 1);
-    *reply = (Reply){figures, attachment ? attachment : g_bytes_new(NULL, 0)};
-    json_object_update_missing_new(figures, json_pack("{ss}", "status", "ok"));
+    *reply = (Reply){record_new(figures_type()), g_bytes_new(NULL, 0),
+                     g_ptr_array_new_with_free_func(g_free), NULL};
     return reply;
 }
 
 void reply_free(Reply *reply) {
-    json_decref(reply->figures);
+    record_free(reply->figures);
     g_bytes_unref(reply->attachment);
+    g_ptr_array_unref(reply->events);
     g_free(reply);
 }
 
-Reply *reply_new_failure(json_t *status) {
-    return reply_new(json_pack("{so}", "status", status), NULL);
-}
-
-Reply *reply_new_fatal(const GError *cause) {
-    return reply_new(json_pack("{so}", "fatal", value_text(cause->message)), NULL);
-}
-
-bool reply_is_ok(const Reply *reply) {
-    return field_is(reply->figures, "status", "ok");
-}
-
 GBytes *reply_encode(const Reply *reply) {
-    g_autofree char *figures = json_dumps(reply->figures, JSON_COMPACT);
-    return serialise(g_variant_new("(s@ay)", figures, pack_bytes(reply->attachment)));
+    g_autoptr(json_t) values = json_array();
+    EACH_COLUMN (column, figures_type())
+        json_array_append_new(values, record_value(reply->figures, column));
+    g_autofree char *text = json_dumps(values, JSON_COMPACT);
+    return serialise(g_variant_new("(s@ay)", text, pack_bytes(reply->attachment)));
 }
 
-Reply *reply_decode(GBytes *bytes) {
+bool reply_decode(GBytes *bytes, Reply *reply) {
     g_autoptr(GVariant) packed = deserialise(REPLY_TYPE, bytes);
     const char *text = NULL;
     g_variant_get_child(packed, 0, "&s", &text);
-    json_t *figures = json_loads(text, 0, NULL);
-    return figures ? reply_new(figures, unpack_bytes(packed, 1)) : NULL;
-}
-
-GBytes *pipe_receive(int descriptor) {
-    g_autoptr(GIOChannel) channel = g_io_channel_unix_new(descriptor);
-    g_io_channel_set_close_on_unref(channel, TRUE);
-    g_io_channel_set_encoding(channel, NULL, NULL);
-    g_io_channel_set_buffer_size(channel, 1 << 16);
-    char *data = NULL;
-    gsize size = 0;
-    g_io_channel_read_to_end(channel, &data, &size, NULL);
-    return g_bytes_new_take(data, size);
-}
-
-bool pipe_send(int descriptor, GBytes *bytes) {
-    FILE *file = fdopen(descriptor, "w");
-    size_t size = g_bytes_get_size(bytes);
-    bool is_whole = file && fwrite(g_bytes_get_data(bytes, NULL), 1, size, file) == size;
-    return file && fclose(file) == 0 && is_whole;
+    g_autoptr(json_t) values = json_loads(text, 0, NULL);
+    FOR_EACH (value, values)
+        record_set_value(reply->figures, &figures_type()->columns[value_index], value);
+    g_bytes_unref(reply->attachment);
+    reply->attachment = unpack_bytes(packed, 1);
+    return values != NULL;
 }

@@ -2,31 +2,27 @@
 // A job carries its input and its program's main text, so a worker never runs Lua.
 #pragma once
 
-#include "runner/measure/identity.h"
 #include "runner/measure/subject.h"
+#include "runner/records/types.h"
 
 typedef enum {
-    PASS_CHECK, // run: "time_ns", "reset_ns", "compile_ns", and the output
-    PASS_COUNT, // run the instrumented VM: the counts as columns of `cells`, and the listing
-    PASS_TIME,  // one trial: "compile_ns", "off_cpu", and "executions", an array of times
+    PASS_CHECK, // run, and give the output with a first idea of the time
+    PASS_COUNT, // run the instrumented VM, and give the counts with the listing
+    PASS_TIME,  // one trial
 } Pass;
 
 typedef struct {
     Pass pass;
-    double timeout;           // seconds of processor time for one execution
-    Hash description, source; // as they were when the run began
-    Hash output;              // the right one; unused by PASS_CHECK
+    const char *engine;
+    const EngineSettings *settings;
+    const Subject *subject;
+    double timeout;                             // seconds of processor time for one execution
+    const char *description_hash, *source_hash; // as they were when the run began
+    const char *output_hash;                    // of the right output; NULL if any will do
     // For PASS_TIME:
     int cpu;
     unsigned layout, executions, repeats;
     bool under_perf;
-} JobOrders;
-
-typedef struct {
-    JobOrders orders;
-    const char *engine;
-    const EngineSettings *settings;
-    const Subject *subject;
 } Job;
 
 GBytes *job_encode(const Job *job);
@@ -34,25 +30,35 @@ GBytes *job_encode(const Job *job);
 // The result lives until the process ends.
 const Job *job_decode(GBytes *bytes, GError **error);
 
+// What a worker found. Whatever its pass does not give is null.
+// clang-format off: it would join the line of the counts to the next
+#define FIGURES_COLUMNS(X)                                                                         \
+    X(failure, TEXT, INTERNAL, "")        /* why the cell fails */                                 \
+    X(fatal, TEXT, INTERNAL, "")          /* a fault that is not the cell's, and ends the run */   \
+    X(wait_status, INTEGER, INTERNAL, "") /* of a worker that died under perf, which hides it */   \
+    X(compile_ns, INTEGER, INTERNAL, "")                                                           \
+    X(time_ns, INTEGER, INTERNAL, "")     /* the shortest execution, or a trial's median */        \
+    X(overhead_ns, INTEGER, INTERNAL, "")                                                          \
+    X(off_cpu, REAL, INTERNAL, "")                                                                 \
+    X(executions, JSON, INTERNAL, "")                                                              \
+    X##_COUNTS                                                                                     \
+    X(opcodes, JSON, INTERNAL, "")                                                                 \
+    X(fusions, JSON, INTERNAL, "")
+// clang-format on
+DECLARE_RECORD(Figures, figures_type, FIGURES_COLUMNS)
+
 typedef struct {
-    // "status" is "ok" or why the cell fails. A fault that is not the cell's is under "fatal".
-    // A worker that died under perf, which would hide how, has its "wait_status" here.
-    json_t *figures;
-    GBytes *attachment; // never NULL
+    Figures *figures;
+    GBytes *attachment; // the output or the listing; never NULL
+    // For a job under perf:
+    GPtrArray *events;     // of EventCount, summed over all timed executions; never NULL
+    const char *complaint; // why perf itself failed, which is no fault of the cell; or NULL
 } Reply;
 
-Reply *reply_new(json_t *figures, GBytes *attachment); // takes both; `attachment` may be NULL
+Reply *reply_new(void);
 void reply_free(Reply *reply);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Reply, reply_free)
 
-// Takes `status`.
-Reply *reply_new_failure(json_t *status);
-Reply *reply_new_fatal(const GError *cause);
-bool reply_is_ok(const Reply *reply);
-
+// Only the figures and the attachment travel.
 GBytes *reply_encode(const Reply *reply);
-Reply *reply_decode(GBytes *bytes); // NULL if they were cut short
-
-// Reads to the end, or writes everything, and closes the descriptor.
-GBytes *pipe_receive(int descriptor);
-bool pipe_send(int descriptor, GBytes *bytes);
+bool reply_decode(GBytes *bytes, Reply *reply); // false if they were cut short

@@ -1,5 +1,6 @@
 #include "runner/measure/launch.h"
 
+#include "runner/host/pipe.h"
 #include "runner/measure/perf.h"
 #include "support/strv.h"
 
@@ -74,62 +75,56 @@ static bool was_stopped(int status) {
     return number == SIGINT || number == SIGTERM || number == SIGHUP;
 }
 
-static char *describe_end(int status) {
-    return WIFSIGNALED(status) ? g_strdup(g_strsignal(WTERMSIG(status)))
-                               : g_strdup_printf("exit status %d", WEXITSTATUS(status));
+static const char *describe_end(int status) {
+    return WIFSIGNALED(status) ? g_strsignal(WTERMSIG(status))
+                               : record_format("exit status %d", WEXITSTATUS(status));
 }
 
 // For a worker that ended without its results.
-static Reply *explain_end(const Job *job, int status, const char *messages, GError **error) {
-    g_autofree char *how = describe_end(status);
-    if (was_stopped(status)) {
-        g_set_error(error, VMDUEL_ERROR, ERROR_INPUT, "a worker was stopped: %s", how);
-        return NULL;
+static void explain_end(const Job *job, int status, const char *messages, Figures *figures) {
+    const char *how = describe_end(status);
+    if (was_stopped(status))
+        figures->fatal = record_format("a worker was stopped: %s", how);
+    else if (WIFSIGNALED(status) && WTERMSIG(status) == SIGPROF)
+        figures->failure = record_format("time-out: an execution took over %g s", job->timeout);
+    else
+        figures->failure = record_format("crash: %s%s%.400s", how, *messages ? ": " : "", messages);
+}
+
+static void converse(const Child *child, const Job *job, const char *events, Reply *reply) {
+    Job sent = *job;
+    sent.under_perf = events != NULL;
+    g_autoptr(GBytes) request = job_encode(&sent);
+    pipe_send(child->input, request); // if this fails the worker has died, and its status says why
+    g_autoptr(GBytes) answer = pipe_receive(child->output);
+    int status = 0;
+    TEMP_FAILURE_RETRY(waitpid(child->process, &status, 0));
+    g_autofree char *messages = take_text(child->messages);
+    g_autofree char *report = take_text(child->report);
+
+    bool has_answered = status == 0 && reply_decode(answer, reply);
+    if (!has_answered && events && !was_stopped(status)) {
+        g_autofree char *complaint = perf_complaint(report);
+        reply->complaint = *complaint ? record_text(complaint) : describe_end(status);
+    } else if (!has_answered) {
+        explain_end(job, status, messages, reply->figures);
+    } else if (reply->figures->wait_status != ABSENT) {
+        explain_end(job, (int)reply->figures->wait_status, messages, reply->figures);
+    } else if (events) {
+        perf_parse(report, events, reply->events);
     }
-    if (WIFSIGNALED(status) && WTERMSIG(status) == SIGPROF)
-        return reply_new_failure(
-            value_format("time-out: an execution took over %g s", job->orders.timeout));
-    return reply_new_failure(
-        value_format("crash: %s%s%.400s", how, *messages ? ": " : "", messages));
-}
-
-static Reply *blame_perf(const char *complaint) {
-    return reply_new(json_pack("{so}", "complaint", value_text(complaint)), NULL);
-}
-
-static Reply *explain_perf(int status, const char *report) {
-    g_autofree char *complaint = perf_complaint(report);
-    g_autofree char *how = describe_end(status);
-    return blame_perf(*complaint ? complaint : how);
 }
 
 Reply *launch_job(const Job *job, const char *events, GError **error) {
-    Job sent = *job;
-    sent.orders.under_perf = events != NULL;
-    g_autoptr(GBytes) request = job_encode(&sent);
-    Child child = {0};
+    g_autoptr(Reply) reply = reply_new();
     g_autoptr(GError) obstacle = NULL;
-    if (!start_child(&child, events, events ? &obstacle : error))
-        return events ? blame_perf(obstacle->message) : NULL;
-    pipe_send(child.input, request); // if this fails the worker has died, and its status says why
-    g_autoptr(GBytes) answer = pipe_receive(child.output);
-    int status = 0;
-    TEMP_FAILURE_RETRY(waitpid(child.process, &status, 0));
-    g_autofree char *messages = take_text(child.messages);
-    g_autofree char *report = take_text(child.report);
-
-    g_autoptr(Reply) reply = status == 0 ? reply_decode(answer) : NULL;
-    if (!reply && events && !was_stopped(status))
-        return explain_perf(status, report);
-    if (reply && json_object_get(reply->figures, "wait_status"))
-        return explain_end(job, (int)field_integer(reply->figures, "wait_status"), messages, error);
-    if (!reply)
-        return explain_end(job, status, messages, error);
-    if (field_text(reply->figures, "fatal")) {
-        g_set_error_literal(error, VMDUEL_ERROR, ERROR_INPUT, field_text(reply->figures, "fatal"));
-        return NULL;
-    }
-    if (events)
-        json_object_set_new(reply->figures, "counts", perf_parse(report, events));
-    return g_steal_pointer(&reply);
+    Child child = {0};
+    if (start_child(&child, events, &obstacle))
+        converse(&child, job, events, reply);
+    else
+        *(events ? &reply->complaint : &reply->figures->fatal) = record_text(obstacle->message);
+    if (!reply->figures->fatal)
+        return g_steal_pointer(&reply);
+    g_set_error_literal(error, VMDUEL_ERROR, ERROR_INPUT, reply->figures->fatal);
+    return NULL;
 }

@@ -59,7 +59,7 @@ static json_t *list_shared(const Bytecode *bytecode, const Sources *sources,
 
 GBytes *listing_write(const Executable *executable, const Profile *profile) {
     const Bytecode *bytecode = executable->bytecode;
-    const Sources *sources = executable->program->sources;
+    const Sources *sources = executable->module->sources;
     g_autoptr(json_t) listing =
         json_pack("{s[] s[] s[] s[] s[] s[] s[] s[]}", "encodings", "assemblies", "meanings",
                   "units", "functions", "forms", "lines", "executions");

@@ -4,4 +4,4 @@
 #include "runner/measure/job.h"
 
 // An execution that outlasts the time-out ends the process with SIGPROF.
-Reply *passes_perform(const Job *job);
+void passes_perform(const Job *job, Reply *reply);

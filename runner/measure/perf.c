@@ -1,8 +1,10 @@
 #include "runner/measure/perf.h"
 
 #include "runner/measure/events.h"
+#include "runner/records/record.h"
 #include "support/strv.h"
 
+#include <math.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -33,41 +35,45 @@ bool perf_switch(bool on) {
     return size > 0;
 }
 
-static json_t *read_count(char **fields) {
+static EventCount read_count(char **fields, GPtrArray *asked) {
+    EventCount count = {.unit = record_text(fields[FIELD_UNIT]), .value = NAN, .running = NAN};
+    count.name = events_name_line(asked, fields[FIELD_EVENT], &count.was_narrowed);
     char *value = fields[FIELD_VALUE];
-    if (*value == '<')
-        return json_pack("{so}", "absence", value_text(g_strstrip(g_strdelimit(value, "<>", ' '))));
-    double running = g_ascii_strtod(fields[FIELD_PERCENTAGE], NULL) / 100;
-    return json_pack("{so so so}", "value", value_number(g_ascii_strtod(value, NULL)), "unit",
-                     value_text(fields[FIELD_UNIT]), "running", value_number(running));
+    if (*value == '<') {
+        count.absence = record_text(g_strstrip(g_strdelimit(value, "<>", ' ')));
+    } else {
+        count.value = g_ascii_strtod(value, NULL); // perf has scaled a multiplexed one already
+        count.running = g_ascii_strtod(fields[FIELD_PERCENTAGE], NULL) / 100;
+    }
+    return count;
 }
 
-static double share_of_time(const json_t *count) {
-    return field_text(count, "absence") ? -1 : field_number(count, "running");
+static const EventCount unknown = {.absence = "unknown", .value = NAN, .running = NAN};
+
+const EventCount *perf_find(const GPtrArray *counts, const char *name) {
+    EACH (EventCount, count, counts)
+        if (g_str_equal(count->name, name))
+            return count;
+    return &unknown;
 }
 
-// perf has scaled a multiplexed count already. On a hybrid processor it reports each event once
-// for each kind of core; the worker is pinned, so the one that ran longer is right.
-static void parse_line(const char *line, EventNamer *namer, json_t *counts) {
-    g_auto(GStrv) fields = g_strsplit(line, ";", -1);
-    if (g_strv_length(fields) <= FIELD_PERCENTAGE || !(g_ascii_isdigit(*line) || *line == '<'))
-        return;
-    bool was_narrowed = false;
-    g_autofree char *name = event_namer_next(namer, fields[FIELD_EVENT], &was_narrowed);
-    g_autoptr(json_t) count = read_count(fields);
-    json_object_set_new(count, "narrowed", json_boolean(was_narrowed));
-    const json_t *rival = json_object_get(counts, name);
-    if (!rival || share_of_time(count) > share_of_time(rival))
-        json_object_set(counts, name, count);
-}
-
-json_t *perf_parse(const char *report, const char *events) {
-    json_t *counts = json_object();
-    g_autoptr(EventNamer) namer = event_namer_new(events);
+// On a hybrid processor perf reports each event once for each kind of core. The worker is pinned,
+// so the one that ran longer is right.
+void perf_parse(const char *report, const char *events, GPtrArray *counts) {
+    g_autoptr(GPtrArray) asked = events_parse(events);
     g_auto(GStrv) lines = g_strsplit(report, "\n", -1);
-    for (char **line = lines; *line; line++)
-        parse_line(*line, namer, counts);
-    return counts;
+    for (char **line = lines; *line; line++) {
+        g_auto(GStrv) fields = g_strsplit(*line, ";", -1);
+        if (g_strv_length(fields) <= FIELD_PERCENTAGE ||
+            !(g_ascii_isdigit(**line) || **line == '<'))
+            continue;
+        EventCount count = read_count(fields, asked);
+        EventCount *rival = (EventCount *)perf_find(counts, count.name);
+        if (rival == &unknown)
+            g_ptr_array_add(counts, g_memdup2(&count, sizeof count));
+        else if (!count.absence && (rival->absence || count.running > rival->running))
+            *rival = count;
+    }
 }
 
 char *perf_complaint(const char *report) {

@@ -1,7 +1,8 @@
 // Measured event counts, through `perf stat`.
 #pragma once
 
-#include "runner/fields.h"
+#include <glib.h>
+#include <stdbool.h>
 
 // The descriptors that perf and the worker under it start with: the ends of two pipes, and a file
 // that keeps the worker's messages apart from perf's.
@@ -20,9 +21,19 @@ GStrv perf_environment(void);
 // In the worker: starts or stops the counters, and waits until perf has done so.
 bool perf_switch(bool on);
 
-// Reads perf's report on `events` as {"name": {"value", "unit", "running", "narrowed"}}; events.h
-// explains the last. An event without a count has "absence": "not supported" or "not counted".
-json_t *perf_parse(const char *report, const char *events);
+// One line of perf's report. Its text is interned.
+typedef struct {
+    const char *name, *unit;
+    const char *absence;   // "not supported" or "not counted"; NULL if there is a count
+    double value, running; // the count, and the share of the time that it had a counter; or NaN
+    bool was_narrowed;     // to user space; see events.h
+} EventCount;
+
+// Adds to `counts` an EventCount for each name in perf's report on `events`.
+void perf_parse(const char *report, const char *events, GPtrArray *counts);
+
+// An event that is not among `counts` has the absence "unknown".
+const EventCount *perf_find(const GPtrArray *counts, const char *name);
 
 // What perf wrote when it failed, without its usage and its chatter. The caller frees it.
 char *perf_complaint(const char *report);

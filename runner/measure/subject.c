@@ -1,14 +1,12 @@
 #include "runner/measure/subject.h"
 
-#include "compiler/front/front.h"
-
-static GBytes *load_input(Workload *workload, const WorkloadCase *which, const Module *program,
+static GBytes *load_input(Workload *workload, const WorkloadCase *which, const Module *module,
                           GBytes *given_input, GError **error) {
-    if (workload_has_input(workload))
+    if (workload->has_input)
         return workload_input(workload, which, error);
     if (given_input)
         return g_bytes_ref(given_input);
-    if (!program->reads_input)
+    if (!module->reads_input)
         return g_bytes_new(NULL, 0);
     g_set_error(error, VMDUEL_ERROR, ERROR_INPUT,
                 "%s calls read() but has no input: give it one with --input FILE, or from a "
@@ -21,8 +19,8 @@ Subject *subject_without_input(Workload *workload, const WorkloadCase *which, GE
     g_autoptr(Subject) subject = g_new0(Subject, 1);
     subject->memory_size = workload->memory_size;
     subject->output_limit = workload->output_limit;
-    subject->program = workload_program(workload, which, error);
-    if (!subject->program || !module_check_memory(subject->program, subject->memory_size, error))
+    subject->module = workload_program(workload, which, error);
+    if (!subject->module || !module_check_memory(subject->module, subject->memory_size, error))
         return NULL;
     return g_steal_pointer(&subject);
 }
@@ -32,12 +30,23 @@ Subject *subject_new(Workload *workload, const WorkloadCase *which, GBytes *give
     g_autoptr(Subject) subject = subject_without_input(workload, which, error);
     if (!subject)
         return NULL;
-    subject->input = load_input(workload, which, subject->program, given_input, error);
+    subject->input = load_input(workload, which, subject->module, given_input, error);
     return subject->input ? g_steal_pointer(&subject) : NULL;
 }
 
 void subject_free(Subject *subject) {
-    g_clear_pointer(&subject->program, module_free);
+    g_clear_pointer(&subject->module, module_free);
     g_clear_pointer(&subject->input, g_bytes_unref);
     g_free(subject);
+}
+
+CompileOptions subject_compile_options(const Subject *subject, unsigned layout) {
+    int64_t input_size = subject->input ? (int64_t)g_bytes_get_size(subject->input) : -1;
+    return (CompileOptions){subject->memory_size, input_size, layout};
+}
+
+Sandbox *subject_sandbox(const Subject *subject, const Engine *engine, GError **error) {
+    SandboxOptions options = {subject->memory_size, engine->options.vm.guard, subject->input,
+                              subject->output_limit};
+    return sandbox_new(&options, error);
 }

@@ -1,11 +1,13 @@
 // One case of a workload, made ready to run: its program and its input.
 #pragma once
 
-#include "compiler/module/module.h"
 #include "runner/workload/workload.h"
+#include "vms/engine/engine.h"
 
 typedef struct {
-    Module *program;
+    union {
+        Module *module, *program;
+    };
     GBytes *input;
     uint64_t memory_size, output_limit;
 } Subject;
@@ -18,3 +20,6 @@ Subject *subject_new(Workload *workload, const WorkloadCase *which, GBytes *give
 Subject *subject_without_input(Workload *workload, const WorkloadCase *which, GError **error);
 void subject_free(Subject *subject);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Subject, subject_free)
+
+CompileOptions subject_compile_options(const Subject *subject, unsigned layout);
+Sandbox *subject_sandbox(const Subject *subject, const Engine *engine, GError **error);

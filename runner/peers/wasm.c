@@ -21,15 +21,15 @@ struct WasmProgram {
 };
 
 static bool write_files(const WasmProgram *program, const Subject *subject, GError **error) {
-    g_autoptr(IrProgram) ir = ir_compile(subject->program, &(OptOptions){.level = OPT_O2}, error);
+    g_autoptr(IrProgram) ir = ir_compile(subject->module, &(OptOptions){.level = OPT_O2}, error);
     if (!ir)
         return false;
     g_autofree char *source = native_emit(ir, subject->memory_size, "runner/peers/wasi.h");
     size_t input_size;
     const char *input = g_bytes_get_data(subject->input, &input_size);
     g_autoptr(GString) given = g_string_new(NULL);
-    g_string_append_len(given, (const char *)subject->program->image,
-                        (gssize)subject->program->image_size);
+    g_string_append_len(given, (const char *)subject->module->image,
+                        (gssize)subject->module->image_size);
     g_string_append_len(given, input, (gssize)input_size);
     return g_file_set_contents(program->source, source, -1, error) &&
            g_file_set_contents(program->input, given->str, (gssize)given->len, error);
@@ -52,7 +52,7 @@ static bool compile(const WasmProgram *program, const Subject *subject, GError *
                      "-fno-delete-null-pointer-checks", "-iquote", root, program->source, "-o",
                      program->module);
     add_number(builder, "-Wl,--global-base", (subject->memory_size + 1024) & ~(uint64_t)15);
-    add_number(builder, "-DIMAGE_SIZE", subject->program->image_size);
+    add_number(builder, "-DIMAGE_SIZE", subject->module->image_size);
     add_number(builder, "-DINPUT_SIZE", g_bytes_get_size(subject->input));
     add_number(builder, "-DOUTPUT_SIZE", g_bytes_get_size(program->expected));
     add_number(builder, "-DEXECUTIONS", program->executions);

@@ -1,41 +1,39 @@
 #include "runner/records/identity.h"
 
+#define COLUMN(Record, member, kind) {.type = COLUMN_##kind, .offset = offsetof(Record, member)}
+
 // The hash of an experiment covers these values in this order, and databases hold such hashes.
 static const struct {
     IdentityParts part;
-    const char *column, *words;
+    RecordColumn column;
+    const char *words;
 } columns[] = {
-    {IDENTITY_PROGRAM, "source_hash", "source hash"},
-    {IDENTITY_PROGRAM, "memory_bytes", "memory size"},
-    {IDENTITY_SCRIPT, "script_hash", "script hash"},
-    {IDENTITY_INPUT, "input_hash", "input hash"},
-    {IDENTITY_OPTIONS, "kind", "kind"},
-    {IDENTITY_OPTIONS, "dispatch", "dispatch"},
-    {IDENTITY_OPTIONS, "fusion", "fusion"},
-    {IDENTITY_OPTIONS, "checks", "memory checking"},
-    {IDENTITY_OPTIONS, "level", "optimiser level"},
-    {IDENTITY_BUILD, "description", "description"},
-    {IDENTITY_BUILD, "compiler", "compiler"},
-    {IDENTITY_BUILD, "flags", "list of flags"},
-    {IDENTITY_PROCESSOR, "processor", "processor"},
-    {IDENTITY_PROCESSOR, "core_kind", "kind of core"},
+    {IDENTITY_PROGRAM, COLUMN(CaseRecord, source_hash, TEXT), "source hash"},
+    {IDENTITY_PROGRAM, COLUMN(CaseRecord, memory_bytes, INTEGER), "memory size"},
+    {IDENTITY_SCRIPT, COLUMN(CaseRecord, script_hash, TEXT), "script hash"},
+    {IDENTITY_INPUT, COLUMN(CaseRecord, input_hash, TEXT), "input hash"},
+    {IDENTITY_OPTIONS, COLUMN(EngineRecord, kind, TEXT), "kind"},
+    {IDENTITY_OPTIONS, COLUMN(EngineRecord, dispatch, TEXT), "dispatch"},
+    {IDENTITY_OPTIONS, COLUMN(EngineRecord, fusion, TEXT), "fusion"},
+    {IDENTITY_OPTIONS, COLUMN(EngineRecord, checks, TEXT), "memory checking"},
+    {IDENTITY_OPTIONS, COLUMN(EngineRecord, level, TEXT), "optimiser level"},
+    {IDENTITY_BUILD, COLUMN(EngineRecord, description, TEXT), "description"},
+    {IDENTITY_BUILD, COLUMN(EngineRecord, compiler, TEXT), "compiler"},
+    {IDENTITY_BUILD, COLUMN(EngineRecord, flags, TEXT), "list of flags"},
+    {IDENTITY_PROCESSOR, COLUMN(HostRecord, processor, TEXT), "processor"},
+    {IDENTITY_PROCESSOR, COLUMN(HostRecord, core_kind, TEXT), "kind of core"},
 };
 
-static json_t *value_of(const void *record, const char *name) {
-    const RecordColumn *column = record_column(RECORD_TYPE(record), name);
-    g_assert(column);
-    return record_value(record, column);
+static bool is_equal(const RecordColumn *column, const void *a, const void *b) {
+    return column->type == COLUMN_INTEGER
+               ? RECORD_AT(a, column, INTEGER) == RECORD_AT(b, column, INTEGER)
+               : g_strcmp0(RECORD_AT(a, column, TEXT), RECORD_AT(b, column, TEXT)) == 0;
 }
 
 const char *identity_difference(IdentityParts parts, const void *a, const void *b) {
-    for (size_t i = 0; i < G_N_ELEMENTS(columns); i++) {
-        if (!(columns[i].part & parts))
-            continue;
-        g_autoptr(json_t) one = value_of(a, columns[i].column);
-        g_autoptr(json_t) other = value_of(b, columns[i].column);
-        if (!json_equal(one, other))
+    for (size_t i = 0; i < G_N_ELEMENTS(columns); i++)
+        if (columns[i].part & parts && !is_equal(&columns[i].column, a, b))
             return columns[i].words;
-    }
     return NULL;
 }
 
@@ -43,6 +41,6 @@ json_t *identity_values(IdentityParts parts, const void *record) {
     json_t *values = json_array();
     for (size_t i = 0; i < G_N_ELEMENTS(columns); i++)
         if (columns[i].part & parts)
-            json_array_append_new(values, value_of(record, columns[i].column));
+            json_array_append_new(values, record_value(record, &columns[i].column));
     return values;
 }

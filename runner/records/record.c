@@ -7,13 +7,15 @@
 void *record_new(const RecordType *type) {
     const RecordType **record = g_malloc0(type->size);
     *record = type;
-    for (const RecordColumn *column = type->columns; column->name; column++)
+    EACH_COLUMN (column, type)
         record_set_value(record, column, NULL);
     return record;
 }
 
 void record_free(void *record) {
-    for (const RecordColumn *column = RECORD_TYPE(record)->columns; column->name; column++)
+    if (!record)
+        return;
+    EACH_COLUMN (column, RECORD_TYPE(record))
         record_set_value(record, column, NULL);
     g_free(record);
 }
@@ -29,13 +31,6 @@ const char *record_format(const char *format, ...) {
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     return record_text(text);
-}
-
-const RecordColumn *record_column(const RecordType *type, const char *name) {
-    for (const RecordColumn *column = type->columns; column->name; column++)
-        if (g_str_equal(column->name, name))
-            return column;
-    return NULL;
 }
 
 json_t *record_value(const void *record, const RecordColumn *column) {
@@ -68,7 +63,7 @@ void record_set_value(void *record, const RecordColumn *column, json_t *value) {
 }
 
 json_t *record_export(json_t *object, const void *record) {
-    for (const RecordColumn *column = RECORD_TYPE(record)->columns; column->name; column++)
+    EACH_COLUMN (column, RECORD_TYPE(record))
         if (column->visibility == EXPORTED)
             json_object_set_new(object, column->name, record_value(record, column));
     return object;

@@ -26,6 +26,7 @@ typedef struct {
     size_t size;
     const RecordColumn *columns; // the last has no name
 } RecordType;
+typedef const RecordType *RecordTypeGetter(void);
 
 // A list of columns is a macro that calls X(name, type, visibility, constraint) for each.
 // Every record begins with a pointer to its type, which `function` returns.
@@ -56,20 +57,15 @@ typedef struct {
 #define RECORD_TYPE(record) (*(const RecordType *const *)(record))
 #define RECORD_AT(record, column, type) (*(MEMBER_##type *)((char *)(record) + (column)->offset))
 
-// Runs the statement that follows with `name` bound to each element of a GPtrArray in turn.
-#define EACH(Type, name, array)                                                                    \
-    for (unsigned name##_index = 0; name##_index < (array)->len; name##_index++)                   \
-        for (__typeof__(Type) *name = (array)->pdata[name##_index]; name; name = NULL)
+#define EACH_COLUMN(column, type)                                                                  \
+    for (const RecordColumn *column = (type)->columns; column->name; column++)
 
 void *record_new(const RecordType *type); // with every column null
-void record_free(void *record);
+void record_free(void *record);           // accepts NULL
 
 // A lasting copy, in which the bytes that are not UTF-8 are escaped. NULL stays NULL.
 const char *record_text(const char *text);
 const char *record_format(const char *format, ...) G_GNUC_PRINTF(1, 2);
-
-// The type's column of this name, or NULL.
-const RecordColumn *record_column(const RecordType *type, const char *name);
 
 json_t *record_value(const void *record, const RecordColumn *column); // a new reference
 // A value of another type than the column's makes it null.

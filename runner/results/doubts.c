@@ -1,7 +1,7 @@
 #include "runner/results/doubts.h"
 
 #include "compiler/front/front.h"
-#include "runner/measure/identity.h"
+#include "runner/measure/describe.h"
 #include "runner/results/ratios.h"
 #include "support/paths.h"
 #include "vms/engine/defaults.h"
@@ -133,8 +133,7 @@ static bool is_shipped_training(const json_t *row) {
     g_autoptr(Module) program = vmc_load(path, NULL);
     if (!program)
         return false;
-    Hash hash = hash_of_program(program);
-    return g_strcmp0(hash.text, field_text(row, "source_hash")) == 0;
+    return g_strcmp0(hash_of_program(program), field_text(row, "source_hash")) == 0;
 }
 
 static void doubt_shipped_training(const StoredRun *run, json_t *doubts) {

@@ -19,8 +19,7 @@ static GBytes *gzip(GBytes *bytes) {
 }
 
 static bool is_stored(Store *store, const char *hash) {
-    g_autoptr(json_t) row = store_row(store, "SELECT hash FROM blobs WHERE hash = ?", "s", hash);
-    return row != NULL;
+    return store_integer(store, "SELECT 1 FROM blobs WHERE hash = ?", "s", hash);
 }
 
 static void insert(Store *store, const char *hash, GBytes *packed) {
@@ -37,14 +36,14 @@ json_t *blobs_embed(json_t *blobs, GBytes *json_text) {
     return json_string(hash);
 }
 
-json_t *blobs_put(Store *store, GBytes *json_text) {
+const char *blobs_put(Store *store, GBytes *json_text) {
     g_autofree char *hash = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, json_text);
     if (!is_stored(store, hash))
         insert(store, hash, gzip(json_text));
-    return json_string(hash);
+    return record_text(hash);
 }
 
-json_t *blobs_put_value(Store *store, const json_t *value) {
+const char *blobs_put_value(Store *store, const json_t *value) {
     char *text = json_dumps(value, JSON_COMPACT | JSON_ENCODE_ANY);
     g_autoptr(GBytes) bytes = g_bytes_new_take(text, strlen(text));
     return blobs_put(store, bytes);

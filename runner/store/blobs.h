@@ -3,9 +3,9 @@
 
 #include "runner/store/store.h"
 
-// Both work in the caller's transaction. This one gives the hash, as a JSON string.
-json_t *blobs_put(Store *store, GBytes *json_text);
-json_t *blobs_put_value(Store *store, const json_t *value);
+// Both work in the caller's transaction, and give the hash.
+const char *blobs_put(Store *store, GBytes *json_text);
+const char *blobs_put_value(Store *store, const json_t *value);
 
 // The gzip file in base64, or NULL.
 json_t *blobs_get(Store *store, const char *hash);

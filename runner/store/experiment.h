@@ -8,12 +8,22 @@
 // A shard starts in the run that its command suggests, before anything is loaded. This moves it,
 // if need be, to a run whose other shards loaded the same `content`: a hash of every shard's
 // engines and cases.
-void experiment_settle(Store *store, ShardKey *key, const char *content);
+void experiment_settle(Store *store, HostRecord *host, const char *content);
 
-// A stored shard's experiment. Two are equal as JSON just if their shards may be joined. `shard`
-// has its columns of `hosts` and `runs`.
-json_t *experiment_of_shard(Store *store, const json_t *shard);
+// A stored shard, with all that tells which experiment it is a part of.
+typedef struct {
+    Store *store;
+    HostRecord *host;
+    RunRecord *run;
+    GPtrArray *engines; // of EngineRecord
+} Shard;
+
+// Every Shard of the store, by run and number.
+GPtrArray *experiment_list_shards(Store *store);
+
+// Whether the two may be joined.
+bool experiment_is_same(const Shard *a, const Shard *b);
 
 // Why two experiments that were started by the same command are not one, such as "the description
-// of r32 differs". NULL if they are equal, or their commands differ. The caller frees it.
-char *experiment_difference(Store *store, const json_t *shard, const json_t *other);
+// of r32 differs". NULL if they are equal, or their commands differ.
+const char *experiment_difference(const Shard *a, const Shard *b);

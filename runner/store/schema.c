@@ -1,59 +1,6 @@
 #include "runner/store/schema.h"
 
-#include <stddef.h>
-
-// "JSON TEXT" gives a column text affinity, and tells store.c to parse it.
-const char schema_tables[] =
-    "CREATE TABLE runs (\n"
-    "  id INTEGER PRIMARY KEY, kind TEXT NOT NULL, version TEXT NOT NULL,\n"
-    "  command TEXT NOT NULL, arguments JSON TEXT, settings JSON TEXT, baseline TEXT,\n"
-    "  shards INTEGER NOT NULL, note TEXT NOT NULL);\n"
-    "CREATE TABLE hosts (\n"
-    "  run INTEGER NOT NULL REFERENCES runs, shard INTEGER NOT NULL, uuid TEXT NOT NULL UNIQUE,\n"
-    "  started TEXT NOT NULL, finished TEXT, owner TEXT, seed INTEGER NOT NULL, folder TEXT,\n"
-    "  name TEXT, processor TEXT, system TEXT, cpu INTEGER, core_kind TEXT, no_counters TEXT,\n"
-    "  facts JSON TEXT,\n"
-    "  PRIMARY KEY (run, shard));\n"
-    "CREATE TABLE engines (\n"
-    "  run INTEGER NOT NULL, shard INTEGER NOT NULL, engine_id INTEGER NOT NULL,\n"
-    "  name TEXT NOT NULL, is_control INTEGER NOT NULL, kind TEXT, isa TEXT, family TEXT,\n"
-    "  dispatch TEXT, fusion TEXT, checks TEXT, level TEXT, compiler TEXT, flags TEXT,\n"
-    "  description TEXT REFERENCES isas,\n"
-    "  PRIMARY KEY (run, shard, engine_id));\n"
-    "CREATE TABLE cases (\n"
-    "  run INTEGER NOT NULL, shard INTEGER NOT NULL, case_id INTEGER NOT NULL,\n"
-    "  workload TEXT NOT NULL, name TEXT NOT NULL, about TEXT, memory_bytes INTEGER,\n"
-    "  input_bytes INTEGER, source_hash TEXT, script_hash TEXT, input_hash TEXT,\n"
-    "  checked_against TEXT, source TEXT REFERENCES blobs, picture TEXT REFERENCES blobs,\n"
-    "  PRIMARY KEY (run, case_id));\n"
-    "CREATE TABLE cells (\n"
-    "  run INTEGER NOT NULL, shard INTEGER NOT NULL, case_id INTEGER NOT NULL,\n"
-    "  engine_id INTEGER NOT NULL, status TEXT NOT NULL, output_hash TEXT,\n"
-    "  executions INTEGER, repeats INTEGER, trial_ns INTEGER, time_ns INTEGER,\n"
-    "  compile_ns INTEGER, code_bytes INTEGER, loaded_bytes INTEGER, steps INTEGER,\n"
-    "  work_steps INTEGER, movement_steps INTEGER, control_steps INTEGER, calls INTEGER,\n"
-    "  loads INTEGER, stores INTEGER, branches INTEGER, frame_reads INTEGER,\n"
-    "  frame_writes INTEGER, btb_misses INTEGER, ittage_misses INTEGER,\n"
-    "  btb_branch_misses INTEGER, ittage_branch_misses INTEGER, listing TEXT REFERENCES blobs,\n"
-    "  counters JSON TEXT, opcodes JSON TEXT, fusions JSON TEXT,\n"
-    "  PRIMARY KEY (run, case_id, engine_id));\n"
-    "CREATE TABLE trials (\n"
-    "  run INTEGER NOT NULL, shard INTEGER NOT NULL, case_id INTEGER NOT NULL,\n"
-    "  engine_id INTEGER NOT NULL, round INTEGER NOT NULL, place INTEGER NOT NULL,\n"
-    "  layout INTEGER NOT NULL, repeats INTEGER NOT NULL, compile_ns INTEGER NOT NULL,\n"
-    "  time_ns INTEGER NOT NULL, off_cpu REAL, executions JSON TEXT NOT NULL,\n"
-    "  PRIMARY KEY (run, case_id, engine_id, round)) WITHOUT ROWID;\n"
-    "CREATE TABLE curves (\n"
-    "  run INTEGER NOT NULL, shard INTEGER NOT NULL, curve_id INTEGER NOT NULL,\n"
-    "  curve JSON TEXT NOT NULL,\n"
-    "  PRIMARY KEY (run, curve_id));\n"
-    "CREATE TABLE isas (\n"
-    "  hash TEXT PRIMARY KEY, name TEXT, about TEXT, family TEXT, unit_bits INTEGER,\n"
-    "  opcode_bits INTEGER, registers INTEGER, opcodes_used INTEGER, text TEXT NOT NULL,\n"
-    "  mined_text TEXT NOT NULL, rows JSON TEXT NOT NULL);\n"
-    "CREATE TABLE blobs (hash TEXT PRIMARY KEY, gzip BLOB NOT NULL);\n";
-
-const char schema_views[] =
+static const char views[] =
     "CREATE VIEW run_list AS\n"
     "  SELECT id, kind, note, command, version, baseline, shards, settings,\n"
     "    min(started) AS started, count(finished) = shards AS complete,\n"
@@ -86,5 +33,34 @@ const char schema_views[] =
     "    json_extract(curve, '$.observed_rows') AS observed_rows\n"
     "  FROM curves;\n";
 
-const char *const schema_shard_tables[] = {"hosts",  "engines", "cases", "cells",
-                                           "trials", "curves",  NULL};
+RecordTypeGetter *const schema_shard_types[] = {host_type,  engine_type, case_type, cell_type,
+                                                trial_type, curve_type,  NULL};
+
+const char *schema_column(const RecordColumn *column) {
+    static const char *const types[] = {[COLUMN_INTEGER] = "INTEGER",
+                                        [COLUMN_REAL] = "REAL",
+                                        [COLUMN_TEXT] = "TEXT",
+                                        [COLUMN_JSON] = SCHEMA_JSON};
+    return record_format("\"%s\" %s%s%s", column->name, types[column->type],
+                         *column->constraint ? " " : "", column->constraint);
+}
+
+static void append_table(GString *script, const RecordType *type) {
+    g_string_append_printf(script, "CREATE TABLE %s (", type->table);
+    EACH_COLUMN (column, type)
+        g_string_append_printf(script, "%s\n  %s", column == type->columns ? "" : ",",
+                               schema_column(column));
+    g_string_append_printf(script, "%s;\n", type->ending);
+}
+
+char *schema_script(void) {
+    GString *script = g_string_new(NULL);
+    g_string_printf(script, "PRAGMA application_id = %d; PRAGMA user_version = %d;\n",
+                    SCHEMA_APPLICATION, SCHEMA_VERSION);
+    append_table(script, run_type());
+    for (RecordTypeGetter *const *type = schema_shard_types; *type; type++)
+        append_table(script, (*type)());
+    append_table(script, isa_type());
+    g_string_append(script, "CREATE TABLE blobs (hash TEXT PRIMARY KEY, gzip BLOB NOT NULL);\n");
+    return g_string_free(g_string_append(script, views), FALSE);
+}

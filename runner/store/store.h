@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runner/records/types.h"
+#include "support/error.h"
 
 typedef struct Store Store;
 
@@ -25,9 +26,13 @@ bool store_end(Store *store, GError **error);
 
 // Fails the transaction with `cause`, which it takes, unless it has failed already.
 void store_fail(Store *store, GError *cause);
+#define store_refuse(store, code, ...)                                                             \
+    store_fail(store, g_error_new(VMDUEL_ERROR, code, __VA_ARGS__))
 
 // In what follows, `types` has a letter for each parameter: i for int64_t, s for text or NULL,
-// j for a json_t, and b for GBytes.
+// and b for GBytes.
+
+void store_execute(Store *store, const char *sql, const char *types, ...);
 
 // Reads each row as a record, in an array that frees them. Columns are matched by name, and those
 // that the query does not give are null.
@@ -41,11 +46,9 @@ int64_t store_integer(Store *store, const char *sql, const char *types, ...);
 
 // Inserts the record, or replaces the one with the same key, and gives its rowid.
 int64_t store_insert(Store *store, const void *record);
+// The same, as a whole transaction.
+bool store_commit(Store *store, const void *record, GError **error);
 
 // For a query that goes straight to an export: each row as an object. A BLOB reads as base64.
 json_t *store_rows(Store *store, const char *sql, const char *types, ...);
 json_t *store_row(Store *store, const char *sql, const char *types, ...); // the first, or NULL
-void store_execute(Store *store, const char *sql, const char *types, ...);
-
-// Inserts the row, or replaces the one with the same key, and gives its rowid.
-int64_t store_put(Store *store, const char *table, const json_t *row);

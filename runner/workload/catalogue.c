@@ -1,4 +1,5 @@
 // Lists the shipped workloads: each folder of workloads/ that holds a script of its own name.
+#include "runner/fields.h"
 #include "runner/workload/workload.h"
 #include "support/error.h"
 #include "support/paths.h"
@@ -47,4 +48,33 @@ GStrv workload_names(WorkloadSet set, GError **error) {
         return NULL;
     g_ptr_array_add(names, NULL);
     return (GStrv)g_ptr_array_steal(names, NULL);
+}
+
+// Adds the workload unless it is there already, under whatever name.
+static bool add_workload(GPtrArray *workloads, const char *name, double timeout, GError **error) {
+    g_autoptr(Workload) workload = workload_open(name, &(WorkloadOptions){timeout}, error);
+    if (!workload)
+        return false;
+    EACH (Workload, known, workloads)
+        if (g_str_equal(known->path, workload->path))
+            return true;
+    g_ptr_array_add(workloads, g_steal_pointer(&workload));
+    return true;
+}
+
+static bool add_set(GPtrArray *workloads, WorkloadSet set, double timeout, GError **error) {
+    g_auto(GStrv) names = workload_names(set, error);
+    for (char **name = names; name && *name; name++)
+        if (!add_workload(workloads, *name, timeout, error))
+            return false;
+    return names != NULL;
+}
+
+GPtrArray *workloads_open(const char *const *names, double timeout, GError **error) {
+    g_autoptr(GPtrArray) workloads = g_ptr_array_new_with_free_func((GDestroyNotify)workload_free);
+    bool is_open = *names || add_set(workloads, WORKLOADS_STUDY, timeout, error);
+    for (; is_open && *names; names++)
+        is_open = g_str_equal(*names, "all") ? add_set(workloads, WORKLOADS_ALL, timeout, error)
+                                             : add_workload(workloads, *names, timeout, error);
+    return is_open ? g_steal_pointer(&workloads) : NULL;
 }

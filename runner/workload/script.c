@@ -1,18 +1,18 @@
 #include "runner/workload/script.h"
 
+#include "runner/host/pipe.h"
 #include "runner/workload/interpreter.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdio.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-// What the child sends, before `size` bytes: the answer, or the error's message.
+// What the child sends first. The rest is the answer, or the error's message.
 typedef struct {
-    uint64_t size, nanoseconds;
-    uint32_t failed, error_code;
-} Reply;
+    uint64_t nanoseconds;
+    int failed, error_code;
+} Preamble;
 
 WorkloadScript *script_open(const char *path, double timeout, GError **error) {
     g_autoptr(Sources) sources = sources_new();
@@ -42,42 +42,14 @@ static G_NORETURN void answer_and_exit(const WorkloadScript *script, const Quest
                                        int descriptor) {
     GError *error = NULL;
     Answer answer = {0};
-    Reply reply = {.failed = !interpreter_answer(script, question, &answer, &error)};
-    if (reply.failed) {
+    Preamble preamble = {.failed = !interpreter_answer(script, question, &answer, &error)};
+    if (preamble.failed) {
         answer = (Answer){.bytes = error->message, .size = strlen(error->message)};
-        reply.error_code = error->code;
+        preamble.error_code = error->code;
     }
-    reply.size = answer.size;
-    reply.nanoseconds = answer.nanoseconds;
-    FILE *parent = fdopen(descriptor, "w");
-    _exit(!parent || fwrite(&reply, sizeof reply, 1, parent) != 1 ||
-          fwrite(answer.bytes, 1, answer.size, parent) != answer.size || fclose(parent) != 0);
-}
-
-static bool read_fully(int descriptor, void *buffer, size_t size) {
-    for (size_t done = 0; done < size;) {
-        ssize_t count = TEMP_FAILURE_RETRY(read(descriptor, (char *)buffer + done, size - done));
-        if (count <= 0)
-            return false;
-        done += count;
-    }
-    return true;
-}
-
-// Gives the bytes after the reply, with a NUL; NULL if the child ended before it had sent them.
-static char *receive(int descriptor, Reply *reply) {
-    if (!read_fully(descriptor, reply, sizeof *reply))
-        return NULL;
-    g_autofree char *bytes = g_malloc0(reply->size + 1);
-    return read_fully(descriptor, bytes, reply->size) ? g_steal_pointer(&bytes) : NULL;
-}
-
-static bool explain_silence(const WorkloadScript *script, int status, GError **error) {
-    const char *name = sources_get(script->sources, 0)->name;
-    if (WIFSIGNALED(status) && WTERMSIG(status) == SIGPROF)
-        return FAIL(error, "%s: " INTERPRETER_TIMED_OUT, name, script->timeout);
-    return FAIL(error, "%s: the script gave no answer: %s", name,
-                WIFSIGNALED(status) ? g_strsignal(WTERMSIG(status)) : "its process ended");
+    preamble.nanoseconds = answer.nanoseconds;
+    _exit(write(descriptor, &preamble, sizeof preamble) != sizeof preamble ||
+          !pipe_send(descriptor, g_bytes_new_static(answer.bytes, answer.size)));
 }
 
 // Gives the child, and the pipe from it; -1 on failure.
@@ -103,19 +75,23 @@ GBytes *script_ask(const WorkloadScript *script, const Question *question, uint6
         (void)FAIL(error, "cannot start a process for Lua: %s", g_strerror(errno));
         return NULL;
     }
-    Reply reply;
-    g_autofree char *bytes = receive(descriptor, &reply);
-    close(descriptor);
+    g_autoptr(GBytes) sent = pipe_receive(descriptor);
     TEMP_FAILURE_RETRY(waitpid(child, &status, 0));
-    if (!bytes) {
-        explain_silence(script, status, error);
-        return NULL;
+    size_t size = 0;
+    const Preamble *preamble = g_bytes_get_data(sent, &size);
+    const char *name = sources_get(script->sources, 0)->name;
+    if (WIFSIGNALED(status) && WTERMSIG(status) == SIGPROF) {
+        (void)FAIL(error, "%s: " INTERPRETER_TIMED_OUT, name, script->timeout);
+    } else if (status != 0 || size < sizeof *preamble) {
+        (void)FAIL(error, "%s: the script gave no answer: %s", name,
+                   WIFSIGNALED(status) ? g_strsignal(WTERMSIG(status)) : "its process ended");
+    } else if (preamble->failed) {
+        g_set_error_literal(error, VMDUEL_ERROR, preamble->error_code,
+                            (const char *)(preamble + 1));
+    } else {
+        if (nanoseconds)
+            *nanoseconds = preamble->nanoseconds;
+        return g_bytes_new_from_bytes(sent, sizeof *preamble, size - sizeof *preamble);
     }
-    if (reply.failed) {
-        g_set_error_literal(error, VMDUEL_ERROR, (int)reply.error_code, bytes);
-        return NULL;
-    }
-    if (nanoseconds)
-        *nanoseconds = reply.nanoseconds;
-    return g_bytes_new_take(g_steal_pointer(&bytes), reply.size);
+    return NULL;
 }

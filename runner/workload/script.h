@@ -10,7 +10,6 @@ typedef struct WorkloadScript {
     Sources *sources; // the script is the first
     char *folder;     // with its links resolved: the script may read what lies in it
     double timeout;
-    bool has_input, has_expect, has_picture;
 } WorkloadScript;
 
 WorkloadScript *script_open(const char *path, double timeout, GError **error);

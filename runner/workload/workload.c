@@ -1,6 +1,7 @@
 #include "runner/workload/workload.h"
 
 #include "compiler/front/front.h"
+#include "runner/fields.h"
 #include "runner/workload/script.h"
 #include "support/paths.h"
 #include "support/suggest.h"
@@ -66,16 +67,12 @@ static void take_description(Workload *workload, json_t *description) {
     workload->about = g_strdup(about);
     workload->memory_size = memory;
     workload->output_limit = output_limit;
-    workload->script->has_input = json_is_true(json_object_get(description, "input"));
-    workload->script->has_expect = json_is_true(json_object_get(description, "expect"));
-    workload->script->has_picture = json_is_true(json_object_get(description, "picture"));
-    size_t index;
-    json_t *each;
-    json_array_foreach(json_object_get(description, "cases"), index, each) {
-        add_case(workload, json_string_value(json_object_get(each, "name")),
-                 json_is_true(json_object_get(each, "quick")),
-                 json_string_value(json_object_get(each, "program")));
-    }
+    workload->has_input = json_is_true(json_object_get(description, "input"));
+    workload->has_expect = json_is_true(json_object_get(description, "expect"));
+    workload->has_picture = json_is_true(json_object_get(description, "picture"));
+    FOR_EACH (each, json_object_get(description, "cases"))
+        add_case(workload, field_text(each, "name"), json_is_true(json_object_get(each, "quick")),
+                 field_text(each, "program"));
 }
 
 static Workload *open_script(const char *path, double timeout, GError **error) {
@@ -84,7 +81,8 @@ static Workload *open_script(const char *path, double timeout, GError **error) {
         return NULL;
     const Source *source = sources_get(workload->script->sources, 0);
     workload->text = g_bytes_new(source->text, source->size);
-    json_auto_t *description = ask_for_json(workload, &(Question){.topic = "description"}, error);
+    g_autoptr(json_t) description =
+        ask_for_json(workload, &(Question){.topic = "description"}, error);
     if (!description)
         return NULL;
     take_description(workload, description);
@@ -130,11 +128,9 @@ Workload *workload_open(const char *name_or_path, const WorkloadOptions *options
 
 GPtrArray *workload_cases(const Workload *workload, bool quick) {
     GPtrArray *chosen = g_ptr_array_new();
-    for (unsigned i = 0; i < workload->cases->len; i++) {
-        WorkloadCase *which = workload->cases->pdata[i];
+    EACH (WorkloadCase, which, workload->cases)
         if (which->quick == quick)
             g_ptr_array_add(chosen, which);
-    }
     if (chosen->len == 0)
         g_ptr_array_extend(chosen, workload->cases, NULL, NULL);
     return chosen;
@@ -167,20 +163,8 @@ Module *workload_program(const Workload *workload, const WorkloadCase *which, GE
                    error);
 }
 
-bool workload_has_input(const Workload *workload) {
-    return workload->script && workload->script->has_input;
-}
-
-bool workload_has_expect(const Workload *workload) {
-    return workload->script && workload->script->has_expect;
-}
-
-bool workload_has_picture(const Workload *workload) {
-    return workload->script && workload->script->has_picture;
-}
-
 GBytes *workload_input(Workload *workload, const WorkloadCase *which, GError **error) {
-    if (!workload_has_input(workload))
+    if (!workload->has_input)
         return g_bytes_new_static("", 0);
     return script_ask(workload->script, &(Question){"input", which->name, NULL}, NULL, error);
 }

@@ -3,10 +3,7 @@
 
 #include "compiler/module/module.h"
 
-#include <glib.h>
 #include <jansson.h>
-#include <stdbool.h>
-#include <stdint.h>
 
 #define WORKLOAD_DEFAULT_TIMEOUT 60.0
 
@@ -33,9 +30,10 @@ typedef struct {
     char *path;  // absolute: the script, or the bare program
     char *about; // never NULL
     uint64_t memory_size, output_limit;
-    GPtrArray *cases;       // of WorkloadCase, by name; never empty
-    GBytes *text;           // the script as it was read, for hashing; NULL for a bare program
-    WorkloadScript *script; // private; NULL for a bare program
+    GPtrArray *cases; // of WorkloadCase, by name; never empty
+    GBytes *text;     // the script as it was read, for hashing; NULL for a bare program
+    bool has_input, has_expect, has_picture; // the optional functions; a bare program has none
+    WorkloadScript *script;                  // private; NULL for a bare program
 } Workload;
 
 typedef struct {
@@ -49,6 +47,9 @@ Workload *workload_open(const char *name_or_path, const WorkloadOptions *options
 void workload_free(Workload *workload);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Workload, workload_free)
 
+// Opens each Workload once. A name may also be "all"; no names at all stand for the study's.
+GPtrArray *workloads_open(const char *const *names, double timeout, GError **error);
+
 // The cases that a full run or a quick run takes; all of them if none is of that kind. Never
 // empty. Free the array; its WorkloadCases stay the workload's.
 GPtrArray *workload_cases(const Workload *workload, bool quick);
@@ -56,19 +57,22 @@ GPtrArray *workload_cases(const Workload *workload, bool quick);
 // Generated text has a name beside the script, for messages and imports.
 Module *workload_program(const Workload *workload, const WorkloadCase *which, GError **error);
 
-// Which of the optional functions the script has. A bare program has none.
-bool workload_has_input(const Workload *workload);
-bool workload_has_expect(const Workload *workload);
-bool workload_has_picture(const Workload *workload);
+static inline bool workload_has_input(const Workload *workload) {
+    return workload->has_input;
+}
 
-// Empty unless workload_has_input. The same bytes on every call.
+static inline bool workload_has_expect(const Workload *workload) {
+    return workload->has_expect;
+}
+
+// Empty unless it `has_input`. The same bytes on every call.
 GBytes *workload_input(Workload *workload, const WorkloadCase *which, GError **error);
 
-// Runs the Lua reference; needs workload_has_expect. `nanoseconds`, if not NULL, gets the time
+// Runs the Lua reference; needs `has_expect`. `nanoseconds`, if not NULL, gets the time
 // that the reference took, at Lua's full speed: the time-out costs nothing until it strikes.
 GBytes *workload_expect(Workload *workload, const WorkloadCase *which, GBytes *input,
                         uint64_t *nanoseconds, GError **error);
 
-// The picture, as docs/workloads.md describes it; needs workload_has_picture.
+// The picture, as docs/workloads.md describes it; needs `has_picture`.
 json_t *workload_picture(Workload *workload, const WorkloadCase *which, GBytes *input,
                          GError **error);

@@ -154,15 +154,16 @@ Test(curves, find_the_crossing_of_known_lines) {
     Evaluator tree = {"tree", &many, simulate, NULL, (uint64_t[]){100, 50, 0}, NULL};
     Evaluator stack = {"stack", &many, simulate, NULL, (uint64_t[]){9000, 60, 0}, NULL};
     Evaluator fast = {"register", &many, simulate, NULL, (uint64_t[]){20740, 10, 0}, NULL};
-    Curve curves[WAY_COUNT] = {[WAY_TREE] = {.evaluator = &tree},
-                               [WAY_STACK] = {.evaluator = &stack},
-                               [WAY_REGISTER] = {.evaluator = &fast}};
+    Curve curves[EVALUATOR_COUNT] = {[EVALUATOR_TREE] = {.evaluator = &tree},
+                                     [EVALUATOR_STACK] = {.evaluator = &stack},
+                                     [EVALUATOR_REGISTER] = {.evaluator = &fast}};
     cr_assert(curves_measure(curves, NULL, 1e6, NULL));
-    cr_expect_eq(curves[WAY_REGISTER].predicted_rows, 516);
-    cr_expect_float_eq(curves[WAY_REGISTER].observed_rows, 516, 1);
-    cr_expect(isnan(curves[WAY_STACK].predicted_rows) && isnan(curves[WAY_STACK].observed_rows));
-    cr_expect_eq(curves[WAY_TREE].point_count, 5);
-    cr_expect_eq(curves[WAY_REGISTER].point_count, 6);
+    cr_expect_eq(curves[EVALUATOR_REGISTER].predicted_rows, 516);
+    cr_expect_float_eq(curves[EVALUATOR_REGISTER].observed_rows, 516, 1);
+    cr_expect(isnan(curves[EVALUATOR_STACK].predicted_rows) &&
+              isnan(curves[EVALUATOR_STACK].observed_rows));
+    cr_expect_eq(curves[EVALUATOR_TREE].point_count, 5);
+    cr_expect_eq(curves[EVALUATOR_REGISTER].point_count, 6);
 
     ((uint64_t *)fast.state)[2] = 1;
     g_autoptr(GError) error = NULL;

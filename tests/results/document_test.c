@@ -1,4 +1,3 @@
-#include "runner/store/breakeven.h"
 #include "tests/results/fixture.h"
 #include "tests/support/cli.h"
 
@@ -143,11 +142,18 @@ Test(document, samples_come_on_request) {
 Test(document, breakeven_is_a_run_like_any_other) {
     fixture_add_run(steady);
     g_autoptr(Store) store = fixture_open("vmduel.db");
-    int64_t run = store_begin_breakeven(store, "vmduel breakeven", NULL, 1, NULL);
+    RunRecord run = {run_type(), .kind = "breakeven", .version = "1", .command = "vmduel breakeven",
+                     .shards = 1};
+    HostRecord host = {host_type(), .shard = 1, .seed = 1};
     json_t *curve = cli_json("{\"nodes\": 7, \"points\": [{\"rows\": 10, \"total_ns\": 5}]}");
-    cr_assert(store_add_breakeven(store, run, curve, NULL));
+    store_begin(store, STORE_WRITE);
+    runs_start(store, &run, &host);
+    store_insert(store, &(CurveRecord){curve_type(), host.run, host.shard, 0, curve});
+    cr_assert(store_end(store, NULL));
     cr_expect(json_is_false(cli_at(cli_export(""), "run/complete")));
-    cr_assert(store_finish_breakeven(store, run, NULL));
+    store_begin(store, STORE_WRITE);
+    runs_finish(store, &host);
+    cr_assert(store_end(store, NULL));
     cr_expect(
         json_equal(cli_at(cli_export(""), "run/breakeven/0/points"), cli_at(curve, "points")));
     expect_number(cli_export("1 --full"), "latest_breakeven/breakeven/0/nodes", 7);

@@ -1,6 +1,6 @@
 #include "runner/results/factors.h"
 
-#include "runner/measure/identity.h"
+#include "runner/measure/describe.h"
 
 #include <criterion/criterion.h>
 
@@ -9,10 +9,13 @@ static json_t *describe(const char *typed, json_t *isas) {
     g_autoptr(GError) error = NULL;
     g_autoptr(Engine) engine = engine_new(typed, NULL, &error);
     cr_assert_not_null(engine, "%s: %s", typed, error->message);
-    json_t *row = identity_of_engine(engine);
+    g_autoptr(EngineRecord) record = describe_engine(engine);
+    g_autoptr(IsaRecord) isa = engine_isa(engine) ? describe_isa(engine) : NULL;
+    json_t *row = record_export(json_object(), record);
     json_object_set_new(row, "given", json_string(typed));
     if (field_text(row, "description"))
-        json_object_set_new(isas, field_text(row, "description"), identity_of_isa(engine));
+        json_object_set_new(isas, field_text(row, "description"),
+                            record_export(json_object(), isa));
     return row;
 }
 

@@ -4,6 +4,7 @@
 #include "tests/support/cli.h"
 
 #include <criterion/criterion.h>
+#include <math.h>
 
 Store *fixture_open(const char *file) {
     g_autoptr(GError) error = NULL;
@@ -17,51 +18,71 @@ static void commit(Store *store) {
     cr_assert(store_end(store, &error), "%s", error ? error->message : "");
 }
 
-static void put(Store *store, const char *table, ShardKey key, json_t *columns) {
-    g_autoptr(json_t) row = runs_new_row(key);
-    json_object_update_new(row, columns);
-    store_put(store, table, row);
-}
-
-static void put_cell(Store *store, ShardKey key, int id, const FixtureCase *which, int engine) {
+static void put_cell(Store *store, const CaseRecord *key, const FixtureCase *which, int engine) {
     const double *times = which->times[engine];
-    put(store, "cells", key,
-        json_pack("{si si ss si si si si si so}", "case_id", id, "engine_id", engine, "status",
-                  "ok", "steps", which->steps[engine % 2], "code_bytes", 100, "calls", 1, "loads",
-                  2, "stores", 3, "time_ns",
-                  value_rounded(statistics_median(times, FIXTURE_ROUNDS))));
-    for (int round = 0; round < FIXTURE_ROUNDS; round++)
-        put(store, "trials", key,
-            json_pack("{si si si si si si si so s[o]}", "case_id", id, "engine_id", engine, "round",
-                      round, "place", engine, "layout", round, "repeats", 1, "compile_ns", 5,
-                      "time_ns", value_rounded(times[round]), "executions",
-                      value_rounded(times[round])));
+    g_autoptr(CellRecord) cell = record_new(cell_type());
+    cell->run = key->run;
+    cell->shard = key->shard;
+    cell->case_id = key->case_id;
+    cell->engine_id = engine;
+    cell->status = CELL_OK;
+    cell->counts.steps = which->steps[engine % 2];
+    cell->counts.code_bytes = 100;
+    cell->counts.calls = 1;
+    cell->counts.loads = 2;
+    cell->counts.stores = 3;
+    cell->time_ns = llround(statistics_median(times, FIXTURE_ROUNDS));
+    store_insert(store, cell);
+    for (int round = 0; round < FIXTURE_ROUNDS; round++) {
+        g_autoptr(json_t) executions = json_pack("[o]", value_rounded(times[round]));
+        TrialRecord trial = {trial_type(),
+                             key->run,
+                             key->shard,
+                             key->case_id,
+                             engine,
+                             round,
+                             .place = engine,
+                             .layout = round,
+                             .repeats = 1,
+                             .compile_ns = 5,
+                             .time_ns = llround(times[round]),
+                             .off_cpu = NAN,
+                             .executions = executions};
+        store_insert(store, &trial);
+    }
 }
 
 ShardKey fixture_add_shard(const char *file, unsigned shard, unsigned shards,
                            const FixtureCase *cases) {
     static const char *const engines[] = {"a", "b", "a (control)"};
     g_autoptr(Store) store = fixture_open(file);
-    g_autoptr(json_t) run = json_pack("{ss ss ss s{si} si ss}", "kind", "bench", "version", "1",
-                                      "command", "vmduel bench", "settings", "trials",
-                                      FIXTURE_ROUNDS, "shards", shards, "note", "");
-    g_autoptr(json_t) host = json_pack("{ss ss}", "name", file, "processor", "abacus");
+    g_autoptr(json_t) settings = json_pack("{si}", "trials", FIXTURE_ROUNDS);
+    RunRecord run = {run_type(),           .kind = "bench",
+                     .version = "1",       .command = "vmduel bench",
+                     .settings = settings, .shards = shards};
+    HostRecord host = {host_type(),  .shard = shard,        .seed = 7,
+                       .name = file, .processor = "abacus", .cpu = ABSENT};
     store_begin(store, STORE_WRITE);
-    ShardKey key = runs_start(store, run, shard, host, 7);
+    runs_start(store, &run, &host);
     for (int engine = 0; engine < 3; engine++)
-        put(store, "engines", key,
-            json_pack("{si ss sb ss}", "engine_id", engine, "name", engines[engine], "is_control",
-                      engine == 2, "level", "O2"));
+        store_insert(store, &(EngineRecord){engine_type(), host.run, shard, engine, engines[engine],
+                                            .is_control = engine == 2, .level = "O2"});
     for (int id = 10 * (int)shard; cases->workload; cases++, id++) {
-        put(store, "cases", key,
-            json_pack("{si ss ss}", "case_id", id, "workload", cases->workload, "name",
-                      cases->name));
+        CaseRecord which = {case_type(),
+                            host.run,
+                            shard,
+                            id,
+                            cases->workload,
+                            cases->name,
+                            .memory_bytes = ABSENT,
+                            .input_bytes = ABSENT};
+        store_insert(store, &which);
         for (int engine = 0; engine < 3; engine++)
-            put_cell(store, key, id, cases, engine);
+            put_cell(store, &which, cases, engine);
     }
-    runs_finish(store, key);
+    runs_finish(store, &host);
     commit(store);
-    return key;
+    return (ShardKey){host.run, shard};
 }
 
 void fixture_add_run(const FixtureCase *cases) {

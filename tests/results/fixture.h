@@ -3,6 +3,10 @@
 
 #include "runner/store/runs.h"
 
+typedef struct {
+    int64_t run, shard;
+} ShardKey;
+
 enum { FIXTURE_ROUNDS = 4 };
 
 typedef struct {

@@ -65,10 +65,10 @@ Test(store, a_failed_transaction_leaves_nothing) {
 Test(store, a_blob_is_stored_once_and_reads_as_gzip) {
     g_autoptr(Store) store = fixture_open("vmduel.db");
     store_begin(store, STORE_WRITE);
-    g_autoptr(json_t) hash = blobs_put_value(store, cli_json("[1, 2]"));
-    json_decref(blobs_put_value(store, cli_json("[1,2]")));
+    const char *hash = blobs_put_value(store, cli_json("[1, 2]"));
+    blobs_put_value(store, cli_json("[1,2]"));
     g_autoptr(json_t) rows = store_rows(store, "SELECT hash FROM blobs", "");
-    g_autoptr(json_t) text = blobs_get(store, json_string_value(hash));
+    g_autoptr(json_t) text = blobs_get(store, hash);
     cr_assert(store_end(store, NULL));
     cr_expect_eq(json_array_size(rows), 1);
     cr_expect_str_eq(cli_shell("echo %s | base64 -d | gunzip", json_string_value(text)).out,

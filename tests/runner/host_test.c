@@ -63,8 +63,8 @@ Test(host, dense_cores_are_told_apart_by_frequency_and_favoured_ones_are_not) {
     cr_expect_str_eq(cpus_kind(cli_path("."), 2), "uniform");
 }
 
-static const char *remedy_of(const json_t *host, const char *name) {
-    FOR_EACH (fact, json_object_get(host, "facts")) {
+static const char *remedy_of(const HostRecord *host, const char *name) {
+    FOR_EACH (fact, host->facts) {
         if (field_is(fact, "name", name))
             return field_text(fact, "remedy");
     }
@@ -84,11 +84,11 @@ Test(host, each_problem_has_its_remedy) {
         {"hypervisor", "proc/cpuinfo", "model name\t: Abacus 2\nflags\t\t: fpu hypervisor\n",
          "bare metal"},
     };
-    g_autoptr(json_t) healthy = facts_describe_host(cli_path("."), 1, NULL);
+    g_autoptr(HostRecord) healthy = facts_describe_host(cli_path("."), 1, NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(troubles); i++)
         cli_write(troubles[i][1], troubles[i][2]);
-    g_autoptr(json_t) troubled = facts_describe_host(cli_path("."), 1, NULL);
-    cr_expect_str_eq(field_text(troubled, "processor"), "Abacus 2");
+    g_autoptr(HostRecord) troubled = facts_describe_host(cli_path("."), 1, NULL);
+    cr_expect_str_eq(troubled->processor, "Abacus 2");
     for (size_t i = 0; i < G_N_ELEMENTS(troubles); i++) {
         cr_expect_null(remedy_of(healthy, troubles[i][0]));
         cli_expect_text(remedy_of(troubled, troubles[i][0]), troubles[i][3]);
@@ -98,7 +98,6 @@ Test(host, each_problem_has_its_remedy) {
 static void expect_cause(CounterAccess access, const char *cause, const char *remedy) {
     cli_expect_text(access.cause, cause);
     cli_expect_text(access.remedy, remedy);
-    counter_access_clear(&access);
 }
 
 Test(host, missing_counters_have_a_cause) {

@@ -1,0 +1,180 @@
+// Loads the engines and the cases of one shard.
+#include "runner/bench/bench.h"
+#include "runner/cli/progress.h"
+#include "runner/measure/describe.h"
+#include "runner/records/identity.h"
+#include "support/files.h"
+#include "vms/engine/compiler.h"
+#include "vms/engine/defaults.h"
+#include "vms/engine/label.h"
+#include "vms/engine/layouts.h"
+
+#include <string.h>
+
+static void free_engine(void *data) {
+    BenchEngine *engine = data;
+    if (!engine->record->is_control)
+        engine_free(engine->engine);
+    record_free(engine->record);
+    g_array_unref(engine->layouts);
+    g_free(engine);
+}
+
+GPtrArray *bench_open_engines(const BenchConfig *config, bool with_control, GError **error) {
+    g_auto(GStrv) labels = engine_labels((const char *const *)config->engines, error);
+    g_autoptr(GPtrArray) engines = g_ptr_array_new_with_free_func((GDestroyNotify)engine_free);
+    for (char **name = config->engines; labels && *name; name++) {
+        Engine *engine = engine_new(*name, config->settings, error);
+        if (!engine)
+            return NULL;
+        g_ptr_array_add(engines, engine);
+    }
+    if (!labels || !engine_compiler_share(engines, error))
+        return NULL;
+    g_ptr_array_set_free_func(engines, NULL);
+    if (with_control)
+        g_ptr_array_add(engines, engines->pdata[0]);
+    GPtrArray *opened = g_ptr_array_new_with_free_func(free_engine);
+    EACH (Engine, engine, engines) {
+        const char *label = labels[engine_index];
+        BenchEngine added = {engine, describe_engine(engine),
+                             layouts_draw(engines, engine_index, config->trials, config->seed)};
+        added.record->engine_id = engine_index;
+        added.record->is_control = !label;
+        added.record->name = label ? record_text(label) : record_format("%s (control)", labels[0]);
+        g_ptr_array_add(opened, g_memdup2(&added, sizeof added));
+    }
+    return opened;
+}
+
+bool bench_build_layouts(const BenchEngine *engine, const Subject *subject, GError **error) {
+    return engine_build_layouts(engine->engine, subject->module, subject->memory_size,
+                                engine->layouts, error);
+}
+
+static void free_cell(void *cell) {
+    record_free(((Cell *)cell)->record);
+    g_free(cell);
+}
+
+static void free_case(BenchCase *which) {
+    record_free(which->record);
+    g_clear_pointer(&which->subject, subject_free);
+    g_clear_pointer(&which->expected, g_bytes_unref);
+    g_clear_pointer(&which->reference, reply_free);
+    json_decref(which->picture);
+    g_ptr_array_unref(which->cells);
+    g_free(which);
+}
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(BenchCase, free_case)
+
+// Takes `subject`.
+static BenchCase *new_case(const Workload *workload, const char *label, const char *name,
+                           Subject *subject) {
+    CaseRecord *record = record_new(case_type());
+    record->workload = label;
+    record->name = record_text(name);
+    record->about = record_text(workload->about);
+    record->memory_bytes = (int64_t)subject->memory_size;
+    record->input_bytes = (int64_t)g_bytes_get_size(subject->input);
+    record->source_hash = hash_of_program(subject->module);
+    record->script_hash = hash_of_bytes(workload->text);
+    record->input_hash = hash_of_bytes(subject->input);
+    BenchCase which = {record, record_format("%s/%s", label, name), subject,
+                       .cells = g_ptr_array_new_with_free_func(free_cell)};
+    return g_memdup2(&which, sizeof which);
+}
+
+// What the script has to say of the case, beside its input.
+static bool ask_script(BenchCase *loaded, Workload *workload, const WorkloadCase *which,
+                       GError **error) {
+    GBytes *input = loaded->subject->input;
+    g_autofree char *reference = defaults_get("reference");
+    loaded->record->checked_against = workload->has_expect ? "expect" : record_text(reference);
+    return (!workload->has_expect ||
+            (loaded->expected = workload_expect(workload, which, input, NULL, error))) &&
+           (!workload->has_picture ||
+            (loaded->picture = workload_picture(workload, which, input, error)));
+}
+
+static bool load_input(const char *path, GPtrArray *workloads, GBytes **input, GError **error) {
+    EACH (Workload, workload, workloads)
+        if (path && !workload->has_input)
+            return (*input = files_read(path, SIZE_MAX, error)) != NULL;
+    return !path ||
+           FAIL_USAGE(error, "--input feeds a bare PROG.vmc; these workloads make their own");
+}
+
+// Namesakes, such as a/w.vmc and b/w.vmc, go by their paths as they were typed.
+static const char *workload_name(const BenchConfig *config, GPtrArray *workloads,
+                                 const Workload *workload) {
+    unsigned namesakes = 0;
+    EACH (Workload, other, workloads)
+        namesakes += g_str_equal(other->name, workload->name);
+    g_autofree char *file = files_resolve(workload->path);
+    for (const char *const *typed = config->workloads; namesakes > 1 && *typed; typed++) {
+        g_autofree char *path = files_resolve(*typed);
+        if (g_str_equal(path, file))
+            return *typed;
+    }
+    return workload->name;
+}
+
+// Names that are still alike are numbered: "w", "w#2".
+static GStrv label_workloads(const BenchConfig *config, GPtrArray *workloads) {
+    g_autofree const char **names = g_new0(const char *, workloads->len + 1);
+    EACH (Workload, workload, workloads)
+        names[workload_index] = record_text(workload_name(config, workloads, workload));
+    return engine_names_numbered(names);
+}
+
+static void add_content(json_t *content, const char *label, IdentityParts parts,
+                        const void *record) {
+    json_array_append_new(content,
+                          json_pack("[o o]", value_text(label), identity_values(parts, record)));
+}
+
+// Workloads are dealt to the shards in turn. The other shards' cases are read only to be hashed,
+// so that shards which saw different files are never joined.
+static bool load_cases(Bench *bench, GPtrArray *workloads, json_t *content, GError **error) {
+    const BenchConfig *config = &bench->config;
+    g_autoptr(GBytes) input = NULL;
+    if (!load_input(config->input, workloads, &input, error))
+        return false;
+    g_auto(GStrv) labels = label_workloads(config, workloads);
+    progress_start("loading", workloads->len);
+    EACH (Workload, workload, workloads) {
+        const char *label = record_text(labels[workload_index]);
+        g_autoptr(GPtrArray) cases = workload_cases(workload, config->quick);
+        EACH (WorkloadCase, which, cases) {
+            progress_show(label);
+            Subject *subject = subject_new(workload, which, input, error);
+            if (!subject)
+                return false;
+            g_autoptr(BenchCase) loaded = new_case(workload, label, which->name, subject);
+            loaded->record->case_id = (int64_t)json_array_size(content); // the same in every shard
+            add_content(content, workload->name, IDENTITY_CASE, loaded->record);
+            if (workload_index % config->shards + 1 != config->shard)
+                continue;
+            if (!ask_script(loaded, workload, which, error))
+                return false;
+            g_ptr_array_add(bench->cases, g_steal_pointer(&loaded));
+        }
+        progress_advance(1);
+    }
+    return true;
+}
+
+bool bench_load(Bench *bench, GPtrArray *workloads, GError **error) {
+    bench->engines = bench_open_engines(&bench->config, true, error);
+    bench->cases = g_ptr_array_new_with_free_func((GDestroyNotify)free_case);
+    g_autoptr(json_t) content = json_array();
+    if (!bench->engines || !load_cases(bench, workloads, content, error))
+        return false;
+    EACH (BenchEngine, engine, bench->engines)
+        add_content(content, engine->record->name, IDENTITY_ENGINE, engine->record);
+    char *text = json_dumps(content, JSON_COMPACT);
+    g_autoptr(GBytes) bytes = g_bytes_new_take(text, strlen(text));
+    bench->content = hash_of_bytes(bytes);
+    return true;
+}

@@ -1,0 +1,111 @@
+#include "runner/measure/timing.h"
+
+#include "runner/measure/perf.h"
+
+#include <math.h>
+#include <signal.h>
+#include <sys/time.h>
+
+// A tool that throttles a process may suspend every execution.
+enum { MOST_ATTEMPTS = 3 };
+
+uint64_t clock_thread_nanoseconds(void) {
+    struct timespec now = {0};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+}
+
+Trap timing_run(const Executable *executable, Sandbox *sandbox, uint64_t (*clock)(void),
+                uint64_t *nanoseconds) {
+    uint64_t start = clock();
+    Trap trap = executable_run(executable, sandbox);
+    *nanoseconds = clock() - start;
+    return trap;
+}
+
+bool timing_repeat(Execute *execute, void *context, Repetitions *repetitions, GError **error) {
+    Timing *shortest = &repetitions->shortest;
+    *shortest = (Timing){UINT64_MAX, UINT64_MAX};
+    uint64_t budget = repetitions->budget_ns ? repetitions->budget_ns : UINT64_MAX, spent = 0;
+    for (unsigned i = 0; i < repetitions->most && spent < budget; i++) {
+        Timing timing;
+        if (!execute(context, &timing, error))
+            return false;
+        if (repetitions->times)
+            repetitions->times[i] = (double)timing.run_ns;
+        shortest->run_ns = MIN(shortest->run_ns, timing.run_ns);
+        shortest->overhead_ns = MIN(shortest->overhead_ns, timing.overhead_ns);
+        spent += timing.run_ns + timing.overhead_ns;
+    }
+    return true;
+}
+
+bool harness_open(Harness *harness, const Engine *engine, const Subject *subject, unsigned layout,
+                  GError **error) {
+    CompileOptions options = subject_compile_options(subject, layout);
+    return (harness->executable = engine_compile(engine, subject->module, &options, error)) &&
+           (harness->sandbox = subject_sandbox(subject, engine, error));
+}
+
+void harness_clear(Harness *harness) {
+    g_clear_pointer(&harness->output, g_bytes_unref);
+    g_clear_pointer(&harness->sandbox, sandbox_free);
+    g_clear_pointer(&harness->executable, executable_free);
+}
+
+void harness_set_alarm(double seconds) {
+    struct itimerval timer = {
+        .it_value = {.tv_sec = (time_t)seconds, .tv_usec = lround(floor(fmod(seconds, 1) * 1e6))}};
+    setitimer(ITIMER_PROF, &timer, NULL);
+}
+
+bool harness_check(Harness *harness, GError **error) {
+    if (harness->trap != TRAP_NONE)
+        return FAIL(error, "trap: %s", trap_name(harness->trap));
+    size_t size = 0;
+    const uint8_t *bytes = sandbox_output(harness->sandbox, &size);
+    if (!harness->output)
+        harness->output = g_bytes_new(bytes, size);
+    g_autoptr(GBytes) output = g_bytes_new_static(bytes, size);
+    return g_bytes_equal(output, harness->output) || FAIL(error, OUTPUT_CHANGED);
+}
+
+// Whether the process was suspended, as by Ctrl-Z, since the last call. A blocked SIGCONT still
+// lets it go on, and then stays pending.
+static bool was_suspended(void) {
+    sigset_t resumption;
+    sigemptyset(&resumption);
+    sigaddset(&resumption, SIGCONT);
+    sigprocmask(SIG_BLOCK, &resumption, NULL);
+    return sigtimedwait(&resumption, NULL, &(struct timespec){0}) == SIGCONT;
+}
+
+// The order of these steps matters. The wall clock, whose time is the result, is innermost, so that
+// it sees none of the system calls of the others. perf's counters come next, for the same reason.
+static bool attempt(Harness *harness, uint64_t *run_ns, uint64_t *cpu_ns, GError **error) {
+    executable_reset(harness->executable, harness->sandbox);
+    harness_set_alarm(harness->timeout);
+    uint64_t cpu_start = clock_thread_nanoseconds();
+    bool is_counted = !harness->counts_events || perf_switch(true);
+    harness->trap = timing_run(harness->executable, harness->sandbox, clock_nanoseconds, run_ns);
+    is_counted = is_counted && (!harness->counts_events || perf_switch(false));
+    *cpu_ns = clock_thread_nanoseconds() - cpu_start;
+    harness_set_alarm(0);
+    return is_counted ? harness_check(harness, error)
+                      : FAIL(error, "error: perf stopped answering");
+}
+
+// An execution that was suspended is done again, unless it is for the counters, which stood still.
+bool harness_execute(void *context, Timing *timing, GError **error) {
+    Harness *harness = context;
+    uint64_t start = clock_nanoseconds(), cpu_ns = 0;
+    int attempts = 0;
+    was_suspended();
+    do {
+        if (!attempt(harness, &timing->run_ns, &cpu_ns, error))
+            return false;
+    } while (was_suspended() && !harness->counts_events && ++attempts < MOST_ATTEMPTS);
+    harness->cpu_ns += cpu_ns;
+    timing->overhead_ns = clock_nanoseconds() - start - timing->run_ns;
+    return true;
+}

@@ -117,9 +117,8 @@ Absorbed *absorb_choose(const IrFunction *function, const Target *target) {
         tally->copies_index |= choice->index != NULL;
         if (is_private(operation, user))
             continue;
-        // Bytes do not weigh against a variable that the whole loop would have to keep.
         float excess = price(target, user, *choice) - price(target, user, (Absorbed){0});
-        tally->excess += excess < COST_STEP / 10.0F ? 0 : excess * user->block->frequency;
+        tally->excess += MAX(excess, 0) * user->block->frequency;
     }
     for (guint i = 0; i < users->len; i++) {
         const IrValue *user = users->pdata[i], *operation = user->operands[0];

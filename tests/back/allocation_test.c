@@ -68,6 +68,16 @@ Test(allocation, a_constant_without_a_register_is_made_again_and_never_stored) {
     cr_expect(made >= 6 * TURNS && made < 12 * TURNS, "%u on %s", (unsigned)made, seen->listing);
 }
 
+Test(allocation, a_sum_that_is_needed_much_later_does_not_keep_both_its_operands_alive) {
+    g_autoptr(GString) program = g_string_new("fn main() {\n");
+    for (unsigned i = 0; i < 6; i++)
+        g_string_append_printf(program, "let sum%u = read() + read();\n", i);
+    for (unsigned i = 0; i < 6; i++)
+        g_string_append_printf(program, "write(sum%u);\n", i);
+    g_autoptr(Observation) seen = observe("r16:nofuse", g_string_append(program, "}")->str);
+    expect_runs(seen, SPILLS, 0);
+}
+
 Test(allocation, arguments_are_computed_where_the_callee_finds_them) {
     g_autoptr(Observation) seen =
         observe("r32:nofuse:O0", "// input: \"ab\"\nfn less(a, b) { return a - b; }\n"

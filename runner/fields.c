@@ -26,12 +26,6 @@ json_t *field_take(const json_t *object, const char *key) {
     return value ? json_incref(value) : json_null();
 }
 
-json_t *field_array(json_t *object, const char *key) {
-    if (!json_object_get(object, key))
-        json_object_set_new(object, key, json_array());
-    return json_object_get(object, key);
-}
-
 json_t *fields_copy(json_t *to, const json_t *from, const char *keys) {
     g_auto(GStrv) names = g_strsplit(keys, " ", -1);
     for (char **name = names; *name; name++)
@@ -71,13 +65,6 @@ json_t *value_texts(const char *const *texts) {
     return array;
 }
 
-GStrv values_to_texts(const json_t *array) {
-    GStrv texts = g_new0(char *, json_array_size(array) + 1);
-    FOR_EACH (value, array)
-        texts[value_index] = g_strdup(json_string_value(value));
-    return texts;
-}
-
 char *values_join(const json_t *array, const char *separator) {
     GString *text = g_string_new(NULL);
     FOR_EACH (value, array) {
@@ -86,18 +73,4 @@ char *values_join(const json_t *array, const char *separator) {
         g_string_append(text, json_is_string(value) ? json_string_value(value) : dumped);
     }
     return g_string_free(text, FALSE);
-}
-
-char *values_list(const json_t *texts, size_t most) {
-    size_t count = json_array_size(texts);
-    size_t shown = count > most ? most - 1 : count;
-    GString *list = g_string_new(NULL);
-    for (size_t i = 0; i < shown; i++) {
-        if (i > 0)
-            g_string_append(list, i + 1 == count ? " and " : ", ");
-        g_string_append(list, json_string_value(json_array_get(texts, i)));
-    }
-    if (shown < count)
-        g_string_append_printf(list, " and %zu more", count - shown);
-    return g_string_free(list, FALSE);
 }

@@ -26,8 +26,6 @@ bool field_is(const json_t *object, const char *key, const char *text);
 
 // A new reference to the field, or null.
 json_t *field_take(const json_t *object, const char *key);
-// The field, which is first made an empty array if it is absent.
-json_t *field_array(json_t *object, const char *key);
 // Copies the fields that `keys` names, separated by spaces; an absent one becomes null. Gives `to`.
 json_t *fields_copy(json_t *to, const json_t *from, const char *keys);
 
@@ -38,11 +36,5 @@ json_t *value_number(double number);
 json_t *value_rounded(double number);
 json_t *value_texts(const char *const *texts);
 
-// An array of strings as a vector, which the caller frees.
-GStrv values_to_texts(const json_t *array);
-
 // An array's elements as text, with `separator` between them. The caller frees it.
 char *values_join(const json_t *array, const char *separator);
-
-// Strings as a sentence lists them: "a, b and c", or past `most` of them "a, b and 7 more".
-char *values_list(const json_t *texts, size_t most);

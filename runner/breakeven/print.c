@@ -2,18 +2,18 @@
 
 #include "runner/cli/format.h"
 #include "runner/cli/table.h"
-#include "runner/results/evaluations.h"
+#include "runner/results/breakeven.h"
 
 #include <math.h>
 
-static void add_breakeven(Table *table, double rows, const char *gap) {
+static void add_breakeven(Table *table, Breakeven breakeven) {
     table_take(table, STYLE_PLAIN,
-               isnan(rows) ? g_strdup(gap ? gap : "") : format_count((uint64_t)rows));
+               isnan(breakeven.rows) ? g_strdup(breakeven.gap ? breakeven.gap : "")
+                                     : format_count((uint64_t)breakeven.rows));
 }
 
-static void add_row(Table *table, const Curve *curve, const Formula *formula) {
-    g_autoptr(json_t) judged = evaluation_judge(curve_json(curve, formula));
-    if (json_is_true(json_object_get(judged, "adapts")))
+static void add_row(Table *table, const Curve *curve) {
+    if (breakeven_adapts(curve->evaluator->name))
         return;
     const char *name = curve->evaluator->name;
     const char *engine = curve->evaluator->engine;
@@ -30,8 +30,8 @@ static void add_row(Table *table, const Curve *curve, const Formula *formula) {
                    curve->steps_per_row);
     table_take(table, STYLE_DIM, format_count(curve->points[curve->point_count - 1].rows));
     table_cell(table, STYLE_PLAIN, "%s", curve->against ? curve->against->name : "");
-    add_breakeven(table, curve->predicted_rows, field_text(judged, "predicted_gap"));
-    add_breakeven(table, curve->observed_rows, field_text(judged, "observed_gap"));
+    add_breakeven(table, breakeven_predicted(curve->against, curve->predicted_rows));
+    add_breakeven(table, breakeven_observed(curve->against, curve->observed_rows));
 }
 
 void breakeven_print(const Curve curves[EVALUATOR_COUNT], const Formula *formula) {
@@ -47,7 +47,7 @@ void breakeven_print(const Curve curves[EVALUATOR_COUNT], const Formula *formula
     table_column(table, ALIGN_RIGHT, "observed at");
     for (EvaluatorKind kind = 0; kind < EVALUATOR_COUNT; kind++)
         if (curves[kind].evaluator)
-            add_row(table, &curves[kind], formula);
+            add_row(table, &curves[kind]);
     printf("\n");
     table_print(table);
 

@@ -16,6 +16,8 @@ char *format_count(uint64_t count) {
 
 char *format_duration(double nanoseconds) {
     static const char *const units[] = {"ns", "us", "ms", "s"};
+    if (isnan(nanoseconds))
+        return g_strdup("-");
     double value = nanoseconds;
     size_t unit = 0;
     for (; value >= 999.5 && unit + 1 < G_N_ELEMENTS(units); unit++)
@@ -24,17 +26,15 @@ char *format_duration(double nanoseconds) {
     return g_strdup_printf("%.*f %s", decimals, value, units[unit]);
 }
 
-char *format_ratio(const json_t *ratio) {
-    double value = field_number(ratio, "value");
-    double low = field_number(ratio, "low");
-    if (isnan(value))
+char *format_ratio(Interval ratio, const char *coverage) {
+    if (isnan(ratio.value))
         return g_strdup("-");
     GString *text = g_string_new(NULL);
-    g_string_printf(text, "%.3f", value);
-    if (!isnan(low) && !field_is(ratio, "verdict", "baseline"))
-        g_string_append_printf(text, " [%.3f, %.3f]", low, field_number(ratio, "high"));
-    if (field_text(ratio, "coverage"))
-        g_string_append_printf(text, " (%s)", field_text(ratio, "coverage"));
+    g_string_printf(text, "%.3f", ratio.value);
+    if (!isnan(ratio.low))
+        g_string_append_printf(text, " [%.3f, %.3f]", ratio.low, ratio.high);
+    if (coverage)
+        g_string_append_printf(text, " (%s)", coverage);
     return g_string_free(text, FALSE);
 }
 

@@ -2,14 +2,17 @@
 // every printf, give the same text everywhere. Each result is the caller's to free.
 #pragma once
 
-#include "runner/fields.h"
+#include "runner/statistics/statistics.h"
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
 
 char *format_count(uint64_t count);        // "1,234,567"
-char *format_duration(double nanoseconds); // "12.3 ms"
+char *format_duration(double nanoseconds); // "12.3 ms", or "-" for NaN
 
-// "0.68 [0.66, 0.70]" for an object with "value", "low" and "high"; "-" for null. A mean that
-// leaves something out ends in its coverage: "(5 of 6)".
-char *format_ratio(const json_t *ratio);
+// "0.680 [0.660, 0.700] (5 of 6)", without the bounds or the coverage if it has none; "-" for NaN.
+char *format_ratio(Interval ratio, const char *coverage);
 
 // Each parser leaves the result as it is if `text` is NULL. A mistake is an ERROR_USAGE that names
 // `option`.

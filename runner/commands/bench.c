@@ -6,10 +6,11 @@
 #include "runner/commands/bench_options.h"
 #include "runner/commands/commands.h"
 #include "runner/commands/report.h"
+#include "runner/export/export.h"
 #include "runner/host/facts.h"
-#include "runner/results/document.h"
+#include "runner/results/caveats.h"
 #include "runner/store/experiment.h"
-#include "runner/tables/results_view.h"
+#include "runner/tables/tables.h"
 #include "runner/version.h"
 #include "support/text.h"
 
@@ -191,23 +192,22 @@ static ExitStatus present(const Session *session, GError **error) {
     Store *store = session->bench.store;
     const HostRecord *host = session->bench.host;
     const char *run = record_format("%" PRId64, host->run);
-    g_autoptr(json_t) document = document_load(
-        store, run, bench_given.baseline, session->html ? DOCUMENT_FULL : DOCUMENT_PLAIN, error);
-    if (!document)
+    store_begin(store, STORE_READ);
+    g_autoptr(StoredRun) stored = stored_run_find(store, run, bench_given.baseline);
+    g_autoptr(json_t) document = session->html ? export_run(store, stored, DOCUMENT_FULL) : NULL;
+    bool has_failure =
+        store_integer(store, "SELECT 1 FROM cells WHERE run = ? AND shard = ? AND status != ?",
+                      "iis", host->run, host->shard, CELL_OK);
+    if (!store_end(store, error))
         return STATUS_FAILED;
     if (!session->html || !output_is_stdout(session->html))
-        results_view_print(document);
+        tables_print_run(stored);
     if (session->html && !report_write(session->html, document, error))
         return STATUS_FAILED;
     terminal_note("This is run %s in %s%s%s.", run, store_path(store),
                   session->html ? "; its report is " : "", session->html ? bench_given.html : "");
-
-    store_begin(store, STORE_READ);
-    bool has_failure =
-        store_integer(store, "SELECT 1 FROM cells WHERE run = ? AND shard = ? AND status != ?",
-                      "iis", host->run, host->shard, CELL_OK);
-    bool is_fair = !json_array_size(json_object_get(json_object_get(document, "run"), "unfair"));
-    return store_end(store, error) && !has_failure && is_fair ? STATUS_DONE : STATUS_FAILED;
+    g_autoptr(GPtrArray) unfair = caveats_unfair(stored);
+    return has_failure || unfair->len ? STATUS_FAILED : STATUS_DONE;
 }
 
 static ExitStatus run(char **operands, GError **error) {

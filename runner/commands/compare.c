@@ -3,10 +3,9 @@
 #include "runner/cli/store_options.h"
 #include "runner/commands/commands.h"
 #include "runner/commands/formats.h"
-#include "runner/results/changes.h"
-#include "runner/results/gate.h"
+#include "runner/export/export.h"
 #include "runner/store/runs.h"
-#include "runner/tables/comparison.h"
+#include "runner/tables/tables.h"
 
 static struct {
     char *fail_above, *format, *output;
@@ -26,19 +25,18 @@ static const GOptionEntry options[] = {
 };
 
 static bool read_metrics(MetricSet *metrics, GError **error) {
-    *metrics = given.metrics ? 0 : ALL_COMPARED;
+    *metrics = given.metrics ? 0 : COMPARED_METRICS;
     if (!given.metrics)
         return true;
     g_autofree char *list = g_strjoinv(",", given.metrics);
     g_auto(GStrv) names = g_strsplit(*list ? list : ",", ",", -1);
     for (char **name = names; *name; name++) {
-        Metric metric = 0;
-        while (metric < (Metric)COMPARED_METRICS &&
-               !g_str_equal(g_strstrip(*name), metric_key(metric)))
-            metric++;
-        if (metric == (Metric)COMPARED_METRICS)
+        MetricSet named = 0;
+        EACH_METRIC (metric, COMPARED_METRICS)
+            named |= g_str_equal(g_strstrip(*name), metric_table[metric].key) << metric;
+        if (!named)
             return FAIL_USAGE(error, "--metrics takes code_bytes, steps and time, not '%s'", *name);
-        *metrics |= 1U << metric;
+        *metrics |= named;
     }
     return true;
 }
@@ -50,27 +48,16 @@ static bool read_format(Format *format, GError **error) {
             FAIL_USAGE(error, "--output needs --format json, markdown or latex"));
 }
 
-static json_t *load_changes(char **operands, MetricSet metrics, GError **error) {
-    g_autoptr(Store) store = store_open(store_options_path(), STORE_EXISTING, error);
-    if (!store)
-        return NULL;
-    store_begin(store, STORE_READ);
-    g_autoptr(StoredRun) before = stored_run_load(store, runs_find(store, operands[0]), LOAD_TIMES);
-    g_autoptr(StoredRun) after = stored_run_load(store, runs_find(store, operands[1]), LOAD_TIMES);
-    g_autoptr(Comparer) comparer = comparer_new(store, metrics);
-    g_auto(RunPair) runs = run_pair_of(before, after);
-    g_autoptr(json_t) changes = changes_between(comparer, &runs);
-    return store_end(store, error) ? g_steal_pointer(&changes) : NULL;
-}
-
-static bool show(const Output *output, Format format, const json_t *changes, GError **error) {
-    if (format == FORMAT_JSON)
-        return format_write_json(output, changes, error);
-    g_autoptr(GPtrArray) sheets = sheets_of_comparison(changes);
-    if (format != FORMAT_TEXT)
-        return format_write_sheets(output, format, sheets, error);
-    sheets_print(sheets);
-    return true;
+static bool show(const Output *output, Format format, const Comparison *comparison,
+                 GError **error) {
+    g_autoptr(GPtrArray) tables = format == FORMAT_JSON ? NULL : tables_of_comparison(comparison);
+    if (format == FORMAT_TEXT) {
+        tables_print(tables);
+        return true;
+    }
+    g_autofree char *text =
+        tables ? format_tables(format, tables) : format_json(export_comparison(comparison));
+    return output_write(output, text, error);
 }
 
 static ExitStatus run(char **operands, GError **error) {
@@ -83,13 +70,21 @@ static ExitStatus run(char **operands, GError **error) {
     g_autoptr(Output) output = NULL;
     if (format != FORMAT_TEXT && !(output = format_claim(format, given.output, error)))
         return STATUS_FAILED;
-    g_autoptr(json_t) changes = load_changes(operands, metrics, error);
-    if (!changes || !show(output, format, changes, error))
+    g_autoptr(Store) store = store_open(store_options_path(), STORE_EXISTING, error);
+    if (!store)
         return STATUS_FAILED;
-    g_autoptr(json_t) objections = given.fail_above ? gate_objections(changes, limit) : NULL;
-    FOR_EACH (objection, objections)
-        terminal_error("%s", json_string_value(objection));
-    return json_array_size(objections) ? STATUS_FAILED : STATUS_DONE;
+    store_begin(store, STORE_READ);
+    g_autoptr(StoredRun) before = stored_run_load(store, runs_find(store, operands[0]), LOAD_TIMES);
+    g_autoptr(StoredRun) after = stored_run_load(store, runs_find(store, operands[1]), LOAD_TIMES);
+    g_auto(IsaCache) isas = isa_cache_of(store);
+    g_auto(Comparison) comparison = comparison_of(before, after, metrics, &isas);
+    if (!store_end(store, error) || !show(output, format, &comparison, error))
+        return STATUS_FAILED;
+    g_autoptr(GPtrArray) objections =
+        given.fail_above ? gate_objections(&comparison, limit) : g_ptr_array_new();
+    EACH (char, objection, objections)
+        terminal_error("%s", objection);
+    return objections->len ? STATUS_FAILED : STATUS_DONE;
 }
 
 const Command compare_command = {

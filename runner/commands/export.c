@@ -1,10 +1,9 @@
 // `vmduel export`: a run as data, or as tables for a paper.
+#include "runner/export/export.h"
 #include "runner/cli/store_options.h"
 #include "runner/commands/commands.h"
 #include "runner/commands/formats.h"
-#include "runner/results/csv.h"
-#include "runner/results/document.h"
-#include "runner/tables/run.h"
+#include "runner/tables/tables.h"
 
 static struct {
     char *format, *baseline, *output;
@@ -24,46 +23,42 @@ static const GOptionEntry options[] = {
     {0},
 };
 
-static bool is_tabular(Format format) {
-    return format == FORMAT_MARKDOWN || format == FORMAT_LATEX;
-}
-
 static bool read_format(Format *format, GError **error) {
     static const Format choices[] = {FORMAT_JSON, FORMAT_CSV, FORMAT_MARKDOWN, FORMAT_LATEX};
     if (!format_parse(given.format, choices, format, error))
         return false;
     if (given.full && *format != FORMAT_JSON)
         return FAIL_USAGE(error, "--full is for --format json");
-    return !(given.samples && is_tabular(*format)) ||
+    return !given.samples || *format == FORMAT_JSON || *format == FORMAT_CSV ||
            FAIL_USAGE(error, "--samples is for --format json or csv");
 }
 
-static bool write_document(const Output *output, Format format, const json_t *document,
-                           GError **error) {
+static char *render(Store *store, const StoredRun *stored, Format format) {
+    DocumentForm form = given.full      ? DOCUMENT_FULL
+                        : given.samples ? DOCUMENT_SAMPLES
+                                        : DOCUMENT_PLAIN;
     if (format == FORMAT_JSON)
-        return format_write_json(output, document, error);
-    if (format == FORMAT_CSV) {
-        g_autofree char *text = csv_from_document(document, given.samples);
-        return output_write(output, text, error);
-    }
-    g_autoptr(GPtrArray) sheets = sheets_of_run(document);
-    return format_write_sheets(output, format, sheets, error);
+        return format_json(export_run(store, stored, form));
+    if (format == FORMAT_CSV)
+        return export_csv(stored, given.samples);
+    g_autoptr(GPtrArray) tables = tables_of_run(stored);
+    return format_tables(format, tables);
 }
 
 static ExitStatus run(char **operands, GError **error) {
     Format format = FORMAT_JSON;
     if (!read_format(&format, error))
         return STATUS_USAGE;
-    DocumentForm form = given.full || is_tabular(format) ? DOCUMENT_FULL
-                        : given.samples                  ? DOCUMENT_SAMPLES
-                                                         : DOCUMENT_PLAIN;
     g_autoptr(Output) output = format_claim(format, given.output, error);
     g_autoptr(Store) store =
         output ? store_open(store_options_path(), STORE_EXISTING, error) : NULL;
-    g_autoptr(json_t) document =
-        store ? document_load(store, operands[0], given.baseline, form, error) : NULL;
-    return document && write_document(output, format, document, error) ? STATUS_DONE
-                                                                       : STATUS_FAILED;
+    if (!store)
+        return STATUS_FAILED;
+    store_begin(store, STORE_READ);
+    g_autoptr(StoredRun) stored = stored_run_find(store, operands[0], given.baseline);
+    g_autofree char *text = render(store, stored, format);
+    return store_end(store, error) && output_write(output, text, error) ? STATUS_DONE
+                                                                        : STATUS_FAILED;
 }
 
 const Command export_command = {

@@ -1,7 +1,7 @@
 #include "runner/commands/formats.h"
 
-#include "runner/fields.h"
-#include "runner/tables/markup.h"
+#include "runner/export/export.h"
+#include "runner/tables/tables.h"
 #include "support/error.h"
 
 #include <string.h>
@@ -17,7 +17,7 @@ static bool is_our_json(GBytes *start) {
 }
 
 static bool is_our_csv(GBytes *start) {
-    return starts_with(start, "workload,case,engine,run,host,") ||
+    return starts_with(start, CSV_START ",") || starts_with(start, CSV_START "\n") ||
            starts_with(start, "nodes,expression,");
 }
 
@@ -56,15 +56,12 @@ Output *format_claim(Format format, const char *path, GError **error) {
     return output_claim(path ? path : "-", &formats[format].kind, error);
 }
 
-bool format_write_json(const Output *output, const json_t *document, GError **error) {
+char *format_json(json_t *document) {
     g_autofree char *json = json_dumps(document, JSON_INDENT(2) | JSON_REAL_PRECISION(12));
-    g_autofree char *text = g_strconcat(json, "\n", NULL);
-    return output_write(output, text, error);
+    json_decref(document);
+    return g_strconcat(json, "\n", NULL);
 }
 
-bool format_write_sheets(const Output *output, Format format, const GPtrArray *sheets,
-                         GError **error) {
-    g_autofree char *text =
-        format == FORMAT_LATEX ? sheets_to_latex(sheets) : sheets_to_markdown(sheets);
-    return output_write(output, text, error);
+char *format_tables(Format format, const GPtrArray *tables) {
+    return format == FORMAT_LATEX ? tables_to_latex(tables) : tables_to_markdown(tables);
 }

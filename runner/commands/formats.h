@@ -16,7 +16,6 @@ bool format_parse(const char *text, const Format choices[FORMAT_CHOICES], Format
 // Standard output if `path` is NULL. FORMAT_TEXT is only ever printed, so it has no file to claim.
 Output *format_claim(Format format, const char *path, GError **error);
 
-bool format_write_json(const Output *output, const json_t *document, GError **error);
-// `sheets` holds Sheets, and the format is Markdown or LaTeX.
-bool format_write_sheets(const Output *output, Format format, const GPtrArray *sheets,
-                         GError **error);
+// The caller frees these texts. The first takes the document; the second is Markdown or LaTeX.
+char *format_json(json_t *document);
+char *format_tables(Format format, const GPtrArray *tables);

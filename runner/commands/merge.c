@@ -4,7 +4,7 @@
 #include "runner/cli/store_options.h"
 #include "runner/cli/terminal.h"
 #include "runner/commands/commands.h"
-#include "runner/results/doubts.h"
+#include "runner/results/caveats.h"
 #include "runner/store/experiment.h"
 
 #include <inttypes.h>
@@ -31,13 +31,14 @@ static void explain_gaps(Store *store, int64_t run) {
 
 static void describe_run(Store *store, const MergedRun *outcome) {
     g_autoptr(StoredRun) run = stored_run_load(store, outcome->run, LOAD_TIMES);
-    printf("run %" PRId64 ": %zu of %" PRId64 " shards, %u of them added now\n", run->id,
-           json_array_size(run->hosts), field_integer(run->row, "shards"), outcome->added);
-    g_autoptr(json_t) gaps = doubts_incomplete(run);
-    FOR_EACH (gap, gaps)
-        terminal_warning("run %" PRId64 ": %s", run->id, json_string_value(gap));
-    if ((int64_t)json_array_size(run->hosts) < field_integer(run->row, "shards"))
-        explain_gaps(store, run->id);
+    int64_t id = run->record->id;
+    printf("run %" PRId64 ": %u of %" PRId64 " shards, %u of them added now\n", id, run->hosts->len,
+           run->record->shards, outcome->added);
+    g_autoptr(GPtrArray) caveats = caveats_incomplete(run);
+    EACH (char, caveat, caveats)
+        terminal_warning("run %" PRId64 ": %s", id, caveat);
+    if (run->hosts->len < run->record->shards)
+        explain_gaps(store, id);
 }
 
 static ExitStatus run(char **operands, GError **error) {

@@ -6,7 +6,7 @@
 #include "runner/commands/bench_options.h"
 #include "runner/commands/commands.h"
 #include "runner/peers/contenders.h"
-#include "runner/results/ratios.h"
+#include "runner/records/record.h"
 #include "support/files.h"
 
 #include <math.h>
@@ -82,12 +82,8 @@ static bool add_peers(GPtrArray *contenders, unsigned rounds, GError **error) {
            FAIL_USAGE(error, "--peers takes wasm3, iwasm, sf-nano and lua, not '%s'", given.peers);
 }
 
-// `coverage`, which may be NULL, is taken.
-static void add_speed(Table *table, Style style, Interval speed, json_t *coverage) {
-    g_autoptr(json_t) ratio = interval_to_json(speed);
-    if (coverage)
-        json_object_set_new(ratio, "coverage", coverage);
-    table_take(table, isnan(speed.value) ? STYLE_DIM : style, format_ratio(ratio));
+static void add_speed(Table *table, Style style, Interval speed, const char *coverage) {
+    table_take(table, isnan(speed.value) ? STYLE_DIM : style, format_ratio(speed, coverage));
 }
 
 // A workload's cases share its weight in the mean.
@@ -122,7 +118,7 @@ static void add_means(const GPtrArray *contenders, unsigned workloads, Table *ta
         unsigned covered = lround(other->speedup.weight);
         if (other_index > 0)
             add_speed(table, STYLE_BOLD, speedup_mean(&other->speedup),
-                      covered < workloads ? value_format("%u of %u", covered, workloads) : NULL);
+                      covered < workloads ? record_format("%u of %u", covered, workloads) : NULL);
     }
 }
 

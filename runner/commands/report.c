@@ -5,7 +5,7 @@
 #include "runner/cli/store_options.h"
 #include "runner/cli/terminal.h"
 #include "runner/commands/commands.h"
-#include "runner/results/document.h"
+#include "runner/export/export.h"
 
 static char *output_path, *baseline;
 
@@ -32,9 +32,12 @@ static ExitStatus run(char **operands, GError **error) {
     g_autoptr(Output) output = report_claim(path, error);
     g_autoptr(Store) store =
         output ? store_open(store_options_path(), STORE_EXISTING, error) : NULL;
-    g_autoptr(json_t) document =
-        store ? document_load(store, operands[0], baseline, DOCUMENT_FULL, error) : NULL;
-    if (!document || !report_write(output, document, error))
+    if (!store)
+        return STATUS_FAILED;
+    store_begin(store, STORE_READ);
+    g_autoptr(StoredRun) stored = stored_run_find(store, operands[0], baseline);
+    g_autoptr(json_t) document = export_run(store, stored, DOCUMENT_FULL);
+    if (!store_end(store, error) || !report_write(output, document, error))
         return STATUS_FAILED;
     if (!output_is_stdout(output))
         terminal_note("wrote %s", path);

@@ -13,17 +13,25 @@ static const char query[] =
     "  (SELECT count(*) FROM results WHERE run = id AND status = 'ok') AS good"
     " FROM run_list ORDER BY id";
 
-static void add_state(Table *table, const json_t *row) {
-    int64_t failed = field_integer(row, "cells") - field_integer(row, "good");
-    if (field_integer(row, "present") < field_integer(row, "shards"))
-        table_cell(table, STYLE_WARNING, "incomplete: %" PRId64 " of %" PRId64 " shards",
-                   field_integer(row, "present"), field_integer(row, "shards"));
+static void add_row(Table *table, const json_t *row) {
+    int64_t present = field_integer(row, "present");
+    int64_t shards = field_integer(row, "shards");
+    int64_t cells = field_integer(row, "cells");
+    int64_t good = field_integer(row, "good");
+    table_cell(table, STYLE_PLAIN, "%" PRId64, field_integer(row, "id"));
+    table_text(table, field_text(row, "started"));
+    if (present < shards)
+        table_cell(table, STYLE_WARNING, "incomplete: %" PRId64 " of %" PRId64 " shards", present,
+                   shards);
     else if (!field_integer(row, "complete"))
         table_cell(table, STYLE_WARNING, "incomplete");
-    else if (failed)
-        table_cell(table, STYLE_BAD, "%" PRId64 " failed", failed);
+    else if (good < cells)
+        table_cell(table, STYLE_BAD, "%" PRId64 " failed", cells - good);
     else
-        table_cell(table, STYLE_PLAIN, "complete");
+        table_text(table, "complete");
+    table_cell(table, STYLE_PLAIN, "%" PRId64 "/%" PRId64, good, cells);
+    table_text(table, field_text(row, "command"));
+    table_text(table, field_text(row, "note"));
 }
 
 static ExitStatus run(G_GNUC_UNUSED char **operands, GError **error) {
@@ -37,20 +45,11 @@ static ExitStatus run(G_GNUC_UNUSED char **operands, GError **error) {
 
     g_autoptr(Table) table = table_new();
     table_column(table, ALIGN_RIGHT, "run");
-    table_column(table, ALIGN_LEFT, "started");
-    table_column(table, ALIGN_LEFT, "state");
+    table_columns(table, ALIGN_LEFT, "started", "state");
     table_column(table, ALIGN_RIGHT, "cells ok");
-    table_column(table, ALIGN_LEFT, "command");
-    table_column(table, ALIGN_LEFT, "note");
-    FOR_EACH (row, rows) {
-        table_cell(table, STYLE_PLAIN, "%" PRId64, field_integer(row, "id"));
-        table_cell(table, STYLE_PLAIN, "%s", field_text(row, "started"));
-        add_state(table, row);
-        table_cell(table, STYLE_PLAIN, "%" PRId64 "/%" PRId64, field_integer(row, "good"),
-                   field_integer(row, "cells"));
-        table_cell(table, STYLE_PLAIN, "%s", field_text(row, "command"));
-        table_cell(table, STYLE_PLAIN, "%s", field_text(row, "note"));
-    }
+    table_columns(table, ALIGN_LEFT, "command", "note");
+    FOR_EACH (row, rows)
+        add_row(table, row);
     table_print(table);
     return STATUS_DONE;
 }

@@ -1,16 +1,23 @@
-// Geometric means over a run's workloads, each with what it covers and what it leaves out.
+// Geometric means over a run's workloads, each with what it covers. Workloads weigh the same, and
+// the cases of one share its weight.
 #pragma once
 
 #include "runner/results/ratios.h"
 
-// Whether any engine finished the case.
-bool means_case_is_finished(const StoredRun *run, size_t case_index);
+// It is partial if it lacks a case that some engine finished.
+Ratio mean_of(Pairing pairing);
 
-// A mean as in docs/export.md, or null if no case has a ratio.
-json_t *means_of(const Pairing *pairing);
+// The mean over just the cases that have a ratio in `scope`. The pairing must have them all.
+Ratio mean_within(Pairing pairing, Pairing scope);
 
-// The mean's ratio alone, over just the cases that `scope` has. The pairing must have them all.
-json_t *means_within(const Pairing *pairing, const Pairing *scope);
+// How the workloads of a mean differ among themselves.
+typedef struct {
+    int64_t workloads;
+    // Those below and above the baseline; for a time, clearly so. ABSENT with too few trials.
+    int64_t wins, losses;
+    double least, most;
+    Interval across; // with the workloads as the observations
+} Spread;
 
-// Every engine's mean of every metric.
-json_t *means_summary(const StoredRun *run, size_t baseline);
+// The mean must exist.
+Spread spread_of(Pairing pairing);

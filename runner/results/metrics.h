@@ -14,22 +14,37 @@ typedef enum {
     METRIC_COUNT
 } Metric;
 
-const char *metric_key(Metric metric); // as in docs/export.md
+// A metric is a counter of counts.h, an event of perf, the time, or the time over one of those.
+typedef struct {
+    const char *key;  // in the exports and in --metrics
+    const char *noun; // in a sentence
+    bool is_timed;    // any other metric is the same in every round
+    size_t counter;   // its offset in a CellRecord, or 0
+    const char *event;
+} MetricRow;
 
-// Any other metric is the same in every round.
-bool metric_is_timed(Metric metric);
+extern const MetricRow metric_table[METRIC_COUNT];
+
+// A bit for each Metric.
+typedef unsigned MetricSet;
+enum { ALL_METRICS = (1 << METRIC_COUNT) - 1 };
+
+#define EACH_METRIC(metric, set)                                                                   \
+    for (Metric metric = 0; metric < METRIC_COUNT; metric++)                                       \
+        if ((set) >> metric & 1)
+
+// The cell's own figure, or NaN. A time is the median of the trials.
+double metric_figure(Metric metric, const StoredCell *cell);
 
 // The cell must have no gap in the metric.
 double metric_logarithm(Metric metric, const StoredCell *cell, size_t round);
 
-// Of several reasons, the one that comes later here says more.
-typedef enum { GAP_NONE, GAP_NOT_RUN, GAP_FAILED, GAP_NO_BYTECODE, GAP_NOT_MEASURED, GAP_ZERO } Gap;
+// A reason why a cell can be in no ratio.
+typedef struct {
+    // A word or two, to stand where the figure would: "failed", and "baseline failed".
+    const char *reason, *baseline_reason;
+    int weight; // of several reasons, the heaviest says the most
+} Gap;
 
-// Why the cell can be in no ratio of this metric.
-Gap metric_gap(Metric metric, const StoredCell *cell);
-
-// A word or two, to stand where the figure would: "failed", or "baseline failed".
-const char *gap_reason(Gap gap, bool is_the_baselines);
-
-// The processor's count of the cell's branch misses, or NaN.
-double cell_branch_misses(const StoredCell *cell);
+// NULL if the cell has the metric.
+const Gap *metric_gap(Metric metric, const StoredCell *cell);

@@ -1,23 +1,77 @@
-// A run as it was read from the store: its rows, and its cells as a matrix.
+// A run as it was read from the store: its records, linked into a matrix of cases and engines.
+// Its text is interned, so two of its texts are equal just if they are the same pointer.
 #pragma once
 
+#include "runner/results/prose.h"
 #include "runner/store/store.h"
 
+// Where an engine or a workload came from, which only the run's arguments tell.
 typedef struct {
-    json_t *row;       // of `cells`; NULL if it has none
-    json_t *trials;    // rows of `trials`, by round
-    double *log_times; // one for each of the run's rounds; NULL unless the cell is ok
-} StoredCell;
+    const char *given;         // as it was typed
+    const char *path;          // its file, from the root; or its name, if it is a shipped one
+    const char *relative_path; // its file as typed, but in one spelling; NULL if that was absolute
+} Provenance;
 
 typedef struct {
-    int64_t id;
-    json_t *row;         // of `run_list`
-    json_t *hosts;       // by shard
-    json_t *engines;     // as the first shard has them, without the control
-    json_t *cases;       // each with its right "output_hash", if some engine gave it
-    bool engines_differ; // between the shards
-    size_t case_count, engine_count, rounds;
-    StoredCell *cells;
+    EngineRecord record; // whose name is the engine's label
+    size_t index;        // among the run's engines
+    Provenance provenance;
+    const char *isa_text; // NULL without bytecode, or with LOAD_TIMES
+} StoredEngine;
+
+typedef struct StoredCell StoredCell;
+
+typedef struct {
+    CaseRecord record;
+    const char *label; // as messages name it: "maze/large"
+    Provenance provenance;
+    const HostRecord *host;
+    const char *output_hash; // of the right output; NULL if no engine gave it
+    bool is_finished;        // by any engine
+    StoredCell *cells;       // by the engine's index
+} StoredCase;
+
+typedef enum { STATE_OK, STATE_INCOMPLETE, STATE_FAILED } CellState;
+
+// What perf counted of one event, in one execution.
+typedef struct {
+    const char *name, *unit;
+    double value;
+    double running; // the share of the time for which it was counted
+} EventCount;
+
+struct StoredCell {
+    CellName name;
+    const StoredCase *which;
+    const StoredEngine *engine;
+    CellState state;
+    CellRecord *record; // unless the cell is ok, all is null in it but the status
+    GPtrArray *events;  // of EventCount
+    GPtrArray *trials;  // of TrialRecord, by round
+    double *log_times;  // one for each of the run's rounds; NULL unless the cell is ok
+};
+
+// How far the first engine's times are from its control's: 0.012 is 1.2%. If that is unknown, there
+// is no engine, and the figures are 0.
+typedef struct {
+    const char *engine;
+    double typical, worst;
+} NoiseFloor;
+
+typedef struct {
+    RunRecord *record;
+    const char *started, *finished; // the second is NULL until every shard has finished
+    size_t rounds;
+    GPtrArray *hosts;             // of HostRecord, by shard
+    GPtrArray *engines;           // of StoredEngine, as the first shard has them
+    StoredEngine control;         // the first engine again, to measure the noise; it is in no list
+    const StoredEngine *baseline; // NULL if there are no engines
+    bool engines_differ;          // between the shards
+    GPtrArray *cases;             // of StoredCase
+    GPtrArray *workloads;         // of Group, whose members are its cases
+    GPtrArray *cells;             // of StoredCell, by case and then by engine
+    GPtrArray *curves;            // of CurveRecord
+    NoiseFloor noise;
 } StoredRun;
 
 typedef enum {
@@ -25,27 +79,29 @@ typedef enum {
     LOAD_EVERYTHING,
 } LoadDepth;
 
-// Reads in the caller's transaction. If that has failed, the run is empty.
+// Both read in the caller's transaction. If that has failed, the run is empty.
 StoredRun *stored_run_load(Store *store, int64_t id, LoadDepth depth);
+// Loads everything of the run that the user's text names, or of the latest for NULL.
+// `baseline` names one of its engines, or is NULL for the run's own.
+StoredRun *stored_run_find(Store *store, const char *text, const char *baseline);
 void stored_run_free(StoredRun *run);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(StoredRun, stored_run_free)
 
-// Engine `engine_count` is the control: the first engine again, to measure the noise.
-const StoredCell *stored_run_cell(const StoredRun *run, size_t case_index, size_t engine);
+static inline StoredCell *cell_of(const StoredCase *which, const StoredEngine *engine) {
+    return &which->cells[engine->index];
+}
 
-// The host of a row of the run's cases or engines.
-const json_t *stored_run_host(const StoredRun *run, const json_t *row);
+// The count of the event with this name, or NULL.
+const EventCount *cell_event(const StoredCell *cell, const char *name);
 
-// An engine's "name" is its label. origins.h has the name as it was typed.
-const char *stored_run_engine_name(const StoredRun *run, size_t engine);
+// NULL if the shard has not been merged in.
+const HostRecord *stored_run_host(const StoredRun *run, int64_t shard);
 
-// The engine with this label, or else the one that was typed so; `engine_count` if there is none.
-size_t stored_run_find_engine(const StoredRun *run, const char *name);
+static inline bool stored_run_is_bench(const StoredRun *run) {
+    return g_strcmp0(run->record->kind, "bench") == 0;
+}
 
-// Names the case as messages do: "maze/large". The caller frees it.
-char *stored_run_case_label(const StoredRun *run, size_t case_index);
+unsigned stored_run_failures(const StoredRun *run);
 
-// A new object with the case's "workload" and "case".
-json_t *stored_run_case_key(const StoredRun *run, size_t case_index);
-
-json_t *stored_run_missing_shards(const StoredRun *run);
+// Sets the provenance of the run's engines and cases, as part of loading it.
+void stored_run_recall_provenance(StoredRun *run);

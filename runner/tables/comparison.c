@@ -1,151 +1,120 @@
-#include "runner/tables/comparison.h"
-
-#include "runner/cli/format.h"
-#include "runner/results/findings.h"
-#include "runner/tables/results_view.h"
+// A comparison of two runs as tables.
+#include "runner/tables/figures.h"
 
 #include <inttypes.h>
 
-static void add_run_columns(Sheet *sheet, const json_t *changes, Alignment alignment) {
-    g_autofree char *before = g_strdup_printf("run %" PRId64, field_integer(changes, "before"));
-    g_autofree char *after = g_strdup_printf("run %" PRId64, field_integer(changes, "after"));
-    sheet_column(sheet, alignment, before);
-    sheet_column(sheet, alignment, after);
+static const char *run_name(const Comparison *comparison, Side side) {
+    return record_format("run %" PRId64, comparison->runs.side[side]->record->id);
 }
 
-static void add_text(Sheet *sheet, const json_t *object, const char *key) {
-    sheet_cell(sheet, STYLE_PLAIN, "%s", field_text(object, key) ? field_text(object, key) : "-");
-}
-
-static void add_setup(GPtrArray *sheets, const json_t *changes) {
-    const json_t *setup = json_object_get(changes, "setup");
-    if (!json_array_size(setup))
-        return;
-    Sheet *sheet = sheets_add(sheets, "What differs in the set-up");
-    sheet_column(sheet, ALIGN_LEFT, "set-up");
-    add_run_columns(sheet, changes, ALIGN_LEFT);
-    FOR_EACH (change, setup) {
-        add_text(sheet, change, "what");
-        add_text(sheet, change, "before");
-        add_text(sheet, change, "after");
+static void add_setup(GPtrArray *tables, const Comparison *comparison) {
+    Table *table = tables_add(tables, "What differs in the set-up");
+    table_columns(table, ALIGN_LEFT, "set-up", run_name(comparison, BEFORE),
+                  run_name(comparison, AFTER));
+    EACH (SetupChange, change, comparison->setup) {
+        table_text(table, change->what);
+        table_text(table, change->side[BEFORE]);
+        table_text(table, change->side[AFTER]);
     }
 }
 
-static void add_isa_line(Sheet *sheet, const json_t *line, const char *change, const char *side) {
-    sheet_cell(sheet, STYLE_PLAIN, "%s", change);
-    add_text(sheet, line, "sort");
-    add_text(sheet, line, "name");
-    add_text(sheet, line, side);
-}
-
-static void add_isa_edit(GPtrArray *sheets, const json_t *edit) {
-    static const char *const headings[] = {"change", "of a", "name", "definition"};
-    if (!json_array_size(json_object_get(edit, "lines")))
-        return;
-    g_autofree char *engines = values_list(json_object_get(edit, "engines"), SIZE_MAX);
-    Sheet *sheet = sheets_add(sheets, "The ISA of %s: %s", engines, field_text(edit, "summary"));
-    for (size_t i = 0; i < G_N_ELEMENTS(headings); i++)
-        sheet_column(sheet, ALIGN_LEFT, headings[i]);
-    FOR_EACH (line, json_object_get(edit, "lines")) {
-        if (field_is(line, "change", "changed")) {
-            add_isa_line(sheet, line, "changed from", "before");
-            add_isa_line(sheet, line, "changed to", "after");
-        } else {
-            add_isa_line(sheet, line, field_text(line, "change"),
-                         field_text(line, "after") ? "after" : "before");
+// A changed line takes a row for each of its definitions.
+static void add_isa_edit(GPtrArray *tables, const IsaEdit *edit) {
+    Table *table =
+        tables_add(tables, record_format("The ISA of %s: %s", prose_list(edit->engines, SIZE_MAX),
+                                         edit->diff->summary));
+    table_columns(table, ALIGN_LEFT, "change", "of a", "name", "definition");
+    EACH (IsaLine, line, edit->diff->lines)
+        for (Side side = 0; side < SIDES; side++) {
+            if (!line->side[side])
+                continue;
+            table_cell(table, STYLE_PLAIN, "%s%s", line->change,
+                       !IN_BOTH(line)   ? ""
+                       : side == BEFORE ? " from"
+                                        : " to");
+            table_text(table, line->sort);
+            table_text(table, line->name);
+            table_text(table, line->side[side]);
         }
-    }
-}
-
-static bool is_time(const json_t *metric) {
-    return g_str_equal(json_string_value(metric), "time");
 }
 
 // An exact figure reads best as a percentage, and a time as a ratio with its interval and verdict.
-static void add_ratio_columns(Sheet *sheet, const json_t *metric) {
-    if (!is_time(metric)) {
-        sheet_column(sheet, ALIGN_RIGHT, findings_metric_noun(json_string_value(metric)));
-        return;
-    }
-    sheet_column(sheet, ALIGN_LEFT, "time [95%, with noise]");
-    sheet_column(sheet, ALIGN_LEFT, "");
+static void add_change_columns(Table *table, Metric metric) {
+    if (metric_table[metric].is_timed)
+        table_columns(table, ALIGN_LEFT, "time [95%, with noise]", "");
+    else
+        table_column(table, ALIGN_RIGHT, metric_table[metric].noun);
 }
 
-static void add_ratio(Sheet *sheet, const json_t *metric, const json_t *ratio, const char *gap) {
-    const char *verdict = field_text(ratio, "verdict");
-    const char *coverage = field_text(ratio, "coverage");
-    if (is_time(metric)) {
-        sheet_take(sheet, STYLE_PLAIN, format_ratio(ratio));
-        sheet_cell(sheet, verdict ? results_view_verdict_style(ratio) : STYLE_BAD, "%s",
-                   verdict ? verdict : gap);
-    } else if (verdict) {
-        bool is_same = field_number(ratio, "value") == 1;
-        g_autofree char *change = is_same ? g_strdup("same") : findings_percent(ratio);
-        sheet_cell(sheet, is_same ? STYLE_DIM : STYLE_PLAIN, "%s%s%s%s", change,
-                   coverage ? " (" : "", coverage ? coverage : "", coverage ? ")" : "");
+static void add_change(Table *table, Metric metric, Ratio ratio) {
+    if (metric_table[metric].is_timed) {
+        add_ratio(table, STYLE_PLAIN, ratio);
+        table_cell(table, ratio.gap ? STYLE_BAD : verdict_style(ratio.verdict), "%s",
+                   ratio.gap ? ratio.gap : verdict_name(ratio.verdict));
+    } else if (ratio.gap) {
+        table_cell(table, STYLE_DIM, "-");
     } else {
-        sheet_cell(sheet, STYLE_DIM, "-");
+        bool is_same = ratio.interval.value == 1;
+        table_cell(table, is_same ? STYLE_DIM : STYLE_PLAIN, "%s%s",
+                   is_same ? "same" : summary_percent(&ratio),
+                   ratio.coverage ? record_format(" (%s)", ratio.coverage) : "");
     }
 }
 
-static void add_cells(GPtrArray *sheets, const json_t *changes) {
-    const json_t *metrics = json_object_get(changes, "metrics");
-    Sheet *sheet = sheets_add(sheets, "Run %" PRId64 " against run %" PRId64 ", cell by cell",
-                              field_integer(changes, "after"), field_integer(changes, "before"));
-    sheet_column(sheet, ALIGN_LEFT, "workload");
-    sheet_column(sheet, ALIGN_LEFT, "engine");
-    FOR_EACH (metric, metrics) {
-        if (is_time(metric))
-            add_run_columns(sheet, changes, ALIGN_RIGHT);
-        add_ratio_columns(sheet, metric);
+static Table *add_table(GPtrArray *tables, const Comparison *comparison, const char *manner) {
+    return tables_add(tables, record_format("Run %" PRId64 " against %s, %s",
+                                            comparison->runs.side[AFTER]->record->id,
+                                            run_name(comparison, BEFORE), manner));
+}
+
+static void add_cells(GPtrArray *tables, const Comparison *comparison) {
+    Table *table = add_table(tables, comparison, "cell by cell");
+    table_columns(table, ALIGN_LEFT, "workload", "engine");
+    EACH_METRIC (metric, comparison->metrics) {
+        if (metric_table[metric].is_timed)
+            table_columns(table, ALIGN_RIGHT, run_name(comparison, BEFORE),
+                          run_name(comparison, AFTER));
+        add_change_columns(table, metric);
     }
-    FOR_EACH (cell, json_object_get(changes, "cells")) {
-        sheet_cell(sheet, STYLE_PLAIN, "%s/%s", field_text(cell, "workload"),
-                   field_text(cell, "case"));
-        add_text(sheet, cell, "engine");
-        FOR_EACH (metric, metrics) {
-            const json_t *figures = json_object_get(cell, json_string_value(metric));
-            if (is_time(metric)) {
-                sheet_duration(sheet, field_number(figures, "before"));
-                sheet_duration(sheet, field_number(figures, "after"));
-            }
-            add_ratio(sheet, metric, json_object_get(figures, "ratio"), field_text(figures, "gap"));
+    EACH (CellChange, cell, comparison->cells) {
+        table_text(table, cell->name.case_label);
+        table_text(table, cell->name.engine);
+        EACH_METRIC (metric, comparison->metrics) {
+            for (Side side = 0; side < SIDES && metric_table[metric].is_timed; side++)
+                add_duration(table, cell_change_figure(cell, side, metric));
+            add_change(table, metric, cell->ratios[metric]);
         }
     }
-    FOR_EACH (gap, json_object_get(changes, "gaps"))
-        sheet_note(sheet, "%s", json_string_value(gap));
+    add_notes(table, summary_gaps(comparison));
 }
 
-static void add_means(GPtrArray *sheets, const json_t *changes) {
-    const json_t *metrics = json_object_get(changes, "metrics");
-    Sheet *sheet = sheets_add(
-        sheets, "Run %" PRId64 " against run %" PRId64 ", in geometric means over the workloads",
-        field_integer(changes, "after"), field_integer(changes, "before"));
-    sheet_column(sheet, ALIGN_LEFT, "engine");
-    FOR_EACH (metric, metrics)
-        add_ratio_columns(sheet, metric);
-    FOR_EACH (means, json_object_get(changes, "means")) {
-        add_text(sheet, means, "engine");
-        FOR_EACH (metric, metrics)
-            add_ratio(sheet, metric, json_object_get(means, json_string_value(metric)),
-                      "not compared");
+static void add_means(GPtrArray *tables, const Comparison *comparison) {
+    Table *table = add_table(tables, comparison, "in geometric means over the workloads");
+    table_column(table, ALIGN_LEFT, "engine");
+    EACH_METRIC (metric, comparison->metrics)
+        add_change_columns(table, metric);
+    EACH (EngineChange, change, comparison->engines) {
+        table_text(table, change->engine);
+        EACH_METRIC (metric, comparison->metrics)
+            add_change(table, metric, change->means[metric]);
     }
-    sheet_note(sheet, "A mean covers every case of both runs, unless it says how many.");
+    table_note(table, "A mean covers every case of both runs, unless it says how many.");
 }
 
-GPtrArray *sheets_of_comparison(const json_t *changes) {
-    GPtrArray *sheets = sheets_new();
-    add_setup(sheets, changes);
-    FOR_EACH (edit, json_object_get(changes, "isas"))
-        add_isa_edit(sheets, edit);
-    if (json_array_size(json_object_get(changes, "cells"))) {
-        add_cells(sheets, changes);
-        add_means(sheets, changes);
+GPtrArray *tables_of_comparison(const Comparison *comparison) {
+    GPtrArray *tables = tables_new();
+    if (comparison->setup->len)
+        add_setup(tables, comparison);
+    EACH (IsaEdit, edit, comparison->isas)
+        if (edit->diff->lines->len)
+            add_isa_edit(tables, edit);
+    if (comparison->cells->len) {
+        add_cells(tables, comparison);
+        add_means(tables, comparison);
     }
-    Sheet *findings = sheets_add(sheets, "What moved");
-    if (!json_array_size(json_object_get(changes, "setup")))
-        sheet_note(findings, "The set-up is the same.");
-    FOR_EACH (finding, json_object_get(changes, "findings"))
-        sheet_note(findings, "%s", json_string_value(finding));
-    return sheets;
+    Table *findings = tables_add(tables, "What moved");
+    if (!comparison->setup->len)
+        table_note(findings, "The set-up is the same.");
+    add_notes(findings, summary_findings(comparison));
+    return tables;
 }

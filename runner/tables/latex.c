@@ -1,5 +1,5 @@
-// Sheets as LaTeX floats, in a file that a paper can \input and that also compiles alone.
-#include "runner/tables/markup.h"
+// Tables as LaTeX floats, in a file that a paper can \input and that also compiles alone.
+#include "runner/tables/tables.h"
 
 #include <string.h>
 
@@ -89,75 +89,75 @@ static void append_text(GString *out, const char *text, size_t longest) {
         g_string_append(out, "\\dots{}");
 }
 
-static void append_row(GString *out, const Sheet *sheet, unsigned row) {
-    if (row && row == sheet->total_row)
+static void append_row(GString *out, const Table *table, unsigned row) {
+    if (row && row == table->total_row)
         g_string_append(out, "\\midrule\n");
-    for (unsigned column = 0; column < sheet->alignments->len; column++) {
+    for (unsigned column = 0; column < table->alignments->len; column++) {
         g_string_append(out, column ? " & " : "");
-        append_text(out, sheet_at(sheet, row, column)->text, LONGEST_CELL);
+        append_text(out, table_at(table, row, column)->text, LONGEST_CELL);
     }
     g_string_append(out, " \\\\\n");
 }
 
-static void append_notes(GString *out, const Sheet *sheet) {
+static void append_notes(GString *out, const Table *table) {
     g_string_append(out, "\\par\\smallskip{\\footnotesize\\raggedright\n");
-    for (unsigned i = 0; i < sheet->notes->len; i++) {
-        append_text(out, sheet->notes->pdata[i], SIZE_MAX);
+    for (unsigned i = 0; i < table->notes->len; i++) {
+        append_text(out, table->notes->pdata[i], SIZE_MAX);
         g_string_append(out, "\\par\n");
     }
     g_string_append(out, "}\n");
 }
 
-static void begin_float(GString *out, const Sheet *sheet, unsigned first_row) {
+static void begin_float(GString *out, const Table *table, unsigned first_row) {
     g_string_append(out, "\n\\begin{table}[htbp]\n\\centering\\small\n\\caption{");
-    append_text(out, sheet->caption, LONGEST_CAPTION);
+    append_text(out, table->caption, LONGEST_CAPTION);
     g_string_append_printf(out, "%s}\n\\smallskip\n\\vmduelfit{\\begin{tabular}{@{}",
                            first_row > 1 ? " (continued)" : "");
-    for (unsigned column = 0; column < sheet->alignments->len; column++)
+    for (unsigned column = 0; column < table->alignments->len; column++)
         g_string_append_c(
-            out, g_array_index(sheet->alignments, Alignment, column) == ALIGN_RIGHT ? 'r' : 'l');
+            out, g_array_index(table->alignments, Alignment, column) == ALIGN_RIGHT ? 'r' : 'l');
     g_string_append(out, "@{}}\n\\toprule\n");
-    append_row(out, sheet, 0);
+    append_row(out, table, 0);
     g_string_append(out, "\\midrule\n");
-    for (unsigned row = first_row; row < MIN(first_row + MOST_ROWS, sheet_row_count(sheet)); row++)
-        append_row(out, sheet, row);
+    for (unsigned row = first_row; row < MIN(first_row + MOST_ROWS, table_row_count(table)); row++)
+        append_row(out, table, row);
     g_string_append(out, "\\bottomrule\n\\end{tabular}}\n");
 }
 
-static bool has_short_notes(const Sheet *sheet) {
+static bool has_short_notes(const Table *table) {
     size_t bytes = 0;
-    for (unsigned i = 0; i < sheet->notes->len; i++)
-        bytes += strlen(sheet->notes->pdata[i]);
+    for (unsigned i = 0; i < table->notes->len; i++)
+        bytes += strlen(table->notes->pdata[i]);
     return bytes <= MOST_NOTE_BYTES;
 }
 
 // Notes go under the last rows, unless they are too long for a float and must go in the text.
-static void append_sheet(GString *out, const Sheet *sheet, unsigned *floats) {
-    unsigned rows = sheet_row_count(sheet);
-    bool has_notes_within = rows > 1 && sheet->notes->len && has_short_notes(sheet);
+static void append_table(GString *out, const Table *table, unsigned *floats) {
+    unsigned rows = table_row_count(table);
+    bool has_notes_within = rows > 1 && table->notes->len && has_short_notes(table);
     for (unsigned first_row = 1; first_row < rows; first_row += MOST_ROWS) {
-        begin_float(out, sheet, first_row);
+        begin_float(out, table, first_row);
         if (has_notes_within && first_row + MOST_ROWS >= rows)
-            append_notes(out, sheet);
+            append_notes(out, table);
         g_string_append(out, "\\end{table}\n");
         if (++*floats % MOST_FLOATS == 0)
             g_string_append(out, "\\clearpage\n");
     }
-    if (has_notes_within || !sheet->notes->len)
+    if (has_notes_within || !table->notes->len)
         return;
-    if (*sheet->caption) {
+    if (table->caption) {
         g_string_append(out, "\n\\medskip\\noindent\\textbf{");
-        append_text(out, sheet->caption, LONGEST_CAPTION);
+        append_text(out, table->caption, LONGEST_CAPTION);
         g_string_append(out, "}\\nopagebreak\n");
     }
-    append_notes(out, sheet);
+    append_notes(out, table);
 }
 
-char *sheets_to_latex(const GPtrArray *sheets) {
+char *tables_to_latex(const GPtrArray *tables) {
     GString *out = g_string_new(opening);
     unsigned floats = 0;
-    for (unsigned i = 0; i < sheets->len; i++)
-        append_sheet(out, sheets->pdata[i], &floats);
+    EACH (Table, table, tables)
+        append_table(out, table, &floats);
     g_string_append(out, "\n\\vmduelend\n");
     return g_string_free(out, FALSE);
 }

@@ -1,5 +1,5 @@
-// Sheets as GitHub's Markdown.
-#include "runner/tables/markup.h"
+// Tables as GitHub's Markdown.
+#include "runner/tables/tables.h"
 
 #include <string.h>
 
@@ -22,10 +22,10 @@ static void append_text(GString *out, const char *text) {
     }
 }
 
-static void append_row(GString *out, const Sheet *sheet, unsigned row) {
-    for (unsigned column = 0; column < sheet->alignments->len; column++) {
-        const char *text = sheet_at(sheet, row, column)->text;
-        const char *emphasis = row && row == sheet->total_row && !column ? "**" : "";
+static void append_row(GString *out, const Table *table, unsigned row) {
+    for (unsigned column = 0; column < table->alignments->len; column++) {
+        const char *text = table_at(table, row, column)->text;
+        const char *emphasis = row && row == table->total_row && !column ? "**" : "";
         g_string_append_printf(out, "| %s", emphasis);
         append_text(out, text);
         g_string_append_printf(out, "%s ", emphasis);
@@ -33,32 +33,31 @@ static void append_row(GString *out, const Sheet *sheet, unsigned row) {
     g_string_append(out, "|\n");
 }
 
-static void append_table(GString *out, const Sheet *sheet) {
+static void append_table(GString *out, const Table *table) {
     g_string_append_c(out, '\n');
-    append_row(out, sheet, 0);
-    for (unsigned column = 0; column < sheet->alignments->len; column++)
-        g_string_append(out, g_array_index(sheet->alignments, Alignment, column) == ALIGN_RIGHT
+    append_row(out, table, 0);
+    for (unsigned column = 0; column < table->alignments->len; column++)
+        g_string_append(out, g_array_index(table->alignments, Alignment, column) == ALIGN_RIGHT
                                  ? "|--:"
                                  : "|:--");
     g_string_append(out, "|\n");
-    for (unsigned row = 1; row < sheet_row_count(sheet); row++)
-        append_row(out, sheet, row);
+    for (unsigned row = 1; row < table_row_count(table); row++)
+        append_row(out, table, row);
 }
 
-char *sheets_to_markdown(const GPtrArray *sheets) {
+char *tables_to_markdown(const GPtrArray *tables) {
     GString *out = g_string_new(MARKDOWN_START);
-    for (unsigned i = 0; i < sheets->len; i++) {
-        const Sheet *sheet = sheets->pdata[i];
-        if (*sheet->caption) {
+    EACH (Table, table, tables) {
+        if (table->caption) {
             g_string_append(out, "\n### ");
-            append_text(out, sheet->caption);
+            append_text(out, table->caption);
             g_string_append_c(out, '\n');
         }
-        if (sheet_row_count(sheet))
-            append_table(out, sheet);
-        for (unsigned j = 0; j < sheet->notes->len; j++) {
+        if (table_row_count(table))
+            append_table(out, table);
+        for (unsigned j = 0; j < table->notes->len; j++) {
             g_string_append(out, j ? "- " : "\n- ");
-            append_text(out, sheet->notes->pdata[j]);
+            append_text(out, table->notes->pdata[j]);
             g_string_append_c(out, '\n');
         }
     }

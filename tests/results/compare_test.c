@@ -199,3 +199,9 @@ Test(compare, a_tie_is_not_broken_by_order) {
     cr_expect_str_eq(cli_text_at(latest_changes(), "findings/0"),
                      "Nothing in these two runs can be compared.");
 }
+
+Test(compare, a_rise_and_a_fall_that_cancel_leave_the_mean_the_same) {
+    add_run("UPDATE cells SET steps = iif(case_id = 10, steps * 2, steps / 2) WHERE run = ?1");
+    cr_expect_str_eq(cli_text_at(latest_changes(), "means/0/steps/verdict"), "same");
+    cr_expect_null(strstr(cli_expect(0, cli_run("compare", "1", "2")).out, "0.000000000%"));
+}

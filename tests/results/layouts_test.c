@@ -1,33 +1,39 @@
-#include "runner/results/layouts.h"
-
+// Trials that ran one layout are one observation.
 #include "runner/results/means.h"
+#include "tests/results/fixture.h"
 #include "tests/results/normal.h"
+#include "tests/support/cli.h"
 
 #include <criterion/criterion.h>
 
-enum { ROUNDS = 12, CASES = 2, ENGINES = 2, CELLS = CASES * (ENGINES + 1) };
+TestSuite(layouts, .fini = cli_clean_up);
 
-// A run in memory, of two workloads on two engines. Each engine rotates through its own number of
-// layouts, and every time is 1 ns.
+enum { ROUNDS = 12, CASES = 2, ENGINES = 2 };
+
+// A run of two workloads on two engines. Each engine rotates through its own number of layouts, and
+// every time is 1 ns.
 static StoredRun *new_run(const unsigned layouts[ENGINES]) {
-    StoredRun *run = g_new(StoredRun, 1);
-    *run = (StoredRun){
-        .engines = json_pack("[{ss} {ss}]", "name", "a", "name", "b"),
-        .cases = json_pack("[{ss} {ss}]", "workload", "x", "workload", "y"),
-        .case_count = CASES,
-        .engine_count = ENGINES,
-        .rounds = ROUNDS,
-        .cells = g_new0(StoredCell, CELLS),
-    };
-    for (size_t i = 0; i < (size_t)CASES * ENGINES; i++) {
-        StoredCell *cell = (StoredCell *)stored_run_cell(run, i / ENGINES, i % ENGINES);
-        cell->trials = json_array();
-        cell->log_times = g_new0(double, ROUNDS);
-        for (unsigned round = 0; round < ROUNDS; round++)
-            json_array_append_new(cell->trials,
-                                  json_pack("{si}", "layout", round % layouts[i % ENGINES]));
-    }
+    fixture_add_run(
+        (FixtureCase[]){{"x", "one", .steps = {1, 1}}, {"y", "one", .steps = {1, 1}}, {0}});
+    g_autoptr(Store) store = fixture_open("vmduel.db");
+    store_begin(store, STORE_WRITE);
+    store_execute(store, "UPDATE runs SET settings = json_object('trials', ?)", "i",
+                  (int64_t)ROUNDS);
+    for (int64_t round = FIXTURE_ROUNDS; round < ROUNDS; round++)
+        store_execute(
+            store,
+            "INSERT INTO trials SELECT run, shard, case_id, engine_id, ?, 0, 0, 1, 0, 1, 0, '[]'"
+            " FROM cells",
+            "i", round);
+    store_execute(store, "UPDATE trials SET layout = round % iif(engine_id, ?2, ?1)", "ii",
+                  (int64_t)layouts[0], (int64_t)layouts[1]);
+    StoredRun *run = stored_run_find(store, NULL, NULL);
+    cr_assert(store_end(store, NULL));
     return run;
+}
+
+static const StoredCell *cell_in(const StoredRun *run, size_t case_index, size_t engine) {
+    return cell_of(run->cases->pdata[case_index], run->engines->pdata[engine]);
 }
 
 // The engines are equally fast. A layout's luck, which all its cases share, is twice a trial's.
@@ -38,13 +44,13 @@ static void draw_times(const StoredRun *run, const unsigned layouts[ENGINES], GR
             luck[layout] = 0.02 * random_normal(random);
         for (size_t i = 0; i < CASES; i++)
             for (size_t round = 0; round < ROUNDS; round++)
-                stored_run_cell(run, i, engine)->log_times[round] =
+                cell_in(run, i, engine)->log_times[round] =
                     luck[round % layouts[engine]] + 0.01 * random_normal(random);
     }
 }
 
-static bool excludes_one(const json_t *interval) {
-    return field_number(interval, "low") > 1 || field_number(interval, "high") < 1;
+static bool excludes_one(Interval interval) {
+    return interval.low > 1 || interval.high < 1;
 }
 
 static void expect_one_in_twenty(unsigned missed, unsigned count, const char *what) {
@@ -62,12 +68,11 @@ static void simulate_ties(const unsigned layouts[ENGINES]) {
     unsigned means = 0;
     for (int experiment = 0; experiment < EXPERIMENTS; experiment++) {
         draw_times(run, layouts, random);
-        g_autoptr(json_t) time = ratios_time_of_cell(stored_run_cell(run, 0, 1));
-        g_autoptr(json_t) ratio = ratios_of_cell(run, 0, 1, 0);
-        g_autoptr(json_t) mean = means_of(&(Pairing){run, METRIC_TIME, 1, 0});
-        times += excludes_one(time);
-        ratios += excludes_one(ratio);
-        means += excludes_one(mean);
+        const StoredCell *cell = cell_in(run, 0, 1);
+        times += excludes_one(interval_exp(cell_log_time(cell)));
+        ratios += excludes_one(ratio_of_cell(run, METRIC_TIME, cell, run->baseline).interval);
+        means += excludes_one(
+            mean_of((Pairing){run, METRIC_TIME, cell->engine, run->baseline}).interval);
     }
     expect_one_in_twenty(times, EXPERIMENTS, "a cell's time");
     expect_one_in_twenty(ratios, EXPERIMENTS, "a cell's ratio");
@@ -88,17 +93,21 @@ Test(layouts, ties_are_ties_where_one_engine_repeats_them) {
 
 Test(layouts, an_interruption_does_not_move_its_layout) {
     g_autoptr(StoredRun) run = new_run((unsigned[]){4, 4});
-    const StoredCell *cell = stored_run_cell(run, 0, 0);
+    const StoredCell *cell = cell_in(run, 0, 0);
     for (size_t round = 0; round < ROUNDS; round++)
         cell->log_times[round] = (double)(round % 4);
     cell->log_times[5] = 100;
-    g_autoptr(GArray) times = layouts_log_times(cell);
+    g_autoptr(RoundGroups) groups = round_groups_new(ROUNDS);
+    g_autoptr(GArray) times = g_array_new(FALSE, FALSE, sizeof(double));
+    cell_join_rounds(cell, groups);
+    round_groups_observe(groups, cell->log_times, times);
+    cr_expect_eq(cell_log_time(cell).value, 1.5);
     cr_assert_eq(times->len, 4);
     cr_expect_arr_eq(times->data, ((double[]){0, 1, 2, 3}), 4 * sizeof(double));
 }
 
 Test(layouts, an_engine_with_one_layout_leaves_the_rounds_apart) {
     g_autoptr(StoredRun) run = new_run((unsigned[]){ROUNDS, 1});
-    g_autoptr(json_t) ratio = ratios_of_cell(run, 0, 1, 0);
-    cr_expect_str_eq(field_text(ratio, "verdict"), "no clear difference");
+    Ratio ratio = ratio_of_cell(run, METRIC_TIME, cell_in(run, 0, 1), run->baseline);
+    cr_expect_eq(ratio.verdict, VERDICT_UNCLEAR);
 }

@@ -1,5 +1,5 @@
 // --format markdown and --format latex.
-#include "runner/tables/markup.h"
+#include "runner/tables/figures.h"
 #include "tests/results/fixture.h"
 #include "tests/support/cli.h"
 
@@ -51,13 +51,13 @@ Test(tables, give_the_coverage_of_a_mean_and_the_reason_for_a_gap) {
 }
 
 Test(tables, text_is_never_markdown) {
-    g_autoptr(GPtrArray) sheets = sheets_new();
-    Sheet *sheet = sheets_add(sheets, "a_b #");
-    sheet_column(sheet, ALIGN_LEFT, "x|y\nz");
-    sheet_cell(sheet, STYLE_PLAIN, "<b>*[a](b)* 1.5 [1, 2] &amp; `\\");
-    sheet_note(sheet, "1. no list");
-    sheet_note(sheet, "- [x]: nor this");
-    g_autofree char *text = sheets_to_markdown(sheets);
+    g_autoptr(GPtrArray) tables = tables_new();
+    Table *table = tables_add(tables, "a_b #");
+    table_column(table, ALIGN_LEFT, "x|y\nz");
+    table_cell(table, STYLE_PLAIN, "<b>*[a](b)* 1.5 [1, 2] &amp; `\\");
+    table_note(table, "1. no list");
+    table_note(table, "- [x]: nor this");
+    g_autofree char *text = tables_to_markdown(tables);
     cr_expect_str_eq(text, MARKDOWN_START "\n### a\\_b \\#\n\n| x\\|y z |\n|:--|\n"
                                           "| \\<b\\>\\*[a]\\(b)\\* 1.5 [1, 2] \\&amp; \\`\\\\ |\n"
                                           "\n- 1\\. no list\n- \\- [x]\\: nor this\n");
@@ -89,16 +89,16 @@ Test(tables, latex_compiles_alone_and_in_a_paper_whatever_the_names) {
 }
 
 Test(tables, latex_holds_any_number_of_rows_and_any_length_of_text) {
-    g_autoptr(GPtrArray) sheets = sheets_new();
+    g_autoptr(GPtrArray) tables = tables_new();
     g_autofree char *endless = g_strnfill(5000, 'W');
-    Sheet *sheet = sheets_add(sheets, "%s", endless);
-    sheet_column(sheet, ALIGN_LEFT, "row");
+    Table *table = tables_add(tables, endless);
+    table_column(table, ALIGN_LEFT, "row");
     for (int row = 0; row < 2200; row++)
-        sheet_cell(sheet, STYLE_PLAIN, "%d", row);
-    sheet_cell(sheet, STYLE_PLAIN, "%s", endless);
+        table_cell(table, STYLE_PLAIN, "%d", row);
+    table_cell(table, STYLE_PLAIN, "%s", endless);
     for (int note = 0; note < 100; note++)
-        sheet_note(sheet, "One of more notes than a page holds.");
-    g_autofree char *text = sheets_to_latex(sheets);
+        table_note(table, "One of more notes than a page holds.");
+    g_autofree char *text = tables_to_latex(tables);
     cli_expect_text(text, "\n2199 \\\\\n");
     cli_write("long.tex", text);
     compile("long.tex");
@@ -119,4 +119,23 @@ Test(tables, a_file_is_replaced_only_by_its_own_kind) {
     cli_expect(2, cli_run("compare", "1", "1", "-o", "out"));
     cli_expect(2, cli_run("compare", "1", "1", "--format", "csv"));
     cli_expect(2, cli_run("export", "--format", "latex", "--samples"));
+}
+
+Test(tables, the_csv_of_a_run_without_cells_is_replaced_too) {
+    fixture_add_run((FixtureCase[]){{0}});
+    cli_expect(0, cli_run("export", "--format", "csv", "-o", "out.csv"));
+    fixture_add_run(cases);
+    cli_expect(0, cli_run("export", "--format", "csv", "-o", "out.csv"));
+    cli_expect_text(cli_read("out.csv"), "\nx,one,a,2,");
+}
+
+Test(tables, a_cell_that_lacks_its_row_or_a_trial_is_incomplete) {
+    fixture_add_hashed_run(
+        cases,
+        CHANGES(
+            "DELETE FROM cells WHERE run = ?1 AND case_id = 10 AND engine_id = 1",
+            "DELETE FROM trials WHERE run = ?1 AND case_id = 11 AND engine_id = 1 AND round = 0"));
+    cli_expect_text(markdown("export"), "- No figures for b: incomplete.");
+    cr_expect_str_eq(cli_text_at(cli_export(""), "results/1/status"), "incomplete");
+    cr_expect_str_eq(cli_text_at(cli_export(""), "results/3/status"), "incomplete");
 }

@@ -1,0 +1,18 @@
+// What this folder's tables share: the cells that hold figures. A NaN shows as a dash.
+#pragma once
+
+#include "runner/tables/tables.h"
+
+GPtrArray *tables_new(void);
+Table *tables_add(GPtrArray *tables, const char *caption);
+
+void add_count(Table *table, double count);
+void add_duration(Table *table, double nanoseconds); // with the sign µ, not a u
+void add_ratio(Table *table, Style style, Ratio ratio);
+void add_mean(Table *table, Ratio mean);            // or the reason why there is none
+void add_notes(Table *table, GPtrArray *sentences); // and frees the list
+
+Style verdict_style(Verdict verdict);
+
+// A sentence, or NULL.
+const char *describe_noise_floor(const StoredRun *run);

@@ -1,0 +1,207 @@
+// A run as tables for a paper.
+#include "runner/cli/format.h"
+#include "runner/results/breakeven.h"
+#include "runner/results/caveats.h"
+#include "runner/results/means.h"
+#include "runner/tables/figures.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+// As many columns as fit across a page.
+enum { TIMED_ENGINES = 3, COUNTED_ENGINES = 6, MOST_LISTED = 8 };
+
+typedef struct {
+    Metric metric;
+    const char *title, *unit;
+} Section;
+
+// The time is always shown, and comes before these. Each is shown if some cell has a figure for it.
+static const Section time_section = {METRIC_TIME, "Time, with 95% intervals", NULL};
+static const Section counted_sections[] = {
+    {METRIC_STEPS, "Steps", ""},
+    {METRIC_CODE_BYTES, "Code size", " B"},
+    {METRIC_BRANCH_MISSES, "Measured branch mispredictions", ""},
+    {METRIC_ITTAGE, "Modelled mispredictions of dispatches (ittage)", ""},
+    {METRIC_BTB, "Modelled mispredictions of dispatches (btb)", ""},
+};
+
+static GPtrArray *list_counted_sections(const StoredRun *run) {
+    GPtrArray *sections = g_ptr_array_new();
+    for (size_t i = 0; i < G_N_ELEMENTS(counted_sections); i++) {
+        bool has_figure = false;
+        EACH (StoredCell, cell, run->cells)
+            has_figure |= !isnan(metric_figure(counted_sections[i].metric, cell));
+        if (has_figure)
+            g_ptr_array_add(sections, (void *)&counted_sections[i]);
+    }
+    return sections;
+}
+
+// Cells that failed in the same way share a sentence.
+static void note_failures(Table *table, const StoredRun *run) {
+    g_autoptr(GPtrArray) statuses = groups_new();
+    EACH (StoredCell, cell, run->cells)
+        if (cell->state != STATE_OK)
+            groups_add(statuses, cell->record->status, cell);
+    EACH (Group, status, statuses)
+        table_note(table, record_format("No figures for %s: %s.",
+                                        prose_cells(run->cells, status->members), status->name));
+}
+
+static void add_means(GPtrArray *tables, const StoredRun *run, const GPtrArray *sections) {
+    Table *table =
+        tables_add(tables, record_format("Geometric means over the workloads, relative to %s",
+                                         run->baseline->record.name));
+    table_columns(table, ALIGN_LEFT, "engine", "time [95%]", "verdict");
+    EACH (Section, section, sections)
+        table_column(table, ALIGN_RIGHT, metric_table[section->metric].noun);
+    bool has_partial = false;
+    EACH (StoredEngine, engine, run->engines) {
+        Ratio time = mean_of((Pairing){run, METRIC_TIME, engine, run->baseline});
+        has_partial |= time.is_partial;
+        table_text(table, engine->record.name);
+        add_mean(table, time);
+        table_text(table, verdict_name(time.verdict));
+        EACH (Section, section, sections)
+            add_mean(table, mean_of((Pairing){run, section->metric, engine, run->baseline}));
+    }
+    table_note(table,
+               record_format("Lower is better. Each mean covers the run's %u workload%s (%u "
+                             "case%s), unless parentheses say how much of the run it covers.",
+                             run->workloads->len, PLURAL(run->workloads->len), run->cases->len,
+                             PLURAL(run->cases->len)));
+    if (has_partial)
+        table_note(table, "An incomplete mean lacks a case that another engine finished, and must "
+                          "not be set against other means.");
+    table_note(table, "The intervals of time speak only of these programs. Misses are branch "
+                      "mispredictions; modelled ones come from a simulated predictor, not from the "
+                      "processor.");
+    note_failures(table, run);
+}
+
+// The baseline's own figure says more than its ratio of 1, and any figure more than none.
+static void add_result(Table *table, const StoredRun *run, const StoredCell *cell,
+                       const Section *section) {
+    Ratio ratio = ratio_of_cell(run, section->metric, cell, run->baseline);
+    double figure = metric_figure(section->metric, cell);
+    if (!ratio.gap && cell->engine != run->baseline) {
+        add_ratio(table, STYLE_PLAIN, ratio);
+    } else if (isnan(figure)) {
+        table_text(table, ratio.gap);
+    } else if (section == &time_section) {
+        add_duration(table, figure);
+    } else {
+        g_autofree char *count = format_count(llround(figure));
+        table_cell(table, STYLE_PLAIN, "%s%s", count, section->unit);
+    }
+}
+
+static void add_workloads(GPtrArray *tables, const StoredRun *run, const Section *section,
+                          const GPtrArray *engines) {
+    const char *baseline = run->baseline->record.name;
+    Table *table =
+        tables_add(tables, record_format("%s: %s's own figure, and the others relative to it",
+                                         section->title, baseline));
+    table_column(table, ALIGN_LEFT, "workload");
+    EACH (StoredEngine, engine, engines)
+        table_column(table, ALIGN_RIGHT, engine->record.name);
+    bool lacks_baseline = false;
+    EACH (StoredCase, which, run->cases) {
+        table_text(table, which->label);
+        EACH (StoredEngine, engine, engines)
+            add_result(table, run, cell_of(which, engine), section);
+        lacks_baseline |= metric_gap(section->metric, cell_of(which, run->baseline)) != NULL;
+    }
+    table->total_row = table_row_count(table);
+    table_text(table, "geometric mean");
+    EACH (StoredEngine, engine, engines)
+        add_mean(table, mean_of((Pairing){run, section->metric, engine, run->baseline}));
+    if (lacks_baseline && engines->len > 1)
+        table_note(
+            table,
+            record_format("Where %s gives nothing to divide by, each engine's own figure is shown.",
+                          baseline));
+}
+
+// Each table has the baseline, and up to `most` of the other engines.
+static void add_section(GPtrArray *tables, const StoredRun *run, const Section *section,
+                        unsigned most) {
+    g_autoptr(GPtrArray) engines = g_ptr_array_new();
+    g_ptr_array_add(engines, (void *)run->baseline);
+    EACH (StoredEngine, engine, run->engines) {
+        if (engine == run->baseline)
+            continue;
+        if (engines->len > most) {
+            add_workloads(tables, run, section, engines);
+            g_ptr_array_set_size(engines, 1);
+        }
+        g_ptr_array_add(engines, engine);
+    }
+    add_workloads(tables, run, section, engines);
+}
+
+static void add_breakeven(Table *table, Breakeven breakeven) {
+    if (breakeven.gap)
+        table_text(table, breakeven.gap);
+    else
+        add_count(table, breakeven.rows);
+}
+
+static void add_curves(GPtrArray *tables, const StoredRun *run) {
+    Table *table = tables_add(tables, "The rows after which an evaluator's preparation has paid");
+    table_column(table, ALIGN_RIGHT, "nodes");
+    table_columns(table, ALIGN_LEFT, "evaluator", "against");
+    table_columns(table, ALIGN_RIGHT, "preparation", "time for a row", "predicted rows",
+                  "observed rows");
+    EACH (CurveRecord, record, run->curves) {
+        StoredCurve curve = stored_curve_read(record);
+        bool is_named = curve.engine && g_strcmp0(curve.engine, curve.evaluator) != 0;
+        table_cell(table, STYLE_PLAIN, "%" PRId64, curve.nodes);
+        table_text(table, is_named ? record_format("%s, %s", curve.evaluator, curve.engine)
+                                   : curve.evaluator);
+        table_text(table, curve.against);
+        add_duration(table, curve.prepare_ns);
+        add_duration(table, curve.row_ns);
+        add_breakeven(table, curve.predicted);
+        add_breakeven(table, curve.observed);
+    }
+}
+
+static void add_conditions(GPtrArray *tables, const StoredRun *run) {
+    g_autoptr(GPtrArray) processors = g_ptr_array_new();
+    g_autoptr(GPtrArray) compilers = g_ptr_array_new();
+    EACH (HostRecord, host, run->hosts)
+        prose_add_once(processors, host->processor);
+    EACH (StoredEngine, engine, run->engines)
+        prose_add_once(compilers, engine->record.compiler);
+    GPtrArray *notes = g_ptr_array_new();
+    PROSE_ADD(notes, "By vmduel %s on %s, on %.10s, with: %s", run->record->version,
+              prose_list(processors, MOST_LISTED), run->started, run->record->command);
+    if (run->rounds)
+        PROSE_ADD(notes, "Trials of each cell: %zu.", run->rounds);
+    if (compilers->len)
+        PROSE_ADD(notes, "Built with %s.", prose_list(compilers, MOST_LISTED));
+    prose_add_once(notes, describe_noise_floor(run));
+    if (run->record->note && *run->record->note)
+        PROSE_ADD(notes, "Note: %s", run->record->note);
+    g_ptr_array_extend_and_steal(notes, caveats_all(run));
+    add_notes(
+        tables_add(tables, record_format("How run %" PRId64 " was measured", run->record->id)),
+        notes);
+}
+
+GPtrArray *tables_of_run(const StoredRun *run) {
+    GPtrArray *tables = tables_new();
+    if (run->cells->len) {
+        g_autoptr(GPtrArray) sections = list_counted_sections(run);
+        add_means(tables, run, sections);
+        add_section(tables, run, &time_section, TIMED_ENGINES);
+        EACH (Section, section, sections)
+            add_section(tables, run, section, COUNTED_ENGINES);
+    }
+    if (run->curves->len)
+        add_curves(tables, run);
+    add_conditions(tables, run);
+    return tables;
+}

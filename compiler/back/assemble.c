@@ -1,7 +1,6 @@
 #include "compiler/back/backend.h"
 
 #include "compiler/back/select.h"
-#include "compiler/isa/encoding.h"
 
 #include <string.h>
 
@@ -10,11 +9,6 @@ typedef struct {
     uint32_t position;
     uint8_t saves;
 } Note;
-
-static void note_shared_work(Bytecode *bytecode, uint32_t index, const Instruction *instruction) {
-    for (const Origin *other = instruction->origins; other; other = other->next)
-        g_array_append_vals(bytecode->shared, &(SharedWork){index, other->position}, 1);
-}
 
 static void encode_routine(const Draft *draft, const Routine *routine, Bytecode *bytecode,
                            GArray *notes) {
@@ -31,7 +25,9 @@ static void encode_routine(const Draft *draft, const Routine *routine, Bytecode 
             for (const Instruction *item = sequence.items; item < sequence.items + sequence.count;
                  item++) {
                 Note note = {item->position, item->row->replaces ? item->saves : 0};
-                note_shared_work(bytecode, notes->len, instruction);
+                for (const Origin *other = instruction->origins; other; other = other->next)
+                    g_array_append_vals(bytecode->shared,
+                                        &(SharedWork){notes->len, other->position}, 1);
                 g_array_append_val(notes, note);
                 instruction_encode(bytecode->isa, item,
                                    bytecode->bytes +

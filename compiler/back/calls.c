@@ -17,15 +17,7 @@ GArray *calls_find(const Liveness *liveness) {
 }
 
 static guint first_call_from(const GArray *sites, uint32_t point) {
-    guint low = 0, high = sites->len;
-    while (low < high) {
-        guint middle = low + (high - low) / 2;
-        if (g_array_index(sites, CallSite, middle).point < point)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return FIRST_INDEX(i, sites->len, g_array_index(sites, CallSite, i).point >= point);
 }
 
 static bool is_inside(const GArray *sites, guint index, Range range) {

@@ -25,12 +25,6 @@ typedef struct {
     Class *items;
 } Classes;
 
-static uint32_t leader_of(const Classes *classes, uint32_t place) {
-    while (classes->leader[place] != place)
-        place = classes->leader[place] = classes->leader[classes->leader[place]];
-    return place;
-}
-
 static bool overlap(const Ranges *few, const Ranges *many) {
     for (uint32_t i = 0; i < few->count; i++) {
         uint32_t index = ranges_find(many, few->items[i].start);
@@ -98,17 +92,16 @@ void coalesce(Routine *routine) {
     g_array_sort(copies, hottest_first);
 
     g_autoptr(Liveness) liveness = liveness_with_ranges(routine);
-    Classes classes = {liveness->arena, ARENA_NEW(liveness->arena, uint32_t, routine->place_count),
+    g_autofree uint32_t *names = names_new(routine->place_count);
+    Classes classes = {liveness->arena, names,
                        ARENA_NEW(liveness->arena, Class, routine->place_count)};
-    for (uint32_t place = 0; place < routine->place_count; place++) {
-        classes.leader[place] = place;
+    for (uint32_t place = 0; place < routine->place_count; place++)
         classes.items[place].settled.ranges = liveness->ranges[place];
-    }
     for (guint i = 0; i < copies->len; i++) {
         const Copy *copy = &g_array_index(copies, Copy, i);
-        try_to_join(&classes, leader_of(&classes, copy->to), leader_of(&classes, copy->from));
+        try_to_join(&classes, names_leader(names, copy->to), names_leader(names, copy->from));
     }
     for (uint32_t place = 0; place < routine->place_count; place++)
-        classes.leader[place] = leader_of(&classes, place);
-    routine_rename(routine, classes.leader);
+        names[place] = names_leader(names, place);
+    routine_rename(routine, names);
 }

@@ -38,10 +38,9 @@ Palette *palette_new(Liveness *liveness, uint32_t colour_count) {
         memset(ARENA_NEW(liveness->arena, uint32_t, count), 0xff, count * sizeof(uint32_t));
     palette->weights = ARENA_NEW(liveness->arena, float, count);
     float *strengths = ARENA_NEW(liveness->arena, float, count);
-    EACH_BLOCK (block, liveness->routine) {
+    EACH_BLOCK (block, liveness->routine)
         EACH_INSTRUCTION (instruction, block)
             weigh_instruction(palette, strengths, instruction, block->frequency);
-    }
     return palette;
 }
 

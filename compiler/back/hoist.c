@@ -56,7 +56,7 @@ void hoist_constants(Routine *routine) {
     if (routine->loop_count == 0)
         return;
     g_autofree uint32_t *writes = count_writes(routine);
-    g_autofree uint32_t *names = routine_same_names(routine);
+    g_autofree uint32_t *names = names_new(routine->place_count);
     g_autoptr(GHashTable) shared = g_hash_table_new(NULL, NULL);
     routine->constants = g_hash_table_new(NULL, NULL);
     g_autofree uint32_t *counts = g_new0(uint32_t, routine->loop_count);

@@ -178,18 +178,6 @@ Liveness *liveness_with_ranges(const Routine *routine) {
     return liveness;
 }
 
-uint32_t ranges_find(const Ranges *ranges, uint32_t point) {
-    uint32_t low = 0, high = ranges->count;
-    while (low < high) {
-        uint32_t middle = low + (high - low) / 2;
-        if (ranges->items[middle].end <= point)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
 bool ranges_cover(const Ranges *ranges, uint32_t point) {
     uint32_t index = ranges_find(ranges, point);
     return index < ranges->count && ranges->items[index].start <= point;
@@ -197,15 +185,10 @@ bool ranges_cover(const Ranges *ranges, uint32_t point) {
 
 // A block's live-out places are in order.
 bool liveness_leaves(const Liveness *liveness, uint32_t place, const Block *block) {
-    uint32_t low = liveness->out_start[block->id], end = liveness->out_start[block->id + 1];
-    for (uint32_t high = end; low < high;) {
-        uint32_t middle = low + (high - low) / 2;
-        if (liveness->out[middle] < place)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low < end && liveness->out[low] == place;
+    const uint32_t *out = liveness->out + liveness->out_start[block->id];
+    uint32_t count = liveness->out_start[block->id + 1] - liveness->out_start[block->id];
+    uint32_t index = FIRST_INDEX(i, count, out[i] >= place);
+    return index < count && out[index] == place;
 }
 
 // What lies ahead of a place's present value, while a block is scanned backward.

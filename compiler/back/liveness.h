@@ -2,6 +2,7 @@
 #pragma once
 
 #include "compiler/back/machine.h"
+#include "support/search.h"
 
 // Points number the code in layout order. Each block opens with a point of its own; then each
 // instruction has two, one for its reads and the next for its writes.
@@ -40,7 +41,10 @@ static inline uint32_t liveness_point(const Liveness *liveness, const Block *blo
 }
 
 // The first range that ends after `point`, or the count.
-uint32_t ranges_find(const Ranges *ranges, uint32_t point);
+static inline uint32_t ranges_find(const Ranges *ranges, uint32_t point) {
+    return FIRST_INDEX(i, ranges->count, ranges->items[i].end > point);
+}
+
 bool ranges_cover(const Ranges *ranges, uint32_t point);
 
 static inline bool liveness_enters(const Liveness *liveness, uint32_t place, const Block *block) {

@@ -30,12 +30,18 @@ int32_t instruction_direction(const Instruction *instruction, const Routine *rou
     return instruction->operands[effect->target] > here ? 1 : -1;
 }
 
-unsigned instruction_reads(const Instruction *instruction, uint32_t limit, uint32_t *places) {
-    const Row *row = instruction->row;
+static inline unsigned list_fields(const Instruction *instruction, bool written, uint32_t limit,
+                                   uint32_t *places) {
+    const Field *fields = instruction->row->fields;
     unsigned count = 0;
-    for (unsigned i = 0; i < row->field_count; i++)
-        if (row->fields[i].read && instruction->operands[i] < limit)
+    for (unsigned i = 0; i < instruction->row->field_count; i++)
+        if ((written ? fields[i].written : fields[i].read) && instruction->operands[i] < limit)
             places[count++] = instruction->operands[i];
+    return count;
+}
+
+unsigned instruction_reads(const Instruction *instruction, uint32_t limit, uint32_t *places) {
+    unsigned count = list_fields(instruction, false, limit, places);
     for (unsigned i = 0; i < instruction->argument_count; i++) {
         Operand argument = instruction->arguments ? instruction->arguments[i]
                                                   : operand_place(callee_frame(instruction) + i);
@@ -46,11 +52,7 @@ unsigned instruction_reads(const Instruction *instruction, uint32_t limit, uint3
 }
 
 unsigned instruction_writes(const Instruction *instruction, uint32_t limit, uint32_t *places) {
-    const Row *row = instruction->row;
-    unsigned count = 0;
-    for (unsigned i = 0; i < row->field_count; i++)
-        if (row->fields[i].written && instruction->operands[i] < limit)
-            places[count++] = instruction->operands[i];
+    unsigned count = list_fields(instruction, true, limit, places);
     if (callee_frame(instruction) < limit)
         places[count++] = callee_frame(instruction);
     return count;
@@ -95,10 +97,10 @@ void routine_rename(Routine *routine, const uint32_t *names) {
         routine->parameters[i] = names[routine->parameters[i]];
 }
 
-uint32_t *routine_same_names(const Routine *routine) {
-    uint32_t *names = g_new(uint32_t, routine->place_count);
-    for (uint32_t place = 0; place < routine->place_count; place++)
-        names[place] = place;
+uint32_t *names_new(uint32_t count) {
+    uint32_t *names = g_new(uint32_t, count);
+    for (uint32_t i = 0; i < count; i++)
+        names[i] = i;
     return names;
 }
 

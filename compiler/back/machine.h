@@ -148,7 +148,14 @@ void instruction_close_gap(Instruction *instruction, uint32_t gap);
 void routine_rename(Routine *routine, const uint32_t *names);
 
 // Names that change nothing, for the caller to edit and free.
-uint32_t *routine_same_names(const Routine *routine);
+uint32_t *names_new(uint32_t count);
+
+// Where names form disjoint sets, each naming another of its set: the one that names itself.
+static inline uint32_t names_leader(uint32_t *names, uint32_t member) {
+    while (names[member] != member)
+        member = names[member] = names[names[member]];
+    return member;
+}
 
 static inline uint32_t routine_new_place(Routine *routine) {
     return routine->place_count++;

@@ -247,7 +247,7 @@ static void split_blocks(Spiller *spiller) {
 }
 
 void spill(Routine *routine, GArray *states, const GArray *failed) {
-    g_autofree uint32_t *names = routine_same_names(routine);
+    g_autofree uint32_t *names = names_new(routine->place_count);
     Spiller spiller = {routine, states, routine->place_count, names};
     retire(&spiller, failed);
     split_innermost_loops(&spiller);

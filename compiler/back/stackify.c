@@ -13,7 +13,6 @@
 enum { CANDIDATES = 2, MOST_BLOCKS = 16, MOST_INSTRUCTIONS = 96 };
 
 typedef struct {
-    uint32_t leader;
     uint32_t variable;
     float frequency; // of the hottest block that ends in it
     uint32_t instructions, block_count;
@@ -23,15 +22,16 @@ typedef struct {
 typedef struct {
     Routine *routine;
     StackContext *context;
-    Bundle *bundles; // block b starts in that of 2b, and ends in that of 2b + 1
+    uint32_t *ends;  // disjoint sets, in which 2b is the start of block b and 2b + 1 its end
+    Bundle *bundles; // by the leader of each set
 } Carrier;
 
+static uint32_t leader_at(const Carrier *carrier, const Block *block, bool at_end) {
+    return names_leader(carrier->ends, 2 * block->id + at_end);
+}
+
 static Bundle *bundle_at(const Carrier *carrier, const Block *block, bool at_end) {
-    Bundle *bundles = carrier->bundles;
-    uint32_t index = 2 * block->id + at_end;
-    while (bundles[index].leader != index)
-        index = bundles[index].leader = bundles[bundles[index].leader].leader;
-    return &bundles[index];
+    return &carrier->bundles[leader_at(carrier, block, at_end)];
 }
 
 static Carried carried_by(const Carrier *carrier, const Block *block) {
@@ -68,13 +68,13 @@ static void add_to_bundle(Bundle *bundle, const Block *block) {
 static void find_bundles(const Carrier *carrier) {
     const Routine *routine = carrier->routine;
     for (uint32_t i = 0; i < 2 * routine->block_count; i++)
-        carrier->bundles[i] = (Bundle){.leader = i, .variable = PLACE_NONE};
+        carrier->bundles[i] = (Bundle){.variable = PLACE_NONE};
     EACH_BLOCK (block, routine) {
         for (uint32_t i = 0; i < block->successor_count; i++)
-            bundle_at(carrier, block->successors[i], false)->leader =
-                bundle_at(carrier, block, true)->leader;
+            carrier->ends[leader_at(carrier, block->successors[i], false)] =
+                leader_at(carrier, block, true);
         if (stays_empty(block))
-            bundle_at(carrier, block, false)->leader = bundle_at(carrier, block, true)->leader;
+            carrier->ends[leader_at(carrier, block, false)] = leader_at(carrier, block, true);
     }
     EACH_BLOCK (block, routine) {
         Bundle *start = bundle_at(carrier, block, false), *end = bundle_at(carrier, block, true);
@@ -158,7 +158,8 @@ static void choose_variables(const Carrier *carrier) {
 void stackify(Routine *routine) {
     g_autoptr(Liveness) liveness = liveness_new(routine);
     g_autofree Bundle *bundles = g_new(Bundle, (size_t)2 * routine->block_count);
-    Carrier carrier = {routine, stack_context_new(liveness), bundles};
+    g_autofree uint32_t *ends = names_new(2 * routine->block_count);
+    Carrier carrier = {routine, stack_context_new(liveness), ends, bundles};
     find_bundles(&carrier);
     choose_variables(&carrier);
     for (uint32_t b = 0; b < routine->block_count; b++) {

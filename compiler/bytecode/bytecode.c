@@ -1,7 +1,7 @@
 #include "compiler/bytecode/bytecode.h"
 
-#include "compiler/isa/encoding.h"
 #include "compiler/isa/match.h"
+#include "support/search.h"
 
 const uint8_t *bytecode_start(const Bytecode *bytecode) {
     return bytecode->bytes +
@@ -9,17 +9,10 @@ const uint8_t *bytecode_start(const Bytecode *bytecode) {
 }
 
 uint32_t bytecode_find(const Bytecode *bytecode, uint32_t address) {
-    uint32_t low = 0, high = bytecode->instruction_count;
-    while (low < high) {
-        uint32_t middle = low + (high - low) / 2;
-        if (bytecode->instructions[middle].address < address)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low < bytecode->instruction_count && bytecode->instructions[low].address == address
-               ? low
-               : UINT32_MAX;
+    const BytecodeInstruction *code = bytecode->instructions;
+    uint32_t index = FIRST_INDEX(i, bytecode->instruction_count, code[i].address >= address);
+    return index < bytecode->instruction_count && code[index].address == address ? index
+                                                                                 : UINT32_MAX;
 }
 
 uint32_t bytecode_operand(const Bytecode *bytecode, const BytecodeInstruction *instruction,

@@ -1,7 +1,6 @@
 // The code is decoded first. Then each function is walked from its entry and from each target that
 // turns up, which gives the depth of the operand stack at every instruction.
 #include "compiler/bytecode/bytecode.h"
-#include "compiler/isa/encoding.h"
 #include "support/error.h"
 #include "support/limits.h"
 
@@ -36,12 +35,10 @@ static bool reject(const Verifier *verifier, uint32_t address, const char *fault
 }
 
 static const BytecodeFunction *function_at(const Bytecode *bytecode, uint32_t entry) {
-    uint32_t low = 0, high = bytecode->function_count;
-    while (high - low > 1) {
-        uint32_t middle = low + (high - low) / 2;
-        *(bytecode->functions[middle].entry <= entry ? &low : &high) = middle;
-    }
-    return bytecode->functions[low].entry == entry ? &bytecode->functions[low] : NULL;
+    uint32_t index = bytecode_find(bytecode, entry);
+    const BytecodeFunction *function =
+        index == UINT32_MAX ? NULL : &bytecode->functions[bytecode->instructions[index].function];
+    return function && function->entry == entry ? function : NULL;
 }
 
 static uint32_t operand(const Verifier *verifier, const BytecodeInstruction *instruction,
@@ -96,24 +93,21 @@ static void track_literals(Verifier *verifier, const BytecodeInstruction *instru
     verifier->known = is_literal ? MIN(verifier->known, after) : after;
 }
 
-// Gives the depth after the call, or UINT32_MAX.
-static uint32_t check_call(const Verifier *verifier, const BytecodeInstruction *instruction,
-                           uint32_t depth) {
+// On a stack machine, it also replaces the arguments by the result in `depth`.
+static bool check_call(const Verifier *verifier, const BytecodeInstruction *instruction,
+                       int64_t *depth) {
     const Effect *effect = &instruction->row->effect;
     uint32_t slots = verifier->function->header.slots;
     const BytecodeFunction *callee =
         function_at(verifier->bytecode, operand(verifier, instruction, effect->target));
-    const char *fault = NULL;
     if (!callee)
-        fault = "a call does not lead to a function";
-    else if (verifier->is_stack
-                 ? depth < slots + callee->header.parameters
-                 : operand(verifier, instruction, effect->frame) + callee->header.parameters >
-                       slots)
-        fault = "a call's arguments lie outside the frame";
-    if (fault)
-        return reject(verifier, instruction->address, fault) ? 0 : UINT32_MAX;
-    return verifier->is_stack ? depth - callee->header.parameters + callee->header.results : depth;
+        return reject(verifier, instruction->address, "a call does not lead to a function");
+    unsigned parameters = callee->header.parameters;
+    if (verifier->is_stack ? *depth < slots + parameters
+                           : operand(verifier, instruction, effect->frame) + parameters > slots)
+        return reject(verifier, instruction->address, "a call's arguments lie outside the frame");
+    *depth += verifier->is_stack ? callee->header.results - (int)parameters : 0;
+    return true;
 }
 
 static bool check_instruction(Verifier *verifier, BytecodeInstruction *instruction) {
@@ -133,10 +127,8 @@ static bool check_instruction(Verifier *verifier, BytecodeInstruction *instructi
     if (after < (effect->control == CONTROL_RETURN ? 0 : header->slots) ||
         after >= LIMIT_FRAME_SLOTS)
         return reject(verifier, instruction->address, "the operand stack leaves its frame");
-    if (!check_places(verifier, instruction))
-        return false;
-    if (effect->control == CONTROL_CALL &&
-        (after = check_call(verifier, instruction, (uint32_t)after)) == UINT32_MAX)
+    if (!check_places(verifier, instruction) ||
+        (effect->control == CONTROL_CALL && !check_call(verifier, instruction, &after)))
         return false;
     if (effect->control == CONTROL_RETURN && (effect->value != EFFECT_NONE) != header->results)
         return reject(verifier, instruction->address,

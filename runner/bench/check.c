@@ -2,7 +2,6 @@
 #include "runner/bench/oracle.h"
 #include "runner/cli/progress.h"
 #include "runner/measure/describe.h"
-#include "runner/measure/launch.h"
 #include "runner/store/blobs.h"
 
 #include <math.h>
@@ -18,7 +17,7 @@ enum { MOST_REPEATS = 32, MOST_EXECUTIONS = 25 };
 
 static void size_trials(CellRecord *cell, const BenchConfig *config, const Figures *figures) {
     double time = fmax(1, (double)figures->time_ns);
-    double each = time + (double)figures->overhead_ns;
+    double each = time + (double)figures->prepare_ns;
     double repeats = fmin(ceil(SHORTEST_SAMPLE_NS / time), MOST_REPEATS);
     double fitting = round((config->quick ? QUICK_TRIAL_NS : TRIAL_NS) / (each * repeats));
     double executions =
@@ -32,7 +31,7 @@ static void size_trials(CellRecord *cell, const BenchConfig *config, const Figur
 static bool run_passes(const Cell *cell, GBytes **listing, GError **error) {
     CellRecord *record = cell->record;
     Job job = cell_job(cell, PASS_CHECK, 0);
-    g_autoptr(Reply) checked = launch_job(&job, NULL, error);
+    g_autoptr(Reply) checked = job_launch(&job, NULL, error);
     if (!checked || (!checked->figures->failure && !oracle_check(cell, checked, error)))
         return false;
     if (!cell_accept(cell, checked))
@@ -43,7 +42,7 @@ static bool run_passes(const Cell *cell, GBytes **listing, GError **error) {
         return true;
 
     job = cell_job(cell, PASS_COUNT, 0);
-    g_autoptr(Reply) counted = launch_job(&job, NULL, error);
+    g_autoptr(Reply) counted = job_launch(&job, NULL, error);
     if (counted && cell_accept(cell, counted)) {
         record->counts = counted->figures->counts;
         record->opcodes = g_steal_pointer(&counted->figures->opcodes);

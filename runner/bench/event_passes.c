@@ -4,7 +4,6 @@
 #include "runner/cli/terminal.h"
 #include "runner/host/facts.h"
 #include "runner/measure/events.h"
-#include "runner/measure/launch.h"
 #include "runner/measure/perf.h"
 
 #include <math.h>
@@ -69,7 +68,7 @@ static bool run_pass(const Cell *cell, const EventPass *pass, GError **error) {
     for (unsigned round = 0; round < counted_rounds(cell); round++) {
         Job job = cell_job(cell, PASS_TIME, round);
         progress_show(cell->which->label);
-        Reply *reply = launch_job(&job, pass->events, error);
+        Reply *reply = job_launch(&job, pass->events, error);
         if (!reply)
             return false;
         g_ptr_array_add(replies, reply);

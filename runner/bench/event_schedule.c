@@ -3,7 +3,7 @@
 #include "compiler/front/front.h"
 #include "runner/measure/describe.h"
 #include "runner/measure/events.h"
-#include "runner/measure/launch.h"
+#include "runner/measure/job.h"
 #include "runner/measure/perf.h"
 
 #include <string.h>
@@ -23,7 +23,7 @@ static const char probe_text[] = "fn main() {\n"
                                  "}\n";
 
 static Reply *try_events(const Job *probe, const char *events, GError **error) {
-    g_autoptr(Reply) reply = launch_job(probe, events, error);
+    g_autoptr(Reply) reply = job_launch(probe, events, error);
     if (!reply || !reply->figures->failure)
         return g_steal_pointer(&reply);
     (void)FAIL(error, "cannot try the counters: %s", reply->figures->failure);

@@ -3,7 +3,6 @@
 #include "runner/bench/oracle.h"
 
 #include "runner/cli/terminal.h"
-#include "runner/measure/launch.h"
 #include "vms/engine/defaults.h"
 
 // The reference engine may be this much slower than one that has passed.
@@ -16,7 +15,7 @@ static Reply *ask_reference(const Cell *cell, const char *name, const Reply *rep
     job.engine = name;
     job.description_hash = job.output_hash = NULL;
     job.timeout += REFERENCE_SLOWDOWN * (double)reply->figures->time_ns / 1e9;
-    return launch_job(&job, NULL, error);
+    return job_launch(&job, NULL, error);
 }
 
 // All engines meet the same traps, except that each has a stack of its own depth. That, a time-out
@@ -36,7 +35,7 @@ static bool appoint_stand_in(const Cell *cell, const Reply *reply, GError **erro
     const char *name = first->engine->record->name;
     Job job = cell_job(first, PASS_CHECK, 0);
     g_autoptr(Reply) again = NULL;
-    if (first != cell && !(again = launch_job(&job, NULL, error)))
+    if (first != cell && !(again = job_launch(&job, NULL, error)))
         return false;
     if (again && again->figures->failure)
         return FAIL(error, "%s no longer runs on %s: %s", which->label, name,

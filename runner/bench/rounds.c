@@ -2,7 +2,6 @@
 // that the trials that the statistics pair always ran together.
 #include "runner/bench/event_passes.h"
 #include "runner/cli/progress.h"
-#include "runner/measure/launch.h"
 #include "runner/statistics/statistics.h"
 #include "support/shuffle.h"
 
@@ -33,7 +32,7 @@ static bool run_trial(const Cell *cell, unsigned round, GPtrArray *trials, GErro
         g_usleep((gulong)(cell->bench->config.pause * G_USEC_PER_SEC));
     has_timed = true;
     Job job = cell_job(cell, PASS_TIME, round);
-    g_autoptr(Reply) reply = launch_job(&job, NULL, error);
+    g_autoptr(Reply) reply = job_launch(&job, NULL, error);
     progress_advance(trial_cost(cell));
     if (!reply || !cell_accept(cell, reply))
         return reply != NULL;

@@ -14,30 +14,15 @@ enum {
 };
 
 static double total_ns(const Point *point) {
-    return point->prepare_ns + point->run_ns;
+    return (double)(point->best.prepare_ns + point->best.run_ns);
 }
 
-typedef struct {
-    Evaluator *evaluator;
-    Query query;
-    Evaluation result;
-} Call;
-
-static bool evaluate(void *context, Timing *timing, GError **error) {
-    Call *call = context;
-    bool is_done = call->evaluator->evaluate(call->evaluator, &call->query, &call->result, error);
-    *timing = (Timing){.run_ns = call->result.run_ns, .overhead_ns = call->result.prepare_ns};
-    return is_done;
-}
-
-// A point is the best of a few repeats.
-static bool measure(Evaluator *evaluator, const Formula *formula, Point *point, GError **error) {
-    Call call = {evaluator, .query = {formula, point->rows, false}};
+static bool measure(const Evaluator *evaluator, const Formula *formula, Point *point,
+                    GError **error) {
+    Query query = {evaluator, formula, .count = point->rows};
     Repetitions repetitions = {.most = MOST_REPEATS, .budget_ns = REPEAT_FOR_NS};
-    bool is_done = timing_repeat(evaluate, &call, &repetitions, error);
-    point->prepare_ns = (double)repetitions.shortest.overhead_ns;
-    point->run_ns = (double)repetitions.shortest.run_ns;
-    point->answer = call.result.answer;
+    bool is_done = timing_repeat(evaluator->evaluate, &query, &repetitions, error);
+    *point = (Point){point->rows, query.answer, repetitions.shortest};
     return is_done;
 }
 
@@ -51,13 +36,12 @@ static bool takes_part(const Curve *curves, EvaluatorKind kind, uint32_t rows, d
     const Curve *jit = &curves[EVALUATOR_JIT];
     bool awaits_crossing = kind == EVALUATOR_REGISTER && jit->point_count == curve->point_count &&
                            total_ns(last) < total_ns(&jit->points[jit->point_count - 1]);
-    return awaits_crossing || last->run_ns / last->rows * rows <= limit_ns;
+    return awaits_crossing || (double)last->best.run_ns / last->rows * rows <= limit_ns;
 }
 
 static bool add_points(Curve *curves, const Formula *formula, uint32_t rows, double limit_ns,
                        GError **error) {
-    const Evaluator *first = NULL;
-    uint32_t expected = 0;
+    const Curve *first = NULL; // that takes part
     for (EvaluatorKind kind = 0; kind < EVALUATOR_COUNT; kind++) {
         if (!takes_part(curves, kind, rows, limit_ns))
             continue;
@@ -66,27 +50,25 @@ static bool add_points(Curve *curves, const Formula *formula, uint32_t rows, dou
         point->rows = rows;
         if (!measure(curve->evaluator, formula, point, error))
             return false;
-        if (!first) {
-            first = curve->evaluator;
-            expected = point->answer;
-        }
+        first = first ? first : curve;
+        uint32_t expected = first->points[first->point_count - 1].answer;
         if (point->answer != expected)
             return FAIL(error, "the sums up to row %u differ: %s gives %u but %s gives %u", rows,
-                        curve->evaluator->name, point->answer, first->name, expected);
+                        curve->evaluator->name, point->answer, first->evaluator->name, expected);
     }
     return true;
 }
 
 static bool count_steps(Curve *curve, const Formula *formula, GError **error) {
-    Evaluator *evaluator = curve->evaluator;
-    uint32_t rows = MIN(COUNTED_ROWS, evaluator->rows->count);
-    Evaluation none;
-    Evaluation some;
-    if (!evaluator->evaluate(evaluator, &(Query){formula, 0, true}, &none, error) ||
-        !evaluator->evaluate(evaluator, &(Query){formula, rows, true}, &some, error))
+    const Evaluator *evaluator = curve->evaluator;
+    Query none = {evaluator, formula, 0, .counts_steps = true};
+    Query some = {evaluator, formula, MIN(COUNTED_ROWS, evaluator->rows->count),
+                  .counts_steps = true};
+    Timing unused;
+    if (!evaluator->evaluate(&none, &unused, error) || !evaluator->evaluate(&some, &unused, error))
         return false;
     if (some.steps > none.steps)
-        curve->steps_per_row = (double)(some.steps - none.steps) / rows;
+        curve->steps_per_row = (double)(some.steps - none.steps) / some.count;
     return true;
 }
 
@@ -100,8 +82,8 @@ static void summarise(Curve *curve, EvaluatorKind kind) {
     for (unsigned i = kind == EVALUATOR_AUTO ? curve->point_count - 1 : 0; i < curve->point_count;
          i++) {
         const Point *point = &curve->points[i];
-        times[count++] = point->prepare_ns;
-        curve->row_ns = fmin(curve->row_ns, fmax(point->run_ns, 1) / point->rows);
+        times[count++] = (double)point->best.prepare_ns;
+        curve->row_ns = fmin(curve->row_ns, fmax((double)point->best.run_ns, 1) / point->rows);
     }
     curve->prepare_ns = statistics_median(times, count);
 }

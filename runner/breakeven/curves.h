@@ -21,7 +21,7 @@ enum { CURVE_MOST_POINTS = 10 };
 
 typedef struct {
     uint32_t rows, answer;
-    double prepare_ns, run_ns;
+    Timing best; // of a few repeats
 } Point;
 
 // NaN stands for what does not apply, and for a break-even that never comes.

@@ -4,29 +4,26 @@
 #include "runner/breakeven/rows.h"
 #include "runner/measure/timing.h"
 
+// Evaluators time themselves by clock_thread_nanoseconds(). On a busy machine the wall clock would
+// spare short measurements and stretch long ones, and a break-even sets the two against each other.
 typedef struct {
+    const char *name;
+    const Rows *rows;
+    Execute *evaluate; // its context is a Query
+    GDestroyNotify free_state;
+    void *state;
+    const char *engine; // the name of the one that it runs on, or NULL
+} Evaluator;
+
+typedef struct {
+    const Evaluator *evaluator;
     const Formula *formula;
     uint32_t count; // of rows, from the first
     bool counts_steps;
-} Query;
-
-typedef struct {
-    uint64_t prepare_ns, run_ns;
+    // The results:
     uint32_t answer; // modulo 2^32
     uint64_t steps;  // dispatches, if they were asked for and the evaluator has any
-} Evaluation;
-
-// Evaluators time themselves by clock_thread_nanoseconds(). On a busy machine the wall clock would
-// spare short measurements and stretch long ones, and a break-even sets the two against each other.
-typedef struct Evaluator Evaluator;
-struct Evaluator {
-    const char *name;
-    const Rows *rows;
-    bool (*evaluate)(Evaluator *self, const Query *query, Evaluation *result, GError **error);
-    void (*free_state)(void *state);
-    void *state;
-    const char *engine; // the name of the one that it runs on, or NULL
-};
+} Query;
 
 // The expression in a VMC program, on an engine that becomes the evaluator's.
 Evaluator evaluator_engine(const char *name, const Rows *rows, Engine *engine);

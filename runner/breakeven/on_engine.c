@@ -3,8 +3,8 @@
 #include "runner/breakeven/evaluator.h"
 #include "vms/interpreter/profile.h"
 
-static bool run(const Executable *executable, const Rows *rows, const Query *query,
-                Evaluation *result, GError **error) {
+static bool run(const Executable *executable, Query *query, Timing *timing, GError **error) {
+    const Rows *rows = query->evaluator->rows;
     rows_ready(rows, executable->module);
     Trap trap;
     if (query->counts_steps && executable->bytecode) {
@@ -12,16 +12,18 @@ static bool run(const Executable *executable, const Rows *rows, const Query *que
         if (!profile)
             return false;
         trap = profile->trap;
-        result->steps = profile->steps;
+        query->steps = profile->steps;
     } else {
-        trap = timing_run(executable, rows->sandbox, clock_thread_nanoseconds, &result->run_ns);
+        trap = timing_run(executable, rows->sandbox, clock_thread_nanoseconds, &timing->run_ns);
     }
-    result->answer = rows_answer(rows);
+    query->answer = rows_answer(rows);
     return trap == TRAP_NONE || FAIL(error, "the expression traps within the first %u rows: %s",
                                      query->count, trap_name(trap));
 }
 
-static bool evaluate(Evaluator *self, const Query *query, Evaluation *result, GError **error) {
+static bool evaluate(void *context, Timing *timing, GError **error) {
+    Query *query = context;
+    const Evaluator *self = query->evaluator;
     g_autofree char *text = rows_program(self->rows, query->formula, query->count);
     CompileOptions options = {.memory_size = self->rows->memory_size};
     uint64_t start = clock_thread_nanoseconds();
@@ -30,8 +32,8 @@ static bool evaluate(Evaluator *self, const Query *query, Evaluation *result, GE
         module ? engine_compile(self->state, module, &options, error) : NULL;
     if (!executable)
         return false;
-    *result = (Evaluation){.prepare_ns = clock_thread_nanoseconds() - start};
-    return run(executable, self->rows, query, result, error);
+    *timing = (Timing){.prepare_ns = clock_thread_nanoseconds() - start};
+    return run(executable, query, timing, error);
 }
 
 Evaluator evaluator_engine(const char *name, const Rows *rows, Engine *engine) {

@@ -57,7 +57,9 @@ static bool grow_table(Database *database, const Rows *rows, uint32_t count, GEr
     return good;
 }
 
-static bool evaluate(Evaluator *self, const Query *query, Evaluation *result, GError **error) {
+static bool evaluate(void *context, Timing *timing, GError **error) {
+    Query *query = context;
+    const Evaluator *self = query->evaluator;
     Database *database = self->state;
     if ((!database->connection && !open_database(database, error)) ||
         (database->row_count < query->count &&
@@ -73,10 +75,10 @@ static bool evaluate(Evaluator *self, const Query *query, Evaluation *result, GE
         return fail(database, error);
     uint64_t prepared = clock_thread_nanoseconds();
     bool good = sqlite3_step(select) == SQLITE_ROW || fail(database, error);
-    *result = (Evaluation){.prepare_ns = prepared - start,
-                           .run_ns = clock_thread_nanoseconds() - prepared};
-    result->answer = sqlite3_column_int64(select, 0);
-    result->steps = sqlite3_stmt_status(select, SQLITE_STMTSTATUS_VM_STEP, false);
+    *timing =
+        (Timing){.prepare_ns = prepared - start, .run_ns = clock_thread_nanoseconds() - prepared};
+    query->answer = sqlite3_column_int64(select, 0);
+    query->steps = sqlite3_stmt_status(select, SQLITE_STMTSTATUS_VM_STEP, false);
     sqlite3_finalize(select);
     return good;
 }

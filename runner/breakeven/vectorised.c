@@ -98,8 +98,9 @@ static uint32_t sum_vector(const uint32_t *values, size_t count) {
     return sum;
 }
 
-static void run_pipeline(const Pipeline *pipeline, const Rows *rows, uint32_t count,
-                         Evaluation *result) {
+static void run_pipeline(const Pipeline *pipeline, const Rows *rows, Query *query) {
+    uint32_t count = query->count;
+    query->answer = query->steps = 0;
     g_autofree uint32_t *room = g_new(uint32_t, (pipeline->vector_count - FORMULA_COLUMNS) * BATCH);
     g_autofree uint32_t **vectors = g_new(uint32_t *, pipeline->vector_count);
     for (unsigned i = FORMULA_COLUMNS; i < pipeline->vector_count; i++)
@@ -113,21 +114,23 @@ static void run_pipeline(const Pipeline *pipeline, const Rows *rows, uint32_t co
             step->kernel(vectors[step->out], vectors[step->operands[0]], vectors[step->operands[1]],
                          vectors[step->operands[2]], step->constant,
                          (size + ROWS_PADDING - 1) / ROWS_PADDING);
-        result->answer += sum_vector(vectors[pipeline->stack[0]], size);
-        result->steps += pipeline->step_count + 1;
+        query->answer += sum_vector(vectors[pipeline->stack[0]], size);
+        query->steps += pipeline->step_count + 1;
     }
 }
 
-static bool evaluate(Evaluator *self, const Query *query, Evaluation *result, GError **error) {
+static bool evaluate(void *context, Timing *timing, GError **error) {
+    Query *query = context;
+    const Evaluator *self = query->evaluator;
     uint64_t start = clock_thread_nanoseconds();
     g_autoptr(Formula) formula = formula_parse(query->formula->text, error);
     if (!formula)
         return false;
     compile_formula(self->state, formula);
     uint64_t prepared = clock_thread_nanoseconds();
-    *result = (Evaluation){.prepare_ns = prepared - start};
-    run_pipeline(self->state, self->rows, query->count, result);
-    result->run_ns = clock_thread_nanoseconds() - prepared;
+    run_pipeline(self->state, self->rows, query);
+    *timing =
+        (Timing){.prepare_ns = prepared - start, .run_ns = clock_thread_nanoseconds() - prepared};
     return true;
 }
 

@@ -3,7 +3,7 @@
 #include "runner/cli/engine_options.h"
 #include "runner/cli/output.h"
 #include "runner/cli/store_options.h"
-#include "runner/fields.h"
+#include "runner/records/record.h"
 #include "support/suggest.h"
 #include "support/text.h"
 
@@ -34,11 +34,11 @@ static GArray *all_options(const Command *command) {
     return options;
 }
 
-static char *option_usage(const GOptionEntry *entry) {
-    g_autofree char *letter =
-        entry->short_name ? g_strdup_printf("-%c, ", entry->short_name) : g_strdup("");
-    return g_strconcat(letter, "--", entry->long_name, entry->arg_description ? " " : NULL,
-                       entry->arg_description, NULL);
+static const char *option_usage(const GOptionEntry *entry) {
+    const char *letter = entry->short_name ? record_format("-%c, ", entry->short_name) : "";
+    const char *value = entry->arg_description;
+    return record_format("%s--%s%s%s", letter, entry->long_name, value ? " " : "",
+                         value ? value : "");
 }
 
 static void print_help(const Command *command, const GOptionEntry *options) {
@@ -46,14 +46,10 @@ static void print_help(const Command *command, const GOptionEntry *options) {
            command->operands ? " " : "", command->operands ? command->operands : "",
            command->summary ? command->summary : "For vmduel's own use.");
     size_t width = 0;
-    for (const GOptionEntry *entry = options; entry->long_name; entry++) {
-        g_autofree char *usage = option_usage(entry);
-        width = MAX(width, strlen(usage));
-    }
-    for (const GOptionEntry *entry = options; entry->long_name; entry++) {
-        g_autofree char *usage = option_usage(entry);
-        printf("  %-*s  %s\n", (int)width, usage, entry->description);
-    }
+    for (const GOptionEntry *entry = options; entry->long_name; entry++)
+        width = MAX(width, strlen(option_usage(entry)));
+    for (const GOptionEntry *entry = options; entry->long_name; entry++)
+        printf("  %-*s  %s\n", (int)width, option_usage(entry), entry->description);
     if (command->examples)
         printf("\nExamples:\n%s", command->examples);
 }

@@ -1,7 +1,7 @@
 // `vmduel worker`, which only bench starts: one job from standard input, one reply to its output.
 #include "runner/commands/commands.h"
 #include "runner/host/pipe.h"
-#include "runner/measure/passes.h"
+#include "runner/measure/job.h"
 #include "runner/measure/perf.h"
 
 #include <errno.h>
@@ -23,7 +23,7 @@ static ExitStatus perform(const Job *job, Reply *reply, GError **error) {
     pid_t child = job->under_perf ? fork() : 0;
     if (child == 0) {
         prctl(PR_SET_PDEATHSIG, SIGKILL);
-        passes_perform(job, reply);
+        job_perform(job, reply);
         return send_reply(reply);
     }
     int status = 0;

@@ -38,7 +38,7 @@ const Job *job_decode(GBytes *bytes, GError **error);
     X(wait_status, INTEGER, INTERNAL, "") /* of a worker that died under perf, which hides it */   \
     X(compile_ns, INTEGER, INTERNAL, "")                                                           \
     X(time_ns, INTEGER, INTERNAL, "")     /* the shortest execution, or a trial's median */        \
-    X(overhead_ns, INTEGER, INTERNAL, "")                                                          \
+    X(prepare_ns, INTEGER, INTERNAL, "")                                                          \
     X(off_cpu, REAL, INTERNAL, "")                                                                 \
     X(executions, JSON, INTERNAL, "")                                                              \
     X##_COUNTS                                                                                     \
@@ -62,3 +62,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Reply, reply_free)
 // Only the figures and the attachment travel.
 GBytes *reply_encode(const Reply *reply);
 bool reply_decode(GBytes *bytes, Reply *reply); // false if they were cut short
+
+// Runs the job in a fresh process, under perf if there are `events`. A crash or a time-out is a
+// failure of the cell like any other; an error should end the run. SIGPIPE must be ignored.
+Reply *job_launch(const Job *job, const char *events, GError **error);
+
+// Does the job in the worker. An execution that outlasts the time-out ends it with SIGPROF.
+void job_perform(const Job *job, Reply *reply);

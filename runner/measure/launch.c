@@ -1,8 +1,7 @@
-#include "runner/measure/launch.h"
-
+// The parent's side of a job: starts a worker, perhaps under perf, and makes sense of its end.
 #include "runner/host/pipe.h"
+#include "runner/measure/job.h"
 #include "runner/measure/perf.h"
-#include "support/strv.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -25,16 +24,6 @@ static void die_with_parent(G_GNUC_UNUSED void *unused) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
 }
 
-// The worker is this very executable, even if a build has replaced its file since.
-static GStrv worker_words(const char *events) {
-    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
-    g_autofree char *executable = g_strdup_printf("/proc/%d/exe", getpid());
-    if (events)
-        perf_add_words(words, events);
-    STRV_BUILDER_ADD(words, executable, "worker");
-    return g_strv_builder_end(words);
-}
-
 static bool start_child(Child *child, const char *events, GError **error) {
     static const int targets[] = {PERF_TAKES_COMMANDS, WORKER_COMMANDS, WORKER_TAKES_ANSWERS,
                                   PERF_ANSWERS, WORKER_MESSAGES};
@@ -45,10 +34,17 @@ static bool start_child(Child *child, const char *events, GError **error) {
     if (child->messages < 0 || child->report < 0 ||
         (events && (pipe2(sources, O_CLOEXEC) != 0 || pipe2(sources + 2, O_CLOEXEC) != 0)))
         return FAIL(error, "cannot start a worker: %s", g_strerror(errno));
-    g_auto(GStrv) words = worker_words(events);
-    g_auto(GStrv) environment = events ? perf_environment() : NULL;
+    // The worker is this very executable, even if a build has replaced its file since.
+    const char *self = record_format("/proc/%d/exe", getpid());
+    const char *control = record_format("--control=fd:%d,%d", PERF_TAKES_COMMANDS, PERF_ANSWERS);
+    const char *alone[] = {self, "worker", NULL};
+    // The delay keeps perf's counters off until perf_switch, and the locale fixes its decimal mark.
+    const char *under_perf[] = {"perf", "stat", "-x;", "--delay=-1", control, "-e",
+                                events, "--",   self,  "worker",     NULL};
+    g_auto(GStrv) environment =
+        events ? g_environ_setenv(g_get_environ(), "LC_ALL", "C", TRUE) : NULL;
     bool started = g_spawn_async_with_pipes_and_fds(
-        NULL, (const char *const *)words, (const char *const *)environment,
+        NULL, events ? under_perf : alone, (const char *const *)environment,
         G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD, die_with_parent, NULL, -1, -1,
         events ? child->report : child->messages, sources, targets,
         events ? G_N_ELEMENTS(targets) : 0, &child->process, &child->input, &child->output, NULL,
@@ -115,7 +111,7 @@ static void converse(const Child *child, const Job *job, const char *events, Rep
     }
 }
 
-Reply *launch_job(const Job *job, const char *events, GError **error) {
+Reply *job_launch(const Job *job, const char *events, GError **error) {
     g_autoptr(Reply) reply = reply_new();
     g_autoptr(GError) obstacle = NULL;
     Child child = {0};

@@ -25,32 +25,23 @@ static json_t *intern_form(json_t *listing, json_t *known, const Bytecode *bytec
     return field_take(known, key);
 }
 
-// For each file, how many lines the files before it have.
-static int64_t *count_lines_before(const Sources *sources) {
-    int64_t *before = g_new0(int64_t, sources_count(sources) + 1);
-    for (uint32_t i = 0; i < sources_count(sources); i++) {
-        const Source *source = sources_get(sources, i);
-        before[i + 1] = before[i] + 1;
-        for (uint32_t at = 0; at < source->size; at++)
-            before[i + 1] += source->text[at] == '\n';
-    }
-    return before;
-}
-
-static int64_t line_at(const Sources *sources, const int64_t *lines_before, uint32_t position) {
+// Lines are numbered on through all of the program's files; 0 is no line.
+static int64_t line_at(const Sources *sources, uint32_t position) {
     Location place = sources_locate(sources, position);
-    return place.source ? lines_before[place.source->index] + place.line : 0;
+    int64_t line = place.source ? place.line : 0;
+    for (uint32_t i = 0; place.source && i < place.source->index; i++)
+        line += sources_get(sources, i)->line_starts->len;
+    return line;
 }
 
-static json_t *list_shared(const Bytecode *bytecode, const Sources *sources,
-                           const int64_t *lines_before) {
+static json_t *list_shared(const Bytecode *bytecode, const Sources *sources) {
     json_t *shared = json_array();
     for (unsigned i = 0; i < bytecode->shared->len; i++) {
         SharedWork work = g_array_index(bytecode->shared, SharedWork, i);
-        int64_t line = line_at(sources, lines_before, work.position);
+        int64_t line = line_at(sources, work.position);
         uint32_t own = bytecode->instructions[work.instruction].position;
         g_autoptr(json_t) pair = json_pack("[i I]", work.instruction, (json_int_t)line);
-        if (line != line_at(sources, lines_before, own) &&
+        if (line != line_at(sources, own) &&
             !json_equal(pair, json_array_get(shared, json_array_size(shared) - 1)))
             json_array_append(shared, pair);
     }
@@ -70,16 +61,15 @@ GBytes *listing_write(const Executable *executable, const Profile *profile) {
                          "count", function->count));
     }
     g_autoptr(json_t) known = json_object();
-    g_autofree int64_t *lines_before = count_lines_before(sources);
     int64_t last_line = 0;
     for (uint32_t i = 0; i < bytecode->instruction_count; i++) {
-        int64_t line = line_at(sources, lines_before, bytecode->instructions[i].position);
+        int64_t line = line_at(sources, bytecode->instructions[i].position);
         append(listing, "forms", intern_form(listing, known, bytecode, i));
         append(listing, "lines", json_integer(line - last_line));
         append(listing, "executions", json_integer((json_int_t)profile->entries[i].executions));
         last_line = line;
     }
-    json_object_set_new(listing, "shared", list_shared(bytecode, sources, lines_before));
+    json_object_set_new(listing, "shared", list_shared(bytecode, sources));
     char *text = json_dumps(listing, JSON_COMPACT);
     return g_bytes_new_take(text, strlen(text));
 }

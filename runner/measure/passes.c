@@ -1,8 +1,8 @@
-#include "runner/measure/passes.h"
-
+// The worker's side of a job: the only code that runs a guest for bench.
 #include "runner/host/cpus.h"
 #include "runner/measure/counts.h"
 #include "runner/measure/describe.h"
+#include "runner/measure/job.h"
 #include "runner/measure/listing.h"
 #include "runner/measure/timing.h"
 #include "runner/statistics/statistics.h"
@@ -26,7 +26,7 @@ static bool check_output(const Harness *harness, const Job *job, GError **error)
            FAIL(error, OUTPUT_CHANGED);
 }
 
-// The trials are sized by the shortest time and overhead, since one execution that was interrupted
+// The trials are sized by the shortest times, since one execution that was interrupted
 // would cut them down to one sample.
 static bool warm_up(Harness *harness, const Job *job, Figures *figures, GError **error) {
     Repetitions repetitions = {.most = UINT_MAX, .budget_ns = WARM_UP_NS};
@@ -34,7 +34,7 @@ static bool warm_up(Harness *harness, const Job *job, Figures *figures, GError *
         return false;
     figures->compile_ns = (int64_t)phases_total(&harness->executable->phases);
     figures->time_ns = (int64_t)repetitions.shortest.run_ns;
-    figures->overhead_ns = (int64_t)repetitions.shortest.overhead_ns;
+    figures->prepare_ns = (int64_t)repetitions.shortest.prepare_ns;
     return check_output(harness, job, error);
 }
 
@@ -126,7 +126,7 @@ static bool check_unchanged(const Job *job, const Engine *engine, GError **error
                 sources_get(module->sources, 0)->name);
 }
 
-void passes_perform(const Job *job, Reply *reply) {
+void job_perform(const Job *job, Reply *reply) {
     g_autoptr(GError) error = NULL;
     bool is_placed = job->pass != PASS_TIME || cpus_pin(job->cpu, &error);
     g_autoptr(Engine) engine = is_placed ? engine_new(job->engine, job->settings, &error) : NULL;

@@ -2,7 +2,6 @@
 
 #include "runner/measure/events.h"
 #include "runner/records/record.h"
-#include "support/strv.h"
 
 #include <math.h>
 #include <string.h>
@@ -10,16 +9,6 @@
 
 // The fields of a line of the report, from CSV FORMAT in perf-stat(1).
 enum { FIELD_VALUE, FIELD_UNIT, FIELD_EVENT, FIELD_RUN_TIME, FIELD_PERCENTAGE };
-
-void perf_add_words(GStrvBuilder *words, const char *events) {
-    g_autofree char *control =
-        g_strdup_printf("--control=fd:%d,%d", PERF_TAKES_COMMANDS, PERF_ANSWERS);
-    STRV_BUILDER_ADD(words, "perf", "stat", "-x;", "--delay=-1", control, "-e", events, "--");
-}
-
-GStrv perf_environment(void) {
-    return g_environ_setenv(g_get_environ(), "LC_ALL", "C", TRUE);
-}
 
 // perf answers "ack\n" and, though its manual does not say so, a NUL. Reading up to the newline
 // works with or without it.

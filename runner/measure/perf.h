@@ -14,10 +14,6 @@ enum {
     WORKER_MESSAGES
 };
 
-// Adds the words that run a command under perf, with its counters off until perf_switch.
-void perf_add_words(GStrvBuilder *words, const char *events);
-GStrv perf_environment(void);
-
 // In the worker: starts or stops the counters, and waits until perf has done so.
 bool perf_switch(bool on);
 

@@ -34,8 +34,8 @@ bool timing_repeat(Execute *execute, void *context, Repetitions *repetitions, GE
         if (repetitions->times)
             repetitions->times[i] = (double)timing.run_ns;
         shortest->run_ns = MIN(shortest->run_ns, timing.run_ns);
-        shortest->overhead_ns = MIN(shortest->overhead_ns, timing.overhead_ns);
-        spent += timing.run_ns + timing.overhead_ns;
+        shortest->prepare_ns = MIN(shortest->prepare_ns, timing.prepare_ns);
+        spent += timing.run_ns + timing.prepare_ns;
     }
     return true;
 }
@@ -106,6 +106,6 @@ bool harness_execute(void *context, Timing *timing, GError **error) {
             return false;
     } while (was_suspended() && !harness->counts_events && ++attempts < MOST_ATTEMPTS);
     harness->cpu_ns += cpu_ns;
-    timing->overhead_ns = clock_nanoseconds() - start - timing->run_ns;
+    timing->prepare_ns = clock_nanoseconds() - start - timing->run_ns;
     return true;
 }

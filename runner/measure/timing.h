@@ -10,9 +10,9 @@ uint64_t clock_thread_nanoseconds(void);
 Trap timing_run(const Executable *executable, Sandbox *sandbox, uint64_t (*clock)(void),
                 uint64_t *nanoseconds);
 
-// The time of one execution, and that of all else that it needed.
+// The time of one execution, and that of all else that it needed, such as a reset or compiling.
 typedef struct {
-    uint64_t run_ns, overhead_ns;
+    uint64_t run_ns, prepare_ns;
 } Timing;
 
 typedef struct {

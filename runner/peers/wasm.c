@@ -1,6 +1,8 @@
 #include "runner/peers/wasm.h"
 
 #include "compiler/opt/optimise.h"
+#include "runner/host/pipe.h"
+#include "runner/records/record.h"
 #include "support/paths.h"
 #include "support/strv.h"
 #include "vms/native/emit.h"
@@ -15,50 +17,54 @@
 
 struct WasmProgram {
     Scratch *scratch;
-    char *source, *module, *input, *output; // paths in it
+    char *module, *input; // paths in it
     GBytes *expected;
     unsigned executions;
 };
 
-static bool write_files(const WasmProgram *program, const Subject *subject, GError **error) {
-    g_autoptr(IrProgram) ir = ir_compile(subject->module, &(OptOptions){.level = OPT_O2}, error);
-    if (!ir)
-        return false;
-    g_autofree char *source = native_emit(ir, subject->memory_size, "runner/peers/wasi.h");
-    size_t input_size;
-    const char *input = g_bytes_get_data(subject->input, &input_size);
-    g_autoptr(GString) given = g_string_new(NULL);
-    g_string_append_len(given, (const char *)subject->module->image,
-                        (gssize)subject->module->image_size);
-    g_string_append_len(given, input, (gssize)input_size);
-    return g_file_set_contents(program->source, source, -1, error) &&
-           g_file_set_contents(program->input, given->str, (gssize)given->len, error);
+// The module reads the statics' initial bytes, and then the input.
+static char *write_input(const Scratch *scratch, const Subject *subject, GError **error) {
+    g_autoptr(GString) given =
+        g_string_new_len((const char *)subject->module->image, (gssize)subject->module->image_size);
+    g_string_append_len(given, g_bytes_get_data(subject->input, NULL),
+                        (gssize)g_bytes_get_size(subject->input));
+    return scratch_write(scratch, "input", given->str, (gssize)given->len, error);
 }
 
-static void add_number(GStrvBuilder *arguments, const char *option, uint64_t number) {
-    g_autofree char *argument = g_strdup_printf("%s=%" PRIu64, option, number);
-    g_strv_builder_add(arguments, argument);
+static char *write_source(const Scratch *scratch, const Subject *subject, GError **error) {
+    g_autoptr(IrProgram) ir = ir_compile(subject->module, &(OptOptions){.level = OPT_O2}, error);
+    if (!ir)
+        return NULL;
+    g_autofree char *source = native_emit(ir, subject->memory_size, "runner/peers/wasi.h");
+    return scratch_write(scratch, "program.c", source, -1, error);
 }
 
 static bool compile(const WasmProgram *program, const Subject *subject, GError **error) {
     const HostCompiler *compiler = host_compiler_find(NULL, error);
     if (compiler && !compiler->is_clang)
         compiler = host_compiler_find("clang", error);
-    if (!compiler)
+    g_autofree char *source = compiler ? write_source(program->scratch, subject, error) : NULL;
+    if (!source)
         return false;
     g_autofree char *root = paths_data("");
-    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    STRV_BUILDER_ADD(builder, "--target=wasm32", "-O2", "-mbulk-memory", "-nostdlib",
-                     "-fno-delete-null-pointer-checks", "-iquote", root, program->source, "-o",
-                     program->module);
-    add_number(builder, "-Wl,--global-base", (subject->memory_size + 1024) & ~(uint64_t)15);
-    add_number(builder, "-DIMAGE_SIZE", subject->module->image_size);
-    add_number(builder, "-DINPUT_SIZE", g_bytes_get_size(subject->input));
-    add_number(builder, "-DOUTPUT_SIZE", g_bytes_get_size(program->expected));
-    add_number(builder, "-DEXECUTIONS", program->executions);
-    g_auto(GStrv) arguments = g_strv_builder_end(builder);
-    g_autofree char *output =
-        host_compiler_run(compiler, program->scratch, (const char *const *)arguments, error);
+    const char *arguments[] = {
+        "--target=wasm32",
+        "-O2",
+        "-mbulk-memory",
+        "-nostdlib",
+        "-fno-delete-null-pointer-checks",
+        "-iquote",
+        root,
+        source,
+        "-o",
+        program->module,
+        record_format("-Wl,--global-base=%" PRIu64, (subject->memory_size + 1024) & ~(uint64_t)15),
+        record_format("-DIMAGE_SIZE=%zu", (size_t)subject->module->image_size),
+        record_format("-DINPUT_SIZE=%zu", g_bytes_get_size(subject->input)),
+        record_format("-DOUTPUT_SIZE=%zu", g_bytes_get_size(program->expected)),
+        record_format("-DEXECUTIONS=%u", program->executions),
+        NULL};
+    g_autofree char *output = host_compiler_run(compiler, program->scratch, arguments, error);
     return output != NULL;
 }
 
@@ -68,24 +74,16 @@ WasmProgram *wasm_build(const Subject *subject, GBytes *expected, unsigned execu
     if (!scratch)
         return NULL;
     g_autoptr(WasmProgram) program = g_new(WasmProgram, 1);
-    *program = (WasmProgram){.scratch = scratch,
-                             .source = scratch_path(scratch, "program.c"),
-                             .module = scratch_path(scratch, "program.wasm"),
-                             .input = scratch_path(scratch, "input"),
-                             .output = scratch_path(scratch, "output"),
-                             .expected = g_bytes_ref(expected),
-                             .executions = executions};
-    if (!write_files(program, subject, error) || !compile(program, subject, error))
-        return NULL;
-    return g_steal_pointer(&program);
+    *program =
+        (WasmProgram){scratch, scratch_path(scratch, "program.wasm"),
+                      write_input(scratch, subject, error), g_bytes_ref(expected), executions};
+    return program->input && compile(program, subject, error) ? g_steal_pointer(&program) : NULL;
 }
 
 void wasm_free(WasmProgram *program) {
     scratch_free(program->scratch);
-    g_free(program->source);
     g_free(program->module);
     g_free(program->input);
-    g_free(program->output);
     g_bytes_unref(program->expected);
     g_free(program);
 }
@@ -98,46 +96,43 @@ static void allow_deep_stack(G_GNUC_UNUSED void *context) {
     setrlimit(RLIMIT_STACK, &limit);
 }
 
-static bool run_peer(const WasmProgram *program, const char *const *command, GError **error) {
+// Gives what the module wrote.
+static GBytes *run_peer(const WasmProgram *program, const char *const *command, GError **error) {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    strv_builder_add_all(builder, (const char **)command);
+    strv_builder_add_all(builder, command);
     g_strv_builder_add(builder, program->module);
     g_auto(GStrv) arguments = g_strv_builder_end(builder);
-    int input = open(program->input, O_RDONLY | O_CLOEXEC);
-    int output = open(program->output, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
     g_autofree char *folder = scratch_path(program->scratch, "");
+    int input = open(program->input, O_RDONLY | O_CLOEXEC), output = -1, status = 0;
+    if (input < 0) {
+        (void)FAIL(error, "cannot use %s: %s", folder, g_strerror(errno));
+        return NULL;
+    }
     GPid peer = 0;
-    bool started =
-        input >= 0 && output >= 0
-            ? g_spawn_async_with_fds(folder, arguments, NULL, G_SPAWN_DO_NOT_REAP_CHILD,
-                                     allow_deep_stack, NULL, &peer, input, output, -1, error)
-            : FAIL(error, "cannot use %s: %s", folder, g_strerror(errno));
-    if (input >= 0)
-        close(input);
-    if (output >= 0)
-        close(output);
-    int status = 0;
-    if (started)
-        waitpid(peer, &status, 0);
-    return started && g_spawn_check_exit_status(status, error);
+    bool started = g_spawn_async_with_pipes_and_fds(
+        folder, (const char *const *)arguments, NULL, G_SPAWN_DO_NOT_REAP_CHILD, allow_deep_stack,
+        NULL, input, -1, -1, NULL, NULL, 0, &peer, NULL, &output, NULL, error);
+    close(input);
+    if (!started)
+        return NULL;
+    g_autoptr(GBytes) written = pipe_receive(output);
+    waitpid(peer, &status, 0);
+    return g_spawn_check_exit_status(status, error) ? g_steal_pointer(&written) : NULL;
 }
 
 bool wasm_time(const WasmProgram *program, const char *const *command, double *nanoseconds,
                GError **error) {
-    g_autofree char *report = NULL;
-    size_t size;
-    if (!run_peer(program, command, error) ||
-        !g_file_get_contents(program->output, &report, &size, error))
+    g_autoptr(GBytes) written = run_peer(program, command, error);
+    if (!written)
         return false;
-    size_t times_size = MIN(program->executions * sizeof(uint64_t), size);
-    g_autoptr(GBytes) output = g_bytes_new_static(report + times_size, size - times_size);
-    if (times_size < program->executions * sizeof(uint64_t) ||
-        !g_bytes_equal(output, program->expected))
+    size_t size = 0;
+    const uint64_t *times = g_bytes_get_data(written, &size);
+    size_t times_size = program->executions * sizeof *times;
+    g_autoptr(GBytes) output =
+        size < times_size ? NULL : g_bytes_new_from_bytes(written, times_size, size - times_size);
+    if (!output || !g_bytes_equal(output, program->expected))
         return FAIL(error, "wrong output");
-    for (unsigned i = 0; i < program->executions; i++) {
-        uint64_t time;
-        memcpy(&time, report + i * sizeof time, sizeof time);
-        nanoseconds[i] = (double)time;
-    }
+    for (unsigned i = 0; i < program->executions; i++)
+        nanoseconds[i] = (double)times[i];
     return true;
 }

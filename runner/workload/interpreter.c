@@ -42,10 +42,6 @@ static void set_alarm(double seconds) {
     setitimer(ITIMER_PROF, &timer, NULL);
 }
 
-static void clear_alarm(void) {
-    setitimer(ITIMER_PROF, &(struct itimerval){0}, NULL);
-}
-
 // Finds the source that a message's "#INDEX:LINE: " names, and takes that off the message.
 static const Source *take_place(const char **message, uint32_t *line) {
     g_auto(GStrv) parts = g_regex_split_simple(
@@ -145,7 +141,7 @@ bool interpreter_answer(const WorkloadScript *script, const Question *question, 
     lua_pushlightuserdata(state, (void *)question);
     set_alarm(script->timeout);
     int status = lua_pcall(state, 1, 2, 1);
-    clear_alarm();
+    setitimer(ITIMER_PROF, &(struct itimerval){0}, NULL);
     if (status == LUA_ERRMEM)
         return fail_at_place("the script ran out of memory; it may use " //
                              G_STRINGIFY(HEAP_LIMIT_GIB) " GiB",

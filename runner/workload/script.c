@@ -52,30 +52,18 @@ static G_NORETURN void answer_and_exit(const WorkloadScript *script, const Quest
           !pipe_send(descriptor, g_bytes_new_static(answer.bytes, answer.size)));
 }
 
-// Gives the child, and the pipe from it; -1 on failure.
-static pid_t start_child(const WorkloadScript *script, const Question *question, int *descriptor) {
-    int ends[2];
-    if (pipe2(ends, O_CLOEXEC) != 0)
-        return -1;
-    pid_t child = fork();
-    if (child <= 0)
-        close(ends[0]);
-    if (child == 0)
-        answer_and_exit(script, question, ends[1]);
-    close(ends[1]);
-    *descriptor = ends[0];
-    return child;
-}
-
 GBytes *script_ask(const WorkloadScript *script, const Question *question, uint64_t *nanoseconds,
                    GError **error) {
-    int descriptor, status = 0;
-    pid_t child = start_child(script, question, &descriptor);
+    int ends[2], status = 0;
+    pid_t child = pipe2(ends, O_CLOEXEC) == 0 ? fork() : -1;
     if (child < 0) {
         (void)FAIL(error, "cannot start a process for Lua: %s", g_strerror(errno));
         return NULL;
     }
-    g_autoptr(GBytes) sent = pipe_receive(descriptor);
+    close(ends[child == 0 ? 0 : 1]);
+    if (child == 0)
+        answer_and_exit(script, question, ends[1]);
+    g_autoptr(GBytes) sent = pipe_receive(ends[0]);
     TEMP_FAILURE_RETRY(waitpid(child, &status, 0));
     size_t size = 0;
     const Preamble *preamble = g_bytes_get_data(sent, &size);

@@ -82,12 +82,12 @@ TestSuite(evaluators, .init = set_up, .fini = tear_down);
 
 static uint32_t agreed_answer(const char *text) {
     g_autoptr(Formula) formula = parse(text);
-    Evaluation results[G_N_ELEMENTS(evaluators)];
+    Query results[G_N_ELEMENTS(evaluators)];
     for (size_t i = 0; i < G_N_ELEMENTS(evaluators); i++) {
         g_autoptr(GError) error = NULL;
-        cr_assert(evaluators[i].evaluate(&evaluators[i], &(Query){formula, ROWS, false},
-                                         &results[i], &error),
-                  "%s: %s", text, error ? error->message : "");
+        results[i] = (Query){&evaluators[i], formula, .count = ROWS};
+        cr_assert(evaluators[i].evaluate(&results[i], &(Timing){0}, &error), "%s: %s", text,
+                  error ? error->message : "");
         cr_assert_eq(results[i].answer, results[0].answer, "%s on %s", text, evaluators[i].name);
     }
     return results[0].answer;
@@ -142,10 +142,11 @@ Test(evaluators, agree_on_long_runs_of_operators) {
 }
 
 // Its state is its times: to prepare, and for each row.
-static bool simulate(Evaluator *self, const Query *query, Evaluation *result,
-                     G_GNUC_UNUSED GError **error) {
-    const uint64_t *times = self->state;
-    *result = (Evaluation){times[0], times[1] * query->count, .answer = times[2]};
+static bool simulate(void *context, Timing *timing, G_GNUC_UNUSED GError **error) {
+    Query *query = context;
+    const uint64_t *times = query->evaluator->state;
+    *timing = (Timing){.prepare_ns = times[0], .run_ns = times[1] * query->count};
+    query->answer = times[2];
     return true;
 }
 

@@ -6,7 +6,7 @@ AARCH64_LIBRARIES = $(AARCH64)/sysroot/usr/lib/aarch64-linux-gnu
 AARCH64_GLIB = -isystem $(AARCH64)/sysroot/usr/include/glib-2.0 \
 	-isystem $(AARCH64_LIBRARIES)/glib-2.0/include
 AARCH64_ENGINES ?= s8 s16:goto r16:tail:guard r32:direct:guard r32:guard \
-	r32:goto:cc=aarch64-linux-gnu-gcc native:guard tree
+	r32:goto:cc=aarch64-linux-gnu-gcc native:guard tree ir
 
 .PHONY: test-aarch64
 

@@ -1,4 +1,4 @@
-# Searches that run longer than the tests. docs/testing.md describes them.
+# Searches that run longer than the tests. docs/internals/testing.md describes them.
 
 SEEDS ?= 100000
 FROM ?= 1

@@ -18,7 +18,7 @@ $(BUILD)/vmduel.1: packaging/vmduel.1.in packaging/manual.sh $(BUILD)/vmduel
 
 install: all $(BUILD)/vmduel.1
 	rm -rf "$(INSTALLED_HOME)"
-	install -D -t "$(INSTALLED_HOME)" $(BUILD)/vmduel $(JIT_MODULE)
+	install -D -t "$(INSTALLED_HOME)" $(BUILD)/vmduel $(JIT_LIBRARY)
 	mkdir -p "$(INSTALLED_HOME)/share"
 	@cp --parents $(SHARE_FILES) "$(INSTALLED_HOME)/share"
 	[ ! -d $(BUILD)/modules ] || cp -R $(BUILD)/modules "$(INSTALLED_HOME)"
@@ -29,6 +29,7 @@ install: all $(BUILD)/vmduel.1
 	install -D -m 644 packaging/completion.bash "$(ROOT)/share/bash-completion/completions/vmduel"
 	install -D -m 644 -t "$(ROOT)/share/doc/vmduel" LICENSE CITATION.cff $(wildcard *.md)
 	install -D -m 644 -t "$(ROOT)/share/doc/vmduel/docs" $(wildcard docs/*.*)
+	install -D -m 644 -t "$(ROOT)/share/doc/vmduel/docs/internals" $(wildcard docs/internals/*)
 
 uninstall:
 	rm -rf "$(INSTALLED_HOME)" "$(ROOT)/share/doc/vmduel"

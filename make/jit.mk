@@ -1,4 +1,4 @@
-# The JIT's LLVM half, a module beside the executable. Without LLVM 19 it is left out.
+# The JIT's LLVM half, a library beside the executable. Without LLVM 19 it is left out.
 
 LLVM := $(shell $(if $(filter undefined,$(origin LLVM_CONFIG)),,LLVM_CONFIG='$(LLVM_CONFIG)') \
 	make/find.sh llvm-config)
@@ -6,19 +6,19 @@ LLVM := $(shell $(if $(filter undefined,$(origin LLVM_CONFIG)),,LLVM_CONFIG='$(L
 ifeq ($(LLVM),)
 OMISSIONS += 'the JIT, which needs LLVM 19 and its headers'
 else
-JIT_MODULE := $(BUILD)/vmduel-jit.so
+JIT_LIBRARY := $(BUILD)/vmduel-jit.so
 JIT_FLAGS := -isystem $(shell $(LLVM) --includedir)
 JIT_OBJECTS := $(patsubst %.c,$(BUILD)/objects/jit/%.o,$(wildcard vms/jit/llvm/*.c) \
 	compiler/ops/op.c)
 
-all: $(JIT_MODULE)
+all: $(JIT_LIBRARY)
 
 $(JIT_OBJECTS): $(BUILD)/objects/jit/%.o: %.c
 	@mkdir -p $(@D)
 	$(call step,CC,$<) $(CC) $(PROJECT_FLAGS) $(JIT_FLAGS) $(CPPFLAGS) $(CFLAGS) -fPIC \
 		-fvisibility=hidden -MMD -MP -c $< -o $@
 
-$(JIT_MODULE): $(JIT_OBJECTS)
+$(JIT_LIBRARY): $(JIT_OBJECTS)
 	$(call step,LINK,$@) $(CC) $(CFLAGS) $(LDFLAGS) -shared $^ \
 		$(shell $(LLVM) --link-shared --ldflags --libs) $(shell pkg-config --libs glib-2.0) -o $@
 

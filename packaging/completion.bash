@@ -18,7 +18,7 @@ _vmduel_engines() {
     if [[ ${typed%"$last"} == *: ]]; then
         words="switch goto tail direct fuse nofuse check guard O0 O1 O2 cc= as="
     else
-        words="$(_vmduel_names "$program" isa list) tree native jit auto"
+        words="$(_vmduel_names "$program" isa list) tree ir native jit auto"
     fi
     _vmduel_last_of "$words" "$last" "$replaced"
 }

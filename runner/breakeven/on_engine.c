@@ -12,7 +12,7 @@ static bool run(const Executable *executable, Query *query, Timing *timing, GErr
         if (!profile)
             return false;
         trap = profile->trap;
-        query->steps = profile->steps;
+        query->steps = profile->counts.steps;
     } else {
         trap = timing_run(executable, rows->sandbox, clock_thread_nanoseconds, &timing->run_ns);
     }

@@ -1,5 +1,6 @@
 #include "runner/cli/engine_options.h"
 
+#include "runner/cli/command.h"
 #include "runner/cli/terminal.h"
 #include "runner/measure/subject.h"
 
@@ -10,16 +11,15 @@ static double above_cost = NAN, inline_above_cost = NAN, optimize_above_cost = N
 static gboolean perf_map;
 
 const GOptionEntry engine_options[] = {
-    {"train", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, (void *)&training_lists,
-     "Mine fusions on these workloads or programs, not on the shipped set", "A,B,..."},
-    {"jit-above-cost", 0, 0, G_OPTION_ARG_DOUBLE, &above_cost,
-     "auto compiles above this estimated cost; -1 for never", "COST"},
-    {"jit-inline-above-cost", 0, 0, G_OPTION_ARG_DOUBLE, &inline_above_cost,
-     "auto also inlines above this cost; -1 for never", "COST"},
-    {"jit-optimize-above-cost", 0, 0, G_OPTION_ARG_DOUBLE, &optimize_above_cost,
-     "auto also optimises above this cost; -1 for never", "COST"},
-    {"perf-map", 0, 0, G_OPTION_ARG_NONE, &perf_map, "Name the JIT's code in /tmp/perf-PID.map",
-     NULL},
+    OPTION(FILENAME_ARRAY, "train", training_lists,
+           "Mine fusions on these workloads or programs, not on the shipped set", "A,B,..."),
+    OPTION(DOUBLE, "jit-above-cost", above_cost,
+           "auto compiles above this estimated cost; -1 for never", "COST"),
+    OPTION(DOUBLE, "jit-inline-above-cost", inline_above_cost,
+           "auto also inlines above this cost; -1 for never", "COST"),
+    OPTION(DOUBLE, "jit-optimize-above-cost", optimize_above_cost,
+           "auto also optimises above this cost; -1 for never", "COST"),
+    FLAG_OPTION("perf-map", perf_map, "Name the JIT's code in /tmp/perf-PID.map"),
     {0},
 };
 
@@ -41,13 +41,13 @@ static bool add_training(GArray *training, const char *name, GError **error) {
     g_autoptr(Subject) subject = subject_without_input(workload, cases->pdata[0], error);
     if (!subject)
         return false;
-    if (subject->program->reads_input && !workload_has_input(workload))
+    if (subject->module->reads_input && !workload->has_input)
         return FAIL(
             error, "%s calls read(), so --train needs a workload script that gives it input", name);
     if (!(subject->input = workload_input(workload, cases->pdata[0], error)))
         return false;
-    terminal_warn_of(subject->program);
-    TrainingProgram program = {g_steal_pointer(&subject->program), g_steal_pointer(&subject->input),
+    terminal_warn_of(subject->module);
+    TrainingProgram program = {g_steal_pointer(&subject->module), g_steal_pointer(&subject->input),
                                subject->memory_size};
     g_array_append_val(training, program);
     return true;

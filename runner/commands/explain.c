@@ -17,22 +17,18 @@ static struct {
 } given;
 
 static const GOptionEntry options[] = {
-    {"on", 0, 0, G_OPTION_ARG_FILENAME, (void *)&given.engines, "The engines, shown side by side",
-     "A,B,..."},
-    {"analyze", 0, 0, G_OPTION_ARG_NONE, &given.analyze,
-     "Run the program, and show counts, modelled mispredictions and times", NULL},
-    {"ir", 0, 0, G_OPTION_ARG_NONE, &given.ir,
-     "Show the optimised IR, or for the JIT LLVM's, instead of the code", NULL},
-    {"after", 0, 0, G_OPTION_ARG_FILENAME, (void *)&given.pass,
-     "Show the IR after each run of this pass", "PASS"},
-    {"function", 0, 0, G_OPTION_ARG_FILENAME, (void *)&given.function, "List only this function",
-     "NAME"},
-    {"case", 0, 0, G_OPTION_ARG_FILENAME, (void *)&given.which,
-     "The workload's case (default: its first full one)", "NAME"},
-    {"input", 0, 0, G_OPTION_ARG_FILENAME, (void *)&given.input,
-     "The input of a program that has no script to make it", "FILE"},
-    {"memory", 0, 0, G_OPTION_ARG_FILENAME, (void *)&given.memory,
-     "The guest's memory (default: the workload's, or 16M)", "SIZE"},
+    TEXT_OPTION("on", given.engines, "The engines, shown side by side", "A,B,..."),
+    FLAG_OPTION("analyze", given.analyze,
+                "Run the program, and show counts, modelled mispredictions and times"),
+    FLAG_OPTION("ir", given.ir,
+                "Show the optimised IR, or for the JIT LLVM's, instead of the code"),
+    TEXT_OPTION("after", given.pass, "Show the IR after each run of this pass", "PASS"),
+    TEXT_OPTION("function", given.function, "List only this function", "NAME"),
+    TEXT_OPTION("case", given.which, "The workload's case (default: its first full one)", "NAME"),
+    TEXT_OPTION("input", given.input, "The input of a program that has no script to make it",
+                "FILE"),
+    TEXT_OPTION("memory", given.memory, "The guest's memory (default: the workload's, or 16M)",
+                "SIZE"),
     {0},
 };
 
@@ -57,7 +53,7 @@ static Subject *load_subject(const char *name, bool needs_input, GError **error)
     const WorkloadCase *which = workload ? choose_case(workload, error) : NULL;
     if (!which || !parse_memory_size(given.memory, &workload->memory_size, error))
         return NULL;
-    if (given.input && workload_has_input(workload)) {
+    if (given.input && workload->has_input) {
         g_set_error(error, VMDUEL_ERROR, ERROR_USAGE,
                     "%s makes its own input, so --input does not apply", workload->name);
         return NULL;
@@ -65,7 +61,7 @@ static Subject *load_subject(const char *name, bool needs_input, GError **error)
     g_autoptr(GBytes) input = NULL;
     if (given.input && !(input = files_read(given.input, SIZE_MAX, error)))
         return NULL;
-    if (given.analyze || input || (needs_input && workload_has_input(workload)))
+    if (given.analyze || input || (needs_input && workload->has_input))
         return subject_new(workload, which, input, error);
     return subject_without_input(workload, which, error);
 }
@@ -79,7 +75,7 @@ static GStrv open_engines(GPtrArray *engines, bool *any_decides, GError **error)
         if (!engine)
             return NULL;
         g_ptr_array_add(engines, engine);
-        *any_decides |= engine->kind == ENGINE_AUTO;
+        *any_decides |= engine->kind->heeds_input;
     }
     return engine_labels((const char *const *)names, error);
 }
@@ -94,8 +90,8 @@ static bool has_function(const GPtrArray *listed, const char *name) {
     return false;
 }
 
-static bool check_function(const Module *program, const char *name, GError **error) {
-    const char *const *names = program->function_names;
+static bool check_function(const Module *module, const char *name, GError **error) {
+    const char *const *names = module->function_names;
     if (g_strv_contains(names, name))
         return true;
     g_autofree char *hint = suggest_hint(name, names);
@@ -156,9 +152,9 @@ static ExitStatus explain(char **operands, GError **error) {
     if (!labels)
         return STATUS_FAILED;
     g_autoptr(Subject) subject = load_subject(operands[0], any_decides, error);
-    if (!subject || (given.function && !check_function(subject->program, given.function, error)))
+    if (!subject || (given.function && !check_function(subject->module, given.function, error)))
         return STATUS_FAILED;
-    terminal_warn_of(subject->program);
+    terminal_warn_of(subject->module);
     g_autoptr(GPtrArray) all = g_ptr_array_new_with_free_func((GDestroyNotify)explanation_free);
     for (unsigned i = 0; i < engines->len; i++) {
         Explanation *explanation = explanation_new(engines->pdata[i], labels[i], subject, error);

@@ -5,7 +5,8 @@
 #include "runner/commands/commands.h"
 #include "runner/commands/isa_check.h"
 #include "support/suggest.h"
-#include "vms/engine/name.h"
+#include "vms/engine/compiler.h"
+#include "vms/engine/kinds.h"
 #include "vms/interpreter/interpreter.h"
 
 #include <stdio.h>
@@ -38,7 +39,7 @@ static bool source(const char *name, GError **error) {
 }
 
 static bool show(const Engine *engine, GError **error G_GNUC_UNUSED) {
-    const Isa *isa = engine->isa;
+    const Isa *isa = engine_isa(engine);
     g_autoptr(Table) table = table_new();
     table_column(table, ALIGN_RIGHT, "opcodes");
     table_column(table, ALIGN_LEFT, "row");
@@ -76,8 +77,8 @@ static bool emit(const Engine *engine, GError **error G_GNUC_UNUSED) {
 }
 
 static bool mine(const Engine *engine, GError **error G_GNUC_UNUSED) {
-    fputs(engine->isa->mined_text, stdout);
-    if (!*engine->isa->mined_text)
+    fputs(engine_isa(engine)->mined_text, stdout);
+    if (!*engine_isa(engine)->mined_text)
         fprintf(stderr, "vmduel: %s takes no mined rows\n", engine->name);
     return true;
 }
@@ -87,11 +88,11 @@ typedef bool Action(const Engine *engine, GError **error);
 // The first two need no engine.
 static const char *const action_names[] = {"list",  "source", "show",  "emit",
                                            "check", "mine",   "build", NULL};
-static Action *const actions[] = {NULL, NULL, show, emit, isa_check, mine, interpreter_build_all};
+static Action *const actions[] = {NULL, NULL, show, emit, isa_check, mine, engine_prebuild};
 
 static bool act(Action *action, const char *name, GError **error) {
     g_autoptr(Engine) engine = engine_options_open(name, error);
-    if (engine && engine->kind != ENGINE_BYTECODE)
+    if (engine && !engine_isa(engine))
         return FAIL_USAGE(error, "%s is no ISA; 'vmduel isa list' names them", name);
     return engine && action(engine, error);
 }

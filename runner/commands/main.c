@@ -37,7 +37,7 @@ static void print_overview(FILE *stream) {
             fprintf(stream, "  %-10s %s\n", (*command)->name, (*command)->summary);
     fputs("\nAn ENGINE is NAME[:OPTION]..., the default of each part first:\n"
           "  name       an ISA (see 'vmduel isa list'), a path ending in .isa,\n"
-          "             tree, native, jit or auto\n"
+          "             tree, ir, native, jit or auto\n"
           "  dispatch   switch, goto, tail, direct\n"
           "  fusion     fuse, nofuse\n"
           "  checks     check, guard\n"

@@ -6,8 +6,9 @@
 #include "runner/cli/terminal.h"
 #include "runner/commands/commands.h"
 #include "runner/fields.h"
-#include "runner/measure/counts.h"
+#include "runner/records/record.h"
 #include "vms/engine/defaults.h"
+#include "vms/interpreter/profile.h"
 #include "vms/runtime/stream.h"
 
 #include <errno.h>
@@ -21,11 +22,12 @@ static struct {
 } given;
 
 static const GOptionEntry options[] = {
-    {"on", 0, 0, G_OPTION_ARG_FILENAME, (void *)&given.engine, "The engine to run it on", "ENGINE"},
-    {"memory", 0, 0, G_OPTION_ARG_FILENAME, (void *)&given.memory,
-     "The guest's memory (default: 16M; at most 4G)", "SIZE"},
-    {"stats", 0, 0, G_OPTION_ARG_FILENAME, (void *)&given.stats,
-     "Count steps, calls, loads and stores, and write them as JSON; - is standard output", "FILE"},
+    TEXT_OPTION("on", given.engine, "The engine to run it on", "ENGINE"),
+    TEXT_OPTION("memory", given.memory, "The guest's memory (default: 16M; at most 4G)", "SIZE"),
+    TEXT_OPTION(
+        "stats", given.stats,
+        "Count steps, calls, loads and stores, and write them as JSON; - is standard output",
+        "FILE"),
     {0},
 };
 
@@ -48,9 +50,13 @@ static Output *claim_stats(const char *program, GError **error) {
                : NULL;
 }
 
-static bool write_stats(const Output *stats, const Executable *executable, const Profile *profile,
-                        GError **error) {
-    g_autoptr(json_t) totals = counts_totals(executable, profile);
+// Without a profile, as for an engine that has no bytecode, each count is null.
+static bool write_stats(const Output *stats, const Profile *profile, GError **error) {
+    g_autoptr(json_t) totals = json_object();
+#define ADD_TOTAL(name, is_modelled, key)                                                          \
+    if (!(is_modelled))                                                                            \
+        json_object_set_new(totals, #name, value_integer(profile ? profile->counts.name : ABSENT));
+    COUNTERS(ADD_TOTAL)
     g_autofree char *json = json_dumps(totals, JSON_INDENT(2));
     g_autofree char *text = g_strconcat(json, "\n", NULL);
     return output_write(stats, text, error);
@@ -68,7 +74,7 @@ static bool execute(const Executable *executable, Sandbox *sandbox, const Output
     } else {
         *trap = executable_run(executable, sandbox);
     }
-    return !stats || write_stats(stats, executable, profile, error);
+    return !stats || write_stats(stats, profile, error);
 }
 
 static ExitStatus conclude(Trap trap, GError **error) {
@@ -94,14 +100,15 @@ static ExitStatus run(char **operands, GError **error) {
         return STATUS_FAILED;
     g_autofree char *name = given.engine ? g_strdup(given.engine) : defaults_get("run");
     g_autoptr(Engine) engine = engine_options_open(name, error);
-    g_autoptr(Module) program = engine ? vmc_load(operands[0], error) : NULL;
+    g_autoptr(Module) module = engine ? vmc_load(operands[0], error) : NULL;
     g_autoptr(Executable) executable =
-        program ? engine_compile(engine, program, &compile, error) : NULL;
+        module ? engine_compile(engine, module, &compile, error) : NULL;
     if (!executable)
         return STATUS_FAILED;
-    terminal_warn_of(program);
+    terminal_warn_of(module);
 
-    SandboxOptions streaming = {.memory_size = compile.memory_size, .guard = engine->guard};
+    SandboxOptions streaming = {.memory_size = compile.memory_size,
+                                .guard = engine->options.vm.guard};
     g_autoptr(Sandbox) sandbox = sandbox_new(&streaming, error);
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);

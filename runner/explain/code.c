@@ -168,7 +168,7 @@ static void print_function(const Listing *listing, const char *name) {
 
 void code_print(const Explanation *const *explanations, unsigned count, const char *only) {
     g_autofree Column *columns = g_new(Column, count);
-    Listing listing = {explanations[0]->executable->program->sources, columns, count};
+    Listing listing = {explanations[0]->executable->module->sources, columns, count};
     for (unsigned i = 0; i < count; i++) {
         const Bytecode *bytecode = explanations[i]->executable->bytecode;
         columns[i] = (Column){explanations[i], bytecode, g_hash_table_new(g_str_hash, g_str_equal),

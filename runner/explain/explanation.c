@@ -1,16 +1,12 @@
 #include "runner/explain/explanation.h"
 
+#include "runner/measure/timing.h"
+
 Explanation *explanation_new(const Engine *engine, const char *label, const Subject *subject,
                              GError **error) {
-    Explanation *explanation = g_new0(Explanation, 1);
-    explanation->engine = engine;
-    explanation->label = label;
-    explanation->options = (CompileOptions){
-        .memory_size = subject->memory_size,
-        .input_size = subject->input ? (int64_t)g_bytes_get_size(subject->input) : -1,
-    };
-    explanation->executable =
-        engine_compile(engine, subject->program, &explanation->options, error);
+    Explanation *explanation = g_new(Explanation, 1);
+    *explanation = (Explanation){engine, label, .options = subject_compile_options(subject, 0)};
+    explanation->executable = engine_compile(engine, subject->module, &explanation->options, error);
     if (!explanation->executable)
         g_clear_pointer(&explanation, explanation_free);
     return explanation;
@@ -24,15 +20,12 @@ void explanation_free(Explanation *explanation) {
 
 bool explanation_analyze(Explanation *explanation, const Subject *subject, GError **error) {
     const Executable *executable = explanation->executable;
-    SandboxOptions options = {subject->memory_size, explanation->engine->guard, subject->input,
-                              subject->output_limit};
-    g_autoptr(Sandbox) sandbox = sandbox_new(&options, error);
+    g_autoptr(Sandbox) sandbox = subject_sandbox(subject, explanation->engine, error);
     if (!sandbox)
         return false;
     executable_reset(executable, sandbox);
-    uint64_t start = clock_nanoseconds();
-    explanation->trap = executable_run(executable, sandbox);
-    explanation->run_nanoseconds = clock_nanoseconds() - start;
+    explanation->trap =
+        timing_run(executable, sandbox, clock_nanoseconds, &explanation->run_nanoseconds);
     explanation->has_run = true;
     if (!executable->bytecode)
         return true;

@@ -4,7 +4,7 @@
 
 // Only where instructions are fused at load do dispatches differ from executions.
 static bool shows_dispatches(const Explanation *explanation, bool all) {
-    return all && explanation->engine->dispatch == DISPATCH_DIRECT;
+    return all && explanation->executable->loaded_bytes;
 }
 
 void figures_add_columns(Table *table, const Explanation *explanation, bool all) {

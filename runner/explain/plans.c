@@ -3,6 +3,7 @@
 #include "runner/cli/command.h"
 #include "runner/cli/format.h"
 #include "runner/cli/terminal.h"
+#include "vms/interpreter/interpreter.h"
 #include "vms/jit/auto.h"
 #include "vms/native/native.h"
 
@@ -18,7 +19,7 @@ static void print_step(const char *step, bool is_taken, const char *option, doub
 static void print_decision(const Explanation *explanation) {
     const Engine *engine = explanation->engine;
     AutoDecision decision =
-        auto_decide(engine, explanation->executable->program, &explanation->options);
+        auto_decide(engine, explanation->executable->module, &explanation->options);
     int64_t size = explanation->options.input_size;
     g_autofree char *bytes = format_count(size < 0 ? AUTO_ASSUMED_INPUT_SIZE : (uint64_t)size);
     printf("  Estimated cost: %.0f, for %s byte%s of input%s\n", decision.cost, bytes,
@@ -31,7 +32,7 @@ static void print_decision(const Explanation *explanation) {
     if (decision.compiles)
         puts("  Decision: compile with the JIT");
     else
-        printf("  Decision: interpret on %s\n", engine->isa->name);
+        printf("  Decision: interpret on %s\n", interpreter_of(engine)->isa->name);
 }
 
 static void print_report(const JitReport *report, bool with_times) {
@@ -49,20 +50,33 @@ static void print_report(const JitReport *report, bool with_times) {
     printf("Total %.3f ms\n", (double)total / 1e6);
 }
 
+static void print_tree(G_GNUC_UNUSED const Explanation *explanation) {
+    puts("  It walks the syntax tree, so there is no code to list.");
+}
+
+static void print_ir(G_GNUC_UNUSED const Explanation *explanation) {
+    puts("  It evaluates the IR, which --ir lists.");
+}
+
+static void print_c(const Explanation *explanation) {
+    g_autofree char *source =
+        native_source(explanation->engine, explanation->executable->module, &explanation->options);
+    fputs(source, stdout);
+}
+
+// What there is to say of each kind of engine, besides bytecode and the JIT's report.
+static const struct {
+    const char *kind;
+    void (*print)(const Explanation *explanation);
+} plans[] = {{"tree", print_tree}, {"ir", print_ir}, {"native", print_c}, {"auto", print_decision}};
+
 void plan_print(const Explanation *explanation) {
-    const Engine *engine = explanation->engine;
-    if (engine->kind == ENGINE_BYTECODE)
+    if (engine_isa(explanation->engine))
         return;
     print_heading(explanation);
-    if (engine->kind == ENGINE_TREE)
-        puts("  It walks the syntax tree, so there is no code to list.");
-    if (engine->kind == ENGINE_NATIVE) {
-        g_autofree char *source =
-            native_source(engine, explanation->executable->program, &explanation->options);
-        fputs(source, stdout);
-    }
-    if (engine->kind == ENGINE_AUTO)
-        print_decision(explanation);
+    for (size_t i = 0; i < G_N_ELEMENTS(plans); i++)
+        if (g_str_equal(plans[i].kind, engine_kind_name(explanation->engine)))
+            plans[i].print(explanation);
     const JitReport *report = jit_report(explanation->executable);
     if (report)
         print_report(report, explanation->has_run);
@@ -76,7 +90,7 @@ static bool names_phase(const char *pass, JitPhase phase) {
 bool plan_print_ir(const Explanation *explanation, const char *pass, const char *only,
                    GError **error) {
     const Executable *executable = explanation->executable;
-    if (explanation->engine->kind == ENGINE_TREE)
+    if (!(explanation->engine->kind->choices & 1U << CHOICE_LEVEL))
         return FAIL_USAGE(error, "%s walks the syntax tree, and has no IR", explanation->label);
     bool is_generated = names_phase(pass, JIT_GENERATION);
     if (jit_report(executable) && (!pass || is_generated || names_phase(pass, JIT_OPTIMIZATION))) {
@@ -88,12 +102,12 @@ bool plan_print_ir(const Explanation *explanation, const char *pass, const char 
         return text != NULL;
     }
     g_autoptr(GString) text = g_string_new(NULL);
-    OptOptions options = {.level = explanation->engine->level,
+    OptOptions options = {.level = explanation->engine->options.level,
                           .verify = true,
                           .dump_after = pass ?: "finish",
                           .dump_only = only,
                           .dump = text};
-    g_autoptr(IrProgram) program = ir_compile(executable->program, &options, error);
+    g_autoptr(IrProgram) program = ir_compile(executable->module, &options, error);
     if (program)
         printf("// %s\n%s\n", explanation->label, text->str);
     return program != NULL;

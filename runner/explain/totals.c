@@ -138,19 +138,18 @@ static void put_counts(Grid *grid, const Explanation *explanation) {
     const Profile *profile = explanation->profile;
     if (!profile)
         return;
-    put(grid, "steps", format_count(profile->steps));
-    put(grid, "  work", format_count(profile->steps_by_role[ROLE_WORK]));
-    put(grid, "  data movement", format_count(profile->steps_by_role[ROLE_MOVEMENT]));
-    put(grid, "  control", format_count(profile->steps_by_role[ROLE_CONTROL]));
-    put(grid, "calls", format_count(profile->calls));
-    put(grid, "loads", format_count(profile->loads));
-    put(grid, "stores", format_count(profile->stores));
-    put(grid, "guest branches", format_count(profile->branches));
-    put(grid, "dispatch misses, ittage model",
-        format_count(profile->dispatch_misses[MODEL_ITTAGE]));
-    put(grid, "dispatch misses, btb model", format_count(profile->dispatch_misses[MODEL_BTB]));
-    put(grid, "branch misses, ittage model", format_count(profile->branch_misses[MODEL_ITTAGE]));
-    put(grid, "branch misses, btb model", format_count(profile->branch_misses[MODEL_BTB]));
+    put(grid, "steps", format_count(profile->counts.steps));
+    put(grid, "  work", format_count(profile->counts.work_steps));
+    put(grid, "  data movement", format_count(profile->counts.movement_steps));
+    put(grid, "  control", format_count(profile->counts.control_steps));
+    put(grid, "calls", format_count(profile->counts.calls));
+    put(grid, "loads", format_count(profile->counts.loads));
+    put(grid, "stores", format_count(profile->counts.stores));
+    put(grid, "guest branches", format_count(profile->counts.branches));
+    put(grid, "dispatch misses, ittage model", format_count(profile->counts.ittage_misses));
+    put(grid, "dispatch misses, btb model", format_count(profile->counts.btb_misses));
+    put(grid, "branch misses, ittage model", format_count(profile->counts.ittage_branch_misses));
+    put(grid, "branch misses, btb model", format_count(profile->counts.btb_branch_misses));
     put(grid, "time samples", format_count(explanation->samples));
 }
 

@@ -52,7 +52,7 @@ GBytes *job_encode(const Job *job) {
     const GArray *training = job->settings->training;
     for (unsigned i = 0; training && i < training->len; i++) {
         const TrainingProgram *program = &g_array_index(training, TrainingProgram, i);
-        add_subject(&subjects, program->program, program->input, program->memory_size, 0);
+        add_subject(&subjects, program->module, program->input, program->memory_size, 0);
     }
     return serialise(
         g_variant_new("(@ay@ay^aymsmsmsa" SUBJECT_TYPE ")", pack_data(job, sizeof *job),

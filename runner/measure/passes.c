@@ -1,11 +1,11 @@
 // The worker's side of a job: the only code that runs a guest for bench.
 #include "runner/host/cpus.h"
-#include "runner/measure/counts.h"
 #include "runner/measure/describe.h"
 #include "runner/measure/job.h"
 #include "runner/measure/listing.h"
 #include "runner/measure/timing.h"
 #include "runner/statistics/statistics.h"
+#include "vms/interpreter/profile.h"
 
 #include <math.h>
 
@@ -75,7 +75,7 @@ static bool count_pass(Harness *harness, const Job *job, Reply *reply, GError **
     if (!profile)
         return fail_cell(error);
     harness->trap = profile->trap;
-    reply->figures->counts = counts_of_profile(executable, profile);
+    reply->figures->counts = profile->counts;
     count_rows(executable->bytecode->isa, profile, reply->figures);
     attach(reply, listing_write(executable, profile));
     return harness_check(harness, error) && check_output(harness, job, error);

@@ -5,9 +5,7 @@
 #include "vms/engine/engine.h"
 
 typedef struct {
-    union {
-        Module *module, *program;
-    };
+    Module *module;
     GBytes *input;
     uint64_t memory_size, output_limit;
 } Subject;

@@ -57,14 +57,6 @@ GPtrArray *workload_cases(const Workload *workload, bool quick);
 // Generated text has a name beside the script, for messages and imports.
 Module *workload_program(const Workload *workload, const WorkloadCase *which, GError **error);
 
-static inline bool workload_has_input(const Workload *workload) {
-    return workload->has_input;
-}
-
-static inline bool workload_has_expect(const Workload *workload) {
-    return workload->has_expect;
-}
-
 // Empty unless it `has_input`. The same bytes on every call.
 GBytes *workload_input(Workload *workload, const WorkloadCase *which, GError **error);
 

@@ -2,18 +2,16 @@
 // Criterion suite under qemu-user, where a program cannot start itself again.
 #include "vms/conformance/conformance.h"
 
-#include "vms/check/rows.h"
 #include "vms/interpreter/interpreter.h"
 
 #include <stdio.h>
 
 // The programs run in layout 0. Reordering handlers takes knowledge of the processor's assembly.
 static bool check_reordered(const Engine *engine, GError **error) {
-    if (engine->kind != ENGINE_BYTECODE || engine->dispatch == DISPATCH_DIRECT)
+    if (!engine_isa(engine) || dispatch_styles[engine->options.vm.dispatch].form != FORM_BYTECODE)
         return true;
-    VmKind kind = {engine->isa, engine->compiler, engine->dispatch, engine->guard, false, 1};
-    VmEntry *vm = vm_load(&kind, error);
-    return vm && rows_check(engine->interpreter->target, vm, engine->guard, error);
+    g_autofree char *verdict = interpreter_check(engine, 1, error);
+    return verdict != NULL;
 }
 
 static unsigned count_passes(const char *name, const GPtrArray *cases) {

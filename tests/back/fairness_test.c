@@ -4,6 +4,7 @@
 #include "tests/support/cli.h"
 #include "tests/support/must.h"
 #include "vms/conformance/conformance.h"
+#include "vms/engine/engine.h"
 #include "vms/interpreter/interpreter.h"
 #include "vms/interpreter/profile.h"
 #include "vms/mine/training.h"
@@ -31,10 +32,10 @@ static double steps_of(const TrainingExample *example, const Engine *engine) {
     SandboxOptions options = {training->memory_size, false, training->input,
                               SANDBOX_DEFAULT_OUTPUT_LIMIT};
     g_autoptr(Sandbox) sandbox = MUST(sandbox_new, &options);
-    Executable executable = {.engine = engine, .module = training->program, .bytecode = bytecode};
+    Executable executable = {.engine = engine, .module = training->module, .bytecode = bytecode};
     executable_reset(&executable, sandbox);
     g_autoptr(Profile) profile = MUST(profile_run, &executable, sandbox, PROFILE_COUNTS);
-    return (double)profile->steps;
+    return (double)profile->counts.steps;
 }
 
 static bool compare_steps(const TrainingExample *example, void *context,
@@ -88,10 +89,10 @@ Test(fairness, pasting_the_mined_rows_gives_the_same_bytes) {
     g_auto(GStrv) names = catalog_names();
     for (char **name = names; *name; name++) {
         g_autoptr(Engine) shipped = MUST(engine_new, *name, NULL);
-        g_autofree char *text =
-            g_strdup_printf("isa pasted from %s\nmined 0\n%s", *name, shipped->isa->mined_text);
+        g_autofree char *text = g_strdup_printf("isa pasted from %s\nmined 0\n%s", *name,
+                                                engine_isa(shipped)->mined_text);
         g_autoptr(Engine) pasted = open_described(text, "");
-        cr_expect_str_eq(pasted->isa->mined_text, "");
+        cr_expect_str_eq(engine_isa(pasted)->mined_text, "");
         MUST(training_visit, NULL, compare_bytes, &(Pair){.engines = {shipped, pasted}});
     }
 }

@@ -18,7 +18,7 @@ Test(rows, a_new_row_lowers_the_steps_with_no_other_edit) {
                                         "XORMUL d:reg a:reg b:reg c:reg  d = (a ^ b) * c\n", NULL);
     g_autoptr(Observation) after = observe(copy, hashing);
     expect_runs(after, "XORMUL *", 10);
-    cr_expect_eq(after->profile->steps, before->profile->steps - 10);
+    cr_expect_eq(after->profile->counts.steps, before->profile->counts.steps - 10);
 }
 
 static const char fusing[] =
@@ -35,8 +35,8 @@ static void expect_fused(const char *body, const char *row, unsigned runs, Trap 
     g_autoptr(Observation) plain = observe("r32:nofuse", program), seen = observe(fusing, program);
     expect_runs(seen, row, runs);
     cr_expect_eq(seen->profile->trap, trap, "%s", body);
-    cr_expect(seen->profile->loads == plain->profile->loads &&
-                  seen->profile->stores == plain->profile->stores,
+    cr_expect(seen->profile->counts.loads == plain->profile->counts.loads &&
+                  seen->profile->counts.stores == plain->profile->counts.stores,
               "%s", body);
 }
 

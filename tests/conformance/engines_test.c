@@ -32,6 +32,10 @@ Test(engines, tree) {
     check_engines(only("tree"));
 }
 
+Test(engines, ir) {
+    check_engines(only("ir"));
+}
+
 Test(engines, every_isa_at_every_level) {
     check_engines(engine_list_levels());
 }
@@ -47,8 +51,9 @@ Test(engines, native_and_jit) {
 enum { OPTION_DISPATCH, OPTION_FUSE, OPTION_GUARD, OPTION_LEVEL, OPTION_GCC, OPTION_COUNT };
 
 static unsigned option_of(const Engine *engine, unsigned option) {
-    const unsigned values[] = {engine->dispatch, engine->fuse, engine->guard, engine->level,
-                               !engine->compiler->is_clang};
+    const unsigned values[] = {engine->options.vm.dispatch, engine->options.fuse,
+                               engine->options.vm.guard, engine->options.level,
+                               !engine->options.vm.compiler->is_clang};
     return values[option];
 }
 

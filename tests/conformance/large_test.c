@@ -1,16 +1,16 @@
 // Programs far larger than real ones, and programs past the back end's limits.
 #include "vms/conformance/conformance.h"
-#include "vms/conformance/shapes.h"
+#include "vms/conformance/stress.h"
 
 #include <criterion/criterion.h>
 #include <string.h>
 
 static ConformanceCase *shape_case(const char *name, unsigned size) {
-    const Shape *shape = shapes;
-    while (shape->name && strcmp(shape->name, name) != 0)
-        shape++;
-    cr_assert(shape->name, "%s", name);
-    g_autofree char *text = shape_text(shape, size);
+    const StressProgram *stress = stress_programs;
+    while (stress->name && strcmp(stress->name, name) != 0)
+        stress++;
+    cr_assert(stress->name, "%s", name);
+    g_autofree char *text = stress_text(stress, size);
     g_autoptr(GError) error = NULL;
     ConformanceCase *test = conformance_parse(name, text, &error);
     cr_assert(test, "%s", error ? error->message : "");
@@ -27,7 +27,7 @@ static void check_on(const char *const *engines, const char *name, unsigned size
     }
 }
 
-// LLVM and the C compiler take more than linear time on some shapes, so they get a smaller size.
+// LLVM and the C compiler take more than linear time on some of them, so they get a smaller size.
 static void check_large(const char *name, unsigned size, unsigned compiled_size) {
     static const char *const interpreters[] = {
         "tree", "s8", "s16:direct:guard", "r16:O1", "r32:direct:guard", "a8:O0", "wide", NULL,

@@ -95,7 +95,7 @@ static bool still_fails(const char *text, void *context) {
     if (!test || test->trap == TRAP_STACK || test->trap == TRAP_OUTPUT_LIMIT)
         _exit(EXIT_SUCCESS);
     session->progress->engine = session->suspect;
-    limit_time(session->suspect->kind == ENGINE_BYTECODE ? ENGINE_MS / 10 : ENGINE_MS);
+    limit_time(engine_isa(session->suspect) ? ENGINE_MS / 10 : ENGINE_MS);
     _exit(conformance_check(test, session->suspect, NULL) ? EXIT_SUCCESS : EXIT_FAILURE);
 }
 

@@ -6,6 +6,7 @@
 #include "runner/cli/terminal.h"
 #include "runner/workload/workload.h"
 #include "vms/direct/direct.h"
+#include "vms/engine/engine.h"
 #include "vms/interpreter/interpreter.h"
 #include "vms/interpreter/profile.h"
 
@@ -61,7 +62,7 @@ static uint64_t count_steps(const Engine *engine, const Subject *subject, Byteco
     Executable executable = {.engine = engine, .module = subject->program, .bytecode = bytecode};
     executable_reset(&executable, sandbox);
     g_autoptr(Profile) profile = OR_EXIT(profile_run, &executable, sandbox, PROFILE_COUNTS);
-    return profile->steps;
+    return profile->counts.steps;
 }
 
 // No handler is compiled. The checksum covers where each cell starts, and its operands' homes.
@@ -71,7 +72,7 @@ static void print_cells(const Engine *direct, const Bytecode *bytecode) {
     for (unsigned i = 0; i < CELL_CHUNKS; i++)
         table.chunks[i] = nowhere;
     const Handlers *handlers = ((DirectVm *)interpreter_of(direct)->vm)->handlers;
-    g_auto(Cells) cells = cells_load(bytecode, direct->fuse, handlers, &table, true);
+    g_auto(Cells) cells = cells_load(bytecode, direct->options.fuse, handlers, &table, true);
     const CellNote *notes = (const CellNote *)cells.notes->data;
     unsigned count = 0;
     uLong checksum = 0;
@@ -91,7 +92,7 @@ static void print_engine(const char *name, bool with_cells, const GArray *subjec
     for (guint i = 0; i < subjects->len; i++) {
         const Subject *subject = &g_array_index(subjects, Subject, i);
         g_autoptr(IrProgram) ir =
-            OR_EXIT(ir_compile, subject->program, &(OptOptions){.level = engine->level});
+            OR_EXIT(ir_compile, subject->program, &(OptOptions){.level = engine->options.level});
         g_autoptr(Bytecode) bytecode =
             OR_EXIT(bytecode_compile, ir, interpreter_of(engine)->target, NULL);
         printf("%-14s %-14s %6u %08lx %9" G_GUINT64_FORMAT, name, subject->name, bytecode->size,

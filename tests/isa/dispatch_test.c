@@ -2,7 +2,7 @@
 #include "tests/support/cli.h"
 #include "tests/support/must.h"
 #include "tests/support/observe.h"
-#include "vms/direct/direct.h"
+#include "vms/engine/engine.h"
 #include "vms/interpreter/interpreter.h"
 
 #include <dlfcn.h>
@@ -39,16 +39,15 @@ static unsigned jumps_in(GHashTable *counts, const char *function) {
 
 static void expect_true_label(const char *name) {
     g_autoptr(Engine) engine = MUST(engine_new, name, NULL);
-    const Isa *isa = engine->isa;
-    VmKind kind = {isa, engine->compiler, engine->dispatch, engine->guard, false, 0};
-    g_autoptr(GHashTable) counts = count_jumps(MUST(vm_load, &kind));
+    const Isa *isa = engine_isa(engine);
+    g_autoptr(GHashTable) counts = count_jumps(MUST(vm_load, isa, engine->options.vm));
     unsigned jumps = jumps_in(counts, VM_ENTRY_NAME);
-    if (engine->dispatch == DISPATCH_SWITCH)
+    if (engine->options.vm.dispatch == DISPATCH_SWITCH)
         cr_expect_eq(jumps, 1, "%s has %u indirect jumps", name, jumps);
-    if (engine->dispatch == DISPATCH_GOTO)
+    if (engine->options.vm.dispatch == DISPATCH_GOTO)
         cr_expect_geq(jumps, isa->row_count, "%s has %u indirect jumps for %u handlers", name,
                       jumps, isa->row_count);
-    for (unsigned i = 0; engine->dispatch == DISPATCH_TAIL && i < isa->row_count; i++) {
+    for (unsigned i = 0; engine->options.vm.dispatch == DISPATCH_TAIL && i < isa->row_count; i++) {
         g_autofree char *handler = g_strconcat("row_", isa->rows[i]->name, NULL);
         cr_expect_geq(jumps_in(counts, handler), 1, "%s: %s has no jump", name, handler);
     }
@@ -76,7 +75,7 @@ Test(dispatch, tail_has_one_in_each_handler) {
 
 Test(dispatch, direct_has_one_in_each_handler) {
     g_autoptr(Engine) engine = MUST(engine_new, "r32:direct:guard", NULL);
-    g_autoptr(GHashTable) counts = count_jumps(MUST(direct_module, engine, 0)->run);
+    g_autoptr(GHashTable) counts = count_jumps(MUST(interpreter_load, engine, 0)->run);
     cr_expect_gt(g_hash_table_size(counts), 1000);
     GHashTableIter functions;
     g_hash_table_iter_init(&functions, counts);
@@ -110,10 +109,10 @@ static const char sorting[] =
     "    for (let i = 0; i < n; i++) write(text[i]);\n"
     "}\n";
 
-static uint64_t steps_of_same_work(const Observation *base, const char *engine) {
+static int64_t steps_of_same_work(const Observation *base, const char *engine) {
     g_autoptr(Observation) seen = observe(engine, sorting);
     MUST(conformance_check, seen->test, seen->engine);
-    const Profile *left = base->profile, *right = seen->profile;
+    const Counts *left = &base->profile->counts, *right = &seen->profile->counts;
     cr_assert(left->calls && left->loads && left->stores);
     cr_expect(left->calls == right->calls && left->loads == right->loads &&
                   left->stores == right->stores,
@@ -123,9 +122,9 @@ static uint64_t steps_of_same_work(const Observation *base, const char *engine) 
 
 Test(dispatch, changes_no_work_and_only_direct_changes_the_steps) {
     g_autoptr(Observation) base = observe("r32", sorting);
-    cr_expect_eq(steps_of_same_work(base, "r32:goto"), base->profile->steps);
-    cr_expect_eq(steps_of_same_work(base, "r32:tail"), base->profile->steps);
-    cr_expect_leq(steps_of_same_work(base, "r32:direct:guard"), base->profile->steps);
-    cr_expect_gt(steps_of_same_work(base, "r32:nofuse"), base->profile->steps);
+    cr_expect_eq(steps_of_same_work(base, "r32:goto"), base->profile->counts.steps);
+    cr_expect_eq(steps_of_same_work(base, "r32:tail"), base->profile->counts.steps);
+    cr_expect_leq(steps_of_same_work(base, "r32:direct:guard"), base->profile->counts.steps);
+    cr_expect_gt(steps_of_same_work(base, "r32:nofuse"), base->profile->counts.steps);
     cr_expect_eq(steps_of_same_work(base, "s8:tail:guard"), steps_of_same_work(base, "s8"));
 }

@@ -38,7 +38,7 @@ Test(engine_labels, are_the_isas_name_with_the_options) {
 Test(engine_labels, can_be_chosen) {
     expect_labels("x.isa:as=Mine 2:goto,tree:as=старый,s8:as=not.isa", "Mine 2,старый,not.isa");
     g_autoptr(Engine) engine = MUST(engine_new, "tree:as=walker.isa", NULL);
-    cr_expect_eq(engine->kind, ENGINE_TREE);
+    cr_expect_str_eq(engine_kind_name(engine), "tree");
     expect_labels("s8:as=", "needs a name");
     expect_labels("s8:as=a\nb", "needs a name");
     expect_labels("s8:as=\xe9", "needs a name");

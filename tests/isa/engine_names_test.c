@@ -1,14 +1,20 @@
 // NAME[:OPTION]..., and what is wrong with one.
 #include "tests/support/cli.h"
 #include "tests/support/must.h"
+#include "vms/engine/compiler.h"
+#include "vms/engine/kinds.h"
 #include "vms/engine/name.h"
+#include "vms/engine/options.h"
 
 TestSuite(engine_names, .fini = cli_clean_up);
 
 static Engine read_name(const char *name, const char *machine) {
-    Engine engine = {.name = (char *)name};
-    g_autofree char *found = MUST(engine_read_name, &engine);
-    cr_expect_str_eq(found, machine);
+    g_auto(EngineName) parts = {0};
+    MUST(engine_name_split, name, &parts);
+    cr_expect_str_eq(parts.machine, machine);
+    Engine engine = {.name = (char *)name, .kind = engine_kind_find(machine)};
+    MUST(engine_read_options, &engine, parts.options);
+    MUST(engine_compiler_find, &engine);
     return engine;
 }
 
@@ -21,25 +27,29 @@ static void expect_refusal(const char *name, ErrorCode code, const char *part) {
 
 Test(engine_names, have_defaults) {
     Engine engine = read_name("s8", "s8");
-    cr_expect(engine.kind == ENGINE_BYTECODE && engine.dispatch == DISPATCH_SWITCH && engine.fuse &&
-              !engine.guard && engine.level == OPT_O2);
-    cr_expect_eq(read_name("tree", "").kind, ENGINE_TREE);
-    cr_expect_eq(read_name("native:guard", "").kind, ENGINE_NATIVE);
+    cr_expect_str_eq(engine.kind->name, "bytecode");
+    cr_expect(engine.options.vm.dispatch == DISPATCH_SWITCH && engine.options.fuse &&
+              !engine.options.vm.guard && engine.options.level == OPT_O2);
+    cr_expect_str_eq(read_name("tree", "tree").kind->name, "tree");
+    cr_expect_str_eq(read_name("native:guard", "native").kind->name, "native");
+    cr_expect_eq(read_name("ir", "ir").options.level, OPT_O0);
+    cr_expect_eq(read_name("ir:O2", "ir").options.level, OPT_O2);
 }
 
 Test(engine_names, take_options_in_any_order) {
     Engine engine = read_name("r16:O1:cc=gcc:guard:nofuse:goto:goto", "r16");
-    cr_expect(engine.dispatch == DISPATCH_GOTO && !engine.fuse && engine.guard &&
-              engine.level == OPT_O1 && !engine.compiler->is_clang);
+    cr_expect(engine.options.vm.dispatch == DISPATCH_GOTO && !engine.options.fuse &&
+              engine.options.vm.guard && engine.options.level == OPT_O1 &&
+              !engine.options.vm.compiler->is_clang);
 }
 
 Test(engine_names, a_path_may_hold_colons) {
-    cr_expect_eq(read_name("a:goto/b.isa", "a:goto/b.isa").dispatch, DISPATCH_SWITCH);
-    cr_expect_eq(read_name("./12:30.isa:tail", "./12:30.isa").dispatch, DISPATCH_TAIL);
+    cr_expect_eq(read_name("a:goto/b.isa", "a:goto/b.isa").options.vm.dispatch, DISPATCH_SWITCH);
+    cr_expect_eq(read_name("./12:30.isa:tail", "./12:30.isa").options.vm.dispatch, DISPATCH_TAIL);
 }
 
 Test(engine_names, a_path_may_end_in_capitals) {
-    cr_expect_eq(read_name("12:30.ISA:goto", "12:30.ISA").dispatch, DISPATCH_GOTO);
+    cr_expect_eq(read_name("12:30.ISA:goto", "12:30.ISA").options.vm.dispatch, DISPATCH_GOTO);
     cli_write("MINE.ISA", "isa mine from s8\n");
     g_autoptr(Isa) isa = MUST(engine_load_isa, cli_path("MINE.ISA"));
     cr_expect_str_eq(isa->name, "mine");

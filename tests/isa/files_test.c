@@ -20,8 +20,8 @@ static void expect_refusal(const char *name, const char *part) {
 
 // The VM's C holds each row's name, opcodes, layout and effect.
 static void expect_same_machine(const Isa *left, const Isa *right) {
-    g_autofree char *first = vm_source(&(VmKind){.isa = left});
-    g_autofree char *second = vm_source(&(VmKind){.isa = right});
+    g_autofree char *first = vm_source(left, &(VmOptions){0});
+    g_autofree char *second = vm_source(right, &(VmOptions){0});
     cr_expect_str_eq(first, second, "%s differs", right->name);
     cr_expect_str_eq(left->about, right->about);
     cr_expect(left->registers == right->registers && left->longest_mined == right->longest_mined &&

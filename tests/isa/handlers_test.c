@@ -3,14 +3,14 @@
 #include "tests/support/must.h"
 #include "vms/check/cells.h"
 #include "vms/check/rows.h"
+#include "vms/engine/engine.h"
 #include "vms/interpreter/interpreter.h"
 
 // The VM is the shipped machine's, and the description says something else about one row.
 static void expect_caught(const char *machine, const char *row) {
     g_autofree char *name = g_strconcat(machine, ":nofuse", NULL);
     g_autoptr(Engine) engine = MUST(engine_new, name, NULL);
-    VmKind kind = {.isa = engine->isa, .compiler = engine->compiler};
-    VmEntry *vm = MUST(vm_load, &kind);
+    VmEntry *vm = MUST(interpreter_load, engine, 0)->run;
 
     g_autofree char *text = g_strdup_printf("isa t from %s\nreplace %s", machine, row);
     g_autoptr(Isa) isa = MUST(isa_parse, "t.isa", text, strlen(text));
@@ -47,22 +47,24 @@ static uint32_t find_handler(const Handlers *handlers, Op op) {
         handlers, (Form){ACTION_OPERATE, op, {WHERE_REGISTER + 1, WHERE_LAST, WHERE_CONSTANT}});
 }
 
-// The module is the shipped one, but for a table that leads to a left shift for a right one.
+// The library is the shipped one, but for a table that leads to a left shift for a right one.
 Test(handlers, a_wrong_direct_handler_is_caught) {
     g_autoptr(Engine) engine = MUST(engine_new, "r32:direct:guard", NULL);
-    const Handlers *handlers = engine->interpreter->direct->handlers;
-    DirectModule module = *MUST(direct_module, engine, 0);
-    uint32_t wrong = find_handler(handlers, OP_SHR), other = find_handler(handlers, OP_SHL);
-    CellTable table = *module.table;
+    const Handlers *handlers = ((DirectVm *)interpreter_of(engine)->vm)->handlers;
+    const LoadedVm *vm = MUST(interpreter_load, engine, 0);
+    DirectLibrary library = {vm->run, direct_table(vm->library)};
+    uint32_t wrong = find_handler(handlers, OP_I32_SHR_U),
+             other = find_handler(handlers, OP_I32_SHL);
+    CellTable table = *library.table;
     size_t length = (handlers_count(handlers) - 1 - wrong % CELL_CHUNKS) / CELL_CHUNKS + 1;
     g_autofree const void **chunk =
         g_memdup2((const void *)table.chunks[wrong % CELL_CHUNKS], length * sizeof(void *));
     chunk[wrong / CELL_CHUNKS] = table.chunks[other % CELL_CHUNKS][other / CELL_CHUNKS];
     table.chunks[wrong % CELL_CHUNKS] = chunk;
-    module.table = &table;
+    library.table = &table;
 
     g_autoptr(GError) error = NULL;
-    cr_assert(!cells_check(handlers, &module, true, &error));
+    cr_assert(!cells_check(handlers, &library, true, &error));
     g_autofree char *expected = g_strdup_printf("the handler h%u does not do", wrong);
     cli_expect_text(error->message, expected);
 }

@@ -1,9 +1,8 @@
-// What the built modules look like: no run of code straddles a cache line that need not, and the
+// What the built libraries look like: no run of code straddles a cache line that need not, and the
 // layouts of a VM differ without changing what it does.
 #include "tests/support/cli.h"
 #include "tests/support/must.h"
-#include "vms/check/cells.h"
-#include "vms/check/rows.h"
+#include "vms/direct/direct.h"
 #include "vms/engine/layouts.h"
 #include "vms/interpreter/interpreter.h"
 
@@ -51,21 +50,15 @@ static GArray *runs_of(VmEntry *vm) {
     return runs;
 }
 
-static VmEntry *load(const Engine *engine, unsigned layout) {
-    if (engine->dispatch == DISPATCH_DIRECT)
-        return MUST(direct_module, engine, layout)->run;
-    VmKind kind = {engine->isa, engine->compiler, engine->dispatch, engine->guard, false, layout};
-    return MUST(vm_load, &kind);
-}
-
 static void expect_aligned(const Engine *engine, unsigned layout) {
-    g_autoptr(GArray) runs = runs_of(load(engine, layout));
-    cr_assert_gt(runs->len, engine->isa->row_count / 2, "%s", engine->name);
+    g_autoptr(GArray) runs = runs_of(MUST(interpreter_load, engine, layout)->run);
+    cr_assert_gt(runs->len, engine_isa(engine)->row_count / 2, "%s", engine->name);
     unsigned dispatches = 0;
     for (unsigned i = 0; i < runs->len; i++) {
         const Run *run = &g_array_index(runs, Run, i);
         bool is_in_one_line = run->start / CACHE_LINE == (run->end - 1) / CACHE_LINE;
-        bool is_shared_dispatch = run->is_indirect && engine->dispatch == DISPATCH_SWITCH;
+        bool is_shared_dispatch =
+            run->is_indirect && engine->options.vm.dispatch == DISPATCH_SWITCH;
         cr_assert(is_in_one_line || (run->start % CACHE_LINE == 0 && !is_shared_dispatch),
                   "%s, layout %u: %#x to %#x straddles a line", engine->name, layout, run->start,
                   run->end);
@@ -81,7 +74,7 @@ static void expect_sound_layouts(const char *const *names) {
         unsigned last = layouts_count(engine) - 1;
         expect_aligned(engine, 0);
         expect_aligned(engine, last);
-        MUST(rows_check, engine->interpreter->target, load(engine, last), engine->guard);
+        g_free(MUST(interpreter_check, engine, last));
     }
 }
 
@@ -99,22 +92,22 @@ Test(layout, direct_straddles_no_line_and_shuffled_handlers_work) {
     g_autoptr(Engine) engine = MUST(engine_new, "r32:direct:guard", NULL);
     unsigned last = layouts_count(engine) - 1;
     expect_aligned(engine, last);
-    const DirectModule *first = MUST(direct_module, engine, 0);
-    const DirectModule *other = MUST(direct_module, engine, last);
-    MUST(cells_check, engine->interpreter->direct->handlers, other, true);
+    const LoadedVm *first = MUST(interpreter_load, engine, 0);
+    const LoadedVm *other = MUST(interpreter_load, engine, last);
+    g_free(MUST(interpreter_check, engine, last));
 
     unsigned moved = 0;
     for (unsigned chunk = 1; chunk < CELL_CHUNKS; chunk++)
-        moved += (char *)first->table->chunks[chunk][0] - (char *)first->run !=
-                 (char *)other->table->chunks[chunk][0] - (char *)other->run;
+        moved += (char *)direct_table(first->library)->chunks[chunk][0] - (char *)first->run !=
+                 (char *)direct_table(other->library)->chunks[chunk][0] - (char *)other->run;
     cr_expect_gt(moved, 0, "the whole VM moved as one");
 }
 
 // Runs of the same length at the same place in the order are a sign that nothing was shuffled.
 Test(layout, handlers_change_places) {
     g_autoptr(Engine) engine = MUST(engine_new, "s8:nofuse", NULL);
-    g_autoptr(GArray) one = runs_of(load(engine, 1));
-    g_autoptr(GArray) other = runs_of(load(engine, 2));
+    g_autoptr(GArray) one = runs_of(MUST(interpreter_load, engine, 1)->run);
+    g_autoptr(GArray) other = runs_of(MUST(interpreter_load, engine, 2)->run);
     unsigned count = MIN(one->len, other->len), alike = 0;
     for (unsigned i = 0; i < count; i++) {
         const Run *a = &g_array_index(one, Run, i), *b = &g_array_index(other, Run, i);
@@ -125,7 +118,7 @@ Test(layout, handlers_change_places) {
 
 Test(layout, the_first_leads_a_debugger_to_the_c) {
     g_autoptr(Engine) engine = MUST(engine_new, "s8:nofuse", NULL);
-    VmEntry *vm = load(engine, 0);
+    VmEntry *vm = MUST(interpreter_load, engine, 0)->run;
     Dl_info module;
     cr_assert(dladdr((void *)vm, &module));
     g_autofree char *path = g_shell_quote(module.dli_fname);

@@ -1,6 +1,7 @@
 // The rows that fill an ISA's free opcodes.
 #include "tests/support/cli.h"
 #include "tests/support/must.h"
+#include "vms/engine/engine.h"
 #include "vms/mine/mine.h"
 
 TestSuite(mining, .fini = cli_clean_up);
@@ -19,7 +20,7 @@ Test(mining, has_a_quarter_of_each_machines_opcodes) {
 Test(mining, fills_the_free_opcodes_with_rows_of_one_unit) {
     for (size_t i = 0; i < G_N_ELEMENTS(machines); i++) {
         g_autoptr(Engine) engine = MUST(engine_new, machines[i], NULL);
-        const Isa *isa = engine->isa;
+        const Isa *isa = engine_isa(engine);
         cr_expect_eq(isa->opcodes_used, 1U << isa->opcode_bits, "%s", machines[i]);
         for (unsigned k = 0; k < isa->row_count; k++) {
             const Row *row = isa->rows[k];
@@ -36,14 +37,15 @@ Test(mining, fills_the_free_opcodes_with_rows_of_one_unit) {
 Test(mining, is_deterministic) {
     g_autoptr(Engine) cached = MUST(engine_new, "r16", NULL);
     g_autoptr(Engine) bare = MUST(engine_new, "r16:nofuse:cc=gcc", NULL);
-    cr_expect_str_eq(bare->isa->mined_text, "");
-    g_autofree char *rows = MUST(mine_rows, bare);
-    cr_expect_str_eq(rows, cached->isa->mined_text);
+    cr_expect_str_eq(engine_isa(bare)->mined_text, "");
+    g_autofree char *rows =
+        MUST(mine_rows, engine_isa(bare), &(Training){.compiler = bare->options.vm.compiler});
+    cr_expect_str_eq(rows, engine_isa(cached)->mined_text);
 }
 
 Test(mining, a_description_can_decline_it) {
     g_autoptr(Engine) engine = MUST(engine_new, "r32-study", NULL);
-    cr_expect_str_eq(engine->isa->mined_text, "");
+    cr_expect_str_eq(engine_isa(engine)->mined_text, "");
 }
 
 static const char *mine_on(const char *statement) {

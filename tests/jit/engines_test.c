@@ -148,7 +148,7 @@ static uint64_t host_compiler_time(void) {
     return phases->items[phases->count - 1].nanoseconds;
 }
 
-Test(compiled, a_cached_native_module_still_shows_its_compile_time) {
+Test(compiled, a_cached_native_library_still_shows_its_compile_time) {
     uint64_t first = host_compiler_time();
     cr_expect_eq(host_compiler_time(), first);
     g_autofree char *source = native_source(engine, program, &(CompileOptions){0});
@@ -164,7 +164,7 @@ Test(compiled, only_the_jit_loads_llvm) {
     cli_expect(1, cli_shell(script, "auto"));
 }
 
-Test(compiled, without_its_module_the_jit_says_what_to_install) {
+Test(compiled, without_its_library_the_jit_says_what_to_install) {
     cli_write("empty.vmc", "fn main() {}");
     CliResult result = cli_shell("cp '%s' . && ln -s '%s' share && ./vmduel run empty.vmc --on jit",
                                  cli_program(), cli_source_path("."));

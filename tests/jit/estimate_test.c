@@ -1,4 +1,5 @@
 #include "compiler/front/front.h"
+#include "compiler/opt/optimise.h"
 #include "vms/jit/estimate.h"
 
 #include <criterion/criterion.h>
@@ -6,9 +7,10 @@
 
 static double cost(const char *text, uint64_t input_size) {
     g_autoptr(GError) error = NULL;
-    g_autoptr(Module) program = vmc_parse("test.vmc", text, strlen(text), &error);
-    cr_assert_not_null(program, "%s", error ? error->message : "");
-    return estimate_cost(vmc_program(program), input_size);
+    g_autoptr(Module) module = vmc_parse("test.vmc", text, strlen(text), &error);
+    cr_assert_not_null(module, "%s", error ? error->message : "");
+    g_autoptr(IrProgram) ir = ir_compile(module, &(OptOptions){.level = OPT_O0}, NULL);
+    return estimate_cost(module, ir, input_size);
 }
 
 // The innermost statement of each program below costs a handful of operations with its loop.
@@ -66,6 +68,24 @@ Test(estimate, follows_recursion_on_known_values) {
     expect_trips("fn split(n) { if (n < 2) return; split(n / 2); split(n / 2); }"
                  "fn main() { split(1 << 24); }",
                  0, 1 << 25);
+}
+
+Test(estimate, takes_a_counter_as_stepped_on_either_side_of_a_test) {
+    expect_trips("fn main() { let i = 0; let j = 0;"
+                 "  while (i < 50000) { if (load8(j)) i++; else j++; } }",
+                 0, 5e4);
+}
+
+Test(estimate, does_not_repeat_what_only_the_first_trip_changes) {
+    expect_trips(
+        "fn main() { let n = 1;"
+        "  for (let i = 0; i < 1000; i++) { for (let j = 0; j < n; j++) write(j); n = 900; } }",
+        0, 9e5);
+}
+
+Test(estimate, takes_recursion_under_an_unknown_test_for_a_loop_over_the_input) {
+    expect_trips("fn list() { if (read() == '(') { list(); list(); } } fn main() { list(); }", 7000,
+                 7e3);
 }
 
 Test(estimate, ends_on_programs_that_do_not) {

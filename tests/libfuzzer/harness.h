@@ -1,6 +1,7 @@
 // What the libFuzzer targets share. Each target aborts on a finding.
 #pragma once
 
+#include "vms/engine/engine.h"
 #include "vms/interpreter/interpreter.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);

@@ -89,7 +89,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     g_autoptr(Target) target = target_new(isa, NULL);
     if (!target)
         return 0;
-    g_free(vm_source(&(VmKind){.isa = isa, .compiler = host_compiler_find(NULL, NULL)}));
+    g_free(vm_source(isa, &(VmOptions){.compiler = host_compiler_find(NULL, NULL)}));
     g_autoptr(Bytecode) bytecode = harness_compile(sample_program(size), target, OPT_O1);
     return 0;
 }

@@ -54,7 +54,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         return -1;
     const Engine *engine = harness_engine(data[IMAGE_ENGINE]);
     g_autoptr(Bytecode) bytecode = g_new0(Bytecode, 1);
-    bytecode->isa = engine->isa;
+    bytecode->isa = engine_isa(engine);
     bytecode->main = data[IMAGE_MAIN];
     bytecode->function_count = data[IMAGE_FUNCTIONS];
     bytecode->functions = g_new0(BytecodeFunction, bytecode->function_count);

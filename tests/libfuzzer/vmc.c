@@ -1,4 +1,5 @@
 // Any text is either refused with a readable message, or compiles to valid bytecode.
+#include "compiler/front/ast.h"
 #include "compiler/front/front.h"
 #include "tests/libfuzzer/harness.h"
 
@@ -7,7 +8,7 @@
 // Generators can multiply a short text, to more than one run has time for.
 enum { MOST_GENERATORS = 8 };
 
-static unsigned count_generators(const Module *program) {
+static unsigned count_generators(const Program *program) {
     unsigned count = 0;
     for (uint32_t i = 0; i < program->function_count; i++)
         count += program->functions[i]->is_generator;
@@ -24,10 +25,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         g_assert(g_utf8_validate(error->message, -1, NULL));
         return 0;
     }
-    if (count_generators(program) > MOST_GENERATORS)
+    if (count_generators(vmc_program(program)) > MOST_GENERATORS)
         return -1;
     const Engine *engine = harness_engine(size);
     OptLevel level = size / harness_engine_count() % (OPT_O2 + 1);
-    bytecode_free(harness_compile(program, engine->interpreter->target, level));
+    bytecode_free(harness_compile(program, interpreter_of(engine)->target, level));
     return 0;
 }

@@ -39,7 +39,7 @@ Test(workload, a_bare_program_has_one_case_and_no_input) {
     g_autoptr(Module) program = workload_program(workload, cases->pdata[0], NULL);
     cr_expect_str_eq(workload->name, "my.prog");
     cr_expect_str_eq(sources_get(program->sources, 0)->name, workload->path);
-    cr_expect(!workload_has_input(workload) && !workload_has_expect(workload));
+    cr_expect(!workload->has_input && !workload->has_expect);
 }
 
 Test(workload, a_case_is_full_or_quick_and_may_have_its_own_program) {

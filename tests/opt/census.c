@@ -1,6 +1,7 @@
 #include "tests/opt/census.h"
 
-#include "tests/opt/evaluate.h"
+#include "vms/evaluator/evaluator.h"
+#include "vms/runtime/sandbox.h"
 
 #include <criterion/criterion.h>
 
@@ -19,16 +20,25 @@ static IrProgram *compile(const Module *program, OptOptions options) {
     return result;
 }
 
+static GBytes *evaluate(const Module *module, IrProgram *program, Sandbox *sandbox, Trap *trap) {
+    sandbox_reset(sandbox, module->image, module->image_size);
+    *trap = sandbox_run(sandbox, evaluator_run, program);
+    size_t size;
+    const uint8_t *output = sandbox_output(sandbox, &size);
+    return g_bytes_new(output, size);
+}
+
 IrProgram *optimise_checked(const Module *program, OptOptions options, GBytes *input,
                             uint64_t memory_size) {
     g_autoptr(IrProgram) plain = compile(program, (OptOptions){.level = OPT_O0});
     IrProgram *optimised = compile(program, options);
-    Evaluation wanted = evaluate(program, plain, input, memory_size);
-    Evaluation got = evaluate(program, optimised, input, memory_size);
-    g_autoptr(GBytes) wanted_output = g_byte_array_free_to_bytes(wanted.output);
-    g_autoptr(GBytes) output = g_byte_array_free_to_bytes(got.output);
-    cr_assert(got.trap == wanted.trap &&
-                  (got.trap == TRAP_STACK || g_bytes_equal(output, wanted_output)),
+    g_autoptr(GBytes) bytes = input ? g_bytes_ref(input) : g_bytes_new(NULL, 0);
+    g_autoptr(Sandbox) sandbox = sandbox_new(
+        &(SandboxOptions){memory_size, false, bytes, SANDBOX_DEFAULT_OUTPUT_LIMIT}, NULL);
+    Trap wanted_trap, trap;
+    g_autoptr(GBytes) wanted_output = evaluate(program, plain, sandbox, &wanted_trap);
+    g_autoptr(GBytes) output = evaluate(program, optimised, sandbox, &trap);
+    cr_assert(trap == wanted_trap && (trap == TRAP_STACK || g_bytes_equal(output, wanted_output)),
               "O%d without %s changed what this does:\n%.3000s", options.level,
               options.skip ?: "nothing", sources_get(program->sources, 0)->text);
     return optimised;

@@ -1,6 +1,7 @@
 // Cachegrind predicts an indirect jump's last target too, but from the VM's real machine code.
 #include "compiler/front/front.h"
 #include "tests/support/cli.h"
+#include "vms/engine/engine.h"
 #include "vms/interpreter/profile.h"
 
 #include <criterion/criterion.h>
@@ -22,7 +23,7 @@ static uint64_t modelled_misses(const char *path, const char *engine_name, const
     executable_reset(executable, sandbox);
     g_autoptr(Profile) profile = profile_run(executable, sandbox, PROFILE_MODELS, NULL);
     cr_assert_not_null(profile);
-    return profile->dispatch_misses[MODEL_BTB];
+    return profile->counts.btb_misses;
 }
 
 // Of the whole process. The first run builds the VM, so that the second only loads it.

@@ -59,7 +59,7 @@ Test(cached, a_killed_build_leaves_no_compiler_and_no_files) {
                                       "rmdir tmp"));
 }
 
-Test(cached, another_architecture_shares_no_module) {
+Test(cached, another_architecture_shares_no_library) {
     cli_expect(0, cli_shell(OWN_CACHE "vmduel run t.vmc --on native"));
     if (cli_shell("test $(linux32 uname -m) != $(uname -m)").status != 0)
         cr_skip_test("this kernel goes by one name only");

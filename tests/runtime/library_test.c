@@ -8,13 +8,13 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-TestSuite(module, .init = cache_folder_make, .fini = cache_folder_remove);
+TestSuite(library, .init = cache_folder_make, .fini = cache_folder_remove);
 
 static LibraryRecipe sample_recipe(void) {
     static const char *const sources[] = {
         "#include \"vms/runtime/access.h\"\n"
         "uint32_t seven(void);\n"
-        "uint32_t answer(void) { return arithmetic_mul(seven(), FACTOR); }\n",
+        "uint32_t answer(void) { return I32_MUL(seven(), FACTOR); }\n",
         "unsigned seven(void) { return 7; }\n", NULL};
     static const char *const flags[] = {"-O1", "-DFACTOR=6", NULL};
     static const char *const headers[] = {"vms/runtime/access.h", NULL};
@@ -36,7 +36,7 @@ static uint32_t answer(const LibraryRecipe *recipe) {
     return load(recipe, 0)();
 }
 
-Test(module, is_built_once_and_keeps_its_sources) {
+Test(library, is_built_once_and_keeps_its_sources) {
     LibraryRecipe recipe = sample_recipe();
     cr_expect_eq(answer(&recipe), 42);
     cr_expect_eq(cache_folder_count("___it_s-*.c"), 2);
@@ -47,14 +47,14 @@ Test(module, is_built_once_and_keeps_its_sources) {
     cr_expect_eq(answer(&recipe), 42);
 }
 
-Test(module, other_flags_make_another_module) {
+Test(library, other_flags_make_another_library) {
     LibraryRecipe recipe = sample_recipe();
     cr_expect_eq(answer(&recipe), 42);
     recipe.flags = (const char *[]){"-O1", "-DFACTOR=3", NULL};
     cr_expect_eq(answer(&recipe), 21);
 }
 
-Test(module, a_layout_moves_the_code_without_compiling_it) {
+Test(library, a_layout_moves_the_code_without_compiling_it) {
     LibraryRecipe recipe = sample_recipe();
     Answer *first = load(&recipe, 0), *second = load(&recipe, 1);
     cr_expect_eq(second(), 42);
@@ -62,7 +62,7 @@ Test(module, a_layout_moves_the_code_without_compiling_it) {
     cr_expect_eq(cache_folder_count("___it_s-*.o"), 2);
 }
 
-Test(module, a_lost_build_time_is_measured_on_a_real_build) {
+Test(library, a_lost_build_time_is_measured_on_a_real_build) {
     LibraryRecipe recipe = sample_recipe();
     cr_expect_eq(answer(&recipe), 42);
     HostCompiler failing = *recipe.compiler;
@@ -71,13 +71,13 @@ Test(module, a_lost_build_time_is_measured_on_a_real_build) {
     cached_only.compiler = &failing;
 
     uint64_t measured = 0, recalled = 0;
-    cr_expect(!module_build_time(&cached_only, &measured, NULL));
-    MUST(module_build_time, &recipe, &measured);
-    MUST(module_build_time, &cached_only, &recalled);
+    cr_expect(!library_build_time(&cached_only, &measured, NULL));
+    MUST(library_build_time, &recipe, &measured);
+    MUST(library_build_time, &cached_only, &recalled);
     cr_expect(measured > 0 && recalled == measured);
 }
 
-Test(module, a_pinned_caller_stays_pinned) {
+Test(library, a_pinned_caller_stays_pinned) {
     cpu_set_t one = {0};
     cpu_set_t after;
     CPU_SET(sched_getcpu(), &one);
@@ -88,7 +88,7 @@ Test(module, a_pinned_caller_stays_pinned) {
     cr_expect(CPU_EQUAL(&one, &after));
 }
 
-Test(module, a_compile_error_is_reported_and_leaves_no_module) {
+Test(library, a_compile_error_is_reported_and_leaves_no_library) {
     LibraryRecipe recipe = sample_recipe();
     recipe.sources = (const char *[]){"#error out of cheese\n", NULL};
     g_autoptr(GError) error = NULL;
@@ -107,7 +107,7 @@ static pid_t build_in_child(const LibraryRecipe *recipe) {
     return child;
 }
 
-Test(module, commands_build_side_by_side) {
+Test(library, commands_build_side_by_side) {
     LibraryRecipe recipe = sample_recipe();
     pid_t children[] = {build_in_child(&recipe), build_in_child(&recipe), build_in_child(&recipe)};
     for (size_t i = 0; i < G_N_ELEMENTS(children); i++) {
@@ -118,7 +118,7 @@ Test(module, commands_build_side_by_side) {
     cr_expect_eq(cache_folder_count("*.so"), 1);
 }
 
-Test(module, a_killed_build_leaves_no_bad_entry) {
+Test(library, a_killed_build_leaves_no_bad_entry) {
     LibraryRecipe recipe = sample_recipe();
     for (gulong delay = 1000; delay < 300000; delay *= 2) {
         pid_t child = build_in_child(&recipe);
@@ -129,7 +129,7 @@ Test(module, a_killed_build_leaves_no_bad_entry) {
     cr_expect_eq(answer(&recipe), 42);
 }
 
-Test(module, compilers_are_told_apart) {
+Test(library, compilers_are_told_apart) {
     const HostCompiler *gcc = host_compiler_find("gcc", NULL);
     cr_assert_not_null(gcc);
     cr_expect(!gcc->is_clang && g_str_has_prefix(gcc->version, "gcc"));

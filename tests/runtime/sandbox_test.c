@@ -35,11 +35,11 @@ static void expect_output(const Sandbox *sandbox, const char *expected) {
 }
 
 static void load_byte(void *address, Guest *guest) {
-    guest_load8(guest, guest->memory, guest->memory_size, *(uint32_t *)address);
+    guest_operate(guest, OP_I32_LOAD8_U, *(uint32_t *)address, 0);
 }
 
 static void store_word(void *address, Guest *guest) {
-    guest_store32(guest, guest->memory, guest->memory_size, *(uint32_t *)address, 1);
+    guest_operate(guest, OP_I32_STORE, *(uint32_t *)address, 1);
 }
 
 static void echo(G_GNUC_UNUSED void *context, Guest *guest) {

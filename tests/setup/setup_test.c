@@ -113,8 +113,8 @@ Test(setup, make_builds_what_it_can_and_says_what_it_left_out) {
 
 Test(setup, a_build_step_prints_one_short_line) {
     cli_expect(0, play(DEBIAN SET_UP "bench"));
-#define COMPILE MAKE "$PWD/out/objects/runner/main.o"
-    cr_expect_str_eq(cli_expect(0, play(COMPILE)).out, "  CC      runner/main.c\n");
+#define COMPILE MAKE "$PWD/out/objects/runner/commands/main.o"
+    cr_expect_str_eq(cli_expect(0, play(COMPILE)).out, "  CC      runner/commands/main.c\n");
     cr_expect_str_empty(cli_expect(0, play(COMPILE " --silent")).out);
     cli_expect_text(cli_expect(0, play(COMPILE " V=1")).out, "cc -std=gnu11");
 }

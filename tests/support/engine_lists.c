@@ -20,6 +20,7 @@ static GPtrArray *at_each_level(const char *const *engines) {
 GPtrArray *engine_list_levels(void) {
     g_auto(GStrv) isas = catalog_names();
     GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
+    add_levels(names, "ir");
     for (char **isa = isas; *isa; isa++) {
         g_autofree char *unfused = g_strconcat(*isa, ":nofuse", NULL);
         add_levels(names, *isa);

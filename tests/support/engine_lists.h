@@ -4,7 +4,7 @@
 
 #include <glib.h>
 
-// Each shipped ISA at each level, with and without fusion.
+// At each level: ir, and each shipped ISA with and without fusion.
 GPtrArray *engine_list_levels(void);
 
 // A few VMs in which every pair of options that can be built meets at least once.

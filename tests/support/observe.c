@@ -27,10 +27,11 @@ static char *list(const Observation *seen) {
 static void run(Observation *seen) {
     const ConformanceCase *test = seen->test;
     g_autoptr(GBytes) input = g_bytes_new_static(test->input->str, test->input->len);
-    SandboxOptions options = {test->memory_size, seen->engine->guard, input, test->output_limit};
+    SandboxOptions options = {test->memory_size, seen->engine->options.vm.guard, input,
+                              test->output_limit};
     g_autoptr(Sandbox) sandbox = MUST(sandbox_new, &options);
     Executable executable = {
-        .engine = seen->engine, .program = test->program, .bytecode = seen->bytecode};
+        .engine = seen->engine, .module = test->program, .bytecode = seen->bytecode};
     executable_reset(&executable, sandbox);
     seen->profile = MUST(profile_run, &executable, sandbox, PROFILE_COUNTS);
     seen->listing = list(seen);
@@ -49,9 +50,9 @@ Observation *observe(const char *engine, const char *program) {
     seen->test = MUST(conformance_parse, "observed", program);
     g_autoptr(Engine) tree = MUST(engine_new, "tree", NULL);
     MUST(conformance_record, seen->test, tree);
-    OptOptions options = {.level = seen->engine->level};
+    OptOptions options = {.level = seen->engine->options.level};
     g_autoptr(IrProgram) ir = MUST(ir_compile, seen->test->program, &options);
-    seen->bytecode = MUST(bytecode_compile, ir, seen->engine->interpreter->target, NULL);
+    seen->bytecode = MUST(bytecode_compile, ir, interpreter_of(seen->engine)->target, NULL);
     run(seen);
     return seen;
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "vms/conformance/conformance.h"
+#include "vms/engine/engine.h"
 #include "vms/interpreter/profile.h"
 
 typedef struct {

@@ -3,6 +3,7 @@
 #include "compiler/back/backend.h"
 #include "runner/cli/terminal.h"
 #include "tools/gap/search.h"
+#include "vms/engine/engine.h"
 #include "vms/interpreter/interpreter.h"
 #include "vms/mine/training.h"
 

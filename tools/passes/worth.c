@@ -3,6 +3,7 @@
 #include "compiler/back/backend.h"
 #include "runner/cli/table.h"
 #include "vms/engine/defaults.h"
+#include "vms/engine/engine.h"
 #include "vms/interpreter/interpreter.h"
 #include "vms/interpreter/profile.h"
 #include "vms/mine/training.h"
@@ -26,27 +27,28 @@ static OptOptions options_of(const char *variant) {
                         .skip = is_level ? NULL : variant};
 }
 
-static bool score(const Lesson *lesson, const IrProgram *ir, const Engine *engine, Sandbox *sandbox,
-                  Score *sum, GError **error) {
-    g_autoptr(Bytecode) bytecode = bytecode_compile(ir, engine->interpreter->target, NULL, error);
+static bool score(const TrainingExample *example, const IrProgram *ir, const Engine *engine,
+                  Sandbox *sandbox, Score *sum, GError **error) {
+    g_autoptr(Bytecode) bytecode =
+        bytecode_compile(ir, interpreter_of(engine)->target, NULL, error);
     if (!bytecode)
         return false;
     Executable executable = {
-        .engine = engine, .program = lesson->program->program, .bytecode = bytecode};
+        .engine = engine, .module = example->program->module, .bytecode = bytecode};
     executable_reset(&executable, sandbox);
     g_autoptr(Profile) profile = profile_run(&executable, sandbox, PROFILE_COUNTS, error);
     if (!profile)
         return false;
-    sum->steps += log((double)profile->steps);
+    sum->steps += log((double)profile->counts.steps);
     sum->bytes += log(bytecode->size);
     return profile->trap == TRAP_NONE ||
            FAIL(error, "a training program trapped: %s", trap_name(profile->trap));
 }
 
-static bool visit(const Lesson *lesson, void *context, GError **error) {
+static bool visit(const TrainingExample *example, void *context, GError **error) {
     Study *study = context;
     study->program_count++;
-    const TrainingProgram *training = lesson->program;
+    const TrainingProgram *training = example->program;
     g_autoptr(Sandbox) sandbox =
         sandbox_new(&(SandboxOptions){training->memory_size, false, training->input,
                                       SANDBOX_DEFAULT_OUTPUT_LIMIT},
@@ -56,9 +58,9 @@ static bool visit(const Lesson *lesson, void *context, GError **error) {
     Score *sum = study->scores;
     for (unsigned i = 0; i < study->variants->len; i++) {
         OptOptions options = options_of(study->variants->pdata[i]);
-        g_autoptr(IrProgram) ir = ir_compile(lesson->program->program, &options, error);
+        g_autoptr(IrProgram) ir = ir_compile(example->program->module, &options, error);
         for (unsigned j = 0; j < study->engines->len; j++)
-            if (!ir || !score(lesson, ir, study->engines->pdata[j], sandbox, sum++, error))
+            if (!ir || !score(example, ir, study->engines->pdata[j], sandbox, sum++, error))
                 return false;
     }
     return true;
@@ -94,7 +96,8 @@ static bool measure(const char *engine_list, char **chosen, GError **error) {
         if (!engine)
             return false;
         g_ptr_array_add(engines, engine);
-        if (engine->kind != ENGINE_BYTECODE || engine->dispatch == DISPATCH_DIRECT)
+        if (!engine_isa(engine) ||
+            dispatch_styles[engine->options.vm.dispatch].form != FORM_BYTECODE)
             return FAIL(error, "%s does not run bytecode as it is", *name);
     }
     g_auto(GStrv) at_o0 = opt_pass_names(OPT_O0), passes = opt_pass_names(OPT_O2);

@@ -4,7 +4,7 @@
 #include "compiler/front/front.h"
 #include "compiler/front/parser.h"
 #include "support/paths.h"
-#include "vms/conformance/shapes.h"
+#include "vms/conformance/stress.h"
 
 #include <string.h>
 
@@ -106,34 +106,19 @@ static bool add_case(GPtrArray *cases, const char *name, const char *text, GErro
     return test != NULL;
 }
 
-static int compare_names(const void *first, const void *second) {
-    return strcmp((*(ConformanceCase *const *)first)->name,
-                  (*(ConformanceCase *const *)second)->name);
-}
-
-static bool add_files(GPtrArray *cases, GError **error) {
-    g_autofree char *path = paths_data("vms/conformance");
-    g_autoptr(GDir) folder = g_dir_open(path, 0, error);
-    if (!folder)
-        return false;
-    for (const char *file; (file = g_dir_read_name(folder));) {
-        if (!g_str_has_suffix(file, ".vmc"))
-            continue;
-        g_autofree char *name = g_strndup(file, strlen(file) - strlen(".vmc"));
-        if (!add_case(cases, name, NULL, error))
-            return false;
-    }
-    g_ptr_array_sort(cases, compare_names);
-    return cases->len > 0 || FAIL(error, "%s holds no conformance programs", path);
-}
-
 GPtrArray *conformance_cases(GError **error) {
     g_autoptr(GPtrArray) cases = g_ptr_array_new_with_free_func((GDestroyNotify)conformance_free);
-    if (!add_files(cases, error))
+    g_autoptr(GPtrArray) files = paths_list("vms/conformance", ".vmc", error);
+    if (!files)
         return NULL;
-    for (const Shape *shape = shapes; shape->name; shape++) {
-        g_autofree char *text = shape_text(shape, shape->size);
-        if (!add_case(cases, shape->name, text, error))
+    for (guint i = 0; i < files->len; i++) {
+        *strrchr(files->pdata[i], '.') = '\0';
+        if (!add_case(cases, files->pdata[i], NULL, error))
+            return NULL;
+    }
+    for (const StressProgram *stress = stress_programs; stress->name; stress++) {
+        g_autofree char *text = stress_text(stress, stress->size);
+        if (!add_case(cases, stress->name, text, error))
             return NULL;
     }
     return g_steal_pointer(&cases);

@@ -12,7 +12,7 @@ static bool run(const ConformanceCase *test, const Engine *engine, GString *outp
     g_autoptr(Executable) executable = engine_compile(engine, test->program, &options, error);
     g_autoptr(GBytes) input = g_bytes_new_static(test->input->str, test->input->len);
     SandboxOptions room = {.memory_size = test->memory_size,
-                           .guard = engine->guard,
+                           .guard = engine->options.vm.guard,
                            .input = input,
                            .output_limit = test->output_limit};
     g_autoptr(Sandbox) sandbox = executable ? sandbox_new(&room, error) : NULL;

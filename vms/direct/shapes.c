@@ -2,9 +2,7 @@
 
 #include "compiler/back/backend.h"
 #include "vms/direct/analyse.h"
-#include "vms/interpreter/interpreter.h"
 #include "vms/mine/cover.h"
-#include "vms/mine/training.h"
 
 #include <string.h>
 
@@ -15,8 +13,10 @@ static const double COLDEST = 1e-4, COLDEST_VARIED = 1e-3;
 enum { VARIATIONS = 12, SHAPE_BUDGET = 20000 };
 
 typedef struct {
-    const Engine *engine;
-
+    const Target *target;
+    const Training *training;
+    bool fuse;
+    VmEntry *probe;
     Cover *cover;
     GArray *candidates; // each one's owner is its shape
     GHashTable *by_shape;
@@ -119,10 +119,11 @@ static void survey_run(Survey *survey, const Micro *micros, uint32_t count, cons
 // The next program will have the same idioms with other details: another comparison or operator,
 // a variable for a constant. So each run is also counted, lightly, with some of those changed.
 static void vary(Micro *micro, uint32_t fresh_slot, GRand *random) {
-    static const Op kin[] = {OP_ADD, OP_ADD, OP_SUB, OP_AND, OP_OR, OP_XOR, OP_MUL, OP_SHR};
-    static const Op comparisons[] = {OP_EQ, OP_NE, OP_LT, OP_LE};
+    static const Op kin[] = {OP_I32_ADD, OP_I32_ADD, OP_I32_SUB, OP_I32_AND,
+                             OP_I32_OR,  OP_I32_XOR, OP_I32_MUL, OP_I32_SHR_U};
+    static const Op comparisons[] = {OP_I32_EQ, OP_I32_NE, OP_I32_LT_U, OP_I32_LE_U};
     Form *form = &micro->form;
-    bool has_kin = form->op == OP_DIV || form->op == OP_REM;
+    bool has_kin = form->op == OP_I32_DIV_U || form->op == OP_I32_REM_U;
     for (size_t i = 0; i < G_N_ELEMENTS(kin); i++)
         has_kin |= form->op == kin[i];
     uint8_t *second = &form->where[MICRO_SECOND];
@@ -151,23 +152,21 @@ static void survey_variations(Survey *survey, const Micro *micros, uint32_t coun
     }
 }
 
-static bool survey_lesson(const Lesson *lesson, void *context, GError **error) {
+static bool survey_example(const TrainingExample *example, void *context, GError **error) {
     Survey *survey = context;
-    VmEntry *probe = interpreter_probe(survey->engine, error);
-    g_autoptr(Bytecode) bytecode =
-        probe ? bytecode_compile(lesson->ir, survey->engine->interpreter->target, NULL, error)
-              : NULL;
-    g_autofree double *shares = bytecode ? lesson_profile(lesson, bytecode, probe, error) : NULL;
+    g_autoptr(Bytecode) bytecode = bytecode_compile(example->ir, survey->target, NULL, error);
+    g_autofree double *shares =
+        bytecode ? training_profile(example, bytecode, survey->probe, error) : NULL;
     if (!shares)
         return false;
-    g_auto(MicroCode) code = micro_analyse(bytecode, survey->engine->fuse);
+    g_auto(MicroCode) code = micro_analyse(bytecode, survey->fuse);
     const Micro *micros = (const Micro *)code.micros->data;
     for (uint32_t start = 0, end = 1; start < code.micros->len; start = end++) {
         while (end < code.micros->len && !micros[end].starts_cell &&
                !form_is(micros[end - 1].form, ACTIONS_LEAVING))
             end++;
         if (shares[micros[start].instruction] >= COLDEST)
-            survey_variations(survey, micros + start, end - start, shares, lesson->index);
+            survey_variations(survey, micros + start, end - start, shares, example->index);
     }
     return true;
 }
@@ -177,16 +176,18 @@ static void clear_candidate(void *item) {
     g_array_unref(((Candidate *)item)->occurrences);
 }
 
-static GBytes *choose_shapes(const void *context, GError **error) {
-    const Engine *engine = context;
-
+static GBytes *choose_shapes(void *context, GError **error) {
+    const Survey *asked = context;
+    VmEntry *probe =
+        vm_load(asked->target->isa, vm_probe_options(asked->training->compiler), error);
     g_autoptr(Cover) cover = cover_new();
     g_autoptr(GArray) candidates = g_array_new(false, false, sizeof(Candidate));
     g_array_set_clear_func(candidates, clear_candidate);
     g_autoptr(GHashTable) by_shape = g_hash_table_new(hash_shape, same_shape);
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
-    Survey survey = {engine, cover, candidates, by_shape, random};
-    if (!training_visit(engine->settings.training, survey_lesson, &survey, error))
+    Survey survey = {asked->target, asked->training, asked->fuse, probe,
+                     cover,         candidates,      by_shape,    random};
+    if (!probe || !training_visit(asked->training->named, survey_example, &survey, error))
         return NULL;
     g_autoptr(GPtrArray) chosen =
         cover_choose(cover, (Candidate *)candidates->data, candidates->len, SHAPE_BUDGET);
@@ -196,7 +197,7 @@ static GBytes *choose_shapes(const void *context, GError **error) {
     return g_bytes_new_take(shapes, chosen->len * sizeof(Pattern));
 }
 
-GBytes *shapes_mine(const Engine *engine, GError **error) {
-    return training_derive(engine->fuse ? "shapes" : "unfused-shapes", engine->isa->text,
-                           engine->settings.training, choose_shapes, engine, error);
+GBytes *shapes_mine(const Target *target, const Training *training, bool fuse, GError **error) {
+    return training_derive(fuse ? "shapes" : "unfused-shapes", target->isa->text, training->named,
+                           choose_shapes, &(Survey){target, training, .fuse = fuse}, error);
 }

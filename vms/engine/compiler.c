@@ -2,7 +2,6 @@
 
 #include "support/error.h"
 #include "vms/engine/layouts.h"
-#include "vms/interpreter/interpreter.h"
 
 static bool is_pinned(const Engine *engine) {
     return *engine->settings.compiler.text != '\0';
@@ -12,17 +11,21 @@ static bool is_allowed(const Engine *engine, const HostCompiler *compiler, GErro
     if (is_pinned(engine) && !g_str_equal(compiler->identity.text, engine->settings.compiler.text))
         return FAIL(error, "the C compiler changed during the run; it is now %s",
                     compiler->version);
-    return vm_check_compiler(compiler, engine->dispatch, error);
+    return dispatch_check_compiler(engine->options.vm.dispatch, compiler, error);
 }
 
-bool engine_compiler_find(Engine *engine, const char *name, GError **error) {
-    engine->names_compiler = name != NULL;
-    g_autoptr(GError) cause = NULL;
-    engine->compiler = host_compiler_find(name, &cause);
-    if (engine->compiler && is_allowed(engine, engine->compiler, &cause))
+bool engine_compiler_find(Engine *engine, GError **error) {
+    if (!(engine->kind->choices & 1U << CHOICE_COMPILER))
         return true;
-    engine->compiler = name ? NULL : host_compiler_recorded();
-    if (engine->compiler && is_allowed(engine, engine->compiler, NULL))
+    const char *word = engine_choice(engine, CHOICE_COMPILER);
+    const char *name = word ? strchr(word, '=') + 1 : NULL;
+    const HostCompiler **compiler = &engine->options.vm.compiler;
+    g_autoptr(GError) cause = NULL;
+    *compiler = host_compiler_find(name, &cause);
+    if (*compiler && is_allowed(engine, *compiler, &cause))
+        return true;
+    *compiler = name ? NULL : host_compiler_recorded();
+    if (*compiler && is_allowed(engine, *compiler, NULL))
         return true;
     g_propagate_error(error, g_steal_pointer(&cause));
     return false;
@@ -33,27 +36,27 @@ static bool has_built(const HostCompiler *compiler, const Engine *engine, unsign
     HostCompiler absent = *compiler;
     absent.path = NULL;
     Engine trial = *engine;
-    trial.compiler = &absent;
-    return engine->interpreter && interpreter_build_first(&trial, layouts, NULL);
+    trial.options.vm.compiler = &absent;
+    return engine->kind->prebuild && engine->kind->prebuild(&trial, layouts, NULL);
 }
 
 void engine_compiler_prefer_prebuilt(Engine *engine) {
-    const HostCompiler *recorded =
-        engine->names_compiler || is_pinned(engine) ? NULL : host_compiler_recorded();
-    if (recorded && recorded != engine->compiler && !has_built(engine->compiler, engine, 1) &&
-        has_built(recorded, engine, 1))
-        engine->compiler = recorded;
+    bool is_free = engine->kind->prebuild && !engine->options.names_compiler && !is_pinned(engine);
+    const HostCompiler *recorded = is_free ? host_compiler_recorded() : NULL;
+    if (recorded && recorded != engine->options.vm.compiler &&
+        !has_built(engine->options.vm.compiler, engine, 1) && has_built(recorded, engine, 1))
+        engine->options.vm.compiler = recorded;
 }
 
 static bool takes_default(const Engine *engine) {
-    return engine->compiler && !engine->names_compiler;
+    return engine->options.vm.compiler && !engine->options.names_compiler;
 }
 
 static bool use_default(Engine *engine, GError **error) {
     const HostCompiler *compiler = host_compiler_find(NULL, error);
-    if (!compiler || !vm_check_compiler(compiler, engine->dispatch, error))
+    if (!compiler || !dispatch_check_compiler(engine->options.vm.dispatch, compiler, error))
         return false;
-    engine->compiler = compiler;
+    engine->options.vm.compiler = compiler;
     return true;
 }
 
@@ -64,8 +67,8 @@ static bool agree(const GPtrArray *engines) {
         const Engine *engine = engines->pdata[i];
         if (!takes_default(engine))
             continue;
-        shared = shared ? shared : engine->compiler;
-        if (engine->compiler != shared ||
+        shared = shared ? shared : engine->options.vm.compiler;
+        if (engine->options.vm.compiler != shared ||
             (!shared->path && !has_built(shared, engine, layouts_count(engine))))
             return false;
     }
@@ -81,8 +84,17 @@ bool engine_compiler_share(const GPtrArray *engines, GError **error) {
                                   "compiler must build them all: ");
             return false;
         }
-        if (engine->compiler)
-            engine->settings.compiler = engine->compiler->identity;
+        if (engine->options.vm.compiler)
+            engine->settings.compiler = engine->options.vm.compiler->identity;
     }
     return true;
+}
+
+// The engine may have opened with an older compiler's VM, which this is the way to renew.
+bool engine_prebuild(const Engine *engine, GError **error) {
+    Engine current = *engine;
+    if (takes_default(engine) &&
+        !(use_default(&current, error) && host_compiler_record(current.options.vm.compiler, error)))
+        return false;
+    return engine->kind->prebuild(&current, layouts_count(engine), error);
 }

@@ -1,5 +1,6 @@
 #include "vms/engine/label.h"
 
+#include "vms/engine/kinds.h"
 #include "vms/engine/name.h"
 
 #include <string.h>

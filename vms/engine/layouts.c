@@ -2,22 +2,18 @@
 
 #include "support/shuffle.h"
 
-// Enough for a default run and its control, where layouts are dear: those of a direct VM take
-// megabytes each, and those of native code are linked anew for every program.
-enum { FEWER_LAYOUTS = ENGINE_LAYOUTS / 2 };
-
 unsigned layouts_count(const Engine *engine) {
-    if (engine->kind == ENGINE_TREE) // it is part of this program
-        return 1;
-    return engine->kind == ENGINE_NATIVE || engine->dispatch == DISPATCH_DIRECT ? FEWER_LAYOUTS
-                                                                                : ENGINE_LAYOUTS;
+    return MIN(engine->kind->layouts, dispatch_styles[engine->options.vm.dispatch].layouts);
 }
 
-// Names do not decide: "r32" is also "r32:switch", and its description under any path.
+// Names do not decide: "r32" is also "r32:switch", and its description under any path. So too a
+// compiler is the same whether it was named or not.
 static bool is_copy(const Engine *a, const Engine *b) {
-    return a->kind == b->kind && a->dispatch == b->dispatch && a->fuse == b->fuse &&
-           a->guard == b->guard && a->level == b->level && a->compiler == b->compiler &&
-           (!a->isa || g_str_equal(a->isa->text, b->isa->text));
+    for (Choice choice = 0; choice < CHOICE_COUNT; choice++)
+        if (choice != CHOICE_COMPILER && engine_choice(a, choice) != engine_choice(b, choice))
+            return false;
+    return a->kind == b->kind && a->options.vm.compiler == b->options.vm.compiler &&
+           (!engine_isa(a) || g_str_equal(engine_isa(a)->text, engine_isa(b)->text));
 }
 
 static unsigned copies_before(const GPtrArray *engines, const Engine *engine, unsigned end) {

@@ -1,7 +1,8 @@
-// Reads NAME[:OPTION]...
+// Takes apart NAME[:OPTION]...
 #pragma once
 
-#include "vms/engine/engine.h"
+#include <glib.h>
+#include <stdbool.h>
 
 typedef struct {
     char *machine; // "r32", "./mine.isa" or "native"
@@ -15,10 +16,4 @@ void engine_name_clear(EngineName *parts);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(EngineName, engine_name_clear)
 
 bool engine_is_path(const char *machine);
-
-// Sets the engine's kind and options, and finds its compiler. Gives the ISA's name or path, which
-// is empty for an engine that has none, for the caller to free.
-char *engine_read_name(Engine *engine, GError **error);
-
-// Loads an ISA by name or path. An unknown name is an ERROR_USAGE, with a suggestion.
-Isa *engine_load_isa(const char *name, GError **error);
+bool engine_name_has_options(const char *name);

@@ -1,127 +1,117 @@
 #include "vms/interpreter/interpreter.h"
 
 #include "compiler/back/backend.h"
-#include "vms/direct/direct.h"
-#include "vms/engine/layouts.h"
+#include "vms/interpreter/loader.h"
 #include "vms/mine/mine.h"
 
-static bool add_mined_rows(Engine *engine, GError **error) {
-    g_autoptr(GBytes) rows = mine_rows_cached(engine, error);
-    Isa *fused = rows ? isa_add_mined(engine->isa, g_bytes_get_data(rows, NULL), error) : NULL;
+static const Loader *const loaders[] = {
+    [FORM_BYTECODE] = &bytecode_loader,
+    [FORM_CELLS] = &cell_loader,
+};
+
+static bool add_mined_rows(const Engine *engine, Interpreter *interpreter, GError **error) {
+    Training training = {engine->settings.training, engine->options.vm.compiler};
+    g_autoptr(GBytes) rows = mine_rows_cached(interpreter->isa, &training, error);
+    Isa *fused = rows ? isa_add_mined(interpreter->isa, g_bytes_get_data(rows, NULL), error) : NULL;
     if (!fused)
         return false;
-    isa_free(engine->isa);
-    engine->isa = fused;
+    isa_free(interpreter->isa);
+    interpreter->isa = fused;
     return true;
 }
 
-bool interpreter_open(Engine *engine, GError **error) {
-    Interpreter *interpreter = engine->interpreter = g_new0(Interpreter, 1);
-    bool mines = engine->fuse && mine_has_room(engine->isa);
-    if (mines && !add_mined_rows(engine, error))
+bool interpreter_open(Engine *engine, Isa *isa, GError **error) {
+    const Loader *loader = loaders[dispatch_styles[engine->options.vm.dispatch].form];
+    Interpreter *interpreter = engine->state = g_new(Interpreter, 1);
+    *interpreter = (Interpreter){.isa = isa, .loader = loader};
+    if (engine->options.fuse && mine_has_room(isa) && !add_mined_rows(engine, interpreter, error))
         return false;
-    interpreter->target = target_new(engine->isa, error);
-    if (!interpreter->target)
-        return false;
-    return engine->dispatch != DISPATCH_DIRECT || (interpreter->direct = direct_new(engine, error));
+    interpreter->target = target_new(interpreter->isa, error);
+    return interpreter->target &&
+           (!loader->open || (interpreter->vm = loader->open(engine, error)));
 }
 
-void interpreter_free(Interpreter *interpreter) {
-    if (!interpreter)
-        return;
+void interpreter_close(void *state) {
+    Interpreter *interpreter = state;
+    if (interpreter->vm)
+        interpreter->loader->close(interpreter->vm);
     target_free(interpreter->target);
-    direct_free(interpreter->direct);
+    isa_free(interpreter->isa);
     g_free(interpreter);
 }
 
-static VmKind kind_of(const Engine *engine, unsigned layout) {
-    return (VmKind){engine->isa, engine->compiler, engine->dispatch, engine->guard, false, layout};
-}
-
-static VmEntry *timing_vm(const Engine *engine, unsigned layout, GError **error) {
-    VmEntry **vm = &engine->interpreter->vms[layout];
-    VmKind kind = kind_of(engine, layout);
-    return *vm ? *vm : (*vm = vm_load(&kind, error));
+const LoadedVm *interpreter_load(const Engine *engine, unsigned layout, GError **error) {
+    LoadedVm *vm = &interpreter_of(engine)->layouts[layout];
+    if (!vm->run) {
+        g_auto(GStrv) path = interpreter_of(engine)->loader->build(engine, &layout, 1, error);
+        vm->run = path ? (VmEntry *)library_open(*path, VM_ENTRY_NAME, &vm->library, error) : NULL;
+    }
+    return vm->run ? vm : NULL;
 }
 
 VmEntry *interpreter_probe(const Engine *engine, GError **error) {
-    VmEntry **vm = &engine->interpreter->probe;
-    return *vm ? *vm : (*vm = vm_load_probe(engine->isa, engine->compiler, error));
+    Interpreter *interpreter = interpreter_of(engine);
+    if (!interpreter->probe)
+        interpreter->probe =
+            vm_load(interpreter->isa, vm_probe_options(engine->options.vm.compiler), error);
+    return interpreter->probe;
 }
 
+// It begins with its call, so that vm_call() can run it.
 typedef struct {
     VmCall call;
-    Cells cells;
+    GBytes *code;
 } Prepared;
 
 static void free_prepared(void *state) {
-    cells_clear(&((Prepared *)state)->cells);
+    g_bytes_unref(((Prepared *)state)->code);
     g_free(state);
 }
 
-static bool prepare_cells(Executable *executable, Prepared *prepared, unsigned layout,
-                          GError **error) {
+bool interpreter_prepare(Executable *executable, const CompileOptions *options, GError **error) {
     const Engine *engine = executable->engine;
-    const DirectModule *module = direct_module(engine, layout, error);
-    if (!module)
+    const Interpreter *interpreter = interpreter_of(engine);
+    g_autoptr(IrProgram) ir =
+        engine_optimise(engine, executable->module, &executable->phases, error);
+    executable->bytecode =
+        ir ? bytecode_compile(ir, interpreter->target, &executable->phases, error) : NULL;
+    const LoadedVm *vm =
+        executable->bytecode ? interpreter_load(engine, options->layout, error) : NULL;
+    if (!vm)
         return false;
-    phases_start(&executable->phases);
-    prepared->cells = cells_load(executable->bytecode, engine->fuse,
-                                 engine->interpreter->direct->handlers, module->table, false);
-    phases_mark(&executable->phases, "load");
-    prepared->call = (VmCall){module->run, prepared->cells.bytes, NULL};
-    executable->loaded_bytes = prepared->cells.size;
+    GBytes *code = interpreter->loader->load(executable, vm);
+    Prepared prepared = {{vm->run, g_bytes_get_data(code, NULL), NULL}, code};
+    executable->state = g_memdup2(&prepared, sizeof prepared);
+    executable->run = vm_call;
+    executable->free_state = free_prepared;
     return true;
 }
 
-bool bytecode_prepare(Executable *executable, const CompileOptions *options, GError **error) {
-    const Engine *engine = executable->engine;
-    OptOptions optimise = {.level = engine->level, .phases = &executable->phases};
-    g_autoptr(IrProgram) ir = ir_compile(executable->program, &optimise, error);
-    executable->bytecode =
-        ir ? bytecode_compile(ir, engine->interpreter->target, &executable->phases, error) : NULL;
-    if (!executable->bytecode)
-        return false;
-    Prepared *prepared = executable->state = g_new0(Prepared, 1);
-    executable->run = vm_call;
-    executable->free_state = free_prepared;
-    if (engine->dispatch == DISPATCH_DIRECT)
-        return prepare_cells(executable, prepared, options->layout, error);
-    prepared->call = (VmCall){timing_vm(engine, options->layout, error),
-                              bytecode_start(executable->bytecode), NULL};
-    return prepared->call.vm != NULL;
+GStrv interpreter_flags(const Engine *engine) {
+    return dispatch_flags(engine->options.vm.dispatch, engine->options.vm.compiler);
 }
 
-bool interpreter_build(const Engine *engine, const unsigned *layouts, unsigned count,
+bool interpreter_build(const Engine *engine, G_GNUC_UNUSED const Module *module,
+                       G_GNUC_UNUSED uint64_t memory_size, const unsigned *layouts, unsigned count,
                        GError **error) {
-    VmKind kind = kind_of(engine, 0);
-    g_auto(GStrv) paths = engine->dispatch == DISPATCH_DIRECT
-                              ? direct_build(engine, layouts, count, error)
-                              : vm_build(&kind, layouts, count, error);
+    g_auto(GStrv) paths = interpreter_of(engine)->loader->build(engine, layouts, count, error);
     return paths != NULL;
 }
 
-bool interpreter_build_first(const Engine *engine, unsigned count, GError **error) {
-    unsigned layouts[ENGINE_LAYOUTS] = {0};
+bool interpreter_prebuild(const Engine *engine, unsigned count, GError **error) {
+    unsigned layouts[LIBRARY_LAYOUTS] = {0};
     for (unsigned i = 0; i < count; i++)
         layouts[i] = i;
-    VmKind probe = {.isa = engine->isa, .compiler = engine->compiler, .probe = true};
-    g_auto(GStrv) path = vm_build(&probe, layouts, 1, error);
-    return path && interpreter_build(engine, layouts, count, error);
-}
-
-// The engine may have opened with an older compiler's VM, which this is the way to renew.
-bool interpreter_build_all(const Engine *engine, GError **error) {
-    Engine current = *engine;
-    if (!engine->names_compiler) {
-        current.compiler = host_compiler_find(NULL, error);
-        if (!current.compiler || !host_compiler_record(current.compiler, error))
-            return false;
-    }
-    return interpreter_build_first(&current, layouts_count(engine), error);
+    VmOptions probe = vm_probe_options(engine->options.vm.compiler);
+    g_auto(GStrv) path = vm_build(interpreter_of(engine)->isa, &probe, layouts, 1, error);
+    return path && interpreter_build(engine, NULL, 0, layouts, count, error);
 }
 
 char *interpreter_source(const Engine *engine) {
-    VmKind kind = kind_of(engine, 0);
-    return engine->dispatch == DISPATCH_DIRECT ? direct_source(engine) : vm_source(&kind);
+    return interpreter_of(engine)->loader->source(engine);
+}
+
+char *interpreter_check(const Engine *engine, unsigned layout, GError **error) {
+    const LoadedVm *vm = interpreter_load(engine, layout, error);
+    return vm ? interpreter_of(engine)->loader->check(engine, vm, error) : NULL;
 }

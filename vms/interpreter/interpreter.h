@@ -2,40 +2,48 @@
 #pragma once
 
 #include "compiler/back/target.h"
-#include "vms/engine/engine.h"
+#include "vms/kind/kind.h"
 
-typedef struct Interpreter {
+typedef struct {
+    VmEntry *run;
+    void *library; // for dlsym()
+} LoadedVm;
+
+typedef struct {
+    Isa *isa; // with its mined rows, if the engine fuses
     Target *target;
-    VmEntry *vms[ENGINE_LAYOUTS], *probe; // each is loaded when it is first needed
-    union {
-        struct DirectVm *direct;
-        void *vm;
-    };
+    const struct Loader *loader;
+    void *vm; // what the loader has derived for this VM, if anything
+
+    // Each is loaded when it is first needed.
+    LoadedVm layouts[LIBRARY_LAYOUTS];
+    VmEntry *probe;
 } Interpreter;
 
 static inline Interpreter *interpreter_of(const Engine *engine) {
     return engine->state;
 }
 
-// Checks that the engine's ISA is complete, and replaces it by one with its mined rows.
-bool interpreter_open(Engine *engine, GError **error);
-void interpreter_free(Interpreter *interpreter);
+// Takes over the ISA, checks that it is complete, and makes an Interpreter the engine's state.
+bool interpreter_open(Engine *engine, Isa *isa, GError **error);
 
-// Fills in the executable's bytecode, state, run and free_state, and adds to its phases.
-bool bytecode_prepare(Executable *executable, const CompileOptions *options, GError **error);
+// As EngineKind describes them.
+void interpreter_close(void *state);
+bool interpreter_prepare(Executable *executable, const CompileOptions *options, GError **error);
+GStrv interpreter_flags(const Engine *engine);
+bool interpreter_build(const Engine *engine, const Module *module, uint64_t memory_size,
+                       const unsigned *layouts, unsigned count, GError **error);
+bool interpreter_prebuild(const Engine *engine, unsigned count, GError **error);
 
-// The instrumented switch VM, which any style's counts come from.
+// Builds this layout of the engine's VM if need be, and loads it.
+const LoadedVm *interpreter_load(const Engine *engine, unsigned layout, GError **error);
+
+// The same for the instrumented VM.
 VmEntry *interpreter_probe(const Engine *engine, GError **error);
 
-// Builds these layouts of its VM, unless they are cached, and loads none.
-bool interpreter_build(const Engine *engine, const unsigned *layouts, unsigned count,
-                       GError **error);
-
-// The same for the layouts below `count`, and for the instrumented VM.
-bool interpreter_build_first(const Engine *engine, unsigned count, GError **error);
-
-// Builds whatever the engine could need, so that no later command needs a C compiler for it.
-bool interpreter_build_all(const Engine *engine, GError **error);
-
-// The C of the engine's VM. The caller frees it.
+// The C of the engine's VM, for the caller to free.
 char *interpreter_source(const Engine *engine);
+
+// Tests each handler in this layout on random operands. Gives a sentence that says what was tested,
+// for the caller to free.
+char *interpreter_check(const Engine *engine, unsigned layout, GError **error);

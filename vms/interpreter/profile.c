@@ -1,26 +1,24 @@
 #include "vms/interpreter/profile.h"
 
-#include "vms/direct/direct.h"
-#include "vms/interpreter/interpreter.h"
-#include "vms/trace/trace.h"
+#include "vms/interpreter/loader.h"
 
 // Every count follows from how often each instruction ran, and from its row's effect.
-static void count_effect(Profile *profile, const Row *row, uint64_t executions) {
+static void count_effect(Counts *counts, const Row *row, int64_t executions) {
     const Effect *effect = &row->effect;
     for (unsigned i = 0; i < effect->ordered_count; i++) {
-        profile->loads += op_is(effect->nodes[effect->ordered[i]].op, OP_LOADS) ? executions : 0;
-        profile->stores += op_is(effect->nodes[effect->ordered[i]].op, OP_STORES) ? executions : 0;
+        counts->loads += op_is(effect->nodes[effect->ordered[i]].op, OP_LOADS) ? executions : 0;
+        counts->stores += op_is(effect->nodes[effect->ordered[i]].op, OP_STORES) ? executions : 0;
     }
     for (const Field *field = row->fields; field < row->fields + row->field_count; field++) {
         if (field->kind == FIELD_ACCUMULATOR)
             continue;
-        profile->frame_reads += (field->read + field->popped) * executions;
-        profile->frame_writes += field->written * executions;
+        counts->frame_reads += (field->read + field->popped) * executions;
+        counts->frame_writes += field->written * executions;
     }
-    profile->frame_writes +=
+    counts->frame_writes +=
         effect->control == CONTROL_RETURN && effect->value != EFFECT_NONE ? executions : 0;
-    profile->calls += effect->control == CONTROL_CALL ? executions : 0;
-    profile->branches += effect->control == CONTROL_BRANCH ? executions : 0;
+    counts->calls += effect->control == CONTROL_CALL ? executions : 0;
+    counts->branches += effect->control == CONTROL_BRANCH ? executions : 0;
 }
 
 static void count_rows(Profile *profile, const Bytecode *bytecode) {
@@ -31,109 +29,67 @@ static void count_rows(Profile *profile, const Bytecode *bytecode) {
             profile->entries[i].executions * instruction->saves;
     }
     for (unsigned i = 0; i < bytecode->isa->row_count; i++)
-        count_effect(profile, bytecode->isa->rows[i], profile->row_executions[i]);
+        count_effect(&profile->counts, bytecode->isa->rows[i], (int64_t)profile->row_executions[i]);
 }
 
-static void count_dispatches(Profile *profile, const Stop *stop, uint32_t instruction, Role role) {
-    ProfileEntry *entry = &profile->entries[instruction];
-    entry->dispatches += stop->visits;
-    entry->samples += stop->samples;
-    profile->steps += stop->visits;
-    profile->steps_by_role[role] += stop->visits;
-    for (Model model = 0; model < MODEL_COUNT; model++) {
-        entry->misses[model] += stop->misses[model];
-        profile->dispatch_misses[model] += stop->misses[model];
-    }
-}
-
-typedef struct {
-    const Executable *executable;
-    Sandbox *sandbox;
-    ProfileKind kind;
-    Profile *profile;
-} Profiler;
-
-static void follow(const Profiler *profiler, Trace *trace, VmEntry *vm, const uint8_t *entry) {
-    trace->has_one_site = profiler->executable->engine->dispatch == DISPATCH_SWITCH;
-    trace->models = profiler->kind >= PROFILE_MODELS;
-    trace->samples = profiler->kind == PROFILE_TIME;
-    profiler->profile->trap = trace_run(trace, vm, entry, profiler->sandbox);
+static void count_dispatches(Profile *profile, const TracePoint *point) {
+    ProfileEntry *entry = &profile->entries[point->instruction];
+    entry->dispatches += point->visits;
+    entry->samples += point->samples;
     for (Model model = 0; model < MODEL_COUNT; model++)
-        profiler->profile->branch_misses[model] = trace->branch_misses[model];
+        entry->misses[model] += point->misses[model];
+    Counts *counts = &profile->counts;
+    int64_t steps = (int64_t)point->visits;
+    counts->steps += steps;
+    counts->work_steps += point->role == ROLE_WORK ? steps : 0;
+    counts->movement_steps += point->role == ROLE_MOVEMENT ? steps : 0;
+    counts->control_steps += point->role == ROLE_CONTROL ? steps : 0;
+    counts->btb_misses += (int64_t)point->misses[MODEL_BTB];
+    counts->ittage_misses += (int64_t)point->misses[MODEL_ITTAGE];
 }
 
-static bool profile_bytecode(const Profiler *profiler, GError **error) {
-    const Bytecode *bytecode = profiler->executable->bytecode;
-    VmEntry *vm = interpreter_probe(profiler->executable->engine, error);
-    if (!vm)
-        return false;
-    g_autoptr(Trace) trace = trace_of_bytecode(bytecode);
-    follow(profiler, trace, vm, bytecode_start(bytecode));
-    for (uint32_t i = 0; i < bytecode->instruction_count; i++) {
-        profiler->profile->entries[i].executions = trace->stops[i].visits;
-        count_dispatches(profiler->profile, &trace->stops[i], i,
-                         bytecode->instructions[i].row->role);
-    }
-    return true;
-}
-
-// An instruction runs as often as the cell that it starts, or else as often as control fell
-// through the one before it. The notes are the cells in order, and then the exits in order.
-static void infer_executions(Profile *profile, const Bytecode *bytecode, const CellNote *notes,
-                             const Trace *trace) {
-    uint32_t cell = 0, exit = 0;
-    while (exit < trace->stop_count && !notes[exit].exit)
-        exit++;
-    uint32_t cell_count = exit;
+// An instruction runs as often as the point that it starts. One that lies inside a cell starts
+// none, and runs as often as control fell through the instruction before it.
+static void count_points(Profile *profile, const Bytecode *bytecode, const Trace *trace) {
+    const TracePoint *point = trace->points, *end = point + trace->point_count, *exits = point;
+    while (exits < end && !exits->exit)
+        count_dispatches(profile, exits++);
+    const TracePoint *exit = exits;
     uint64_t flow = 0;
     for (uint32_t i = 0; i < bytecode->instruction_count; i++) {
-        if (cell < cell_count && notes[cell].instruction == i)
-            flow = trace->stops[cell].visits;
-        while (cell < cell_count && notes[cell].instruction == i)
-            cell++;
+        if (point < exits && point->instruction == i)
+            flow = point->visits;
+        while (point < exits && point->instruction == i)
+            point++;
         profile->entries[i].executions = flow;
-        if (exit < trace->stop_count && notes[exit].instruction == i)
-            flow -= trace->stops[exit++].visits;
+        if (exit < end && exit->instruction == i)
+            flow -= exit++->visits;
     }
-}
-
-static bool profile_cells(const Profiler *profiler, GError **error) {
-    enum { GRAIN = 2 };
-    const Engine *engine = profiler->executable->engine;
-    const Bytecode *bytecode = profiler->executable->bytecode;
-    const DirectModule *module = direct_module(engine, 0, error);
-    if (!module)
-        return false;
-    g_auto(Cells) cells = cells_load(bytecode, engine->fuse, engine->interpreter->direct->handlers,
-                                     module->table, true);
-    const CellNote *notes = (const CellNote *)cells.notes->data;
-    g_autoptr(Trace) trace = trace_new(cells.bytes, cells.size, GRAIN, cells.notes->len);
-    trace->tells_exits = true;
-    for (uint32_t i = 0; i < trace->stop_count; i++)
-        trace_set_stop(trace, i, notes[i].offset,
-                       (Stop){.handler = notes[i].handler,
-                              .branches = notes[i].branches,
-                              .exit = notes[i].exit});
-    follow(profiler, trace, module->run, cells.bytes);
-    infer_executions(profiler->profile, bytecode, notes, trace);
-    for (uint32_t i = 0; i < trace->stop_count && !notes[i].exit; i++)
-        count_dispatches(profiler->profile, &trace->stops[i], notes[i].instruction, notes[i].role);
-    return true;
 }
 
 Profile *profile_run(const Executable *executable, Sandbox *sandbox, ProfileKind kind,
                      GError **error) {
+    const Engine *engine = executable->engine;
     const Bytecode *bytecode = executable->bytecode;
-    g_autoptr(Profile) profile = g_new0(Profile, 1);
+    g_autoptr(Trace) trace = interpreter_of(engine)->loader->instrument(executable, error);
+    if (!trace)
+        return NULL;
+    trace->has_one_site = dispatch_styles[engine->options.vm.dispatch].has_one_site;
+    trace->models = kind != PROFILE_COUNTS;
+    trace->samples = kind == PROFILE_TIME;
+    Profile *profile = g_new0(Profile, 1);
+    profile->trap = trace_run(trace, sandbox);
     profile->entries = g_new0(ProfileEntry, bytecode->instruction_count);
     profile->row_executions = g_new0(uint64_t, bytecode->isa->row_count);
     profile->row_savings = g_new0(uint64_t, bytecode->isa->row_count);
-    Profiler profiler = {executable, sandbox, kind, profile};
-    if (!(executable->engine->dispatch == DISPATCH_DIRECT ? profile_cells
-                                                          : profile_bytecode)(&profiler, error))
-        return NULL;
+    profile->counts =
+        (Counts){.code_bytes = bytecode->size,
+                 .loaded_bytes = (int64_t)(executable->loaded_bytes ?: bytecode->size),
+                 .btb_branch_misses = (int64_t)trace->branch_misses[MODEL_BTB],
+                 .ittage_branch_misses = (int64_t)trace->branch_misses[MODEL_ITTAGE]};
+    count_points(profile, bytecode, trace);
     count_rows(profile, bytecode);
-    return g_steal_pointer(&profile);
+    return profile;
 }
 
 void profile_free(Profile *profile) {

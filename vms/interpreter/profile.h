@@ -1,8 +1,10 @@
 // Counts what a bytecode program does, on an instrumented build of its VM.
 #pragma once
 
-#include "vms/engine/engine.h"
+#include "vms/interpreter/counts.h"
+#include "vms/kind/kind.h"
 #include "vms/runtime/predictor.h"
+#include "vms/runtime/sandbox.h"
 
 typedef enum {
     PROFILE_COUNTS, // executions only
@@ -20,12 +22,12 @@ typedef struct {
 
 typedef struct {
     Trap trap;
-    uint64_t steps; // dispatches
-    uint64_t steps_by_role[ROLE_COUNT];
-    uint64_t calls, loads, stores;
-    uint64_t frame_reads, frame_writes; // registers, locals and the operand stack
-    uint64_t branches;                  // the guest's conditional branches
-    uint64_t dispatch_misses[MODEL_COUNT], branch_misses[MODEL_COUNT];
+    union {
+        Counts counts;
+        struct {
+            int64_t sizes[2], steps;
+        };
+    };
     uint64_t *row_executions; // by index in the ISA's rows
     uint64_t *row_savings;    // likewise: the steps that each fused row spared
     ProfileEntry *entries;    // by index in the bytecode's instructions

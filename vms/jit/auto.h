@@ -19,8 +19,7 @@ typedef struct {
 
 // What auto does with this program. Each step is taken if the cost is above its threshold in the
 // engine's settings, and a negative threshold turns its step off.
-AutoDecision auto_decide(const Engine *engine, const Module *program,
-                         const CompileOptions *options);
+AutoDecision auto_decide(const Engine *engine, const Module *module, const CompileOptions *options);
 
 // Prepares the executable for the JIT or for the engine's ISA, as auto_decide() says.
 bool auto_prepare(Executable *executable, const CompileOptions *options, GError **error);

@@ -1,4 +1,4 @@
-// What the LLVM module offers. It is built apart, so that only the JIT pays for loading LLVM.
+// What the LLVM library offers. It is built apart, so that only the JIT pays for loading LLVM.
 #pragma once
 
 #include "compiler/ir/ir.h"

@@ -1,431 +1,355 @@
-// The estimate is the cost of a sketched run. Where a condition is unknown, each way counts half.
+// The estimate is the cost of a sketched run, in which constants and scalar statics have values,
+// and the input's bytes and the arrays are unknown. Blocks are visited in order, each with the
+// chance that control reaches it. Guest values are doubles here, so that NaN can stand for an
+// unknown one.
 #include "vms/jit/estimate.h"
 
-#include "vms/jit/sketch.h"
+#include "compiler/ir/analyse.h"
+#include "compiler/ir/edit.h"
 
 #include <math.h>
 
 enum {
-    BUDGET = 20000,    // nodes to visit; after that each loop and function is sketched only once
-    DEEPEST = 1000,    // nesting of statements and expressions, through all calls
+    BUDGET = 10000,    // values to visit; after that each loop and function is sketched only once
+    DEEPEST = 500,     // nesting of loops and calls
     RECURSIONS = 48,   // a recursion that is still going on at this depth depends on data
     GUESSED_TRIPS = 4, // of an inner loop that depends on data
     LARGEST_SIZE = 1 << 16,
+    SCALARS = 64,
 };
 
-typedef enum { FLOW_ON, FLOW_BREAK, FLOW_CONTINUE, FLOW_RETURN } Flow;
+typedef struct {
+    double cost, bytes_read;
+} Work;
 
 typedef struct {
-    double last_cost; // 0 until a call has returned
+    Work last; // of its last call
     unsigned active;
     bool recurses_on_data;
 } Callee;
 
 typedef struct {
-    Sketch sketch;
+    const Module *module;
+    double input_size;
+    Work work;
     Callee *callees;
-    uint64_t visits;
-    unsigned depth, open_loops, uncertain_arms;
-} Estimator;
+    uint32_t addresses[SCALARS], scalar_count;
+    double scalars[SCALARS];
+    unsigned visits, open_calls, open_loops;
+} Sketch;
 
-typedef struct Frame {
-    Estimator *estimator;
-    Guess *locals;
-    Guess result;
-    bool may_have_returned;
-    unsigned uncertain_arms;
-    uint32_t assigned_locals; // those from this number on are declared within the uncertain arms
-    // In a loop: how far from its limit the first exit test with known operands found it.
-    Guess *gap;
-    // In a generator: the loop that takes its values.
-    const Statement *consumer;
-    struct Frame *consumer_frame;
-    double yield_cost;
+typedef struct {
+    Sketch *sketch;
+    const IrFunction *function;
+    double *values, *chances; // by the ids of values and of blocks
+    double result;
+    unsigned returns;
 } Frame;
 
-static Guess evaluate(Frame *frame, const Expr *expr);
-static Flow execute(Frame *frame, const Statement *statement);
-
-static Guess combine(const Link *link, Guess value, Guess operand) {
-    Guess left = link->swapped ? operand : value;
-    Guess right = link->swapped ? value : operand;
-    if (left == UNKNOWN || right == UNKNOWN || (right == 0 && op_is(link->op, OP_ORDERED)))
-        return UNKNOWN;
-    return op_evaluate(link->op, left, right);
-}
-
-// A counter that runs down towards an unknown limit is taken to run down to 0.
-static Guess gap_between(const Link *comparison, Guess value, Guess operand) {
-    if (value != UNKNOWN && operand != UNKNOWN)
-        return ABS(value - operand);
-    return comparison->swapped ? value : UNKNOWN;
-}
-
-static Guess evaluate_chain(Frame *frame, const Expr *expr, Guess *gap) {
-    Guess value = evaluate(frame, &expr->operands[0]);
-    for (uint32_t i = 1; i < expr->operand_count; i++) {
-        const Link *link = &expr->links[i - 1];
-        Guess operand = evaluate(frame, &expr->operands[i]);
-        if (*gap == UNKNOWN && op_is(link->op, OP_COMPARES))
-            *gap = gap_between(link, value, operand);
-        value = combine(link, value, operand);
-    }
-    frame->estimator->sketch.cost += expr->operand_count - 1;
-    return value;
-}
-
-// Evaluates a condition, and sets the gap if it is still unknown.
-static Guess test(Frame *frame, const Expr *expr, Guess *gap) {
-    if (expr->kind != EXPR_AND && expr->kind != EXPR_OR) {
-        Guess value =
-            expr->kind == EXPR_CHAIN ? evaluate_chain(frame, expr, gap) : evaluate(frame, expr);
-        if (*gap == UNKNOWN && expr->kind == EXPR_LOCAL)
-            *gap = value;
-        return value;
-    }
-    bool decisive = expr->kind == EXPR_OR;
-    Guess result = !decisive;
-    for (uint32_t i = 0; i < expr->operand_count; i++) {
-        Guess value = test(frame, &expr->operands[i], gap);
-        if (value == UNKNOWN)
-            result = UNKNOWN;
-        else if ((value != 0) == decisive)
-            return decisive;
-    }
-    return result;
-}
-
-// The local or the scalar static that an expression reads or writes, or NULL.
-static Guess *variable_of(const Frame *frame, const Expr *expr) {
-    if (expr->kind == EXPR_LOCAL)
-        return &frame->locals[expr->number];
-    if (expr->kind == EXPR_ACCESS && (expr->op == OP_LOAD32 || expr->op == OP_STORE32) &&
-        expr->operands[0].kind == EXPR_CONSTANT)
-        return sketch_scalar(&frame->estimator->sketch, expr->operands[0].number);
-    return NULL;
-}
-
-// A counter that may have been stepped is taken as stepped; other uncertain values are lost.
-static void assign(Frame *frame, Guess *variable, const Expr *source, bool is_uncertain) {
-    Guess value = evaluate(frame, source);
-    bool steps = source->kind == EXPR_CHAIN && variable_of(frame, &source->operands[0]) == variable;
-    if (is_uncertain && !steps && value != *variable)
-        value = UNKNOWN;
-    sketch_assign(&frame->estimator->sketch, variable, value);
-}
-
-static void assign_local(Frame *frame, uint32_t local, const Expr *source) {
-    bool is_certain = frame->uncertain_arms == 0;
-    assign(frame, &frame->locals[local], source, !is_certain && local < frame->assigned_locals);
-    if (is_certain)
-        frame->assigned_locals = MAX(frame->assigned_locals, local + 1);
-}
-
-static Guess evaluate_access(Frame *frame, const Expr *expr) {
-    Sketch *sketch = &frame->estimator->sketch;
-    Guess *variable = variable_of(frame, expr);
-    sketch->cost++;
-    if (variable && expr->op == OP_STORE32)
-        assign(frame, variable, &expr->operands[1], frame->estimator->uncertain_arms > 0);
-    if (variable)
-        return *variable;
-    for (uint32_t i = 0; i < expr->operand_count; i++)
-        evaluate(frame, &expr->operands[i]);
-    return expr->op == OP_READ ? sketch_read(sketch) : UNKNOWN;
-}
-
-static Guess evaluate_choice(Frame *frame, const Expr *expr) {
-    uint32_t i = 0;
-    for (; i + 1 < expr->operand_count; i += 2) {
-        frame->estimator->sketch.cost++;
-        if (evaluate(frame, &expr->operands[i]) != 0)
-            return evaluate(frame, &expr->operands[i + 1]);
-    }
-    return evaluate(frame, &expr->operands[i]);
+// Counts the work since then `factor` times. No depth of loops may reach infinity.
+static void scale(Work *work, Work since, double factor) {
+    work->cost = fmin(since.cost + (work->cost - since.cost) * factor, 1e30);
+    work->bytes_read =
+        fmin(since.bytes_read + (work->bytes_read - since.bytes_read) * factor, 1e30);
 }
 
 // Outside other loops, work that depends on data is taken to go over all of it.
-static double guess_trips(const Estimator *estimator) {
-    return fmax(estimator->open_loops > 0 ? 0 : estimator->sketch.input_size, GUESSED_TRIPS);
+static double guess_trips(const Sketch *sketch) {
+    return fmax(sketch->open_loops > 0 ? 0 : sketch->input_size, GUESSED_TRIPS);
 }
 
-static void run_function(Frame *frame, const Function *function) {
-    Estimator *estimator = frame->estimator;
-    Callee *callee = &estimator->callees[function->id];
-    double size = guess_trips(estimator); // of a recursion on data: an argument may tell it
-    for (uint32_t i = 0; i < function->parameter_count; i++)
-        size = fmax(size, fmin((double)frame->locals[i], LARGEST_SIZE));
-    Mark start = sketch_mark(&estimator->sketch);
-    estimator->sketch.cost += 2 + function->parameter_count;
-    callee->active++;
-    execute(frame, function->body);
-    callee->active--;
-    if (callee->active == 0 && callee->recurses_on_data) {
-        start.bytes_read = estimator->sketch.bytes_read;
-        sketch_scale(&estimator->sketch, start, size);
-        callee->recurses_on_data = false;
+// Where a value is kept: in the frame or, for an access to a word at a constant address, there.
+static double *home(const Frame *frame, const IrValue *value) {
+    Sketch *sketch = frame->sketch;
+    if (!ir_is_access(value) || op_width(value->op) != 4 || !ir_is_constant(value->operands[0]))
+        return &frame->values[value->id];
+    uint32_t address = value->operands[0]->number, index = 0;
+    while (index < sketch->scalar_count && sketch->addresses[index] != address)
+        index++;
+    if (index == sketch->scalar_count && index < SCALARS) {
+        sketch->addresses[sketch->scalar_count++] = address;
+        for (size_t i = 0; i < 4 && address + i < sketch->module->image_size; i++)
+            sketch->scalars[index] += (uint32_t)sketch->module->image[address + i] << 8 * i;
     }
-    callee->last_cost = estimator->sketch.cost - start.cost;
+    return index < SCALARS ? &sketch->scalars[index] : &frame->values[value->id];
 }
 
-static Guess call(Frame *frame, const Expr *expr, const Statement *consumer) {
-    Estimator *estimator = frame->estimator;
-    const Function *function = expr->callee;
-    Callee *callee = &estimator->callees[function->id];
-    g_autofree Guess *arguments = g_new(Guess, expr->operand_count);
-    bool all_known = true;
-    for (uint32_t i = 0; i < expr->operand_count; i++) {
-        arguments[i] = evaluate(frame, &expr->operands[i]);
-        all_known &= arguments[i] != UNKNOWN;
+// A value as it was last computed.
+static double guess(const Frame *frame, const IrValue *value) {
+    return ir_is_constant(value) ? value->number : frame->values[value->id];
+}
+
+// What it would be now, if `depth` levels of it were computed again where they lie in this loop.
+static double recompute(const Frame *frame, const IrValue *value, const IrLoop *loop, int depth) {
+    if (depth == 0 || ir_is_constant(value) || value->block->loop != loop)
+        return guess(frame, value);
+    if (!ir_has_flags(value, OP_ARITHMETIC))
+        return *home(frame, value);
+    double a = recompute(frame, value->operands[0], loop, depth - 1);
+    double b = recompute(frame, value->operands[value->operand_count - 1], loop, depth - 1);
+    bool is_known = !isnan(a + b) && op_trap(value->op, (Value)a, (Value)b) == TRAP_NONE;
+    return is_known ? op_evaluate(value->op, (Value)a, (Value)b) : (double)NAN;
+}
+
+// A counter that may have been stepped is taken as stepped: of the paths that join, one that brings
+// a sum prevails over one that brings the variable as it was. Other uncertain values are lost.
+static void assign(const Frame *frame, double *variable, const IrValue *source, bool is_certain) {
+    double value = guess(frame, source);
+    if (is_certain || ir_has_flags(source, OP_ARITHMETIC))
+        *variable = value;
+    else if (source->kind != IR_PHI && value != *variable)
+        *variable = NAN;
+}
+
+static void follow(const Frame *frame, const IrBlock *from, uint32_t edge, double chance) {
+    const IrBlock *to = from->successors[edge];
+    IR_EACH_PHI (phi, to)
+        assign(frame, &frame->values[phi->id], phi->operands[from->successor_slots[edge]],
+               frame->chances[to->id] == 0);
+    frame->chances[to->id] += chance;
+}
+
+// What a block branches on or, if it ends otherwise, a value that is never known.
+static const IrValue *test_of(const IrBlock *block) {
+    return block->last->kind == IR_BRANCH ? block->last->operands[0] : block->last;
+}
+
+static bool stays(const IrLoop *loop, const IrBlock *block) {
+    return !loop || ir_loop_holds(loop, block);
+}
+
+// One trip of a loop says nothing of a test such as `i % 8 == 0`, but its form does.
+static double chance_of(const Frame *frame, const IrValue *test, bool is_exit) {
+    if (frame->sketch->open_loops > 0 && !is_exit && ir_is_op(test, OP_I32_EQ)) {
+        const IrValue *part = test->operands[0];
+        if (ir_is_op_constant(part, OP_I32_REM_U))
+            return 1 / fmax(part->operands[1]->number, 1);
+        if (ir_is_op_constant(part, OP_I32_AND))
+            return exp2(-__builtin_popcount(part->operands[1]->number));
     }
-    if (callee->active > 0 && !consumer)
-        callee->recurses_on_data |= !all_known || callee->active >= RECURSIONS;
-    if (callee->recurses_on_data || estimator->depth > DEEPEST)
-        return UNKNOWN;
-    if (estimator->visits > BUDGET && !consumer && (callee->last_cost > 0 || callee->active > 0)) {
-        estimator->sketch.cost += callee->last_cost;
-        return UNKNOWN;
+    return guess(frame, test) > 1 ? 1 : guess(frame, test);
+}
+
+// Where the way is unknown, a loop is taken to go on, and the ways within it count alike. Only
+// run_loop() leaves a loop.
+static void branch(const Frame *frame, const IrBlock *block, double chance) {
+    unsigned ways = 0;
+    for (uint32_t i = 0; i < block->successor_count; i++)
+        ways += stays(block->loop, block->successors[i]);
+    double holds = chance_of(frame, test_of(block), ways < 2);
+    for (uint32_t i = 0; i < block->successor_count; i++) {
+        double share = isnan(holds) ? 1.0 / ways : i == 0 ? holds : 1 - holds;
+        if (share > 0 && stays(block->loop, block->successors[i]))
+            follow(frame, block, i, chance * share);
     }
-
-    Frame inner = {.estimator = estimator,
-                   .result = UNKNOWN,
-                   .assigned_locals = expr->operand_count,
-                   .consumer = consumer,
-                   .consumer_frame = frame};
-    inner.locals = ARENA_NEW(estimator->sketch.arena, Guess, function->local_count + 1);
-    estimator->visits += function->local_count / 8;
-    for (uint32_t i = 0; i < expr->operand_count; i++)
-        inner.locals[i] = arguments[i];
-    run_function(&inner, function);
-    return inner.result;
 }
 
-static Guess evaluate(Frame *frame, const Expr *expr) {
-    Guess value = UNKNOWN;
-    Guess unused_gap = 0;
-    frame->estimator->visits++;
-    frame->estimator->depth++;
-    switch (expr->kind) {
-    case EXPR_CONSTANT: value = expr->number; break;
-    case EXPR_LOCAL: value = frame->locals[expr->number]; break;
-    case EXPR_CHAIN: value = evaluate_chain(frame, expr, &unused_gap); break;
-    case EXPR_ACCESS: value = evaluate_access(frame, expr); break;
-    case EXPR_CALL: value = call(frame, expr, NULL); break;
-    case EXPR_AND:
-    case EXPR_OR: value = test(frame, expr, &unused_gap); break;
-    case EXPR_CHOICE: value = evaluate_choice(frame, expr); break;
-    }
-    frame->estimator->depth--;
-    return value;
-}
+static double call(const Frame *caller, const IrValue *site, double chance);
 
-static bool ends_with(Estimator *estimator, const Statement *block, StatementKind kind) {
-    for (; block && block->next; block = block->next)
-        estimator->visits++;
-    return block && block->kind == kind;
-}
-
-// A few trips of a loop say nothing of a test such as `i % 8 == 0`, but its form does.
-static double period(const Expr *condition) {
-    if (condition->kind != EXPR_CHAIN || condition->operand_count != 3 ||
-        condition->links[1].op != OP_EQ || condition->operands[1].kind != EXPR_CONSTANT)
-        return 0;
-    uint32_t number = condition->operands[1].number;
-    Op op = condition->links[0].op;
-    return op == OP_REM ? number : op == OP_AND ? exp2(__builtin_popcount(number)) : 0;
-}
-
-static double chance_of(Frame *frame, const Expr *condition, Guess *gap) {
-    if (!condition)
-        return 1;
-    Guess holds = test(frame, condition, gap);
-    if (frame->estimator->open_loops > 0 && period(condition) > 0)
-        return 1 / period(condition);
-    return holds == UNKNOWN ? 0.5 : holds != 0;
-}
-
-// Lowers `onward`, the chance of reaching the next statement, by that of the arms that leave.
-static Flow execute_if(Frame *frame, const Arm *arm, double *onward) {
-    Estimator *estimator = frame->estimator;
-    double reach = 1;
-    for (; arm && reach > 0; arm = arm->next) {
-        bool returns = ends_with(estimator, arm->body, STATEMENT_RETURN);
-        bool ends_loop =
-            frame->gap && (returns || ends_with(estimator, arm->body, STATEMENT_BREAK));
-        Mark start = sketch_mark(&estimator->sketch);
-        double chance =
-            reach * chance_of(frame, arm->condition, ends_loop ? frame->gap : &(Guess){0});
-        sketch_scale(&estimator->sketch, start, reach);
-        if (chance == 1)
-            return execute(frame, arm->body);
-        if (chance > 0 && ends_loop) { // the loop is taken to go on
-            frame->may_have_returned |= returns;
-        } else if (chance > 0) {
-            start = sketch_mark(&estimator->sketch);
-            estimator->uncertain_arms++;
-            frame->uncertain_arms++;
-            if (execute(frame, arm->body) != FLOW_ON)
-                *onward -= chance;
-            estimator->uncertain_arms--;
-            frame->uncertain_arms--;
-            sketch_scale(&estimator->sketch, start, chance);
-            reach -= chance;
+static void run_block(Frame *frame, const IrBlock *block, double chance) {
+    Work *work = &frame->sketch->work;
+    IR_EACH_VALUE (value, block) {
+        frame->sketch->visits++;
+        Work before = *work;
+        if (value->kind == IR_CALL) {
+            frame->values[value->id] = call(frame, value, chance);
+            scale(work, before, chance);
+        } else if (value->kind == IR_OPERATION) {
+            work->cost += chance;
+            work->bytes_read += value->op == OP_READ ? chance : 0;
+            if (op_is(value->op, OP_STORES))
+                assign(frame, home(frame, value), value->operands[1], chance == 1);
+            frame->values[value->id] = recompute(frame, value, block->loop, 1);
+        } else if (value->kind == IR_RETURN && value->operand_count > 0) {
+            frame->result = frame->returns++ ? NAN : guess(frame, value->operands[0]);
         }
     }
-    return FLOW_ON;
+    branch(frame, block, chance);
 }
 
-// One trip, with the test that decides on the next.
-static Flow iterate(Frame *frame, const Statement *loop, Guess *gap) {
-    Guess *outer_gap = frame->gap;
-    Guess inner_gap = UNKNOWN;
-    frame->gap = &inner_gap;
-    frame->estimator->open_loops++;
-    Flow flow = execute(frame, loop->body);
-    *gap = UNKNOWN;
-    if (flow == FLOW_ON || flow == FLOW_CONTINUE) {
-        execute(frame, loop->step);
-        flow = loop->value && test(frame, loop->value, gap) == 0 ? FLOW_BREAK : FLOW_ON;
+static void run_loop(Frame *frame, const IrLoop *loop, double chance);
+
+// One trip of a loop or, for NULL, the whole function. A loop's blocks lie together.
+static void run_blocks(Frame *frame, const IrLoop *loop) {
+    uint32_t first = loop ? loop->header->id : 0;
+    uint32_t end = loop ? first + loop->block_count : frame->function->block_count;
+    frame->chances[first] = 1;
+    frame->sketch->work.cost++;
+    frame->sketch->open_loops += loop != NULL;
+    for (uint32_t id = first; id < end;) {
+        const IrBlock *block = frame->function->blocks[id];
+        double chance = frame->chances[id];
+        frame->chances[id] = 0;
+        if (chance > 0)
+            block->loop == loop ? run_block(frame, block, chance)
+                                : run_loop(frame, block->loop, chance);
+        id += block->loop == loop ? 1 : block->loop->block_count;
     }
-    frame->estimator->sketch.cost++;
-    frame->estimator->open_loops--;
-    frame->gap = outer_gap;
-    *gap = *gap == UNKNOWN ? inner_gap : *gap;
-    return flow;
+    frame->sketch->open_loops -= loop != NULL;
 }
 
-// The trips that remain: by how the gap closes, else by how the input is used up, else
-// NaN.
-static double remaining_trips(const Sketch *sketch, const Guess gaps[3], Mark last_trip) {
-    Guess stride = gaps[1] - gaps[2];
-    bool closing = gaps[1] != UNKNOWN && gaps[2] != UNKNOWN && stride > 0;
-    bool steady = gaps[0] == UNKNOWN || gaps[0] - gaps[1] == stride;
-    double bytes_per_trip = sketch->bytes_read - last_trip.bytes_read;
-    double by_gap = !closing ? INFINITY
-                    : steady ? ceil((double)gaps[2] / (double)stride)
-                             : ceil(log2((double)gaps[2] + 1));
-    if (bytes_per_trip > 0)
-        return fmin(by_gap,
-                    ceil(fmax(sketch->input_size - sketch->bytes_read, 0) / bytes_per_trip));
-    return closing ? by_gap : NAN;
+// How far from its limit the test that ends a block is. A counter that runs down towards an unknown
+// limit is taken to run down to 0.
+static double gap_of(const Frame *frame, const IrBlock *block) {
+    enum { DEPTH = 3 };
+    const IrValue *test = test_of(block);
+    if (!ir_has_flags(test, OP_COMPARES))
+        return ir_is_constant(test) ? NAN : recompute(frame, test, block->loop, DEPTH);
+    double a = recompute(frame, test->operands[0], block->loop, DEPTH);
+    double b = recompute(frame, test->operands[1], block->loop, DEPTH);
+    return isnan(a) && test->operands[1]->kind == IR_PHI ? b : fabs(a - b);
 }
 
-// Once `while (i < n)` has ended, n is about i: this is how a count in the input becomes known.
-static void learn_limit(Frame *frame, const Expr *condition) {
-    if (!condition || condition->kind != EXPR_CHAIN || condition->operand_count != 2 ||
-        condition->links[0].op != OP_LT || condition->links[0].swapped)
+typedef struct {
+    const IrBlock *from;
+    uint32_t edge, rivals;
+    double gap;
+} Exit;
+
+// The first way out of a loop whose gap is known; else the first that does not return.
+static Exit find_exit(const Frame *frame, const IrLoop *loop) {
+    Exit best = {.gap = NAN};
+    for (uint32_t i = 0; i < loop->block_count; i++) {
+        const IrBlock *block = frame->function->blocks[loop->header->id + i];
+        for (uint32_t edge = 0; block->loop == loop && edge < block->successor_count; edge++) {
+            if (stays(loop, block->successors[edge]))
+                continue;
+            best.rivals += best.from != NULL;
+            bool is_poor = !best.from || best.from->successors[best.edge]->last->kind == IR_RETURN;
+            if (isnan(best.gap) && (is_poor || !isnan(gap_of(frame, block))))
+                best = (Exit){block, edge, best.rivals, gap_of(frame, block)};
+        }
+    }
+    return best;
+}
+
+// A loop's variables: the scalars, and its header's phis. Each has a value as a trip starts, and a
+// step by which the trip changes it.
+typedef struct {
+    unsigned count;
+    double *homes[2 * SCALARS], starts[2 * SCALARS], steps[2 * SCALARS];
+} Pace;
+
+static void find_pace(Frame *frame, const IrLoop *loop, Pace *pace) {
+    for (pace->count = 0; pace->count < frame->sketch->scalar_count; pace->count++)
+        pace->homes[pace->count] = &frame->sketch->scalars[pace->count];
+    IR_EACH_PHI (phi, loop->header)
+        if (pace->count < G_N_ELEMENTS(pace->homes))
+            pace->homes[pace->count++] = home(frame, phi);
+    for (unsigned i = 0; i < pace->count; i++)
+        pace->starts[i] = *pace->homes[i];
+    run_blocks(frame, loop);
+    for (unsigned i = 0; i < pace->count; i++)
+        pace->steps[i] = *pace->homes[i] - pace->starts[i];
+}
+
+static void skip(const Pace *pace, double trips) {
+    for (unsigned i = 0; i < pace->count; i++) {
+        double value = pace->starts[i] + pace->steps[i] * trips;
+        if (fabs(pace->steps[i]) > 0)
+            *pace->homes[i] = value < 0 || value > UINT32_MAX ? NAN : value;
+    }
+}
+
+// The next trip shows how fast the gap closes, and so how many trips are left; one that closes
+// unevenly is taken to halve. A loop that reads also ends with the input, unless that gap is its
+// only way out. All the trips are charged at the cost of the middle one, where an inner loop that
+// depends on this one is of average length.
+static void run_remaining_trips(Frame *frame, const IrLoop *loop, double earlier_gap) {
+    Sketch *sketch = frame->sketch;
+    Work start = sketch->work;
+    double gap = find_exit(frame, loop).gap;
+    g_autofree Pace *pace = g_new(Pace, 1);
+    find_pace(frame, loop, pace);
+    if (frame->chances[loop->header->id] == 0)
         return;
-    const Guess *counter = variable_of(frame, &condition->operands[0]);
-    Guess *limit = variable_of(frame, &condition->operands[1]);
-    if (counter && limit && *limit == UNKNOWN)
-        sketch_assign(&frame->estimator->sketch, limit, *counter);
+    Exit exit = find_exit(frame, loop);
+    double stride = gap - exit.gap, bytes = sketch->work.bytes_read - start.bytes_read;
+    double trips = fabs(earlier_gap - gap - stride) > 0 ? log2(gap + 1) : gap / stride;
+    trips = stride > 0 ? ceil(trips) : NAN;
+    if (bytes > 0 && (isnan(trips) || exit.rivals > 0))
+        trips = fmin(trips, ceil(fmax(sketch->input_size - start.bytes_read, 1) / bytes));
+    if (trips > 2 && sketch->visits < BUDGET) {
+        skip(pace, floor(trips / 2));
+        sketch->work = start;
+        run_blocks(frame, loop);
+    }
+    skip(pace, trips);
+    scale(&sketch->work, start, isnan(trips) ? guess_trips(sketch) - 1 : trips);
 }
 
-// Runs one trip from the middle of those that remain, where an inner loop that depends on this one
-// is of average length, and charges them all at its cost.
-static void skip_trips(Frame *frame, const Statement *loop, Mark last_trip, double remaining) {
-    Sketch *sketch = &frame->estimator->sketch;
-    double before_middle = floor((remaining - 1) / 2);
-    last_trip.cost = sketch->cost;
-    sketch_repeat(sketch, last_trip, before_middle);
-    Mark middle = sketch_mark(sketch);
-    iterate(frame, loop, &(Guess){0});
-    double trip_cost = sketch->cost - middle.cost;
-    sketch_repeat(sketch, middle, remaining - 1 - before_middle);
-    sketch->cost += before_middle * trip_cost;
+// The first trip often sets things up, and so does not show the pace. Past the budget, it has to.
+static void run_loop(Frame *frame, const IrLoop *loop, double chance) {
+    Work *work = &frame->sketch->work, start = *work;
+    work->cost = 0; // or a large cost so far would swallow that of a trip
+    double *goes_on = &frame->chances[loop->header->id], gap = NAN;
+    if (frame->sketch->visits < BUDGET) {
+        gap = find_exit(frame, loop).gap;
+        run_blocks(frame, loop);
+    } else {
+        *goes_on = 1;
+    }
+    if (*goes_on > 0)
+        run_remaining_trips(frame, loop, gap);
+    *goes_on = 0;
+    scale(work, (Work){0, start.bytes_read}, chance);
+    work->cost += start.cost;
+    Exit exit = find_exit(frame, loop);
+    if (!exit.from)
+        return;
+    // Once `while (i < n)` has ended, n is about i: this is how a count in the input becomes known.
+    const IrValue *test = test_of(exit.from);
+    if (ir_is_op(test, OP_I32_LT_U) && isnan(recompute(frame, test->operands[1], loop, 1)))
+        frame->values[test->operands[1]->id] = *home(frame, test->operands[1]) =
+            recompute(frame, test->operands[0], loop, 1);
+    follow(frame, exit.from, exit.edge, chance);
 }
 
-// Two trips show the pace. Past the budget, one has to.
-static Flow execute_loop(Frame *frame, const Statement *loop) {
-    Estimator *estimator = frame->estimator;
-    Sketch *sketch = &estimator->sketch;
-    Guess gaps[3] = {UNKNOWN, UNKNOWN, UNKNOWN};
-    if (loop->kind == STATEMENT_WHILE && loop->value && test(frame, loop->value, &gaps[0]) == 0)
-        return FLOW_ON;
-    Mark trip = sketch_mark(sketch);
-    Flow flow = iterate(frame, loop, &gaps[1]);
-    if (estimator->visits > BUDGET) {
-        gaps[2] = gaps[1];
-        gaps[1] = gaps[0];
-        gaps[0] = UNKNOWN;
-    } else if (flow == FLOW_ON) {
-        trip = sketch_mark(sketch);
-        flow = iterate(frame, loop, &gaps[2]);
+// Recursion that known values decide is followed. Any other is cut off, and the outermost call then
+// counts as a loop of unknown length, or as one trip for each unit of its largest known argument.
+static double call(const Frame *caller, const IrValue *site, double chance) {
+    Sketch *sketch = caller->sketch;
+    const IrFunction *function = site->callee;
+    Callee *callee = &sketch->callees[function->id];
+    Work *work = &sketch->work, start = *work;
+    double size = guess_trips(sketch);
+    for (uint32_t i = 0; i < site->operand_count; i++) {
+        double argument = guess(caller, site->operands[i]);
+        callee->recurses_on_data |= callee->active > 0 && isnan(argument);
+        size = argument > size ? fmax(size, fmin(argument, LARGEST_SIZE)) : size;
     }
-    double remaining = flow == FLOW_ON ? remaining_trips(sketch, gaps, trip) : 0;
-    if (isnan(remaining)) {
-        sketch_scale(sketch, trip, guess_trips(estimator) - 1);
-        sketch_forget(sketch, trip);
-    } else if (estimator->visits > BUDGET) {
-        sketch_repeat(sketch, trip, remaining);
-    } else if (remaining > 0) {
-        skip_trips(frame, loop, trip, remaining);
+    callee->recurses_on_data |= callee->active >= (chance < 1 ? 1 : RECURSIONS);
+    if (callee->recurses_on_data || sketch->open_calls + sketch->open_loops > DEEPEST)
+        return NAN;
+    if (sketch->visits > BUDGET && (callee->last.cost > 0 || callee->active > 0)) {
+        *work = (Work){start.cost + callee->last.cost, start.bytes_read + callee->last.bytes_read};
+        return NAN;
     }
-    learn_limit(frame, loop->value);
-    return flow == FLOW_RETURN ? FLOW_RETURN : FLOW_ON;
+    g_autofree double *values = g_new0(double, function->value_count + function->block_count);
+    Frame frame = {sketch, function, values, values + function->value_count, .result = NAN};
+    for (uint32_t i = 0; i < function->value_count; i++)
+        values[i] = NAN;
+    for (const IrValue *each = function->blocks[0]->first; each->kind == IR_PARAMETER;
+         each = each->next)
+        values[each->id] = guess(caller, site->operands[each->number]);
+    sketch->visits += function->value_count / 8;
+    work->cost += 1 + site->operand_count;
+    callee->active++;
+    sketch->open_calls++;
+    run_blocks(&frame, NULL);
+    sketch->open_calls--;
+    callee->active--;
+    if (callee->active == 0 && callee->recurses_on_data) {
+        scale(work, (Work){start.cost, work->bytes_read}, size);
+        callee->recurses_on_data = false;
+    }
+    callee->last = (Work){work->cost - start.cost, work->bytes_read - start.bytes_read};
+    return frame.result;
 }
 
-// Past the budget, a generator's many yields do not each sketch the consumer again.
-static Flow yield(Frame *frame, const Expr *value) {
-    g_assert(frame->consumer); // only a generator yields
-    Frame *outer = frame->consumer_frame;
-    Sketch *sketch = &frame->estimator->sketch;
-    sketch_assign(sketch, &outer->locals[frame->consumer->local], evaluate(frame, value));
-    if (frame->estimator->visits > BUDGET && frame->yield_cost > 0) {
-        sketch->cost += frame->yield_cost;
-        return FLOW_ON;
-    }
-    double before = sketch->cost++;
-    Guess *outer_gap = outer->gap;
-    outer->gap = frame->gap;
-    Flow flow = execute(outer, frame->consumer->body);
-    outer->gap = outer_gap;
-    frame->yield_cost = sketch->cost - before;
-    return flow == FLOW_BREAK || flow == FLOW_RETURN ? FLOW_RETURN : FLOW_ON;
-}
-
-static Flow execute_one(Frame *frame, const Statement *statement, double *onward) {
-    const Expr *value = statement->value;
-    switch (statement->kind) {
-    case STATEMENT_ASSIGN: assign_local(frame, statement->local, value); break;
-    case STATEMENT_EVALUATE: evaluate(frame, value); break;
-    case STATEMENT_IF: return execute_if(frame, statement->arms, onward);
-    case STATEMENT_WHILE:
-    case STATEMENT_DO: return execute_loop(frame, statement);
-    case STATEMENT_FOR_IN: call(frame, value, statement); break;
-    case STATEMENT_BREAK: return FLOW_BREAK;
-    case STATEMENT_CONTINUE: return FLOW_CONTINUE;
-    case STATEMENT_RETURN: {
-        Guess result = value ? evaluate(frame, value) : 0;
-        frame->result = frame->may_have_returned ? UNKNOWN : result;
-        frame->may_have_returned = true;
-        return FLOW_RETURN;
-    }
-    case STATEMENT_YIELD: return yield(frame, value);
-    }
-    return FLOW_ON;
-}
-
-static Flow execute(Frame *frame, const Statement *statement) {
-    Flow flow = FLOW_ON;
-    frame->estimator->visits++;
-    frame->estimator->depth++;
-    for (double reach = 1; statement && flow == FLOW_ON; statement = statement->next) {
-        Mark start = sketch_mark(&frame->estimator->sketch);
-        double onward = 1;
-        flow = execute_one(frame, statement, &onward);
-        sketch_scale(&frame->estimator->sketch, start, reach);
-        reach *= onward;
-    }
-    frame->estimator->depth--;
-    return flow;
-}
-
-double estimate_cost(const Program *program, uint64_t input_size) {
+double estimate_cost(const Module *module, const IrProgram *program, uint64_t input_size) {
     g_autofree Callee *callees = g_new0(Callee, program->function_count);
-    Estimator estimator = {.sketch = sketch_new(program, input_size), .callees = callees};
-    Frame outside = {.estimator = &estimator};
-    call(&outside, &(Expr){.kind = EXPR_CALL, .callee = program->main}, NULL);
-    sketch_clear(&estimator.sketch);
-    return ceil(estimator.sketch.cost);
+    Sketch sketch = {module, (double)input_size, .callees = callees};
+    call(&(Frame){.sketch = &sketch}, &(IrValue){.callee = program->main}, 1);
+    return ceil(sketch.work.cost);
 }

@@ -1,7 +1,8 @@
-// Estimates how much work a program will do, from its text and the size of its input.
+// Estimates how much work a program will do, from its code and the size of its input.
 #pragma once
 
-#include "compiler/front/ast.h"
+#include "compiler/module/module.h"
 
-// The operations and statements that it will execute. It takes time in proportion to the text.
-double estimate_cost(const Program *program, uint64_t input_size);
+// The operations that it will execute. `program` is the module's IR at O0. The time taken is in
+// proportion to the code.
+double estimate_cost(const Module *module, const IrProgram *program, uint64_t input_size);

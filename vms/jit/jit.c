@@ -104,11 +104,6 @@ static void free_state(void *state) {
     g_free(state);
 }
 
-static IrProgram *make_ir(const Executable *executable, Phases *phases, GError **error) {
-    OptOptions options = {.level = executable->engine->level, .phases = phases};
-    return ir_compile(executable->program, &options, error);
-}
-
 bool jit_prepare_with(Executable *executable, const CompileOptions *options, JitOptions jit_options,
                       GError **error) {
     const Engine *engine = executable->engine;
@@ -116,13 +111,13 @@ bool jit_prepare_with(Executable *executable, const CompileOptions *options, Jit
     if (!jit_load(error))
         return false;
     phases_start(phases);
-    g_autoptr(IrProgram) ir = make_ir(executable, phases, error);
+    g_autoptr(IrProgram) ir = engine_optimise(engine, executable->module, phases, error);
     if (!ir)
         return false;
 
     Compiled compiled = {
-        .target = {options->memory_size, engine->guard, jit_options.inlining,
-                   jit_options.optimization, options->layout * MODULE_UNALIGNED_STEP},
+        .target = {options->memory_size, engine->options.vm.guard, jit_options.inlining,
+                   jit_options.optimization, options->layout * LIBRARY_UNALIGNED_STEP},
         .report = {.functions = ir->function_count, .options = jit_options},
     };
     compiled.unit = backend->generate(ir, &compiled.target);
@@ -146,9 +141,9 @@ const JitReport *jit_report(const Executable *executable) {
     return executable->run == run ? &((const Compiled *)executable->state)->report : NULL;
 }
 
-// ORC consumed the executable's own module, so this makes it again.
+// ORC consumed the executable's own LLVM IR, so this makes it again.
 char *jit_llvm_ir(const Executable *executable, bool final, GError **error) {
-    g_autoptr(IrProgram) ir = make_ir(executable, NULL, error);
+    g_autoptr(IrProgram) ir = engine_optimise(executable->engine, executable->module, NULL, error);
     if (!ir)
         return NULL;
     Compiled again = {.target = ((const Compiled *)executable->state)->target};

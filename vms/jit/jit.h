@@ -1,7 +1,7 @@
-// The JIT: the optimised IR as LLVM IR, compiled in process by a module that is loaded on demand.
+// The JIT: the optimised IR as LLVM IR, compiled in process by a library that is loaded on demand.
 #pragma once
 
-#include "vms/engine/engine.h"
+#include "vms/kind/kind.h"
 
 // PostgreSQL's four phases.
 typedef enum {

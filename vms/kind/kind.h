@@ -1,4 +1,98 @@
-// What a kind of engine is given, and what it fills in.
+// The contract between the engine and each kind of engine. An engine is a way to run a program, and
+// an executable is a program made ready for one. vms/engine/kinds.c has the table of kinds.
 #pragma once
 
-#include "vms/engine/engine.h"
+#include "compiler/bytecode/bytecode.h"
+#include "compiler/module/module.h"
+#include "compiler/opt/optimise.h"
+#include "support/phases.h"
+#include "vms/generate/vm.h"
+
+// What an engine's name can choose: X(NAME, what messages call it, the default option, the field of
+// EngineOptions that it sets). vms/engine/options.c has the options for each.
+#define ENGINE_CHOICES(X)                                                                          \
+    X(DISPATCH, "dispatch", "switch", vm.dispatch)                                                 \
+    X(FUSION, "fusion", "fuse", fuse)                                                              \
+    X(CHECKS, "memory checks", "check", vm.guard)                                                  \
+    X(LEVEL, "optimiser", "O2", level)                                                             \
+    X(COMPILER, "compiler", NULL, names_compiler)
+
+#define CHOICE_ENUMERATOR(NAME, ...) CHOICE_##NAME,
+typedef enum { ENGINE_CHOICES(CHOICE_ENUMERATOR) CHOICE_COUNT } Choice;
+
+// What the name has chosen. An engine has the default for any choice that its kind lacks.
+typedef struct {
+    VmOptions vm; // its compiler is NULL if the kind needs none
+    OptLevel level;
+    bool fuse, names_compiler;
+    const char *words[CHOICE_COUNT]; // the options that are in force, as interned strings
+} EngineOptions;
+
+// What the command line decides for all of its engines.
+typedef struct {
+    GArray *training; // of TrainingProgram; NULL for the shipped set
+    double jit_above_cost, jit_inline_above_cost, jit_optimize_above_cost;
+    bool perf_map;
+    CompilerIdentity compiler; // unless it is empty, an engine may have no other
+} EngineSettings;
+
+typedef struct EngineKind EngineKind;
+
+typedef struct {
+    char *name; // as given, with its options
+    const EngineKind *kind;
+    EngineOptions options;
+    EngineSettings settings;
+    void *state; // the kind's own
+} Engine;
+
+typedef struct {
+    uint64_t memory_size;
+    int64_t input_size; // -1 if it is unknown
+    unsigned layout;    // below layouts_count()
+} CompileOptions;
+
+typedef struct {
+    const Engine *engine;
+    const Module *module;
+    Phases phases;         // of compiling this program; building or loading a VM is no part of it
+    Bytecode *bytecode;    // NULL unless it runs as bytecode
+    uint64_t loaded_bytes; // the size of what was made of the bytecode at load, else 0
+
+    void *state;
+    void (*run)(void *state, Guest *guest);
+    void (*free_state)(void *state); // may be NULL
+} Executable;
+
+// Of the functions, only `prepare` is required.
+struct EngineKind {
+    const char *name;
+    unsigned choices;   // a bit for each Choice that it has
+    const char *preset; // an option that replaces the usual default
+    unsigned layouts;   // the most that its code has
+    bool heeds_input;   // its code depends on the size of the input
+
+    // Fills in the executable's state, run and free_state, and adds to its phases.
+    bool (*prepare)(Executable *executable, const CompileOptions *options, GError **error);
+
+    // Makes the engine's state. `machine` is its name without the options.
+    bool (*open)(Engine *engine, const char *machine, GError **error);
+    void (*close)(void *state);
+
+    // The C compiler's flags, for the caller to free.
+    GStrv (*flags)(const Engine *engine);
+
+    // Builds what `prepare` would need the C compiler for in these layouts, and loads nothing.
+    bool (*build)(const Engine *engine, const Module *module, uint64_t memory_size,
+                  const unsigned *layouts, unsigned count, GError **error);
+
+    // Builds all that serves any program, in the layouts below `count`.
+    bool (*prebuild)(const Engine *engine, unsigned count, GError **error);
+};
+
+// The module as IR at the engine's level. Each pass is marked in `phases`, unless that is NULL.
+static inline IrProgram *engine_optimise(const Engine *engine, const Module *module, Phases *phases,
+                                         GError **error) {
+    return ir_compile(module, &(OptOptions){.level = engine->options.level, .phases = phases},
+                      error);
+}

@@ -4,9 +4,7 @@
 #include "compiler/back/combine.h"
 #include "compiler/back/compose.h"
 #include "compiler/back/defer.h"
-
 #include "vms/mine/cover.h"
-#include "vms/mine/training.h"
 #include "vms/mine/widths.h"
 
 #include <stdlib.h>
@@ -34,20 +32,20 @@ typedef struct {
     GString *text;
 } Miner;
 
-// The instructions that a row would stand for.
+// The neighbouring instructions that a row would stand for.
 typedef struct {
     const Instruction *code;
     unsigned count;
     Occurrence place;
     double share;
     unsigned steps, units;
-} Sighting;
+} Window;
 
 bool mine_has_room(const Isa *isa) {
     return isa->longest_mined > 0 && isa->opcodes_used < 1U << isa->opcode_bits;
 }
 
-static Candidate *candidate_for(Miner *miner, const Fitting *fitting, const Sighting *sighting) {
+static Candidate *candidate_for(Miner *miner, const Fitting *fitting, const Window *window) {
     GString *text = g_string_truncate(miner->text, 0);
     widths_print(text, miner->target->isa, miner->phrase.blanks, fitting);
     size_t operands_length = text->len;
@@ -55,10 +53,10 @@ static Candidate *candidate_for(Miner *miner, const Fitting *fitting, const Sigh
     guint index = GPOINTER_TO_UINT(g_hash_table_lookup(miner->by_text, text->str));
     if (index == 0) {
         GString *name = g_string_new(NULL);
-        for (unsigned i = 0; i < sighting->count; i++)
-            g_string_append_printf(name, "%s%s", i ? "_" : "", sighting->code[i].row->name);
+        for (unsigned i = 0; i < window->count; i++)
+            g_string_append_printf(name, "%s%s", i ? "_" : "", window->code[i].row->name);
         Proposal proposal = {g_string_free(name, false), g_strndup(text->str, operands_length),
-                             g_strdup(miner->phrase.text->str), sighting->steps};
+                             g_strdup(miner->phrase.text->str), window->steps};
         Candidate candidate = {g_array_new(false, false, sizeof(Occurrence)), fitting->opcodes,
                                g_memdup2(&proposal, sizeof proposal), 0};
         g_array_append_val(miner->candidates, candidate);
@@ -68,7 +66,7 @@ static Candidate *candidate_for(Miner *miner, const Fitting *fitting, const Sigh
     return &g_array_index(miner->candidates, Candidate, index - 1);
 }
 
-static void propose_fitting(Miner *miner, const Fitting *fitting, const Sighting *sighting) {
+static void propose_fitting(Miner *miner, const Fitting *fitting, const Window *window) {
     unsigned steps = 1, units = fitting->units;
     for (unsigned i = 0; i < fitting->count; i++) {
         const Field *field = &fitting->fields[i];
@@ -84,14 +82,14 @@ static void propose_fitting(Miner *miner, const Fitting *fitting, const Sighting
             units += size.units;
         }
     }
-    if (steps >= sighting->steps || units > sighting->units)
+    if (steps >= window->steps || units > window->units)
         return;
-    Occurrence occurrence = sighting->place;
-    occurrence.saving = (float)(sighting->share * (sighting->steps - steps));
-    g_array_append_val(candidate_for(miner, fitting, sighting)->occurrences, occurrence);
+    Occurrence occurrence = window->place;
+    occurrence.saving = (float)(window->share * (window->steps - steps));
+    g_array_append_val(candidate_for(miner, fitting, window)->occurrences, occurrence);
 }
 
-static void propose_phrase(Miner *miner, const Sighting *sighting) {
+static void propose_phrase(Miner *miner, const Window *window) {
     const Phrase *phrase = &miner->phrase;
     g_array_set_size(miner->fittings, 0);
     widths_share(miner->target->isa, phrase->blanks, phrase->blank_count, miner->fittings);
@@ -102,7 +100,7 @@ static void propose_phrase(Miner *miner, const Sighting *sighting) {
             g_array_append_val(miner->fittings, fitting);
     }
     for (guint i = 0; i < miner->fittings->len; i++)
-        propose_fitting(miner, &g_array_index(miner->fittings, Fitting, i), sighting);
+        propose_fitting(miner, &g_array_index(miner->fittings, Fitting, i), window);
 }
 
 // Only constants that any program might have are written into a row: small ones, and masks.
@@ -120,7 +118,7 @@ static uint64_t common_constants(const Effect *effect) {
 }
 
 // Tries each subset of the ties with each subset of the constants written out.
-static void propose(Miner *miner, Phrasing phrasing, const Sighting *sighting) {
+static void propose(Miner *miner, Phrasing phrasing, const Window *window) {
     unsigned tieable = phrase_tieable(&phrasing);
     uint64_t common = common_constants(phrasing.effect);
     bool has_choice = __builtin_popcountll(common) <= MOST_CHOSEN_CONSTANTS;
@@ -128,7 +126,7 @@ static void propose(Miner *miner, Phrasing phrasing, const Sighting *sighting) {
         for (phrasing.literal = common;;
              phrasing.literal = has_choice ? (phrasing.literal - 1) & common : 0) {
             if (phrase_write(&phrasing, &miner->phrase))
-                propose_phrase(miner, sighting);
+                propose_phrase(miner, window);
             if (phrasing.literal == 0)
                 break;
         }
@@ -138,8 +136,7 @@ static void propose(Miner *miner, Phrasing phrasing, const Sighting *sighting) {
 }
 
 // As the combiner does, it tries the effect with and without the writes that are dead.
-static void propose_window(Miner *miner, Composer *composer, uint32_t last,
-                           const Sighting *sighting) {
+static void propose_window(Miner *miner, Composer *composer, uint32_t last, const Window *window) {
     unsigned needed_writes = UINT_MAX;
     for (unsigned keeps_dead = 0; keeps_dead < 2; keeps_dead++) {
         const Effect *effect = composer_effect(composer, keeps_dead ? 0 : last);
@@ -149,23 +146,22 @@ static void propose_window(Miner *miner, Composer *composer, uint32_t last,
         needed_writes = effect->write_count;
         propose(miner,
                 (Phrasing){miner->target->isa, effect, composer->depth, composer->stack_base,
-                           sighting->code[sighting->count - 1].reach, miner->target->place_kind, 0,
-                           0},
-                sighting);
+                           window->code[window->count - 1].reach, miner->target->place_kind, 0, 0},
+                window);
     }
 }
 
-static void add_to_sighting(Sighting *sighting) {
-    sighting->steps += sighting->code[sighting->count].steps;
-    sighting->units += sighting->code[sighting->count++].units;
+static void add_to_window(Window *window) {
+    window->steps += window->code[window->count].steps;
+    window->units += window->code[window->count++].units;
 }
 
 // A row that takes over earlier fetches stands in the place of the instruction that pops them.
 static void propose_deferral(Miner *miner, Deferral *deferral, uint32_t place, double share) {
-    Sighting sighting = {deferral->parts, 0, {place, 1, 0}, share, 0, 0};
-    while (sighting.count <= deferral->count)
-        add_to_sighting(&sighting);
-    propose_window(miner, &deferral->composer, 0, &sighting);
+    Window window = {deferral->parts, 0, {place, 1, 0}, share, 0, 0};
+    while (window.count <= deferral->count)
+        add_to_window(&window);
+    propose_window(miner, &deferral->composer, 0, &window);
 }
 
 static void survey_block(Miner *miner, Liveness *liveness, const Block *block, unsigned program,
@@ -179,34 +175,34 @@ static void survey_block(Miner *miner, Liveness *liveness, const Block *block, u
             propose_deferral(miner, &deferral, first + start, share);
         Composer composer;
         composer_start(&composer, block->code[start].depth, stack_base);
-        Sighting sighting = {&block->code[start], 0, {first + start, 0, 0}, share, 0, 0};
+        Window window = {&block->code[start], 0, {first + start, 0, 0}, share, 0, 0};
         for (uint32_t last = start; last < MIN(block->count, start + COMBINE_FUSED_LENGTH);
              last++) {
             const Instruction *instruction = &block->code[last];
             if (!composer_add(&composer, instruction, &lifetimes[last]))
                 break;
-            sighting.place.length++;
-            add_to_sighting(&sighting);
-            if (sighting.steps > 1)
-                propose_window(miner, &composer, last, &sighting);
+            window.place.length++;
+            add_to_window(&window);
+            if (window.steps > 1)
+                propose_window(miner, &composer, last, &window);
         }
     }
 }
 
-static bool survey_lesson(const Lesson *lesson, void *context, GError **error) {
+static bool survey_example(const TrainingExample *example, void *context, GError **error) {
     Miner *miner = context;
-    g_autoptr(Draft) draft = draft_new(lesson->ir, miner->target, NULL, error);
+    g_autoptr(Draft) draft = draft_new(example->ir, miner->target, NULL, error);
     g_autoptr(Bytecode) bytecode = draft ? draft_assemble(draft, error) : NULL;
     g_autofree double *shares =
-        bytecode ? lesson_profile(lesson, bytecode, miner->probe, error) : NULL;
-    for (uint32_t f = 0; shares && f < lesson->ir->function_count; f++) {
+        bytecode ? training_profile(example, bytecode, miner->probe, error) : NULL;
+    for (uint32_t f = 0; shares && f < example->ir->function_count; f++) {
         const Routine *routine = draft->routines[f];
         g_autoptr(Liveness) liveness = liveness_new(routine);
         for (uint32_t b = 0; b < routine->block_count; b++) {
             const Block *block = routine->blocks[b];
             double share = block->count ? shares[bytecode_find(bytecode, block->address)] : 0;
             if (share >= COLDEST)
-                survey_block(miner, liveness, block, lesson->index, share);
+                survey_block(miner, liveness, block, example->index, share);
         }
     }
     return shares != NULL;
@@ -244,12 +240,11 @@ static void clear_candidate(void *item) {
     g_array_unref(candidate->occurrences);
 }
 
-char *mine_rows(const Engine *engine, GError **error) {
-    g_autoptr(Target) target = target_new(engine->isa, error);
+char *mine_rows(const Isa *isa, const Training *training, GError **error) {
+    g_autoptr(Target) target = target_new(isa, error);
     if (!target)
         return NULL;
     target_expect_mining(target);
-    const Isa *isa = target->isa;
     g_autoptr(GArray) candidates = g_array_new(false, false, sizeof(Candidate));
     g_array_set_clear_func(candidates, clear_candidate);
     g_autoptr(Cover) cover = cover_new();
@@ -257,14 +252,13 @@ char *mine_rows(const Engine *engine, GError **error) {
     g_autoptr(GArray) fittings = g_array_new(false, false, sizeof(Fitting));
     g_autoptr(GString) phrase = g_string_new(NULL);
     g_autoptr(GString) text = g_string_new(NULL);
-    Miner miner = {target,     vm_load_probe(isa, engine->compiler, error),
-                   false,      cover,
-                   candidates, by_text,
-                   fittings,   {.text = phrase},
-                   text};
+    Miner miner = {target,           vm_load(isa, vm_probe_options(training->compiler), error),
+                   .cover = cover,   candidates,
+                   by_text,          fittings,
+                   {.text = phrase}, text};
     for (unsigned i = 0; i < isa->row_count; i++)
         miner.pops_fields |= isa->rows[i]->popped != NULL;
-    if (!miner.probe || !training_visit(engine->settings.training, survey_lesson, &miner, error))
+    if (!miner.probe || !training_visit(training->named, survey_example, &miner, error))
         return NULL;
     g_autoptr(GPtrArray) chosen =
         cover_choose(cover, (Candidate *)candidates->data, candidates->len,
@@ -272,12 +266,18 @@ char *mine_rows(const Engine *engine, GError **error) {
     return print_rows(isa, chosen);
 }
 
-static GBytes *derive_rows(const void *context, GError **error) {
-    char *rows = mine_rows(context, error);
+typedef struct {
+    const Isa *isa;
+    const Training *training;
+} Request;
+
+static GBytes *derive_rows(void *context, GError **error) {
+    const Request *request = context;
+    char *rows = mine_rows(request->isa, request->training, error);
     return rows ? g_bytes_new_take(rows, strlen(rows) + 1) : NULL;
 }
 
-GBytes *mine_rows_cached(const Engine *engine, GError **error) {
-    return training_derive("rows", engine->isa->text, engine->settings.training, derive_rows,
-                           engine, error);
+GBytes *mine_rows_cached(const Isa *isa, const Training *training, GError **error) {
+    return training_derive("rows", isa->text, training->named, derive_rows,
+                           &(Request){isa, training}, error);
 }

@@ -1,13 +1,13 @@
 // Finds the fused rows that fill an ISA's free opcodes.
 #pragma once
 
-#include "vms/engine/engine.h"
+#include "vms/mine/training.h"
 
 bool mine_has_room(const Isa *isa);
 
-// The engine's ISA has no mined rows yet. Gives them as lines of a description, best first, for
-// the caller to free. The compiler only builds the VM that counts, and has no say in the result.
-char *mine_rows(const Engine *engine, GError **error);
+// Gives the rows for an ISA that has none yet, as lines of a description, best first, for the
+// caller to free.
+char *mine_rows(const Isa *isa, const Training *training, GError **error);
 
 // The same, with the NUL that ends them, from the cache if they are there.
-GBytes *mine_rows_cached(const Engine *engine, GError **error);
+GBytes *mine_rows_cached(const Isa *isa, const Training *training, GError **error);

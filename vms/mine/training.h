@@ -1,33 +1,43 @@
 // The programs that fusions are chosen on, which are never reported on.
 #pragma once
 
-#include "vms/engine/engine.h"
+#include "compiler/bytecode/bytecode.h"
+#include "compiler/module/module.h"
+#include "vms/generate/vm.h"
+
+typedef struct {
+    const Module *module;
+    GBytes *input;
+    uint64_t memory_size;
+} TrainingProgram;
 
 // Everywhere here, `named` is an array of TrainingProgram, or NULL for the shipped set.
+typedef struct {
+    const GArray *named;
+    const HostCompiler *compiler; // it builds the VM that counts, and has no say in the result
+} Training;
 
-// The build defines it: a hash of the sources and the shipped programs that decide what is derived.
+// The build defines it: a hash of the code and the shipped programs that decide what is derived.
 extern const char source_fingerprint[];
 
-typedef GBytes *Derivation(const void *context, GError **error);
+typedef GBytes *Derivation(void *context, GError **error);
 
 // Gives what `derive` makes of this description and these programs, from the cache if it is there.
 GBytes *training_derive(const char *kind, const char *description, const GArray *named,
-                        Derivation *derive, const void *context, GError **error);
+                        Derivation *derive, void *context, GError **error);
 
+// One program of a set, while it is visited.
 typedef struct {
     unsigned index;
     const IrProgram *ir; // at O2
     const TrainingProgram *program;
-} Lesson;
+} TrainingExample;
 
-typedef bool LessonVisitor(const Lesson *lesson, void *context, GError **error);
+typedef bool TrainingVisitor(const TrainingExample *example, void *context, GError **error);
 
-bool training_visit(const GArray *named, LessonVisitor *visit, void *context, GError **error);
+bool training_visit(const GArray *named, TrainingVisitor *visit, void *context, GError **error);
 
-// Runs the lesson's bytecode on an instrumented VM, and gives each instruction's share of all the
+// Runs the example's bytecode on an instrumented VM, and gives each instruction's share of all the
 // executions, for the caller to free.
-double *lesson_profile(const Lesson *lesson, const Bytecode *bytecode, VmEntry *probe,
-                       GError **error);
-
-typedef Lesson TrainingExample;
-#define training_profile lesson_profile
+double *training_profile(const TrainingExample *example, const Bytecode *bytecode, VmEntry *probe,
+                         GError **error);

@@ -14,16 +14,19 @@ typedef struct {
     void (*entry)(Guest *guest);
 } Native;
 
-const char *const *native_flags(const Engine *engine) {
+static const char *const *flags_for(const Engine *engine) {
     static const char *const checked[] = {SHARED_FLAGS, NULL};
     static const char *const guarded[] = {SHARED_FLAGS, "-DGUEST_GUARD=1", NULL};
-    return engine->guard ? guarded : checked;
+    return engine->options.vm.guard ? guarded : checked;
 }
 
-static char *make_source(const Engine *engine, const Module *program, const CompileOptions *options,
+GStrv native_flags(const Engine *engine) {
+    return g_strdupv((char **)flags_for(engine));
+}
+
+static char *make_source(const Engine *engine, const Module *module, const CompileOptions *options,
                          Phases *phases, GError **error) {
-    g_autoptr(IrProgram) ir =
-        ir_compile(program, &(OptOptions){.level = engine->level, .phases = phases}, error);
+    g_autoptr(IrProgram) ir = engine_optimise(engine, module, phases, error);
     if (!ir)
         return NULL;
     char *source = native_emit(ir, options->memory_size, PRELUDE);
@@ -31,24 +34,24 @@ static char *make_source(const Engine *engine, const Module *program, const Comp
     return source;
 }
 
-char *native_source(const Engine *engine, const Module *program, const CompileOptions *options) {
-    return make_source(engine, program, options, NULL, NULL);
+char *native_source(const Engine *engine, const Module *module, const CompileOptions *options) {
+    return make_source(engine, module, options, NULL, NULL);
 }
 
 // `sources` is the program's C and then NULL.
 static LibraryRecipe recipe_for(const Engine *engine, const char *const *sources) {
     static const char *const headers[] = {PRELUDE, NULL};
-    return (LibraryRecipe){.compiler = engine->compiler,
+    return (LibraryRecipe){.compiler = engine->options.vm.compiler,
                            .label = "native",
                            .sources = sources,
-                           .flags = native_flags(engine),
+                           .flags = flags_for(engine),
                            .headers = headers};
 }
 
-bool native_build(const Engine *engine, const Module *program, uint64_t memory_size,
+bool native_build(const Engine *engine, const Module *module, uint64_t memory_size,
                   const unsigned *layouts, unsigned count, GError **error) {
     g_autofree char *source =
-        make_source(engine, program, &(CompileOptions){.memory_size = memory_size}, NULL, error);
+        make_source(engine, module, &(CompileOptions){.memory_size = memory_size}, NULL, error);
     LibraryRecipe recipe = recipe_for(engine, (const char *[]){source, NULL});
     g_auto(GStrv) paths = source ? library_build(&recipe, layouts, count, error) : NULL;
     return paths != NULL;
@@ -67,13 +70,13 @@ bool native_prepare(Executable *executable, const CompileOptions *options, GErro
     const Engine *engine = executable->engine;
     Phases *phases = &executable->phases;
     phases_start(phases);
-    g_autofree char *source = make_source(engine, executable->program, options, phases, error);
+    g_autofree char *source = make_source(engine, executable->module, options, phases, error);
     if (!source)
         return false;
-    // Finding a module in the cache is not compiling it, so the time is that of a real build.
+    // Finding a library in the cache is not compiling it, so the time is that of a real build.
     LibraryRecipe recipe = recipe_for(engine, (const char *[]){source, NULL});
     uint64_t nanoseconds = 0;
-    if (!module_build_time(&recipe, &nanoseconds, error))
+    if (!library_build_time(&recipe, &nanoseconds, error))
         return false;
     phases_add(phases, "host compiler", nanoseconds);
 

@@ -2,17 +2,7 @@
 // Generated C includes this file, so it needs nothing but the compiler's own headers.
 #pragma once
 
-#include <stdint.h>
-
-typedef enum {
-    TRAP_NONE,
-    TRAP_DIVISION,
-    TRAP_MEMORY,
-    TRAP_STACK,
-    TRAP_OUTPUT_LIMIT,
-    TRAP_OUTPUT_FAILED, // the host could not write: no fault of the program's
-    TRAP_INPUT_FAILED,  // nor is this
-} Trap;
+#include "compiler/ops/value.h"
 
 #define GUEST_END_OF_INPUT UINT32_MAX
 
@@ -26,7 +16,7 @@ struct Guest {
     uintptr_t host_stack_limit; // see host_stack.h
 
     // Called when input == input_end. Gives the next byte, or GUEST_END_OF_INPUT.
-    uint32_t (*refill)(Guest *guest);
+    Value (*refill)(Guest *guest);
     // Called when output == output_end. Makes room or traps.
     void (*flush)(Guest *guest);
     void (*trap)(Guest *guest, Trap trap) __attribute__((noreturn));

@@ -1,4 +1,4 @@
-// Finds the C compiler that builds modules, and runs it.
+// Finds the C compiler that builds libraries, and runs it.
 #pragma once
 
 #include "vms/runtime/scratch.h"

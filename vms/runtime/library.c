@@ -22,7 +22,7 @@ typedef struct {
     bool ignores_cache;
     char **compiled; // for each source, the path of its object or, to be shuffled, its assembly
     const unsigned *layouts;
-    char **modules; // for each layout
+    char **libraries; // for each layout
 } Build;
 
 static bool is_shuffled(const Build *build) {
@@ -125,7 +125,7 @@ static bool add_inputs(const Build *build, const char *entry, unsigned layout,
 
 static void add_link_flags(const LibraryRecipe *recipe, unsigned layout, GStrvBuilder *arguments) {
     bool is_vm = recipe->arrangement != ARRANGE_NOTHING;
-    unsigned step = is_vm ? MODULE_ALIGNED_STEP : MODULE_UNALIGNED_STEP;
+    unsigned step = is_vm ? LIBRARY_ALIGNED_STEP : LIBRARY_UNALIGNED_STEP;
     g_autofree char *start =
         g_strdup_printf("-Wl,--section-start=.text=%#x", CODE_START + layout * step);
     // Without -Bsymbolic, one object would reach another's functions through the PLT.
@@ -142,14 +142,14 @@ static bool link_layout(unsigned index, void *context, GError **error) {
     Build *build = context;
     unsigned layout = build->layouts[index];
     g_autofree char *entry = library_key_layout(build->key, layout);
-    char **module = &build->modules[index];
-    if (*module || (*module = find(build, entry)))
+    char **library = &build->libraries[index];
+    if (*library || (*library = find(build, entry)))
         return true;
     g_autoptr(GStrvBuilder) arguments = g_strv_builder_new();
     add_link_flags(build->recipe, layout, arguments);
     if (add_inputs(build, entry, layout, arguments, error))
-        *module = produce_entry(build, entry, arguments, error);
-    return *module != NULL;
+        *library = produce_entry(build, entry, arguments, error);
+    return *library != NULL;
 }
 
 static void free_paths(char **paths, unsigned count) {
@@ -158,7 +158,7 @@ static void free_paths(char **paths, unsigned count) {
     g_free((void *)paths);
 }
 
-// Fills in those of the build's modules that are still NULL.
+// Fills in those of the build's libraries that are still NULL.
 static bool build_missing(Build *build, unsigned layout_count, GError **error) {
     unsigned count = g_strv_length(build->key->sources);
     build->compiled = g_new0(char *, count + 1);
@@ -171,7 +171,7 @@ static bool build_missing(Build *build, unsigned layout_count, GError **error) {
 static CacheWriter *start_writing(const LibraryRecipe *recipe, const LibraryKey *key,
                                   GError **error) {
     return host_compiler_check_installed(recipe->compiler, error)
-               ? cache_writer_new(key->module, error)
+               ? cache_writer_new(key->library, error)
                : NULL;
 }
 
@@ -180,18 +180,18 @@ GStrv library_build(const LibraryRecipe *recipe, const unsigned *layouts, unsign
     g_auto(LibraryKey) key = {0};
     if (!library_key_init(&key, recipe, error))
         return NULL;
-    char **modules = g_new0(char *, count + 1);
+    char **libraries = g_new0(char *, count + 1);
     for (unsigned i = 0; i < count; i++) {
         g_autofree char *entry = library_key_layout(&key, layouts[i]);
-        modules[i] = cache_find(entry);
+        libraries[i] = cache_find(entry);
     }
-    if (g_strv_length(modules) == count)
-        return modules;
+    if (g_strv_length(libraries) == count)
+        return libraries;
     g_autoptr(CacheWriter) writer = start_writing(recipe, &key, error);
-    Build build = {recipe, &key, writer, .layouts = layouts, .modules = modules};
+    Build build = {recipe, &key, writer, .layouts = layouts, .libraries = libraries};
     if (writer && build_missing(&build, count, error))
-        return modules;
-    free_paths(modules, count);
+        return libraries;
+    free_paths(libraries, count);
     return NULL;
 }
 
@@ -202,18 +202,18 @@ static bool recall_time(const char *entry, uint64_t *nanoseconds) {
     return bytes != NULL;
 }
 
-bool module_build_time(const LibraryRecipe *recipe, uint64_t *nanoseconds, GError **error) {
+bool library_build_time(const LibraryRecipe *recipe, uint64_t *nanoseconds, GError **error) {
     g_auto(LibraryKey) key = {0};
     if (!library_key_init(&key, recipe, error))
         return false;
-    g_autofree char *entry = g_strconcat(key.module, ".ns", NULL);
+    g_autofree char *entry = g_strconcat(key.library, ".ns", NULL);
     if (recall_time(entry, nanoseconds))
         return true;
     g_autoptr(CacheWriter) writer = start_writing(recipe, &key, error);
     if (!writer || recall_time(entry, nanoseconds))
         return writer != NULL;
-    g_autofree char *module = NULL;
-    Build build = {recipe, &key, writer, true, .layouts = &(unsigned){0}, .modules = &module};
+    g_autofree char *library = NULL;
+    Build build = {recipe, &key, writer, true, .layouts = &(unsigned){0}, .libraries = &library};
     uint64_t start = clock_nanoseconds();
     if (!build_missing(&build, 1, error))
         return false;
@@ -233,7 +233,7 @@ static void explain_failure(const char *path, GError **error) {
                    "(VMDUEL_CACHE names another folder for the cache)",
                    folder);
     else
-        (void)FAIL(error, "cannot load a module: %s", dlerror());
+        (void)FAIL(error, "cannot load a library: %s", dlerror());
 }
 
 void *library_open(const char *path, const char *symbol, void **handle, GError **error) {

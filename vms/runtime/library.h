@@ -7,11 +7,15 @@
 
 #include <stdint.h>
 
+// How many layouts an experiment can draw from. The smaller number is for those that are dear, and
+// is enough for a default run and its control.
+enum { LIBRARY_LAYOUTS = 48, LIBRARY_FEWER_LAYOUTS = 24 };
+
 // How far each layout moves the code from the one before: by an odd number of cache lines and, if
 // we have not aligned the code, by a compiler's alignment of functions as well.
-enum { MODULE_ALIGNED_STEP = 21 * CACHE_LINE, MODULE_UNALIGNED_STEP = MODULE_ALIGNED_STEP + 16 };
+enum { LIBRARY_ALIGNED_STEP = 21 * CACHE_LINE, LIBRARY_UNALIGNED_STEP = LIBRARY_ALIGNED_STEP + 16 };
 
-// What else a module's layouts differ in.
+// What else a library's layouts differ in.
 typedef enum {
     ARRANGE_NOTHING,  // the code stays as the compiler placed it
     ARRANGE_SOURCES,  // handlers are aligned, and the sources are linked in another order
@@ -39,7 +43,7 @@ GStrv library_build(const LibraryRecipe *recipe, const unsigned *layouts, unsign
                     GError **error);
 
 // How long layout 0 takes to build from nothing. It is measured once, and then remembered.
-bool module_build_time(const LibraryRecipe *recipe, uint64_t *nanoseconds, GError **error);
+bool library_build_time(const LibraryRecipe *recipe, uint64_t *nanoseconds, GError **error);
 
 // Loads a shared object and gives the address of `symbol`. `handle` is for dlclose(), or NULL.
 void *library_open(const char *path, const char *symbol, void **handle, GError **error);

@@ -8,7 +8,7 @@
 
 enum { LONGEST_LABEL = 64 };
 
-// A hash of the code that arranges and links modules; make writes it.
+// A hash of the code that arranges and links libraries; make writes it.
 extern const char builder_fingerprint[];
 
 static void hash_text(GChecksum *hash, const char *text) {
@@ -19,6 +19,36 @@ static void hash_texts(GChecksum *hash, const char *const *texts) {
     for (; texts && *texts; texts++)
         hash_text(hash, *texts);
     hash_text(hash, "");
+}
+
+// Where a comment or a blank at `text` ends, or `text` if there is none.
+static const char *skip_blank(const char *text) {
+    if (text[0] == '/' && text[1] == '/')
+        return strchrnul(text, '\n');
+    if (text[0] == '/' && text[1] == '*')
+        return strstr(text + 2, "*/") ? strstr(text + 2, "*/") + 2 : text;
+    return text[0] == '\\' && text[1] == '\n' ? text + 2 : text + g_ascii_isspace(*text);
+}
+
+// Shortens C, in place, to what a compiler heeds, so that a new comment outdates no library. Each
+// run of comments and blanks becomes one space or, if it ends a line, one newline.
+static void drop_comments(char *text) {
+    char *out = text, quote = '\0';
+    for (const char *at = text; *at;) {
+        char blank = '\0';
+        for (const char *end; !quote && (end = skip_blank(at)) > at; at = end)
+            blank = *at == '\n' || blank == '\n' ? '\n' : ' ';
+        if (blank) {
+            *out++ = blank;
+            continue;
+        }
+        if (quote && at[0] == '\\' && at[1])
+            *out++ = *at++;
+        else if (quote ? *at == quote : *at == '"' || *at == '\'')
+            quote ^= *at;
+        *out++ = *at++;
+    }
+    *out = '\0';
 }
 
 static void add_once(GPtrArray *headers, const char *path, size_t length) {
@@ -40,6 +70,7 @@ static bool hash_headers(GChecksum *hash, const char *const *named, GError **err
         g_autoptr(GError) cause = NULL;
         if (!g_file_get_contents(path, &text, NULL, &cause))
             return FAIL(error, "the installation is incomplete: %s", cause->message);
+        drop_comments(text);
         hash_text(hash, text);
         for (const char *at = strstr(text, INCLUDE); at; at = strstr(at, INCLUDE)) {
             at += strlen(INCLUDE);
@@ -72,15 +103,15 @@ bool library_key_init(LibraryKey *key, const LibraryRecipe *recipe, GError **err
         key->sources[i] = entry_name(recipe->label, source);
     }
     hash_texts(settings, (const char *const *)key->sources);
-    key->module = entry_name(recipe->label, settings);
+    key->library = entry_name(recipe->label, settings);
     return true;
 }
 
 void library_key_clear(LibraryKey *key) {
-    g_free(key->module);
+    g_free(key->library);
     g_strfreev(key->sources);
 }
 
 char *library_key_layout(const LibraryKey *key, unsigned layout) {
-    return g_strdup_printf("%s-%u.so", key->module, layout);
+    return g_strdup_printf("%s-%u.so", key->library, layout);
 }

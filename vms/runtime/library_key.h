@@ -1,11 +1,11 @@
-// Names the cache entries of a module by all that goes into them, and by nothing else: not by
+// Names the cache entries of a library by all that goes into them, and by nothing else: not by
 // where the tree lies.
 #pragma once
 
 #include "vms/runtime/library.h"
 
 typedef struct {
-    char *module;  // what the entries of its layouts begin with
+    char *library; // what the entries of its layouts begin with
     GStrv sources; // the entry of each source, without its suffix
 } LibraryKey;
 

@@ -90,7 +90,7 @@ static void catch_faults(void) {
         previous_action = replaced;
 }
 
-static uint32_t kept_refill(G_GNUC_UNUSED Guest *guest) {
+static Value kept_refill(G_GNUC_UNUSED Guest *guest) {
     return GUEST_END_OF_INPUT;
 }
 

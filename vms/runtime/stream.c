@@ -112,7 +112,7 @@ void stream_flush(Guest *guest) {
         guest->trap(guest, TRAP_OUTPUT_FAILED);
 }
 
-uint32_t stream_refill(Guest *guest) {
+Value stream_refill(Guest *guest) {
     if (stream.has_input_ended)
         return GUEST_END_OF_INPUT;
     stream_flush(guest); // whoever feeds us may be waiting for an answer

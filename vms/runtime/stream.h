@@ -15,7 +15,7 @@ void stream_open(Guest *guest, uint8_t *input_buffer);
 bool stream_close(void); // false if the output could not all be written
 
 // For a Guest's callbacks.
-uint32_t stream_refill(Guest *guest);
+Value stream_refill(Guest *guest);
 void stream_flush(Guest *guest);
 
 // The errno behind the last run's TRAP_OUTPUT_FAILED or TRAP_INPUT_FAILED.

@@ -1,5 +1,4 @@
-// Runs an instrumented VM, and follows the stream of its dispatches. A stop is what one dispatch
-// runs: an instruction, or under direct dispatch a cell.
+// Runs an instrumented VM, and follows the stream of its dispatches.
 #pragma once
 
 #include "compiler/bytecode/bytecode.h"
@@ -7,34 +6,42 @@
 #include "vms/runtime/predictor.h"
 #include "vms/runtime/sandbox.h"
 
+// A place in the code at which the VM notes that it has arrived. Most are what one dispatch runs,
+// which is an instruction or a cell. A cell may hold several branches, so the next dispatch does
+// not show which was taken; each then leads through an exit, a point that is no dispatch.
 typedef struct {
-    uint32_t handler; // a small number
+    uint32_t instruction; // the first that it runs; for an exit, the branch
+    uint32_t handler;     // a small number
+    Role role;
     uint8_t branches; // the conditional ones in it
-    uint8_t exit;     // if not 0, this is no dispatch: it tells that the last stop took that branch
+    uint8_t exit;     // 0, or which of the last point's branches was taken, from 1
     uint64_t visits, samples;
     uint64_t misses[MODEL_COUNT]; // of the dispatch to it
-} Stop;
+} TracePoint;
 
 typedef struct {
-    const uint8_t *code;
-    unsigned grain;    // each stop's offset in the code is a multiple of 1 << grain
-    uint32_t *stop_at; // by offset >> grain
-    Stop *stops;
-    uint32_t stop_count;
+    VmEntry *vm;
+    GBytes *code;
+    const uint8_t *base, *entry; // in the code
+    unsigned grain;              // each point's offset from the base is a multiple of 1 << grain
+    uint32_t *point_at;          // by offset >> grain
+    TracePoint *points;          // the dispatches in order, and then the exits in order
+    uint32_t point_count;
     bool has_one_site; // all dispatches share one indirect jump
-    bool tells_exits;  // else a branch was taken if the next stop is not the one that follows
+    bool tells_exits;  // else a branch was taken if the next point is not the one that follows
     bool models, samples;
     uint64_t branch_misses[MODEL_COUNT];
 } Trace;
 
-// It has neither models nor samples until they are asked for.
-Trace *trace_new(const uint8_t *code, size_t size, unsigned grain, uint32_t stop_count);
-void trace_set_stop(Trace *trace, uint32_t index, size_t offset, Stop stop);
+// Takes over the code, which runs from its first byte. Points lie at multiples of `alignment`. A
+// trace has neither models nor samples until they are asked for.
+Trace *trace_new(VmEntry *vm, GBytes *code, size_t alignment, uint32_t point_count);
+void trace_set_point(Trace *trace, uint32_t index, size_t offset, TracePoint point);
 
-// Its stops are the instructions.
-Trace *trace_of_bytecode(const Bytecode *bytecode);
+// Its points are the instructions.
+Trace *trace_of_bytecode(const Bytecode *bytecode, VmEntry *probe);
 void trace_free(Trace *trace);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Trace, trace_free)
 
 // The sandbox must have been reset.
-Trap trace_run(Trace *trace, VmEntry *vm, const uint8_t *entry, Sandbox *sandbox);
+Trap trace_run(Trace *trace, Sandbox *sandbox);

@@ -26,8 +26,21 @@ enum { VM_FRAME_ROOM = (1 << 18) + 1024 };
 
 typedef struct {
     const uint8_t *pc;
-    uint32_t *fp;
+    Value *fp;
 } VmReturn;
 
+// What a call does in every dispatch style. A return takes `fp` from the record, and pops its `pc`.
+#define VM_PUSH_FRAME(return_address, frame)                                                       \
+    *--rp = (VmReturn){return_address, fp};                                                        \
+    fp = (frame);                                                                                  \
+    if (GUEST_RARELY((char *)fp + VM_FRAME_ROOM > (char *)rp))                                     \
+        guest->trap(guest, TRAP_STACK);
+
+// A coroutine's resume point is the low half of an address, so that it fits a slot. The high half
+// is that of any address nearby.
+#define VM_POINT(address) ((uint32_t)(uintptr_t)(address))
+#define VM_RESUME(point) GO(pc + (int32_t)((point) - VM_POINT(pc)))
+
+#define VM_EXPORT __attribute__((visibility("default")))
 #define VM_ENTRY_NAME "vm_run"
 typedef void VmEntry(Guest *guest, const uint8_t *entry, VmProbe *probe);

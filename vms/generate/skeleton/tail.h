@@ -5,7 +5,7 @@
 
 #define VM_CONVENTION __attribute__((preserve_none))
 #define VM_PARAMETERS                                                                              \
-    const uint8_t *pc, uint32_t *fp, uint32_t *sp, uint32_t acc, VmReturn *rp, Guest *guest,       \
+    const uint8_t *pc, Value *fp, Value *sp, Value acc, VmReturn *rp, Guest *guest,                \
         uint8_t *memory, uint64_t memory_size, const struct Handler *table
 #define VM_ARGUMENTS pc, fp, sp, acc, rp, guest, memory, memory_size, table
 

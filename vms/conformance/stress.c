@@ -1,5 +1,5 @@
 // Each writer works out the right output in C while it writes the program.
-#include "vms/conformance/shapes.h"
+#include "vms/conformance/stress.h"
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -261,7 +261,7 @@ static void long_function(GString *text, unsigned size) {
     EMIT("show(x); // expect: %u\n}\n", x);
 }
 
-const Shape shapes[] = {
+const StressProgram stress_programs[] = {
     {"jump-lengths", 150, jump_lengths},
     {"far-jumps", 12000, far_jumps},
     {"live-values", 300, live_values},
@@ -281,8 +281,8 @@ const Shape shapes[] = {
     {0},
 };
 
-char *shape_text(const Shape *shape, unsigned size) {
+char *stress_text(const StressProgram *stress, unsigned size) {
     GString *text = g_string_new("import \"lib/show.vmc\";\n");
-    shape->write(text, size);
+    stress->write(text, size);
     return g_string_free(text, false);
 }

@@ -7,10 +7,10 @@ typedef struct {
     const char *name;
     unsigned size; // in the conformance set
     void (*write)(GString *text, unsigned size);
-} Shape;
+} StressProgram;
 
 // Ends with one that has no name.
-extern const Shape shapes[];
+extern const StressProgram stress_programs[];
 
 // The program, with the comments that say what it must write. It imports lib/show.vmc.
-char *shape_text(const Shape *shape, unsigned size);
+char *stress_text(const StressProgram *stress, unsigned size);

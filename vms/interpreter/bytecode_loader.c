@@ -1,0 +1,33 @@
+// The VMs that run the bytecode where it lies, with a handler for each row.
+#include "vms/check/rows.h"
+#include "vms/interpreter/loader.h"
+
+static GStrv build(const Engine *engine, const unsigned *layouts, unsigned count, GError **error) {
+    return vm_build(interpreter_of(engine)->isa, &engine->options.vm, layouts, count, error);
+}
+
+static char *source(const Engine *engine) {
+    return vm_source(interpreter_of(engine)->isa, &engine->options.vm);
+}
+
+static char *check(const Engine *engine, const LoadedVm *vm, GError **error) {
+    const Target *target = interpreter_of(engine)->target;
+    if (!rows_check(target, vm->run, engine->options.vm.guard, error))
+        return NULL;
+    return g_strdup_printf("all %u do what their effects say, in %d trials each",
+                           target->isa->row_count, ROW_TRIALS);
+}
+
+static GBytes *load(Executable *executable, G_GNUC_UNUSED const LoadedVm *vm) {
+    const Bytecode *bytecode = executable->bytecode;
+    const uint8_t *entry = bytecode_start(bytecode);
+    return g_bytes_new_static(entry, bytecode->bytes + bytecode->size - entry);
+}
+
+// The counts of every style come from the one instrumented VM.
+static Trace *instrument(const Executable *executable, GError **error) {
+    VmEntry *probe = interpreter_probe(executable->engine, error);
+    return probe ? trace_of_bytecode(executable->bytecode, probe) : NULL;
+}
+
+const Loader bytecode_loader = {NULL, NULL, build, source, check, load, instrument};

@@ -9,16 +9,19 @@ SANITIZE_BUILD = $(BUILD)/sanitize
 SANITIZE_FLAGS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 SANITIZE_REPORTS = $(abspath $(SANITIZE_BUILD))/reports
 
-.PHONY: format lint lint-format lint-tidy lint-scripts lint-clang sanitize
+.PHONY: format lint lint-format lint-includes lint-tidy lint-scripts lint-clang sanitize
 
 format: $(PAGE_PACKAGES)
 	@clang-format-19 -i $(LINT_C)
 	$(PAGE_TOOL)/prettier --log-level warn --write .
 
-lint: lint-format lint-scripts lint-dashboards lint-clang lint-tidy
+lint: lint-format lint-includes lint-scripts lint-dashboards lint-clang lint-tidy
 
 lint-format:
 	@clang-format-19 --dry-run --Werror $(LINT_C)
+
+lint-includes:
+	@make/includes.sh $(filter %.c %.h,$(CODE))
 
 lint-scripts:
 	luacheck --quiet --no-color $(filter %.lua,$(CODE))

@@ -2,20 +2,35 @@
 # and the two fastest direct VMs. Anything else is built on first use, into the user's cache.
 #   PREBUILT=...  other engines, or none
 
+# Each file in $(HASHES) holds a hash of some sources, and is written only when that changes. So what
+# depends on it is not made again for a new comment.
+HASHES = $(BUILD)/hashes
+
 # What is mined is cached under a hash that includes all that decides it.
-MINING_SOURCES := $(sort $(wildcard support/*.[ch] compiler/*/*.[ch] vms/mine/*.[ch] vms/direct/*.[ch] \
-	workloads/training/* workloads/lib/*.vmc) vms/generate/skeleton/cells.h vms/generate/operation.c)
-# So are modules, with the code that arranges and links them.
-BUILDER_SOURCES := vms/runtime/library.c vms/runtime/library.h vms/runtime/assembly.c \
-	vms/runtime/assembly.h support/shuffle.c
+$(HASHES)/source.checked: $(sort $(wildcard support/*.[ch] compiler/*/*.[ch] vms/mine/*.[ch] \
+	vms/direct/*.[ch] vms/trace/*.[ch] workloads/training/* workloads/lib/*.vmc) \
+	$(wildcard vms/generate/skeleton/cells.h vms/generate/operation.[ch]))
+# So are libraries, with the code that arranges and links them.
+$(HASHES)/builder.checked: $(sort $(wildcard vms/runtime/library.[ch] vms/runtime/assembly.[ch]) \
+	support/shuffle.c)
+# These only say when to look at $(BUILD)/modules again.
+$(HASHES)/generator.checked: $(sort $(wildcard vms/*.isa vms/generate/*.[ch] vms/generate/*/*.h \
+	vms/runtime/*.h))
+$(HASHES)/engines.checked: $(sort $(wildcard vms/*/*.[ch]))
+
+HASH_FILES := $(addprefix $(HASHES)/,source builder generator engines)
+$(HASH_FILES): %: %.checked ;
+$(HASH_FILES:=.checked): %.checked: make/hash.sh
+	@mkdir -p $(@D)
+	$(call step,HASH,$(*F)) make/hash.sh $(filter-out make/%,$^) > $@
+	@cmp -s $@ $* || cp $@ $*
+
 FINGERPRINTS = $(BUILD)/objects/source_fingerprint.o $(BUILD)/objects/builder_fingerprint.o
 OBJECTS += $(FINGERPRINTS)
 
-$(BUILD)/objects/source_fingerprint.o: $(MINING_SOURCES)
-$(BUILD)/objects/builder_fingerprint.o: $(BUILDER_SOURCES)
-$(FINGERPRINTS):
+$(FINGERPRINTS): $(BUILD)/objects/%_fingerprint.o: $(HASHES)/%
 	@mkdir -p $(@D)
-	$(call step,HASH,$@) echo 'const char $(basename $(@F))[] = "'"$$(cat $^ | md5sum | cut -c-32)"'";' | \
+	$(call step,CC,$(@F)) echo "const char $*_fingerprint[] = \"$$(cat $<)\";" | \
 		$(CC) $(CFLAGS) -xc -c - -o $@
 
 PREBUILT ?= $(shell sed -n 's/^bench=//p' vms/defaults.ini | tr , ' ') \
@@ -24,13 +39,13 @@ PREBUILT_STAMPS := $(addprefix $(BUILD)/stamps/,$(subst :,+,$(PREBUILT)))
 
 all: $(PREBUILT_STAMPS)
 
-$(BUILD)/stamps/cleared: $(FINGERPRINTS) $(wildcard vms/*.isa vms/generate/*.c vms/generate/*/*.h \
-		vms/runtime/*.h)
+# An entry that has been outdated is never used again, but it would be installed.
+$(BUILD)/stamps/cleared: $(HASHES)/source $(HASHES)/builder $(HASHES)/generator
 	@rm -rf $(BUILD)/modules $(@D)
 	@mkdir -p $(BUILD)/modules $(@D)
 	@touch $@
 
-$(PREBUILT_STAMPS): $(BUILD)/stamps/cleared $(BUILD)/vmduel
+$(PREBUILT_STAMPS): $(BUILD)/stamps/cleared $(HASHES)/engines | $(BUILD)/vmduel
 	$(call step,VM,$(subst +,:,$(@F))) VMDUEL_CACHE=$(BUILD)/modules VMDUEL_CACHE_MIB= \
 		$(BUILD)/vmduel isa build $(subst +,:,$(@F))
 	@touch $@

@@ -26,26 +26,11 @@ json_t *field_take(const json_t *object, const char *key) {
     return value ? json_incref(value) : json_null();
 }
 
-json_t *fields_copy(json_t *to, const json_t *from, const char *keys) {
-    g_auto(GStrv) names = g_strsplit(keys, " ", -1);
-    for (char **name = names; *name; name++)
-        json_object_set_new(to, *name, field_take(from, *name));
-    return to;
-}
-
 json_t *value_text(const char *text) {
     if (!text)
         return json_null();
     g_autofree char *valid = text_valid(text);
     return json_string_nocheck(valid);
-}
-
-json_t *value_format(const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *text = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    return value_text(text);
 }
 
 json_t *value_number(double number) {
@@ -54,15 +39,6 @@ json_t *value_number(double number) {
 
 json_t *value_rounded(double number) {
     return isfinite(number) ? json_integer(llround(number)) : json_null();
-}
-
-json_t *value_texts(const char *const *texts) {
-    if (!texts)
-        return json_null();
-    json_t *array = json_array();
-    for (; *texts; texts++)
-        json_array_append_new(array, value_text(*texts));
-    return array;
 }
 
 char *values_join(const json_t *array, const char *separator) {

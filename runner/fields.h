@@ -1,4 +1,4 @@
-// Short ways to read and make the JSON values that results travel in.
+// Short ways to read and make the JSON values at the runner's edges: exports, and JSON columns.
 #pragma once
 
 #include <glib.h>
@@ -26,15 +26,11 @@ bool field_is(const json_t *object, const char *key, const char *text);
 
 // A new reference to the field, or null.
 json_t *field_take(const json_t *object, const char *key);
-// Copies the fields that `keys` names, separated by spaces; an absent one becomes null. Gives `to`.
-json_t *fields_copy(json_t *to, const json_t *from, const char *keys);
 
 // Null for NULL, and for a number that is not finite. Bytes that are not UTF-8 are escaped.
 json_t *value_text(const char *text);
-json_t *value_format(const char *format, ...) G_GNUC_PRINTF(1, 2);
 json_t *value_number(double number);
 json_t *value_rounded(double number);
-json_t *value_texts(const char *const *texts);
 
 // An array's elements as text, with `separator` between them. The caller frees it.
 char *values_join(const json_t *array, const char *separator);

@@ -73,6 +73,14 @@ Job cell_job(const Cell *cell, Pass pass, unsigned round);
 // Gives whether the reply is good. If it is not, marks the cell as failed and says so.
 bool cell_accept(const Cell *cell, const Reply *reply);
 
+// Holds a good reply to PASS_CHECK against the right output, and fails the reply if they differ.
+bool oracle_check(const Cell *cell, Reply *reply, GError **error);
+
+// The passes under perf, which follow a cell's timed rounds and set its `counters`. If perf fails
+// the cell keeps its timings, and the shard gets a note.
+bool event_passes_run(const Cell *cell, GError **error);
+double event_passes_cost(const Cell *cell); // the nanoseconds that they are expected to take
+
 // The stages, in their order.
 
 // Loads the engines and the cases of these Workloads. All Lua runs here, before anything is timed.
@@ -81,6 +89,9 @@ bool bench_load(Bench *bench, GPtrArray *workloads, GError **error);
 // Stores what was loaded or, if the shard has that already, checks that it is the same. Gives each
 // case its cells.
 bool bench_record(const Bench *bench, GError **error);
+
+// Stores with the shard, and prints, which events cannot be counted as they were asked for.
+bool bench_note_event_gaps(const Bench *bench, GError **error);
 
 // The untimed passes: builds the VMs, checks each output, counts, and sizes the trials.
 bool bench_check(const Bench *bench, GError **error);

@@ -1,6 +1,6 @@
 // The passes that come before any timing.
-#include "runner/bench/oracle.h"
-#include "runner/cli/progress.h"
+#include "runner/bench/bench.h"
+#include "runner/cli/terminal.h"
 #include "runner/measure/describe.h"
 #include "runner/store/blobs.h"
 

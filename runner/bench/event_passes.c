@@ -1,9 +1,7 @@
-#include "runner/bench/event_passes.h"
-
-#include "runner/cli/progress.h"
+// The passes under perf, which follow a cell's timed rounds.
+#include "runner/bench/bench.h"
 #include "runner/cli/terminal.h"
 #include "runner/host/facts.h"
-#include "runner/measure/events.h"
 #include "runner/measure/perf.h"
 
 #include <math.h>
@@ -20,7 +18,7 @@ static bool note(const Bench *bench, const char *problem, GError **error) {
     return store_commit(bench->store, bench->host, error);
 }
 
-bool event_passes_note_gaps(const Bench *bench, GError **error) {
+bool bench_note_event_gaps(const Bench *bench, GError **error) {
     EACH (const char, sentence, bench->events->notes)
         if (!note(bench, sentence, error))
             return false;

@@ -2,7 +2,6 @@
 
 #include "compiler/front/front.h"
 #include "runner/measure/describe.h"
-#include "runner/measure/events.h"
 #include "runner/measure/job.h"
 #include "runner/measure/perf.h"
 

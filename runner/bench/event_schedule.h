@@ -2,10 +2,7 @@
 // trying them in the very way that the passes will count them.
 #pragma once
 
-#include "runner/host/counter_access.h"
-
-#include <glib.h>
-#include <stdbool.h>
+#include "runner/host/facts.h"
 
 // Events that fit the processor's counters together, so that none has to be multiplexed.
 typedef struct {

@@ -1,6 +1,6 @@
 // Loads the engines and the cases of one shard.
 #include "runner/bench/bench.h"
-#include "runner/cli/progress.h"
+#include "runner/cli/terminal.h"
 #include "runner/measure/describe.h"
 #include "runner/records/identity.h"
 #include "support/files.h"

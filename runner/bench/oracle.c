@@ -1,7 +1,7 @@
+// Decides whether an engine's output is right, and whose fault it is if not.
 // The right output is the script's `expect` or else the reference engine's. Where that engine
 // cannot finish, the first engine that does stands in for it.
-#include "runner/bench/oracle.h"
-
+#include "runner/bench/bench.h"
 #include "runner/cli/terminal.h"
 #include "vms/engine/defaults.h"
 

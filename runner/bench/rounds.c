@@ -1,7 +1,7 @@
 // The timed passes. A round is one trial of every engine on one case, and is committed whole, so
 // that the trials that the statistics pair always ran together.
-#include "runner/bench/event_passes.h"
-#include "runner/cli/progress.h"
+#include "runner/bench/bench.h"
+#include "runner/cli/terminal.h"
 #include "runner/statistics/statistics.h"
 #include "support/shuffle.h"
 

@@ -44,3 +44,5 @@ double curves_auto_regret(const Curve curves[EVALUATOR_COUNT], uint32_t *rows);
 
 // An element of "breakeven" in docs/export.md.
 json_t *curve_json(const Curve *curve, const Formula *formula);
+
+void curves_print(const Curve curves[EVALUATOR_COUNT], const Formula *formula);

@@ -36,3 +36,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Formula, formula_free)
 
 // The text of a balanced tree of an odd number of nodes, with only operators that SQL has too.
 char *formula_random(unsigned nodes, uint32_t seed);
+
+// The formula as an SQL expression with the same value. What SQL has no operator for becomes a call
+// such as vmc_xor(x, y), named after the operation.
+#define SQL_FUNCTION_PREFIX "vmc_"
+char *sql_expression(const Formula *formula);

@@ -1,6 +1,6 @@
 // The evaluator that hands the expression to SQLite.
 #include "runner/breakeven/evaluator.h"
-#include "runner/breakeven/sql.h"
+#include "runner/breakeven/formula.h"
 #include "support/error.h"
 
 #include <sqlite3.h>

@@ -1,5 +1,5 @@
-#include "runner/breakeven/print.h"
-
+// Prints what was measured on one expression.
+#include "runner/breakeven/curves.h"
 #include "runner/cli/format.h"
 #include "runner/cli/table.h"
 #include "runner/results/breakeven.h"
@@ -34,17 +34,13 @@ static void add_row(Table *table, const Curve *curve) {
     add_breakeven(table, breakeven_observed(curve->against, curve->observed_rows));
 }
 
-void breakeven_print(const Curve curves[EVALUATOR_COUNT], const Formula *formula) {
+void curves_print(const Curve curves[EVALUATOR_COUNT], const Formula *formula) {
     terminal_print(stdout, STYLE_BOLD, "%u node%s", formula->nodes, formula->nodes == 1 ? "" : "s");
     g_autoptr(Table) table = table_new();
     table_column(table, ALIGN_LEFT, "evaluator");
-    table_column(table, ALIGN_RIGHT, "M rows/s");
-    table_column(table, ALIGN_RIGHT, "prepare");
-    table_column(table, ALIGN_RIGHT, "steps/row");
-    table_column(table, ALIGN_RIGHT, "rows up to");
+    table_columns(table, ALIGN_RIGHT, "M rows/s", "prepare", "steps/row", "rows up to");
     table_column(table, ALIGN_LEFT, "overtakes");
-    table_column(table, ALIGN_RIGHT, "predicted at");
-    table_column(table, ALIGN_RIGHT, "observed at");
+    table_columns(table, ALIGN_RIGHT, "predicted at", "observed at");
     for (EvaluatorKind kind = 0; kind < EVALUATOR_COUNT; kind++)
         if (curves[kind].evaluator)
             add_row(table, &curves[kind]);

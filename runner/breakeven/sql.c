@@ -1,6 +1,6 @@
 // SQLite's integers are signed and 64 bits wide, and turn into floats when they overflow. A mask
 // after every operation would be a handicap, so a value is cut to 32 bits only where it matters.
-#include "runner/breakeven/sql.h"
+#include "runner/breakeven/formula.h"
 
 enum { WORD_BITS = 32, SAFE_BITS = 62 };
 

@@ -2,7 +2,6 @@
 
 #include "runner/cli/engine_options.h"
 #include "runner/cli/output.h"
-#include "runner/cli/store_options.h"
 #include "runner/records/record.h"
 #include "support/suggest.h"
 #include "support/text.h"
@@ -11,7 +10,7 @@
 #include <stdio.h>
 #include <string.h>
 
-static char **started_with;
+static char **started_with, *database;
 static gboolean wants_help;
 
 // GOption's own --help would pass through the locale's character set.
@@ -19,6 +18,17 @@ static const GOptionEntry help_options[] = {
     {"help", 'h', 0, G_OPTION_ARG_NONE, &wants_help, "Show this help", NULL},
     {0},
 };
+
+static const GOptionEntry store_options[] = {
+    TEXT_OPTION("db", database, "The results database (default: $VMDUEL_DB, else vmduel.db)",
+                "FILE"),
+    {0},
+};
+
+const char *store_options_path(void) {
+    const char *path = database ? database : g_getenv("VMDUEL_DB");
+    return database || (path && *path) ? path : "vmduel.db";
+}
 
 static GArray *all_options(const Command *command) {
     const GOptionEntry *groups[] = {
@@ -157,7 +167,7 @@ void command_write_options(const GOptionEntry *options, size_t count, json_t *wo
     for (size_t i = 0; i < count && options[i].long_name; i++) {
         g_autofree char *value = option_value(&options[i]);
         if (value)
-            json_array_append_new(words, value_format("--%s", options[i].long_name));
+            command_write_word(record_format("--%s", options[i].long_name), words);
         if (value && options[i].arg != G_OPTION_ARG_NONE)
             command_write_word(value, words);
     }

@@ -9,7 +9,7 @@ typedef enum { STATUS_DONE, STATUS_FAILED, STATUS_USAGE, STATUS_TRAPPED } ExitSt
 
 // Options that several commands take.
 typedef enum {
-    SHARED_STORE = 1,   // --db; see store_options.h
+    SHARED_STORE = 1,   // --db
     SHARED_ENGINES = 2, // --train, the JIT's thresholds and --perf-map; see engine_options.h
 } SharedOptions;
 
@@ -36,6 +36,9 @@ typedef struct {
 
 // Reads the options, answers --help, and runs the command. arguments[0] is the command's name.
 ExitStatus command_execute(const Command *command, char **arguments, GError **error);
+
+// The database of SHARED_STORE: --db, else $VMDUEL_DB, else vmduel.db in the current folder.
+const char *store_options_path(void);
 
 // Words are stored as a JSON array, which gives them back byte for byte, whatever their encoding.
 void command_write_word(const char *word, json_t *words);

@@ -1,5 +1,4 @@
-#include "runner/cli/progress.h"
-
+// The progress bar, and its estimate of the time left.
 #include "runner/cli/terminal.h"
 
 #include <math.h>

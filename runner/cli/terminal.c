@@ -1,7 +1,5 @@
 #include "runner/cli/terminal.h"
 
-#include "runner/cli/progress.h"
-
 #include <errno.h>
 #include <unistd.h>
 

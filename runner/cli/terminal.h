@@ -24,3 +24,10 @@ void terminal_report(const GError *error);
 
 // A program's warnings, but for those that have been shown already.
 void terminal_warn_of(const Module *module);
+
+// How far the process's long task has come, on stderr: a bar on a terminal, else a line for each
+// new activity. `total` is the work, in any unit that is in proportion to time.
+void progress_start(const char *verb, double total);
+void progress_show(const char *activity); // what is starting now, with the time left
+void progress_advance(double work);
+void progress_hide(void); // until it is next shown; the messages above do this for themselves

@@ -1,7 +1,6 @@
 // `vmduel bench`: starts or resumes a run, takes it through its stages, and shows the results.
-#include "runner/bench/event_passes.h"
+#include "runner/bench/bench.h"
 #include "runner/bench/placement.h"
-#include "runner/cli/store_options.h"
 #include "runner/cli/table.h"
 #include "runner/commands/bench_options.h"
 #include "runner/commands/commands.h"
@@ -54,10 +53,7 @@ static bool list_workloads(char **operands, GError **error) {
     if (!workloads)
         return false;
     g_autoptr(Table) table = table_new();
-    table_column(table, ALIGN_LEFT, "workload");
-    table_column(table, ALIGN_LEFT, "cases");
-    table_column(table, ALIGN_LEFT, "--quick");
-    table_column(table, ALIGN_LEFT, "about");
+    table_columns(table, ALIGN_LEFT, "workload", "cases", "--quick", "about");
     EACH (Workload, workload, workloads) {
         table_cell(table, STYLE_PLAIN, "%s", workload->name);
         table_take(table, STYLE_PLAIN, case_names(workload, false));
@@ -177,7 +173,7 @@ static bool measure(Session *session, char **operands, GError **error) {
         return false;
     signal(SIGINT, on_interrupt);
     if (!load(session, workloads, error) || !bench_record(bench, error) ||
-        !event_passes_note_gaps(bench, error))
+        !bench_note_event_gaps(bench, error))
         return false;
     EACH (BenchCase, which, bench->cases)
         terminal_warn_of(which->subject->module);

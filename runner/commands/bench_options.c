@@ -117,12 +117,15 @@ bool bench_options_read(char **operands, BenchConfig *config, GError **error) {
 
 json_t *bench_options_settings(const BenchConfig *config) {
     const EngineSettings *settings = config->settings;
+    const char *const *names = engine_options_training();
+    json_t *training = names ? json_array() : json_null();
+    for (; names && *names; names++)
+        json_array_append_new(training, value_text(*names));
     return json_pack("{si so sf sf sb so so so so so}", "trials", config->trials, "executions",
                      config->executions ? json_integer(config->executions) : json_null(), "pause",
                      config->pause, "timeout", config->timeout, "quick", config->quick, "events",
                      config->events ? json_pack("[o]", value_text(config->events)) : json_array(),
-                     "training", value_texts(engine_options_training()), "jit_above_cost",
-                     value_number(settings->jit_above_cost), "jit_inline_above_cost",
-                     value_number(settings->jit_inline_above_cost), "jit_optimize_above_cost",
-                     value_number(settings->jit_optimize_above_cost));
+                     "training", training, "jit_above_cost", value_number(settings->jit_above_cost),
+                     "jit_inline_above_cost", value_number(settings->jit_inline_above_cost),
+                     "jit_optimize_above_cost", value_number(settings->jit_optimize_above_cost));
 }

@@ -1,8 +1,7 @@
 // `vmduel breakeven`: when it pays to compile an expression before running it over rows.
 #include "runner/bench/placement.h"
-#include "runner/breakeven/print.h"
+#include "runner/breakeven/curves.h"
 #include "runner/cli/engine_options.h"
-#include "runner/cli/store_options.h"
 #include "runner/cli/terminal.h"
 #include "runner/commands/commands.h"
 #include "runner/host/facts.h"
@@ -134,7 +133,7 @@ static bool measure_all(Evaluator *evaluators, const GPtrArray *formulas, GError
                             error) ||
             !store_curves(store, host, curves, formula, error))
             return false;
-        breakeven_print(curves, formula);
+        curves_print(curves, formula);
     }
     store_begin(store, STORE_WRITE);
     runs_finish(store, host);

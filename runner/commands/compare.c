@@ -1,6 +1,5 @@
 // `vmduel compare`: what changed between two runs, in the set-up and in the results.
 #include "runner/cli/format.h"
-#include "runner/cli/store_options.h"
 #include "runner/commands/commands.h"
 #include "runner/commands/formats.h"
 #include "runner/export/export.h"

@@ -23,8 +23,7 @@ static void add_line(Table *table, const char *name, const char *value, bool has
 
 static void print_host(const HostRecord *host) {
     g_autoptr(Table) table = table_new();
-    for (int column = 0; column < 3; column++)
-        table_column(table, ALIGN_LEFT, "");
+    table_columns(table, ALIGN_LEFT, "", "", "");
     add_line(table, "processor", host->processor, false);
     add_line(table, "system", host->system, false);
     FOR_EACH (fact, host->facts)

@@ -1,6 +1,5 @@
 // `vmduel export`: a run as data, or as tables for a paper.
 #include "runner/export/export.h"
-#include "runner/cli/store_options.h"
 #include "runner/commands/commands.h"
 #include "runner/commands/formats.h"
 #include "runner/tables/tables.h"

@@ -1,7 +1,5 @@
 // `vmduel merge`: gathers other databases into one.
-#include "runner/store/merge.h"
 #include "runner/cli/output.h"
-#include "runner/cli/store_options.h"
 #include "runner/cli/terminal.h"
 #include "runner/commands/commands.h"
 #include "runner/results/caveats.h"

@@ -1,5 +1,4 @@
 // `vmduel note`: annotates a stored run.
-#include "runner/cli/store_options.h"
 #include "runner/cli/terminal.h"
 #include "runner/commands/commands.h"
 #include "runner/store/runs.h"

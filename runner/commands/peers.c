@@ -87,20 +87,19 @@ static void add_speed(Table *table, Style style, Interval speed, const char *cov
 }
 
 // A workload's cases share its weight in the mean.
-static bool add_workload(const Bench *bench, const GPtrArray *contenders, Workload *workload,
+static bool add_workload(const BenchConfig *config, const GPtrArray *contenders, Workload *workload,
                          GBytes *input, Table *table, GError **error) {
     g_autoptr(GPtrArray) cases = workload_cases(workload, given.quick);
     const double *baseline = ((Contender *)contenders->pdata[0])->times;
     EACH (WorkloadCase, which, cases) {
         terminal_note("timing %s %s", workload->name, which->name);
-        if (!contenders_time(contenders, &bench->config, workload, which, input, error))
+        if (!contenders_time(contenders, config, workload, which, input, error))
             return false;
         table_cell(table, STYLE_PLAIN, "%s", workload->name);
         table_cell(table, STYLE_DIM, "%s", which->name);
-        table_take(table, STYLE_PLAIN,
-                   isnan(*baseline)
-                       ? g_strdup("-")
-                       : format_duration(statistics_median(baseline, bench->config.trials)));
+        table_take(
+            table, STYLE_PLAIN,
+            format_duration(isnan(*baseline) ? NAN : statistics_median(baseline, config->trials)));
         EACH (Contender, other, contenders)
             if (other_index > 0)
                 add_speed(table, STYLE_PLAIN,
@@ -112,8 +111,8 @@ static bool add_workload(const Bench *bench, const GPtrArray *contenders, Worklo
 
 static void add_means(const GPtrArray *contenders, unsigned workloads, Table *table) {
     table_cell(table, STYLE_BOLD, "geometric mean");
-    table_cell(table, STYLE_PLAIN, "%s", "");
-    table_cell(table, STYLE_PLAIN, "%s", "");
+    table_text(table, "");
+    table_text(table, "");
     EACH (Contender, other, contenders) {
         unsigned covered = lround(other->speedup.weight);
         if (other_index > 0)
@@ -122,19 +121,17 @@ static void add_means(const GPtrArray *contenders, unsigned workloads, Table *ta
     }
 }
 
-static bool compare(const Bench *bench, const GPtrArray *contenders, GBytes *input,
+static bool compare(const BenchConfig *config, const GPtrArray *contenders, GBytes *input,
                     GError **error) {
-    const BenchConfig *config = &bench->config;
     g_autoptr(GPtrArray) workloads = workloads_open(config->workloads, 0, error);
     if (!workloads)
         return false;
     g_autoptr(Table) table = table_new();
-    table_column(table, ALIGN_LEFT, "workload");
-    table_column(table, ALIGN_LEFT, "case");
+    table_columns(table, ALIGN_LEFT, "workload", "case");
     EACH (Contender, contender, contenders)
         table_column(table, ALIGN_RIGHT, contender->name);
     EACH (Workload, workload, workloads)
-        if (!add_workload(bench, contenders, workload, input, table, error))
+        if (!add_workload(config, contenders, workload, input, table, error))
             return false;
     add_means(contenders, workloads->len, table);
     printf("The time of %s, and the others' speed as a multiple of its speed, with 95%% intervals: "
@@ -172,7 +169,7 @@ static ExitStatus run(char **operands, GError **error) {
     EACH (BenchEngine, ours, bench.engines)
         add_contender(contenders, (Contender){ours->record->name, .engine = ours},
                       bench.config.trials);
-    return placement_pin(given.cpu, error) && compare(&bench, contenders, input, error)
+    return placement_pin(given.cpu, error) && compare(&bench.config, contenders, input, error)
                ? STATUS_DONE
                : STATUS_FAILED;
 }

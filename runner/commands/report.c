@@ -2,7 +2,6 @@
 #include "runner/commands/report.h"
 
 #include "dashboards/report.h"
-#include "runner/cli/store_options.h"
 #include "runner/cli/terminal.h"
 #include "runner/commands/commands.h"
 #include "runner/export/export.h"

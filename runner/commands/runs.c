@@ -1,5 +1,4 @@
 // `vmduel runs`: one line for each stored run.
-#include "runner/cli/store_options.h"
 #include "runner/cli/table.h"
 #include "runner/commands/commands.h"
 #include "runner/store/store.h"

@@ -37,9 +37,9 @@ static json_t *index_rows(const IsaRecord *isa, const char *sort) {
     FOR_EACH (row, isa->rows) {
         const char *operands = field_text(row, "operands");
         if ((row_index >= first_mined) == (sort == mined_row))
-            json_object_set_new(
-                definitions, field_text(row, "name"),
-                value_format("%s%s%s", operands, *operands ? "  " : "", field_text(row, "effect")));
+            json_object_set_new(definitions, field_text(row, "name"),
+                                value_text(record_format("%s%s%s", operands, *operands ? "  " : "",
+                                                         field_text(row, "effect"))));
     }
     return definitions;
 }

@@ -1,5 +1,4 @@
-#include "runner/host/counter_access.h"
-
+// Finds out why the hardware counters cannot be read, and what would mend that.
 #include "runner/host/cpus.h"
 #include "runner/host/facts.h"
 

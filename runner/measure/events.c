@@ -1,5 +1,5 @@
-#include "runner/measure/events.h"
-
+// perf's syntax for lists of events, and the names that their counts go by, which are interned.
+#include "runner/measure/perf.h"
 #include "runner/records/record.h"
 
 #include <string.h>

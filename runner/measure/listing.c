@@ -1,6 +1,6 @@
-#include "runner/measure/listing.h"
-
+// A profiled program's bytecode as the JSON text of a listing; see docs/export.md.
 #include "runner/fields.h"
+#include "runner/measure/describe.h"
 
 #include <string.h>
 
@@ -48,7 +48,7 @@ static json_t *list_shared(const Bytecode *bytecode, const Sources *sources) {
     return shared;
 }
 
-GBytes *listing_write(const Executable *executable, const Profile *profile) {
+GBytes *describe_listing(const Executable *executable, const Profile *profile) {
     const Bytecode *bytecode = executable->bytecode;
     const Sources *sources = executable->module->sources;
     g_autoptr(json_t) listing =

@@ -2,7 +2,6 @@
 #include "runner/host/cpus.h"
 #include "runner/measure/describe.h"
 #include "runner/measure/job.h"
-#include "runner/measure/listing.h"
 #include "runner/measure/timing.h"
 #include "runner/statistics/statistics.h"
 #include "vms/interpreter/profile.h"
@@ -77,7 +76,7 @@ static bool count_pass(Harness *harness, const Job *job, Reply *reply, GError **
     harness->trap = profile->trap;
     reply->figures->counts = profile->counts;
     count_rows(executable->bytecode->isa, profile, reply->figures);
-    attach(reply, listing_write(executable, profile));
+    attach(reply, describe_listing(executable, profile));
     return harness_check(harness, error) && check_output(harness, job, error);
 }
 

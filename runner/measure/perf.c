@@ -1,6 +1,5 @@
 #include "runner/measure/perf.h"
 
-#include "runner/measure/events.h"
 #include "runner/records/record.h"
 
 #include <math.h>

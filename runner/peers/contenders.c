@@ -2,7 +2,6 @@
 
 #include "runner/cli/terminal.h"
 #include "runner/measure/timing.h"
-#include "runner/peers/wasm.h"
 #include "support/shuffle.h"
 #include "vms/engine/defaults.h"
 #include "vms/engine/layouts.h"

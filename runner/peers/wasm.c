@@ -1,7 +1,7 @@
-#include "runner/peers/wasm.h"
-
+// Builds a workload for WebAssembly, and times it on an interpreter from another project.
 #include "compiler/opt/optimise.h"
 #include "runner/host/pipe.h"
+#include "runner/peers/contenders.h"
 #include "runner/records/record.h"
 #include "support/paths.h"
 #include "support/strv.h"

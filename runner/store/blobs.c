@@ -50,8 +50,8 @@ const char *blobs_put_value(Store *store, const json_t *value) {
 }
 
 json_t *blobs_get(Store *store, const char *hash) {
-    g_autoptr(json_t) row = store_row(store, "SELECT gzip FROM blobs WHERE hash = ?", "s", hash);
-    return json_incref(json_object_get(row, "gzip"));
+    g_autoptr(json_t) rows = store_rows(store, "SELECT gzip FROM blobs WHERE hash = ?", "s", hash);
+    return json_incref(json_object_get(json_array_get(rows, 0), "gzip"));
 }
 
 void blobs_copy(Store *to, Store *from, const char *hash) {

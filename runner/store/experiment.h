@@ -27,3 +27,13 @@ bool experiment_is_same(const Shard *a, const Shard *b);
 // Why two experiments that were started by the same command are not one, such as "the description
 // of r32 differs". NULL if they are equal, or their commands differ.
 const char *experiment_difference(const Shard *a, const Shard *b);
+
+typedef struct {
+    int64_t run;
+    unsigned added; // the shards that were copied now
+} MergedRun;
+
+// Takes everything from `sources`, an array of Store, or nothing. A shard that `target` has already
+// is passed over, unless this copy got further; its note is kept either way. Gives a MergedRun for
+// each run that the sources have a part in.
+GPtrArray *merge_stores(Store *target, GPtrArray *sources, GError **error);

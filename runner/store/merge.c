@@ -1,10 +1,8 @@
-// First decides which run each shard belongs to, and then copies.
+// Copies runs between databases. It first decides which run each shard belongs to, and then copies.
 //
 // A shard keeps its uuid in every copy of it, so merging the same files again adds nothing. Of two
 // copies the one that got further is kept. A shard that is new to the target joins a run of its
 // experiment that lacks its number, or else starts a run.
-#include "runner/store/merge.h"
-
 #include "runner/store/blobs.h"
 #include "runner/store/experiment.h"
 #include "runner/store/schema.h"

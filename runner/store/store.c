@@ -154,19 +154,14 @@ static int bind_value(sqlite3_stmt *statement, int index, const json_t *value) {
     }
 }
 
-static int bind_blob(sqlite3_stmt *statement, int index, GBytes *bytes) {
-    return sqlite3_bind_blob64(statement, index, g_bytes_get_data(bytes, NULL),
-                               g_bytes_get_size(bytes), SQLITE_STATIC);
-}
-
 static int bind_argument(sqlite3_stmt *statement, int index, char type, va_list *arguments) {
-    switch (type) {
-    case 'i': return sqlite3_bind_int64(statement, index, va_arg(*arguments, int64_t));
-    case 'b': return bind_blob(statement, index, va_arg(*arguments, GBytes *));
-    default:
-        return sqlite3_bind_text(statement, index, va_arg(*arguments, const char *), -1,
-                                 SQLITE_STATIC);
-    }
+    if (type == 'i')
+        return sqlite3_bind_int64(statement, index, va_arg(*arguments, int64_t));
+    if (type == 's')
+        return sqlite3_bind_text(statement, index, va_arg(*arguments, const char *), -1, NULL);
+    GBytes *bytes = va_arg(*arguments, GBytes *);
+    return sqlite3_bind_blob64(statement, index, g_bytes_get_data(bytes, NULL),
+                               g_bytes_get_size(bytes), NULL);
 }
 
 static json_t *read_column(sqlite3_stmt *statement, int index) {
@@ -247,24 +242,16 @@ int64_t store_integer(Store *store, const char *sql, const char *types, ...) {
     return step(store, statement) ? sqlite3_column_int64(statement, 0) : 0;
 }
 
-static json_t *read_object(sqlite3_stmt *statement) {
-    json_t *row = json_object();
-    for (int i = 0; i < sqlite3_column_count(statement); i++)
-        json_object_set_new(row, sqlite3_column_name(statement, i), read_column(statement, i));
-    return row;
-}
-
 json_t *store_rows(Store *store, const char *sql, const char *types, ...) {
     PREPARE(statement);
     json_t *rows = json_array();
-    while (step(store, statement))
-        json_array_append_new(rows, read_object(statement));
+    while (step(store, statement)) {
+        json_t *row = json_object();
+        for (int i = 0; i < sqlite3_column_count(statement); i++)
+            json_object_set_new(row, sqlite3_column_name(statement, i), read_column(statement, i));
+        json_array_append_new(rows, row);
+    }
     return rows;
-}
-
-json_t *store_row(Store *store, const char *sql, const char *types, ...) {
-    PREPARE(statement);
-    return step(store, statement) ? read_object(statement) : NULL;
 }
 
 void store_execute(Store *store, const char *sql, const char *types, ...) {

@@ -51,4 +51,3 @@ bool store_commit(Store *store, const void *record, GError **error);
 
 // For a query that goes straight to an export: each row as an object. A BLOB reads as base64.
 json_t *store_rows(Store *store, const char *sql, const char *types, ...);
-json_t *store_row(Store *store, const char *sql, const char *types, ...); // the first, or NULL

@@ -1,4 +1,5 @@
-#include "runner/workload/heap.h"
+// Lua's memory: bounded, and with a number for each object that is the same in every process.
+#include "runner/workload/interpreter.h"
 
 #include <glib.h>
 #include <stdbool.h>

@@ -1,8 +1,6 @@
 #include "runner/workload/interpreter.h"
 
 #include "compiler/front/lexer.h"
-#include "runner/workload/heap.h"
-#include "runner/workload/natives.h"
 #include "support/paths.h"
 
 #include <lauxlib.h>
@@ -16,12 +14,12 @@
 // A signal handler can be given no argument, and the process has only one interpreter.
 static struct {
     lua_State *state;
-    const WorkloadScript *script;
+    const Workload *workload;
 } running;
 
 static void raise_timeout(lua_State *state, G_GNUC_UNUSED lua_Debug *event) {
     char message[64];
-    g_snprintf(message, sizeof message, INTERPRETER_TIMED_OUT, running.script->timeout);
+    g_snprintf(message, sizeof message, INTERPRETER_TIMED_OUT, running.workload->timeout);
     lua_pushstring(state, message);
     lua_error(state);
 }
@@ -51,7 +49,7 @@ static const Source *take_place(const char **message, uint32_t *line) {
     uint32_t index = strtoul(parts[1], NULL, 10);
     *line = strtoul(parts[2], NULL, 10);
     *message = strchr(*message, ' ') + 1;
-    const Sources *sources = running.script->sources;
+    const Sources *sources = running.workload->script;
     return index < sources_count(sources) ? sources_get(sources, index) : NULL;
 }
 
@@ -93,7 +91,7 @@ static const char *find_stray(const char *cause, const char *line, uint32_t leng
 // Lua knows no columns, so the caret marks the start of the line, or a stray character that it met.
 // That may be invisible, and the lexer of programs knows how to describe it.
 static bool fail_at_place(const char *message, GError **error) {
-    const Sources *sources = running.script->sources;
+    const Sources *sources = running.workload->script;
     uint32_t line = 0, length;
     const Source *source = take_place(&message, &line);
     g_autofree char *cause = g_utf8_make_valid(message, -1);
@@ -119,7 +117,7 @@ static int ask_host(lua_State *state) {
     luaL_openlibs(state);
     if (luaL_loadfile(state, paths_data("runner/workload/host.lua")) != LUA_OK)
         return lua_error(state);
-    natives_push(state, running.script);
+    natives_push(state, running.workload);
     lua_pushstring(state, question->topic);
     lua_pushstring(state, question->case_name);
     size_t size = 0;
@@ -129,17 +127,17 @@ static int ask_host(lua_State *state) {
     return 2;
 }
 
-bool interpreter_answer(const WorkloadScript *script, const Question *question, Answer *answer,
+bool interpreter_answer(const Workload *workload, const Question *question, Answer *answer,
                         GError **error) {
     setlocale(LC_ALL, "C"); // Lua compares strings and formats numbers by the locale
-    running.script = script;
+    running.workload = workload;
     lua_State *state = running.state = lua_newstate(heap_allocate, NULL);
     if (!state)
         return FAIL(error, "not enough memory to start Lua");
     lua_pushcfunction(state, add_place);
     lua_pushcfunction(state, ask_host);
     lua_pushlightuserdata(state, (void *)question);
-    set_alarm(script->timeout);
+    set_alarm(workload->timeout);
     int status = lua_pcall(state, 1, 2, 1);
     setitimer(ITIMER_PROF, &(struct itimerval){0}, NULL);
     if (status == LUA_ERRMEM)

@@ -1,6 +1,5 @@
-#include "runner/workload/natives.h"
-
-#include "runner/workload/heap.h"
+// The C functions that host.lua is built on. A script never sees them.
+#include "runner/workload/interpreter.h"
 #include "support/files.h"
 #include "support/paths.h"
 #include "support/phases.h"
@@ -102,7 +101,7 @@ static int native_json(lua_State *state) {
     return push_owned(state, json_dumps(to_json(state), JSON_COMPACT | JSON_SORT_KEYS));
 }
 
-void natives_push(lua_State *state, const WorkloadScript *script) {
+void natives_push(lua_State *state, const Workload *workload) {
     static const luaL_Reg functions[] = {
         {"compile", native_compile},
         {"find", native_find},
@@ -113,9 +112,9 @@ void natives_push(lua_State *state, const WorkloadScript *script) {
         {NULL, NULL},
     };
     lua_newtable(state);
-    lua_pushlightuserdata(state, script->sources);
+    lua_pushlightuserdata(state, workload->script);
     luaL_setfuncs(state, functions, 1);
-    lua_pushstring(state, script->folder);
+    lua_pushstring(state, workload->folder);
     lua_setfield(state, -2, "folder");
     push_owned(state, paths_data(""));
     lua_setfield(state, -2, "share");

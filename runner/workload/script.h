@@ -4,16 +4,7 @@
 // never ends can be stopped wherever it is.
 #pragma once
 
-#include "compiler/module/source.h"
-
-typedef struct WorkloadScript {
-    Sources *sources; // the script is the first
-    char *folder;     // with its links resolved: the script may read what lies in it
-    double timeout;
-} WorkloadScript;
-
-WorkloadScript *script_open(const char *path, double timeout, GError **error);
-void script_free(WorkloadScript *script);
+#include "runner/workload/workload.h"
 
 typedef struct {
     const char *topic;     // one of the `answers` in host.lua
@@ -23,5 +14,5 @@ typedef struct {
 
 // Gives the answer: a string's bytes, or a table as JSON. `nanoseconds`, which may be NULL, gets
 // the time that the script's function took.
-GBytes *script_ask(const WorkloadScript *script, const Question *question, uint64_t *nanoseconds,
+GBytes *script_ask(const Workload *workload, const Question *question, uint64_t *nanoseconds,
                    GError **error);

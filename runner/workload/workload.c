@@ -34,8 +34,9 @@ static Workload *workload_new(const char *path) {
     };
     *strrchr(workload->name, '.') = '\0';
     // With the folder's links resolved, ".." in a program's path means what it does to the system.
-    g_autofree char *parent = g_path_get_dirname(path), *folder = realpath(parent, NULL);
-    workload->path = g_canonicalize_filename(folder ? file : path, folder);
+    g_autofree char *parent = g_path_get_dirname(path);
+    workload->folder = realpath(parent, NULL);
+    workload->path = g_canonicalize_filename(workload->folder ? file : path, workload->folder);
     return workload;
 }
 
@@ -47,12 +48,13 @@ void workload_free(Workload *workload) {
     g_free(workload->about);
     g_ptr_array_unref(workload->cases);
     g_bytes_unref(workload->text);
-    script_free(workload->script);
+    g_clear_pointer(&workload->script, sources_free);
+    free(workload->folder);
     g_free(workload);
 }
 
 static json_t *ask_for_json(const Workload *workload, const Question *question, GError **error) {
-    g_autoptr(GBytes) text = script_ask(workload->script, question, NULL, error);
+    g_autoptr(GBytes) text = script_ask(workload, question, NULL, error);
     if (!text)
         return NULL;
     return json_loadb(g_bytes_get_data(text, NULL), g_bytes_get_size(text), 0, NULL);
@@ -77,9 +79,13 @@ static void take_description(Workload *workload, json_t *description) {
 
 static Workload *open_script(const char *path, double timeout, GError **error) {
     g_autoptr(Workload) workload = workload_new(path);
-    if (!(workload->script = script_open(path, timeout, error)))
+    workload->timeout = timeout;
+    workload->script = sources_new();
+    const Source *source = sources_load(workload->script, path, error);
+    if (source && !workload->folder)
+        (void)FAIL(error, "cannot find the absolute path of %s", path);
+    if (!source || !workload->folder)
         return NULL;
-    const Source *source = sources_get(workload->script->sources, 0);
     workload->text = g_bytes_new(source->text, source->size);
     g_autoptr(json_t) description =
         ask_for_json(workload, &(Question){.topic = "description"}, error);
@@ -139,9 +145,9 @@ GPtrArray *workload_cases(const Workload *workload, bool quick) {
 static const Source *add_generated(const Workload *workload, const WorkloadCase *which,
                                    Sources *sources, GError **error) {
     Question question = {.topic = "program", .case_name = which->name};
-    g_autoptr(GBytes) text = script_ask(workload->script, &question, NULL, error);
+    g_autoptr(GBytes) text = script_ask(workload, &question, NULL, error);
     g_autofree char *name =
-        g_strdup_printf("%s/%s.generated.vmc", workload->script->folder, workload->name);
+        g_strdup_printf("%s/%s.generated.vmc", workload->folder, workload->name);
     return text ? sources_add(sources, name, g_bytes_get_data(text, NULL), g_bytes_get_size(text),
                               error)
                 : NULL;
@@ -153,7 +159,7 @@ Module *workload_program(const Workload *workload, const WorkloadCase *which, GE
     g_autofree char *shipped = paths_data("workloads");
     g_autofree char *library = paths_data("workloads/lib");
     if (workload->script)
-        sources_confine(sources, (const char *[]){workload->script->folder, shipped, NULL}, library,
+        sources_confine(sources, (const char *[]){workload->folder, shipped, NULL}, library,
                         "a script's program and its imports must lie in the script's own folder, "
                         "or among the shipped workloads, or be exact copies of shipped libraries");
     return vmc_new(sources,
@@ -166,13 +172,13 @@ Module *workload_program(const Workload *workload, const WorkloadCase *which, GE
 GBytes *workload_input(Workload *workload, const WorkloadCase *which, GError **error) {
     if (!workload->has_input)
         return g_bytes_new_static("", 0);
-    return script_ask(workload->script, &(Question){"input", which->name, NULL}, NULL, error);
+    return script_ask(workload, &(Question){"input", which->name, NULL}, NULL, error);
 }
 
 GBytes *workload_expect(Workload *workload, const WorkloadCase *which, GBytes *input,
                         uint64_t *nanoseconds, GError **error) {
     Question question = {"expect", which->name, input};
-    return script_ask(workload->script, &question, nanoseconds, error);
+    return script_ask(workload, &question, nanoseconds, error);
 }
 
 json_t *workload_picture(Workload *workload, const WorkloadCase *which, GBytes *input,

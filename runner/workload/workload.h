@@ -23,8 +23,6 @@ typedef struct {
     char *program; // its path; NULL if the script generates it
 } WorkloadCase;
 
-typedef struct WorkloadScript WorkloadScript;
-
 typedef struct {
     char *name;  // "maze", whether it was found as maze, ./maze.lua or ./maze.vmc
     char *path;  // absolute: the script, or the bare program
@@ -33,7 +31,9 @@ typedef struct {
     GPtrArray *cases; // of WorkloadCase, by name; never empty
     GBytes *text;     // the script as it was read, for hashing; NULL for a bare program
     bool has_input, has_expect, has_picture; // the optional functions; a bare program has none
-    WorkloadScript *script;                  // private; NULL for a bare program
+    Sources *script; // with the files that it loads; NULL for a bare program
+    char *folder;    // with its links resolved: the script may read what lies in it
+    double timeout;  // seconds for each call into the script
 } Workload;
 
 typedef struct {

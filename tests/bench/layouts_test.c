@@ -9,28 +9,28 @@ TestSuite(bench_layouts, .init = setting_write_workloads, .fini = cli_clean_up);
 static int64_t count(const char *sql) {
     Store *store = MUST(store_open, cli_path("vmduel.db"), STORE_EXISTING);
     store_begin(store, STORE_READ);
-    g_autoptr(json_t) row = store_row(store, sql, "");
+    int64_t count = store_integer(store, sql, "");
     MUST(store_end, store);
     store_close(store);
-    return field_integer(row, "n");
+    return count;
 }
 
 Test(bench_layouts, each_trial_of_an_engine_and_its_copies_runs_one_of_its_own) {
     cli_expect(0, cli_shell("LD_DEBUG=files LD_DEBUG_OUTPUT=$PWD/loaded "
                             "vmduel bench a.lua --on r32,r32 --executions 1"));
-    cr_expect_eq(count("SELECT count(*) AS n FROM trials"), 36);
-    cr_expect_eq(count("SELECT count(DISTINCT layout) AS n FROM trials"), 36);
+    cr_expect_eq(count("SELECT count(*) FROM trials"), 36);
+    cr_expect_eq(count("SELECT count(DISTINCT layout) FROM trials"), 36);
 
     // The check pass loads layout 0 as well, which adds nothing to this sum.
     CliResult loaded = cli_shell("cat loaded.* | sed -n 's/.*init: .*r32-switch-.*-//p' | sort -u |"
                                  "awk '{ sum += $1 * $1 } END { print sum }'");
     cr_expect_eq(g_ascii_strtoll(loaded.out, NULL, 10),
-                 count("SELECT sum(layout * layout) AS n FROM trials"),
+                 count("SELECT sum(layout * layout) FROM trials"),
                  "the workers loaded other layouts than were stored");
 }
 
 #define ALIKE_IN_RUN_1_AND(run)                                                                    \
-    "SELECT count(*) AS n FROM trials a JOIN trials b USING (engine_id, round, layout) "           \
+    "SELECT count(*) FROM trials a JOIN trials b USING (engine_id, round, layout) "                \
     "WHERE a.run = 1 AND b.run = " #run
 
 Test(bench_layouts, another_seed_draws_others) {

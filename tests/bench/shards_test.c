@@ -1,4 +1,5 @@
 #include "tests/bench/setting.h"
+#include "tests/support/fields_copy.h"
 
 #define MATRIX "a.lua b.lua c.lua array-sum --quick --on s16,r32" BRIEFLY
 

@@ -1,5 +1,5 @@
 #include "runner/breakeven/curves.h"
-#include "runner/breakeven/sql.h"
+#include "runner/breakeven/formula.h"
 #include "tests/support/cli.h"
 
 #include <criterion/criterion.h>

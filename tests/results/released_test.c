@@ -3,6 +3,7 @@
 // failed; and a break-even run.
 #include "tests/results/fixture.h"
 #include "tests/support/cli.h"
+#include "tests/support/fields_copy.h"
 
 #include <criterion/criterion.h>
 

@@ -81,7 +81,7 @@ Test(store, the_views_answer_plain_sql) {
                              " counters = '{\"cycles\": {\"value\": 9, \"running\": 1}}'");
     g_autoptr(Store) store = fixture_open("vmduel.db");
     store_begin(store, STORE_READ);
-    g_autoptr(json_t) row = store_row(
+    g_autoptr(json_t) rows = store_rows(
         store,
         "SELECT (SELECT count(*) FROM results) AS results, (SELECT count(*) FROM breakeven),"
         " (SELECT sum(time_ns) FROM samples WHERE engine = 'b') AS time,"
@@ -89,6 +89,7 @@ Test(store, the_views_answer_plain_sql) {
         " (SELECT max(value) FROM counter_values WHERE event = 'cycles') AS cycles",
         "");
     cr_assert(store_end(store, NULL));
+    const json_t *row = json_array_get(rows, 0);
     cr_expect_eq(field_integer(row, "results"), 2);
     cr_expect_eq(field_integer(row, "time"), 16);
     cr_expect_eq(field_integer(row, "adds"), 10);

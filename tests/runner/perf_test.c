@@ -1,5 +1,4 @@
 // The reports here are written in the format of perf-stat(1); tests/bench runs the real perf.
-#include "runner/measure/events.h"
 #include "runner/measure/perf.h"
 
 #include <criterion/criterion.h>

@@ -1,3 +1,4 @@
+#include "compiler/ops/op.h"
 #include "tests/support/random_writer.h"
 
 // SplitMix64, after Steele, Lea and Flood.
@@ -214,6 +215,8 @@ static void compound(Writer *writer, unsigned depth) {
         "(!$e)",
         "rotl($e, $e)",
         "rotr($e, $k)",
+        "$o($e, $e)",
+        "$o($e, $k)",
         "($c ? $e : $e)",
         "($c ? $k : $k)",
         "($e + $k)",
@@ -263,13 +266,21 @@ static void condition(Writer *writer, unsigned depth) {
     static const char *const simple[] = {
         "($v & 1)",        "($e & 4)",   "($v < $v)", "($e >= $e)",
         "(($v & 3) == 0)", "($v != $k)", "($v > $k)", "($v <= $k)",
-        "($v == $v)",      "$v",         "$e",
+        "($v == $v)",      "$v",         "$e",        "$o($v, $e)",
     };
     static const char *const joined[] = {"($c && $c)", "($c || $c)", "(!$c)", "($c ? $c : $c)"};
     if (depth > 0 && random_chance(writer, 4))
         random_fill(writer, PICK(joined), depth - 1);
     else
         random_fill(writer, PICK(simple), depth);
+}
+
+// The dotted name of any binary operation that cannot trap.
+static void operation(Writer *writer) {
+    Op op = random_below(writer, OP_COUNT);
+    while (op_is(op, OP_ORDERED) || op_table[op].arity != 2)
+        op = random_below(writer, OP_COUNT);
+    EMIT("%s", op_table[op].full_name);
 }
 
 void random_fill(Writer *writer, const char *pattern, unsigned depth) {
@@ -285,6 +296,7 @@ void random_fill(Writer *writer, const char *pattern, unsigned depth) {
         case 'k': constant(writer); break;
         case 'd': divisor(writer, depth); break;
         case 'a': address(writer, depth); break;
+        case 'o': operation(writer); break;
         case 'p': place(writer, depth); break;
         default: g_assert_not_reached();
         }

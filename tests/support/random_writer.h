@@ -54,8 +54,8 @@ bool random_chance(Writer *writer, unsigned one_in);
 uint32_t random_constant(Writer *writer);
 
 // Writes `pattern`, with $e for an expression of at most `depth`, $c for a condition, $v for a
-// variable, $k for a constant, $d for a divisor, $a for an address and $p for a static or an
-// element.
+// variable, $k for a constant, $d for a divisor, $a for an address, $p for a static or an
+// element, and $o for the name of an operation.
 void random_fill(Writer *writer, const char *pattern, unsigned depth);
 
 // An earlier routine that the budget allows here, or -1.

@@ -1,20 +1,20 @@
 // Whole programs, verified after each pass: the passes must be right in any company.
 #include "tests/opt/census.h"
-#include "tests/opt/shapes.h"
+#include "tests/opt/idioms.h"
 #include "tests/support/random_program.h"
 #include "vms/conformance/conformance.h"
 
 #include <criterion/criterion.h>
 
 // At both levels, and at O2 without one of its passes.
-static void check_rotating(const Module *program, uint32_t seed, GBytes *input,
+static void check_rotating(const Module *module, uint32_t seed, GBytes *input,
                            uint64_t memory_size) {
     g_auto(GStrv) passes = opt_pass_names(OPT_O2);
     const OptOptions choices[] = {{.level = OPT_O1},
                                   {.level = OPT_O2},
                                   {.level = OPT_O2, .skip = passes[seed % g_strv_length(passes)]}};
     for (size_t i = 0; i < G_N_ELEMENTS(choices); i++)
-        ir_program_free(optimise_checked(program, choices[i], input, memory_size));
+        ir_program_free(optimise_checked(module, choices[i], input, memory_size));
 }
 
 Test(programs, random_ones_keep_their_output_and_traps) {
@@ -31,9 +31,9 @@ Test(programs, so_do_random_ones_that_invite_each_pass) {
     static const char bytes[] = "\3\7\1\11\2\310\5\0\4\6\1\10 the quick brown fox";
     g_autoptr(GBytes) input = g_bytes_new_static(bytes, sizeof bytes);
     for (uint32_t seed = 0; seed < 1500; seed++) {
-        g_autofree char *text = random_shapes(seed);
-        g_autoptr(Module) program = parse(text);
-        check_rotating(program, seed, input, 512);
+        g_autofree char *text = random_idioms(seed);
+        g_autoptr(Module) module = parse(text);
+        check_rotating(module, seed, input, 512);
     }
 }
 
@@ -45,9 +45,9 @@ Test(programs, the_training_set_keeps_its_output) {
         if (!g_str_has_suffix(name, ".vmc"))
             continue;
         g_autofree char *path = g_build_filename("workloads/training", name, NULL);
-        g_autoptr(Module) program = vmc_load(path, NULL);
-        cr_assert_not_null(program, "%s", path);
-        ir_program_free(optimise_checked(program, (OptOptions){.level = OPT_O2}, input, 1 << 20));
+        g_autoptr(Module) module = vmc_load(path, NULL);
+        cr_assert_not_null(module, "%s", path);
+        ir_program_free(optimise_checked(module, (OptOptions){.level = OPT_O2}, input, 1 << 20));
         count++;
     }
     cr_expect_geq(count, 12);
@@ -66,17 +66,17 @@ static Census census_of_large(const char *start, const char *repeated, unsigned 
         }
     }
     g_string_append(text, end);
-    g_autoptr(Module) program = parse(text->str);
+    g_autoptr(Module) module = parse(text->str);
     g_autoptr(GBytes) input = g_bytes_new_static("\7\3", 2);
     g_autoptr(IrProgram) result =
-        optimise_checked(program, (OptOptions){.level = OPT_O2}, input, 4096);
+        optimise_checked(module, (OptOptions){.level = OPT_O2}, input, 4096);
     return census_of(result);
 }
 
 Test(large, a_long_expression) {
     Census result =
         census_of_large("fn main() { let x = read(); write(x", " + x + #", 50000, "); }");
-    cr_expect_eq(result.all.ops[OP_ADD], 50001);
+    cr_expect_eq(result.all.ops[OP_I32_ADD], 50001);
 }
 
 Test(large, a_long_chain_of_else_if) {

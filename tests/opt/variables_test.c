@@ -34,8 +34,8 @@ Test(variables, a_long_life_needs_phis_only_where_values_merge) {
 
 Test(variables, too_many_merged_on_too_many_paths_are_refused) {
     g_autofree char *source = many_variables(5000, "if (1)", "else ");
-    g_autoptr(Module) program = parse(source);
+    g_autoptr(Module) module = parse(source);
     g_autoptr(GError) error = NULL;
-    cr_assert_null(ir_compile(program, &(OptOptions){.level = OPT_O0}, &error));
+    cr_assert_null(ir_compile(module, &(OptOptions){.level = OPT_O0}, &error));
     cr_expect(strstr(error->message, "main() changes too many variables"), "%s", error->message);
 }

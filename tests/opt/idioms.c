@@ -1,4 +1,4 @@
-#include "tests/opt/shapes.h"
+#include "tests/opt/idioms.h"
 
 #include <glib.h>
 #include <stdbool.h>
@@ -82,7 +82,7 @@ static void fill(GString *text, GRand *random, const char *pattern, int depth) {
     }
 }
 
-char *random_shapes(uint32_t seed) {
+char *random_idioms(uint32_t seed) {
     g_autoptr(GRand) random = g_rand_new_with_seed(seed);
     GString *text = g_string_new(NULL);
     fill(

@@ -94,7 +94,6 @@ struct Function {
 
 // Its uses are already loads and stores at constant addresses.
 typedef struct {
-    const char *name;
     uint32_t position;
     uint32_t address;
     uint32_t width, length; // an element's bytes, and the elements

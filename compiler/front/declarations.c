@@ -1,5 +1,4 @@
 // Reads the top level of a file: imports, constants, statics, and the heads of functions.
-#include "compiler/front/hints.h"
 #include "compiler/front/resolver.h"
 #include "support/limits.h"
 

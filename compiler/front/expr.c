@@ -101,13 +101,11 @@ Value expr_evaluate(const Expr *expr, uint32_t *fault) {
     case EXPR_CONSTANT: return expr->number;
     case EXPR_CHAIN: return evaluate_chain(expr, fault);
     case EXPR_AND:
-        while (i < expr->operand_count && expr_evaluate(&expr->operands[i], fault))
-            i++;
-        return i == expr->operand_count;
     case EXPR_OR:
-        while (i < expr->operand_count && !expr_evaluate(&expr->operands[i], fault))
-            i++;
-        return i < expr->operand_count;
+        for (; i < expr->operand_count; i++)
+            if ((expr_evaluate(&expr->operands[i], fault) != 0) == (expr->kind == EXPR_OR))
+                return expr->kind == EXPR_OR;
+        return expr->kind == EXPR_AND;
     case EXPR_CHOICE:
         while (i + 1 < expr->operand_count && !expr_evaluate(&expr->operands[i], fault))
             i += 2;

@@ -1,6 +1,5 @@
 // Resolves the names in an expression's syntax, and flattens its long runs into lists.
 #include "compiler/front/expr.h"
-#include "compiler/front/hints.h"
 #include "compiler/front/resolver.h"
 
 // `complaint` follows the name: "'x' is not an array".

@@ -1,4 +1,4 @@
-#include "compiler/front/hints.h"
+#include "compiler/front/resolver.h"
 
 #include <string.h>
 

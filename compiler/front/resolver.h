@@ -60,5 +60,9 @@ Expr resolve_address(Resolver *resolver, const Symbol *symbol, const Syntax *pla
 const Symbol *resolve_name(Resolver *resolver, const Token *name); // NULL after an error
 Expr resolve_constant(Resolver *resolver);                         // parses it too
 
+// hints.c: advice for those who write C, or another language, out of habit; NULL if there is none.
+const char *hint_for_name(const Token *name); // one that is not declared
+const char *hint_for_token(const Parser *parser);
+
 // uses.c: checks how generators nest, and finds what main can reach.
 bool resolve_uses(Resolver *resolver, Definition *entry, GError **error);

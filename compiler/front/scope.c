@@ -67,7 +67,8 @@ Symbol *scope_declare(Scope *scope, Parser *parser, Token name, SymbolKind kind)
     } else if (other && other->block == scope->block) {
         Location first = sources_locate(parser->lexer.sources, other->name.position);
         parser_fail(parser, name.position, "'%.*s' is already declared, at %s:%u:%u",
-                    TOKEN_TEXT(name), first.source->name, first.line, first.column);
+                    TOKEN_TEXT(name), first.source->name, first.line,
+                    sources_column(parser->lexer.sources, other->name.position));
     }
     return symbol;
 }

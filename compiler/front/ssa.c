@@ -277,7 +277,7 @@ static bool build_function(IrFunction **functions, const Function *source, GErro
         assign(&builder, parameter->number, parameter);
     statements(&builder, source->body);
     return_from_function(&builder, NULL, source->end_position);
-    if (!ir_variables_finish_within(builder.variables, LIMIT_PHI_OPERANDS))
+    if (!ir_variables_finish(builder.variables, LIMIT_PHI_OPERANDS))
         return FAIL(
             error,
             "%s() changes too many variables on too many branches: the limit on variables "

@@ -1,6 +1,5 @@
 // Parses and resolves a function's body.
 #include "compiler/front/expr.h"
-#include "compiler/front/hints.h"
 #include "compiler/front/resolver.h"
 
 // The open end of a list of statements.

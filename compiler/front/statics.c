@@ -87,7 +87,6 @@ void resolve_static(Resolver *resolver) {
     TokenKind type = parser_next(parser).kind;
     Token name = parser_expect(parser, TOKEN_NAME);
     Static *storage = ARENA_NEW(arena, Static, 1);
-    storage->name = arena_copy_text(arena, name.text, name.length);
     storage->position = name.position;
     storage->width = type == TOKEN_U8 ? 1 : type == TOKEN_U16 ? 2 : 4;
 

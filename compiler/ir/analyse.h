@@ -7,8 +7,7 @@
 // reverse postorder, but with each loop's blocks together, starting at its header.
 void ir_analyse(IrFunction *function);
 
-// The parts of ir_analyse(), for ordered blocks. Loops need dominators.
-void ir_find_dominators(IrFunction *function);
+// The last part of ir_analyse(), once the blocks are ordered and have their dominators.
 void ir_find_loops(IrFunction *function);
 
 // Analyses the function and sets each block's frequency.
@@ -17,10 +16,6 @@ float ir_edge_frequency(const IrBlock *from, uint32_t successor);
 
 static inline bool ir_dominates(const IrBlock *a, const IrBlock *b) {
     return a->enter <= b->enter && b->enter < a->leave;
-}
-
-static inline uint32_t ir_loop_depth(const IrBlock *block) {
-    return block->loop ? block->loop->depth : 0;
 }
 
 static inline bool ir_is_header(const IrBlock *block) {

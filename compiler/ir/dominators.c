@@ -47,7 +47,7 @@ static void number_tree(const IrFunction *function) {
     }
 }
 
-void ir_find_dominators(IrFunction *function) {
+static void find_dominators(IrFunction *function) {
     IR_EACH_BLOCK (block, function) {
         block->dominator = NULL;
         block->enter = 0;
@@ -62,7 +62,7 @@ void ir_analyse(IrFunction *function) {
     if (function->is_analysed)
         return;
     ir_order_blocks(function);
-    ir_find_dominators(function);
+    find_dominators(function);
     ir_find_loops(function);
     function->is_analysed = true;
 }

@@ -91,13 +91,18 @@ void ir_remove_edge(IrFunction *function, IrBlock *from, uint32_t successor) {
     claim_edges(from);
 }
 
-void ir_divert_edge(IrFunction *function, IrBlock *from, uint32_t successor, IrBlock *to) {
+void ir_copy_edge(IrFunction *function, const IrBlock *model, uint32_t successor, IrBlock *from,
+                  IrBlock *to) {
     uint32_t slot = ir_add_edge(function, from, to);
-    const IrValue *old = from->successors[successor]->first;
+    const IrValue *old = model->successors[successor]->first;
     IR_EACH_PHI (phi, to) {
-        phi->operands[slot] = old->operands[from->successor_slots[successor]];
+        phi->operands[slot] = old->operands[model->successor_slots[successor]];
         old = old->next;
     }
+}
+
+void ir_divert_edge(IrFunction *function, IrBlock *from, uint32_t successor, IrBlock *to) {
+    ir_copy_edge(function, from, successor, from, to);
     ir_remove_edge(function, from, successor);
 }
 

@@ -112,8 +112,10 @@ IrValue *ir_first_after_phis(const IrBlock *block);
 // Gives the edge's index in `to`, where the caller sets an operand of each phi.
 uint32_t ir_add_edge(IrFunction *function, IrBlock *from, IrBlock *to);
 
-// Leads an edge to `to` instead, whose phis match those of its old target one for one, and take
-// over their operands.
+// Adds an edge like one of `model`'s. The phis of `to` match those of that edge's target one for
+// one, and get the same operands. Diverting an edge does that, and removes the old one.
+void ir_copy_edge(IrFunction *function, const IrBlock *model, uint32_t successor, IrBlock *from,
+                  IrBlock *to);
 void ir_divert_edge(IrFunction *function, IrBlock *from, uint32_t successor, IrBlock *to);
 
 // Gives `to` a phi for each of `from`'s, in the same order.

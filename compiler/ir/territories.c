@@ -2,6 +2,8 @@
 // that order into stretches with one nearest owner each.
 #include "compiler/ir/territories.h"
 
+#include "support/search.h"
+
 #include <stdlib.h>
 
 typedef struct {
@@ -50,10 +52,7 @@ void ir_territories_divide(IrTerritories *territories, IrBlock **owners, uint32_
 }
 
 IrBlock *ir_territories_owner(const IrTerritories *territories, const IrBlock *block) {
-    uint32_t low = 0, high = territories->count;
-    while (high - low > 1) {
-        uint32_t middle = low + (high - low) / 2;
-        *(territories->stretches[middle].start <= block->enter ? &low : &high) = middle;
-    }
-    return territories->stretches[low].owner;
+    const Stretch *stretches = territories->stretches;
+    return stretches[FIRST_INDEX(i, territories->count, stretches[i].start > block->enter) - 1]
+        .owner;
 }

@@ -237,7 +237,7 @@ static void resolve(IrVariables *variables, const Variable *variable) {
     }
 }
 
-bool ir_variables_finish_within(IrVariables *variables, uint64_t operand_limit) {
+bool ir_variables_finish(IrVariables *variables, uint64_t operand_limit) {
     ir_analyse(variables->function);
     uint32_t block_count = variables->function->block_count;
     variables->blocks = ARENA_NEW(variables->arena, BlockState, block_count);
@@ -253,8 +253,4 @@ bool ir_variables_finish_within(IrVariables *variables, uint64_t operand_limit) 
     g_array_unref(variables->items);
     arena_free(variables->arena);
     return fits;
-}
-
-void ir_variables_finish(IrVariables *variables) {
-    ir_variables_finish_within(variables, UINT64_MAX);
 }

@@ -20,9 +20,6 @@ IrValue *ir_variable_read(IrVariables *variables, uint32_t variable, IrBlock *bl
 IrValue *ir_variable_read_last(IrVariables *variables, uint32_t variable, IrBlock *block);
 
 // Call it when the graph is complete. It places the phis that are live, and frees `variables`.
-// On a path with no write, a variable is 0. The function then needs ir_tidy().
-void ir_variables_finish(IrVariables *variables);
-
-// The same, but once its phis have more operands than the limit it gives false, and the function
-// is good only to be freed.
-bool ir_variables_finish_within(IrVariables *variables, uint64_t operand_limit);
+// On a path with no write, a variable is 0. The function then needs ir_tidy(). If the phis come to
+// more operands than the limit it gives false, and the function is good only to be freed.
+bool ir_variables_finish(IrVariables *variables, uint64_t operand_limit);

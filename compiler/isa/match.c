@@ -82,7 +82,11 @@ bool binding_solve(Binding *binding, uint8_t index, Value value) {
            binding_solve(binding, node->operands[first], x);
 }
 
-// One of the row's nodes must equal one of the code's.
+// Matching is a backtracking search over a list of goals, each of which says that one of the row's
+// nodes must equal one of the code's. Meeting a goal at a field binds that field; meeting it at an
+// operation appends goals for the operands, once for each order in which they may stand. A way of
+// meeting every goal is a match. Nodes can be shared, so each operation of the row remembers its
+// partner in the code, and a second goal for it must name the same one.
 typedef struct {
     uint8_t pattern, subject;
 } Goal;

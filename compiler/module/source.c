@@ -2,13 +2,11 @@
 
 #include "support/files.h"
 #include "support/limits.h"
+#include "support/search.h"
 
 #include <string.h>
 
-enum {
-    STRETCH = 64, // bytes; counting characters by stretch keeps a column cheap on any line
-    CONTEXT = 80, // bytes shown on each side of a caret
-};
+enum { CONTEXT = 80 }; // bytes shown on each side of a caret
 
 struct Sources {
     GPtrArray *files;
@@ -23,7 +21,6 @@ static void source_free(void *pointer) {
     g_free(source->name);
     g_free(source->text);
     g_array_unref(source->line_starts);
-    g_array_unref(source->characters);
     g_free(source);
 }
 
@@ -66,22 +63,17 @@ static bool is_utf16(const char *text, size_t size) {
                          (text[0] == 0) != (text[1] == 0));
 }
 
-// Copies the text without the CR of each CRLF, and indexes its lines and characters.
+// Copies the text without the CR of each CRLF, and indexes its lines.
 static void source_fill(Source *source, const char *text, size_t size) {
     char *copy = g_malloc(size + 1);
     uint32_t length = 0;
-    uint32_t characters = 0;
     g_array_append_val(source->line_starts, length);
-    g_array_append_val(source->characters, characters);
     for (size_t i = 0; i < size; i++) {
         if (text[i] == '\r' && i + 1 < size && text[i + 1] == '\n')
             continue;
         copy[length++] = text[i];
-        characters += starts_character(text[i]);
         if (text[i] == '\n')
             g_array_append_val(source->line_starts, length);
-        if (length % STRETCH == 0)
-            g_array_append_val(source->characters, characters);
     }
     copy[length] = 0;
     source->text = copy;
@@ -108,7 +100,6 @@ const Source *sources_add(Sources *sources, const char *name, const char *text, 
     source->index = sources->files->len;
     source->base = sources->bytes + source->index + 1; // each file's end has a position too
     source->line_starts = g_array_new(false, false, sizeof(uint32_t));
-    source->characters = g_array_new(false, false, sizeof(uint32_t));
     source_fill(source, text + mark, size - mark);
     sources->bytes += source->size;
     g_ptr_array_add(sources->files, source);
@@ -143,45 +134,27 @@ const Source *sources_load(Sources *sources, const char *path, GError **error) {
     return sources_add(sources, path, g_bytes_get_data(text, NULL), g_bytes_get_size(text), error);
 }
 
-static uint32_t file_base(const void *sources, uint32_t index) {
-    return sources_get(sources, index)->base;
-}
-
-static uint32_t line_start(const void *source, uint32_t index) {
-    return g_array_index(((const Source *)source)->line_starts, uint32_t, index);
-}
-
-// The last of `count` ascending items that starts at or before `place`.
-static uint32_t search(const void *items, uint32_t count, uint32_t (*start)(const void *, uint32_t),
-                       uint32_t place) {
-    uint32_t low = 0;
-    while (count - low > 1) {
-        uint32_t middle = low + (count - low) / 2;
-        if (start(items, middle) <= place)
-            low = middle;
-        else
-            count = middle;
-    }
-    return low;
-}
-
-static uint32_t characters_before(const Source *source, uint32_t offset) {
-    uint32_t count = g_array_index(source->characters, uint32_t, offset / STRETCH);
-    for (uint32_t i = offset - offset % STRETCH; i < offset; i++)
-        count += starts_character(source->text[i]);
-    return count;
+static uint32_t line_start(const Source *source, uint32_t index) {
+    return g_array_index(source->line_starts, uint32_t, index);
 }
 
 Location sources_locate(const Sources *sources, uint32_t position) {
     if (position == 0)
         return (Location){0};
-    const Source *source =
-        sources_get(sources, search(sources, sources_count(sources), file_base, position));
-    uint32_t offset = MIN(position - source->base, source->size);
-    uint32_t line = search(source, source->line_starts->len, line_start, offset);
-    uint32_t column =
-        characters_before(source, offset) - characters_before(source, line_start(source, line));
-    return (Location){source, line + 1, column + 1};
+    uint32_t later =
+        FIRST_INDEX(i, sources_count(sources), sources_get(sources, i)->base > position);
+    const Source *source = sources_get(sources, later - 1);
+    uint32_t offset = position - source->base;
+    return (Location){source,
+                      FIRST_INDEX(i, source->line_starts->len, line_start(source, i) > offset)};
+}
+
+uint32_t sources_column(const Sources *sources, uint32_t position) {
+    Location location = sources_locate(sources, position);
+    uint32_t column = 1, end = MIN(position - location.source->base, location.source->size);
+    for (uint32_t i = line_start(location.source, location.line - 1); i < end; i++)
+        column += starts_character(location.source->text[i]);
+    return column;
 }
 
 const char *source_line(const Source *source, uint32_t line, uint32_t *length) {
@@ -230,7 +203,7 @@ char *sources_describe(const Sources *sources, uint32_t position, const char *la
     Location location = sources_locate(sources, position);
     GString *message = g_string_new(NULL);
     g_string_printf(message, "%s:%u:%u: %s: ", location.source->name, location.line,
-                    location.column, label);
+                    sources_column(sources, position), label);
     append_visible(message, NULL, cause, cause + strlen(cause));
     append_excerpt(message, location, position);
     return g_string_free(message, false);

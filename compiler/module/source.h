@@ -3,7 +3,6 @@
 
 #include "support/error.h"
 
-#include <stdarg.h>
 #include <stdint.h>
 
 // A position is one number for a byte of any file in a set: the file's base plus the offset.
@@ -17,12 +16,11 @@ typedef struct {
     uint32_t base;
     uint32_t index;      // in its set
     GArray *line_starts; // of uint32_t offsets; line 1 is the first
-    GArray *characters;  // of uint32_t: how many come before each stretch of bytes
 } Source;
 
 typedef struct {
     const Source *source;
-    uint32_t line, column; // from 1; a column counts characters
+    uint32_t line; // from 1
 } Location;
 
 typedef struct Sources Sources;
@@ -47,6 +45,9 @@ const Source *sources_get(const Sources *sources, uint32_t index);
 
 // The location's source is NULL for position 0.
 Location sources_locate(const Sources *sources, uint32_t position);
+
+// From 1, in characters. It takes time in proportion to the line, so it is for messages.
+uint32_t sources_column(const Sources *sources, uint32_t position);
 
 // A line's bytes, without its end.
 const char *source_line(const Source *source, uint32_t line, uint32_t *length);

@@ -148,6 +148,9 @@ static IrValue *divide(Algebra *algebra, Op op, IrValue *a, IrValue *b) {
                               : make_constant(algebra, OP_I32_AND, a, b->number - 1);
 }
 
+// Only the `wanted` bits of the value matter to its user. An operation that cannot change them is
+// dropped: a mask that keeps them all, or adding, oring or xoring something that has none of them.
+// Otherwise the operands are narrowed in turn, if the operation can be rebuilt for this user alone.
 static IrValue *narrow(Algebra *algebra, IrValue *value, Value wanted, unsigned depth) {
     if (!ir_is_pure(value) || depth == 0)
         return value;

@@ -71,7 +71,6 @@ CallGraph *call_graph_new(const IrProgram *program) {
 void call_graph_free(CallGraph *graph) {
     g_free(graph->nodes);
     g_free(graph->order);
-
     g_free(graph);
 }
 

@@ -5,7 +5,6 @@
 
 typedef struct {
     IrFunction *function;
-
     uint32_t caller_count; // the calls of it
     uint32_t component;    // the same for functions that call each other
     bool is_recursive;
@@ -14,7 +13,6 @@ typedef struct {
 typedef struct {
     CallNode *nodes;  // by function id
     CallNode **order; // callees first; the members of a component stand together
-
 } CallGraph;
 
 CallGraph *call_graph_new(const IrProgram *program);

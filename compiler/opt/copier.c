@@ -41,16 +41,6 @@ static void copy_values(Copier *copier, const IrBlock *block) {
     }
 }
 
-static void copy_edge(IrFunction *function, const IrBlock *block, uint32_t successor, IrBlock *from,
-                      IrBlock *to) {
-    uint32_t slot = ir_add_edge(function, from, to);
-    const IrValue *original = block->successors[successor]->first;
-    IR_EACH_PHI (phi, to) {
-        phi->operands[slot] = original->operands[block->successor_slots[successor]];
-        original = original->next;
-    }
-}
-
 IrBlock *copier_copy(Copier *copier, const IrBlock *first, uint32_t count) {
     IrFunction *function = copier->function;
     if (!copier->variables) {
@@ -66,7 +56,7 @@ IrBlock *copier_copy(Copier *copier, const IrBlock *first, uint32_t count) {
             uint32_t index = block->successors[j]->id - first->id;
             IrBlock *to =
                 index && index < count ? function->blocks[base + index] : block->successors[j];
-            copy_edge(function, block, j, function->blocks[base + i], to);
+            ir_copy_edge(function, block, j, function->blocks[base + i], to);
         }
     }
     return function->blocks[base];
@@ -89,7 +79,7 @@ bool copier_finish(Copier *copier) {
     IR_EACH_BLOCK (block, copier->function)
         IR_EACH_VALUE (value, block)
             read_families(copier, value);
-    ir_variables_finish(g_steal_pointer(&copier->variables));
+    ir_variables_finish(g_steal_pointer(&copier->variables), UINT64_MAX);
     g_array_unref(g_steal_pointer(&copier->families));
     return true;
 }

@@ -6,7 +6,9 @@
 
 #include <string.h>
 
-// A value's range from before a branch narrowed it.
+// Below one side of a branch its condition is known, which narrows the ranges of the condition and
+// of what it compares. The walk narrows them in place, and stacks the old ranges to put them back
+// when it leaves the blocks that this side dominates.
 typedef struct {
     IrValue *value;
     IrRange range;

@@ -36,7 +36,9 @@ static bool stays(const ExitTest *test, int64_t trip) {
                                                 : op_evaluate(test->op, value, test->bound));
 }
 
-// While the counter does not wrap, the test changes its answer only where it meets the bound.
+// While the counter does not wrap, the test changes its answer only where it meets the bound. So
+// the last trip is that one or the next, provided that the trips before it all stay in the loop,
+// which the second trip and the last but one show.
 static uint32_t solve(const ExitTest *test) {
     if (!stays(test, 1))
         return 1;

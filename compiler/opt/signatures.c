@@ -97,16 +97,15 @@ void opt_trim_signatures(IrProgram *program) {
     }
     find_needed_results(program, signatures);
     for (uint32_t id = 0; id < program->function_count; id++) {
-        for (uint32_t i = 0; i < program->functions[id]->call_count; i++) {
-            const IrValue *call = program->functions[id]->calls[i];
-            note_arguments(call, signatures[call->callee->id].parameters);
-        }
+        IrValue **calls = program->functions[id]->calls;
+        for (uint32_t i = 0; i < program->functions[id]->call_count; i++)
+            note_arguments(calls[i], signatures[calls[i]->callee->id].parameters);
     }
     for (uint32_t id = 0; id < program->function_count; id++) {
-        for (uint32_t i = 0; i < program->functions[id]->call_count; i++) {
-            IrValue *call = program->functions[id]->calls[i];
-            signatures[id].is_edited |= trim_call(call, signatures[call->callee->id].parameters);
-        }
+        IrValue **calls = program->functions[id]->calls;
+        for (uint32_t i = 0; i < program->functions[id]->call_count; i++)
+            signatures[id].is_edited |=
+                trim_call(calls[i], signatures[calls[i]->callee->id].parameters);
     }
     for (uint32_t id = 0; id < program->function_count; id++) {
         trim_function(program->functions[id], &signatures[id]);

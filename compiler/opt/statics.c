@@ -135,7 +135,7 @@ static void remove_loads(const Words *words, IrFunction *function) {
             at_hand = (at_hand & ~effect.writes) | effect.loads | effect.stores;
         }
     }
-    ir_variables_finish(variables);
+    ir_variables_finish(variables, UINT64_MAX);
 }
 
 static WordSet wanted_on_exit(const Flow *flows, const IrBlock *block, WordSet on_return) {

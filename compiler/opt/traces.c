@@ -34,7 +34,6 @@ static Edge weigh(IrBlock *from, uint32_t successor) {
     Edge edge = {from, from->successors[successor], 0, ir_edge_frequency(from, successor)};
     if (from->last->kind == IR_BRANCH) {
         edge.saving = MIN(edge.frequency, ir_edge_frequency(from, !successor));
-
     } else if (from->last->kind != IR_RESUME) {
         edge.saving = edge.frequency;
     }

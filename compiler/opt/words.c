@@ -4,6 +4,7 @@
 #include "compiler/ir/edit.h"
 #include "compiler/opt/calls.h"
 #include "compiler/opt/memory.h"
+#include "support/search.h"
 
 typedef struct {
     uint32_t address;
@@ -32,7 +33,8 @@ static void choose(Words *words, const IrProgram *program) {
         IrFunction *function = program->functions[id];
         ir_analyse(function);
         IR_EACH_BLOCK (block, function) {
-            uint64_t weight = 1U << 3 * MIN(ir_loop_depth(block) + function->is_hot, 4);
+            uint32_t depth = (block->loop ? block->loop->depth : 0) + function->is_hot;
+            uint64_t weight = 1U << 3 * MIN(depth, 4);
             IR_EACH_VALUE (value, block)
                 if (is_word_access(value) && memory_cannot_trap(program, value))
                     g_array_append_vals(found, &(Candidate){value->operands[0]->number, weight}, 1);
@@ -55,15 +57,8 @@ static void choose(Words *words, const IrProgram *program) {
 
 // The words that start before `address`.
 static WordSet words_below(const Words *words, uint64_t address) {
-    uint32_t low = 0;
-    for (uint32_t high = words->count; low < high;) {
-        uint32_t middle = (low + high) / 2;
-        if (words->addresses[middle] < address)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low < WORD_LIMIT ? ((WordSet)1 << low) - 1 : ~(WordSet)0;
+    uint32_t count = FIRST_INDEX(i, words->count, words->addresses[i] >= address);
+    return count < WORD_LIMIT ? ((WordSet)1 << count) - 1 : ~(WordSet)0;
 }
 
 WordEffect words_effect(const Words *words, const IrValue *value) {

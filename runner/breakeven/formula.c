@@ -21,10 +21,6 @@ static void add_constant(const Reader *reader, uint32_t number) {
     add(reader, (Term){.kind = TERM_CONSTANT, .number = number});
 }
 
-static bool is_spelt(const Token *token, const char *text) {
-    return token->length == strlen(text) && memcmp(token->text, text, token->length) == 0;
-}
-
 static void add_column(const Reader *reader, const Token *name) {
     uint32_t index = name->text[0] - 'a';
     if (name->length != 1 || index >= FORMULA_COLUMNS)
@@ -33,8 +29,8 @@ static void add_column(const Reader *reader, const Token *name) {
 }
 
 static void add_call(const Reader *reader, const Syntax *call) {
-    Op op = is_spelt(&call->token, "rotl") ? OP_I32_ROTL : OP_I32_ROTR;
-    if (!is_spelt(&call->token, op_name(op)) || call->argument_count != 2) {
+    Op op = token_is(&call->token, "rotl") ? OP_I32_ROTL : OP_I32_ROTR;
+    if (!token_is(&call->token, op_name(op)) || call->argument_count != 2) {
         parser_fail(reader->parser, call->token.position,
                     "the only functions here are rotl(x, n) and rotr(x, n)");
         return;
@@ -45,16 +41,16 @@ static void add_call(const Reader *reader, const Syntax *call) {
 }
 
 static void add_unary(const Reader *reader, const Syntax *unary) {
-    bool negates = is_spelt(&unary->token, "-");
-    bool inverts = is_spelt(&unary->token, "~");
-    add_constant(reader, inverts ? UINT32_MAX : 0);
+    UnaryOperator form = parser_unary_operator(unary->token.kind);
+    add_constant(reader, form.constant); // where it comes second, the operation commutes
     add_syntax(reader, unary->left);
-    add_operation(reader, negates || inverts ? OP_I32_SUB : OP_I32_EQ);
+    // SQL has no ^, and ~x is also 0xffffffff - x.
+    add_operation(reader, form.op == OP_I32_XOR ? OP_I32_SUB : form.op);
 }
 
 static void add_binary(const Reader *reader, const Syntax *binary) {
-    Term term = {.kind = is_spelt(&binary->token, "&&")   ? TERM_AND
-                         : is_spelt(&binary->token, "||") ? TERM_OR
+    Term term = {.kind = token_is(&binary->token, "&&")   ? TERM_AND
+                         : token_is(&binary->token, "||") ? TERM_OR
                                                           : TERM_ARITHMETIC};
     bool swapped = false;
     if (term.kind == TERM_ARITHMETIC)

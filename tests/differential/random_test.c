@@ -69,8 +69,8 @@ Test(random_programs, mostly_finish_and_sometimes_trap) {
 }
 
 static bool compiles_and_rotates(const char *text, G_GNUC_UNUSED void *context) {
-    g_autoptr(Module) program = vmc_parse("shrunk.vmc", text, strlen(text), NULL);
-    return program && strstr(text, "rotl(");
+    g_autoptr(Module) module = vmc_parse("shrunk.vmc", text, strlen(text), NULL);
+    return module && strstr(text, "rotl(");
 }
 
 Test(shrink, leaves_little_but_the_cause) {

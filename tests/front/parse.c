@@ -4,15 +4,15 @@
 
 Program *parse_good(const char *text) {
     g_autoptr(GError) error = NULL;
-    Module *program = vmc_parse("t.vmc", text, strlen(text), &error);
-    cr_assert(program, "%s", error ? error->message : "");
-    return (Program *)vmc_program(program);
+    Module *module = vmc_parse("t.vmc", text, strlen(text), &error);
+    cr_assert(module, "%s", error ? error->message : "");
+    return (Program *)vmc_program(module);
 }
 
 char *parse_bad(const char *text, size_t size) {
     g_autoptr(GError) error = NULL;
-    g_autoptr(Module) program = vmc_parse("t.vmc", text, size, &error);
-    cr_assert_null(program, "%.200s", text);
+    g_autoptr(Module) module = vmc_parse("t.vmc", text, size, &error);
+    cr_assert_null(module, "%.200s", text);
     return g_strdup(error->message);
 }
 

@@ -65,16 +65,17 @@ Test(source, positions_lead_into_imported_files) {
     cr_assert_eq(g_mkdir(cli_path("it's é"), 0700), 0);
     cli_write("it's é/lib.vmc", "\n  fn helper() {}");
     cli_write("main.vmc", "import \"it's é/lib.vmc\";\nfn main() {}");
-    g_autoptr(Module) program = vmc_load(cli_path("main.vmc"), NULL);
-    cr_assert(program);
-    cr_assert_eq(sources_count(program->sources), 2);
-    Location helper =
-        sources_locate(program->sources, vmc_program(program)->functions[0]->position);
+    g_autoptr(Module) module = vmc_load(cli_path("main.vmc"), NULL);
+    cr_assert(module);
+    cr_assert_eq(sources_count(module->sources), 2);
+    Location helper = sources_locate(module->sources, vmc_program(module)->functions[0]->position);
     cr_expect(g_str_has_suffix(helper.source->name, "it's é/lib.vmc"));
-    cr_expect(helper.line == 2 && helper.column == 6);
-    Location end = sources_locate(program->sources, vmc_program(program)->main->end_position);
-    cr_expect(end.source->index == 0 && end.line == 2 && end.column == 12);
-    cr_expect_null(sources_locate(program->sources, 0).source);
+    cr_expect(helper.line == 2 &&
+              sources_column(module->sources, vmc_program(module)->functions[0]->position) == 6);
+    Location end = sources_locate(module->sources, vmc_program(module)->main->end_position);
+    cr_expect(end.source->index == 0 && end.line == 2 &&
+              sources_column(module->sources, vmc_program(module)->main->end_position) == 12);
+    cr_expect_null(sources_locate(module->sources, 0).source);
 }
 
 Test(source, an_import_reports_its_own_mistakes_and_its_absence) {

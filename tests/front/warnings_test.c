@@ -7,8 +7,8 @@
 #define MAIN(body) "fn main() { let x = read(); let y = read(); " body " }"
 
 static GStrv warnings_of(const char *text) {
-    g_autoptr(Module) program = MUST(vmc_parse, "t.vmc", text, strlen(text));
-    return warnings_find(program);
+    g_autoptr(Module) module = MUST(vmc_parse, "t.vmc", text, strlen(text));
+    return warnings_find(module);
 }
 
 // A $ in the text stands just before where the caret of its only warning belongs.

@@ -51,6 +51,10 @@ ARITHMETIC(I32_SHL,   "i32.shl",   I32, I32, I32, a << (b & 31), NEVER,
            OP_SHIFTS, SPELT("shl", "<<"))
 ARITHMETIC(I32_SHR_U, "i32.shr_u", I32, I32, I32, a >> (b & 31), NEVER,
            OP_SHIFTS, SPELT("shr", ">>"))
+ARITHMETIC(I32_SHR_S, "i32.shr_s", I32, I32, I32, (int32_t)a >> (b & 31), NEVER,
+           OP_SHIFTS,
+           FALLBACK(DO(I32_XOR, A, K(1U << 31)), DO(I32_SHR_U, T(0), B),
+                    DO(I32_SHR_U, K(1U << 31), B), DO(I32_SUB, T(1), T(2))))
 ARITHMETIC(I32_ROTL,  "i32.rotl",  I32, I32, I32, a << (b & 31) | a >> (-b & 31), NEVER,
            OP_SHIFTS, SPELT("rotl", NULL),
            SHORTCUT(DO(I32_SUB, K(0), B), DO(I32_ROTR, A, T(0))),
@@ -71,6 +75,10 @@ ARITHMETIC(I32_LT_U,  "i32.lt_u",  I32, I32, I32, a < b, NEVER,
            OP_COMPARES | OP_UNSIGNED_ORDER | OP_SAME_GIVES_0, SPELT("lt", "<"), OPPOSITE(I32_LE_U))
 ARITHMETIC(I32_LE_U,  "i32.le_u",  I32, I32, I32, a <= b, NEVER,
            OP_COMPARES | OP_UNSIGNED_ORDER | OP_SAME_GIVES_1, SPELT("le", "<="), OPPOSITE(I32_LT_U))
+ARITHMETIC(I32_LT_S,  "i32.lt_s",  I32, I32, I32, (int32_t)a < (int32_t)b, NEVER,
+           OP_BOOLEAN | OP_SAME_GIVES_0,
+           FALLBACK(DO(I32_XOR, A, K(1U << 31)), DO(I32_XOR, B, K(1U << 31)),
+                    DO(I32_LT_U, T(0), T(1))))
 
 LOAD(I32_LOAD8_U,  "i32.load8_u",  I32, uint8_t,  SPELT("load8", NULL))
 LOAD(I32_LOAD16_U, "i32.load16_u", I32, uint16_t, SPELT("load16", NULL))

@@ -173,12 +173,14 @@ static void write_byte(Site *site, LLVMValueRef value) {
 #define BUILD_I32_XOR BINARY(LLVMXor)
 #define BUILD_I32_SHL SHIFT(LLVMShl)
 #define BUILD_I32_SHR_U SHIFT(LLVMLShr)
+#define BUILD_I32_SHR_S SHIFT(LLVMAShr)
 #define BUILD_I32_ROTL ROTATE("llvm.fshl")
 #define BUILD_I32_ROTR ROTATE("llvm.fshr")
 #define BUILD_I32_EQ COMPARE(LLVMIntEQ)
 #define BUILD_I32_NE COMPARE(LLVMIntNE)
 #define BUILD_I32_LT_U COMPARE(LLVMIntULT)
 #define BUILD_I32_LE_U COMPARE(LLVMIntULE)
+#define BUILD_I32_LT_S COMPARE(LLVMIntSLT)
 
 // To LLVM, a shift by the width or more has no value.
 static LLVMValueRef shift_count(const Site *site, LLVMValueRef count) {

@@ -53,13 +53,10 @@ typedef struct {
 } Recipe;
 
 typedef struct OpInfo {
-    const char *full_name; // "i32.div_u"
-    const char *c_name;    // "I32_DIV_U"
-    union {
-        const char *short_name; // "div", or NULL. Without a symbol, programs can call it by this
-        const char *name;
-    };
-    const char *symbol; // VMC's operator, or NULL
+    const char *full_name;  // "i32.div_u"
+    const char *c_name;     // "I32_DIV_U"
+    const char *short_name; // "div", or NULL. Without a symbol, programs can call it by this
+    const char *symbol;     // VMC's operator, or NULL
     ValueType result, operands[2];
     unsigned arity;
     unsigned width; // the bytes that it moves to or from memory, or to the output
@@ -107,44 +104,3 @@ static inline Trap op_trap(Op op, Value a, Value b) {
     return arithmetic_trap(op_table[op].traps, a, b);
 }
 Value op_evaluate(Op op, Value a, Value b);
-
-// The former names, until their users have moved.
-#define OP_ADD OP_I32_ADD
-#define OP_SUB OP_I32_SUB
-#define OP_MUL OP_I32_MUL
-#define OP_DIV OP_I32_DIV_U
-#define OP_REM OP_I32_REM_U
-#define OP_AND OP_I32_AND
-#define OP_OR OP_I32_OR
-#define OP_XOR OP_I32_XOR
-#define OP_SHL OP_I32_SHL
-#define OP_SHR OP_I32_SHR_U
-#define OP_ROTL OP_I32_ROTL
-#define OP_ROTR OP_I32_ROTR
-#define OP_EQ OP_I32_EQ
-#define OP_NE OP_I32_NE
-#define OP_LT OP_I32_LT_U
-#define OP_LE OP_I32_LE_U
-#define OP_LOAD8 OP_I32_LOAD8_U
-#define OP_LOAD16 OP_I32_LOAD16_U
-#define OP_LOAD32 OP_I32_LOAD
-#define OP_STORE8 OP_I32_STORE8
-#define OP_STORE16 OP_I32_STORE16
-#define OP_STORE32 OP_I32_STORE
-#define OP_ARITHMETIC(X)                                                                           \
-    X(ADD, add, "+", 2, OP_COMMUTES)                                                               \
-    X(SUB, sub, "-", 2, 0)                                                                         \
-    X(MUL, mul, "*", 2, OP_COMMUTES)                                                               \
-    X(DIV, div, "/", 2, OP_ORDERED)                                                                \
-    X(REM, rem, "%", 2, OP_ORDERED)                                                                \
-    X(AND, and, "&", 2, OP_COMMUTES)                                                               \
-    X(OR, or, "|", 2, OP_COMMUTES)                                                                 \
-    X(XOR, xor, "^", 2, OP_COMMUTES)                                                               \
-    X(SHL, shl, "<<", 2, 0)                                                                        \
-    X(SHR, shr, ">>", 2, 0)                                                                        \
-    X(ROTL, rotl, NULL, 2, 0)                                                                      \
-    X(ROTR, rotr, NULL, 2, 0)                                                                      \
-    X(EQ, eq, "==", 2, OP_COMPARES | OP_COMMUTES)                                                  \
-    X(NE, ne, "!=", 2, OP_COMPARES | OP_COMMUTES)                                                  \
-    X(LT, lt, "<", 2, OP_COMPARES)                                                                 \
-    X(LE, le, "<=", 2, OP_COMPARES)

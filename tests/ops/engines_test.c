@@ -78,7 +78,7 @@ static void expect_list(GPtrArray *names) {
 Test(engines, evaluators_and_folding) {
     g_autoptr(Probes) probes = probes_new(true);
     expect_engine(probes, "tree");
-    // IR
+    expect_engine(probes, "ir");
     expect_levels(probes, "r32:nofuse");
 }
 

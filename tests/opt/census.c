@@ -7,15 +7,15 @@
 
 Module *parse(const char *source) {
     g_autoptr(GError) error = NULL;
-    Module *program = vmc_parse("test.vmc", source, strlen(source), &error);
-    cr_assert_not_null(program, "%s", error ? error->message : "");
-    return program;
+    Module *module = vmc_parse("test.vmc", source, strlen(source), &error);
+    cr_assert_not_null(module, "%s", error ? error->message : "");
+    return module;
 }
 
-static IrProgram *compile(const Module *program, OptOptions options) {
+static IrProgram *compile(const Module *module, OptOptions options) {
     g_autoptr(GError) error = NULL;
     options.verify = true;
-    IrProgram *result = ir_compile(program, &options, &error);
+    IrProgram *result = ir_compile(module, &options, &error);
     cr_assert_not_null(result, "%s", error ? error->message : "");
     return result;
 }
@@ -28,31 +28,31 @@ static GBytes *evaluate(const Module *module, IrProgram *program, Sandbox *sandb
     return g_bytes_new(output, size);
 }
 
-IrProgram *optimise_checked(const Module *program, OptOptions options, GBytes *input,
+IrProgram *optimise_checked(const Module *module, OptOptions options, GBytes *input,
                             uint64_t memory_size) {
-    g_autoptr(IrProgram) plain = compile(program, (OptOptions){.level = OPT_O0});
-    IrProgram *optimised = compile(program, options);
+    g_autoptr(IrProgram) plain = compile(module, (OptOptions){.level = OPT_O0});
+    IrProgram *optimised = compile(module, options);
     g_autoptr(GBytes) bytes = input ? g_bytes_ref(input) : g_bytes_new(NULL, 0);
     g_autoptr(Sandbox) sandbox = sandbox_new(
         &(SandboxOptions){memory_size, false, bytes, SANDBOX_DEFAULT_OUTPUT_LIMIT}, NULL);
     Trap wanted_trap, trap;
-    g_autoptr(GBytes) wanted_output = evaluate(program, plain, sandbox, &wanted_trap);
-    g_autoptr(GBytes) output = evaluate(program, optimised, sandbox, &trap);
+    g_autoptr(GBytes) wanted_output = evaluate(module, plain, sandbox, &wanted_trap);
+    g_autoptr(GBytes) output = evaluate(module, optimised, sandbox, &trap);
     cr_assert(trap == wanted_trap && (trap == TRAP_STACK || g_bytes_equal(output, wanted_output)),
               "O%d without %s changed what this does:\n%.3000s", options.level,
-              options.skip ?: "nothing", sources_get(program->sources, 0)->text);
+              options.skip ?: "nothing", sources_get(module->sources, 0)->text);
     return optimised;
 }
 
 IrProgram *optimise_source(const char *source, OptOptions options) {
     static const char inputs[][13] = {"\3\7\1\11\2\310\5\0\4\6\1\10", "\0\0\0\0\0\0\0\0\0\0\0\0",
                                       "\377\200\37 A9\12\376\1\2\3\4"};
-    g_autoptr(Module) program = parse(source);
+    g_autoptr(Module) module = parse(source);
     for (size_t i = 0; i < G_N_ELEMENTS(inputs); i++) {
         g_autoptr(GBytes) input = g_bytes_new_static(inputs[i], 12);
-        ir_program_free(optimise_checked(program, options, input, 4096));
+        ir_program_free(optimise_checked(module, options, input, 4096));
     }
-    return compile(program, options);
+    return compile(module, options);
 }
 
 static void tally(Tally *tally, const IrBlock *block) {

@@ -20,7 +20,7 @@ Module *parse(const char *source);
 
 // Verifies the IR after each pass, and fails the test unless output and trap are as at O0.
 // `options.verify` need not be set.
-IrProgram *optimise_checked(const Module *program, OptOptions options, GBytes *input,
+IrProgram *optimise_checked(const Module *module, OptOptions options, GBytes *input,
                             uint64_t memory_size);
 
 // The same on a few fixed inputs, with 4096 bytes of memory.

@@ -89,8 +89,3 @@ VALUE_INLINE Value guest_operate(Guest *guest, Op op, Value a, Value b) {
     default: __builtin_unreachable();
     }
 }
-
-// The former names, until their users have moved.
-#define GUEST_INLINE VALUE_INLINE
-#define guest_load8(guest, memory, size, a) ordered_I32_LOAD8_U(guest, memory, size, a, 0)
-#define guest_store32 ordered_I32_STORE

@@ -23,8 +23,7 @@ Table *table_new(void) {
     return table;
 }
 
-Table *table_new_captioned(const char *caption) {
-    Table *table = table_new();
+Table *table_set_caption(Table *table, const char *caption) {
     table->caption = one_line(caption);
     return table;
 }
@@ -63,7 +62,7 @@ void table_text(Table *table, const char *text) {
     table_take(table, STYLE_PLAIN, g_strdup(text ? text : "-"));
 }
 
-void table_note(Table *table, const char *sentence) {
+void table_add_note(Table *table, const char *sentence) {
     g_ptr_array_add(table->notes, one_line(sentence));
 }
 

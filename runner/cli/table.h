@@ -21,7 +21,6 @@ typedef struct {
 } Table;
 
 Table *table_new(void);
-Table *table_new_captioned(const char *caption);
 void table_free(Table *table);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Table, table_free)
 
@@ -38,7 +37,8 @@ void table_take(Table *table, Style style, char *text);
 // Plain text, or a dash for NULL.
 void table_text(Table *table, const char *text);
 
-void table_note(Table *table, const char *sentence);
+Table *table_set_caption(Table *table, const char *caption);
+void table_add_note(Table *table, const char *sentence);
 
 unsigned table_row_count(const Table *table);
 const TableCell *table_at(const Table *table, unsigned row, unsigned column);

@@ -4,10 +4,10 @@
 #include "runner/cli/table.h"
 #include "runner/commands/bench_options.h"
 #include "runner/commands/commands.h"
-#include "runner/commands/report.h"
+#include "runner/commands/formats.h"
 #include "runner/export/export.h"
 #include "runner/host/facts.h"
-#include "runner/results/caveats.h"
+#include "runner/results/analysis.h"
 #include "runner/store/experiment.h"
 #include "runner/tables/tables.h"
 #include "runner/version.h"
@@ -202,8 +202,7 @@ static ExitStatus present(const Session *session, GError **error) {
         return STATUS_FAILED;
     terminal_note("This is run %s in %s%s%s.", run, store_path(store),
                   session->html ? "; its report is " : "", session->html ? bench_given.html : "");
-    g_autoptr(GPtrArray) unfair = caveats_unfair(stored);
-    return has_failure || unfair->len ? STATUS_FAILED : STATUS_DONE;
+    return has_failure || caveats_unfair(stored)->len ? STATUS_FAILED : STATUS_DONE;
 }
 
 static ExitStatus run(char **operands, GError **error) {

@@ -12,12 +12,11 @@ static struct {
 } given;
 
 static const GOptionEntry options[] = {
-    {"fail-above", 0, 0, G_OPTION_ARG_FILENAME, (void *)&given.fail_above,
-     "Exit with 1 if a metric rose by more, or a cell failed or vanished", "PERCENT"},
-    {"metrics", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, (void *)&given.metrics,
-     "Show and gate only these of code_bytes, steps and time", "A,B,..."},
-    {"format", 0, 0, G_OPTION_ARG_FILENAME, (void *)&given.format,
-     "text (the default), json, markdown or latex", "FORMAT"},
+    TEXT_OPTION("fail-above", given.fail_above,
+                "Exit with 1 if a metric rose by more, or a cell failed or vanished", "PERCENT"),
+    OPTION(FILENAME_ARRAY, "metrics", given.metrics,
+           "Show and gate only these of code_bytes, steps and time", "A,B,..."),
+    TEXT_OPTION("format", given.format, "text (the default), json, markdown or latex", "FORMAT"),
     {"output", 'o', 0, G_OPTION_ARG_FILENAME, (void *)&given.output,
      "Write this file, not standard output; it needs --format", "FILE"},
     {0},
@@ -75,12 +74,13 @@ static ExitStatus run(char **operands, GError **error) {
     store_begin(store, STORE_READ);
     g_autoptr(StoredRun) before = stored_run_load(store, runs_find(store, operands[0]), LOAD_TIMES);
     g_autoptr(StoredRun) after = stored_run_load(store, runs_find(store, operands[1]), LOAD_TIMES);
-    g_auto(IsaCache) isas = isa_cache_of(store);
-    g_auto(Comparison) comparison = comparison_of(before, after, metrics, &isas);
+    g_auto(IsaCache) isas = {.store = store};
+    Comparison comparison = comparison_of(before, after, metrics, &isas);
     if (!store_end(store, error) || !show(output, format, &comparison, error))
         return STATUS_FAILED;
-    g_autoptr(GPtrArray) objections =
-        given.fail_above ? gate_objections(&comparison, limit) : g_ptr_array_new();
+    if (!given.fail_above)
+        return STATUS_DONE;
+    const GPtrArray *objections = gate_objections(&comparison, limit);
     EACH (char, objection, objections)
         terminal_error("%s", objection);
     return objections->len ? STATUS_FAILED : STATUS_DONE;

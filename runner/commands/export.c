@@ -10,15 +10,13 @@ static struct {
 } given;
 
 static const GOptionEntry options[] = {
-    {"format", 0, 0, G_OPTION_ARG_FILENAME, (void *)&given.format,
-     "json (the default), csv, markdown or latex", "FORMAT"},
+    TEXT_OPTION("format", given.format, "json (the default), csv, markdown or latex", "FORMAT"),
     {"output", 'o', 0, G_OPTION_ARG_FILENAME, (void *)&given.output,
      "Write this file, not standard output", "FILE"},
-    {"baseline", 0, 0, G_OPTION_ARG_FILENAME, (void *)&given.baseline,
-     "The engine that ratios are to (default: the run's)", "ENGINE"},
-    {"samples", 0, 0, G_OPTION_ARG_NONE, &given.samples, "Give the time of every execution", NULL},
-    {"full", 0, 0, G_OPTION_ARG_NONE, &given.full,
-     "Give all that the report is drawn from, as JSON", NULL},
+    TEXT_OPTION("baseline", given.baseline, "The engine that ratios are to (default: the run's)",
+                "ENGINE"),
+    FLAG_OPTION("samples", given.samples, "Give the time of every execution"),
+    FLAG_OPTION("full", given.full, "Give all that the report is drawn from, as JSON"),
     {0},
 };
 

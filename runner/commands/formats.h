@@ -1,4 +1,4 @@
-// What `export` and `compare` share: --format, and the file that -o names.
+// What the commands that write results share: --format, and the file that -o names.
 #pragma once
 
 #include "runner/cli/output.h"
@@ -19,3 +19,7 @@ Output *format_claim(Format format, const char *path, GError **error);
 // The caller frees these texts. The first takes the document; the second is Markdown or LaTeX.
 char *format_json(json_t *document);
 char *format_tables(Format format, const GPtrArray *tables);
+
+// The report, which `bench --html` writes too.
+Output *report_claim(const char *path, GError **error);
+bool report_write(const Output *output, const json_t *document, GError **error);

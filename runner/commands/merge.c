@@ -2,7 +2,7 @@
 #include "runner/cli/output.h"
 #include "runner/cli/terminal.h"
 #include "runner/commands/commands.h"
-#include "runner/results/caveats.h"
+#include "runner/results/analysis.h"
 #include "runner/store/experiment.h"
 
 #include <inttypes.h>
@@ -32,7 +32,7 @@ static void describe_run(Store *store, const MergedRun *outcome) {
     int64_t id = run->record->id;
     printf("run %" PRId64 ": %u of %" PRId64 " shards, %u of them added now\n", id, run->hosts->len,
            run->record->shards, outcome->added);
-    g_autoptr(GPtrArray) caveats = caveats_incomplete(run);
+    const GPtrArray *caveats = caveats_incomplete(run);
     EACH (char, caveat, caveats)
         terminal_warning("run %" PRId64 ": %s", id, caveat);
     if (run->hosts->len < run->record->shards)

@@ -1,9 +1,8 @@
 // `vmduel report`: a stored run as one HTML file.
-#include "runner/commands/report.h"
-
 #include "dashboards/report.h"
 #include "runner/cli/terminal.h"
 #include "runner/commands/commands.h"
+#include "runner/commands/formats.h"
 #include "runner/export/export.h"
 
 static char *output_path, *baseline;
@@ -11,8 +10,8 @@ static char *output_path, *baseline;
 static const GOptionEntry options[] = {
     {"output", 'o', 0, G_OPTION_ARG_FILENAME, (void *)&output_path,
      "Write this file, or - for standard output (default: report.html)", "FILE"},
-    {"baseline", 0, 0, G_OPTION_ARG_FILENAME, (void *)&baseline,
-     "Open with this engine as the baseline (default: the run's own)", "ENGINE"},
+    TEXT_OPTION("baseline", baseline,
+                "Open with this engine as the baseline (default: the run's own)", "ENGINE"),
     {0},
 };
 

@@ -5,10 +5,11 @@
 #include <math.h>
 
 // Why the cell has no ratio, or NULL. A failure is told before an obstacle.
-static const char *describe_gap(const RunMatch *runs, const CellChange *cell, Metric metric) {
+static const char *describe_gap(const Comparison *comparison, const CellChange *cell,
+                                Metric metric) {
     if (!IN_BOTH(cell))
         return record_format("only in run %" PRId64,
-                             runs->side[cell->side[BEFORE] ? BEFORE : AFTER]->record->id);
+                             comparison->side[cell->side[BEFORE] ? BEFORE : AFTER]->record->id);
     const Gap *before = metric_gap(metric, cell->side[BEFORE]);
     const Gap *after = metric_gap(metric, cell->side[AFTER]);
     if (before == after)
@@ -16,7 +17,7 @@ static const char *describe_gap(const RunMatch *runs, const CellChange *cell, Me
                      : match_obstacle(cell->cases, metric);
     bool is_later = after && (!before || cell->side[AFTER]->state != STATE_OK);
     return record_format("%s in run %" PRId64, (is_later ? after : before)->reason,
-                         runs->side[is_later ? AFTER : BEFORE]->record->id);
+                         comparison->side[is_later ? AFTER : BEFORE]->record->id);
 }
 
 // One cell's part in a mean. It has no gap, and the weights of a mean add up to 1.
@@ -27,17 +28,17 @@ typedef struct {
 
 // Fills `observations` with the cells' weighted log times in one run: a value for each group of
 // rounds that share layouts. Gives the weighted mean of each cell's own estimate.
-static double observe(const WeightedCell *shares, size_t count, Side side, GArray *observations) {
-    size_t rounds = shares->cell->side[side]->trials->len;
+static double observe(const WeightedCell *terms, size_t count, Side side, GArray *observations) {
+    size_t rounds = terms->cell->side[side]->trials->len;
     g_autoptr(RoundGroups) groups = round_groups_new(rounds);
     g_autofree double *sums = g_new0(double, rounds);
     double centre = 0;
-    for (const WeightedCell *share = shares; share < shares + count; share++) {
-        const StoredCell *cell = share->cell->side[side];
-        centre += share->weight * cell_log_time(cell).value;
+    for (const WeightedCell *term = terms; term < terms + count; term++) {
+        const StoredCell *cell = term->cell->side[side];
+        centre += term->weight * cell_log_time(cell).value;
         cell_join_rounds(cell, groups);
         for (size_t round = 0; round < rounds; round++)
-            sums[round] += share->weight * cell->log_times[round];
+            sums[round] += term->weight * cell->log_times[round];
     }
     round_groups_observe(groups, sums, observations);
     return centre;
@@ -46,27 +47,28 @@ static double observe(const WeightedCell *shares, size_t count, Side side, GArra
 // Trials of two runs cannot be paired, so the interval is Welch's. That sees only how the trials of
 // each run differ among themselves, and not how the machine drifts, so the interval is widened on
 // each side by the greater of the runs' noise floors.
-static Ratio change_in_time(const RunMatch *runs, const WeightedCell *shares, size_t count) {
+static Ratio change_in_time(const Comparison *comparison, const WeightedCell *terms, size_t count) {
     g_autoptr(GArray) before = g_array_new(FALSE, FALSE, sizeof(double));
     g_autoptr(GArray) after = g_array_new(FALSE, FALSE, sizeof(double));
-    double change = observe(shares, count, AFTER, after) - observe(shares, count, BEFORE, before);
+    double change = observe(terms, count, AFTER, after) - observe(terms, count, BEFORE, before);
     Interval spread = statistics_trimmed_difference(&g_array_index(before, double, 0), before->len,
                                                     &g_array_index(after, double, 0), after->len);
-    double noise = log1p(fmax(runs->side[BEFORE]->noise.typical, runs->side[AFTER]->noise.typical));
+    double noise = log1p(
+        fmax(comparison->side[BEFORE]->noise.typical, comparison->side[AFTER]->noise.typical));
     double margin = spread.high - spread.value + noise;
     return ratio_of_times((Interval){change, change - margin, change + margin});
 }
 
 // The geometric mean of the cells' ratios.
-static Ratio change_in(Metric metric, const RunMatch *runs, const WeightedCell *shares,
+static Ratio change_in(Metric metric, const Comparison *comparison, const WeightedCell *terms,
                        size_t count) {
     if (metric_table[metric].is_timed)
-        return change_in_time(runs, shares, count);
+        return change_in_time(comparison, terms, count);
     double ratio = 1;
-    for (const WeightedCell *share = shares; share < shares + count; share++)
-        ratio *= pow(cell_change_figure(share->cell, AFTER, metric) /
-                         cell_change_figure(share->cell, BEFORE, metric),
-                     share->weight);
+    for (const WeightedCell *term = terms; term < terms + count; term++)
+        ratio *= pow(metric_figure(metric, term->cell->side[AFTER]) /
+                         metric_figure(metric, term->cell->side[BEFORE]),
+                     term->weight);
     // Rises and falls that cancel leave only the rounding of each factor, which is no change.
     if (fabs(ratio - 1) < 2 * DBL_EPSILON * (double)count)
         ratio = 1;
@@ -76,24 +78,21 @@ static Ratio change_in(Metric metric, const RunMatch *runs, const WeightedCell *
                                           : VERDICT_SAME};
 }
 
-double cell_change_figure(const CellChange *cell, Side side, Metric metric) {
-    return cell->side[side] ? metric_figure(metric, cell->side[side]) : NAN;
-}
-
-GPtrArray *compare_cells(const RunMatch *runs, MetricSet metrics) {
-    GPtrArray *cells = g_ptr_array_new_with_free_func(g_free);
-    EACH (CaseMatch, cases, runs->cases)
-        EACH (EngineMatch, engines, runs->engines) {
+GPtrArray *compare_cells(const Comparison *comparison) {
+    GPtrArray *cells = KEPT_LIST(comparison->side[AFTER], g_free);
+    EACH (CaseMatch, cases, comparison->case_matches)
+        EACH (EngineMatch, engines, comparison->engine_matches) {
             CellChange cell = {{cases->label, engines->name}, cases, .engines = engines};
             for (Side side = 0; side < SIDES; side++)
                 if (cases->side[side] && engines->side[side])
                     cell.side[side] = cell_of(cases->side[side], engines->side[side]);
             if (!cell.side[BEFORE] && !cell.side[AFTER])
                 continue;
-            EACH_METRIC (metric, metrics) {
-                const char *gap = describe_gap(runs, &cell, metric);
-                cell.ratios[metric] = gap ? ratio_missing(gap)
-                                          : change_in(metric, runs, &(WeightedCell){&cell, 1}, 1);
+            EACH_METRIC (metric, comparison->metrics) {
+                const char *gap = describe_gap(comparison, &cell, metric);
+                cell.ratios[metric] =
+                    gap ? ratio_missing(gap)
+                        : change_in(metric, comparison, &(WeightedCell){&cell, 1}, 1);
             }
             g_ptr_array_add(cells, g_memdup2(&cell, sizeof cell));
         }
@@ -113,15 +112,15 @@ static Ratio mean_change(const Comparison *comparison, const EngineMatch *engine
         is_partial |=
             (cell->side[BEFORE]->state == STATE_OK) != (cell->side[AFTER]->state == STATE_OK);
     }
-    unsigned cases = comparison->runs.cases->len;
-    g_autofree WeightedCell *shares = g_new(WeightedCell, cases);
+    unsigned cases = comparison->case_matches->len;
+    g_autofree WeightedCell *terms = g_new(WeightedCell, cases);
     size_t count = 0;
     EACH (Group, workload, workloads)
         EACH (CellChange, cell, workload->members)
-            shares[count++] = (WeightedCell){cell, 1.0 / (workload->members->len * workloads->len)};
+            terms[count++] = (WeightedCell){cell, 1.0 / (workload->members->len * workloads->len)};
     if (!count)
         return ratio_missing("not compared");
-    Ratio mean = change_in(metric, &comparison->runs, shares, count);
+    Ratio mean = change_in(metric, comparison, terms, count);
     mean.verdict = is_partial ? VERDICT_INCOMPLETE : mean.verdict;
     mean.is_partial = is_partial;
     mean.cases = count;
@@ -131,24 +130,19 @@ static Ratio mean_change(const Comparison *comparison, const EngineMatch *engine
 
 Comparison comparison_of(const StoredRun *before, const StoredRun *after, MetricSet metrics,
                          IsaCache *isas) {
-    Comparison comparison = {match_runs(before, after), .metrics = metrics};
-    comparison.setup = compare_setups(&comparison.runs);
-    comparison.isas = isa_edits(&comparison.runs, isas);
-    comparison.cells = compare_cells(&comparison.runs, metrics);
-    comparison.engines = g_ptr_array_new_with_free_func(g_free);
-    EACH (EngineMatch, engines, comparison.runs.engines) {
+    Comparison comparison = {{before, after},
+                             match_cases(before, after),
+                             match_engines(before, after),
+                             .metrics = metrics};
+    comparison.setup = compare_setups(&comparison);
+    comparison.isas = isa_edits(after, comparison.engine_matches, isas);
+    comparison.cells = compare_cells(&comparison);
+    comparison.engines = KEPT_LIST(after, g_free);
+    EACH (EngineMatch, engines, comparison.engine_matches) {
         EngineChange *change = NEW(EngineChange, .engine = engines->name);
         EACH_METRIC (metric, metrics)
             change->means[metric] = mean_change(&comparison, engines, metric);
         g_ptr_array_add(comparison.engines, change);
     }
     return comparison;
-}
-
-void comparison_clear(Comparison *comparison) {
-    g_ptr_array_unref(comparison->cells);
-    g_ptr_array_unref(comparison->engines);
-    g_ptr_array_unref(comparison->setup);
-    g_ptr_array_unref(comparison->isas);
-    match_clear(&comparison->runs);
 }

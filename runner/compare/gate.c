@@ -22,7 +22,7 @@ static bool check_state(GPtrArray *objections, const CellChange *cell, int64_t r
 // compared cannot be vouched for. Gives whether there was a figure.
 static bool check_metric(GPtrArray *objections, const CellChange *cell, Metric metric,
                          double limit) {
-    if (isnan(cell_change_figure(cell, BEFORE, metric)))
+    if (isnan(metric_figure(metric, cell->side[BEFORE])))
         return false;
     const Ratio *ratio = &cell->ratios[metric];
     const char *noun = metric_table[metric].noun;
@@ -37,10 +37,10 @@ static bool check_metric(GPtrArray *objections, const CellChange *cell, Metric m
 }
 
 GPtrArray *gate_objections(const Comparison *comparison, double limit) {
-    GPtrArray *objections = g_ptr_array_new();
+    GPtrArray *objections = KEPT_LIST(comparison->side[AFTER], NULL);
     bool has_figures = false;
     EACH (CellChange, cell, comparison->cells) {
-        if (!check_state(objections, cell, comparison->runs.side[AFTER]->record->id))
+        if (!check_state(objections, cell, comparison->side[AFTER]->record->id))
             continue;
         EACH_METRIC (metric, comparison->metrics)
             has_figures |= check_metric(objections, cell, metric, limit);

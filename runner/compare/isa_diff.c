@@ -1,4 +1,5 @@
-#include "runner/compare/isa_diff.h"
+// What an edit did to an ISA.
+#include "runner/compare/comparison.h"
 
 #include <string.h>
 
@@ -38,8 +39,8 @@ static json_t *index_rows(const IsaRecord *isa, const char *sort) {
         const char *operands = field_text(row, "operands");
         if ((row_index >= first_mined) == (sort == mined_row))
             json_object_set_new(definitions, field_text(row, "name"),
-                                value_text(record_format("%s%s%s", operands, *operands ? "  " : "",
-                                                         field_text(row, "effect"))));
+                                json_string(record_format("%s%s%s", operands, *operands ? "  " : "",
+                                                          field_text(row, "effect"))));
     }
     return definitions;
 }
@@ -104,21 +105,15 @@ void isa_diff_free(IsaDiff *diff) {
     g_free(diff);
 }
 
-IsaCache isa_cache_of(Store *store) {
-    return (IsaCache){store, g_hash_table_new_full(NULL, NULL, NULL, record_free),
-                      g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)isa_diff_free)};
-}
-
 void isa_cache_clear(IsaCache *cache) {
-    g_hash_table_unref(cache->isas);
-    g_hash_table_unref(cache->diffs);
+    g_datalist_clear(&cache->known);
 }
 
 static const IsaRecord *recall_isa(IsaCache *cache, const char *hash) {
-    IsaRecord *isa = g_hash_table_lookup(cache->isas, hash);
-    if (!isa && (isa = store_select_one(cache->store, isa_type(),
-                                        "SELECT * FROM isas WHERE hash = ?", "s", hash)))
-        g_hash_table_insert(cache->isas, (char *)hash, isa);
+    static const char query[] = "SELECT * FROM isas WHERE hash = ?";
+    IsaRecord *isa = g_datalist_get_data(&cache->known, hash);
+    if (!isa && (isa = store_select_one(cache->store, isa_type(), query, "s", hash)))
+        g_datalist_set_data_full(&cache->known, hash, isa, record_free);
     return isa;
 }
 
@@ -126,23 +121,20 @@ static const IsaRecord *recall_isa(IsaCache *cache, const char *hash) {
 static const IsaDiff *recall_diff(IsaCache *cache, const EngineMatch *engines) {
     const char *old = engines->side[BEFORE]->record.description;
     const char *new = engines->side[AFTER]->record.description;
-    if (old == new || !recall_isa(cache, old) || !recall_isa(cache, new))
+    if (!old || !new || old == new || !recall_isa(cache, old) || !recall_isa(cache, new))
         return NULL;
     const char *both = record_format("%s %s", old, new);
-    if (!g_hash_table_contains(cache->diffs, both))
-        g_hash_table_insert(cache->diffs, (char *)both,
-                            isa_diff_new(recall_isa(cache, old), recall_isa(cache, new)));
-    return g_hash_table_lookup(cache->diffs, both);
+    IsaDiff *diff = g_datalist_get_data(&cache->known, both);
+    if (!diff) {
+        diff = isa_diff_new(recall_isa(cache, old), recall_isa(cache, new));
+        g_datalist_set_data_full(&cache->known, both, diff, (GDestroyNotify)isa_diff_free);
+    }
+    return diff;
 }
 
-static void free_edit(void *edit) {
-    g_ptr_array_unref(((IsaEdit *)edit)->engines);
-    g_free(edit);
-}
-
-GPtrArray *isa_edits(const RunMatch *runs, IsaCache *cache) {
-    GPtrArray *edits = g_ptr_array_new_with_free_func(free_edit);
-    EACH (EngineMatch, engines, runs->engines) {
+GPtrArray *isa_edits(const StoredRun *after, const GPtrArray *matches, IsaCache *cache) {
+    GPtrArray *edits = KEPT_LIST(after, g_free);
+    EACH (EngineMatch, engines, matches) {
         const IsaDiff *diff = IN_BOTH(engines) ? recall_diff(cache, engines) : NULL;
         if (!diff)
             continue;
@@ -150,7 +142,7 @@ GPtrArray *isa_edits(const RunMatch *runs, IsaCache *cache) {
         while (place < edits->len && ((IsaEdit *)edits->pdata[place])->diff != diff)
             place++;
         if (place == edits->len)
-            g_ptr_array_add(edits, NEW(IsaEdit, g_ptr_array_new(), diff));
+            g_ptr_array_add(edits, NEW(IsaEdit, KEPT_LIST(after, NULL), diff));
         prose_add_once(((IsaEdit *)edits->pdata[place])->engines, engines->name);
     }
     return edits;

@@ -3,6 +3,7 @@
 #include "runner/records/identity.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 // What two cases, or two engines, have in common. A higher bit outweighs all the lower ones, and 0
 // is too little.
@@ -38,103 +39,85 @@ static unsigned liken_engines(const void *before, const void *after) {
            (has_options && a->record.isa && a->record.isa == b->record.isa ? SAME_FAMILY : 0);
 }
 
-// The likeness of every earlier thing to every later one; 0 once either has been matched.
-typedef struct {
-    size_t befores, afters;
-    unsigned char *likeness;
-} Candidates;
-
-static unsigned char *likeness_at(const Candidates *candidates, size_t before, size_t after) {
-    return &candidates->likeness[after * candidates->befores + before];
+static unsigned occurrences(const unsigned char *line, size_t stride, size_t length,
+                            unsigned value) {
+    unsigned count = 0;
+    for (size_t i = 0; i < length; i++)
+        count += line[i * stride] == value;
+    return count;
 }
 
-// Whether either of the two is just as like some third thing.
-static bool is_tied(const Candidates *candidates, size_t before, size_t after) {
-    unsigned likeness = *likeness_at(candidates, before, after);
-    unsigned equals = 0;
-    for (size_t i = 0; i < candidates->befores; i++)
-        equals += i != before && *likeness_at(candidates, i, after) == likeness;
-    for (size_t i = 0; i < candidates->afters; i++)
-        equals += i != after && *likeness_at(candidates, before, i) == likeness;
-    return equals > 0;
-}
-
-static void withdraw(Candidates *candidates, size_t before, size_t after) {
-    for (size_t i = 0; i < candidates->befores; i++)
-        *likeness_at(candidates, i, after) = 0;
-    for (size_t i = 0; i < candidates->afters; i++)
-        *likeness_at(candidates, before, i) = 0;
-}
-
-// Matches greedily, the most alike first. A tie is left open, unless the contents are equal and any
-// will do. `new_match` makes each element of the result.
-static GPtrArray *match_lists(const RunMatch *runs, const GPtrArray *befores,
-                              const GPtrArray *afters,
-                              unsigned (*liken)(const void *, const void *),
-                              void *(*new_match)(const RunMatch *, void *, void *)) {
-    size_t count = (size_t)befores->len * afters->len;
-    g_autofree unsigned char *likeness = g_malloc(count);
-    Candidates candidates = {befores->len, afters->len, likeness};
-    g_autofree void **partners = g_new0(void *, afters->len);
-    g_autofree bool *is_matched = g_new0(bool, befores->len);
-    for (size_t i = 0; i < count; i++)
-        likeness[i] = liken(befores->pdata[i % befores->len], afters->pdata[i / befores->len]);
+// Gives the earlier thing that each later one is matched with, or NULL, and then each earlier
+// thing that is left over, in an array that the caller frees.
+//
+// The matching is greedy, the most alike first, on a matrix with a row for each later thing and a
+// column for each earlier one. A match strikes out its row and its column. If another entry in
+// either of those is just as alike, the tie is left open, unless the contents are equal and any
+// match will do.
+static GPtrArray *find_partners(const GPtrArray *befores, const GPtrArray *afters,
+                                unsigned (*liken)(const void *, const void *)) {
+    unsigned rows = afters->len;
+    unsigned columns = befores->len;
+    g_autofree unsigned char *likeness = g_malloc_n(rows, columns);
+    GPtrArray *partners = g_ptr_array_new();
+    g_ptr_array_set_size(partners, (int)rows);
+    for (unsigned i = 0; i < rows * columns; i++)
+        likeness[i] = liken(befores->pdata[i % columns], afters->pdata[i / columns]);
     for (unsigned wanted = MOST_LIKENESS; wanted > 0; wanted--)
-        for (size_t i = 0; i < count; i++) {
+        for (unsigned i = 0; i < rows * columns; i++) {
             if (likeness[i] != wanted)
                 continue;
-            size_t before = i % befores->len;
-            size_t after = i / befores->len;
-            if (wanted < SAME_CONTENT && is_tied(&candidates, before, after))
+            unsigned char *row = &likeness[i - i % columns];
+            unsigned char *column = &likeness[i % columns];
+            bool is_tied = occurrences(row, 1, columns, wanted) > 1 ||
+                           occurrences(column, columns, rows, wanted) > 1;
+            if (is_tied && wanted < SAME_CONTENT)
                 continue;
-            partners[after] = befores->pdata[before];
-            is_matched[before] = true;
-            withdraw(&candidates, before, after);
+            partners->pdata[i / columns] = befores->pdata[i % columns];
+            memset(row, 0, columns);
+            for (size_t j = 0; j < rows; j++)
+                column[j * columns] = 0;
         }
-    GPtrArray *matches = g_ptr_array_new_with_free_func(g_free);
-    EACH (void, after, afters)
-        g_ptr_array_add(matches, new_match(runs, partners[after_index], after));
     EACH (void, before, befores)
-        if (!is_matched[before_index])
-            g_ptr_array_add(matches, new_match(runs, before, NULL));
+        if (!g_ptr_array_find(partners, before, NULL))
+            g_ptr_array_add(partners, before);
+    return partners;
+}
+
+static const char *mark_as_earlier(const StoredRun *before, const char *name) {
+    return record_format("%s (run %" PRId64 ")", name, before->record->id);
+}
+
+GPtrArray *match_cases(const StoredRun *before, const StoredRun *after) {
+    g_autoptr(GPtrArray) partners = find_partners(before->cases, after->cases, liken_cases);
+    GPtrArray *matches = KEPT_LIST(after, g_free);
+    for (unsigned i = 0; i < partners->len; i++) {
+        StoredCase *later = i < after->cases->len ? after->cases->pdata[i] : NULL;
+        const StoredCase *named = later ? later : partners->pdata[i];
+        const char *workload = named->record.workload;
+        EACH (StoredCase, other, after->cases)
+            if (!later && other->label == named->label)
+                workload = mark_as_earlier(before, named->record.workload);
+        g_ptr_array_add(matches,
+                        NEW(CaseMatch, {partners->pdata[i], later}, workload, named->record.name,
+                            record_format("%s/%s", workload, named->record.name)));
+    }
     return matches;
 }
 
-static const char *mark_as_earlier(const RunMatch *runs, const char *name) {
-    return record_format("%s (run %" PRId64 ")", name, runs->side[BEFORE]->record->id);
-}
-
-static void *new_case_match(const RunMatch *runs, void *before, void *after) {
-    const StoredCase *which = after ? after : before;
-    CaseMatch *match =
-        NEW(CaseMatch, {before, after}, which->record.workload, which->record.name, which->label);
-    EACH (StoredCase, other, runs->side[AFTER]->cases)
-        if (!after && other->label == which->label) {
-            match->workload = mark_as_earlier(runs, which->record.workload);
-            match->label = record_format("%s/%s", match->workload, match->name);
-        }
-    return match;
-}
-
-static void *new_engine_match(const RunMatch *runs, void *before, void *after) {
-    const char *name = ((StoredEngine *)(after ? after : before))->record.name;
-    EACH (StoredEngine, other, runs->side[AFTER]->engines)
-        if (!after && other->record.name == name)
-            return NEW(EngineMatch, {before, NULL}, mark_as_earlier(runs, name));
-    return NEW(EngineMatch, {before, after}, name);
-}
-
-RunMatch match_runs(const StoredRun *before, const StoredRun *after) {
-    RunMatch runs = {.side = {[BEFORE] = before, [AFTER] = after}};
-    runs.cases = match_lists(&runs, before->cases, after->cases, liken_cases, new_case_match);
-    runs.engines =
-        match_lists(&runs, before->engines, after->engines, liken_engines, new_engine_match);
-    return runs;
-}
-
-void match_clear(RunMatch *runs) {
-    g_ptr_array_unref(runs->cases);
-    g_ptr_array_unref(runs->engines);
+GPtrArray *match_engines(const StoredRun *before, const StoredRun *after) {
+    g_autoptr(GPtrArray) partners = find_partners(before->engines, after->engines, liken_engines);
+    GPtrArray *matches = KEPT_LIST(after, g_free);
+    for (unsigned i = 0; i < partners->len; i++) {
+        StoredEngine *later = i < after->engines->len ? after->engines->pdata[i] : NULL;
+        const StoredEngine *named = later ? later : partners->pdata[i];
+        const char *name = named->record.name;
+        EACH (StoredEngine, other, after->engines)
+            if (!later && other->record.name == named->record.name)
+                name = mark_as_earlier(before, named->record.name);
+        g_ptr_array_add(matches, NEW(EngineMatch, {partners->pdata[i], later}, name));
+    }
+    return matches;
 }
 
 bool match_is_edited(const CaseMatch *cases) {

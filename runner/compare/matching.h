@@ -21,15 +21,11 @@ typedef struct {
 
 // Equal contents go together whatever their names. What is left goes by its file or its label, as
 // one thing before and after an edit. Nothing goes by its order.
-typedef struct {
-    const StoredRun *side[SIDES];
-    // The later run's, in its order, and then those that only the earlier has.
-    GPtrArray *cases, *engines;
-} RunMatch;
-
-RunMatch match_runs(const StoredRun *before, const StoredRun *after);
-void match_clear(RunMatch *runs);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RunMatch, match_clear)
+//
+// A list has the later run's in its order, and then those that only the earlier has. Like all that
+// is worked out from two runs, it belongs to the later one.
+GPtrArray *match_cases(const StoredRun *before, const StoredRun *after);
+GPtrArray *match_engines(const StoredRun *before, const StoredRun *after);
 
 #define IN_BOTH(match) ((match)->side[BEFORE] && (match)->side[AFTER])
 

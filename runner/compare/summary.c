@@ -18,7 +18,7 @@ static int largest_first(const void *a, const void *b, void *metric) {
 }
 
 static GPtrArray *cells_judged(const Comparison *comparison, Metric metric, Verdict verdict) {
-    GPtrArray *cells = g_ptr_array_new();
+    GPtrArray *cells = KEPT_LIST(comparison->side[AFTER], NULL);
     EACH (CellChange, cell, comparison->cells)
         if (cell->ratios[metric].verdict == verdict)
             g_ptr_array_add(cells, cell);
@@ -36,13 +36,10 @@ static const char *tell_moves(const char *heading, GPtrArray *cells, Metric metr
 
 static void tell_cells(GPtrArray *sentences, const Comparison *comparison, Metric metric) {
     bool is_timed = metric_table[metric].is_timed;
-    g_autoptr(GPtrArray) down =
-        cells_judged(comparison, metric, is_timed ? VERDICT_FASTER : VERDICT_LOWER);
-    g_autoptr(GPtrArray) up =
-        cells_judged(comparison, metric, is_timed ? VERDICT_SLOWER : VERDICT_HIGHER);
-    g_autoptr(GPtrArray) still =
-        cells_judged(comparison, metric, is_timed ? VERDICT_UNCLEAR : VERDICT_SAME);
-    g_autoptr(GPtrArray) unsure = cells_judged(comparison, metric, VERDICT_TOO_FEW_TRIALS);
+    GPtrArray *down = cells_judged(comparison, metric, is_timed ? VERDICT_FASTER : VERDICT_LOWER);
+    GPtrArray *up = cells_judged(comparison, metric, is_timed ? VERDICT_SLOWER : VERDICT_HIGHER);
+    GPtrArray *still = cells_judged(comparison, metric, is_timed ? VERDICT_UNCLEAR : VERDICT_SAME);
+    GPtrArray *unsure = cells_judged(comparison, metric, VERDICT_TOO_FEW_TRIALS);
     unsigned moved = down->len + up->len;
     unsigned judged = moved + still->len;
     if (unsure->len)
@@ -85,7 +82,7 @@ static void tell_edits(GPtrArray *sentences, const Comparison *comparison) {
 
 GPtrArray *summary_findings(const Comparison *comparison) {
     static const Metric order[] = {METRIC_TIME, METRIC_STEPS, METRIC_CODE_BYTES};
-    GPtrArray *sentences = g_ptr_array_new();
+    GPtrArray *sentences = KEPT_LIST(comparison->side[AFTER], NULL);
     for (const Metric *metric = order; metric < order + G_N_ELEMENTS(order); metric++)
         if (comparison->metrics >> *metric & 1) {
             tell_cells(sentences, comparison, *metric);
@@ -131,7 +128,7 @@ GPtrArray *summary_gaps(const Comparison *comparison) {
         EACH (char, gap, gaps)
             groups_add(reasons, explain_gap(cell, gap), cell);
     }
-    GPtrArray *sentences = g_ptr_array_new();
+    GPtrArray *sentences = KEPT_LIST(comparison->side[AFTER], NULL);
     EACH (Group, reason, reasons) {
         g_autoptr(GPtrArray) alike = groups_new();
         EACH (CellChange, cell, reason->members)

@@ -1,22 +1,10 @@
-#include "runner/compare/trend.h"
-
+// The figures of earlier runs that may be plotted beside those of the last.
+#include "runner/compare/comparison.h"
 #include "runner/records/identity.h"
 
 #include <inttypes.h>
 
 enum { MOST_LISTED = 8 };
-
-Trend trend_start(void) {
-    Trend trend = {0};
-    EACH_METRIC (metric, COMPARED_METRICS)
-        trend.left_out[metric] = groups_new();
-    return trend;
-}
-
-void trend_clear(Trend *trend) {
-    EACH_METRIC (metric, COMPARED_METRICS)
-        g_ptr_array_unref(trend->left_out[metric]);
-}
 
 const char *trend_gap(const CellChange *cell, Metric metric) {
     const StoredCell *earlier = cell->side[BEFORE];
@@ -30,8 +18,8 @@ const char *trend_gap(const CellChange *cell, Metric metric) {
 
 // A case that no engine finished has no known output. It takes that of the latest run that has
 // one, so that the earlier runs which are plotted also agree among themselves.
-static void borrow_outputs(const RunMatch *runs) {
-    EACH (CaseMatch, cases, runs->cases) {
+static void borrow_outputs(const GPtrArray *matches) {
+    EACH (CaseMatch, cases, matches) {
         const StoredCase *earlier = cases->side[BEFORE];
         StoredCase *last = cases->side[AFTER];
         if (IN_BOTH(cases) && !last->output_hash &&
@@ -40,35 +28,45 @@ static void borrow_outputs(const RunMatch *runs) {
     }
 }
 
-GPtrArray *trend_add(Trend *trend, const RunMatch *runs) {
-    borrow_outputs(runs);
-    GPtrArray *cells = compare_cells(runs, 1U << METRIC_TIME);
-    for (unsigned i = cells->len; i-- > 0;)
-        if (!((CellChange *)cells->pdata[i])->side[AFTER])
-            g_ptr_array_remove_index(cells, i);
-    EACH_METRIC (metric, COMPARED_METRICS) {
-        g_autoptr(GPtrArray) reasons = groups_new();
-        EACH (CellChange, cell, cells) {
-            const char *gap = trend_gap(cell, metric);
-            if (gap)
-                groups_add(reasons, gap, cell);
-        }
-        EACH (Group, reason, reasons)
-            groups_add(trend->left_out[metric],
-                       record_format("%s: %s", prose_cells(cells, reason->members), reason->name),
-                       record_format("%" PRId64, runs->side[BEFORE]->record->id));
+GPtrArray *trend_of(const GPtrArray *runs) {
+    GPtrArray *trend = g_ptr_array_new_with_free_func(g_free);
+    for (unsigned i = runs->len; i-- > 0;) {
+        const StoredRun *run = runs->pdata[i];
+        const StoredRun *last = runs->pdata[runs->len - 1];
+        Comparison *step = NEW(Comparison, {run, last}, match_cases(run, last),
+                               match_engines(run, last), .metrics = 1U << METRIC_TIME);
+        borrow_outputs(step->case_matches);
+        step->setup = compare_setups(step);
+        step->cells = compare_cells(step);
+        for (unsigned j = step->cells->len; j-- > 0;)
+            if (!((CellChange *)step->cells->pdata[j])->side[AFTER])
+                g_ptr_array_remove_index(step->cells, j);
+        g_ptr_array_insert(trend, 0, step);
     }
-    return cells;
+    return trend;
 }
 
-GPtrArray *trend_omissions(const Trend *trend, Metric metric) {
-    GPtrArray *sentences = g_ptr_array_new();
-    EACH (Group, omission, trend->left_out[metric]) {
-        g_autoptr(GPtrArray) oldest_first = g_ptr_array_new();
-        EACH (char, run, omission->members)
-            g_ptr_array_insert(oldest_first, 0, run);
-        PROSE_ADD(sentences, "Run%s %s %s left out for %s.", PLURAL(oldest_first->len),
-                  prose_list(oldest_first, MOST_LISTED), oldest_first->len == 1 ? "is" : "are",
+// Runs that lack the same cells for the same reason share a sentence. The latest are told of first.
+GPtrArray *trend_omissions(const StoredRun *run, const GPtrArray *trend, Metric metric) {
+    g_autoptr(GPtrArray) omissions = groups_new();
+    for (unsigned i = trend->len; i-- > 0;) {
+        const Comparison *step = trend->pdata[i];
+        g_autoptr(GPtrArray) reasons = groups_new();
+        EACH (CellChange, cell, step->cells)
+            groups_add(reasons, trend_gap(cell, metric), cell);
+        EACH (Group, reason, reasons)
+            groups_add(
+                omissions,
+                record_format("%s: %s", prose_cells(step->cells, reason->members), reason->name),
+                step->side[BEFORE]->record);
+    }
+    GPtrArray *sentences = KEPT_LIST(run, NULL);
+    EACH (Group, omission, omissions) {
+        g_autoptr(GPtrArray) numbers = g_ptr_array_new();
+        EACH (RunRecord, record, omission->members)
+            g_ptr_array_insert(numbers, 0, (char *)record_format("%" PRId64, record->id));
+        PROSE_ADD(sentences, "Run%s %s %s left out for %s.", PLURAL(numbers->len),
+                  prose_list(numbers, MOST_LISTED), numbers->len == 1 ? "is" : "are",
                   omission->name);
     }
     return sentences;

@@ -1,84 +1,75 @@
 // A comparison of two runs as the JSON of docs/compare.md.
 #include "runner/export/parts.h"
 
-json_t *export_setup(const GPtrArray *changes) {
-    json_t *list = json_array();
-    EACH (SetupChange, change, changes)
-        APPEND(list, json_pack("{ss ss? ss?}", "what", change->what, "before", change->side[BEFORE],
-                               "after", change->side[AFTER]));
-    return list;
+#define BOTH_SIDES(thing) KEY("before", (thing)->side[BEFORE]), KEY("after", (thing)->side[AFTER])
+
+json_t *export_setup(const Comparison *comparison) {
+    return ARRAY(SetupChange, change, comparison->setup,
+                 OBJECT(KEY("what", change->what), BOTH_SIDES(change)));
 }
 
 static json_t *export_edit(const IsaEdit *edit) {
-    json_t *lines = json_array();
-    EACH (IsaLine, line, edit->diff->lines)
-        APPEND(lines,
-               json_pack("{ss ss ss ss? ss?}", "change", line->change, "sort", line->sort, "name",
-                         line->name, "before", line->side[BEFORE], "after", line->side[AFTER]));
-    return json_pack("{so ss so}", "engines", export_texts(edit->engines), "summary",
-                     edit->diff->summary, "lines", lines);
+    json_t *lines = ARRAY(IsaLine, line, edit->diff->lines,
+                          OBJECT(KEY("change", line->change), KEY("sort", line->sort),
+                                 KEY("name", line->name), BOTH_SIDES(line)));
+    return OBJECT(KEY("engines", edit->engines), KEY("summary", edit->diff->summary),
+                  KEY("lines", lines));
 }
 
 // An exact figure's ratio has no bounds.
 static json_t *export_change(Metric metric, Ratio ratio) {
     if (ratio.gap || metric_table[metric].is_timed)
         return export_ratio(ratio);
-    return json_pack("{sf ss}", "value", ratio.interval.value, "verdict",
-                     verdict_name(ratio.verdict));
+    return OBJECT(KEY("value", ratio.interval.value), KEY("verdict", verdict_name(ratio.verdict)));
 }
 
-json_t *export_cell_key(const CellChange *cell) {
-    return json_pack("{ss ss ss}", "workload", cell->cases->workload, "case", cell->cases->name,
-                     "engine", cell->name.engine);
+json_t *export_change_name(const CellChange *cell) {
+    return OBJECT(KEY("workload", cell->cases->workload), KEY("case", cell->cases->name),
+                  KEY("engine", cell->name.engine));
 }
 
 static json_t *export_cell(const CellChange *cell, MetricSet metrics) {
-    json_t *object = export_cell_key(cell);
-    SET(object, "status",
-        json_pack("{ss? ss?}", "before",
-                  cell->side[BEFORE] ? cell->side[BEFORE]->record->status : NULL, "after",
-                  cell->side[AFTER] ? cell->side[AFTER]->record->status : NULL));
-    SET(object, "edited", json_boolean(match_is_edited(cell->cases)));
-    EACH_METRIC (metric, metrics)
-        SET(object, metric_table[metric].key,
-            json_pack(
-                "{so so so ss?}", "before", value_rounded(cell_change_figure(cell, BEFORE, metric)),
-                "after", value_rounded(cell_change_figure(cell, AFTER, metric)), "ratio",
-                export_change(metric, cell->ratios[metric]), "gap", cell->ratios[metric].gap));
+    const StoredCell *before = cell->side[BEFORE];
+    const StoredCell *after = cell->side[AFTER];
+    json_t *status = OBJECT(KEY("before", before ? before->record->status : NULL),
+                            KEY("after", after ? after->record->status : NULL));
+    json_t *object = PUT(export_change_name(cell), KEY("status", status),
+                         KEY("edited", match_is_edited(cell->cases)));
+    EACH_METRIC (metric, metrics) {
+        Ratio ratio = cell->ratios[metric];
+        json_t *figures = OBJECT(KEY("before", value_rounded(metric_figure(metric, before))),
+                                 KEY("after", value_rounded(metric_figure(metric, after))),
+                                 KEY("ratio", export_change(metric, ratio)), KEY("gap", ratio.gap));
+        PUT(object, KEY(metric_table[metric].key, figures));
+    }
     return object;
 }
 
 static json_t *export_means(const EngineChange *change, MetricSet metrics) {
-    json_t *object = json_pack("{ss}", "engine", change->engine);
+    json_t *object = OBJECT(KEY("engine", change->engine));
     EACH_METRIC (metric, metrics) {
         Ratio mean = change->means[metric];
         json_t *entry = export_change(metric, mean);
         if (!mean.gap)
-            json_object_update_new(entry,
-                                   json_pack("{sb si ss?}", "partial", mean.is_partial, "cases",
-                                             (int)mean.cases, "coverage", mean.coverage));
-        SET(object, metric_table[metric].key, entry);
+            PUT(entry, KEY("partial", mean.is_partial), KEY("cases", mean.cases),
+                KEY("coverage", mean.coverage));
+        PUT(object, KEY(metric_table[metric].key, entry));
     }
     return object;
 }
 
 json_t *export_comparison(const Comparison *comparison) {
-    json_t *metrics = json_array();
-    json_t *isas = json_array();
-    json_t *cells = json_array();
-    json_t *means = json_array();
-    EACH_METRIC (metric, comparison->metrics)
-        APPEND(metrics, json_string(metric_table[metric].key));
-    EACH (IsaEdit, edit, comparison->isas)
-        APPEND(isas, export_edit(edit));
-    EACH (CellChange, cell, comparison->cells)
-        APPEND(cells, export_cell(cell, comparison->metrics));
-    EACH (EngineChange, change, comparison->engines)
-        APPEND(means, export_means(change, comparison->metrics));
-    return json_pack(
-        "{so so so so so so so so so}", "findings", export_list(summary_findings(comparison)),
-        "gaps", export_list(summary_gaps(comparison)), "before",
-        json_integer(comparison->runs.side[BEFORE]->record->id), "after",
-        json_integer(comparison->runs.side[AFTER]->record->id), "metrics", metrics, "setup",
-        export_setup(comparison->setup), "isas", isas, "cells", cells, "means", means);
+    MetricSet metrics = comparison->metrics;
+    json_t *keys = json_array();
+    EACH_METRIC (metric, metrics)
+        json_array_append_new(keys, json_string(metric_table[metric].key));
+    return OBJECT(
+        KEY("findings", summary_findings(comparison)), KEY("gaps", summary_gaps(comparison)),
+        KEY("before", comparison->side[BEFORE]->record->id),
+        KEY("after", comparison->side[AFTER]->record->id), KEY("metrics", keys),
+        KEY("setup", export_setup(comparison)),
+        KEY("isas", ARRAY(IsaEdit, edit, comparison->isas, export_edit(edit))),
+        KEY("cells", ARRAY(CellChange, cell, comparison->cells, export_cell(cell, metrics))),
+        KEY("means",
+            ARRAY(EngineChange, change, comparison->engines, export_means(change, metrics))));
 }

@@ -1,6 +1,7 @@
 // A run as CSV. Its lines are the exported results, flattened, so that the two cannot disagree.
 #include "runner/export/parts.h"
 
+#include <math.h>
 #include <string.h>
 
 // A spreadsheet would take text that begins with one of these for a formula.
@@ -40,10 +41,8 @@ static json_t *flatten(json_t *line, const char *prefix, const json_t *from) {
 }
 
 static json_t *start_line(const StoredRun *run, const StoredCell *cell) {
-    return json_pack("{ss ss ss so so}", "workload", cell->which->record.workload, "case",
-                     cell->which->record.name, "engine", cell->name.engine, "run",
-                     json_integer(run->record->id), "host",
-                     json_integer(cell->which->record.shard));
+    return PUT(export_cell_name(cell), KEY("run", run->record->id),
+               KEY("host", cell->which->record.shard));
 }
 
 // Every run has the same columns, except for its counters, which come last.
@@ -52,41 +51,38 @@ static json_t *result_line(const StoredRun *run, const StoredCell *cell) {
     json_object_del(result, "opcodes");
     json_object_del(result, "fusions");
     json_object_del(result, "counters");
-    if (json_is_null(json_object_get(result, "time")))
-        SET(result, "time", json_pack("{sn sn sn}", "value", "low", "high"));
+    Ratio none = {.interval = {NAN, NAN, NAN}};
+    if (cell->state != STATE_OK)
+        PUT(result, KEY("time", none.interval));
     if (json_is_null(json_object_get(result, "ratio")))
-        SET(result, "ratio", json_pack("{sn sn sn sn}", "value", "low", "high", "verdict"));
-    json_t *line = flatten(start_line(run, cell), "", result);
-    SET(line, "baseline", json_string(run->baseline->record.name));
-    SET(line, "note", json_string(run->record->note));
+        PUT(result, KEY("ratio", none));
+    json_t *line = PUT(flatten(start_line(run, cell), "", result),
+                       KEY("baseline", run->baseline->record.name), KEY("note", run->record->note));
     return flatten(line, "counters", cell->record->counters);
 }
 
 static void add_sample_lines(json_t *lines, const StoredRun *run, const StoredCell *cell) {
     EACH (TrialRecord, trial, cell->trials)
-        FOR_EACH (time, trial->executions) {
-            json_t *line = start_line(run, cell);
-            json_object_update_new(line, json_pack("{si si so si si sO}", "round",
-                                                   (int)trial->round, "place", (int)trial->place,
-                                                   "layout", json_integer(trial->layout), "repeats",
-                                                   (int)trial->repeats, "execution",
-                                                   (int)time_index, "time_ns", time));
-            APPEND(lines, line);
-        }
+        FOR_EACH (time, trial->executions)
+            json_array_append_new(lines,
+                                  PUT(start_line(run, cell), KEY("round", trial->round),
+                                      KEY("place", trial->place), KEY("layout", trial->layout),
+                                      KEY("repeats", trial->repeats), KEY("execution", time_index),
+                                      KEY("time_ns", json_incref(time))));
 }
 
 static json_t *list_lines(const StoredRun *run, bool samples) {
     json_t *lines = json_array();
     EACH (StoredCell, cell, run->cells) {
         if (!samples)
-            APPEND(lines, result_line(run, cell));
+            json_array_append_new(lines, result_line(run, cell));
         else if (cell->state == STATE_OK)
             add_sample_lines(lines, run, cell);
     }
     g_autoptr(json_t) curves = export_curves(run);
     FOR_EACH (curve, curves)
         FOR_EACH (point, json_object_get(curve, "points"))
-            APPEND(lines, flatten(flatten(json_object(), "", curve), "", point));
+            json_array_append_new(lines, flatten(flatten(json_object(), "", curve), "", point));
     return lines;
 }
 

@@ -1,7 +1,8 @@
-#include "runner/results/ablation.h"
-
+// What two engines differ in, and the route from one to the other through the run's engines.
 #include "runner/cli/command.h"
-#include "runner/results/means.h"
+#include "runner/results/analysis.h"
+
+typedef enum { MACHINE, DISPATCH, FUSION, CHECKS, LEVEL, COMPILER, FACTOR_COUNT } Factor;
 
 // Every factor but the machine is a column of the engine's record, and is set by an option.
 static const struct {
@@ -9,12 +10,12 @@ static const struct {
     size_t column;
     const char *prefix; // of its option; NULL if that is just the column's value
 } factor_table[FACTOR_COUNT] = {
-    [FACTOR_MACHINE] = {"machine", 0, NULL},
-    [FACTOR_DISPATCH] = {"dispatch", offsetof(EngineRecord, dispatch), NULL},
-    [FACTOR_FUSION] = {"fusion", offsetof(EngineRecord, fusion), NULL},
-    [FACTOR_CHECKS] = {"checks", offsetof(EngineRecord, checks), NULL},
-    [FACTOR_LEVEL] = {"level", offsetof(EngineRecord, level), NULL},
-    [FACTOR_COMPILER] = {"compiler", offsetof(EngineRecord, compiler), "cc="},
+    [MACHINE] = {"machine", 0, NULL},
+    [DISPATCH] = {"dispatch", offsetof(EngineRecord, dispatch), NULL},
+    [FUSION] = {"fusion", offsetof(EngineRecord, fusion), NULL},
+    [CHECKS] = {"checks", offsetof(EngineRecord, checks), NULL},
+    [LEVEL] = {"level", offsetof(EngineRecord, level), NULL},
+    [COMPILER] = {"compiler", offsetof(EngineRecord, compiler), "cc="},
 };
 
 enum { ALL_FACTORS = (1 << FACTOR_COUNT) - 1 };
@@ -31,7 +32,7 @@ static Factor factor_of_word(const StoredEngine *engine, const char *word) {
         if (prefix ? g_str_has_prefix(word, prefix) : !g_strcmp0(word, setting_of(engine, factor)))
             return factor;
     }
-    return FACTOR_MACHINE;
+    return MACHINE;
 }
 
 // The words of the engine's name that set these factors, in the order in which they were typed.
@@ -46,12 +47,11 @@ static const char *words_for(const StoredEngine *engine, Factors factors) {
 
 // An ISA is known by its text, wherever that lies. Any other engine is its kind, with those of its
 // options that the store has no column for.
-static const char *machine_of(const StoredEngine *engine) {
-    return engine->isa_text ? engine->isa_text : words_for(engine, 1U << FACTOR_MACHINE);
-}
-
 Factors factors_between(const StoredEngine *engine, const StoredEngine *other) {
-    Factors factors = machine_of(engine) == machine_of(other) ? 0 : 1U << FACTOR_MACHINE;
+    Factors factors = 1U << MACHINE;
+    if (engine->isa_text == other->isa_text &&
+        (engine->isa_text || words_for(engine, factors) == words_for(other, factors)))
+        factors = 0;
     for (Factor factor = 0; factor < FACTOR_COUNT; factor++) {
         const char *own = setting_of(engine, factor);
         if (own && setting_of(other, factor) && !g_str_equal(own, setting_of(other, factor)))
@@ -77,8 +77,7 @@ static int options_taken(const StoredEngine *engine) {
 // so that every engine on the way exists. Not every compiler can build tail calls, so a walk that
 // leads to them goes through the options backwards, and changes the compiler first.
 GPtrArray *factors_separate(const StoredEngine *engine, const StoredEngine *other) {
-    static const Factor options[] = {FACTOR_DISPATCH, FACTOR_FUSION, FACTOR_CHECKS, FACTOR_LEVEL,
-                                     FACTOR_COMPILER};
+    static const Factor options[] = {DISPATCH, FUSION, CHECKS, LEVEL, COMPILER};
     bool is_backward = options_taken(other) > options_taken(engine);
     const StoredEngine *start = is_backward ? other : engine;
     const StoredEngine *end = is_backward ? engine : other;
@@ -104,7 +103,7 @@ GPtrArray *factors_separate(const StoredEngine *engine, const StoredEngine *othe
 
 // The run's own command, on the engines that would measure each factor alone.
 static const char *separating_command(const StoredRun *run, const Leg *leg) {
-    if (__builtin_popcount(leg->factors) < 2)
+    if (leg->factors->len < 2)
         return NULL;
     g_autoptr(GPtrArray) engines = factors_separate(leg->from, leg->to);
     g_auto(GStrv) stored = command_read_words(run->record->arguments);
@@ -128,63 +127,45 @@ typedef struct {
     unsigned legs; // 0 until it is known
 } Way;
 
-typedef struct {
-    Pairing whole;
-    const Factors *differences; // for each pair of engines
-    Way *ways;                  // for each engine
-} Search;
-
-static Factors difference(const Search *search, const StoredEngine *from, const StoredEngine *to) {
-    return search->differences[from->index * search->whole.run->engines->len + to->index];
-}
-
 // A stop must be `from` with some, but not all, of the changes that lead to the end. It must also
 // have every case of the whole distance, or the legs would not multiply to that.
-static bool is_on_the_way(const Search *search, const StoredEngine *from,
-                          const StoredEngine *stop) {
-    Factors before = difference(search, from, stop);
-    Factors after = difference(search, stop, search->whole.engine);
+static bool is_on_the_way(Pairing whole, const StoredEngine *from, const StoredEngine *stop) {
+    Factors before = factors_between(from, stop);
+    Factors after = factors_between(stop, whole.engine);
     if (!before || !after || before & after ||
-        (before | after) != difference(search, from, search->whole.engine))
+        (before | after) != factors_between(from, whole.engine))
         return false;
-    EACH (StoredCase, which, search->whole.run->cases)
-        if (!pairing_gap(search->whole, which) && cell_of(which, stop)->state != STATE_OK)
+    EACH (StoredCase, which, whole.run->cases)
+        if (!pairing_gap(whole, which) && cell_of(which, stop)->state != STATE_OK)
             return false;
     return true;
 }
 
-// Finds the way with the most legs, since that tells the most factors apart.
-static Way find_way(const Search *search, const StoredEngine *from) {
-    Way *best = &search->ways[from->index];
+// Finds the way with the most legs, since that tells the most factors apart. `ways` remembers it
+// for each engine.
+static Way find_way(Pairing whole, const StoredEngine *from, Way *ways) {
+    Way *best = &ways[from->index];
     if (best->legs)
         return *best;
-    *best = (Way){search->whole.engine, 1};
-    EACH (StoredEngine, stop, search->whole.run->engines)
-        if (is_on_the_way(search, from, stop) && find_way(search, stop).legs >= best->legs)
-            *best = (Way){stop, find_way(search, stop).legs + 1};
+    *best = (Way){whole.engine, 1};
+    EACH (StoredEngine, stop, whole.run->engines)
+        if (is_on_the_way(whole, from, stop) && find_way(whole, stop, ways).legs >= best->legs)
+            *best = (Way){stop, ways[stop->index].legs + 1};
     return *best;
 }
 
-Route *ablation_routes(const StoredRun *run, const StoredEngine *baseline) {
-    size_t count = run->engines->len;
-    g_autofree Factors *differences = g_new(Factors, count * count);
-    for (size_t i = 0; i < count * count; i++)
-        differences[i] =
-            factors_between(run->engines->pdata[i / count], run->engines->pdata[i % count]);
-    Route *routes = g_new0(Route, count);
-    EACH (StoredEngine, engine, run->engines) {
-        g_autofree Way *ways = g_new0(Way, count);
-        Search search = {{run, METRIC_TIME, engine, baseline}, differences, ways};
-        Route *route = &routes[engine_index];
-        route->factors = difference(&search, baseline, engine);
-        for (const StoredEngine *from = baseline; from != engine;) {
-            const StoredEngine *to = find_way(&search, from).next;
-            Leg *leg = &route->legs[route->leg_count++];
-            *leg = (Leg){from, to, difference(&search, from, to),
-                         .time = mean_within((Pairing){run, METRIC_TIME, to, from}, search.whole)};
-            leg->command = separating_command(run, leg);
-            from = to;
-        }
+Route ablation_route(const StoredRun *run, const StoredEngine *baseline,
+                     const StoredEngine *engine) {
+    Pairing whole = {run, METRIC_TIME, engine, baseline};
+    g_autofree Way *ways = g_new0(Way, run->engines->len);
+    GPtrArray *legs = KEPT_LIST(run, g_free);
+    for (const StoredEngine *from = baseline; from != engine; from = ways[from->index].next) {
+        const StoredEngine *to = find_way(whole, from, ways).next;
+        Leg *leg =
+            NEW(Leg, from, to, stored_run_keep(run, factors_names(factors_between(from, to))),
+                .time = mean_within((Pairing){run, METRIC_TIME, to, from}, whole));
+        leg->command = separating_command(run, leg);
+        g_ptr_array_add(legs, leg);
     }
-    return routes;
+    return (Route){stored_run_keep(run, factors_names(factors_between(baseline, engine))), legs};
 }

@@ -1,7 +1,7 @@
-#include "runner/results/caveats.h"
-
+// The reasons to distrust a run.
 #include "compiler/front/front.h"
 #include "runner/measure/describe.h"
+#include "runner/results/analysis.h"
 #include "support/paths.h"
 #include "vms/engine/defaults.h"
 
@@ -17,10 +17,10 @@ static bool is_counted(const StoredCell *cell) {
 
 // The first counted cell of the case at the same optimiser level: perhaps `cell` itself.
 static const StoredCell *first_peer(const StoredCell *cell) {
-    const StoredCell *peer = cell->which->cells;
-    while (!is_counted(peer) || peer->engine->record.level != cell->engine->record.level)
-        peer++;
-    return peer;
+    EACH (StoredCell, peer, cell->which->cells)
+        if (is_counted(peer) && peer->engine->record.level == cell->engine->record.level)
+            return peer;
+    return cell;
 }
 
 static void compare_work(GPtrArray *unfair, const StoredCell *cell, const StoredCell *peer,
@@ -31,7 +31,7 @@ static void compare_work(GPtrArray *unfair, const StoredCell *cell, const Stored
 }
 
 GPtrArray *caveats_unfair(const StoredRun *run) {
-    GPtrArray *unfair = g_ptr_array_new();
+    GPtrArray *unfair = KEPT_LIST(run, NULL);
     EACH (StoredCell, cell, run->cells) {
         if (!is_counted(cell))
             continue;
@@ -46,7 +46,7 @@ GPtrArray *caveats_unfair(const StoredRun *run) {
 }
 
 GPtrArray *caveats_incomplete(const StoredRun *run) {
-    GPtrArray *caveats = g_ptr_array_new();
+    GPtrArray *caveats = KEPT_LIST(run, NULL);
     int64_t shards = run->record->shards;
     g_autoptr(GPtrArray) missing = g_ptr_array_new();
     for (int64_t shard = 1; shard <= shards; shard++)
@@ -66,7 +66,7 @@ GPtrArray *caveats_incomplete(const StoredRun *run) {
 }
 
 static void check_cells(const StoredRun *run, GPtrArray *caveats) {
-    unsigned failed = stored_run_failures(run);
+    unsigned failed = run->failures;
     if (failed)
         PROSE_ADD(caveats, "%u of %u cell%s failed; the means leave %s out.", failed,
                   run->cells->len, PLURAL(run->cells->len), failed == 1 ? "it" : "them");
@@ -140,7 +140,7 @@ static void check_settings(const StoredRun *run, GPtrArray *caveats) {
 static void check_hosts(const StoredRun *run, GPtrArray *caveats) {
     bool hosts_differ = false;
     EACH (HostRecord, host, run->hosts) {
-        hosts_differ |= host->name != ((HostRecord *)run->hosts->pdata[0])->name;
+        hosts_differ |= host->name != run->first_host->name;
         if (host->no_counters)
             prose_add_once(caveats, record_format("No hardware counters: %s. Mispredictions are "
                                                   "modelled, not measured.",
@@ -159,7 +159,7 @@ static void check_hosts(const StoredRun *run, GPtrArray *caveats) {
 
 GPtrArray *caveats_all(const StoredRun *run) {
     GPtrArray *caveats = caveats_unfair(run);
-    g_ptr_array_extend_and_steal(caveats, caveats_incomplete(run));
+    g_ptr_array_extend(caveats, caveats_incomplete(run), NULL, NULL);
     check_cells(run, caveats);
     check_references(run, caveats);
     check_noise(run, caveats);

@@ -1,4 +1,5 @@
-#include "runner/results/means.h"
+// Geometric means over a run's workloads, each with what it covers.
+#include "runner/results/analysis.h"
 
 #include <math.h>
 

@@ -26,6 +26,8 @@ static double count_of(Metric metric, const StoredCell *cell) {
 }
 
 double metric_figure(Metric metric, const StoredCell *cell) {
+    if (!cell)
+        return NAN;
     double count = count_of(metric, cell);
     return metric_table[metric].is_timed ? integer_to_number(cell->record->time_ns) / count : count;
 }

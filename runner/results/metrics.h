@@ -33,7 +33,7 @@ enum { ALL_METRICS = (1 << METRIC_COUNT) - 1 };
     for (Metric metric = 0; metric < METRIC_COUNT; metric++)                                       \
         if ((set) >> metric & 1)
 
-// The cell's own figure, or NaN. A time is the median of the trials.
+// The cell's own figure; NaN if it has none, or is NULL. A time is the median of the trials.
 double metric_figure(Metric metric, const StoredCell *cell);
 
 // The cell must have no gap in the metric.

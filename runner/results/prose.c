@@ -38,6 +38,8 @@ GPtrArray *groups_new(void) {
 }
 
 void groups_add(GPtrArray *groups, const char *name, const void *member) {
+    if (!name)
+        return;
     unsigned place = 0;
     while (place < groups->len && !g_str_equal(((Group *)groups->pdata[place])->name, name))
         place++;

@@ -25,7 +25,7 @@ typedef struct {
 
 // An array of Group, in the order in which their names first came.
 GPtrArray *groups_new(void);
-void groups_add(GPtrArray *groups, const char *name, const void *member);
+void groups_add(GPtrArray *groups, const char *name, const void *member); // unless `name` is NULL
 
 // Both texts are interned. A structure that begins with a CellName can stand for one.
 typedef struct {

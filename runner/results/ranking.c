@@ -1,6 +1,5 @@
-#include "runner/results/ranking.h"
-
-#include "runner/results/means.h"
+// Ranks the engines of a run, and puts the outcome in words.
+#include "runner/results/analysis.h"
 
 #include <math.h>
 
@@ -150,7 +149,7 @@ static const char *describe_scope(const StoredRun *run) {
 
 // An engine must have finished all that any other did, or it would gain by failing a hard case.
 Ranking ranking_of(const StoredRun *run, const StoredEngine *baseline) {
-    Ranking ranking = {.ranked = g_ptr_array_new(), .unranked = g_ptr_array_new()};
+    Ranking ranking = {.ranked = KEPT_LIST(run, NULL), .unranked = KEPT_LIST(run, NULL)};
     g_autoptr(GArray) order = g_array_sized_new(FALSE, FALSE, sizeof(Place), run->engines->len);
     Place *places = (Place *)order->data;
     g_autoptr(GPtrArray) sentences = g_ptr_array_new();
@@ -175,9 +174,4 @@ Ranking ranking_of(const StoredRun *run, const StoredEngine *baseline) {
     ranking.detail = sentences->len ? prose_join(sentences, " ") : NULL;
     ranking.scope = order->len ? describe_scope(run) : NULL;
     return ranking;
-}
-
-void ranking_clear(Ranking *ranking) {
-    g_ptr_array_unref(ranking->ranked);
-    g_ptr_array_unref(ranking->unranked);
 }

@@ -77,7 +77,8 @@ Ratio ratio_of_cell(const StoredRun *run, Metric metric, const StoredCell *cell,
 }
 
 Ratio ratio_of_control(const StoredRun *run, const StoredCase *which) {
-    return ratio_of_cell(run, METRIC_TIME, cell_of(which, &run->control), which->cells[0].engine);
+    const StoredCell *first = which->cells->pdata[0];
+    return ratio_of_cell(run, METRIC_TIME, cell_of(which, &run->control), first->engine);
 }
 
 // The typical distance is the root mean square of the cases' log ratios.

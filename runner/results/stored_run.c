@@ -22,31 +22,44 @@ const HostRecord *stored_run_host(const StoredRun *run, int64_t shard) {
     return NULL;
 }
 
-unsigned stored_run_failures(const StoredRun *run) {
-    unsigned failures = 0;
-    EACH (StoredCell, cell, run->cells)
-        failures += cell->state == STATE_FAILED;
-    return failures;
+GPtrArray *stored_run_keep(const StoredRun *run, GPtrArray *list) {
+    g_ptr_array_add(run->lists, list);
+    return list;
+}
+
+// Every query has the run's number as its one parameter.
+static GPtrArray *load(Store *store, const StoredRun *run, const RecordType *type,
+                       const char *sql) {
+    return stored_run_keep(run, store_select(store, type, sql, "i", run->record->id));
+}
+
+static void *new_blank(const StoredRun *run, const RecordType *type) {
+    GPtrArray *holder = KEPT_LIST(run, record_free);
+    g_ptr_array_add(holder, record_new(type));
+    return holder->pdata[0];
+}
+
+static void *first_or_blank(const StoredRun *run, const GPtrArray *records,
+                            const RecordType *type) {
+    return records->len ? records->pdata[0] : new_blank(run, type);
 }
 
 static void load_engines(Store *store, StoredRun *run, LoadDepth depth) {
-    g_autoptr(GPtrArray) records =
-        store_select(store, engine_type(),
-                     "SELECT *, min(shard) FROM engines WHERE run = ? AND NOT is_control"
-                     " GROUP BY engine_id ORDER BY engine_id",
-                     "i", run->record->id);
-    run->engines = g_ptr_array_new_with_free_func(g_free);
+    GPtrArray *records = load(store, run, engine_type(),
+                              "SELECT *, min(shard) FROM engines WHERE run = ? AND NOT is_control"
+                              " GROUP BY engine_id ORDER BY engine_id");
+    run->engines = KEPT_LIST(run, g_free);
     EACH (EngineRecord, record, records) {
-        g_autoptr(IsaRecord) isa =
-            depth == LOAD_EVERYTHING
-                ? store_select_one(store, isa_type(), "SELECT text FROM isas WHERE hash = ?", "s",
-                                   record->description)
-                : NULL;
-        g_ptr_array_add(run->engines, NEW(StoredEngine, *record, record_index,
-                                          .isa_text = isa ? isa->text : NULL));
+        StoredEngine *engine = NEW(StoredEngine, *record, .index = record_index);
+        g_ptr_array_add(run->engines, engine);
+        if (depth != LOAD_EVERYTHING)
+            continue;
+        g_autoptr(IsaRecord) isa = store_select_one(
+            store, isa_type(), "SELECT text FROM isas WHERE hash = ?", "s", record->description);
+        engine->isa_text = isa ? isa->text : NULL;
     }
-    run->control = records->len ? *(StoredEngine *)run->engines->pdata[0] : (StoredEngine){0};
-    run->control.index = records->len;
+    run->baseline = records->len ? run->engines->pdata[0] : &run->control;
+    run->control = (StoredEngine){run->baseline->record, .index = records->len};
     run->engines_differ =
         store_integer(store,
                       "SELECT 1 FROM engines WHERE run = ? GROUP BY engine_id"
@@ -54,86 +67,59 @@ static void load_engines(Store *store, StoredRun *run, LoadDepth depth) {
                       "i", run->record->id);
 }
 
+static StoredCell *add_cell(const StoredRun *run, const StoredCase *which,
+                            const StoredEngine *engine) {
+    StoredCell *cell = g_malloc0(sizeof *cell + run->rounds * sizeof *cell->log_times);
+    *cell = (StoredCell){{which->label, engine->record.name}, which, .engine = engine};
+    cell->events = KEPT_LIST(run, g_free);
+    cell->trials = KEPT_LIST(run, NULL);
+    g_ptr_array_add(which->cells, cell);
+    return cell;
+}
+
 static void load_cases(Store *store, StoredRun *run) {
-    g_autoptr(GPtrArray) records =
-        store_select(store, case_type(), "SELECT * FROM cases WHERE run = ? ORDER BY case_id", "i",
-                     run->record->id);
-    run->cases = g_ptr_array_new_with_free_func(g_free);
-    run->workloads = groups_new();
-    run->cells = g_ptr_array_new();
+    GPtrArray *records =
+        load(store, run, case_type(), "SELECT * FROM cases WHERE run = ? ORDER BY case_id");
+    run->cases = KEPT_LIST(run, g_free);
+    run->workloads = stored_run_keep(run, groups_new());
+    run->cells = KEPT_LIST(run, NULL);
     EACH (CaseRecord, record, records) {
         StoredCase *which =
             NEW(StoredCase, *record, record_format("%s/%s", record->workload, record->name),
-                .host = stored_run_host(run, record->shard),
-                .cells = g_new0(StoredCell, run->engines->len + 1));
+                .host = stored_run_host(run, record->shard), .cells = KEPT_LIST(run, g_free));
         g_ptr_array_add(run->cases, which);
         groups_add(run->workloads, record->workload, which);
-        for (size_t i = 0; i <= run->control.index; i++) {
-            const StoredEngine *engine =
-                i < run->engines->len ? run->engines->pdata[i] : &run->control;
-            which->cells[i] = (StoredCell){{which->label, engine->record.name},
-                                           which,
-                                           engine,
-                                           .events = g_ptr_array_new_with_free_func(g_free),
-                                           .trials = g_ptr_array_new_with_free_func(record_free)};
-            if (engine != &run->control)
-                g_ptr_array_add(run->cells, &which->cells[i]);
-        }
+        EACH (StoredEngine, engine, run->engines)
+            g_ptr_array_add(run->cells, add_cell(run, which, engine));
+        add_cell(run, which, &run->control);
     }
 }
 
 // A case's id is not its place in the run, since shards may be missing.
 static StoredCell *find_cell(const StoredRun *run, int64_t case_id, size_t engine_id) {
     EACH (StoredCase, which, run->cases)
-        if (which->record.case_id == case_id && engine_id <= run->control.index)
-            return &which->cells[engine_id];
+        if (which->record.case_id == case_id && engine_id < which->cells->len)
+            return which->cells->pdata[engine_id];
     return NULL;
-}
-
-// Moves each record of a cell or a trial to its place in the matrix.
-static void load_cells(Store *store, const StoredRun *run, LoadDepth depth) {
-    g_autoptr(GPtrArray) cells = store_select(
-        store, cell_type(),
-        depth == LOAD_EVERYTHING ? "SELECT * FROM cells WHERE run = ?"
-                                 : "SELECT case_id, engine_id, status, output_hash, code_bytes,"
-                                   " steps, time_ns FROM cells WHERE run = ?",
-        "i", run->record->id);
-    g_autoptr(GPtrArray) trials = store_select(
-        store, trial_type(),
-        record_format("SELECT %s FROM trials WHERE run = ? ORDER BY case_id, engine_id, round",
-                      depth == LOAD_EVERYTHING ? "*" : "case_id, engine_id, layout, time_ns"),
-        "i", run->record->id);
-    for (unsigned i = cells->len; i-- > 0;) {
-        const CellRecord *record = cells->pdata[i];
-        StoredCell *cell = find_cell(run, record->case_id, record->engine_id);
-        if (cell)
-            cell->record = g_ptr_array_steal_index_fast(cells, i);
-    }
-    for (unsigned i = trials->len; i-- > 0;) {
-        const TrialRecord *trial = trials->pdata[i];
-        StoredCell *cell = find_cell(run, trial->case_id, trial->engine_id);
-        if (cell)
-            g_ptr_array_insert(cell->trials, 0, g_ptr_array_steal_index_fast(trials, i));
-    }
 }
 
 // A cell is ok only with a trial for every round. Any other loses its figures here, so that nothing
 // can show or average them.
-static void settle_cell(const StoredRun *run, StoredCase *which, StoredCell *cell) {
+static void settle_cell(StoredRun *run, StoredCase *which, StoredCell *cell) {
     const char *status = cell->record ? cell->record->status : CELL_INCOMPLETE;
+    bool is_control = cell->engine == &run->control;
     if (cell->record && cell->record->output_hash)
         which->output_hash = cell->record->output_hash;
     if (!g_str_equal(status, CELL_OK) || cell->trials->len != run->rounds) {
         bool has_failed = !g_str_equal(status, CELL_OK) && !g_str_equal(status, CELL_INCOMPLETE);
-        record_free(cell->record);
-        cell->record = record_new(cell_type());
+        cell->record = new_blank(run, cell_type());
         cell->record->status = has_failed ? status : CELL_INCOMPLETE;
         cell->state = has_failed ? STATE_FAILED : STATE_INCOMPLETE;
+        run->failures += has_failed && !is_control;
         return;
     }
     cell->state = STATE_OK;
-    which->is_finished |= cell->engine != &run->control;
-    cell->log_times = g_new(double, run->rounds);
+    which->is_finished |= !is_control;
     EACH (TrialRecord, trial, cell->trials)
         cell->log_times[trial_index] = log(fmax(1, (double)trial->time_ns));
     const char *name = NULL;
@@ -144,27 +130,46 @@ static void settle_cell(const StoredRun *run, StoredCase *which, StoredCell *cel
                             field_number(count, "value"), field_number(count, "running")));
 }
 
+static void load_cells(Store *store, StoredRun *run, LoadDepth depth) {
+    GPtrArray *cells = load(store, run, cell_type(),
+                            depth == LOAD_EVERYTHING
+                                ? "SELECT * FROM cells WHERE run = ?"
+                                : "SELECT case_id, engine_id, status, output_hash, code_bytes,"
+                                  " steps, time_ns FROM cells WHERE run = ?");
+    GPtrArray *trials =
+        load(store, run, trial_type(),
+             record_format("SELECT %s FROM trials WHERE run = ? ORDER BY case_id, engine_id, round",
+                           depth == LOAD_EVERYTHING ? "*" : "case_id, engine_id, layout, time_ns"));
+    StoredCell *home = NULL;
+    EACH (CellRecord, record, cells)
+        if ((home = find_cell(run, record->case_id, record->engine_id)))
+            home->record = record;
+    EACH (TrialRecord, trial, trials)
+        if ((home = find_cell(run, trial->case_id, trial->engine_id)))
+            g_ptr_array_add(home->trials, trial);
+    EACH (StoredCase, which, run->cases)
+        EACH (StoredCell, cell, which->cells)
+            settle_cell(run, which, cell);
+}
+
 StoredRun *stored_run_load(Store *store, int64_t id, LoadDepth depth) {
-    RunRecord *record =
-        store_select_one(store, run_type(), "SELECT * FROM runs WHERE id = ?", "i", id);
-    StoredRun *run = NEW(StoredRun, .record = record ? record : record_new(run_type()));
-    g_autoptr(HostRecord) span = store_select_one(
-        store, host_type(), "SELECT started, finished FROM run_list WHERE id = ?", "i", id);
-    run->started = span ? span->started : NULL;
-    run->finished = span ? span->finished : NULL;
+    StoredRun *run = g_new0(StoredRun, 1);
+    run->lists = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    GPtrArray *found = store_select(store, run_type(), "SELECT * FROM runs WHERE id = ?", "i", id);
+    run->record = first_or_blank(run, stored_run_keep(run, found), run_type());
     run->rounds = field_integer(run->record->settings, "trials");
-    run->hosts = store_select(store, host_type(),
-                              "SELECT * FROM hosts WHERE run = ? ORDER BY shard", "i", id);
-    run->curves = store_select(store, curve_type(),
-                               "SELECT * FROM curves WHERE run = ? ORDER BY curve_id", "i", id);
+    found = load(store, run, host_type(), "SELECT started, finished FROM run_list WHERE id = ?");
+    const HostRecord *span = first_or_blank(run, found, host_type());
+    run->started = span->started;
+    run->finished = span->finished;
+    run->hosts = load(store, run, host_type(), "SELECT * FROM hosts WHERE run = ? ORDER BY shard");
+    run->first_host = first_or_blank(run, run->hosts, host_type());
+    run->curves =
+        load(store, run, curve_type(), "SELECT * FROM curves WHERE run = ? ORDER BY curve_id");
     load_engines(store, run, depth);
     load_cases(store, run);
     load_cells(store, run, depth);
-    EACH (StoredCase, which, run->cases)
-        for (size_t i = 0; i <= run->control.index; i++)
-            settle_cell(run, which, &which->cells[i]);
     stored_run_recall_provenance(run);
-    run->baseline = run->engines->len ? run->engines->pdata[0] : NULL;
     run->noise = noise_floor_of(run);
     return run;
 }
@@ -200,19 +205,6 @@ StoredRun *stored_run_find(Store *store, const char *text, const char *baseline)
 }
 
 void stored_run_free(StoredRun *run) {
-    EACH (StoredCase, which, run->cases) {
-        for (StoredCell *cell = which->cells; cell <= cell_of(which, &run->control); cell++) {
-            record_free(cell->record);
-            g_ptr_array_unref(cell->events);
-            g_ptr_array_unref(cell->trials);
-            g_free(cell->log_times);
-        }
-        g_free(which->cells);
-    }
-    GPtrArray *lists[] = {run->hosts,     run->engines, run->cases,
-                          run->workloads, run->cells,   run->curves};
-    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
-        g_ptr_array_unref(lists[i]);
-    record_free(run->record);
+    g_ptr_array_unref(run->lists);
     g_free(run);
 }

@@ -1,5 +1,6 @@
 // A run as it was read from the store: its records, linked into a matrix of cases and engines.
-// Its text is interned, so two of its texts are equal just if they are the same pointer.
+// Its text is interned, so two of its texts are equal just if they are the same pointer. Every list
+// that is worked out from a run belongs to the run, and is freed with it.
 #pragma once
 
 #include "runner/results/prose.h"
@@ -19,8 +20,6 @@ typedef struct {
     const char *isa_text; // NULL without bytecode, or with LOAD_TIMES
 } StoredEngine;
 
-typedef struct StoredCell StoredCell;
-
 typedef struct {
     CaseRecord record;
     const char *label; // as messages name it: "maze/large"
@@ -28,7 +27,7 @@ typedef struct {
     const HostRecord *host;
     const char *output_hash; // of the right output; NULL if no engine gave it
     bool is_finished;        // by any engine
-    StoredCell *cells;       // by the engine's index
+    GPtrArray *cells;        // of StoredCell, by the engine's index
 } StoredCase;
 
 typedef enum { STATE_OK, STATE_INCOMPLETE, STATE_FAILED } CellState;
@@ -40,7 +39,7 @@ typedef struct {
     double running; // the share of the time for which it was counted
 } EventCount;
 
-struct StoredCell {
+typedef struct {
     CellName name;
     const StoredCase *which;
     const StoredEngine *engine;
@@ -48,8 +47,8 @@ struct StoredCell {
     CellRecord *record; // unless the cell is ok, all is null in it but the status
     GPtrArray *events;  // of EventCount
     GPtrArray *trials;  // of TrialRecord, by round
-    double *log_times;  // one for each of the run's rounds; NULL unless the cell is ok
-};
+    double log_times[]; // one for each of the run's rounds, if the cell is ok
+} StoredCell;
 
 // How far the first engine's times are from its control's: 0.012 is 1.2%. If that is unknown, there
 // is no engine, and the figures are 0.
@@ -63,15 +62,18 @@ typedef struct {
     const char *started, *finished; // the second is NULL until every shard has finished
     size_t rounds;
     GPtrArray *hosts;             // of HostRecord, by shard
+    const HostRecord *first_host; // all null if there is none
     GPtrArray *engines;           // of StoredEngine, as the first shard has them
     StoredEngine control;         // the first engine again, to measure the noise; it is in no list
-    const StoredEngine *baseline; // NULL if there are no engines
+    const StoredEngine *baseline; // has no name if there are no engines
     bool engines_differ;          // between the shards
     GPtrArray *cases;             // of StoredCase
     GPtrArray *workloads;         // of Group, whose members are its cases
     GPtrArray *cells;             // of StoredCell, by case and then by engine
     GPtrArray *curves;            // of CurveRecord
+    unsigned failures;            // among the cells
     NoiseFloor noise;
+    GPtrArray *lists; // all that it owns
 } StoredRun;
 
 typedef enum {
@@ -87,8 +89,13 @@ StoredRun *stored_run_find(Store *store, const char *text, const char *baseline)
 void stored_run_free(StoredRun *run);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(StoredRun, stored_run_free)
 
+// Gives the list to the run, and returns it. KEPT_LIST makes a new one, which frees its elements
+// with `destroy` unless that is NULL.
+GPtrArray *stored_run_keep(const StoredRun *run, GPtrArray *list);
+#define KEPT_LIST(run, destroy) stored_run_keep(run, g_ptr_array_new_with_free_func(destroy))
+
 static inline StoredCell *cell_of(const StoredCase *which, const StoredEngine *engine) {
-    return &which->cells[engine->index];
+    return which->cells->pdata[engine->index];
 }
 
 // The count of the event with this name, or NULL.
@@ -100,8 +107,6 @@ const HostRecord *stored_run_host(const StoredRun *run, int64_t shard);
 static inline bool stored_run_is_bench(const StoredRun *run) {
     return g_strcmp0(run->record->kind, "bench") == 0;
 }
-
-unsigned stored_run_failures(const StoredRun *run);
 
 // Sets the provenance of the run's engines and cases, as part of loading it.
 void stored_run_recall_provenance(StoredRun *run);

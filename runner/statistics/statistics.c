@@ -94,21 +94,15 @@ static Estimate estimate_trimmed(const double *values, const double *weights, si
     return (Estimate){sum, variance_of_mean(rounds, count, kept), kept - 1};
 }
 
-static const double whole_weight = 1;
-
 Interval statistics_trimmed_sum(const double *values, const double *weights, size_t series_count,
                                 size_t count) {
     return interval_of(estimate_trimmed(values, weights, series_count, count));
 }
 
-Interval statistics_trimmed_mean(const double *values, size_t count) {
-    return statistics_trimmed_sum(values, &whole_weight, 1, count);
-}
-
 Interval statistics_trimmed_difference(const double *a, size_t a_count, const double *b,
                                        size_t b_count) {
-    Estimate x = estimate_trimmed(a, &whole_weight, 1, a_count);
-    Estimate y = estimate_trimmed(b, &whole_weight, 1, b_count);
+    Estimate x = estimate_trimmed(a, &(double){1}, 1, a_count);
+    Estimate y = estimate_trimmed(b, &(double){1}, 1, b_count);
     Estimate difference = {y.value - x.value, x.variance + y.variance, MIN(x.freedom, y.freedom)};
     if (difference.freedom && difference.variance > 0) { // Welch's, rounded down
         double welch = pow(difference.variance, 2) / (pow(x.variance, 2) / (double)x.freedom +

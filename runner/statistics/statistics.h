@@ -16,11 +16,9 @@ double statistics_critical_t(unsigned degrees_of_freedom);
 
 Interval statistics_mean(const double *values, size_t count);
 
-// The mean without the lowest and the highest fifth, rounded down; the interval is Yuen's.
-Interval statistics_trimmed_mean(const double *values, size_t count);
-
-// The weighted sum of the trimmed means of `series_count` series that were observed together:
-// values[series * count + i] is from round i. Whatever the series share in a round is allowed for.
+// A trimmed mean leaves out the lowest and the highest fifth, rounded down; its interval is Yuen's.
+// This is the weighted sum of the trimmed means of `series_count` series that were observed
+// together: values[series * count + i] is from round i. It allows for what they share in a round.
 Interval statistics_trimmed_sum(const double *values, const double *weights, size_t series_count,
                                 size_t count);
 

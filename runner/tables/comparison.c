@@ -4,7 +4,7 @@
 #include <inttypes.h>
 
 static const char *run_name(const Comparison *comparison, Side side) {
-    return record_format("run %" PRId64, comparison->runs.side[side]->record->id);
+    return record_format("run %" PRId64, comparison->side[side]->record->id);
 }
 
 static void add_setup(GPtrArray *tables, const Comparison *comparison) {
@@ -20,9 +20,8 @@ static void add_setup(GPtrArray *tables, const Comparison *comparison) {
 
 // A changed line takes a row for each of its definitions.
 static void add_isa_edit(GPtrArray *tables, const IsaEdit *edit) {
-    Table *table =
-        tables_add(tables, record_format("The ISA of %s: %s", prose_list(edit->engines, SIZE_MAX),
-                                         edit->diff->summary));
+    Table *table = tables_add(tables, "The ISA of %s: %s", prose_list(edit->engines, SIZE_MAX),
+                              edit->diff->summary);
     table_columns(table, ALIGN_LEFT, "change", "of a", "name", "definition");
     EACH (IsaLine, line, edit->diff->lines)
         for (Side side = 0; side < SIDES; side++) {
@@ -62,9 +61,8 @@ static void add_change(Table *table, Metric metric, Ratio ratio) {
 }
 
 static Table *add_table(GPtrArray *tables, const Comparison *comparison, const char *manner) {
-    return tables_add(tables, record_format("Run %" PRId64 " against %s, %s",
-                                            comparison->runs.side[AFTER]->record->id,
-                                            run_name(comparison, BEFORE), manner));
+    return tables_add(tables, "Run %" PRId64 " against %s, %s", comparison->side[AFTER]->record->id,
+                      run_name(comparison, BEFORE), manner);
 }
 
 static void add_cells(GPtrArray *tables, const Comparison *comparison) {
@@ -81,7 +79,7 @@ static void add_cells(GPtrArray *tables, const Comparison *comparison) {
         table_text(table, cell->name.engine);
         EACH_METRIC (metric, comparison->metrics) {
             for (Side side = 0; side < SIDES && metric_table[metric].is_timed; side++)
-                add_duration(table, cell_change_figure(cell, side, metric));
+                add_duration(table, metric_figure(metric, cell->side[side]));
             add_change(table, metric, cell->ratios[metric]);
         }
     }

@@ -8,9 +8,9 @@ GPtrArray *tables_new(void) {
     return g_ptr_array_new_with_free_func((GDestroyNotify)table_free);
 }
 
-Table *tables_add(GPtrArray *tables, const char *caption) {
-    g_ptr_array_add(tables, table_new_captioned(caption));
-    return tables->pdata[tables->len - 1];
+Table *tables_append(GPtrArray *tables, Table *table) {
+    g_ptr_array_add(tables, table);
+    return table;
 }
 
 void tables_print(const GPtrArray *tables) {
@@ -46,10 +46,9 @@ void add_mean(Table *table, Ratio mean) {
         add_ratio(table, mean.is_partial ? STYLE_WARNING : STYLE_PLAIN, mean);
 }
 
-void add_notes(Table *table, GPtrArray *sentences) {
+void add_notes(Table *table, const GPtrArray *sentences) {
     EACH (char, sentence, sentences)
-        table_note(table, sentence);
-    g_ptr_array_unref(sentences);
+        table_add_note(table, sentence);
 }
 
 Style verdict_style(Verdict verdict) {

@@ -27,19 +27,11 @@ static const char opening[] =
                 "\\else\\usebox0\\fi}\n";
 
 // LaTeX's default fonts have other glyphs in the places of several ASCII characters.
-static const char *ascii_command(char character) {
-    switch (character) {
-    case '\\': return "\\textbackslash{}";
-    case '^': return "\\textasciicircum{}";
-    case '~': return "\\textasciitilde{}";
-    case '<': return "\\textless{}";
-    case '>': return "\\textgreater{}";
-    case '|': return "\\textbar{}";
-    case '"': return "\\texttt{\\char34}";
-    case '`': return "\\`{}";
-    default: return NULL;
-    }
-}
+static const char *const ascii_commands[0x80] = {
+    ['\\'] = "\\textbackslash{}", ['^'] = "\\textasciicircum{}",
+    ['~'] = "\\textasciitilde{}", ['<'] = "\\textless{}",
+    ['>'] = "\\textgreater{}",    ['|'] = "\\textbar{}",
+    ['"'] = "\\texttt{\\char34}", ['`'] = "\\`{}"};
 
 // An ASCII letter with one accent that the default fonts have.
 static bool append_accented(GString *out, gunichar character) {
@@ -66,8 +58,8 @@ static void append_ascii(GString *out, const char *text, const char *at) {
     bool would_be_an_argument = at == text && strchr("[*(", *at); // of a preceding \\ or rule
     if (would_join || would_be_an_argument)
         g_string_append(out, "{}");
-    if (ascii_command(*at))
-        g_string_append(out, ascii_command(*at));
+    if (ascii_commands[(unsigned char)*at])
+        g_string_append(out, ascii_commands[(unsigned char)*at]);
     else
         g_string_append_printf(out, "%s%c", strchr("#$%&_{}", *at) ? "\\" : "", *at);
 }

@@ -1,8 +1,7 @@
 // A run as tables for a paper.
 #include "runner/cli/format.h"
+#include "runner/results/analysis.h"
 #include "runner/results/breakeven.h"
-#include "runner/results/caveats.h"
-#include "runner/results/means.h"
 #include "runner/tables/figures.h"
 
 #include <inttypes.h>
@@ -45,14 +44,13 @@ static void note_failures(Table *table, const StoredRun *run) {
         if (cell->state != STATE_OK)
             groups_add(statuses, cell->record->status, cell);
     EACH (Group, status, statuses)
-        table_note(table, record_format("No figures for %s: %s.",
-                                        prose_cells(run->cells, status->members), status->name));
+        table_note(table, "No figures for %s: %s.", prose_cells(run->cells, status->members),
+                   status->name);
 }
 
 static void add_means(GPtrArray *tables, const StoredRun *run, const GPtrArray *sections) {
-    Table *table =
-        tables_add(tables, record_format("Geometric means over the workloads, relative to %s",
-                                         run->baseline->record.name));
+    Table *table = tables_add(tables, "Geometric means over the workloads, relative to %s",
+                              run->baseline->record.name);
     table_columns(table, ALIGN_LEFT, "engine", "time [95%]", "verdict");
     EACH (Section, section, sections)
         table_column(table, ALIGN_RIGHT, metric_table[section->metric].noun);
@@ -67,10 +65,10 @@ static void add_means(GPtrArray *tables, const StoredRun *run, const GPtrArray *
             add_mean(table, mean_of((Pairing){run, section->metric, engine, run->baseline}));
     }
     table_note(table,
-               record_format("Lower is better. Each mean covers the run's %u workload%s (%u "
-                             "case%s), unless parentheses say how much of the run it covers.",
-                             run->workloads->len, PLURAL(run->workloads->len), run->cases->len,
-                             PLURAL(run->cases->len)));
+               "Lower is better. Each mean covers the run's %u workload%s (%u "
+               "case%s), unless parentheses say how much of the run it covers.",
+               run->workloads->len, PLURAL(run->workloads->len), run->cases->len,
+               PLURAL(run->cases->len));
     if (has_partial)
         table_note(table, "An incomplete mean lacks a case that another engine finished, and must "
                           "not be set against other means.");
@@ -100,9 +98,8 @@ static void add_result(Table *table, const StoredRun *run, const StoredCell *cel
 static void add_workloads(GPtrArray *tables, const StoredRun *run, const Section *section,
                           const GPtrArray *engines) {
     const char *baseline = run->baseline->record.name;
-    Table *table =
-        tables_add(tables, record_format("%s: %s's own figure, and the others relative to it",
-                                         section->title, baseline));
+    Table *table = tables_add(tables, "%s: %s's own figure, and the others relative to it",
+                              section->title, baseline);
     table_column(table, ALIGN_LEFT, "workload");
     EACH (StoredEngine, engine, engines)
         table_column(table, ALIGN_RIGHT, engine->record.name);
@@ -118,10 +115,8 @@ static void add_workloads(GPtrArray *tables, const StoredRun *run, const Section
     EACH (StoredEngine, engine, engines)
         add_mean(table, mean_of((Pairing){run, section->metric, engine, run->baseline}));
     if (lacks_baseline && engines->len > 1)
-        table_note(
-            table,
-            record_format("Where %s gives nothing to divide by, each engine's own figure is shown.",
-                          baseline));
+        table_note(table, "Where %s gives nothing to divide by, each engine's own figure is shown.",
+                   baseline);
 }
 
 // Each table has the baseline, and up to `most` of the other engines.
@@ -175,7 +170,7 @@ static void add_conditions(GPtrArray *tables, const StoredRun *run) {
         prose_add_once(processors, host->processor);
     EACH (StoredEngine, engine, run->engines)
         prose_add_once(compilers, engine->record.compiler);
-    GPtrArray *notes = g_ptr_array_new();
+    g_autoptr(GPtrArray) notes = g_ptr_array_new();
     PROSE_ADD(notes, "By vmduel %s on %s, on %.10s, with: %s", run->record->version,
               prose_list(processors, MOST_LISTED), run->started, run->record->command);
     if (run->rounds)
@@ -185,10 +180,8 @@ static void add_conditions(GPtrArray *tables, const StoredRun *run) {
     prose_add_once(notes, describe_noise_floor(run));
     if (run->record->note && *run->record->note)
         PROSE_ADD(notes, "Note: %s", run->record->note);
-    g_ptr_array_extend_and_steal(notes, caveats_all(run));
-    add_notes(
-        tables_add(tables, record_format("How run %" PRId64 " was measured", run->record->id)),
-        notes);
+    g_ptr_array_extend(notes, caveats_all(run), NULL, NULL);
+    add_notes(tables_add(tables, "How run %" PRId64 " was measured", run->record->id), notes);
 }
 
 GPtrArray *tables_of_run(const StoredRun *run) {

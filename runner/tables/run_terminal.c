@@ -1,8 +1,6 @@
 // A run as tables on the terminal.
 #include "runner/cli/format.h"
-#include "runner/results/caveats.h"
-#include "runner/results/means.h"
-#include "runner/results/ranking.h"
+#include "runner/results/analysis.h"
 #include "runner/tables/figures.h"
 
 // A table with no rows is left out.
@@ -14,7 +12,7 @@ static void print_table(const Table *table) {
 }
 
 static Table *new_cell_table(const char *caption) {
-    Table *table = table_new_captioned(caption);
+    Table *table = table_captioned("%s", caption);
     table_columns(table, ALIGN_LEFT, "workload", "engine");
     return table;
 }
@@ -116,8 +114,7 @@ static void print_means(const StoredRun *run, MetricSet metrics) {
         [METRIC_ITTAGE] = "ittage (model)",
         [METRIC_BTB] = "btb (model)",
     };
-    g_autoptr(Table) table =
-        table_new_captioned(record_format("Geometric means, %s = 1", run->baseline->record.name));
+    g_autoptr(Table) table = table_captioned("Geometric means, %s = 1", run->baseline->record.name);
     table_column(table, ALIGN_LEFT, "engine");
     EACH_METRIC (metric, metrics)
         if (headings[metric])
@@ -137,8 +134,7 @@ static void add_tally(Table *table, int64_t count, int64_t workloads) {
 }
 
 static void print_spread(const StoredRun *run) {
-    g_autoptr(Table) table =
-        table_new_captioned(record_format("Mean time against %s", run->baseline->record.name));
+    g_autoptr(Table) table = table_captioned("Mean time against %s", run->baseline->record.name);
     table_columns(table, ALIGN_LEFT, "engine", "these programs", "wins", "losses", "range",
                   "across workloads [95%]");
     EACH (StoredEngine, engine, run->engines) {
@@ -162,7 +158,7 @@ static void print_spread(const StoredRun *run) {
 }
 
 static void print_ranking(const StoredRun *run) {
-    g_auto(Ranking) ranking = ranking_of(run, run->baseline);
+    Ranking ranking = ranking_of(run, run->baseline);
     terminal_print(stdout, STYLE_BOLD, "%s", ranking.headline);
     putchar('\n');
     if (ranking.detail)
@@ -172,12 +168,10 @@ static void print_ranking(const StoredRun *run) {
 }
 
 void tables_print_run(const StoredRun *run) {
-    if (run->cells->len) {
-        print_counts(run);
-        print_events(run);
-        print_times(run);
-    }
-    MetricSet metrics = run->baseline ? metrics_with_means(run) : 0;
+    print_counts(run);
+    print_events(run);
+    print_times(run);
+    MetricSet metrics = metrics_with_means(run);
     if (metrics >> METRIC_TIME & 1) {
         print_means(run, metrics);
         print_spread(run);
@@ -186,8 +180,8 @@ void tables_print_run(const StoredRun *run) {
         print_ranking(run);
     if (describe_noise_floor(run))
         puts(describe_noise_floor(run));
-    g_autoptr(GPtrArray) unfair = caveats_unfair(run);
-    g_autoptr(GPtrArray) caveats = caveats_all(run);
+    const GPtrArray *unfair = caveats_unfair(run);
+    const GPtrArray *caveats = caveats_all(run);
     EACH (char, caveat, caveats) {
         if (caveat_index < unfair->len)
             terminal_error("%s", caveat);

@@ -1,4 +1,4 @@
-#include "runner/results/ablation.h"
+#include "runner/results/analysis.h"
 
 #include "runner/measure/describe.h"
 

@@ -1,4 +1,4 @@
-#include "runner/compare/isa_diff.h"
+#include "runner/compare/comparison.h"
 #include "tests/support/cli.h"
 
 #include <criterion/criterion.h>

@@ -1,5 +1,5 @@
 // Trials that ran one layout are one observation.
-#include "runner/results/means.h"
+#include "runner/results/analysis.h"
 #include "tests/results/fixture.h"
 #include "tests/results/normal.h"
 #include "tests/support/cli.h"
@@ -32,7 +32,7 @@ static StoredRun *new_run(const unsigned layouts[ENGINES]) {
     return run;
 }
 
-static const StoredCell *cell_in(const StoredRun *run, size_t case_index, size_t engine) {
+static StoredCell *cell_in(const StoredRun *run, size_t case_index, size_t engine) {
     return cell_of(run->cases->pdata[case_index], run->engines->pdata[engine]);
 }
 
@@ -93,7 +93,7 @@ Test(layouts, ties_are_ties_where_one_engine_repeats_them) {
 
 Test(layouts, an_interruption_does_not_move_its_layout) {
     g_autoptr(StoredRun) run = new_run((unsigned[]){4, 4});
-    const StoredCell *cell = cell_in(run, 0, 0);
+    StoredCell *cell = cell_in(run, 0, 0);
     for (size_t round = 0; round < ROUNDS; round++)
         cell->log_times[round] = (double)(round % 4);
     cell->log_times[5] = 100;

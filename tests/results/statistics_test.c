@@ -31,21 +31,25 @@ Test(statistics, mean_of_the_sleep_data) {
     expect_near(mean.high, 2.4599, 1e-4);
 }
 
+static Interval trimmed_mean(const double *values, size_t count) {
+    return statistics_trimmed_sum(values, &(double){1}, 1, count);
+}
+
 // Moved in, the values are 2 2 3 4 4: squares of 4, so a variance of 4 / (3 * 2), and t has 2
 // degrees of freedom.
 Test(statistics, trimmed_mean_ignores_an_outlier) {
-    Interval mean = statistics_trimmed_mean((double[]){1000, 2, 4, 3, 1}, 5);
+    Interval mean = trimmed_mean((double[]){1000, 2, 4, 3, 1}, 5);
     expect_near(mean.value, 3, 1e-9);
     expect_near(mean.high - mean.value, 4.30265 * sqrt(4.0 / 6), 1e-4);
 }
 
 Test(statistics, fewer_than_five_are_not_trimmed) {
     const double values[] = {1, 2, 9};
-    expect_near(statistics_trimmed_mean(values, 3).low, statistics_mean(values, 3).low, 1e-12);
+    expect_near(trimmed_mean(values, 3).low, statistics_mean(values, 3).low, 1e-12);
 }
 
 Test(statistics, one_observation_has_no_interval) {
-    Interval mean = statistics_trimmed_mean((double[]){5}, 1);
+    Interval mean = trimmed_mean((double[]){5}, 1);
     cr_expect(mean.value == 5 && isnan(mean.low) && isnan(mean.high));
     cr_expect(isnan(statistics_trimmed_difference((double[]){1}, 1, (double[]){1, 2}, 2).low));
 }
@@ -75,7 +79,7 @@ static double share_missed(size_t count, bool spikes) {
     for (int experiment = 0; experiment < EXPERIMENTS; experiment++) {
         for (size_t i = 0; i < count; i++)
             values[i] = random_normal(random) * (spikes && g_rand_double(random) < 0.1 ? 10 : 1);
-        Interval mean = statistics_trimmed_mean(values, count);
+        Interval mean = trimmed_mean(values, count);
         missed += mean.low > 0 || mean.high < 0;
     }
     return (double)missed / EXPERIMENTS;

@@ -91,7 +91,7 @@ Test(tables, latex_compiles_alone_and_in_a_paper_whatever_the_names) {
 Test(tables, latex_holds_any_number_of_rows_and_any_length_of_text) {
     g_autoptr(GPtrArray) tables = tables_new();
     g_autofree char *endless = g_strnfill(5000, 'W');
-    Table *table = tables_add(tables, endless);
+    Table *table = tables_add(tables, "%s", endless);
     table_column(table, ALIGN_LEFT, "row");
     for (int row = 0; row < 2200; row++)
         table_cell(table, STYLE_PLAIN, "%d", row);

@@ -2,7 +2,7 @@
 #include "runner/breakeven/curves.h"
 #include "runner/cli/format.h"
 #include "runner/cli/table.h"
-#include "runner/results/breakeven.h"
+#include "runner/results/analysis.h"
 
 #include <math.h>
 

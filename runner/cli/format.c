@@ -77,9 +77,7 @@ bool parse_size(const char *option, const char *text, uint64_t *size, GError **e
 }
 
 bool parse_memory_size(const char *text, uint64_t *size, GError **error) {
-    if (!text)
-        return true;
     return parse_size("--memory", text, size, error) &&
-           (*size <= SANDBOX_LARGEST_MEMORY ||
+           (!text || *size <= SANDBOX_LARGEST_MEMORY ||
             FAIL_USAGE(error, "--memory %s is more than 4G, all that a guest can address", text));
 }

@@ -90,7 +90,10 @@ static bool check_contents(const Output *output, GError **error) {
     g_autoptr(GBytes) start = read_start(output->resolved);
     if (starts_with(start, signature, sizeof signature))
         return FAIL(error, "it is a database, and was left untouched");
-    return output->kind->recognise(start) ||
+    for (const char *const *ours = output->kind->starts; *ours; ours++)
+        if (starts_with(start, *ours, strlen(*ours)))
+            return true;
+    return (output->kind->recognise && output->kind->recognise(start)) ||
            FAIL(error, "it holds something else, and was left untouched");
 }
 

@@ -9,6 +9,7 @@ typedef struct {
     const char *format; // as the table of endings in output.c names it: "HTML"
     // Whether a file that starts with these bytes is an earlier output, which may be replaced.
     bool (*recognise)(GBytes *start);
+    const char *starts[4]; // or else the ways in which such an output begins, ending in NULL
 } OutputKind;
 
 typedef struct Output Output;

@@ -41,7 +41,7 @@ static bool read_metrics(MetricSet *metrics, GError **error) {
 
 static bool read_format(Format *format, GError **error) {
     static const Format choices[] = {FORMAT_TEXT, FORMAT_JSON, FORMAT_MARKDOWN, FORMAT_LATEX};
-    return format_parse(given.format, choices, format, error) &&
+    return formats_parse(given.format, choices, format, error) &&
            (*format != FORMAT_TEXT || !given.output ||
             FAIL_USAGE(error, "--output needs --format json, markdown or latex"));
 }
@@ -54,7 +54,7 @@ static bool show(const Output *output, Format format, const Comparison *comparis
         return true;
     }
     g_autofree char *text =
-        tables ? format_tables(format, tables) : format_json(export_comparison(comparison));
+        tables ? formats_tables(format, tables) : formats_json(export_comparison(comparison));
     return output_write(output, text, error);
 }
 
@@ -66,7 +66,7 @@ static ExitStatus run(char **operands, GError **error) {
         !read_metrics(&metrics, error) || !read_format(&format, error))
         return STATUS_USAGE;
     g_autoptr(Output) output = NULL;
-    if (format != FORMAT_TEXT && !(output = format_claim(format, given.output, error)))
+    if (format != FORMAT_TEXT && !(output = formats_claim(format, given.output, error)))
         return STATUS_FAILED;
     g_autoptr(Store) store = store_open(store_options_path(), STORE_EXISTING, error);
     if (!store)

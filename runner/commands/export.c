@@ -22,7 +22,7 @@ static const GOptionEntry options[] = {
 
 static bool read_format(Format *format, GError **error) {
     static const Format choices[] = {FORMAT_JSON, FORMAT_CSV, FORMAT_MARKDOWN, FORMAT_LATEX};
-    if (!format_parse(given.format, choices, format, error))
+    if (!formats_parse(given.format, choices, format, error))
         return false;
     if (given.full && *format != FORMAT_JSON)
         return FAIL_USAGE(error, "--full is for --format json");
@@ -35,18 +35,18 @@ static char *render(Store *store, const StoredRun *stored, Format format) {
                         : given.samples ? DOCUMENT_SAMPLES
                                         : DOCUMENT_PLAIN;
     if (format == FORMAT_JSON)
-        return format_json(export_run(store, stored, form));
+        return formats_json(export_run(store, stored, form));
     if (format == FORMAT_CSV)
         return export_csv(stored, given.samples);
     g_autoptr(GPtrArray) tables = tables_of_run(stored);
-    return format_tables(format, tables);
+    return formats_tables(format, tables);
 }
 
 static ExitStatus run(char **operands, GError **error) {
     Format format = FORMAT_JSON;
     if (!read_format(&format, error))
         return STATUS_USAGE;
-    g_autoptr(Output) output = format_claim(format, given.output, error);
+    g_autoptr(Output) output = formats_claim(format, given.output, error);
     g_autoptr(Store) store =
         output ? store_open(store_options_path(), STORE_EXISTING, error) : NULL;
     if (!store)

@@ -10,15 +10,15 @@ typedef enum { FORMAT_TEXT, FORMAT_JSON, FORMAT_CSV, FORMAT_MARKDOWN, FORMAT_LAT
 enum { FORMAT_CHOICES = 4 };
 
 // Reads --format. Without it, the format is the first choice.
-bool format_parse(const char *text, const Format choices[FORMAT_CHOICES], Format *format,
-                  GError **error);
+bool formats_parse(const char *text, const Format choices[FORMAT_CHOICES], Format *format,
+                   GError **error);
 
 // Standard output if `path` is NULL. FORMAT_TEXT is only ever printed, so it has no file to claim.
-Output *format_claim(Format format, const char *path, GError **error);
+Output *formats_claim(Format format, const char *path, GError **error);
 
 // The caller frees these texts. The first takes the document; the second is Markdown or LaTeX.
-char *format_json(json_t *document);
-char *format_tables(Format format, const GPtrArray *tables);
+char *formats_json(json_t *document);
+char *formats_tables(Format format, const GPtrArray *tables);
 
 // The report, which `bench --html` writes too.
 Output *report_claim(const char *path, GError **error);

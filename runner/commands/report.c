@@ -16,7 +16,7 @@ static const GOptionEntry options[] = {
 };
 
 Output *report_claim(const char *path, GError **error) {
-    static const OutputKind kind = {"the report", "HTML", report_is_page};
+    static const OutputKind kind = {"the report", "HTML", .recognise = report_is_page};
     return report_check_built(error) ? output_claim(path, &kind, error) : NULL;
 }
 

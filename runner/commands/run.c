@@ -43,7 +43,7 @@ static bool is_counts(GBytes *start) {
 }
 
 static Output *claim_stats(const char *program, GError **error) {
-    static const OutputKind kind = {"the counts", "JSON", is_counts};
+    static const OutputKind kind = {"the counts", "JSON", .recognise = is_counts};
     return files_reserve(program, FILE_READ, "the program", error) &&
                    files_reserve("/dev/stdin", FILE_READ, "the input", error)
                ? output_claim(given.stats, &kind, error)

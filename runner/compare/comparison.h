@@ -14,14 +14,8 @@ typedef struct {
     const char *side[SIDES]; // its definition; NULL where the ISA lacks it
 } IsaLine;
 
-typedef struct {
-    const char *summary;
-    GPtrArray *lines; // of IsaLine
-} IsaDiff;
-
-IsaDiff *isa_diff_new(const IsaRecord *before, const IsaRecord *after);
-void isa_diff_free(IsaDiff *diff);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(IsaDiff, isa_diff_free)
+GPtrArray *isa_diff(const IsaRecord *before, const IsaRecord *after); // a new array of IsaLine
+const char *isa_diff_summary(const GPtrArray *lines);
 
 // The index of the ISA's first mined row; those before it are the ones that its description lists.
 size_t isa_first_mined_row(const IsaRecord *isa);
@@ -39,7 +33,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(IsaCache, isa_cache_clear)
 // Engines that differ only in their options share one edit.
 typedef struct {
     GPtrArray *engines; // their labels
-    const IsaDiff *diff;
+    const GPtrArray *lines;
 } IsaEdit;
 
 // An IsaEdit for each ISA that differs among the matched engines.

@@ -6,20 +6,20 @@
 static const char added[] = "added", removed[] = "removed", changed[] = "changed";
 static const char setting[] = "setting", listed_row[] = "row", mined_row[] = "mined row";
 
-static void add_line(IsaDiff *diff, const char *sort, const char *name, const char *before,
+static void add_line(GPtrArray *lines, const char *sort, const char *name, const char *before,
                      const char *after) {
     const char *change = !before ? added : !after ? removed : changed;
-    g_ptr_array_add(diff->lines, NEW(IsaLine, change, sort, record_text(name), {before, after}));
+    g_ptr_array_add(lines, NEW(IsaLine, change, sort, record_text(name), {before, after}));
 }
 
-static void compare_text(IsaDiff *diff, const char *keyword, const char *before,
+static void compare_text(GPtrArray *lines, const char *keyword, const char *before,
                          const char *after) {
     if (g_strcmp0(before, after) != 0)
-        add_line(diff, setting, keyword, before, after);
+        add_line(lines, setting, keyword, before, after);
 }
 
-static void compare_number(IsaDiff *diff, const char *keyword, int64_t before, int64_t after) {
-    compare_text(diff, keyword, record_format("%d", (int)before), record_format("%d", (int)after));
+static void compare_number(GPtrArray *lines, const char *keyword, int64_t before, int64_t after) {
+    compare_text(lines, keyword, record_format("%d", (int)before), record_format("%d", (int)after));
 }
 
 // The mined rows come last, and the miner writes each on a line of its own.
@@ -54,7 +54,7 @@ static bool differ_beyond_spaces(const char *a, const char *b) {
     }
 }
 
-static void compare_rows(IsaDiff *diff, const char *sort, const IsaRecord *before,
+static void compare_rows(GPtrArray *lines, const char *sort, const IsaRecord *before,
                          const IsaRecord *after) {
     g_autoptr(json_t) old_rows = index_rows(before, sort);
     g_autoptr(json_t) new_rows = index_rows(after, sort);
@@ -63,14 +63,14 @@ static void compare_rows(IsaDiff *diff, const char *sort, const IsaRecord *befor
     json_object_foreach (new_rows, name, row) {
         const char *old = field_text(old_rows, name);
         if (!old || differ_beyond_spaces(old, json_string_value(row)))
-            add_line(diff, sort, name, record_text(old), record_text(json_string_value(row)));
+            add_line(lines, sort, name, record_text(old), record_text(json_string_value(row)));
     }
     json_object_foreach (old_rows, name, row)
         if (!json_object_get(new_rows, name))
-            add_line(diff, sort, name, record_text(json_string_value(row)), NULL);
+            add_line(lines, sort, name, record_text(json_string_value(row)), NULL);
 }
 
-static const char *summarise(const GPtrArray *lines) {
+const char *isa_diff_summary(const GPtrArray *lines) {
     static const char *const sorts[] = {setting, listed_row, mined_row, NULL};
     static const char *const changes[] = {added, removed, changed, NULL};
     g_autoptr(GPtrArray) parts = g_ptr_array_new();
@@ -87,22 +87,16 @@ static const char *summarise(const GPtrArray *lines) {
 }
 
 // What the user did is told first, and then what followed from it.
-IsaDiff *isa_diff_new(const IsaRecord *before, const IsaRecord *after) {
-    IsaDiff *diff = NEW(IsaDiff, .lines = g_ptr_array_new_with_free_func(g_free));
-    compare_text(diff, "isa", before->name, after->name);
-    compare_text(diff, "family", before->family, after->family);
-    compare_number(diff, "unit", before->unit_bits, after->unit_bits);
-    compare_number(diff, "opcode", before->opcode_bits, after->opcode_bits);
-    compare_number(diff, "registers", before->registers, after->registers);
-    compare_rows(diff, listed_row, before, after);
-    compare_rows(diff, mined_row, before, after);
-    diff->summary = summarise(diff->lines);
-    return diff;
-}
-
-void isa_diff_free(IsaDiff *diff) {
-    g_ptr_array_unref(diff->lines);
-    g_free(diff);
+GPtrArray *isa_diff(const IsaRecord *before, const IsaRecord *after) {
+    GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
+    compare_text(lines, "isa", before->name, after->name);
+    compare_text(lines, "family", before->family, after->family);
+    compare_number(lines, "unit", before->unit_bits, after->unit_bits);
+    compare_number(lines, "opcode", before->opcode_bits, after->opcode_bits);
+    compare_number(lines, "registers", before->registers, after->registers);
+    compare_rows(lines, listed_row, before, after);
+    compare_rows(lines, mined_row, before, after);
+    return lines;
 }
 
 void isa_cache_clear(IsaCache *cache) {
@@ -118,31 +112,31 @@ static const IsaRecord *recall_isa(IsaCache *cache, const char *hash) {
 }
 
 // NULL if the engine's ISA is the same in both runs, or it has none.
-static const IsaDiff *recall_diff(IsaCache *cache, const EngineMatch *engines) {
+static const GPtrArray *recall_diff(IsaCache *cache, const EngineMatch *engines) {
     const char *old = engines->side[BEFORE]->record.description;
     const char *new = engines->side[AFTER]->record.description;
     if (!old || !new || old == new || !recall_isa(cache, old) || !recall_isa(cache, new))
         return NULL;
     const char *both = record_format("%s %s", old, new);
-    IsaDiff *diff = g_datalist_get_data(&cache->known, both);
-    if (!diff) {
-        diff = isa_diff_new(recall_isa(cache, old), recall_isa(cache, new));
-        g_datalist_set_data_full(&cache->known, both, diff, (GDestroyNotify)isa_diff_free);
+    GPtrArray *lines = g_datalist_get_data(&cache->known, both);
+    if (!lines) {
+        lines = isa_diff(recall_isa(cache, old), recall_isa(cache, new));
+        g_datalist_set_data_full(&cache->known, both, lines, (GDestroyNotify)g_ptr_array_unref);
     }
-    return diff;
+    return lines;
 }
 
 GPtrArray *isa_edits(const StoredRun *after, const GPtrArray *matches, IsaCache *cache) {
     GPtrArray *edits = KEPT_LIST(after, g_free);
     EACH (EngineMatch, engines, matches) {
-        const IsaDiff *diff = IN_BOTH(engines) ? recall_diff(cache, engines) : NULL;
-        if (!diff)
+        const GPtrArray *lines = IN_BOTH(engines) ? recall_diff(cache, engines) : NULL;
+        if (!lines)
             continue;
         unsigned place = 0;
-        while (place < edits->len && ((IsaEdit *)edits->pdata[place])->diff != diff)
+        while (place < edits->len && ((IsaEdit *)edits->pdata[place])->lines != lines)
             place++;
         if (place == edits->len)
-            g_ptr_array_add(edits, NEW(IsaEdit, KEPT_LIST(after, NULL), diff));
+            g_ptr_array_add(edits, NEW(IsaEdit, KEPT_LIST(after, NULL), lines));
         prose_add_once(((IsaEdit *)edits->pdata[place])->engines, engines->name);
     }
     return edits;

@@ -45,6 +45,7 @@ static json_t *add_columns(json_t *description, const void *record, const char *
 static json_t *describe_run(const RunRecord *run) {
     json_t *description = add_columns(json_object(), run, NAMES("kind", "version", "shards"));
     json_object_update(description, run->settings);
+    json_object_del(description, "experiment"); // a hash of what is compared one by one here
     return description;
 }
 

@@ -77,7 +77,7 @@ static void tell_edits(GPtrArray *sentences, const Comparison *comparison) {
                   prose_cells(comparison->cells, edited));
     EACH (IsaEdit, edit, comparison->isas)
         PROSE_ADD(sentences, "The ISA of %s differs: %s.", prose_list(edit->engines, MOST_LISTED),
-                  edit->diff->summary);
+                  isa_diff_summary(edit->lines));
 }
 
 GPtrArray *summary_findings(const Comparison *comparison) {

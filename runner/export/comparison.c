@@ -9,10 +9,10 @@ json_t *export_setup(const Comparison *comparison) {
 }
 
 static json_t *export_edit(const IsaEdit *edit) {
-    json_t *lines = ARRAY(IsaLine, line, edit->diff->lines,
+    json_t *lines = ARRAY(IsaLine, line, edit->lines,
                           OBJECT(KEY("change", line->change), KEY("sort", line->sort),
                                  KEY("name", line->name), BOTH_SIDES(line)));
-    return OBJECT(KEY("engines", edit->engines), KEY("summary", edit->diff->summary),
+    return OBJECT(KEY("engines", edit->engines), KEY("summary", isa_diff_summary(edit->lines)),
                   KEY("lines", lines));
 }
 

@@ -1,7 +1,6 @@
 // A run as the JSON document of docs/export.md.
 #include "runner/export/parts.h"
 #include "runner/results/analysis.h"
-#include "runner/results/breakeven.h"
 #include "runner/store/blobs.h"
 
 static json_t *export_case_name(const StoredCase *which) {

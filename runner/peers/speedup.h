@@ -1,7 +1,7 @@
 // The speed of one contender over the baseline, by the statistics that `vmduel bench` uses.
 #pragma once
 
-#include "runner/statistics/round_groups.h"
+#include "runner/statistics/statistics.h"
 
 #include <glib.h>
 

@@ -1,4 +1,5 @@
-#include "runner/results/breakeven.h"
+// What may be said of the curves of `vmduel breakeven`.
+#include "runner/results/analysis.h"
 
 #include <math.h>
 

@@ -1,8 +1,6 @@
 // Ranks the engines of a run, and puts the outcome in words.
 #include "runner/results/analysis.h"
 
-#include <math.h>
-
 enum { MOST_LISTED = 4 };
 
 typedef struct {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "runner/results/metrics.h"
-#include "runner/statistics/round_groups.h"
+#include "runner/statistics/statistics.h"
 
 typedef enum {
     VERDICT_NONE,

@@ -44,19 +44,16 @@ static void *first_or_blank(const StoredRun *run, const GPtrArray *records,
     return records->len ? records->pdata[0] : new_blank(run, type);
 }
 
-static void load_engines(Store *store, StoredRun *run, LoadDepth depth) {
+static void load_engines(Store *store, StoredRun *run) {
     GPtrArray *records = load(store, run, engine_type(),
                               "SELECT *, min(shard) FROM engines WHERE run = ? AND NOT is_control"
                               " GROUP BY engine_id ORDER BY engine_id");
     run->engines = KEPT_LIST(run, g_free);
     EACH (EngineRecord, record, records) {
-        StoredEngine *engine = NEW(StoredEngine, *record, .index = record_index);
-        g_ptr_array_add(run->engines, engine);
-        if (depth != LOAD_EVERYTHING)
-            continue;
         g_autoptr(IsaRecord) isa = store_select_one(
             store, isa_type(), "SELECT text FROM isas WHERE hash = ?", "s", record->description);
-        engine->isa_text = isa ? isa->text : NULL;
+        g_ptr_array_add(run->engines, NEW(StoredEngine, *record, record_index,
+                                          .isa_text = isa ? isa->text : NULL));
     }
     run->baseline = records->len ? run->engines->pdata[0] : &run->control;
     run->control = (StoredEngine){run->baseline->record, .index = records->len};
@@ -157,7 +154,7 @@ StoredRun *stored_run_load(Store *store, int64_t id, LoadDepth depth) {
     run->lists = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
     GPtrArray *found = store_select(store, run_type(), "SELECT * FROM runs WHERE id = ?", "i", id);
     run->record = first_or_blank(run, stored_run_keep(run, found), run_type());
-    run->rounds = field_integer(run->record->settings, "trials");
+    run->rounds = MAX(0, field_integer(run->record->settings, "trials"));
     found = load(store, run, host_type(), "SELECT started, finished FROM run_list WHERE id = ?");
     const HostRecord *span = first_or_blank(run, found, host_type());
     run->started = span->started;
@@ -166,7 +163,7 @@ StoredRun *stored_run_load(Store *store, int64_t id, LoadDepth depth) {
     run->first_host = first_or_blank(run, run->hosts, host_type());
     run->curves =
         load(store, run, curve_type(), "SELECT * FROM curves WHERE run = ? ORDER BY curve_id");
-    load_engines(store, run, depth);
+    load_engines(store, run);
     load_cases(store, run);
     load_cells(store, run, depth);
     stored_run_recall_provenance(run);

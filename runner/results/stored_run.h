@@ -17,7 +17,7 @@ typedef struct {
     EngineRecord record; // whose name is the engine's label
     size_t index;        // among the run's engines
     Provenance provenance;
-    const char *isa_text; // NULL without bytecode, or with LOAD_TIMES
+    const char *isa_text; // NULL without bytecode
 } StoredEngine;
 
 typedef struct {

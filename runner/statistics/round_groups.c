@@ -1,4 +1,5 @@
-#include "runner/statistics/round_groups.h"
+// Groups the rounds that share a layout.
+#include "runner/statistics/statistics.h"
 
 RoundGroups *round_groups_new(size_t rounds) {
     RoundGroups *groups = g_malloc(sizeof *groups + rounds * sizeof *groups->first);
@@ -26,13 +27,11 @@ void round_groups_join_layouts(RoundGroups *groups, const unsigned *layouts) {
         first_other++;
     if (first_other == groups->rounds)
         return;
-    g_autoptr(GHashTable) last_rounds = g_hash_table_new(NULL, NULL);
     for (size_t round = 0; round < groups->rounds; round++) {
-        void *layout = GUINT_TO_POINTER(layouts[round]);
-        void *last = NULL;
-        if (g_hash_table_lookup_extended(last_rounds, layout, NULL, &last))
-            join_rounds(groups, GPOINTER_TO_SIZE(last), round);
-        g_hash_table_insert(last_rounds, layout, GSIZE_TO_POINTER(round));
+        size_t first = 0;
+        while (layouts[first] != layouts[round])
+            first++;
+        join_rounds(groups, first, round);
     }
 }
 

@@ -1,6 +1,5 @@
 #include "runner/statistics/statistics.h"
 
-#include <glib.h>
 #include <math.h>
 #include <stdbool.h>
 

@@ -21,9 +21,9 @@ static void add_setup(GPtrArray *tables, const Comparison *comparison) {
 // A changed line takes a row for each of its definitions.
 static void add_isa_edit(GPtrArray *tables, const IsaEdit *edit) {
     Table *table = tables_add(tables, "The ISA of %s: %s", prose_list(edit->engines, SIZE_MAX),
-                              edit->diff->summary);
+                              isa_diff_summary(edit->lines));
     table_columns(table, ALIGN_LEFT, "change", "of a", "name", "definition");
-    EACH (IsaLine, line, edit->diff->lines)
+    EACH (IsaLine, line, edit->lines)
         for (Side side = 0; side < SIDES; side++) {
             if (!line->side[side])
                 continue;
@@ -104,7 +104,7 @@ GPtrArray *tables_of_comparison(const Comparison *comparison) {
     if (comparison->setup->len)
         add_setup(tables, comparison);
     EACH (IsaEdit, edit, comparison->isas)
-        if (edit->diff->lines->len)
+        if (edit->lines->len)
             add_isa_edit(tables, edit);
     if (comparison->cells->len) {
         add_cells(tables, comparison);

@@ -58,8 +58,6 @@ Style verdict_style(Verdict verdict) {
 }
 
 const char *describe_noise_floor(const StoredRun *run) {
-    if (!run->noise.engine)
-        return NULL;
     return record_format(
         "Noise floor: %s against itself differs by %.1f%%, and at worst by %.1f%%.",
         run->noise.engine, 100 * run->noise.typical, 100 * run->noise.worst);

@@ -18,6 +18,4 @@ void add_mean(Table *table, Ratio mean); // or the reason why there is none
 void add_notes(Table *table, const GPtrArray *sentences);
 
 Style verdict_style(Verdict verdict);
-
-// A sentence, or NULL.
-const char *describe_noise_floor(const StoredRun *run);
+const char *describe_noise_floor(const StoredRun *run); // which must be known

@@ -93,8 +93,8 @@ static void append_row(GString *out, const Table *table, unsigned row) {
 
 static void append_notes(GString *out, const Table *table) {
     g_string_append(out, "\\par\\smallskip{\\footnotesize\\raggedright\n");
-    for (unsigned i = 0; i < table->notes->len; i++) {
-        append_text(out, table->notes->pdata[i], SIZE_MAX);
+    EACH (char, note, table->notes) {
+        append_text(out, note, SIZE_MAX);
         g_string_append(out, "\\par\n");
     }
     g_string_append(out, "}\n");
@@ -116,17 +116,11 @@ static void begin_float(GString *out, const Table *table, unsigned first_row) {
     g_string_append(out, "\\bottomrule\n\\end{tabular}}\n");
 }
 
-static bool has_short_notes(const Table *table) {
-    size_t bytes = 0;
-    for (unsigned i = 0; i < table->notes->len; i++)
-        bytes += strlen(table->notes->pdata[i]);
-    return bytes <= MOST_NOTE_BYTES;
-}
-
 // Notes go under the last rows, unless they are too long for a float and must go in the text.
 static void append_table(GString *out, const Table *table, unsigned *floats) {
     unsigned rows = table_row_count(table);
-    bool has_notes_within = rows > 1 && table->notes->len && has_short_notes(table);
+    size_t note_bytes = strlen(prose_join(table->notes, ""));
+    bool has_notes_within = rows > 1 && table->notes->len && note_bytes <= MOST_NOTE_BYTES;
     for (unsigned first_row = 1; first_row < rows; first_row += MOST_ROWS) {
         begin_float(out, table, first_row);
         if (has_notes_within && first_row + MOST_ROWS >= rows)

@@ -55,9 +55,9 @@ char *tables_to_markdown(const GPtrArray *tables) {
         }
         if (table_row_count(table))
             append_table(out, table);
-        for (unsigned j = 0; j < table->notes->len; j++) {
-            g_string_append(out, j ? "- " : "\n- ");
-            append_text(out, table->notes->pdata[j]);
+        EACH (char, note, table->notes) {
+            g_string_append(out, note_index ? "- " : "\n- ");
+            append_text(out, note);
             g_string_append_c(out, '\n');
         }
     }

@@ -1,7 +1,6 @@
 // A run as tables for a paper.
 #include "runner/cli/format.h"
 #include "runner/results/analysis.h"
-#include "runner/results/breakeven.h"
 #include "runner/tables/figures.h"
 
 #include <inttypes.h>
@@ -170,18 +169,18 @@ static void add_conditions(GPtrArray *tables, const StoredRun *run) {
         prose_add_once(processors, host->processor);
     EACH (StoredEngine, engine, run->engines)
         prose_add_once(compilers, engine->record.compiler);
-    g_autoptr(GPtrArray) notes = g_ptr_array_new();
-    PROSE_ADD(notes, "By vmduel %s on %s, on %.10s, with: %s", run->record->version,
-              prose_list(processors, MOST_LISTED), run->started, run->record->command);
+    Table *table = tables_add(tables, "How run %" PRId64 " was measured", run->record->id);
+    table_note(table, "By vmduel %s on %s, on %.10s, with: %s", run->record->version,
+               prose_list(processors, MOST_LISTED), run->started, run->record->command);
     if (run->rounds)
-        PROSE_ADD(notes, "Trials of each cell: %zu.", run->rounds);
+        table_note(table, "Trials of each cell: %zu.", run->rounds);
     if (compilers->len)
-        PROSE_ADD(notes, "Built with %s.", prose_list(compilers, MOST_LISTED));
-    prose_add_once(notes, describe_noise_floor(run));
+        table_note(table, "Built with %s.", prose_list(compilers, MOST_LISTED));
+    if (run->noise.engine)
+        table_add_note(table, describe_noise_floor(run));
     if (run->record->note && *run->record->note)
-        PROSE_ADD(notes, "Note: %s", run->record->note);
-    g_ptr_array_extend(notes, caveats_all(run), NULL, NULL);
-    add_notes(tables_add(tables, "How run %" PRId64 " was measured", run->record->id), notes);
+        table_note(table, "Note: %s", run->record->note);
+    add_notes(table, caveats_all(run));
 }
 
 GPtrArray *tables_of_run(const StoredRun *run) {

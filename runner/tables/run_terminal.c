@@ -178,7 +178,7 @@ void tables_print_run(const StoredRun *run) {
     }
     if (run->engines->len > 1)
         print_ranking(run);
-    if (describe_noise_floor(run))
+    if (run->noise.engine)
         puts(describe_noise_floor(run));
     const GPtrArray *unfair = caveats_unfair(run);
     const GPtrArray *caveats = caveats_all(run);

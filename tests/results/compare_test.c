@@ -205,3 +205,8 @@ Test(compare, a_rise_and_a_fall_that_cancel_leave_the_mean_the_same) {
     cr_expect_str_eq(cli_text_at(latest_changes(), "means/0/steps/verdict"), "same");
     cr_expect_null(strstr(cli_expect(0, cli_run("compare", "1", "2")).out, "0.000000000%"));
 }
+
+Test(compare, the_hash_of_an_experiment_is_no_setting) {
+    add_run("UPDATE runs SET settings = json_set(settings, '$.experiment', 'abc') WHERE id = ?1");
+    cr_expect_eq(json_array_size(cli_at(latest_changes(), "setup")), 0);
+}

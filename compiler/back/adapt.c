@@ -140,12 +140,12 @@ static bool reuse_accumulator(Block *block, const Binding *binding, unsigned ind
     return true;
 }
 
-static void load_accumulator(Routine *routine, Block *block, const Target *target, Operand input,
-                             uint32_t position) {
+static void load_accumulator(Routine *routine, Block *block, Operand input, uint32_t position) {
     Composer composer;
     Instruction load = naive_move(PLACE_ACCUMULATOR, input);
     if (input.constant &&
-        !select_exact(target, composer_single(&composer, &load, PLACE_NONE), (Setting){0}, &load)) {
+        !select_exact(routine->target, composer_single(&composer, &load, PLACE_NONE), (Setting){0},
+                      &load)) {
         uint32_t place = routine_new_place(routine);
         naive_append_move(block, place, input, position);
         input = operand_place(place);
@@ -153,22 +153,22 @@ static void load_accumulator(Routine *routine, Block *block, const Target *targe
     naive_append_move(block, PLACE_ACCUMULATOR, input, position);
 }
 
-void adapt_emit(Routine *routine, Block *block, const Target *target, const Binding *binding,
-                uint32_t destination, const Window *window) {
+void adapt_emit(Routine *routine, Block *block, const Binding *binding, const Window *window) {
     const Row *row = binding->row;
-    uint32_t position = window->code[window->length - 1].position;
+    const Instruction *last = &window->code[window->length - 1];
+    uint32_t position = last->position;
     Instruction instruction = {.row = row, .position = position, .steps = 1, .units = row->units};
     for (unsigned i = 0; i < row->field_count; i++)
         if (row->fields[i].kind == FIELD_ACCUMULATOR && row->fields[i].read &&
             !reuse_accumulator(block, binding, i, window))
-            load_accumulator(routine, block, target,
+            load_accumulator(routine, block,
                              (Operand){binding->inputs[i], binding->constants >> i & 1}, position);
 
     for (unsigned i = 0; i < row->field_count; i++) {
         const Field *field = &row->fields[i];
         uint32_t *operand = &instruction.operands[i];
         if (field_is_distance(field)) {
-            *operand = destination;
+            *operand = last->operands[NAIVE_RESULT];
         } else if (field->kind == FIELD_ACCUMULATOR) {
             *operand = PLACE_ACCUMULATOR;
         } else if (!field->read) {
@@ -181,6 +181,7 @@ void adapt_emit(Routine *routine, Block *block, const Target *target, const Bind
                 naive_append_move(block, *operand, input, position);
         }
     }
+    instruction_set_origins(&instruction, window->code, window->length, routine->arena);
     block_append(block, instruction);
     for (unsigned i = 0; i < row->field_count; i++)
         if (row->fields[i].written && instruction.operands[i] != binding->outputs[i])

@@ -19,6 +19,5 @@ typedef struct {
 unsigned adapt_choose(const Target *target, const Effect *effect, const Window *window,
                       Binding *chosen);
 
-// Appends the row and its moves to the block. `destination` is the effect's target.
-void adapt_emit(Routine *routine, Block *block, const Target *target, const Binding *binding,
-                uint32_t destination, const Window *window);
+// Appends the row and its moves to the block.
+void adapt_emit(Routine *routine, Block *block, const Binding *binding, const Window *window);

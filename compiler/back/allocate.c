@@ -8,10 +8,9 @@
 //
 // A stack machine has as many locals as it likes, so colouring only makes its frame small, and
 // gives the hottest variables the slots that are cheapest to name.
-#include "compiler/back/calls.h"
+#include "compiler/back/allocate.h"
 #include "compiler/back/naive.h"
 #include "compiler/back/passes.h"
-#include "compiler/back/spill.h"
 #include "support/limits.h"
 
 #include <math.h>

@@ -99,7 +99,6 @@ Bytecode *bytecode_compile(const IrProgram *program, const Target *target, Phase
     phases_mark(phases, "relax");
     for (uint32_t i = 0; i < draft->routine_count; i++)
         run_stage(draft->routines[i], STAGE_FUSE, phases);
-    draft->allow_fused = true;
     if (!relax(draft, error))
         return NULL;
     phases_mark(phases, "relax");

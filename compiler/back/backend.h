@@ -1,7 +1,7 @@
 // From the IR to verified bytecode, for any ISA.
 #pragma once
 
-#include "compiler/back/relax.h"
+#include "compiler/back/literal.h"
 #include "compiler/bytecode/bytecode.h"
 #include "compiler/ir/ir.h"
 #include "support/phases.h"
@@ -15,3 +15,12 @@ Draft *draft_new(const IrProgram *program, const Target *target, Phases *phases,
 Bytecode *draft_assemble(const Draft *draft, GError **error);
 void draft_free(Draft *draft);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Draft, draft_free)
+
+// Branch relaxation: gives every block its address, and every transfer a form that reaches.
+// Transfers start at their shortest and only grow, so it ends. Fails if the code is too large.
+bool relax(Draft *draft, GError **error);
+
+// What a relaxed instruction at `address` is encoded as: itself, after any literal that it pops,
+// or with a detour if it cannot reach. Distance operands become signed distances.
+void relax_expand(const Draft *draft, const Routine *routine, const Instruction *instruction,
+                  uint32_t address, Sequence *out);

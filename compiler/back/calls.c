@@ -1,4 +1,4 @@
-#include "compiler/back/calls.h"
+#include "compiler/back/allocate.h"
 
 #include "compiler/back/moves.h"
 #include "compiler/back/naive.h"

@@ -1,4 +1,4 @@
-#include "compiler/back/colour.h"
+#include "compiler/back/allocate.h"
 
 #include "compiler/back/naive.h"
 

@@ -187,31 +187,20 @@ static void emit_literal(const Combiner *combiner, const Instruction *move) {
     }
 }
 
-// The block's last instruction of this row does the work of `parts`.
-static void note_origins(const Combiner *combiner, const Row *row, const Instruction *parts,
-                         unsigned count) {
-    Instruction *combined = &combiner->block->code[combiner->block->count - 1];
-    while (combined->row != row)
-        combined--;
-    instruction_set_origins(combined, parts, count, combiner->routine->arena);
-}
-
 static void emit_tile(const Combiner *combiner, uint32_t start) {
     Tile *tile = &combiner->tiles[start];
-    const Instruction *first = &combiner->code[start], *last = first + tile->length - 1;
+    const Instruction *first = &combiner->code[start];
     switch (tile->kind) {
     case TILE_NOTHING: break;
     case TILE_AS_IS: block_append(combiner->block, *first); break;
     case TILE_LITERAL: emit_literal(combiner, first); break;
     case TILE_ROW:
+        instruction_set_origins(&tile->instruction, first, tile->length, combiner->routine->arena);
         block_append(combiner->block, tile->instruction);
-        note_origins(combiner, tile->instruction.row, first, tile->length);
         break;
     case TILE_ADAPTED: {
         Window window = window_at(combiner, start, tile->length);
-        adapt_emit(combiner->routine, combiner->block, combiner->target, &tile->binding,
-                   last->operands[NAIVE_RESULT], &window);
-        note_origins(combiner, tile->binding.row, first, tile->length);
+        adapt_emit(combiner->routine, combiner->block, &tile->binding, &window);
         break;
     }
     }
@@ -253,4 +242,5 @@ void combine_on_slots(Routine *routine) {
 
 void fuse(Routine *routine) {
     combine(routine, COMBINE_FUSED);
+    routine->is_fused = true;
 }

@@ -118,7 +118,7 @@ void block_append(Block *block, Instruction instruction) {
     block->code[block->count++] = instruction;
 }
 
-static void insert(Block *block, uint32_t index, Instruction instruction) {
+void block_insert(Block *block, uint32_t index, Instruction instruction) {
     if (!instruction.position && block->count)
         instruction.position = block->code[MIN(index, block->count - 1)].position;
     block_append(block, instruction);
@@ -130,11 +130,7 @@ static void insert(Block *block, uint32_t index, Instruction instruction) {
 void block_insert_at_end(Block *block, Instruction instruction) {
     bool leaves = block_ends_with(block, CONTROL_BRANCH) ||
                   block_ends_with(block, CONTROL_RETURN) || block_ends_with(block, CONTROL_SWAP);
-    insert(block, block->count - leaves, instruction);
-}
-
-void block_insert_at_start(Block *block, Instruction instruction) {
-    insert(block, 0, instruction);
+    block_insert(block, block->count - leaves, instruction);
 }
 
 Instruction *block_take_code(Block *block, uint32_t *count) {

@@ -75,6 +75,7 @@ typedef struct {
     const char *name;
     uint32_t id, parameter_count;
     bool has_result;
+    bool is_fused;  // so relaxation may choose fused rows too
     Block **blocks; // in layout order
     Loop *loops;
     uint32_t block_count, loop_count;
@@ -91,8 +92,7 @@ typedef struct {
     const struct Target *target;
     Routine **routines;
     uint32_t routine_count, main;
-    uint32_t units;   // of code, once it is relaxed
-    bool allow_fused; // relaxation may choose fused rows
+    uint32_t units; // of code, once it is relaxed
 } Draft;
 
 #define EACH_BLOCK(block, routine)                                                                 \
@@ -176,7 +176,7 @@ void block_append(Block *block, Instruction instruction);
 
 // Before the branch, return or swap that ends the block, if there is one.
 void block_insert_at_end(Block *block, Instruction instruction);
-void block_insert_at_start(Block *block, Instruction instruction);
+void block_insert(Block *block, uint32_t index, Instruction instruction);
 
 // Empties the block, and gives the code that it had for the caller to free.
 Instruction *block_take_code(Block *block, uint32_t *count);

@@ -42,20 +42,20 @@ static uint64_t bit_of(uint32_t place) {
 
 // Gives whether it had to borrow a register, saving it in the second spare slot.
 static bool emit_move(Block *block, const Move *move, uint64_t busy, const MoveSetting *setting) {
-    if (move->to < setting->registers ||
-        (!move->from.constant && move->from.value < setting->registers)) {
-        naive_append_move(block, move->to, move->from, setting->position);
+    uint32_t position = setting->position, registers = setting->registers;
+    if (move->to < registers || (!move->from.constant && move->from.value < registers)) {
+        naive_append_move(block, move->to, move->from, position);
         return false;
     }
     uint32_t via = ~busy ? (uint32_t)__builtin_ctzll(~busy) : 64;
-    bool borrows = via >= MIN(setting->registers, 64);
+    bool borrows = via >= MIN(registers, 64);
     if (borrows)
         naive_append_move(block, setting->spare + 1, operand_place(via = setting->lender),
-                          setting->position);
-    naive_append_move(block, via, move->from, setting->position);
-    naive_append_move(block, move->to, operand_place(via), setting->position);
+                          position);
+    naive_append_move(block, via, move->from, position);
+    naive_append_move(block, move->to, operand_place(via), position);
     if (borrows)
-        naive_append_move(block, via, operand_place(setting->spare + 1), setting->position);
+        naive_append_move(block, via, operand_place(setting->spare + 1), position);
     return borrows;
 }
 

@@ -1,10 +1,8 @@
-#include "compiler/back/relax.h"
+#include "compiler/back/backend.h"
 
 #include "compiler/back/compose.h"
 #include "compiler/back/naive.h"
 #include "compiler/back/select.h"
-#include "compiler/bytecode/bytecode.h"
-#include "compiler/isa/encoding.h"
 #include "support/error.h"
 #include "support/limits.h"
 
@@ -26,45 +24,43 @@ static int32_t reach_for(int64_t distance) {
     return distance < 0 ? -ceiling : ceiling;
 }
 
-static bool select_reaching(const Draft *draft, const Routine *routine, const Effect *effect,
-                            int32_t reach, Instruction *instruction) {
-    Setting setting = {instruction->depth, routine->place_count, reach, false, draft->allow_fused};
-    return select_exact(draft->target, effect, setting, instruction);
+static bool select_reaching(const Routine *routine, const Effect *effect, int32_t reach,
+                            Instruction *instruction) {
+    Setting setting = {instruction->depth, routine->place_count, reach, false, routine->is_fused};
+    return select_exact(routine->target, effect, setting, instruction);
 }
 
-static Instruction jump_after(const Draft *draft, const Routine *routine, const Instruction *branch,
-                              int32_t reach) {
+static Instruction jump_after(const Routine *routine, const Instruction *branch, int32_t reach) {
     Composer composer;
     Instruction jump = naive_jump(branch->operands[branch->row->effect.target]);
     jump.depth = branch->depth + (uint32_t)branch->growth;
     jump.position = branch->position;
-    bool is_core = select_reaching(draft, routine, composer_single(&composer, &jump, PLACE_NONE),
-                                   reach, &jump);
+    bool is_core =
+        select_reaching(routine, composer_single(&composer, &jump, PLACE_NONE), reach, &jump);
     g_assert(is_core);
     return jump;
 }
 
-static bool plan_route(const Draft *draft, const Routine *routine, const Instruction *instruction,
-                       Route *route) {
+static bool plan_route(const Routine *routine, const Instruction *instruction, Route *route) {
     Composer composer;
     const Effect *effect =
-        composer_single(&composer, instruction, target_stack_base(draft->target, routine));
+        composer_single(&composer, instruction, target_stack_base(routine->target, routine));
     Instruction *items = route->items;
     items[0] = *instruction;
     route->count = 1;
-    if (select_reaching(draft, routine, effect, instruction->reach, &items[0]))
+    if (select_reaching(routine, effect, instruction->reach, &items[0]))
         return true;
     if (effect->control != CONTROL_BRANCH)
         return false;
 
-    items[route->count++] = jump_after(draft, routine, instruction, instruction->reach);
+    items[route->count++] = jump_after(routine, instruction, instruction->reach);
     Effect opposite = *effect;
     if (effect_invert_branch(&opposite) &&
-        select_reaching(draft, routine, &opposite, reach_for(items[1].units), &items[0]))
+        select_reaching(routine, &opposite, reach_for(items[1].units), &items[0]))
         return true;
     items[route->count++] = items[1];
-    items[1] = jump_after(draft, routine, instruction, reach_for(items[2].units));
-    return select_reaching(draft, routine, effect, reach_for(items[1].units), &items[0]);
+    items[1] = jump_after(routine, instruction, reach_for(items[2].units));
+    return select_reaching(routine, effect, reach_for(items[1].units), &items[0]);
 }
 
 static bool has_distance(const Instruction *instruction) {
@@ -87,14 +83,13 @@ static bool still_reaches(const Instruction *instruction, int32_t reach) {
            field_holds(&row->fields[row->effect.target], (uint32_t)reach);
 }
 
-static bool resize(const Draft *draft, const Routine *routine, Instruction *instruction,
-                   int32_t reach) {
+static bool resize(const Routine *routine, Instruction *instruction, int32_t reach) {
     bool is_growing = abs(reach) > abs(instruction->reach);
     instruction->reach = reach;
     if (still_reaches(instruction, reach) && (is_growing || instruction->units == 1))
         return true;
     Route route;
-    if (!plan_route(draft, routine, instruction, &route))
+    if (!plan_route(routine, instruction, &route))
         return false;
     if (route.count == 1) {
         *instruction = route.items[0];
@@ -136,9 +131,9 @@ static uint32_t add_point(Relaxation *relaxation) {
 
 static bool resize_or_fail(const Relaxation *relaxation, const Routine *routine,
                            Instruction *instruction, int32_t reach) {
-    return resize(relaxation->draft, routine, instruction, reach) ||
+    return resize(routine, instruction, reach) ||
            FAIL(relaxation->error, "%s has no row for an instruction of %s()",
-                relaxation->draft->target->isa->name, routine->name);
+                routine->target->isa->name, routine->name);
 }
 
 // Starts each transfer at its shortest. Until the end, a block's address is the index of its point.
@@ -248,7 +243,7 @@ void relax_expand(const Draft *draft, const Routine *routine, const Instruction 
     route.items[0] = *instruction;
     route.count = 1;
     if (!still_reaches(instruction, instruction->reach))
-        plan_route(draft, routine, instruction, &route);
+        plan_route(routine, instruction, &route);
     for (unsigned i = 0; i < route.count; i++) {
         Instruction *item = &route.items[i];
         item->operands[item->row->effect.target] =

@@ -1,4 +1,4 @@
-#include "compiler/back/spill.h"
+#include "compiler/back/allocate.h"
 
 #include "compiler/back/naive.h"
 
@@ -122,7 +122,7 @@ static void store_at_exits(const Liveness *liveness, const Loop *loop, const GPt
         for (uint32_t i = 0; i < block->successor_count; i++)
             if (block->successors[i]->loop != loop &&
                 liveness_enters(liveness, home, block->successors[i]))
-                block_insert_at_start(block->successors[i], naive_move(home, operand_place(piece)));
+                block_insert(block->successors[i], 0, naive_move(home, operand_place(piece)));
     }
 }
 

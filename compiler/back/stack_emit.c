@@ -1,4 +1,4 @@
-#include "compiler/back/stack_emit.h"
+#include "compiler/back/stack_block.h"
 
 #include "compiler/back/naive.h"
 #include "compiler/back/stack_rows.h"

@@ -1,4 +1,4 @@
-#include "compiler/back/stack_graph.h"
+#include "compiler/back/stack_block.h"
 
 #include "compiler/back/compose.h"
 #include "compiler/back/naive.h"

@@ -8,7 +8,7 @@
 // needs no local at all; that is Koopman's scheduling. Otherwise it is stored without being popped.
 //
 // A state's cost is the steps that it has lost, against code in which every result is met at best.
-#include "compiler/back/stack_search.h"
+#include "compiler/back/stack_block.h"
 
 #include <string.h>
 

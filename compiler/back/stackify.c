@@ -7,7 +7,7 @@
 // steps.
 #include "compiler/back/naive.h"
 #include "compiler/back/passes.h"
-#include "compiler/back/stack_emit.h"
+#include "compiler/back/stack_block.h"
 
 // A bundle with more around it than this is not worth the trials.
 enum { CANDIDATES = 2, MOST_BLOCKS = 16, MOST_INSTRUCTIONS = 96 };

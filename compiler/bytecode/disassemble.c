@@ -1,7 +1,5 @@
 #include "compiler/bytecode/bytecode.h"
 
-#include "compiler/isa/encoding.h"
-
 #include <string.h>
 
 char *bytecode_encoding(const Bytecode *bytecode, uint32_t index) {

@@ -131,7 +131,7 @@ static bool try_action(Search *search, const State *state, unsigned steps, const
     next.turn += term_is_ordered(result->kind);
     if (effect->write_count)
         next.cells[height - 1] = action->result;
-    return (result->kind < TERM_IF || is_goal(problem, &next)) &&
+    return (!term_is_transfer(result->kind) || is_goal(problem, &next)) &&
            follow(search, &next, steps, 1, action->row->name);
 }
 

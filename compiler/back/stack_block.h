@@ -1,5 +1,6 @@
-// A block of selected three-address code as a graph, from which stack code is made: where each
-// operand comes from, in which orders a row takes its operands, and what must run before what.
+// Making one block's stack code, in three steps. stack_graph.c finds where each operand comes from,
+// in which orders a row takes its operands, and what must run before what. stack_search.c chooses
+// among the orders that this allows, and stack_emit.c spells out the code.
 #pragma once
 
 #include "compiler/back/liveness.h"
@@ -71,3 +72,20 @@ static inline unsigned stack_form_input(const StackNode *node, unsigned form, un
     unsigned own = turn - node->passes_on;
     return own < FORM_INPUTS ? turn - own + node->forms[form].order[own] : turn;
 }
+
+// Chooses the order of a block's nodes, the order of each one's operands, and which results wait on
+// the operand stack for their reader rather than in a local.
+typedef struct {
+    uint32_t node;
+    uint32_t form;
+    uint32_t reader; // the node that takes its result off the stack, or NO_NODE
+    uint32_t turn;   // in which that node would otherwise have pushed it
+} StackChoice;
+
+// Gives a choice for each node, in the order that they are to run, for the caller to free.
+StackChoice *stack_search(const Target *target, const StackGraph *graph);
+
+// Appends naive code to `out`, unless that is NULL. Places on the operand stack are PLACE_PINNED,
+// and they and the depths count from the stack's bottom. Gives the steps that the code will take.
+unsigned stack_emit(const Target *target, const StackGraph *graph, const StackChoice *choices,
+                    Block *out);

@@ -1,12 +1,13 @@
 // `vmduel isa`: looks at instruction sets, checks them, and mines their fused rows.
+#include "compiler/back/backend.h"
 #include "compiler/isa/catalog.h"
 #include "runner/cli/engine_options.h"
 #include "runner/cli/table.h"
 #include "runner/commands/commands.h"
-#include "runner/commands/isa_check.h"
 #include "support/suggest.h"
+#include "vms/conformance/conformance.h"
 #include "vms/engine/compiler.h"
-#include "vms/engine/kinds.h"
+#include "vms/engine/name.h"
 #include "vms/interpreter/interpreter.h"
 
 #include <stdio.h>
@@ -83,12 +84,72 @@ static bool mine(const Engine *engine, GError **error G_GNUC_UNUSED) {
     return true;
 }
 
+typedef struct {
+    const Engine *engine;
+    bool *chosen; // for each row
+} Usage;
+
+static bool check_handlers(const Engine *engine, GError **error) {
+    g_autofree char *verdict = interpreter_check(engine, 0, error);
+    if (verdict)
+        printf("handlers     %s\n", verdict);
+    return verdict != NULL;
+}
+
+static bool note_rows(const Usage *usage, const IrProgram *ir, GError **error) {
+    g_autoptr(Bytecode) bytecode =
+        bytecode_compile(ir, interpreter_of(usage->engine)->target, NULL, error);
+    for (uint32_t i = 0; bytecode && i < bytecode->instruction_count; i++)
+        usage->chosen[bytecode->instructions[i].row->index] = true;
+    return bytecode != NULL;
+}
+
+static bool note_example(const TrainingExample *example, void *usage, GError **error) {
+    return note_rows(usage, example->ir, error);
+}
+
+static bool check_programs(const Usage *usage, GError **error) {
+    g_autoptr(Engine) tree = engine_new("tree", NULL, error);
+    g_autoptr(GPtrArray) cases = tree ? conformance_cases(error) : NULL;
+    for (guint i = 0; cases && i < cases->len; i++) {
+        const ConformanceCase *test = cases->pdata[i];
+        g_autoptr(IrProgram) ir = engine_optimise(usage->engine, test->module, NULL, error);
+        if (!ir || !conformance_check(test, tree, error) ||
+            !conformance_check(test, usage->engine, error) || !note_rows(usage, ir, error))
+            return false;
+    }
+    if (cases)
+        printf("conformance  all %u programs agree with tree\n", cases->len);
+    return cases != NULL;
+}
+
+static void print_unchosen(const Usage *usage) {
+    const Isa *isa = engine_isa(usage->engine);
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (unsigned i = 0; i < isa->row_count; i++)
+        if (!usage->chosen[i] && !isa->rows[i]->is_mined)
+            g_string_append_printf(names, " %s", isa->rows[i]->name);
+    printf("never chosen%s\n", names->len ? names->str : " none");
+}
+
+static bool check(const Engine *engine, GError **error) {
+    printf("core         %s is complete: any constant, slot, jump and call\n",
+           engine_isa(engine)->name);
+    g_autofree bool *chosen = g_new0(bool, engine_isa(engine)->row_count);
+    Usage usage = {engine, chosen};
+    if (!check_handlers(engine, error) || !check_programs(&usage, error) ||
+        !training_visit(engine->settings.training, note_example, &usage, error))
+        return false;
+    print_unchosen(&usage);
+    return true;
+}
+
 typedef bool Action(const Engine *engine, GError **error);
 
 // The first two need no engine.
 static const char *const action_names[] = {"list",  "source", "show",  "emit",
                                            "check", "mine",   "build", NULL};
-static Action *const actions[] = {NULL, NULL, show, emit, isa_check, mine, engine_prebuild};
+static Action *const actions[] = {NULL, NULL, show, emit, check, mine, engine_prebuild};
 
 static bool act(Action *action, const char *name, GError **error) {
     g_autoptr(Engine) engine = engine_options_open(name, error);

@@ -1,4 +1,5 @@
-#include "runner/explain/code.h"
+// Lists bytecode beside its source: one engine's in full, or several side by side.
+#include "runner/explain/explanation.h"
 
 #include "runner/explain/figures.h"
 

@@ -1,4 +1,4 @@
-// What `vmduel explain` has found out about one program on one engine.
+// What `vmduel explain` has found out about one program on one engine, and the ways to print it.
 #pragma once
 
 #include "runner/measure/subject.h"
@@ -24,3 +24,23 @@ void explanation_free(Explanation *explanation);
 
 // Runs the program once as it is, for its time, and bytecode once more for its profile.
 bool explanation_analyze(Explanation *explanation, const Subject *subject, GError **error);
+
+// Lists bytecode, which every explanation must have. `only` names one function, or is NULL for all.
+void code_print(const Explanation *const *explanations, unsigned count, const char *only);
+
+// Prints auto's estimate and decision, the JIT's report, or native's C; nothing for bytecode.
+void plan_print(const Explanation *explanation);
+
+// Prints the IR after a pass, or for NULL as the engine's code generator gets it. Where the JIT
+// compiles the program, that is LLVM's IR, and the pass may be one of its phases. `only` names the
+// one function to show, or is NULL.
+bool plan_print_ir(const Explanation *explanation, const char *pass, const char *only,
+                   GError **error);
+
+// Both need a profile.
+void totals_print_by_opcode(const Explanation *explanation);
+void totals_print_by_function(const Explanation *explanation);
+
+// A column for each engine, with whichever figures it has.
+void totals_print_phases(const Explanation *const *explanations, unsigned count);
+void totals_print_summary(const Explanation *const *explanations, unsigned count);

@@ -1,4 +1,5 @@
-#include "runner/explain/plans.h"
+// What the engines that are not plain bytecode do with a program.
+#include "runner/explain/explanation.h"
 
 #include "runner/cli/command.h"
 #include "runner/cli/format.h"

@@ -1,4 +1,5 @@
-#include "runner/explain/totals.h"
+// The tables that follow a listing.
+#include "runner/explain/explanation.h"
 
 #include "runner/cli/format.h"
 #include "runner/explain/figures.h"

@@ -38,7 +38,7 @@ Test(checker, every_case_expects_something) {
     for (guint i = 0; i < cases->len; i++) {
         const ConformanceCase *test = cases->pdata[i];
         cr_expect(test->output->len > 0 || test->trap != TRAP_NONE ||
-                      !vmc_program(test->program)->main->body,
+                      !vmc_program(test->module)->main->body,
                   "%s", test->name);
     }
 }

@@ -2,9 +2,7 @@
 #include "tests/support/cli.h"
 #include "tests/support/must.h"
 #include "vms/engine/compiler.h"
-#include "vms/engine/kinds.h"
 #include "vms/engine/name.h"
-#include "vms/engine/options.h"
 
 TestSuite(engine_names, .fini = cli_clean_up);
 

@@ -2,6 +2,7 @@
 #include "tests/support/cli.h"
 #include "tests/support/must.h"
 #include "vms/engine/engine.h"
+#include "vms/interpreter/interpreter.h"
 #include "vms/mine/mine.h"
 
 TestSuite(mining, .fini = cli_clean_up);
@@ -38,9 +39,9 @@ Test(mining, is_deterministic) {
     g_autoptr(Engine) cached = MUST(engine_new, "r16", NULL);
     g_autoptr(Engine) bare = MUST(engine_new, "r16:nofuse:cc=gcc", NULL);
     cr_expect_str_eq(engine_isa(bare)->mined_text, "");
-    g_autofree char *rows =
-        MUST(mine_rows, engine_isa(bare), &(Training){.compiler = bare->options.vm.compiler});
-    cr_expect_str_eq(rows, engine_isa(cached)->mined_text);
+    VmEntry *probe = MUST(interpreter_probe, bare);
+    g_autoptr(GBytes) rows = MUST(mine_rows, engine_isa(bare), NULL, probe, NULL);
+    cr_expect_str_eq(g_bytes_get_data(rows, NULL), engine_isa(cached)->mined_text);
 }
 
 Test(mining, a_description_can_decline_it) {

@@ -9,12 +9,12 @@
 #include <unistd.h>
 
 static Engine *engine;
-static Module *program;
+static Module *module;
 static Executable *executable;
 
 static void clean_up(void) {
     g_clear_pointer(&executable, executable_free);
-    g_clear_pointer(&program, module_free);
+    g_clear_pointer(&module, module_free);
     g_clear_pointer(&engine, engine_free);
     cli_clean_up();
 }
@@ -38,9 +38,9 @@ static void compile(const char *name, EngineSettings settings, int64_t input_siz
     clean_up();
     g_autoptr(GError) error = NULL;
     engine = engine_new(name, &settings, &error);
-    program = vmc_parse("test.vmc", FIBONACCI, strlen(FIBONACCI), NULL);
+    module = vmc_parse("test.vmc", FIBONACCI, strlen(FIBONACCI), NULL);
     CompileOptions options = {.memory_size = 4096, .input_size = input_size};
-    executable = engine ? engine_compile(engine, program, &options, &error) : NULL;
+    executable = engine ? engine_compile(engine, module, &options, &error) : NULL;
     cr_assert_not_null(executable, "%s", error ? error->message : "");
 }
 
@@ -89,7 +89,7 @@ Test(compiled, the_perf_map_covers_executable_memory) {
 Test(compiled, auto_takes_each_step_only_above_its_threshold) {
     compile("auto", thresholds(-1, 0, 0), 1000);
     cr_expect(executable->bytecode && !jit_report(executable));
-    double cost = auto_decide(engine, program, &(CompileOptions){.input_size = 1000}).cost;
+    double cost = auto_decide(engine, module, &(CompileOptions){.input_size = 1000}).cost;
 
     compile("auto", thresholds(cost, 0, 0), 1000);
     cr_expect_null(jit_report(executable));
@@ -151,7 +151,7 @@ static uint64_t host_compiler_time(void) {
 Test(compiled, a_cached_native_library_still_shows_its_compile_time) {
     uint64_t first = host_compiler_time();
     cr_expect_eq(host_compiler_time(), first);
-    g_autofree char *source = native_source(engine, program, &(CompileOptions){0});
+    g_autofree char *source = native_source(engine, module, &(CompileOptions){0});
     cli_expect_text(source, "_fibonacci");
 }
 

@@ -1,6 +1,6 @@
 #include "compiler/front/front.h"
 #include "compiler/opt/optimise.h"
-#include "vms/jit/estimate.h"
+#include "vms/jit/auto.h"
 
 #include <criterion/criterion.h>
 #include <math.h>

@@ -9,9 +9,9 @@
 static const char TRIANGLE[] = "fn sum(n) { return n ? n + sum(n - 1) : 0; }\n"
                                "fn main() { write(sum(read() & 7)); }\n";
 
-static void run_in_layout(const Engine *engine, const Module *program, unsigned layout) {
+static void run_in_layout(const Engine *engine, const Module *module, unsigned layout) {
     CompileOptions options = {.memory_size = 4096, .layout = layout};
-    g_autoptr(Executable) executable = MUST(engine_compile, engine, program, &options);
+    g_autoptr(Executable) executable = MUST(engine_compile, engine, module, &options);
     g_autoptr(GBytes) input = g_bytes_new_static("\4", 1);
     SandboxOptions limits = {4096, false, input, 1};
     g_autoptr(Sandbox) sandbox = MUST(sandbox_new, &limits);
@@ -25,10 +25,10 @@ Test(jit_layout, each_puts_the_code_elsewhere_in_its_page) {
     EngineSettings settings = engine_default_settings();
     settings.perf_map = true;
     g_autoptr(Engine) engine = MUST(engine_new, "jit", &settings);
-    g_autoptr(Module) program = MUST(vmc_parse, "triangle.vmc", TRIANGLE, strlen(TRIANGLE));
+    g_autoptr(Module) module = MUST(vmc_parse, "triangle.vmc", TRIANGLE, strlen(TRIANGLE));
     const unsigned layouts[] = {0, 1, 2, layouts_count(engine) - 1};
     for (size_t i = 0; i < G_N_ELEMENTS(layouts); i++)
-        run_in_layout(engine, program, layouts[i]);
+        run_in_layout(engine, module, layouts[i]);
 
     g_autofree char *path = g_strdup_printf("/tmp/perf-%d.map", getpid());
     g_autofree char *map = NULL;

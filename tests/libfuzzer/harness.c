@@ -25,10 +25,10 @@ const Engine *harness_engine(unsigned index) {
     return engines()->pdata[index % harness_engine_count()];
 }
 
-Bytecode *harness_compile(const Module *program, const Target *target, OptLevel level) {
+Bytecode *harness_compile(const Module *module, const Target *target, OptLevel level) {
     GError *error = NULL;
     g_autoptr(IrProgram) ir =
-        ir_compile(program, &(OptOptions){.level = level, .verify = true}, &error);
+        ir_compile(module, &(OptOptions){.level = level, .verify = true}, &error);
     g_assert_no_error(error);
     Bytecode *bytecode = bytecode_compile(ir, target, NULL, &error);
     g_assert_no_error(error);

@@ -11,7 +11,7 @@ const Engine *harness_engine(unsigned index);
 unsigned harness_engine_count(void);
 
 // The verified bytecode of a program, which must not be refused.
-Bytecode *harness_compile(const Module *program, const Target *target, OptLevel level);
+Bytecode *harness_compile(const Module *module, const Target *target, OptLevel level);
 
 // Runs every instruction through the disassembler.
 void harness_disassemble(const Bytecode *bytecode);

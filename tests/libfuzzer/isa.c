@@ -9,12 +9,12 @@ enum { PROGRAMS = 16 };
 
 static const Module *sample_program(size_t choice) {
     static Module *programs[PROGRAMS];
-    Module **program = &programs[choice % PROGRAMS];
-    if (!*program) {
+    Module **module = &programs[choice % PROGRAMS];
+    if (!*module) {
         g_autofree char *text = random_program(choice % PROGRAMS);
-        *program = vmc_parse("sample.vmc", text, strlen(text), NULL);
+        *module = vmc_parse("sample.vmc", text, strlen(text), NULL);
     }
-    return *program;
+    return *module;
 }
 
 size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t room);

@@ -27,9 +27,9 @@ static void save(const char *folder, const char *target, const void *bytes, size
 }
 
 static void save_bytecode(const char *folder, const char *text, unsigned engine, OptLevel level) {
-    g_autoptr(Module) program = vmc_parse("seed.vmc", text, strlen(text), NULL);
+    g_autoptr(Module) module = vmc_parse("seed.vmc", text, strlen(text), NULL);
     g_autoptr(Bytecode) bytecode =
-        harness_compile(program, interpreter_of(harness_engine(engine))->target, level);
+        harness_compile(module, interpreter_of(harness_engine(engine))->target, level);
     g_autoptr(GByteArray) image = g_byte_array_new();
     g_byte_array_append(image, (uint8_t[]){engine, bytecode->function_count, bytecode->main},
                         IMAGE_ENTRIES);

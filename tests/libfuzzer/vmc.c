@@ -20,15 +20,15 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (memmem(data, size, "import", strlen("import")))
         return -1;
     g_autoptr(GError) error = NULL;
-    g_autoptr(Module) program = vmc_parse("fuzz.vmc", (const char *)data, size, &error);
-    if (!program) {
+    g_autoptr(Module) module = vmc_parse("fuzz.vmc", (const char *)data, size, &error);
+    if (!module) {
         g_assert(g_utf8_validate(error->message, -1, NULL));
         return 0;
     }
-    if (count_generators(vmc_program(program)) > MOST_GENERATORS)
+    if (count_generators(vmc_program(module)) > MOST_GENERATORS)
         return -1;
     const Engine *engine = harness_engine(size);
     OptLevel level = size / harness_engine_count() % (OPT_O2 + 1);
-    bytecode_free(harness_compile(program, interpreter_of(engine)->target, level));
+    bytecode_free(harness_compile(module, interpreter_of(engine)->target, level));
     return 0;
 }

@@ -10,10 +10,10 @@
 TestSuite(cachegrind, .fini = cli_clean_up);
 
 static uint64_t modelled_misses(const char *path, const char *engine_name, const char *input_path) {
-    g_autoptr(Module) program = vmc_load(path, NULL);
+    g_autoptr(Module) module = vmc_load(path, NULL);
     g_autoptr(Engine) engine = engine_new(engine_name, NULL, NULL);
     CompileOptions options = {.memory_size = SANDBOX_DEFAULT_MEMORY, .input_size = -1};
-    g_autoptr(Executable) executable = engine_compile(engine, program, &options, NULL);
+    g_autoptr(Executable) executable = engine_compile(engine, module, &options, NULL);
     char *bytes;
     size_t size;
     cr_assert(g_file_get_contents(input_path, &bytes, &size, NULL));
@@ -28,13 +28,13 @@ static uint64_t modelled_misses(const char *path, const char *engine_name, const
 
 // Of the whole process. The first run builds the VM, so that the second only loads it.
 static uint64_t simulated_misses(const char *path, const char *engine, const char *input_path) {
-    g_autofree char *program = g_shell_quote(path), *input = g_shell_quote(input_path);
+    g_autofree char *module = g_shell_quote(path), *input = g_shell_quote(input_path);
     CliResult result = cli_expect(
         0, cli_shell("set -e; run=(vmduel run %s --on %s); \"${run[@]}\" < /dev/null > output\n"
                      "valgrind --tool=cachegrind --cache-sim=no --branch-sim=yes "
                      "--cachegrind-out-file=counts \"${run[@]}\" < %s > output\n"
                      "awk '/^summary:/ { print $NF }' counts",
-                     program, engine, input));
+                     module, engine, input));
     return strtoull(result.out, NULL, 10);
 }
 

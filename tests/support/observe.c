@@ -31,7 +31,7 @@ static void run(Observation *seen) {
                               test->output_limit};
     g_autoptr(Sandbox) sandbox = MUST(sandbox_new, &options);
     Executable executable = {
-        .engine = seen->engine, .module = test->program, .bytecode = seen->bytecode};
+        .engine = seen->engine, .module = test->module, .bytecode = seen->bytecode};
     executable_reset(&executable, sandbox);
     seen->profile = MUST(profile_run, &executable, sandbox, PROFILE_COUNTS);
     seen->listing = list(seen);
@@ -51,7 +51,7 @@ Observation *observe(const char *engine, const char *program) {
     g_autoptr(Engine) tree = MUST(engine_new, "tree", NULL);
     MUST(conformance_record, seen->test, tree);
     OptOptions options = {.level = seen->engine->options.level};
-    g_autoptr(IrProgram) ir = MUST(ir_compile, seen->test->program, &options);
+    g_autoptr(IrProgram) ir = MUST(ir_compile, seen->test->module, &options);
     seen->bytecode = MUST(bytecode_compile, ir, interpreter_of(seen->engine)->target, NULL);
     run(seen);
     return seen;

@@ -13,19 +13,19 @@ static GError *error;
 
 #define MUST(result) cr_assert(result, "%s", error ? error->message : "")
 
-static GBytes *output_of(const Module *program, const char *engine_name, uint64_t memory_size,
+static GBytes *output_of(const Module *module, const char *engine_name, uint64_t memory_size,
                          GBytes *input) {
     g_autoptr(Engine) engine = engine_new(engine_name, NULL, &error);
     MUST(engine);
     CompileOptions options = {.memory_size = memory_size, .input_size = -1};
-    g_autoptr(Executable) executable = engine_compile(engine, program, &options, &error);
+    g_autoptr(Executable) executable = engine_compile(engine, module, &options, &error);
     MUST(executable);
     SandboxOptions room = {memory_size, false, input, SANDBOX_DEFAULT_OUTPUT_LIMIT};
     g_autoptr(Sandbox) sandbox = sandbox_new(&room, &error);
     MUST(sandbox);
     executable_reset(executable, sandbox);
     cr_assert_eq(executable_run(executable, sandbox), TRAP_NONE, "%s traps",
-                 sources_get(program->sources, 0)->name);
+                 sources_get(module->sources, 0)->name);
     size_t size;
     const uint8_t *output = sandbox_output(sandbox, &size);
     return g_bytes_new(output, size);
@@ -33,11 +33,11 @@ static GBytes *output_of(const Module *program, const char *engine_name, uint64_
 
 static GBytes *run_case(Workload *workload, const WorkloadCase *which, const char *engine,
                         GBytes *input) {
-    g_autoptr(Module) program = workload_program(workload, which, &error);
-    MUST(program);
-    g_auto(GStrv) warnings = program->front_end->find_warnings(program);
+    g_autoptr(Module) module = workload_program(workload, which, &error);
+    MUST(module);
+    g_auto(GStrv) warnings = module->front_end->find_warnings(module);
     cr_expect_null(warnings[0], "%s", warnings[0]);
-    return output_of(program, engine, workload->memory_size, input);
+    return output_of(module, engine, workload->memory_size, input);
 }
 
 static void check_workload(const char *name) {
@@ -81,11 +81,11 @@ Test(shipped, training_programs_run_and_use_their_input) {
     g_autoptr(GBytes) input = g_mapped_file_get_bytes(file);
     g_autoptr(GBytes) part = g_bytes_new_from_bytes(input, 0, 3001);
     for (size_t i = 0; i < programs.gl_pathc; i++) {
-        g_autoptr(Module) program = vmc_load(programs.gl_pathv[i], &error);
-        MUST(program);
-        g_autoptr(GBytes) expected = output_of(program, "tree", SANDBOX_DEFAULT_MEMORY, input);
-        g_autoptr(GBytes) output = output_of(program, "s16", SANDBOX_DEFAULT_MEMORY, input);
-        g_autoptr(GBytes) shorter = output_of(program, "tree", SANDBOX_DEFAULT_MEMORY, part);
+        g_autoptr(Module) module = vmc_load(programs.gl_pathv[i], &error);
+        MUST(module);
+        g_autoptr(GBytes) expected = output_of(module, "tree", SANDBOX_DEFAULT_MEMORY, input);
+        g_autoptr(GBytes) output = output_of(module, "s16", SANDBOX_DEFAULT_MEMORY, input);
+        g_autoptr(GBytes) shorter = output_of(module, "tree", SANDBOX_DEFAULT_MEMORY, part);
         cr_expect(g_bytes_equal(output, expected) && !g_bytes_equal(output, shorter), "%s",
                   programs.gl_pathv[i]);
     }

@@ -56,7 +56,7 @@ static const struct {
 };
 
 static bool read_comments(ConformanceCase *test, GError **error) {
-    const Sources *sources = test->program->sources;
+    const Sources *sources = test->module->sources;
     const Source *source = sources_get(sources, 0);
     for (const char *at = source->text; (at = strstr(at, "// ")); at++) {
         for (size_t i = 0; i < G_N_ELEMENTS(comments); i++) {
@@ -78,7 +78,7 @@ void conformance_free(ConformanceCase *test) {
     if (!test)
         return;
     g_free(test->name);
-    module_free(test->program);
+    module_free(test->module);
     g_string_free(test->input, true);
     g_string_free(test->output, true);
     g_free(test);
@@ -90,13 +90,13 @@ ConformanceCase *conformance_parse(const char *name, const char *text, GError **
     g_autoptr(ConformanceCase) test = g_new(ConformanceCase, 1);
     *test = (ConformanceCase){
         .name = g_strdup(name),
-        .program = text ? vmc_parse(path, text, strlen(text), error) : vmc_load(path, error),
+        .module = text ? vmc_parse(path, text, strlen(text), error) : vmc_load(path, error),
         .input = g_string_new(NULL),
         .memory_size = DEFAULT_MEMORY,
         .output_limit = DEFAULT_OUTPUT_LIMIT,
         .output = g_string_new(NULL),
     };
-    return test->program && read_comments(test, error) ? g_steal_pointer(&test) : NULL;
+    return test->module && read_comments(test, error) ? g_steal_pointer(&test) : NULL;
 }
 
 static bool add_case(GPtrArray *cases, const char *name, const char *text, GError **error) {

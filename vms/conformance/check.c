@@ -9,7 +9,7 @@ static bool run(const ConformanceCase *test, const Engine *engine, GString *outp
                 GError **error) {
     CompileOptions options = {.memory_size = test->memory_size,
                               .input_size = (int64_t)test->input->len};
-    g_autoptr(Executable) executable = engine_compile(engine, test->program, &options, error);
+    g_autoptr(Executable) executable = engine_compile(engine, test->module, &options, error);
     g_autoptr(GBytes) input = g_bytes_new_static(test->input->str, test->input->len);
     SandboxOptions room = {.memory_size = test->memory_size,
                            .guard = engine->options.vm.guard,

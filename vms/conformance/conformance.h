@@ -13,7 +13,9 @@
 
 typedef struct {
     char *name; // "arithmetic", "far-jumps"
-    Module *program;
+    union {
+        Module *module, *program;
+    };
     GString *input;
     uint64_t memory_size, output_limit;
     GString *output; // what it must write

@@ -14,7 +14,6 @@ enum { VARIATIONS = 12, SHAPE_BUDGET = 20000 };
 
 typedef struct {
     const Target *target;
-    const Training *training;
     bool fuse;
     VmEntry *probe;
     Cover *cover;
@@ -44,7 +43,7 @@ static unsigned find_slot(const uint32_t *slots, unsigned count, uint32_t slot) 
 
 // Its variables are the slots that the micros write, or with `is_tight` all that they touch. Gives
 // how many there are.
-static unsigned sketch(const Micro *micros, uint32_t length, bool is_tight, Pattern *shape) {
+static unsigned generalise(const Micro *micros, uint32_t length, bool is_tight, Pattern *shape) {
     uint32_t slots[PATTERN_LENGTH * MICRO_OPERANDS];
     unsigned count = 0;
     for (uint32_t i = 0; i < length; i++)
@@ -105,8 +104,8 @@ static void survey_run(Survey *survey, const Micro *micros, uint32_t count, cons
             double loose_saving =
                 saving - share * count_detours(&micros[start], length) * COST_DETOUR;
             Pattern loose, tight;
-            unsigned written = sketch(&micros[start], length, false, &loose);
-            unsigned touched = sketch(&micros[start], length, true, &tight);
+            unsigned written = generalise(&micros[start], length, false, &loose);
+            unsigned touched = generalise(&micros[start], length, true, &tight);
             propose(survey, &loose, written,
                     (Occurrence){first + start, length, (float)loose_saving});
             if (touched > written)
@@ -176,18 +175,16 @@ static void clear_candidate(void *item) {
     g_array_unref(((Candidate *)item)->occurrences);
 }
 
-static GBytes *choose_shapes(void *context, GError **error) {
+static GBytes *choose_shapes(G_GNUC_UNUSED const Isa *isa, const GArray *named, VmEntry *probe,
+                             void *context, GError **error) {
     const Survey *asked = context;
-    VmEntry *probe =
-        vm_load(asked->target->isa, vm_probe_options(asked->training->compiler), error);
     g_autoptr(Cover) cover = cover_new();
     g_autoptr(GArray) candidates = g_array_new(false, false, sizeof(Candidate));
     g_array_set_clear_func(candidates, clear_candidate);
     g_autoptr(GHashTable) by_shape = g_hash_table_new(hash_shape, same_shape);
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
-    Survey survey = {asked->target, asked->training, asked->fuse, probe,
-                     cover,         candidates,      by_shape,    random};
-    if (!probe || !training_visit(asked->training->named, survey_example, &survey, error))
+    Survey survey = {asked->target, asked->fuse, probe, cover, candidates, by_shape, random};
+    if (!training_visit(named, survey_example, &survey, error))
         return NULL;
     g_autoptr(GPtrArray) chosen =
         cover_choose(cover, (Candidate *)candidates->data, candidates->len, SHAPE_BUDGET);
@@ -198,6 +195,6 @@ static GBytes *choose_shapes(void *context, GError **error) {
 }
 
 GBytes *shapes_mine(const Target *target, const Training *training, bool fuse, GError **error) {
-    return training_derive(fuse ? "shapes" : "unfused-shapes", target->isa->text, training->named,
-                           choose_shapes, &(Survey){target, training, .fuse = fuse}, error);
+    return training_derive(fuse ? "shapes" : "unfused-shapes", target->isa, training, choose_shapes,
+                           &(Survey){target, .fuse = fuse}, error);
 }

@@ -1,9 +1,7 @@
 #include "vms/engine/engine.h"
 
 #include "vms/engine/compiler.h"
-#include "vms/engine/kinds.h"
 #include "vms/engine/name.h"
-#include "vms/engine/options.h"
 #include "vms/jit/auto.h"
 
 EngineSettings engine_default_settings(void) {

@@ -1,11 +1,11 @@
-#include "vms/engine/kinds.h"
+// The kinds of engine, and what a name without its options stands for.
+#include "vms/engine/name.h"
 
 #include "compiler/isa/catalog.h"
 #include "support/strv.h"
 #include "support/suggest.h"
 #include "vms/engine/defaults.h"
 #include "vms/engine/engine.h"
-#include "vms/engine/name.h"
 #include "vms/evaluator/evaluator.h"
 #include "vms/interpreter/interpreter.h"
 #include "vms/jit/auto.h"

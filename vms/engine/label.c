@@ -1,6 +1,5 @@
 #include "vms/engine/label.h"
 
-#include "vms/engine/kinds.h"
 #include "vms/engine/name.h"
 
 #include <string.h>

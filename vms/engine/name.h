@@ -1,8 +1,7 @@
-// Takes apart NAME[:OPTION]...
+// Reads NAME[:OPTION]...
 #pragma once
 
-#include <glib.h>
-#include <stdbool.h>
+#include "vms/kind/kind.h"
 
 typedef struct {
     char *machine; // "r32", "./mine.isa" or "native"
@@ -17,3 +16,12 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(EngineName, engine_name_clear)
 
 bool engine_is_path(const char *machine);
 bool engine_name_has_options(const char *name);
+
+// Sets the options of an engine that has its name and kind, from text such as ":goto:nofuse".
+bool engine_read_options(Engine *engine, const char *text, GError **error);
+
+// Any name that no kind has is taken for an ISA's.
+const EngineKind *engine_kind_find(const char *machine);
+
+// Loads an ISA by name or path. An unknown name is an ERROR_USAGE, with a suggestion.
+Isa *engine_load_isa(const char *name, GError **error);

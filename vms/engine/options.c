@@ -1,4 +1,5 @@
-#include "vms/engine/options.h"
+// The options in an engine's name.
+#include "vms/engine/name.h"
 
 #include "support/suggest.h"
 

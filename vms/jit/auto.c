@@ -1,7 +1,6 @@
 #include "vms/jit/auto.h"
 
 #include "vms/interpreter/interpreter.h"
-#include "vms/jit/estimate.h"
 
 static bool is_above(double cost, double threshold) {
     return threshold >= 0 && cost > threshold;

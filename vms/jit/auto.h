@@ -23,3 +23,7 @@ AutoDecision auto_decide(const Engine *engine, const Module *module, const Compi
 
 // Prepares the executable for the JIT or for the engine's ISA, as auto_decide() says.
 bool auto_prepare(Executable *executable, const CompileOptions *options, GError **error);
+
+// Estimates the operations that a module will execute, from its IR at O0. The time that this takes
+// is in proportion to the code.
+double estimate_cost(const Module *module, const IrProgram *program, uint64_t input_size);

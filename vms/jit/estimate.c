@@ -2,7 +2,7 @@
 // and the input's bytes and the arrays are unknown. Blocks are visited in order, each with the
 // chance that control reaches it. Guest values are doubles here, so that NaN can stand for an
 // unknown one.
-#include "vms/jit/estimate.h"
+#include "vms/jit/auto.h"
 
 #include "compiler/ir/analyse.h"
 #include "compiler/ir/edit.h"

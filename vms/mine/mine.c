@@ -208,7 +208,7 @@ static bool survey_example(const TrainingExample *example, void *context, GError
     return shares != NULL;
 }
 
-static char *print_rows(const Isa *isa, const GPtrArray *chosen) {
+static GBytes *print_rows(const Isa *isa, const GPtrArray *chosen) {
     GString *out = g_string_new(NULL);
     g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < chosen->len; i++) {
@@ -227,7 +227,7 @@ static char *print_rows(const Isa *isa, const GPtrArray *chosen) {
             proposal->operands, proposal->effect,
             g_ascii_formatd(saving, sizeof saving, "%.2f", 100 * candidate->saving));
     }
-    return g_string_free(out, false);
+    return g_string_free_to_bytes(g_string_append_c(out, '\0'));
 }
 
 static void clear_candidate(void *item) {
@@ -240,7 +240,8 @@ static void clear_candidate(void *item) {
     g_array_unref(candidate->occurrences);
 }
 
-char *mine_rows(const Isa *isa, const Training *training, GError **error) {
+GBytes *mine_rows(const Isa *isa, const GArray *named, VmEntry *probe, G_GNUC_UNUSED void *context,
+                  GError **error) {
     g_autoptr(Target) target = target_new(isa, error);
     if (!target)
         return NULL;
@@ -252,13 +253,11 @@ char *mine_rows(const Isa *isa, const Training *training, GError **error) {
     g_autoptr(GArray) fittings = g_array_new(false, false, sizeof(Fitting));
     g_autoptr(GString) phrase = g_string_new(NULL);
     g_autoptr(GString) text = g_string_new(NULL);
-    Miner miner = {target,           vm_load(isa, vm_probe_options(training->compiler), error),
-                   .cover = cover,   candidates,
-                   by_text,          fittings,
-                   {.text = phrase}, text};
+    Miner miner = {target,  probe,    .cover = cover,   candidates,
+                   by_text, fittings, {.text = phrase}, text};
     for (unsigned i = 0; i < isa->row_count; i++)
         miner.pops_fields |= isa->rows[i]->popped != NULL;
-    if (!miner.probe || !training_visit(training->named, survey_example, &miner, error))
+    if (!training_visit(named, survey_example, &miner, error))
         return NULL;
     g_autoptr(GPtrArray) chosen =
         cover_choose(cover, (Candidate *)candidates->data, candidates->len,
@@ -266,18 +265,6 @@ char *mine_rows(const Isa *isa, const Training *training, GError **error) {
     return print_rows(isa, chosen);
 }
 
-typedef struct {
-    const Isa *isa;
-    const Training *training;
-} Request;
-
-static GBytes *derive_rows(void *context, GError **error) {
-    const Request *request = context;
-    char *rows = mine_rows(request->isa, request->training, error);
-    return rows ? g_bytes_new_take(rows, strlen(rows) + 1) : NULL;
-}
-
 GBytes *mine_rows_cached(const Isa *isa, const Training *training, GError **error) {
-    return training_derive("rows", isa->text, training->named, derive_rows,
-                           &(Request){isa, training}, error);
+    return training_derive("rows", isa, training, mine_rows, NULL, error);
 }

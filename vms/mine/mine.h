@@ -5,9 +5,8 @@
 
 bool mine_has_room(const Isa *isa);
 
-// Gives the rows for an ISA that has none yet, as lines of a description, best first, for the
-// caller to free.
-char *mine_rows(const Isa *isa, const Training *training, GError **error);
+// Gives the rows for an ISA that has none yet, as lines of a description, best first, and a NUL.
+Derivation mine_rows;
 
-// The same, with the NUL that ends them, from the cache if they are there.
+// The same, from the cache if they are there.
 GBytes *mine_rows_cached(const Isa *isa, const Training *training, GError **error);

@@ -34,13 +34,14 @@ static char *entry_name(const char *kind, const char *description, const GArray 
     return g_strconcat(kind, "-", g_checksum_get_string(hash), NULL);
 }
 
-GBytes *training_derive(const char *kind, const char *description, const GArray *named,
+GBytes *training_derive(const char *kind, const Isa *isa, const Training *training,
                         Derivation *derive, void *context, GError **error) {
-    g_autofree char *name = entry_name(kind, description, named);
+    g_autofree char *name = entry_name(kind, isa->text, training->named);
     g_autoptr(GBytes) bytes = cache_read(name);
     if (bytes)
         return g_steal_pointer(&bytes);
-    bytes = derive(context, error);
+    VmEntry *probe = vm_load(isa, vm_probe_options(training->compiler), error);
+    bytes = probe ? derive(isa, training->named, probe, context, error) : NULL;
     const char *data = bytes ? g_bytes_get_data(bytes, NULL) : NULL;
     g_autofree char *path =
         bytes ? cache_store(name, data ? data : "", g_bytes_get_size(bytes), error) : NULL;

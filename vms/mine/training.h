@@ -20,10 +20,12 @@ typedef struct {
 // The build defines it: a hash of the code and the shipped programs that decide what is derived.
 extern const char source_fingerprint[];
 
-typedef GBytes *Derivation(void *context, GError **error);
+// What a miner works with. `probe` is the ISA's instrumented VM.
+typedef GBytes *Derivation(const Isa *isa, const GArray *named, VmEntry *probe, void *context,
+                           GError **error);
 
-// Gives what `derive` makes of this description and these programs, from the cache if it is there.
-GBytes *training_derive(const char *kind, const char *description, const GArray *named,
+// Gives what `derive` makes of this ISA and these programs, from the cache if it is there.
+GBytes *training_derive(const char *kind, const Isa *isa, const Training *training,
                         Derivation *derive, void *context, GError **error);
 
 // One program of a set, while it is visited.

@@ -48,7 +48,7 @@ static bool read_format(Format *format, GError **error) {
 
 static bool show(const Output *output, Format format, const Comparison *comparison,
                  GError **error) {
-    g_autoptr(GPtrArray) tables = format == FORMAT_JSON ? NULL : tables_of_comparison(comparison);
+    const GPtrArray *tables = format == FORMAT_JSON ? NULL : tables_of_comparison(comparison);
     if (format == FORMAT_TEXT) {
         tables_print(tables);
         return true;

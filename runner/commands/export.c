@@ -38,8 +38,7 @@ static char *render(Store *store, const StoredRun *stored, Format format) {
         return formats_json(export_run(store, stored, form));
     if (format == FORMAT_CSV)
         return export_csv(stored, given.samples);
-    g_autoptr(GPtrArray) tables = tables_of_run(stored);
-    return formats_tables(format, tables);
+    return formats_tables(format, tables_of_run(stored));
 }
 
 static ExitStatus run(char **operands, GError **error) {

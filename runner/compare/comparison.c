@@ -26,33 +26,34 @@ typedef struct {
     double weight;
 } WeightedCell;
 
-// Fills `observations` with the cells' weighted log times in one run: a value for each group of
-// rounds that share layouts. Gives the weighted mean of each cell's own estimate.
-static double observe(const WeightedCell *terms, size_t count, Side side, GArray *observations) {
+// Writes the cells' weighted log times in one run: a value for each group of rounds that share
+// layouts. Gives the number of groups.
+static size_t observe(const WeightedCell *terms, size_t count, Side side, double *observations) {
     size_t rounds = terms->cell->side[side]->trials->len;
     g_autoptr(RoundGroups) groups = round_groups_new(rounds);
     g_autofree double *sums = g_new0(double, rounds);
-    double centre = 0;
     for (const WeightedCell *term = terms; term < terms + count; term++) {
         const StoredCell *cell = term->cell->side[side];
-        centre += term->weight * cell_log_time(cell).value;
         cell_join_rounds(cell, groups);
         for (size_t round = 0; round < rounds; round++)
             sums[round] += term->weight * cell->log_times[round];
     }
-    round_groups_observe(groups, sums, observations);
-    return centre;
+    return round_groups_observe(groups, sums, observations);
 }
 
 // Trials of two runs cannot be paired, so the interval is Welch's. That sees only how the trials of
 // each run differ among themselves, and not how the machine drifts, so the interval is widened on
 // each side by the greater of the runs' noise floors.
 static Ratio change_in_time(const Comparison *comparison, const WeightedCell *terms, size_t count) {
-    g_autoptr(GArray) before = g_array_new(FALSE, FALSE, sizeof(double));
-    g_autoptr(GArray) after = g_array_new(FALSE, FALSE, sizeof(double));
-    double change = observe(terms, count, AFTER, after) - observe(terms, count, BEFORE, before);
-    Interval spread = statistics_trimmed_difference(&g_array_index(before, double, 0), before->len,
-                                                    &g_array_index(after, double, 0), after->len);
+    g_autofree double *before = g_new(double, comparison->side[BEFORE]->rounds);
+    g_autofree double *after = g_new(double, comparison->side[AFTER]->rounds);
+    double centres[SIDES] = {0}; // the weighted means of the cells' own estimates
+    for (Side side = 0; side < SIDES; side++)
+        for (const WeightedCell *term = terms; term < terms + count; term++)
+            centres[side] += term->weight * cell_log_time(term->cell->side[side]).value;
+    double change = centres[AFTER] - centres[BEFORE];
+    Interval spread = statistics_trimmed_difference(before, observe(terms, count, BEFORE, before),
+                                                    after, observe(terms, count, AFTER, after));
     double noise = log1p(
         fmax(comparison->side[BEFORE]->noise.typical, comparison->side[AFTER]->noise.typical));
     double margin = spread.high - spread.value + noise;

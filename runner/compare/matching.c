@@ -32,8 +32,7 @@ static unsigned liken_engines(const void *before, const void *after) {
     const StoredEngine *a = before;
     const StoredEngine *b = after;
     bool has_options = identity_equal(IDENTITY_OPTIONS, &a->record, &b->record);
-    return (has_options && identity_equal(IDENTITY_BUILD, &a->record, &b->record) ? SAME_CONTENT
-                                                                                  : 0) |
+    return (identity_equal(IDENTITY_ENGINE, &a->record, &b->record) ? SAME_CONTENT : 0) |
            (has_options && is_same_file(&a->provenance, &b->provenance) ? SAME_FILE : 0) |
            (a->record.name == b->record.name ? SAME_LABEL : 0) |
            (has_options && a->record.isa && a->record.isa == b->record.isa ? SAME_FAMILY : 0);

@@ -33,15 +33,11 @@ static GPtrArray *load(Store *store, const StoredRun *run, const RecordType *typ
     return stored_run_keep(run, store_select(store, type, sql, "i", run->record->id));
 }
 
-static void *new_blank(const StoredRun *run, const RecordType *type) {
-    GPtrArray *holder = KEPT_LIST(run, record_free);
-    g_ptr_array_add(holder, record_new(type));
-    return holder->pdata[0];
-}
-
-static void *first_or_blank(const StoredRun *run, const GPtrArray *records,
-                            const RecordType *type) {
-    return records->len ? records->pdata[0] : new_blank(run, type);
+// An empty list is first given a record that is all null.
+static void *first_or_blank(GPtrArray *records, const RecordType *type) {
+    if (!records->len)
+        g_ptr_array_add(records, record_new(type));
+    return records->pdata[0];
 }
 
 static void load_engines(Store *store, StoredRun *run) {
@@ -109,7 +105,7 @@ static void settle_cell(StoredRun *run, StoredCase *which, StoredCell *cell) {
         which->output_hash = cell->record->output_hash;
     if (!g_str_equal(status, CELL_OK) || cell->trials->len != run->rounds) {
         bool has_failed = !g_str_equal(status, CELL_OK) && !g_str_equal(status, CELL_INCOMPLETE);
-        cell->record = new_blank(run, cell_type());
+        cell->record = first_or_blank(KEPT_LIST(run, record_free), cell_type());
         cell->record->status = has_failed ? status : CELL_INCOMPLETE;
         cell->state = has_failed ? STATE_FAILED : STATE_INCOMPLETE;
         run->failures += has_failed && !is_control;
@@ -153,14 +149,14 @@ StoredRun *stored_run_load(Store *store, int64_t id, LoadDepth depth) {
     StoredRun *run = g_new0(StoredRun, 1);
     run->lists = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
     GPtrArray *found = store_select(store, run_type(), "SELECT * FROM runs WHERE id = ?", "i", id);
-    run->record = first_or_blank(run, stored_run_keep(run, found), run_type());
+    run->record = first_or_blank(stored_run_keep(run, found), run_type());
     run->rounds = MAX(0, field_integer(run->record->settings, "trials"));
     found = load(store, run, host_type(), "SELECT started, finished FROM run_list WHERE id = ?");
-    const HostRecord *span = first_or_blank(run, found, host_type());
+    const HostRecord *span = first_or_blank(found, host_type());
     run->started = span->started;
     run->finished = span->finished;
     run->hosts = load(store, run, host_type(), "SELECT * FROM hosts WHERE run = ? ORDER BY shard");
-    run->first_host = first_or_blank(run, run->hosts, host_type());
+    run->first_host = run->hosts->len ? run->hosts->pdata[0] : span;
     run->curves =
         load(store, run, curve_type(), "SELECT * FROM curves WHERE run = ? ORDER BY curve_id");
     load_engines(store, run);

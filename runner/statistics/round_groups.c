@@ -35,7 +35,7 @@ void round_groups_join_layouts(RoundGroups *groups, const unsigned *layouts) {
     }
 }
 
-size_t round_groups_observe(const RoundGroups *groups, const double *values, GArray *observations) {
+size_t round_groups_observe(const RoundGroups *groups, const double *values, double *observations) {
     g_autofree double *members = g_new(double, groups->rounds);
     size_t group_count = 0;
     for (size_t first = 0; first < groups->rounds; first++) {
@@ -45,19 +45,17 @@ size_t round_groups_observe(const RoundGroups *groups, const double *values, GAr
         for (size_t round = first; round < groups->rounds; round++)
             if (groups->first[round] == first)
                 members[count++] = values[round];
-        double median = statistics_median(members, count);
-        g_array_append_val(observations, median);
-        group_count++;
+        observations[group_count++] = statistics_median(members, count);
     }
     return group_count;
 }
 
 Interval round_groups_estimate(const RoundGroups *groups, const double *values,
                                const double *weights, size_t series_count) {
-    g_autoptr(GArray) observations = g_array_new(FALSE, FALSE, sizeof(double));
+    g_autofree double *observations = g_new(double, groups->rounds *series_count);
     size_t count = 0;
     for (size_t series = 0; series < series_count; series++)
-        count = round_groups_observe(groups, values + series * groups->rounds, observations);
-    return statistics_trimmed_sum(&g_array_index(observations, double, 0), weights, series_count,
-                                  count);
+        count = round_groups_observe(groups, values + series * groups->rounds,
+                                     observations + series * count);
+    return statistics_trimmed_sum(observations, weights, series_count, count);
 }

@@ -45,9 +45,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(RoundGroups, round_groups_free)
 // joins none: its layout is a fixed part of it, and no sample.
 void round_groups_join_layouts(RoundGroups *groups, const unsigned *layouts);
 
-// Takes a value for each round, and appends the median of each group to `observations`, an array
-// of doubles. Gives the number of groups.
-size_t round_groups_observe(const RoundGroups *groups, const double *values, GArray *observations);
+// Takes a value for each round, and writes the median of each group. Gives the number of groups.
+size_t round_groups_observe(const RoundGroups *groups, const double *values, double *observations);
 
 // statistics_trimmed_sum, with the groups as its observations. Each series has a value for each
 // round.

@@ -75,8 +75,7 @@ static void add_cells(GPtrArray *tables, const Comparison *comparison) {
         add_change_columns(table, metric);
     }
     EACH (CellChange, cell, comparison->cells) {
-        table_text(table, cell->name.case_label);
-        table_text(table, cell->name.engine);
+        add_names(table, cell->name);
         EACH_METRIC (metric, comparison->metrics) {
             for (Side side = 0; side < SIDES && metric_table[metric].is_timed; side++)
                 add_duration(table, metric_figure(metric, cell->side[side]));
@@ -100,7 +99,7 @@ static void add_means(GPtrArray *tables, const Comparison *comparison) {
 }
 
 GPtrArray *tables_of_comparison(const Comparison *comparison) {
-    GPtrArray *tables = tables_new();
+    GPtrArray *tables = KEPT_LIST(comparison->side[AFTER], (GDestroyNotify)table_free);
     if (comparison->setup->len)
         add_setup(tables, comparison);
     EACH (IsaEdit, edit, comparison->isas)

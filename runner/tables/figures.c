@@ -4,10 +4,6 @@
 
 #include <math.h>
 
-GPtrArray *tables_new(void) {
-    return g_ptr_array_new_with_free_func((GDestroyNotify)table_free);
-}
-
 Table *tables_append(GPtrArray *tables, Table *table) {
     g_ptr_array_add(tables, table);
     return table;
@@ -19,6 +15,11 @@ void tables_print(const GPtrArray *tables) {
             putchar('\n');
         table_print(table);
     }
+}
+
+void add_names(Table *table, CellName name) {
+    table_text(table, name.case_label);
+    table_text(table, name.engine);
 }
 
 void add_count(Table *table, double count) {

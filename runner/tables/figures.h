@@ -3,7 +3,6 @@
 
 #include "runner/tables/tables.h"
 
-GPtrArray *tables_new(void);
 Table *tables_append(GPtrArray *tables, Table *table);
 
 // These take a format and its arguments.
@@ -11,6 +10,7 @@ Table *tables_append(GPtrArray *tables, Table *table);
 #define tables_add(tables, ...) tables_append(tables, table_captioned(__VA_ARGS__))
 #define table_note(table, ...) table_add_note(table, record_format(__VA_ARGS__))
 
+void add_names(Table *table, CellName name);
 void add_count(Table *table, double count);
 void add_duration(Table *table, double nanoseconds); // with the sign µ, not a u
 void add_ratio(Table *table, Style style, Ratio ratio);

@@ -25,7 +25,7 @@ static const Section counted_sections[] = {
 };
 
 static GPtrArray *list_counted_sections(const StoredRun *run) {
-    GPtrArray *sections = g_ptr_array_new();
+    GPtrArray *sections = KEPT_LIST(run, NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(counted_sections); i++) {
         bool has_figure = false;
         EACH (StoredCell, cell, run->cells)
@@ -118,9 +118,9 @@ static void add_workloads(GPtrArray *tables, const StoredRun *run, const Section
                    baseline);
 }
 
-// Each table has the baseline, and up to `most` of the other engines.
-static void add_section(GPtrArray *tables, const StoredRun *run, const Section *section,
-                        unsigned most) {
+// Each table has the baseline, and as many of the other engines as fit.
+static void add_section(GPtrArray *tables, const StoredRun *run, const Section *section) {
+    unsigned most = section == &time_section ? TIMED_ENGINES : COUNTED_ENGINES;
     g_autoptr(GPtrArray) engines = g_ptr_array_new();
     g_ptr_array_add(engines, (void *)run->baseline);
     EACH (StoredEngine, engine, run->engines) {
@@ -184,13 +184,13 @@ static void add_conditions(GPtrArray *tables, const StoredRun *run) {
 }
 
 GPtrArray *tables_of_run(const StoredRun *run) {
-    GPtrArray *tables = tables_new();
+    GPtrArray *tables = KEPT_LIST(run, (GDestroyNotify)table_free);
     if (run->cells->len) {
-        g_autoptr(GPtrArray) sections = list_counted_sections(run);
+        const GPtrArray *sections = list_counted_sections(run);
         add_means(tables, run, sections);
-        add_section(tables, run, &time_section, TIMED_ENGINES);
+        add_section(tables, run, &time_section);
         EACH (Section, section, sections)
-            add_section(tables, run, section, COUNTED_ENGINES);
+            add_section(tables, run, section);
     }
     if (run->curves->len)
         add_curves(tables, run);

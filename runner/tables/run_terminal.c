@@ -17,11 +17,6 @@ static Table *new_cell_table(const char *caption) {
     return table;
 }
 
-static void add_names(Table *table, const StoredCell *cell) {
-    table_text(table, cell->name.case_label);
-    table_text(table, cell->name.engine);
-}
-
 static void print_counts(const StoredRun *run) {
     g_autoptr(Table) table =
         new_cell_table("Size, steps and modelled mispredictions of dispatches");
@@ -32,7 +27,7 @@ static void print_counts(const StoredRun *run) {
         if (counts->steps == ABSENT)
             continue;
         const int64_t roles[] = {counts->work_steps, counts->movement_steps, counts->control_steps};
-        add_names(table, cell);
+        add_names(table, cell->name);
         add_count(table, integer_to_number(counts->code_bytes));
         add_count(table, integer_to_number(counts->loaded_bytes));
         add_count(table, integer_to_number(counts->steps));
@@ -56,7 +51,7 @@ static void print_events(const StoredRun *run) {
     EACH (char, name, names)
         table_column(table, ALIGN_RIGHT, name);
     EACH (StoredCell, cell, run->cells) {
-        add_names(table, cell);
+        add_names(table, cell->name);
         EACH (char, name, names) {
             const EventCount *event = cell_event(cell, name);
             if (!event)
@@ -81,7 +76,7 @@ static void print_times(const StoredRun *run) {
                   record_format("against %s%s", run->baseline->record.name, confidence(run)), "");
     EACH (StoredCell, cell, run->cells) {
         Ratio ratio = ratio_of_cell(run, METRIC_TIME, cell, run->baseline);
-        add_names(table, cell);
+        add_names(table, cell->name);
         table_take(table, STYLE_PLAIN,
                    format_duration(integer_to_number(cell->record->compile_ns)));
         table_take(table, STYLE_PLAIN, format_duration(integer_to_number(cell->record->time_ns)));

@@ -1,5 +1,5 @@
 // Results as tables for people to read. This folder only shows what runner/results and
-// runner/compare have decided. Each GPtrArray is of Table, and frees them.
+// runner/compare have decided. Each GPtrArray is of Table, and belongs to a run.
 #pragma once
 
 #include "runner/cli/table.h"

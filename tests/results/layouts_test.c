@@ -98,12 +98,11 @@ Test(layouts, an_interruption_does_not_move_its_layout) {
         cell->log_times[round] = (double)(round % 4);
     cell->log_times[5] = 100;
     g_autoptr(RoundGroups) groups = round_groups_new(ROUNDS);
-    g_autoptr(GArray) times = g_array_new(FALSE, FALSE, sizeof(double));
+    double times[ROUNDS];
     cell_join_rounds(cell, groups);
-    round_groups_observe(groups, cell->log_times, times);
     cr_expect_eq(cell_log_time(cell).value, 1.5);
-    cr_assert_eq(times->len, 4);
-    cr_expect_arr_eq(times->data, ((double[]){0, 1, 2, 3}), 4 * sizeof(double));
+    cr_assert_eq(round_groups_observe(groups, cell->log_times, times), 4);
+    cr_expect_arr_eq(times, ((double[]){0, 1, 2, 3}), 4 * sizeof(double));
 }
 
 Test(layouts, an_engine_with_one_layout_leaves_the_rounds_apart) {

@@ -51,7 +51,7 @@ Test(tables, give_the_coverage_of_a_mean_and_the_reason_for_a_gap) {
 }
 
 Test(tables, text_is_never_markdown) {
-    g_autoptr(GPtrArray) tables = tables_new();
+    g_autoptr(GPtrArray) tables = g_ptr_array_new_with_free_func((GDestroyNotify)table_free);
     Table *table = tables_add(tables, "a_b #");
     table_column(table, ALIGN_LEFT, "x|y\nz");
     table_cell(table, STYLE_PLAIN, "<b>*[a](b)* 1.5 [1, 2] &amp; `\\");
@@ -89,7 +89,7 @@ Test(tables, latex_compiles_alone_and_in_a_paper_whatever_the_names) {
 }
 
 Test(tables, latex_holds_any_number_of_rows_and_any_length_of_text) {
-    g_autoptr(GPtrArray) tables = tables_new();
+    g_autoptr(GPtrArray) tables = g_ptr_array_new_with_free_func((GDestroyNotify)table_free);
     g_autofree char *endless = g_strnfill(5000, 'W');
     Table *table = tables_add(tables, "%s", endless);
     table_column(table, ALIGN_LEFT, "row");

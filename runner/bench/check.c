@@ -2,7 +2,7 @@
 #include "runner/bench/bench.h"
 #include "runner/cli/terminal.h"
 #include "runner/measure/describe.h"
-#include "runner/store/blobs.h"
+#include "runner/store/store.h"
 
 #include <math.h>
 

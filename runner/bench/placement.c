@@ -1,5 +1,5 @@
-#include "runner/bench/placement.h"
-
+// Where a run is measured, and which stored run an interrupted one goes on with.
+#include "runner/bench/bench.h"
 #include "runner/host/cpus.h"
 #include "runner/host/facts.h"
 #include "runner/version.h"

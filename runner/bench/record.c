@@ -2,7 +2,7 @@
 #include "runner/bench/bench.h"
 #include "runner/measure/describe.h"
 #include "runner/records/identity.h"
-#include "runner/store/blobs.h"
+#include "runner/store/store.h"
 
 #include <inttypes.h>
 

@@ -159,10 +159,9 @@ bool curves_measure(Curve curves[EVALUATOR_COUNT], const Formula *formula, doubl
         if (rows >= all)
             break;
     }
-    for (EvaluatorKind kind = 0; kind < EVALUATOR_COUNT; kind++) {
+    for (EvaluatorKind kind = 0; kind < EVALUATOR_COUNT; kind++)
         if (curves[kind].evaluator)
             summarise(&curves[kind], kind);
-    }
     return find_breakeven(&curves[EVALUATOR_STACK], &curves[EVALUATOR_TREE], formula, error) &&
            find_breakeven(&curves[EVALUATOR_REGISTER], &curves[EVALUATOR_TREE], formula, error) &&
            find_breakeven(&curves[EVALUATOR_JIT], &curves[EVALUATOR_REGISTER], formula, error);

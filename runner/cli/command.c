@@ -103,9 +103,8 @@ static bool check_operands(const Command *command, char **operands, GError **err
     unsigned count = g_strv_length(operands);
     if (count < command->fewest_operands)
         return FAIL_USAGE(error, "%s needs %s", command->name, command->operands);
-    if (count > command->most_operands)
-        return FAIL_USAGE(error, "unexpected argument '%s'", operands[command->most_operands]);
-    return true;
+    return count <= command->most_operands ||
+           FAIL_USAGE(error, "unexpected argument '%s'", operands[command->most_operands]);
 }
 
 ExitStatus command_execute(const Command *command, char **arguments, GError **error) {

@@ -1,6 +1,5 @@
 // `vmduel bench`: starts or resumes a run, takes it through its stages, and shows the results.
 #include "runner/bench/bench.h"
-#include "runner/bench/placement.h"
 #include "runner/cli/table.h"
 #include "runner/commands/bench_options.h"
 #include "runner/commands/commands.h"
@@ -15,7 +14,6 @@
 
 #include <inttypes.h>
 #include <signal.h>
-#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 

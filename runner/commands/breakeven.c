@@ -1,5 +1,5 @@
 // `vmduel breakeven`: when it pays to compile an expression before running it over rows.
-#include "runner/bench/placement.h"
+#include "runner/bench/bench.h"
 #include "runner/breakeven/curves.h"
 #include "runner/cli/engine_options.h"
 #include "runner/cli/terminal.h"

@@ -1,5 +1,5 @@
 // `vmduel doctor`: what about this machine could disturb a measurement, and how to mend it.
-#include "runner/bench/placement.h"
+#include "runner/bench/bench.h"
 #include "runner/cli/format.h"
 #include "runner/cli/table.h"
 #include "runner/commands/commands.h"

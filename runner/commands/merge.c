@@ -42,10 +42,9 @@ static void describe_run(Store *store, const MergedRun *outcome) {
 static ExitStatus run(char **operands, GError **error) {
     g_autoptr(GPtrArray) sources = g_ptr_array_new_with_free_func((GDestroyNotify)store_close);
     for (; *operands; operands++) {
-        Store *source = output_check_journals(*operands, error)
-                            ? store_open(*operands, STORE_EXISTING, error)
-                            : NULL;
-        if (!source)
+        Store *source = NULL;
+        if (!output_check_journals(*operands, error) ||
+            !(source = store_open(*operands, STORE_EXISTING, error)))
             return STATUS_FAILED;
         g_ptr_array_add(sources, source);
     }

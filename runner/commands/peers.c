@@ -1,12 +1,11 @@
 // `vmduel peers`, which `make peers` runs: our engines beside other projects' interpreters.
-#include "runner/bench/placement.h"
+#include "runner/bench/bench.h"
 #include "runner/cli/engine_options.h"
 #include "runner/cli/format.h"
 #include "runner/cli/table.h"
 #include "runner/commands/bench_options.h"
 #include "runner/commands/commands.h"
 #include "runner/peers/contenders.h"
-#include "runner/records/record.h"
 #include "support/files.h"
 
 #include <math.h>

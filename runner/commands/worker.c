@@ -28,7 +28,7 @@ static ExitStatus perform(const Job *job, Reply *reply, GError **error) {
     }
     int status = 0;
     if (child < 0 || TEMP_FAILURE_RETRY(waitpid(child, &status, 0)) < 0) {
-        g_set_error(error, VMDUEL_ERROR, ERROR_INPUT, "cannot run a job: %s", g_strerror(errno));
+        (void)FAIL(error, "cannot run a job: %s", g_strerror(errno));
         return STATUS_FAILED;
     }
     reply->figures->wait_status = status;

@@ -1,7 +1,7 @@
 // A run as the JSON document of docs/export.md.
 #include "runner/export/parts.h"
 #include "runner/results/analysis.h"
-#include "runner/store/blobs.h"
+#include "runner/store/store.h"
 
 static json_t *export_case_name(const StoredCase *which) {
     return OBJECT(KEY("workload", which->record.workload), KEY("case", which->record.name));

@@ -1,6 +1,6 @@
 // The earlier runs of the database, set beside the exported run and beside each other.
 #include "runner/export/parts.h"
-#include "runner/store/blobs.h"
+#include "runner/store/store.h"
 
 #include <string.h>
 

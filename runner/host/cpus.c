@@ -1,5 +1,6 @@
 #include "runner/host/cpus.h"
 
+#include "runner/records/record.h"
 #include "support/error.h"
 
 #include <errno.h>
@@ -10,11 +11,7 @@ enum { WATCH_MICROSECONDS = 60000, TICKS_OF_SLACK = 2 };
 // Cores of one kind differ a little in how high they boost. Dense cores fall short by much more.
 #define SAME_KIND_FREQUENCY 0.8
 
-char *host_read(const char *root, const char *path_format, ...) {
-    va_list arguments;
-    va_start(arguments, path_format);
-    g_autofree char *relative = g_strdup_vprintf(path_format, arguments);
-    va_end(arguments);
+char *host_read(const char *root, const char *relative) {
     g_autofree char *path = g_build_filename(root, relative, NULL);
     char *text = NULL;
     return g_file_get_contents(path, &text, NULL, NULL) ? g_strstrip(text) : NULL;
@@ -58,9 +55,9 @@ static cpu_set_t best_rated(const char *root, const cpu_set_t *online, const cha
     double ratings[CPU_SETSIZE] = {0};
     double highest = 0;
     for (int cpu = 0; cpu < CPU_SETSIZE; cpu++) {
-        g_autofree char *text =
-            CPU_ISSET(cpu, online) ? host_read(root, "sys/devices/system/cpu/cpu%d/%s", cpu, rating)
-                                   : NULL;
+        if (!CPU_ISSET(cpu, online))
+            continue;
+        g_autofree char *text = host_read(root, record_format(CPU_FOLDER "cpu%d/%s", cpu, rating));
         ratings[cpu] = text ? g_ascii_strtod(text, NULL) : 0;
         highest = MAX(highest, ratings[cpu]);
     }
@@ -75,7 +72,7 @@ static cpu_set_t best_rated(const char *root, const cpu_set_t *online, const cha
 // capacity, and AMD's differ only in their top frequency.
 static cpu_set_t performance_cores(const char *root) {
     g_autofree char *listed = host_read(root, "sys/devices/cpu_core/cpus");
-    g_autofree char *online_list = host_read(root, "sys/devices/system/cpu/online");
+    g_autofree char *online_list = host_read(root, CPU_FOLDER "online");
     cpu_set_t online = cpus_parse(online_list);
     cpu_set_t fastest = listed ? cpus_parse(listed) : best_rated(root, &online, "cpu_capacity", 1);
     if (CPU_EQUAL(&fastest, &online))

@@ -4,10 +4,11 @@
 #include <glib.h>
 #include <sched.h>
 #include <stdbool.h>
-#include <stdint.h>
+
+#define CPU_FOLDER "sys/devices/system/cpu/"
 
 // A file's text without its surrounding space, or NULL. The caller frees it.
-char *host_read(const char *root, const char *path_format, ...) G_GNUC_PRINTF(2, 3);
+char *host_read(const char *root, const char *relative);
 
 cpu_set_t cpus_allowed(void);
 cpu_set_t cpus_parse(const char *list); // the kernel's "0-3,8"; NULL gives the empty set

@@ -7,8 +7,6 @@
 #include <string.h>
 #include <sys/utsname.h>
 
-#define CPU_FOLDER "sys/devices/system/cpu/"
-
 bool facts_add(HostRecord *host, const char *name, const char *value, const char *problem,
                const char *remedy) {
     g_autoptr(json_t) fact =
@@ -55,7 +53,7 @@ static void survey_cpus(HostRecord *host) {
 
 static void survey_governor(HostRecord *host, const char *root) {
     const char *path = record_format(CPU_FOLDER "cpu%d/cpufreq/scaling_governor", (int)host->cpu);
-    g_autofree char *governor = host_read(root, "%s", path);
+    g_autofree char *governor = host_read(root, path);
     bool varies = governor && !g_str_equal(governor, "performance");
     facts_add(host, "governor", governor ? governor : "not exposed",
               varies ? "the frequency governor changes the clock with the load" : NULL,
@@ -67,7 +65,7 @@ static void survey_turbo(HostRecord *host, const char *root) {
         const char *path, *off;
     } switches[] = {{CPU_FOLDER "intel_pstate/no_turbo", "1"}, {CPU_FOLDER "cpufreq/boost", "0"}};
     for (size_t i = 0; i < G_N_ELEMENTS(switches); i++) {
-        g_autofree char *state = host_read(root, "%s", switches[i].path);
+        g_autofree char *state = host_read(root, switches[i].path);
         if (!state)
             continue;
         bool is_on = !g_str_equal(state, switches[i].off);
@@ -80,8 +78,8 @@ static void survey_turbo(HostRecord *host, const char *root) {
 }
 
 static void survey_siblings(HostRecord *host, const char *root) {
-    g_autofree char *text =
-        host_read(root, CPU_FOLDER "cpu%d/topology/thread_siblings_list", (int)host->cpu);
+    g_autofree char *text = host_read(
+        root, record_format(CPU_FOLDER "cpu%d/topology/thread_siblings_list", (int)host->cpu));
     cpu_set_t siblings = cpus_parse(text);
     CPU_CLR((int)host->cpu, &siblings);
     g_autofree char *list = cpus_format(&siblings);
@@ -106,7 +104,7 @@ static void survey_battery(HostRecord *host, const char *root) {
     glob(pattern, 0, NULL, &supplies);
     bool is_discharging = false;
     for (size_t i = 0; i < supplies.gl_pathc; i++) {
-        g_autofree char *state = host_read("/", "%s", supplies.gl_pathv[i]);
+        g_autofree char *state = host_read("/", supplies.gl_pathv[i]);
         // A battery whose scope is a device is that of a mouse or the like.
         is_discharging |=
             state && strstr(state, "STATUS=Discharging") && !strstr(state, "SCOPE=Device");

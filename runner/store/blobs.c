@@ -1,4 +1,5 @@
-#include "runner/store/blobs.h"
+// Compresses blobs, and stores and fetches them.
+#include "runner/store/store.h"
 
 #include <string.h>
 #include <zlib.h>

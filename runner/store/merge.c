@@ -3,9 +3,9 @@
 // A shard keeps its uuid in every copy of it, so merging the same files again adds nothing. Of two
 // copies the one that got further is kept. A shard that is new to the target joins a run of its
 // experiment that lacks its number, or else starts a run.
-#include "runner/store/blobs.h"
 #include "runner/store/experiment.h"
 #include "runner/store/schema.h"
+#include "runner/store/store.h"
 
 #include <inttypes.h>
 

@@ -38,7 +38,7 @@ int64_t runs_add(Store *store, const RunRecord *run) {
 // A process's number with the moment it started, since numbers are used again. NULL if it is dead.
 static const char *process_identity(long process) {
     enum { STATE = 0, START_TIME = 19 }; // counted from the end of the name; see proc(5)
-    g_autofree char *text = host_read("/", "proc/%ld/stat", process);
+    g_autofree char *text = host_read("/", record_format("proc/%ld/stat", process));
     const char *name_end = text ? strrchr(text, ')') : NULL;
     g_auto(GStrv) fields = g_strsplit(name_end ? name_end + 2 : "", " ", -1);
     if (g_strv_length(fields) <= START_TIME || g_str_equal(fields[STATE], "Z"))

@@ -51,3 +51,16 @@ bool store_commit(Store *store, const void *record, GError **error);
 
 // For a query that goes straight to an export: each row as an object. A BLOB reads as base64.
 json_t *store_rows(Store *store, const char *sql, const char *types, ...);
+
+// A blob is bulky JSON, such as a listing or a source: compressed, and stored once under its hash.
+// These two give the hash.
+const char *blobs_put(Store *store, GBytes *json_text);
+const char *blobs_put_value(Store *store, const json_t *value);
+
+// The gzip file in base64, or NULL.
+json_t *blobs_get(Store *store, const char *hash);
+
+// Puts a blob straight into an object of such texts, without storing it, and gives its hash.
+json_t *blobs_embed(json_t *blobs, GBytes *json_text);
+
+void blobs_copy(Store *to, Store *from, const char *hash);

@@ -1,8 +1,6 @@
 // Lua's memory: bounded, and with a number for each object that is the same in every process.
-#include "runner/workload/interpreter.h"
+#include "runner/workload/script.h"
 
-#include <glib.h>
-#include <stdbool.h>
 #include <stdlib.h>
 
 // Stands before each block.

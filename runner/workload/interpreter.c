@@ -1,6 +1,7 @@
-#include "runner/workload/interpreter.h"
-
+// Runs Lua on a script, within its limits of time and memory. It is for a process that ends
+// afterwards: it takes over SIGPROF, and frees nothing.
 #include "compiler/front/lexer.h"
+#include "runner/workload/script.h"
 #include "support/paths.h"
 
 #include <lauxlib.h>

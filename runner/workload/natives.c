@@ -1,5 +1,5 @@
 // The C functions that host.lua is built on. A script never sees them.
-#include "runner/workload/interpreter.h"
+#include "runner/workload/script.h"
 #include "support/files.h"
 #include "support/paths.h"
 #include "support/phases.h"

@@ -1,7 +1,6 @@
+// Starts the process that answers a question, and receives its answer.
 #include "runner/workload/script.h"
-
 #include "runner/host/pipe.h"
-#include "runner/workload/interpreter.h"
 
 #include <errno.h>
 #include <fcntl.h>

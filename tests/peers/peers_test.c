@@ -75,3 +75,10 @@ Test(peers, engines_go_by_their_labels) {
     cr_expect(g_regex_match_simple("case +walker +tree +tree#2\n", result.out, 0, 0), "%s",
               result.out);
 }
+
+Test(peers, engines_and_workloads_are_named_as_for_bench) {
+    cli_write("one.vmc", "fn main() { write(1); }");
+    CliResult result = cli_expect(0, race("", "--peers '' --on 'tree, tree' one.vmc ./one.vmc"));
+    cli_expect_text(result.out, "tree#2");
+    cr_expect_eq(strstr(result.out, "\none "), g_strrstr(result.out, "\none "), "%s", result.out);
+}

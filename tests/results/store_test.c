@@ -1,4 +1,4 @@
-#include "runner/store/blobs.h"
+#include "runner/store/store.h"
 #include "tests/results/fixture.h"
 #include "tests/support/cli.h"
 

@@ -6,8 +6,6 @@
 
 TestSuite(host, .fini = cli_clean_up);
 
-#define CPU_FOLDER "sys/devices/system/cpu/"
-
 static int choose(const char *allowed, const char *kind, unsigned turn) {
     cpu_set_t set = cpus_parse(allowed);
     return cpus_choose(cli_path("."), &set, kind, turn);

@@ -45,8 +45,8 @@ static bool run_passes(const Cell *cell, GBytes **listing, GError **error) {
     g_autoptr(Reply) counted = job_launch(&job, NULL, error);
     if (counted && cell_accept(cell, counted)) {
         record->counts = counted->figures->counts;
-        record->opcodes = g_steal_pointer(&counted->figures->opcodes);
-        record->fusions = g_steal_pointer(&counted->figures->fusions);
+        record_set_json(&record->opcodes, json_incref(counted->figures->opcodes));
+        record_set_json(&record->fusions, json_incref(counted->figures->fusions));
         *listing = g_bytes_ref(counted->attachment);
     }
     return counted != NULL;

@@ -88,11 +88,11 @@ static bool run_pass(const Cell *cell, const EventPass *pass, GError **error) {
 bool event_passes_run(const Cell *cell, GError **error) {
     if (counted_rounds(cell) == 0)
         return true;
-    cell->record->counters = json_object();
+    record_set_json(&cell->record->counters, json_object());
     EACH (EventPass, pass, cell->bench->events->passes)
         if (cell_is_open(cell) && !run_pass(cell, pass, error))
             return false;
     if (!cell_is_open(cell))
-        g_clear_pointer(&cell->record->counters, json_decref);
+        record_set_json(&cell->record->counters, NULL);
     return true;
 }

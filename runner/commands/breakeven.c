@@ -125,12 +125,12 @@ static bool measure_all(Evaluator *evaluators, const GPtrArray *formulas, GError
     runs_start(store, &run, host);
     if (!store_end(store, error))
         return false;
+    double limit_ns = given.limit > 0 ? given.limit * 1e9 : INFINITY;
     EACH (Formula, formula, formulas) {
         Curve curves[EVALUATOR_COUNT];
         for (EvaluatorKind kind = 0; kind < EVALUATOR_COUNT; kind++)
             curves[kind].evaluator = evaluators[kind].name ? &evaluators[kind] : NULL;
-        if (!curves_measure(curves, formula, given.limit > 0 ? given.limit * 1e9 : INFINITY,
-                            error) ||
+        if (!curves_measure(curves, formula, limit_ns, error) ||
             !store_curves(store, host, curves, formula, error))
             return false;
         curves_print(curves, formula);

@@ -168,9 +168,9 @@ static ExitStatus run(char **operands, GError **error) {
     EACH (BenchEngine, ours, bench.engines)
         add_contender(contenders, (Contender){ours->record->name, .engine = ours},
                       bench.config.trials);
-    return placement_pin(given.cpu, error) && compare(&bench.config, contenders, input, error)
-               ? STATUS_DONE
-               : STATUS_FAILED;
+    if (!placement_pin(given.cpu, error))
+        return STATUS_FAILED;
+    return compare(&bench.config, contenders, input, error) ? STATUS_DONE : STATUS_FAILED;
 }
 
 const Command peers_command = {

@@ -107,8 +107,8 @@ const Job *job_decode(GBytes *bytes, GError **error) {
 
 Reply *reply_new(void) {
     Reply *reply = g_new(Reply, 1);
-    *reply = (Reply){record_new(figures_type()), g_bytes_new(NULL, 0),
-                     g_ptr_array_new_with_free_func(g_free), NULL};
+    *reply =
+        (Reply){record_new(figures_type()), NULL, g_ptr_array_new_with_free_func(g_free), NULL};
     return reply;
 }
 
@@ -124,7 +124,8 @@ GBytes *reply_encode(const Reply *reply) {
     EACH_COLUMN (column, figures_type())
         json_array_append_new(values, record_value(reply->figures, column));
     g_autofree char *text = json_dumps(values, JSON_COMPACT);
-    return serialise(g_variant_new("(s@ay)", text, pack_bytes(reply->attachment)));
+    return serialise(g_variant_new(
+        "(s@ay)", text, reply->attachment ? pack_bytes(reply->attachment) : pack_data("", 0)));
 }
 
 bool reply_decode(GBytes *bytes, Reply *reply) {
@@ -134,7 +135,6 @@ bool reply_decode(GBytes *bytes, Reply *reply) {
     g_autoptr(json_t) values = json_loads(text, 0, NULL);
     FOR_EACH (value, values)
         record_set_value(reply->figures, &figures_type()->columns[value_index], value);
-    g_bytes_unref(reply->attachment);
     reply->attachment = unpack_bytes(packed, 1);
     return values != NULL;
 }

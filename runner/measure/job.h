@@ -49,7 +49,7 @@ DECLARE_RECORD(Figures, figures_type, FIGURES_COLUMNS)
 
 typedef struct {
     Figures *figures;
-    GBytes *attachment; // the output or the listing; never NULL
+    GBytes *attachment; // the output or the listing, unless the job failed
     // For a job under perf:
     GPtrArray *events;     // of EventCount, summed over all timed executions; never NULL
     const char *complaint; // why perf itself failed, which is no fault of the cell; or NULL

@@ -37,16 +37,11 @@ static bool warm_up(Harness *harness, const Job *job, Figures *figures, GError *
     return check_output(harness, job, error);
 }
 
-static void attach(Reply *reply, GBytes *attachment) {
-    g_bytes_unref(reply->attachment);
-    reply->attachment = attachment;
-}
-
 static bool check_pass(Harness *harness, const Job *job, Reply *reply, GError **error) {
     executable_reset(harness->executable, harness->sandbox); // the first reset is the slow one
     if (!warm_up(harness, job, reply->figures, error))
         return false;
-    attach(reply, g_bytes_ref(harness->output));
+    reply->attachment = g_bytes_ref(harness->output);
     return true;
 }
 
@@ -76,7 +71,7 @@ static bool count_pass(Harness *harness, const Job *job, Reply *reply, GError **
     harness->trap = profile->trap;
     reply->figures->counts = profile->counts;
     count_rows(executable->bytecode->isa, profile, reply->figures);
-    attach(reply, describe_listing(executable, profile));
+    reply->attachment = describe_listing(executable, profile);
     return harness_check(harness, error) && check_output(harness, job, error);
 }
 

@@ -33,6 +33,11 @@ const char *record_format(const char *format, ...) {
     return record_text(text);
 }
 
+void record_set_json(json_t **member, json_t *value) {
+    json_decref(*member);
+    *member = value;
+}
+
 json_t *record_value(const void *record, const RecordColumn *column) {
     switch (column->type) {
     case COLUMN_INTEGER: return value_integer(RECORD_AT(record, column, INTEGER));
@@ -57,8 +62,8 @@ void record_set_value(void *record, const RecordColumn *column, json_t *value) {
         RECORD_AT(record, column, TEXT) = g_intern_string(json_string_value(value));
         break;
     case COLUMN_JSON:
-        json_decref(RECORD_AT(record, column, JSON));
-        RECORD_AT(record, column, JSON) = json_is_null(value) ? NULL : json_incref(value);
+        record_set_json(&RECORD_AT(record, column, JSON),
+                        json_is_null(value) ? NULL : json_incref(value));
     }
 }
 

@@ -67,6 +67,7 @@ void record_free(void *record);           // accepts NULL
 const char *record_text(const char *text);
 const char *record_format(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
+void record_set_json(json_t **member, json_t *value);                 // takes `value`
 json_t *record_value(const void *record, const RecordColumn *column); // a new reference
 // A value of another type than the column's makes it null.
 void record_set_value(void *record, const RecordColumn *column, json_t *value);

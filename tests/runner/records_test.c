@@ -69,5 +69,6 @@ Test(records, a_reply_carries_every_counter_and_tells_null_from_zero) {
               !figures->opcodes);
 
     g_autoptr(GBytes) cut = g_bytes_new_from_bytes(bytes, 0, g_bytes_get_size(bytes) / 2);
-    cr_expect_not(reply_decode(cut, received));
+    g_autoptr(Reply) partial = reply_new();
+    cr_expect_not(reply_decode(cut, partial));
 }

@@ -4,22 +4,6 @@
 #include <inttypes.h>
 #include <math.h>
 
-// Why the cell has no ratio, or NULL. A failure is told before an obstacle.
-static const char *describe_gap(const Comparison *comparison, const CellChange *cell,
-                                Metric metric) {
-    if (!IN_BOTH(cell))
-        return record_format("only in run %" PRId64,
-                             comparison->side[cell->side[BEFORE] ? BEFORE : AFTER]->record->id);
-    const Gap *before = metric_gap(metric, cell->side[BEFORE]);
-    const Gap *after = metric_gap(metric, cell->side[AFTER]);
-    if (before == after)
-        return after ? record_format("%s in both runs", after->reason)
-                     : match_obstacle(cell->cases, metric);
-    bool is_later = after && (!before || cell->side[AFTER]->state != STATE_OK);
-    return record_format("%s in run %" PRId64, (is_later ? after : before)->reason,
-                         comparison->side[is_later ? AFTER : BEFORE]->record->id);
-}
-
 // One cell's part in a mean. It has no gap, and the weights of a mean add up to 1.
 typedef struct {
     const CellChange *cell;
@@ -79,6 +63,26 @@ static Ratio change_in(Metric metric, const Comparison *comparison, const Weight
                                           : VERDICT_SAME};
 }
 
+// Where the cell has no ratio, a failure is told before an obstacle.
+static Ratio cell_change(const Comparison *comparison, const CellChange *cell, Metric metric) {
+    if (!IN_BOTH(cell)) {
+        const StoredRun *only = comparison->side[cell->side[BEFORE] ? BEFORE : AFTER];
+        return ratio_missing(record_format("only in run %" PRId64, only->record->id));
+    }
+    const Gap *before = metric_gap(metric, cell->side[BEFORE]);
+    const Gap *after = metric_gap(metric, cell->side[AFTER]);
+    if (!before && !after) {
+        const char *obstacle = match_obstacle(cell->cases, metric);
+        return obstacle ? ratio_missing(obstacle)
+                        : change_in(metric, comparison, &(WeightedCell){cell, 1}, 1);
+    }
+    if (before == after)
+        return ratio_missing(record_format("%s in both runs", after->reason));
+    bool is_later = after && (!before || cell->side[AFTER]->state != STATE_OK);
+    return ratio_missing(record_format("%s in run %" PRId64, (is_later ? after : before)->reason,
+                                       comparison->side[is_later ? AFTER : BEFORE]->record->id));
+}
+
 GPtrArray *compare_cells(const Comparison *comparison) {
     GPtrArray *cells = KEPT_LIST(comparison->side[AFTER], g_free);
     EACH (CaseMatch, cases, comparison->case_matches)
@@ -89,12 +93,8 @@ GPtrArray *compare_cells(const Comparison *comparison) {
                     cell.side[side] = cell_of(cases->side[side], engines->side[side]);
             if (!cell.side[BEFORE] && !cell.side[AFTER])
                 continue;
-            EACH_METRIC (metric, comparison->metrics) {
-                const char *gap = describe_gap(comparison, &cell, metric);
-                cell.ratios[metric] =
-                    gap ? ratio_missing(gap)
-                        : change_in(metric, comparison, &(WeightedCell){&cell, 1}, 1);
-            }
+            EACH_METRIC (metric, comparison->metrics)
+                cell.ratios[metric] = cell_change(comparison, &cell, metric);
             g_ptr_array_add(cells, g_memdup2(&cell, sizeof cell));
         }
     return cells;

@@ -20,13 +20,13 @@ typedef struct {
 } Sample;
 
 static const IrValue *candidate_of(const IrValue *user) {
-    const IrValue *operand = user->operand_count ? user->operands[0] : NULL;
-    if (user->kind == IR_BRANCH)
-        return ir_has_flags(operand, OP_COMPARES) ? operand : NULL;
-    return ir_is_access(user) &&
-                   (ir_is_op(operand, OP_I32_ADD) || ir_is_op_constant(operand, OP_I32_SHL))
-               ? operand
-               : NULL;
+    if (user->kind != IR_BRANCH && !ir_is_access(user))
+        return NULL;
+    const IrValue *operand = user->operands[0];
+    bool can_absorb = user->kind == IR_BRANCH
+                          ? ir_has_flags(operand, OP_COMPARES)
+                          : ir_is_op(operand, OP_I32_ADD) || ir_is_op_constant(operand, OP_I32_SHL);
+    return can_absorb ? operand : NULL;
 }
 
 static const IrValue *index_of(const IrValue *operation) {

@@ -39,7 +39,8 @@ static void find_fetches(const Block *block, uint32_t index, uint32_t bottom, ui
                          Deferral *deferral) {
     const Instruction *user = &block->code[index];
     uint32_t touched = user->depth;
-    for (uint32_t i = index; i-- > 0 && index - i <= FURTHEST && touched > bottom;) {
+    for (uint32_t back = 1; back <= MIN(index, FURTHEST) && touched > bottom; back++) {
+        uint32_t i = index - back;
         const Instruction *at = &block->code[i];
         if (instruction_is_control(at) || deferral->count == DEFERRED_FETCHES)
             return;

@@ -100,7 +100,9 @@ static bool gather_block(Liveness *liveness, Block *block) {
 
 // Only loops are worth the search.
 void gather(Routine *routine) {
-    g_autoptr(Liveness) liveness = routine->loop_count ? liveness_new(routine) : NULL;
+    if (routine->loop_count == 0)
+        return;
+    g_autoptr(Liveness) liveness = liveness_new(routine);
     EACH_BLOCK (block, routine)
         while (block->loop && block->count > 2 && gather_block(liveness, block))
             continue;

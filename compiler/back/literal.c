@@ -300,7 +300,7 @@ static void build(const Target *target, Value value, Value guide, Mode mode, uin
         build(target, unfixed, unfixed, MODE_UNFIXED, depth++, out);
     } else if (method.kind == METHOD_UPPER || method.kind == METHOD_SHIFT) {
         binding.row = target->adjusters->pdata[method.index];
-        Halves halves, guiding;
+        Halves halves = {0}, guiding = {0};
         if (method.kind == METHOD_UPPER) {
             cut_for_upper(target, binding.row, value, &halves);
         } else {

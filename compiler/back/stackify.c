@@ -157,7 +157,7 @@ static void choose_variables(const Carrier *carrier) {
 
 void stackify(Routine *routine) {
     g_autoptr(Liveness) liveness = liveness_new(routine);
-    g_autofree Bundle *bundles = g_new(Bundle, (size_t)2 * routine->block_count);
+    g_autofree Bundle *bundles = g_new0(Bundle, (size_t)2 * routine->block_count);
     g_autofree uint32_t *ends = names_new(2 * routine->block_count);
     Carrier carrier = {routine, stack_context_new(liveness), ends, bundles};
     find_bundles(&carrier);

@@ -331,7 +331,7 @@ bool bytecode_verify(Bytecode *bytecode, GError **error) {
                          .literals = literals};
     if (!decode(&verifier))
         return false;
-    g_autofree uint32_t *starts = verifier.starts = g_new(uint32_t, bytecode->instruction_count);
+    g_autofree uint32_t *starts = verifier.starts = g_new0(uint32_t, bytecode->instruction_count);
     for (uint32_t i = 0; i < bytecode->function_count; i++)
         if (!check_function(&verifier, &bytecode->functions[i]))
             return false;

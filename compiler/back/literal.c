@@ -308,6 +308,7 @@ static void build(const Target *target, Value value, Value guide, Mode mode, uin
             cut_for_shift(target, binding.row, value, &halves);
             build(target, halves.high, guiding.high, MAX(mode, MODE_UNFIXED), depth++, out);
         }
+        g_assert(halves.raise.row);
         append(&halves.raise, place, depth, out);
         depth = place + 1;
         binding.inputs[operand_of(binding.row, 1)->value] = halves.low;

@@ -20,7 +20,7 @@ void figures_add_columns(Table *table, const Explanation *explanation, bool all)
     table_column(table, ALIGN_RIGHT, "time");
 }
 
-char *figures_share(uint64_t part, uint64_t whole) {
+static char *format_share(uint64_t part, uint64_t whole) {
     return whole ? g_strdup_printf("%.1f%%", 100.0 * (double)part / (double)whole) : g_strdup("-");
 }
 
@@ -46,5 +46,5 @@ void figures_add_cells(Table *table, const Explanation *explanation, const Profi
                is_hot          ? STYLE_WARNING
                : shown.samples ? STYLE_PLAIN
                                : STYLE_DIM,
-               entry ? figures_share(shown.samples, explanation->samples) : g_strdup(""));
+               entry ? format_share(shown.samples, explanation->samples) : g_strdup(""));
 }

@@ -9,6 +9,3 @@ void figures_add_columns(Table *table, const Explanation *explanation, bool all)
 // A NULL `entry` leaves its cells blank.
 void figures_add_cells(Table *table, const Explanation *explanation, const ProfileEntry *entry,
                        bool all);
-
-// "12.5%", or "-" if `whole` is 0. The caller frees the result.
-char *figures_share(uint64_t part, uint64_t whole);

@@ -31,7 +31,7 @@ static const char hot_loop[] =
 
 Test(allocation, a_loop_that_fits_eight_registers_spills_only_cold_values) {
     g_autoptr(Observation) seen = observe_amid_cold_values("r16:nofuse", hot_loop);
-    cr_expect_gt(seen->profile->steps, 6 * TURNS);
+    cr_expect_gt(seen->profile->counts.steps, 6 * TURNS);
     expect_cold(seen, SPILLS "|MOV *");
 }
 

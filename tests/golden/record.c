@@ -5,9 +5,9 @@
 #include "compiler/isa/catalog.h"
 #include "runner/cli/terminal.h"
 #include "runner/workload/workload.h"
-#include "vms/direct/direct.h"
 #include "vms/engine/engine.h"
 #include "vms/interpreter/interpreter.h"
+#include "vms/interpreter/loader.h"
 #include "vms/interpreter/profile.h"
 
 #include <stdio.h>
@@ -71,12 +71,13 @@ static void print_cells(const Engine *direct, const Bytecode *bytecode) {
     CellTable table = {0};
     for (unsigned i = 0; i < CELL_CHUNKS; i++)
         table.chunks[i] = nowhere;
-    const Handlers *handlers = ((DirectVm *)interpreter_of(direct)->vm)->handlers;
-    g_auto(Cells) cells = cells_load(bytecode, direct->options.fuse, handlers, &table, true);
-    const CellNote *notes = (const CellNote *)cells.notes->data;
+    const Handlers *handlers = cell_loader_handlers(direct);
+    g_autoptr(GArray) points = g_array_new(false, false, sizeof(TracePoint));
+    g_bytes_unref(cells_load(bytecode, direct->options.fuse, handlers, &table, points));
+    const TracePoint *notes = (const TracePoint *)points->data;
     unsigned count = 0;
     uLong checksum = 0;
-    for (; count < cells.notes->len && !notes[count].exit; count++) {
+    for (; count < points->len && !notes[count].exit; count++) {
         const Pattern *pattern = handlers_pattern(handlers, notes[count].handler);
         checksum = crc32(checksum, (const Bytef *)&notes[count].instruction, sizeof(uint32_t));
         for (uint32_t i = 0; i < pattern->length; i++)

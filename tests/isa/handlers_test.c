@@ -4,7 +4,7 @@
 #include "vms/check/cells.h"
 #include "vms/check/rows.h"
 #include "vms/engine/engine.h"
-#include "vms/interpreter/interpreter.h"
+#include "vms/interpreter/loader.h"
 
 // The VM is the shipped machine's, and the description says something else about one row.
 static void expect_caught(const char *machine, const char *row) {
@@ -50,21 +50,19 @@ static uint32_t find_handler(const Handlers *handlers, Op op) {
 // The library is the shipped one, but for a table that leads to a left shift for a right one.
 Test(handlers, a_wrong_direct_handler_is_caught) {
     g_autoptr(Engine) engine = MUST(engine_new, "r32:direct:guard", NULL);
-    const Handlers *handlers = ((DirectVm *)interpreter_of(engine)->vm)->handlers;
+    const Handlers *handlers = cell_loader_handlers(engine);
     const LoadedVm *vm = MUST(interpreter_load, engine, 0);
-    DirectLibrary library = {vm->run, direct_table(vm->library)};
     uint32_t wrong = find_handler(handlers, OP_I32_SHR_U),
              other = find_handler(handlers, OP_I32_SHL);
-    CellTable table = *library.table;
+    CellTable table = *cell_loader_table(vm);
     size_t length = (handlers_count(handlers) - 1 - wrong % CELL_CHUNKS) / CELL_CHUNKS + 1;
     g_autofree const void **chunk =
         g_memdup2((const void *)table.chunks[wrong % CELL_CHUNKS], length * sizeof(void *));
     chunk[wrong / CELL_CHUNKS] = table.chunks[other % CELL_CHUNKS][other / CELL_CHUNKS];
     table.chunks[wrong % CELL_CHUNKS] = chunk;
-    library.table = &table;
 
     g_autoptr(GError) error = NULL;
-    cr_assert(!cells_check(handlers, &library, true, &error));
+    cr_assert(!cells_check(handlers, vm->run, &table, true, &error));
     g_autofree char *expected = g_strdup_printf("the handler h%u does not do", wrong);
     cli_expect_text(error->message, expected);
 }

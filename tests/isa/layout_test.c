@@ -2,9 +2,9 @@
 // layouts of a VM differ without changing what it does.
 #include "tests/support/cli.h"
 #include "tests/support/must.h"
-#include "vms/direct/direct.h"
 #include "vms/engine/layouts.h"
 #include "vms/interpreter/interpreter.h"
+#include "vms/interpreter/loader.h"
 
 #include <dlfcn.h>
 
@@ -98,8 +98,8 @@ Test(layout, direct_straddles_no_line_and_shuffled_handlers_work) {
 
     unsigned moved = 0;
     for (unsigned chunk = 1; chunk < CELL_CHUNKS; chunk++)
-        moved += (char *)direct_table(first->library)->chunks[chunk][0] - (char *)first->run !=
-                 (char *)direct_table(other->library)->chunks[chunk][0] - (char *)other->run;
+        moved += (char *)cell_loader_table(first)->chunks[chunk][0] - (char *)first->run !=
+                 (char *)cell_loader_table(other)->chunks[chunk][0] - (char *)other->run;
     cr_expect_gt(moved, 0, "the whole VM moved as one");
 }
 

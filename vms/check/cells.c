@@ -33,7 +33,8 @@ typedef struct {
 
 typedef struct {
     const Handlers *handlers;
-    const DirectModule *module;
+    VmEntry *vm;
+    const CellTable *table;
     Rig *rig;
     Step steps[MOST_STEPS];
     uint32_t step_count, size, labels[LABEL_COUNT];
@@ -56,8 +57,8 @@ static void put_step(Trial *trial, Step step) {
 }
 
 static void put_generic(Trial *trial, Step step) {
-    put_address(trial, cell_handler(trial->module->table,
-                                    handlers_find_single(trial->handlers, step.form)));
+    put_address(trial,
+                cell_handler(trial->table, handlers_find_single(trial->handlers, step.form)));
     put_step(trial, step);
 }
 
@@ -84,7 +85,7 @@ static Value random_operand(Trial *trial, Where where) {
 
 static void put_subject(Trial *trial, uint32_t handler) {
     const Pattern *pattern = handlers_pattern(trial->handlers, handler);
-    put_address(trial, cell_handler(trial->module->table, handler));
+    put_address(trial, cell_handler(trial->table, handler));
     for (uint32_t i = 0; i < pattern->length; i++) {
         Step step = {pattern->forms[i], .label = LABEL_TARGET};
         for (unsigned k = 0; k < MICRO_OPERANDS; k++)
@@ -113,7 +114,7 @@ static void build(Trial *trial, uint32_t handler) {
                               .values[MICRO_SECOND] = FRAME_SLOTS,
                               .label = LABEL_BODY});
     put_save(trial, 0);
-    put_address(trial, trial->module->table->halt);
+    put_address(trial, trial->table->halt);
     trial->steps[trial->step_count++] = (Step){.form.action = ACTION_HALT, .end = trial->size};
 
     trial->labels[LABEL_BODY] = trial->step_count;
@@ -215,7 +216,7 @@ static bool check_handler(Trial *trial, uint32_t handler, GError **error) {
         run_function(&reference, 0, expected);
         if (reference.is_lost)
             continue;
-        if (!rig_agrees(trial->rig, trial->module->run, trial->cells, trial->slots, ALL_SLOTS,
+        if (!rig_agrees(trial->rig, trial->vm, trial->cells, trial->slots, ALL_SLOTS,
                         reference.trap) ||
             (!reference.trap && memcmp(trial->rig->guest->stack, expected, sizeof expected) != 0))
             return FAIL(error, "the handler h%u does not do what its pattern says", handler);
@@ -224,9 +225,10 @@ static bool check_handler(Trial *trial, uint32_t handler, GError **error) {
     return true;
 }
 
-bool cells_check(const Handlers *handlers, const DirectModule *module, bool guard, GError **error) {
+bool cells_check(const Handlers *handlers, VmEntry *vm, const CellTable *table, bool guard,
+                 GError **error) {
     g_autoptr(Rig) rig = rig_new(guard, error);
-    Trial trial = {.handlers = handlers, .module = module, .rig = rig};
+    Trial trial = {.handlers = handlers, .vm = vm, .table = table, .rig = rig};
     for (uint32_t i = 0; rig && i < handlers_count(handlers); i++)
         if (!check_handler(&trial, i, error))
             return false;

@@ -19,8 +19,6 @@ Rig *rig_new(bool guard, GError **error) {
 }
 
 void rig_free(Rig *rig) {
-    if (!rig)
-        return;
     sandbox_free(rig->sandbox);
     g_rand_free(rig->random);
     g_free(rig);

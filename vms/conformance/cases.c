@@ -23,22 +23,6 @@ static void read_bytes(Parser *parser, GString *bytes) {
     } while (parser->token.kind != TOKEN_END);
 }
 
-static void read_input(Parser *parser, ConformanceCase *test) {
-    read_bytes(parser, test->input);
-}
-
-static void read_output(Parser *parser, ConformanceCase *test) {
-    read_bytes(parser, test->output);
-}
-
-static void read_memory(Parser *parser, ConformanceCase *test) {
-    test->memory_size = parser_expect(parser, TOKEN_NUMBER).number;
-}
-
-static void read_output_limit(Parser *parser, ConformanceCase *test) {
-    test->output_limit = parser_expect(parser, TOKEN_NUMBER).number;
-}
-
 static void read_trap(Parser *parser, ConformanceCase *test) {
     for (test->trap = TRAP_DIVISION; test->trap <= TRAP_OUTPUT_LIMIT; test->trap++)
         if (g_str_has_prefix(parser->token.text, trap_name(test->trap)))
@@ -46,30 +30,34 @@ static void read_trap(Parser *parser, ConformanceCase *test) {
     parser_unexpected(parser, "the name of a trap");
 }
 
-static const struct {
-    const char *mark;
-    void (*read)(Parser *parser, ConformanceCase *test);
-} comments[] = {
-    {"// input:", read_input},   {"// expect:", read_output},
-    {"// memory:", read_memory}, {"// output limit:", read_output_limit},
-    {"// trap:", read_trap},
-};
+// Starts the parser on the rest of the line, if the comment at `at` begins with `mark`.
+static bool accept_mark(Parser *parser, const Sources *sources, const char *at, const char *mark) {
+    const Source *source = sources_get(sources, 0);
+    if (strncmp(at, mark, strlen(mark)) != 0)
+        return false;
+    parser_start(parser, sources, source, at + strlen(mark) - source->text,
+                 strchrnul(at, '\n') - source->text, NULL);
+    return true;
+}
 
 static bool read_comments(ConformanceCase *test, GError **error) {
     const Sources *sources = test->module->sources;
-    const Source *source = sources_get(sources, 0);
-    for (const char *at = source->text; (at = strstr(at, "// ")); at++) {
-        for (size_t i = 0; i < G_N_ELEMENTS(comments); i++) {
-            size_t length = strlen(comments[i].mark);
-            if (strncmp(at, comments[i].mark, length) != 0)
-                continue;
-            Parser parser;
-            parser_start(&parser, sources, source, at + length - source->text,
-                         strchrnul(at, '\n') - source->text, NULL);
-            comments[i].read(&parser, test);
-            if (!parser_finish(&parser, error))
-                return false;
-        }
+    for (const char *at = sources_get(sources, 0)->text; (at = strstr(at, "// ")); at++) {
+        Parser parser;
+        if (accept_mark(&parser, sources, at, "// input:"))
+            read_bytes(&parser, test->input);
+        else if (accept_mark(&parser, sources, at, "// expect:"))
+            read_bytes(&parser, test->output);
+        else if (accept_mark(&parser, sources, at, "// memory:"))
+            test->memory_size = parser_expect(&parser, TOKEN_NUMBER).number;
+        else if (accept_mark(&parser, sources, at, "// output limit:"))
+            test->output_limit = parser_expect(&parser, TOKEN_NUMBER).number;
+        else if (accept_mark(&parser, sources, at, "// trap:"))
+            read_trap(&parser, test);
+        else
+            continue;
+        if (!parser_finish(&parser, error))
+            return false;
     }
     return true;
 }

@@ -22,13 +22,14 @@ typedef struct {
     const MicroCode *code;
     const Handlers *handlers;
     const CellTable *table;
-    Cells cells;
-    GArray *links;
+    uint8_t *bytes;
+    size_t size;
+    GArray *points, *links;
 } Emitter;
 
 static void put_address(Emitter *emitter, const void *address) {
-    cell_write_address(emitter->cells.bytes + emitter->cells.size, address);
-    emitter->cells.size += sizeof address;
+    cell_write_address(emitter->bytes + emitter->size, address);
+    emitter->size += sizeof address;
 }
 
 static uint32_t window_at(const Emitter *emitter, uint32_t instruction) {
@@ -38,7 +39,7 @@ static uint32_t window_at(const Emitter *emitter, uint32_t instruction) {
 // A function's frame pointer is at its window of host registers, so its slots count from there.
 static void put_cell(Emitter *emitter, const Micro *micros, uint32_t handler, uint32_t window) {
     const Pattern *pattern = handlers_pattern(emitter->handlers, handler);
-    size_t start = emitter->cells.size;
+    size_t start = emitter->size;
     put_address(emitter, cell_handler(emitter->table, handler));
     CellLayout layout = {.end = CELL_HEAD};
     for (uint8_t i = 0, exits = 0; i < pattern->length; i++) {
@@ -50,14 +51,14 @@ static void put_cell(Emitter *emitter, const Micro *micros, uint32_t handler, ui
         if (form.action == ACTION_CALL)
             frame += micro->values[MICRO_FIRST] + window_at(emitter, micro->target);
         layout = cell_layout(form, layout.end);
-        cell_write(emitter->cells.bytes + start, layout, operands, frame);
+        cell_write(emitter->bytes + start, layout, operands, frame);
         const Micro *branch = form.action == ACTION_BRANCH ? micro : NULL;
         exits += branch != NULL;
         if (layout.target)
             g_array_append_vals(emitter->links,
                                 &(Link){start + layout.target, micro->target, branch, exits, 0}, 1);
     }
-    emitter->cells.size = start + layout.end;
+    emitter->size = start + layout.end;
 }
 
 // A jump or a call that is no part of the bytecode.
@@ -66,22 +67,22 @@ static void put_transfer(Emitter *emitter, Action action, uint32_t instruction) 
     put_cell(emitter, &micro, handlers_find_single(emitter->handlers, micro.form), 0);
 }
 
-static void put_probe(Emitter *emitter, CellNote note) {
-    note.offset = (uint32_t)emitter->cells.size;
-    g_array_append_val(emitter->cells.notes, note);
+static void put_probe(Emitter *emitter, TracePoint point) {
+    point.offset = (uint32_t)emitter->size;
+    g_array_append_val(emitter->points, point);
     put_address(emitter, emitter->table->probe);
 }
 
-static CellNote describe(const Micro *micros, Tile tile) {
-    CellNote note = {0, tile.handler, micros->instruction, ROLE_MOVEMENT, 0, 0};
+static TracePoint describe(const Micro *micros, Tile tile) {
+    TracePoint point = {0, micros->instruction, tile.handler, .role = ROLE_MOVEMENT};
     for (const Micro *micro = micros; micro < micros + tile.length; micro++) {
-        note.branches += micro->form.action == ACTION_BRANCH;
+        point.branches += micro->form.action == ACTION_BRANCH;
         if (form_is(micro->form, ACTIONS_OF_CONTROL))
-            note.role = ROLE_CONTROL;
-        else if (micro->form.action == ACTION_OPERATE && note.role == ROLE_MOVEMENT)
-            note.role = ROLE_WORK;
+            point.role = ROLE_CONTROL;
+        else if (micro->form.action == ACTION_OPERATE && point.role == ROLE_MOVEMENT)
+            point.role = ROLE_WORK;
     }
-    return note;
+    return point;
 }
 
 // Each branch now leads to a probe, and a jump from there to its target.
@@ -90,8 +91,8 @@ static void put_exit_probes(Emitter *emitter) {
         Link *link = &g_array_index(emitter->links, Link, i);
         if (!link->branch)
             continue;
-        link->destination = emitter->cells.size;
-        put_probe(emitter, (CellNote){.instruction = link->branch->origin, .exit = link->exit});
+        link->destination = emitter->size;
+        put_probe(emitter, (TracePoint){.instruction = link->branch->origin, .exit = link->exit});
         put_transfer(emitter, ACTION_JUMP, link->instruction);
     }
 }
@@ -104,16 +105,16 @@ static void emit(Emitter *emitter, const Tile *tiles) {
     put_transfer(emitter, ACTION_CALL, emitter->bytecode->functions[emitter->bytecode->main].first);
     put_address(emitter, emitter->table->halt);
     for (uint32_t start = 0; start < count; start += tiles[start].length) {
-        offsets[start] = emitter->cells.size;
-        if (emitter->cells.notes)
+        offsets[start] = emitter->size;
+        if (emitter->points)
             put_probe(emitter, describe(&micros[start], tiles[start]));
         put_cell(emitter, &micros[start], tiles[start].handler,
                  window_at(emitter, micros[start].instruction));
     }
-    if (emitter->cells.notes)
+    if (emitter->points)
         put_exit_probes(emitter);
 
-    uint8_t *bytes = emitter->cells.bytes = g_realloc(emitter->cells.bytes, emitter->cells.size);
+    uint8_t *bytes = emitter->bytes = g_realloc(emitter->bytes, emitter->size);
     for (guint i = 0; i < emitter->links->len; i++) {
         const Link *link = &g_array_index(emitter->links, Link, i);
         size_t to = link->destination ? link->destination
@@ -122,19 +123,13 @@ static void emit(Emitter *emitter, const Tile *tiles) {
     }
 }
 
-Cells cells_load(const Bytecode *bytecode, bool fuse, const Handlers *handlers,
-                 const CellTable *table, bool probes) {
+GBytes *cells_load(const Bytecode *bytecode, bool fuse, const Handlers *handlers,
+                   const CellTable *table, GArray *points) {
     g_auto(MicroCode) code = micro_analyse(bytecode, fuse);
     g_autofree Tile *tiles = tiles_choose((Micro *)code.micros->data, code.micros->len, handlers);
     g_autoptr(GArray) links = g_array_new(false, false, sizeof(Link));
-    Cells cells = {g_malloc((code.micros->len + 1) * (size_t)LARGEST_MICRO), 0,
-                   probes ? g_array_new(false, false, sizeof(CellNote)) : NULL};
-    Emitter emitter = {bytecode, &code, handlers, table, cells, links};
+    uint8_t *room = g_malloc((code.micros->len + 1) * (size_t)LARGEST_MICRO);
+    Emitter emitter = {bytecode, &code, handlers, table, room, 0, points, links};
     emit(&emitter, tiles);
-    return emitter.cells;
-}
-
-void cells_clear(Cells *cells) {
-    g_clear_pointer(&cells->bytes, g_free);
-    g_clear_pointer(&cells->notes, g_array_unref);
+    return g_bytes_new_take(emitter.bytes, emitter.size);
 }

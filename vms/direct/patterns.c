@@ -197,8 +197,6 @@ Handlers *handlers_new(const Isa *isa, const Pattern *shapes, size_t shape_count
 }
 
 void handlers_free(Handlers *handlers) {
-    if (!handlers)
-        return;
     g_array_unref(handlers->patterns);
     g_free(handlers);
 }

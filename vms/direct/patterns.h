@@ -36,7 +36,6 @@ typedef struct Handlers Handlers;
 // it has those of the first shapes, until they number SHAPE_HANDLERS.
 Handlers *handlers_new(const Isa *isa, const Pattern *shapes, size_t shape_count);
 void handlers_free(Handlers *handlers);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Handlers, handlers_free)
 
 uint32_t handlers_count(const Handlers *handlers);
 const Pattern *handlers_pattern(const Handlers *handlers, uint32_t handler);
@@ -49,3 +48,7 @@ uint32_t handlers_step(const Handlers *handlers, uint32_t node, Form form);
 #define HANDLER_NONE UINT32_MAX
 uint32_t handlers_find(const Handlers *handlers, uint32_t node, const Pattern *pattern);
 uint32_t handlers_find_single(const Handlers *handlers, Form form);
+
+// Their C in CELL_CHUNKS files: one of them, for the caller to free. They compile apart, or as one
+// if joined.
+char *handlers_source(const Handlers *handlers, unsigned chunk, bool guard);

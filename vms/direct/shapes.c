@@ -17,22 +17,8 @@ typedef struct {
     bool fuse;
     VmEntry *probe;
     Cover *cover;
-    GArray *candidates; // each one's owner is its shape
-    GHashTable *by_shape;
     GRand *random;
 } Survey;
-
-static guint hash_shape(const void *key) {
-    const Pattern *shape = key;
-    guint hash = 0;
-    for (size_t i = 0; i < 1 + shape->length * sizeof(Form); i++)
-        hash = hash * 31 + ((const uint8_t *)shape)[i];
-    return hash;
-}
-
-static gboolean same_shape(const void *a, const void *b) {
-    return memcmp(a, b, sizeof(Pattern)) == 0;
-}
 
 static unsigned find_slot(const uint32_t *slots, unsigned count, uint32_t slot) {
     unsigned index = 0;
@@ -66,18 +52,9 @@ static unsigned generalise(const Micro *micros, uint32_t length, bool is_tight, 
 
 static void propose(Survey *survey, const Pattern *shape, unsigned variables,
                     Occurrence occurrence) {
-    if (occurrence.saving <= 0 || variables > SHAPE_VARIABLES)
-        return;
-    guint index = GPOINTER_TO_UINT(g_hash_table_lookup(survey->by_shape, shape));
-    if (index == 0) {
-        Candidate candidate = {g_array_new(false, false, sizeof(Occurrence)), shape_cost(variables),
-                               g_memdup2(shape, sizeof(Pattern)), 0};
-        g_array_append_val(survey->candidates, candidate);
-        g_hash_table_insert(survey->by_shape, candidate.owner,
-                            GUINT_TO_POINTER(index = survey->candidates->len));
-    }
-    g_array_append_val(g_array_index(survey->candidates, Candidate, index - 1).occurrences,
-                       occurrence);
+    if (occurrence.saving > 0 && variables <= SHAPE_VARIABLES)
+        cover_propose(survey->cover, shape, offsetof(Pattern, forms) + shape->length * sizeof(Form),
+                      shape_cost(variables), occurrence);
 }
 
 static unsigned count_detours(const Micro *micros, uint32_t length) {
@@ -170,27 +147,20 @@ static bool survey_example(const TrainingExample *example, void *context, GError
     return true;
 }
 
-static void clear_candidate(void *item) {
-    g_free(((Candidate *)item)->owner);
-    g_array_unref(((Candidate *)item)->occurrences);
-}
-
 static GBytes *choose_shapes(G_GNUC_UNUSED const Isa *isa, const GArray *named, VmEntry *probe,
                              void *context, GError **error) {
     const Survey *asked = context;
     g_autoptr(Cover) cover = cover_new();
-    g_autoptr(GArray) candidates = g_array_new(false, false, sizeof(Candidate));
-    g_array_set_clear_func(candidates, clear_candidate);
-    g_autoptr(GHashTable) by_shape = g_hash_table_new(hash_shape, same_shape);
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
-    Survey survey = {asked->target, asked->fuse, probe, cover, candidates, by_shape, random};
+    Survey survey = {asked->target, asked->fuse, probe, cover, random};
     if (!training_visit(named, survey_example, &survey, error))
         return NULL;
-    g_autoptr(GPtrArray) chosen =
-        cover_choose(cover, (Candidate *)candidates->data, candidates->len, SHAPE_BUDGET);
-    Pattern *shapes = g_new(Pattern, chosen->len);
-    for (guint i = 0; i < chosen->len; i++)
-        shapes[i] = *(const Pattern *)((const Candidate *)chosen->pdata[i])->owner;
+    g_autoptr(GPtrArray) chosen = cover_choose(cover, SHAPE_BUDGET);
+    Pattern *shapes = g_new0(Pattern, chosen->len);
+    for (guint i = 0; i < chosen->len; i++) {
+        const GString *key = ((const Candidate *)chosen->pdata[i])->key;
+        memcpy(&shapes[i], key->str, key->len);
+    }
     return g_bytes_new_take(shapes, chosen->len * sizeof(Pattern));
 }
 

@@ -1,4 +1,5 @@
-#include "vms/direct/source.h"
+// The handlers for direct dispatch as C.
+#include "vms/direct/patterns.h"
 
 #include "vms/direct/layout.h"
 #include "vms/generate/operation.h"
@@ -59,7 +60,7 @@ static void print_form(const Printer *printer, Form form) {
         break;
     case ACTION_MOVE: g_string_append_printf(out, "    %s = %s;\n", result, first); break;
     case ACTION_MARK:
-        g_string_append_printf(out, "    %s = POINT(TARGET(%u));\n", result, at.target);
+        g_string_append_printf(out, "    %s = VM_POINT(TARGET(%u));\n", result, at.target);
         break;
     case ACTION_JUMP: g_string_append_printf(out, "    GO(TARGET(%u))\n", at.target); break;
     case ACTION_CALL:
@@ -71,7 +72,8 @@ static void print_form(const Printer *printer, Form form) {
         g_string_append(out, "    RETURN\n");
         break;
     case ACTION_SWAP:
-        g_string_append_printf(out, "    last = %s;\n    %s = POINT(pc + %u);\n    RESUME(last)\n",
+        g_string_append_printf(out,
+                               "    last = %s;\n    %s = VM_POINT(pc + %u);\n    VM_RESUME(last)\n",
                                first, result, at.end);
         break;
     case ACTION_NOTHING:
@@ -102,7 +104,7 @@ static void print_entry(GString *out) {
     g_string_append(out, ")\n");
 }
 
-char *direct_chunk_source(const Handlers *handlers, unsigned chunk, bool guard) {
+char *handlers_source(const Handlers *handlers, unsigned chunk, bool guard) {
     GString *out = g_string_sized_new(1 << 18);
     g_string_append_printf(
         out, "#define GUEST_GUARD %d\n#include \"vms/generate/skeleton/direct.h\"\n\n", guard);

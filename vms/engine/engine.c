@@ -59,8 +59,6 @@ bool engine_build_layouts(const Engine *engine, const Module *module, uint64_t m
 }
 
 void executable_free(Executable *executable) {
-    if (!executable)
-        return;
     if (executable->free_state)
         executable->free_state(executable->state);
     bytecode_free(executable->bytecode);

@@ -25,9 +25,9 @@ static GBytes *load(Executable *executable, G_GNUC_UNUSED const LoadedVm *vm) {
 }
 
 // The counts of every style come from the one instrumented VM.
-static Trace *instrument(const Executable *executable, GError **error) {
+static Trace instrument(const Executable *executable, GError **error) {
     VmEntry *probe = interpreter_probe(executable->engine, error);
-    return probe ? trace_of_bytecode(executable->bytecode, probe) : NULL;
+    return probe ? trace_of_bytecode(executable->bytecode, probe) : (Trace){0};
 }
 
 const Loader bytecode_loader = {NULL, NULL, build, source, check, load, instrument};

@@ -1,74 +1,108 @@
 // The VMs that run cells, which vms/direct makes of the bytecode at load.
 #include "vms/check/cells.h"
+#include "vms/direct/shapes.h"
 #include "vms/interpreter/loader.h"
 
-static const DirectVm *vm_of(const Engine *engine) {
-    return interpreter_of(engine)->vm;
+#include <dlfcn.h>
+
+typedef struct {
+    Handlers *handlers;
+    char *origin; // a hash of all that decides them
+} CellVm;
+
+const Handlers *cell_loader_handlers(const Engine *engine) {
+    return ((const CellVm *)interpreter_of(engine)->vm)->handlers;
+}
+
+const CellTable *cell_loader_table(const LoadedVm *vm) {
+    return dlsym(vm->library, CELL_TABLE_NAME);
+}
+
+// The rows' effects say which operations get handlers. Their names and comments do not matter.
+static char *hash_origin(const Isa *isa, GBytes *shapes) {
+    g_autoptr(GChecksum) hash = g_checksum_new(G_CHECKSUM_MD5);
+    g_checksum_update(hash, (const guchar *)source_fingerprint, -1);
+    for (unsigned i = 0; i < isa->row_count; i++)
+        g_checksum_update(hash, (const guchar *)isa->rows[i]->effect_text, -1);
+    g_checksum_update(hash, g_bytes_get_data(shapes, NULL), (gssize)g_bytes_get_size(shapes));
+    return g_strdup(g_checksum_get_string(hash));
 }
 
 static void *open_vm(const Engine *engine, GError **error) {
+    const Target *target = interpreter_of(engine)->target;
     Training training = {engine->settings.training, engine->options.vm.compiler};
-    return direct_new(interpreter_of(engine)->target, &training, engine->options.fuse, error);
+    g_autoptr(GBytes) shapes = shapes_mine(target, &training, engine->options.fuse, error);
+    if (!shapes)
+        return NULL;
+    CellVm vm = {handlers_new(target->isa, g_bytes_get_data(shapes, NULL),
+                              g_bytes_get_size(shapes) / sizeof(Pattern)),
+                 hash_origin(target->isa, shapes)};
+    return g_memdup2(&vm, sizeof vm);
 }
 
+static void close_vm(void *vm) {
+    handlers_free(((CellVm *)vm)->handlers);
+    g_free(((CellVm *)vm)->origin);
+    g_free(vm);
+}
+
+static char *write_chunk(unsigned chunk, const void *context) {
+    const Engine *engine = context;
+    return handlers_source(cell_loader_handlers(engine), chunk, engine->options.vm.guard);
+}
+
+// The C runs to megabytes, so the library is looked for by what the C is made from.
 static GStrv build(const Engine *engine, const unsigned *layouts, unsigned count, GError **error) {
-    return direct_build(vm_of(engine), &engine->options.vm, layouts, count, error);
+    const CellVm *vm = interpreter_of(engine)->vm;
+    g_auto(GStrv) seeds = g_new0(char *, CELL_CHUNKS + 1);
+    for (unsigned i = 0; i < CELL_CHUNKS; i++)
+        seeds[i] = g_strdup_printf("%s %d %u", vm->origin, engine->options.vm.guard, i);
+    LibraryRecipe recipe = {.sources = (const char *const *)seeds,
+                            .arrangement = ARRANGE_SOURCES,
+                            .write_source = write_chunk,
+                            .context = engine};
+    return vm_build_from(interpreter_of(engine)->isa, &engine->options.vm, recipe, layouts, count,
+                         error);
 }
 
 static char *source(const Engine *engine) {
-    return direct_source(vm_of(engine), &engine->options.vm);
+    g_auto(GStrv) chunks = g_new0(char *, CELL_CHUNKS + 1);
+    for (unsigned i = 0; i < CELL_CHUNKS; i++)
+        chunks[i] = write_chunk(i, engine);
+    return g_strjoinv("\n", chunks);
 }
 
 static char *check(const Engine *engine, const LoadedVm *vm, GError **error) {
-    const Handlers *handlers = vm_of(engine)->handlers;
-    DirectLibrary library = {vm->run, direct_table(vm->library)};
-    if (!cells_check(handlers, &library, engine->options.vm.guard, error))
+    const Handlers *handlers = cell_loader_handlers(engine);
+    if (!cells_check(handlers, vm->run, cell_loader_table(vm), engine->options.vm.guard, error))
         return NULL;
     return g_strdup_printf(
         "all %u of direct dispatch do what their patterns say, in %d trials each",
         handlers_count(handlers), CELL_TRIALS);
 }
 
-static void free_cells(void *cells) {
-    cells_clear(cells);
-    g_free(cells);
-}
-
-// The result owns the cells.
-static GBytes *code_of(const Cells *cells) {
-    return g_bytes_new_with_free_func(cells->bytes, cells->size, free_cells,
-                                      g_memdup2(cells, sizeof *cells));
-}
-
-static Cells make_cells(const Executable *executable, const CellTable *table, bool probes) {
+static GBytes *make_cells(const Executable *executable, const CellTable *table, GArray *points) {
     const Engine *engine = executable->engine;
-    return cells_load(executable->bytecode, engine->options.fuse, vm_of(engine)->handlers, table,
-                      probes);
+    return cells_load(executable->bytecode, engine->options.fuse, cell_loader_handlers(engine),
+                      table, points);
 }
 
 static GBytes *load(Executable *executable, const LoadedVm *vm) {
-    const CellTable *table = direct_table(vm->library);
+    const CellTable *table = cell_loader_table(vm);
     phases_start(&executable->phases);
-    Cells cells = make_cells(executable, table, false);
+    GBytes *cells = make_cells(executable, table, NULL);
     phases_mark(&executable->phases, "load");
-    executable->loaded_bytes = cells.size;
-    return code_of(&cells);
+    executable->loaded_bytes = g_bytes_get_size(cells);
+    return cells;
 }
 
-static Trace *instrument(const Executable *executable, GError **error) {
+static Trace instrument(const Executable *executable, GError **error) {
     const LoadedVm *vm = interpreter_load(executable->engine, 0, error);
     if (!vm)
-        return NULL;
-    Cells cells = make_cells(executable, direct_table(vm->library), true);
-    Trace *trace = trace_new(vm->run, code_of(&cells), sizeof(uint32_t), cells.notes->len);
-    trace->tells_exits = true;
-    for (uint32_t i = 0; i < cells.notes->len; i++) {
-        const CellNote *note = &g_array_index(cells.notes, CellNote, i);
-        trace_set_point(trace, i, note->offset,
-                        (TracePoint){note->instruction, note->handler, note->role, note->branches,
-                                     .exit = note->exit});
-    }
-    return trace;
+        return (Trace){0};
+    GArray *points = g_array_new(false, false, sizeof(TracePoint));
+    return (Trace){vm->run, make_cells(executable, cell_loader_table(vm), points), 0, points,
+                   .tells_exits = true};
 }
 
-const Loader cell_loader = {open_vm, direct_free, build, source, check, load, instrument};
+const Loader cell_loader = {open_vm, close_vm, build, source, check, load, instrument};

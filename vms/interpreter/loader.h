@@ -1,8 +1,8 @@
 // All that differs between the forms of code that a VM can run. A dispatch style names its form.
 #pragma once
 
+#include "vms/direct/load.h"
 #include "vms/interpreter/interpreter.h"
-#include "vms/trace/trace.h"
 
 typedef struct Loader {
     // Derives Interpreter.vm. Both are NULL if there is nothing to derive.
@@ -17,8 +17,12 @@ typedef struct Loader {
     // Gives the code that the VM runs for the executable's bytecode, from its entry on.
     GBytes *(*load)(Executable *executable, const LoadedVm *vm);
 
-    // The same with instrumentation.
-    Trace *(*instrument)(const Executable *executable, GError **error);
+    // The same with instrumentation. On failure it has no VM.
+    Trace (*instrument)(const Executable *executable, GError **error);
 } Loader;
 
 extern const Loader bytecode_loader, cell_loader;
+
+// For an engine whose VM runs cells.
+const Handlers *cell_loader_handlers(const Engine *engine);
+const CellTable *cell_loader_table(const LoadedVm *vm);

@@ -50,8 +50,9 @@ static void count_dispatches(Profile *profile, const TracePoint *point) {
 
 // An instruction runs as often as the point that it starts. One that lies inside a cell starts
 // none, and runs as often as control fell through the instruction before it.
-static void count_points(Profile *profile, const Bytecode *bytecode, const Trace *trace) {
-    const TracePoint *point = trace->points, *end = point + trace->point_count, *exits = point;
+static void count_points(Profile *profile, const Bytecode *bytecode, const GArray *points) {
+    const TracePoint *point = (TracePoint *)points->data, *end = point + points->len,
+                     *exits = point;
     while (exits < end && !exits->exit)
         count_dispatches(profile, exits++);
     const TracePoint *exit = exits;
@@ -71,23 +72,23 @@ Profile *profile_run(const Executable *executable, Sandbox *sandbox, ProfileKind
                      GError **error) {
     const Engine *engine = executable->engine;
     const Bytecode *bytecode = executable->bytecode;
-    g_autoptr(Trace) trace = interpreter_of(engine)->loader->instrument(executable, error);
-    if (!trace)
+    g_auto(Trace) trace = interpreter_of(engine)->loader->instrument(executable, error);
+    if (!trace.vm)
         return NULL;
-    trace->has_one_site = dispatch_styles[engine->options.vm.dispatch].has_one_site;
-    trace->models = kind != PROFILE_COUNTS;
-    trace->samples = kind == PROFILE_TIME;
+    trace.has_one_site = dispatch_styles[engine->options.vm.dispatch].has_one_site;
+    trace.models = kind != PROFILE_COUNTS;
+    trace.samples = kind == PROFILE_TIME;
     Profile *profile = g_new0(Profile, 1);
-    profile->trap = trace_run(trace, sandbox);
+    profile->trap = trace_run(&trace, sandbox);
     profile->entries = g_new0(ProfileEntry, bytecode->instruction_count);
     profile->row_executions = g_new0(uint64_t, bytecode->isa->row_count);
     profile->row_savings = g_new0(uint64_t, bytecode->isa->row_count);
     profile->counts =
         (Counts){.code_bytes = bytecode->size,
                  .loaded_bytes = (int64_t)(executable->loaded_bytes ?: bytecode->size),
-                 .btb_branch_misses = (int64_t)trace->branch_misses[MODEL_BTB],
-                 .ittage_branch_misses = (int64_t)trace->branch_misses[MODEL_ITTAGE]};
-    count_points(profile, bytecode, trace);
+                 .btb_branch_misses = (int64_t)trace.branch_misses[MODEL_BTB],
+                 .ittage_branch_misses = (int64_t)trace.branch_misses[MODEL_ITTAGE]};
+    count_points(profile, bytecode, trace.points);
     count_rows(profile, bytecode);
     return profile;
 }

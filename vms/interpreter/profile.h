@@ -22,12 +22,7 @@ typedef struct {
 
 typedef struct {
     Trap trap;
-    union {
-        Counts counts;
-        struct {
-            int64_t sizes[2], steps;
-        };
-    };
+    Counts counts;
     uint64_t *row_executions; // by index in the ISA's rows
     uint64_t *row_savings;    // likewise: the steps that each fused row spared
     ProfileEntry *entries;    // by index in the bytecode's instructions

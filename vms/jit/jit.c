@@ -115,21 +115,19 @@ bool jit_prepare_with(Executable *executable, const CompileOptions *options, Jit
     if (!ir)
         return false;
 
-    Compiled compiled = {
+    Compiled *compiled = executable->state = g_new(Compiled, 1);
+    *compiled = (Compiled){
         .target = {options->memory_size, engine->options.vm.guard, jit_options.inlining,
                    jit_options.optimization, options->layout * LIBRARY_UNALIGNED_STEP},
         .report = {.functions = ir->function_count, .options = jit_options},
     };
-    compiled.unit = backend->generate(ir, &compiled.target);
-    end_phase(&compiled, JIT_GENERATION, phases);
-    if (!improve(&compiled, phases, error) || !emit(&compiled, engine->settings.perf_map, error)) {
-        backend->free(compiled.unit);
-        return false;
-    }
-    end_phase(&compiled, JIT_EMISSION, phases);
-    executable->state = g_memdup2(&compiled, sizeof compiled);
+    compiled->unit = backend->generate(ir, &compiled->target);
     executable->run = run;
     executable->free_state = free_state;
+    end_phase(compiled, JIT_GENERATION, phases);
+    if (!improve(compiled, phases, error) || !emit(compiled, engine->settings.perf_map, error))
+        return false;
+    end_phase(compiled, JIT_EMISSION, phases);
     return true;
 }
 

@@ -1,7 +1,4 @@
-
 #include "vms/mine/cover.h"
-
-#include <stdlib.h>
 
 typedef struct {
     uint32_t start, length;
@@ -14,18 +11,28 @@ struct Cover {
     GArray *run_of;   // for each instruction
     GPtrArray *taken; // for each instruction, a GSList of the occurrences that start there
     GArray *scratch;
+    GPtrArray *candidates; // in the order in which they were proposed
+    GHashTable *by_key;
     unsigned programs;
 };
 
-static void free_list(void *list) {
-    g_slist_free(list);
+static void free_candidate(void *item) {
+    Candidate *candidate = item;
+    g_string_free(candidate->key, true);
+    g_array_unref(candidate->occurrences);
+    g_free(candidate->note);
+    g_free(candidate);
 }
 
 Cover *cover_new(void) {
     Cover *cover = g_new(Cover, 1);
-    *cover = (Cover){
-        g_array_new(false, false, sizeof(Run)), g_array_new(false, false, sizeof(uint32_t)),
-        g_ptr_array_new_with_free_func(free_list), g_array_new(false, false, sizeof(double)), 0};
+    *cover =
+        (Cover){g_array_new(false, false, sizeof(Run)),
+                g_array_new(false, false, sizeof(uint32_t)),
+                g_ptr_array_new_with_free_func((GDestroyNotify)g_slist_free),
+                g_array_new(false, false, sizeof(double)),
+                g_ptr_array_new_with_free_func(free_candidate),
+                .by_key = g_hash_table_new((GHashFunc)g_string_hash, (GEqualFunc)g_string_equal)};
     return cover;
 }
 
@@ -34,6 +41,8 @@ void cover_free(Cover *cover) {
     g_array_unref(cover->run_of);
     g_ptr_array_unref(cover->taken);
     g_array_unref(cover->scratch);
+    g_ptr_array_unref(cover->candidates);
+    g_hash_table_unref(cover->by_key);
     g_free(cover);
 }
 
@@ -46,6 +55,20 @@ uint32_t cover_add_run(Cover *cover, unsigned program, uint32_t length) {
     g_array_set_size(cover->scratch, MAX(cover->scratch->len, length + 1));
     cover->programs = program + 1;
     return run.start;
+}
+
+Candidate *cover_propose(Cover *cover, const void *key, size_t size, uint32_t cost,
+                         Occurrence occurrence) {
+    Candidate *candidate = g_hash_table_lookup(cover->by_key, &(GString){(char *)key, size, 0});
+    if (!candidate) {
+        candidate = g_new(Candidate, 1);
+        *candidate = (Candidate){g_string_new_len(key, (gssize)size),
+                                 g_array_new(false, false, sizeof(Occurrence)), .cost = cost};
+        g_ptr_array_add(cover->candidates, candidate);
+        g_hash_table_insert(cover->by_key, candidate->key, candidate);
+    }
+    g_array_append_val(candidate->occurrences, occurrence);
+    return candidate;
 }
 
 // The best tiling of a run, with the occurrences from `first` up to `end` as well.
@@ -92,7 +115,7 @@ static Gain gain_of(const Cover *cover, const Candidate *candidate, bool keep) {
     return (Gain){total / cover->programs, (total - (1 - trust) * largest) / candidate->cost};
 }
 
-void cover_take(Cover *cover, const Candidate *candidate) {
+static void take(Cover *cover, const Candidate *candidate) {
     gain_of(cover, candidate, true);
     for (guint i = 0; i < candidate->occurrences->len; i++) {
         Occurrence *occurrence = &g_array_index(candidate->occurrences, Occurrence, i);
@@ -110,16 +133,17 @@ static int best_first(const void *a, const void *b, void *unused G_GNUC_UNUSED) 
     const Entry *left = a, *right = b;
     if (left->rank != right->rank)
         return left->rank > right->rank ? -1 : 1;
-    return (left->candidate > right->candidate) - (left->candidate < right->candidate);
+    return (left > right) - (left < right);
 }
 
 // Taking a candidate seldom makes another worth more, so only the leader's rank is kept fresh.
-GPtrArray *cover_choose(Cover *cover, Candidate *candidates, size_t count, uint32_t budget) {
+GPtrArray *cover_choose(Cover *cover, uint32_t budget) {
     static const double WORTHLESS = 1e-9;
-    g_autofree Entry *entries = g_new(Entry, count);
+    g_autofree Entry *entries = g_new(Entry, cover->candidates->len);
     g_autoptr(GSequence) queue = g_sequence_new(NULL);
-    for (size_t i = 0; i < count; i++) {
-        entries[i] = (Entry){&candidates[i], gain_of(cover, &candidates[i], false).rank};
+    for (size_t i = 0; i < cover->candidates->len; i++) {
+        entries[i] = (Entry){cover->candidates->pdata[i],
+                             gain_of(cover, cover->candidates->pdata[i], false).rank};
         g_sequence_insert_sorted(queue, &entries[i], best_first, NULL);
     }
     GPtrArray *chosen = g_ptr_array_new();
@@ -136,7 +160,7 @@ GPtrArray *cover_choose(Cover *cover, Candidate *candidates, size_t count, uint3
         g_sequence_remove(top);
         if (gain.rank <= WORTHLESS)
             continue;
-        cover_take(cover, entry->candidate);
+        take(cover, entry->candidate);
         entry->candidate->saving = gain.total;
         budget -= entry->candidate->cost;
         g_ptr_array_add(chosen, entry->candidate);

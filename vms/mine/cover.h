@@ -13,9 +13,10 @@ typedef struct {
 } Occurrence;
 
 typedef struct {
+    GString *key;
     GArray *occurrences; // in order of their starts
     uint32_t cost;
-    void *owner;
+    void *note;    // the miner's own, for g_free()
     double saving; // once it is chosen: the mean share of dispatches that it saved
 } Candidate;
 
@@ -28,8 +29,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Cover, cover_free)
 // Adds a straight run of instructions, and gives the index of its first. Programs come in order.
 uint32_t cover_add_run(Cover *cover, unsigned program, uint32_t length);
 
-// Takes a candidate whatever it costs.
-void cover_take(Cover *cover, const Candidate *candidate);
+// Notes an occurrence of the candidate that these bytes stand for, which it makes if it is new.
+Candidate *cover_propose(Cover *cover, const void *key, size_t size, uint32_t cost,
+                         Occurrence occurrence);
 
 // Gives the chosen candidates, in order.
-GPtrArray *cover_choose(Cover *cover, Candidate *candidates, size_t count, uint32_t budget);
+GPtrArray *cover_choose(Cover *cover, uint32_t budget);

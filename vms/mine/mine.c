@@ -5,7 +5,7 @@
 #include "compiler/back/compose.h"
 #include "compiler/back/defer.h"
 #include "vms/mine/cover.h"
-#include "vms/mine/widths.h"
+#include "vms/mine/phrase.h"
 
 #include <stdlib.h>
 
@@ -14,10 +14,10 @@ static const double COLDEST = 1e-4;
 
 enum { MOST_WRITES = 3, MOST_CHOSEN_CONSTANTS = 3, MOST_ACCESSES = 3 };
 
-// A row that might be mined.
+// A candidate's key is its row's operands and effect, and this is its note.
 typedef struct {
-    char *name, *operands, *effect;
     unsigned replaces;
+    char name[];
 } Proposal;
 
 typedef struct {
@@ -25,8 +25,6 @@ typedef struct {
     VmEntry *probe;
     bool pops_fields;
     Cover *cover;
-    GArray *candidates;  // each one's owner is a Proposal
-    GHashTable *by_text; // → index in `candidates` + 1
     GArray *fittings;
     Phrase phrase;
     GString *text;
@@ -45,25 +43,14 @@ bool mine_has_room(const Isa *isa) {
     return isa->longest_mined > 0 && isa->opcodes_used < 1U << isa->opcode_bits;
 }
 
-static Candidate *candidate_for(Miner *miner, const Fitting *fitting, const Window *window) {
-    GString *text = g_string_truncate(miner->text, 0);
-    widths_print(text, miner->target->isa, miner->phrase.blanks, fitting);
-    size_t operands_length = text->len;
-    g_string_append(g_string_append_c(text, '\n'), miner->phrase.text->str);
-    guint index = GPOINTER_TO_UINT(g_hash_table_lookup(miner->by_text, text->str));
-    if (index == 0) {
-        GString *name = g_string_new(NULL);
-        for (unsigned i = 0; i < window->count; i++)
-            g_string_append_printf(name, "%s%s", i ? "_" : "", window->code[i].row->name);
-        Proposal proposal = {g_string_free(name, false), g_strndup(text->str, operands_length),
-                             g_strdup(miner->phrase.text->str), window->steps};
-        Candidate candidate = {g_array_new(false, false, sizeof(Occurrence)), fitting->opcodes,
-                               g_memdup2(&proposal, sizeof proposal), 0};
-        g_array_append_val(miner->candidates, candidate);
-        g_hash_table_insert(miner->by_text, g_strdup(text->str),
-                            GUINT_TO_POINTER(index = miner->candidates->len));
-    }
-    return &g_array_index(miner->candidates, Candidate, index - 1);
+static Proposal *proposal_new(const Window *window) {
+    g_autoptr(GString) name = g_string_new(NULL);
+    for (unsigned i = 0; i < window->count; i++)
+        g_string_append_printf(name, "%s%s", i ? "_" : "", window->code[i].row->name);
+    Proposal *proposal = g_malloc(sizeof(Proposal) + name->len + 1);
+    proposal->replaces = window->steps;
+    memcpy(proposal->name, name->str, name->len + 1);
+    return proposal;
 }
 
 static void propose_fitting(Miner *miner, const Fitting *fitting, const Window *window) {
@@ -86,7 +73,12 @@ static void propose_fitting(Miner *miner, const Fitting *fitting, const Window *
         return;
     Occurrence occurrence = window->place;
     occurrence.saving = (float)(window->share * (window->steps - steps));
-    g_array_append_val(candidate_for(miner, fitting, window)->occurrences, occurrence);
+    GString *text = g_string_truncate(miner->text, 0);
+    widths_print(text, miner->target->isa, miner->phrase.blanks, fitting);
+    g_string_append(g_string_append_c(text, '\n'), miner->phrase.text->str);
+    Candidate *candidate =
+        cover_propose(miner->cover, text->str, text->len, fitting->opcodes, occurrence);
+    candidate->note = candidate->note ?: proposal_new(window);
 }
 
 static void propose_phrase(Miner *miner, const Window *window) {
@@ -213,7 +205,8 @@ static GBytes *print_rows(const Isa *isa, const GPtrArray *chosen) {
     g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < chosen->len; i++) {
         const Candidate *candidate = chosen->pdata[i];
-        const Proposal *proposal = candidate->owner;
+        const Proposal *proposal = candidate->note;
+        g_auto(GStrv) parts = g_strsplit(candidate->key->str, "\n", 2);
         char *name = g_strdup(proposal->name);
         for (unsigned suffix = 2; isa_find_row(isa, name) || g_hash_table_contains(names, name);
              suffix++) {
@@ -223,21 +216,10 @@ static GBytes *print_rows(const Isa *isa, const GPtrArray *chosen) {
         g_hash_table_add(names, name);
         char saving[G_ASCII_DTOSTR_BUF_SIZE];
         g_string_append_printf(
-            out, "fused %u %-24s %-32s %s  // saves %s%%\n", proposal->replaces, name,
-            proposal->operands, proposal->effect,
-            g_ascii_formatd(saving, sizeof saving, "%.2f", 100 * candidate->saving));
+            out, "fused %u %-24s %-32s %s  // saves %s%%\n", proposal->replaces, name, parts[0],
+            parts[1], g_ascii_formatd(saving, sizeof saving, "%.2f", 100 * candidate->saving));
     }
     return g_string_free_to_bytes(g_string_append_c(out, '\0'));
-}
-
-static void clear_candidate(void *item) {
-    Candidate *candidate = item;
-    Proposal *proposal = candidate->owner;
-    g_free(proposal->name);
-    g_free(proposal->operands);
-    g_free(proposal->effect);
-    g_free(proposal);
-    g_array_unref(candidate->occurrences);
 }
 
 GBytes *mine_rows(const Isa *isa, const GArray *named, VmEntry *probe, G_GNUC_UNUSED void *context,
@@ -246,22 +228,16 @@ GBytes *mine_rows(const Isa *isa, const GArray *named, VmEntry *probe, G_GNUC_UN
     if (!target)
         return NULL;
     target_expect_mining(target);
-    g_autoptr(GArray) candidates = g_array_new(false, false, sizeof(Candidate));
-    g_array_set_clear_func(candidates, clear_candidate);
     g_autoptr(Cover) cover = cover_new();
-    g_autoptr(GHashTable) by_text = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GArray) fittings = g_array_new(false, false, sizeof(Fitting));
     g_autoptr(GString) phrase = g_string_new(NULL);
     g_autoptr(GString) text = g_string_new(NULL);
-    Miner miner = {target,  probe,    .cover = cover,   candidates,
-                   by_text, fittings, {.text = phrase}, text};
+    Miner miner = {target, probe, .cover = cover, fittings, {.text = phrase}, text};
     for (unsigned i = 0; i < isa->row_count; i++)
         miner.pops_fields |= isa->rows[i]->popped != NULL;
     if (!training_visit(named, survey_example, &miner, error))
         return NULL;
-    g_autoptr(GPtrArray) chosen =
-        cover_choose(cover, (Candidate *)candidates->data, candidates->len,
-                     (1U << isa->opcode_bits) - isa->opcodes_used);
+    g_autoptr(GPtrArray) chosen = cover_choose(cover, (1U << isa->opcode_bits) - isa->opcodes_used);
     return print_rows(isa, chosen);
 }
 

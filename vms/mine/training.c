@@ -87,17 +87,17 @@ double *training_profile(const TrainingExample *example, const Bytecode *bytecod
     if (!sandbox)
         return NULL;
     sandbox_reset(sandbox, module->image, module->image_size);
-    g_autoptr(Trace) trace = trace_of_bytecode(bytecode, probe);
-    Trap trap = trace_run(trace, sandbox);
+    g_auto(Trace) trace = trace_of_bytecode(bytecode, probe);
+    Trap trap = trace_run(&trace, sandbox);
     if (trap != TRAP_NONE) {
         (void)FAIL(error, "cannot train on %s: it traps with '%s'",
                    sources_get(module->sources, 0)->name, trap_name(trap));
         return NULL;
     }
-    double total = 0, *shares = g_new(double, trace->point_count);
-    for (uint32_t i = 0; i < trace->point_count; i++)
-        total += (double)trace->points[i].visits;
-    for (uint32_t i = 0; i < trace->point_count; i++)
-        shares[i] = (double)trace->points[i].visits / total;
+    double total = 0, *shares = g_new(double, trace.points->len);
+    for (uint32_t i = 0; i < trace.points->len; i++)
+        total += (double)g_array_index(trace.points, TracePoint, i).visits;
+    for (uint32_t i = 0; i < trace.points->len; i++)
+        shares[i] = (double)g_array_index(trace.points, TracePoint, i).visits / total;
     return shares;
 }

@@ -1,4 +1,5 @@
-#include "vms/mine/widths.h"
+// The ways to fit a phrase's blanks into an instruction.
+#include "vms/mine/phrase.h"
 
 enum { MOST_OPCODE_BITS = 3 };
 

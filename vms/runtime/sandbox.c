@@ -55,11 +55,6 @@ static bool region_map(Region *region, uint64_t size, uint64_t reach, const char
                 purpose, cause);
 }
 
-static void region_unmap(const Region *region) {
-    if (region->mapping)
-        munmap(region->mapping, region->mapping_size);
-}
-
 __attribute__((no_sanitize_address, noreturn)) static void raise_trap(Guest *guest, Trap trap) {
     Sandbox *sandbox = (Sandbox *)guest;
     sandbox->trap = trap;
@@ -142,11 +137,11 @@ Sandbox *sandbox_new(const SandboxOptions *options, GError **error) {
 void sandbox_free(Sandbox *sandbox) {
     if (!sandbox)
         return;
-    region_unmap(&sandbox->memory);
-    region_unmap(&sandbox->frames);
-    region_unmap(&sandbox->host_stack);
-    region_unmap(&sandbox->input);
-    region_unmap(&sandbox->output);
+    const Region regions[] = {sandbox->memory, sandbox->frames, sandbox->host_stack, sandbox->input,
+                              sandbox->output};
+    for (size_t i = 0; i < G_N_ELEMENTS(regions); i++)
+        if (regions[i].mapping)
+            munmap(regions[i].mapping, regions[i].mapping_size);
     g_bytes_unref(sandbox->options.input);
     g_free(sandbox);
 }

@@ -10,6 +10,9 @@ enum { NOTES = 4096, SAMPLE_NANOSECONDS = 50 * 1000 };
 typedef struct {
     VmProbe probe;
     Trace *trace;
+    const uint8_t *code;
+    unsigned grain;     // each point's offset is a multiple of 1 << grain
+    uint32_t *point_at; // by offset >> grain
     Predictors *predictors;
     const TracePoint *last;
     unsigned exit; // by which it was left, if a point has said so
@@ -19,52 +22,40 @@ typedef struct {
 
 static Follower *volatile sampled;
 
-Trace *trace_new(VmEntry *vm, GBytes *code, size_t alignment, uint32_t point_count) {
-    const uint8_t *base = g_bytes_get_data(code, NULL);
-    unsigned grain = (unsigned)__builtin_ctzl(alignment);
-    Trace *trace = g_new(Trace, 1);
-    *trace = (Trace){vm,
-                     code,
-                     base,
-                     base,
-                     grain,
-                     .point_at = g_new(uint32_t, g_bytes_get_size(code) >> grain),
-                     .points = g_new0(TracePoint, point_count),
-                     .point_count = point_count};
-    return trace;
-}
-
-void trace_set_point(Trace *trace, uint32_t index, size_t offset, TracePoint point) {
-    trace->point_at[offset >> trace->grain] = index;
-    trace->points[index] = point;
-}
-
-Trace *trace_of_bytecode(const Bytecode *bytecode, VmEntry *probe) {
-    size_t unit = isa_unit_bytes(bytecode->isa);
-    Trace *trace = trace_new(probe, g_bytes_new_static(bytecode->bytes, bytecode->size), unit,
-                             bytecode->instruction_count);
-    trace->entry = bytecode_start(bytecode);
-    for (uint32_t i = 0; i < trace->point_count; i++) {
+Trace trace_of_bytecode(const Bytecode *bytecode, VmEntry *probe) {
+    Trace trace = {probe, g_bytes_new_static(bytecode->bytes, bytecode->size),
+                   bytecode_start(bytecode) - bytecode->bytes,
+                   .points = g_array_new(false, false, sizeof(TracePoint))};
+    for (uint32_t i = 0; i < bytecode->instruction_count; i++) {
         const Row *row = bytecode->instructions[i].row;
-        trace_set_point(trace, i, bytecode->instructions[i].address * unit,
-                        (TracePoint){i, row->index, row->role,
-                                     .branches = row->effect.control == CONTROL_BRANCH});
+        TracePoint point = {bytecode->instructions[i].address * isa_unit_bytes(bytecode->isa), i,
+                            row->index, row->role,
+                            .branches = row->effect.control == CONTROL_BRANCH};
+        g_array_append_val(trace.points, point);
     }
     return trace;
 }
 
-void trace_free(Trace *trace) {
-    if (!trace)
-        return;
+void trace_clear(Trace *trace) {
     g_bytes_unref(trace->code);
-    g_free(trace->point_at);
-    g_free(trace->points);
-    g_free(trace);
+    g_clear_pointer(&trace->points, g_array_unref);
 }
 
-static TracePoint *point_of(const Trace *trace, uint32_t note) {
-    return &trace->points[trace->point_at[(note - (uint32_t)(uintptr_t)trace->base) >>
-                                          trace->grain]];
+static void index_points(Follower *follower) {
+    const GArray *points = follower->trace->points;
+    size_t size, offsets = 0;
+    follower->code = g_bytes_get_data(follower->trace->code, &size);
+    for (guint i = 0; i < points->len; i++)
+        offsets |= g_array_index(points, TracePoint, i).offset;
+    follower->grain = (unsigned)__builtin_ctzl(offsets | size);
+    follower->point_at = g_new(uint32_t, size >> follower->grain);
+    for (guint i = 0; i < points->len; i++)
+        follower->point_at[g_array_index(points, TracePoint, i).offset >> follower->grain] = i;
+}
+
+static TracePoint *point_of(const Follower *follower, uint32_t note) {
+    uint32_t index = follower->point_at[(note - VM_POINT(follower->code)) >> follower->grain];
+    return &g_array_index(follower->trace->points, TracePoint, index);
 }
 
 static void count_misses(uint64_t *counts, unsigned missed) {
@@ -99,7 +90,7 @@ static void drain(VmProbe *probe) {
     Follower *follower = (Follower *)probe;
     follower->is_draining = true;
     for (const uint32_t *note = follower->notes, *end = probe->next; note < end; note++) {
-        TracePoint *point = point_of(follower->trace, *note);
+        TracePoint *point = point_of(follower, *note);
         point->visits++;
         if (follower->predictors)
             model_step(follower, point);
@@ -111,7 +102,7 @@ static void drain(VmProbe *probe) {
 static void take_sample(int signal G_GNUC_UNUSED) {
     Follower *follower = sampled;
     if (follower && !follower->is_draining && follower->probe.next > follower->notes)
-        point_of(follower->trace, follower->probe.next[-1])->samples++;
+        point_of(follower, follower->probe.next[-1])->samples++;
 }
 
 // The processor-time clocks tick too slowly for a run of a few milliseconds.
@@ -132,15 +123,18 @@ Trap trace_run(Trace *trace, Sandbox *sandbox) {
     g_autofree Follower *follower = g_new0(Follower, 1);
     follower->probe = (VmProbe){follower->notes, follower->notes + NOTES, drain};
     follower->trace = trace;
+    index_points(follower);
     follower->predictors = trace->models ? predictors_new() : NULL;
     timer_t timer;
     bool is_sampling = trace->samples && start_sampling(follower, &timer);
-    Trap trap = sandbox_run(sandbox, vm_call, &(VmCall){trace->vm, trace->entry, &follower->probe});
+    Trap trap = sandbox_run(sandbox, vm_call,
+                            &(VmCall){trace->vm, follower->code + trace->entry, &follower->probe});
     if (is_sampling) {
         timer_delete(timer);
         sampled = NULL;
     }
     drain(&follower->probe);
-    g_clear_pointer(&follower->predictors, predictors_free);
+    predictors_free(follower->predictors);
+    g_free(follower->point_at);
     return trap;
 }

@@ -10,6 +10,7 @@
 // which is an instruction or a cell. A cell may hold several branches, so the next dispatch does
 // not show which was taken; each then leads through an exit, a point that is no dispatch.
 typedef struct {
+    uint32_t offset;      // in the code
     uint32_t instruction; // the first that it runs; for an exit, the branch
     uint32_t handler;     // a small number
     Role role;
@@ -22,26 +23,18 @@ typedef struct {
 typedef struct {
     VmEntry *vm;
     GBytes *code;
-    const uint8_t *base, *entry; // in the code
-    unsigned grain;              // each point's offset from the base is a multiple of 1 << grain
-    uint32_t *point_at;          // by offset >> grain
-    TracePoint *points;          // the dispatches in order, and then the exits in order
-    uint32_t point_count;
+    size_t entry;      // an offset
+    GArray *points;    // the dispatches in order, and then the exits in order
     bool has_one_site; // all dispatches share one indirect jump
     bool tells_exits;  // else a branch was taken if the next point is not the one that follows
     bool models, samples;
     uint64_t branch_misses[MODEL_COUNT];
 } Trace;
 
-// Takes over the code, which runs from its first byte. Points lie at multiples of `alignment`. A
-// trace has neither models nor samples until they are asked for.
-Trace *trace_new(VmEntry *vm, GBytes *code, size_t alignment, uint32_t point_count);
-void trace_set_point(Trace *trace, uint32_t index, size_t offset, TracePoint point);
-
-// Its points are the instructions.
-Trace *trace_of_bytecode(const Bytecode *bytecode, VmEntry *probe);
-void trace_free(Trace *trace);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Trace, trace_free)
+// Its points are the instructions. It has neither models nor samples until they are asked for.
+Trace trace_of_bytecode(const Bytecode *bytecode, VmEntry *probe);
+void trace_clear(Trace *trace);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Trace, trace_clear)
 
 // The sandbox must have been reset.
 Trap trace_run(Trace *trace, Sandbox *sandbox);

@@ -46,10 +46,7 @@ typedef const uint8_t *__attribute__((aligned(4))) CellAddress;
 // `fp` points at the slots that live in host registers. Memory is always up to date, so a call and
 // a return only have to load them.
 #define CALL(target, frame, size)                                                                  \
-    *--rp = (VmReturn){pc + (size), fp};                                                           \
-    fp += (int32_t)K(frame);                                                                       \
-    if (GUEST_RARELY((char *)fp + VM_FRAME_ROOM > (char *)rp))                                     \
-        guest->trap(guest, TRAP_STACK);                                                            \
+    VM_PUSH_FRAME(pc + (size), fp + (int32_t)K(frame))                                             \
     REGISTERS(REGISTER_RESTORE)                                                                    \
     GO(TARGET(target))
 
@@ -58,11 +55,7 @@ typedef const uint8_t *__attribute__((aligned(4))) CellAddress;
     REGISTERS(REGISTER_RESTORE)                                                                    \
     GO(rp++->pc)
 
-#define POINT(address) ((uint32_t)(uintptr_t)(address))
-#define RESUME(point) GO(pc + (int32_t)((point) - POINT(pc)))
-
 #define REGISTER_ZERO(i) Value r##i = 0;
-#define VM_EXPORT __attribute__((visibility("default")))
 
 // In one chunk. A probe is a cell before each cell, so the handlers that it counts are the same.
 #define VM_ENTRY(...)                                                                              \

@@ -65,6 +65,8 @@ static bool takes_a_row(const char *word) {
 
 bool isa_check_line_start(const Sources *sources, const Source *source, const char *start,
                           GError **error) {
+    if (g_ascii_isupper(*start) && start[strspn(start, NAME_BYTES)] == ' ')
+        return true; // as nearly every line does, it starts with a row's name
     uint32_t position = source->base + (uint32_t)(start - source->text);
     if (starts_comment(start))
         return sources_fail(sources, position, error, COMMENTS);

@@ -82,7 +82,7 @@ static inline unsigned op_width(Op op) {
 
 // The bits of a value that lie within that width.
 static inline Value op_mask(Op op) {
-    return (Value)(UINT64_MAX >> (64 - 8 * op_width(op)));
+    return op_width(op) < sizeof(Value) ? ((Value)1 << 8 * op_width(op)) - 1 : ~(Value)0;
 }
 
 // Only for one that is OP_COMPARES.

@@ -33,8 +33,8 @@ Test(table, times_each_pass_under_its_name) {
     static const char *const wanted[] = {
         [OPT_O0] = "build finish ",
         [OPT_O1] = "build fold dead blocks signatures inline finish ",
-        [OPT_O2] = "build fold dead blocks signatures inline number thread statics loads cases "
-                   "unshare invert reduce hoist unroll tails layout finish "};
+        [OPT_O2] = ("build fold dead blocks signatures inline number thread statics loads cases "
+                    "unshare invert reduce hoist unroll tails layout finish ")};
     g_autoptr(Module) module = parse(counting);
     for (OptLevel level = OPT_O0; level <= OPT_O2; level++) {
         Phases phases = {0};

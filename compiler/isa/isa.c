@@ -61,16 +61,20 @@ static bool check_settings(const Outline *outline, const Source *source, GError 
                                                "a stack machine has no accumulator", error);
 }
 
-static bool read_rows(const Outline *outline, const Source *mined, GError **error) {
+// Adds them to those that the ISA has.
+static bool read_rows(const Outline *outline, bool are_mined, GError **error) {
     Isa *isa = outline->isa;
-    isa->rows = ARENA_NEW(isa->arena, Row *, outline->lines->len);
+    Row **rows = ARENA_NEW(isa->arena, Row *, isa->row_count + outline->lines->len);
+    for (unsigned i = 0; i < isa->row_count; i++)
+        rows[i] = isa->rows[i];
+    isa->rows = rows;
     for (unsigned i = 0; i < outline->lines->len; i++) {
         const RowLine *line = &g_array_index(outline->lines, RowLine, i);
         Parser parser;
         parser_start(&parser, outline->sources, line->source, line->start, line->end, isa->arena);
         Row *row = row_read(&parser, isa);
-        row->index = i;
-        row->is_mined = line->source == mined;
+        row->index = isa->row_count;
+        row->is_mined = are_mined;
         isa->rows[isa->row_count++] = row;
         if (!parser_finish(&parser, error))
             return false;
@@ -127,7 +131,7 @@ static bool try_inherited(const Outline *outline, const SettingLine *setting, Is
             g_array_append_val(lines, g_array_index(outline->lines, RowLine, i));
     settings.row_count = 0;
     Outline trial = {.isa = &settings, .sources = outline->sources, .lines = lines};
-    return read_rows(&trial, NULL, error) && check_opcodes(&trial, error);
+    return read_rows(&trial, false, error) && check_opcodes(&trial, error);
 }
 
 // A mistake in an inherited row is that of the last setting before which those rows were sound.
@@ -155,7 +159,7 @@ static const char *standalone_text(const Outline *outline, const Source *source)
     if (outline->is_derived) {
         outline_print_settings(isa, text);
         g_string_append_c(text, '\n');
-        for (unsigned i = 0; i < isa->row_count && !isa->rows[i]->is_mined; i++)
+        for (unsigned i = 0; i < isa->row_count; i++)
             g_string_append_printf(text, "%s\n", isa->rows[i]->text);
     } else {
         g_string_append_len(text, source->text, source->size);
@@ -166,18 +170,15 @@ static const char *standalone_text(const Outline *outline, const Source *source)
     return arena_copy_text(isa->arena, valid, strlen(valid));
 }
 
-static Isa *read_description(Sources *sources, const Source *source, const Source *mined,
-                             GError **error) {
+static Isa *read_description(Sources *sources, const Source *source, GError **error) {
     g_autoptr(Isa) isa = g_new(Isa, 1);
     *isa = (Isa){.arena = arena_new(), .about = "", .mined_text = "", .longest_mined = 1};
     g_autoptr(GArray) lines = g_array_new(false, false, sizeof(RowLine));
     g_autoptr(GArray) settings = g_array_new(false, false, sizeof(SettingLine));
     Outline outline = {.isa = isa, .sources = sources, .lines = lines, .settings = settings};
-    if (!outline_read(&outline, source, error) || (mined && !outline_read(&outline, mined, error)))
+    if (!outline_read(&outline, source, error) || !check_settings(&outline, source, error))
         return NULL;
-    if (!check_settings(&outline, source, error))
-        return NULL;
-    if (!read_rows(&outline, mined, error) || !check_opcodes(&outline, error)) {
+    if (!read_rows(&outline, false, error) || !check_opcodes(&outline, error)) {
         if (outline.is_derived)
             blame_setting(&outline, error);
         return NULL;
@@ -185,8 +186,6 @@ static Isa *read_description(Sources *sources, const Source *source, const Sourc
     isa_number_opcodes(isa);
     isa->index = isa_index_new(isa);
     isa->text = standalone_text(&outline, source);
-    if (mined)
-        isa->mined_text = arena_copy_text(isa->arena, mined->text, mined->size);
     return g_steal_pointer(&isa);
 }
 
@@ -194,21 +193,29 @@ Isa *isa_load(const char *name, GError **error) {
     g_autofree char *shipped = catalog_path(name);
     g_autoptr(Sources) sources = sources_new();
     const Source *source = sources_load(sources, shipped ? shipped : name, error);
-    return source ? read_description(sources, source, NULL, error) : NULL;
+    return source ? read_description(sources, source, error) : NULL;
 }
 
 Isa *isa_parse(const char *path, const char *text, size_t size, GError **error) {
     g_autoptr(Sources) sources = sources_new();
     const Source *source = sources_add(sources, path, text, size, error);
-    return source ? read_description(sources, source, NULL, error) : NULL;
+    return source ? read_description(sources, source, error) : NULL;
 }
 
-Isa *isa_add_mined(const Isa *isa, const char *rows, GError **error) {
+bool isa_add_mined(Isa *isa, const char *rows, GError **error) {
     g_autoptr(Sources) sources = sources_new();
-    const Source *base = sources_add(sources, isa->name, isa->text, strlen(isa->text), error);
-    const Source *mined =
-        base ? sources_add(sources, "mined rows", rows, strlen(rows), error) : NULL;
-    return mined ? read_description(sources, base, mined, error) : NULL;
+    g_autoptr(GArray) lines = g_array_new(false, false, sizeof(RowLine));
+    Outline outline = {.isa = isa, .sources = sources, .lines = lines};
+    const Source *mined = sources_add(sources, "mined rows", rows, strlen(rows), error);
+    if (!mined || !outline_read(&outline, mined, error) || !read_rows(&outline, true, error))
+        return false;
+    for (unsigned i = isa->row_count - lines->len; i < isa->row_count; i++)
+        isa->opcodes_used += isa->rows[i]->opcode_count;
+    g_assert(isa->opcodes_used <= 1U << isa->opcode_bits);
+    isa_number_opcodes(isa);
+    isa->index = isa_index_new(isa);
+    isa->mined_text = arena_copy_text(isa->arena, mined->text, mined->size);
+    return true;
 }
 
 void isa_free(Isa *isa) {

@@ -111,8 +111,8 @@ typedef struct {
 Isa *isa_load(const char *name, GError **error);
 // `path` names the text in messages, and is where a relative `from` starts.
 Isa *isa_parse(const char *path, const char *text, size_t size, GError **error);
-// A new ISA, with these rows added as its mined ones.
-Isa *isa_add_mined(const Isa *isa, const char *rows, GError **error);
+// Adds the rows that the miner chose for its free opcodes, and numbers all the opcodes anew.
+bool isa_add_mined(Isa *isa, const char *rows, GError **error);
 
 void isa_free(Isa *isa);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Isa, isa_free)

@@ -9,24 +9,19 @@ static const Loader *const loaders[] = {
     [FORM_CELLS] = &cell_loader,
 };
 
-static bool add_mined_rows(const Engine *engine, Interpreter *interpreter, GError **error) {
+static bool add_mined_rows(const Engine *engine, Isa *isa, GError **error) {
     Training training = {engine->settings.training, engine->options.vm.compiler};
-    g_autoptr(GBytes) rows = mine_rows_cached(interpreter->isa, &training, error);
-    Isa *fused = rows ? isa_add_mined(interpreter->isa, g_bytes_get_data(rows, NULL), error) : NULL;
-    if (!fused)
-        return false;
-    isa_free(interpreter->isa);
-    interpreter->isa = fused;
-    return true;
+    g_autoptr(GBytes) rows = mine_rows_cached(isa, &training, error);
+    return rows && isa_add_mined(isa, g_bytes_get_data(rows, NULL), error);
 }
 
 bool interpreter_open(Engine *engine, Isa *isa, GError **error) {
     const Loader *loader = loaders[dispatch_styles[engine->options.vm.dispatch].form];
     Interpreter *interpreter = engine->state = g_new(Interpreter, 1);
     *interpreter = (Interpreter){.isa = isa, .loader = loader};
-    if (engine->options.fuse && mine_has_room(isa) && !add_mined_rows(engine, interpreter, error))
+    if (engine->options.fuse && mine_has_room(isa) && !add_mined_rows(engine, isa, error))
         return false;
-    interpreter->target = target_new(interpreter->isa, error);
+    interpreter->target = target_new(isa, error);
     return interpreter->target &&
            (!loader->open || (interpreter->vm = loader->open(engine, error)));
 }

@@ -57,10 +57,7 @@ VALUE_INLINE uint32_t vm_bits(const uint8_t *pc, unsigned offset, unsigned count
 #define HEADER_PARAMETERS(entry) ((entry)[-2])
 
 #define ENTER(units, entry, frame)                                                                 \
-    *--rp = (VmReturn){AFTER(units, 0), fp};                                                       \
-    fp = (frame);                                                                                  \
-    if (GUEST_RARELY((char *)fp + VM_FRAME_ROOM > (char *)rp))                                     \
-        guest->trap(guest, TRAP_STACK);                                                            \
+    VM_PUSH_FRAME(AFTER(units, 0), frame)                                                          \
     if (VM_STACK)                                                                                  \
         sp = fp + HEADER_SLOTS(entry);                                                             \
     GO(entry)
@@ -82,15 +79,14 @@ VALUE_INLINE uint32_t vm_bits(const uint8_t *pc, unsigned offset, unsigned count
     fp[0] = (value);                                                                               \
     LEAVE(1)
 
-// A resume point is the low half of an address; the high half is that of any address nearby.
 #define MARK(units, distance, slot)                                                                \
-    fp[slot] = (uint32_t)(uintptr_t)AFTER(units, distance);                                        \
+    fp[slot] = VM_POINT(AFTER(units, distance));                                                   \
     NEXT(units)
 
 #define SWAP(units, slot)                                                                          \
     uint32_t resume = fp[slot];                                                                    \
-    fp[slot] = (uint32_t)(uintptr_t)AFTER(units, 0);                                               \
-    GO(pc + (int32_t)(resume - (uint32_t)(uintptr_t)pc))
+    fp[slot] = VM_POINT(AFTER(units, 0));                                                          \
+    VM_RESUME(resume)
 
 // The machine's state as main starts. What an ISA does not use, the compiler drops.
 #define VM_STATE                                                                                   \
@@ -100,5 +96,3 @@ VALUE_INLINE uint32_t vm_bits(const uint8_t *pc, unsigned offset, unsigned count
     uint8_t *const memory = guest->memory;                                                         \
     const uint64_t memory_size = guest->memory_size;                                               \
     *rp = (VmReturn){0, fp};
-
-#define VM_EXPORT __attribute__((visibility("default")))

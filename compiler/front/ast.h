@@ -119,3 +119,6 @@ typedef struct Program {
     uint64_t statics_size; // where the last static ends
     GArray *warnings;      // of Warning: those that were met in parsing. warnings_find() gives all
 } Program;
+
+// The functions that main can reach. It fails only past LIMIT_PHI_OPERANDS.
+IrProgram *ssa_build(const Module *module, GError **error);

@@ -2,14 +2,6 @@
 
 #include "compiler/front/warnings.h"
 
-Expr expr_constant(uint32_t position, Value number) {
-    return (Expr){.kind = EXPR_CONSTANT, .position = position, .number = number};
-}
-
-Expr expr_local(uint32_t position, uint32_t number) {
-    return (Expr){.kind = EXPR_LOCAL, .position = position, .number = number};
-}
-
 Expr expr_new(Arena *arena, ExprKind kind, uint32_t position, uint32_t operand_count) {
     return (Expr){.kind = kind,
                   .position = position,

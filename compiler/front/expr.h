@@ -3,8 +3,13 @@
 
 #include "compiler/front/ast.h"
 
-Expr expr_constant(uint32_t position, Value number);
-Expr expr_local(uint32_t position, uint32_t number);
+static inline Expr expr_constant(uint32_t position, Value number) {
+    return (Expr){.kind = EXPR_CONSTANT, .position = position, .number = number};
+}
+
+static inline Expr expr_local(uint32_t position, uint32_t number) {
+    return (Expr){.kind = EXPR_LOCAL, .position = position, .number = number};
+}
 
 // The operands are the caller's to fill in.
 Expr expr_new(Arena *arena, ExprKind kind, uint32_t position, uint32_t operand_count);

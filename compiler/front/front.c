@@ -1,7 +1,6 @@
 #include "compiler/front/front.h"
 
 #include "compiler/front/resolver.h"
-#include "compiler/front/ssa.h"
 #include "compiler/front/warnings.h"
 
 #include <inttypes.h>

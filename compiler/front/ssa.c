@@ -1,5 +1,5 @@
-#include "compiler/front/ssa.h"
-
+// Translates a checked program to SSA, with each generator's body in line where it is used.
+#include "compiler/front/ast.h"
 #include "compiler/ir/edit.h"
 #include "compiler/ir/tidy.h"
 #include "compiler/ir/variables.h"

@@ -3,8 +3,6 @@
 // signs.
 #include "compiler/front/warnings.h"
 
-#include <string.h>
-
 enum { MOST_SHOWN = 20, MOST_ROUNDS = 8 };
 
 #define UNSIGNED "since every value is unsigned"

@@ -134,9 +134,30 @@ static inline IrValue *ir_next(const IrValue *value) {
 #define IR_EACH_BLOCK(block, function)                                                             \
     for (IrBlock *block = (function)->blocks[0]; block; block = ir_block_after(function, block))
 
+// `break` does not leave any of these loops.
+#define IR_EACH_VALUE_OF(value, function)                                                          \
+    IR_EACH_BLOCK (value##_block, function)                                                        \
+        IR_EACH_VALUE (value, value##_block)
+
+#define IR_EACH_FUNCTION(function, program)                                                        \
+    IR_EACH_ITEM(IrFunction, function, (program)->functions, (program)->function_count)
+#define IR_EACH_CALL(call, function)                                                               \
+    IR_EACH_ITEM(IrValue, call, (function)->calls, (function)->call_count)
+#define IR_EACH_BLOCK_IN(block, loop, function)                                                    \
+    IR_EACH_ITEM(IrBlock, block, (function)->blocks + (loop)->header->id, (loop)->block_count)
+#define IR_EACH_ITEM(Type, item, items, count)                                                     \
+    for (uint32_t item##_index = 0; item##_index < (count); item##_index++)                        \
+        for (__typeof__(Type) *item = (items)[item##_index]; item; item = NULL)
+
 static inline IrBlock *ir_block_after(const IrFunction *function, const IrBlock *block) {
     return block->id + 1 < function->block_count ? function->blocks[block->id + 1] : NULL;
 }
+
+// Checks the invariants that this file states, and brings the analyses up to date. The error names
+// the function, the block and the broken rule.
+bool ir_verify(IrProgram *program, GError **error);
+
+void ir_print_function(GString *text, const IrFunction *function);
 
 void ir_program_free(IrProgram *program);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(IrProgram, ir_program_free)

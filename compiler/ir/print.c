@@ -1,5 +1,4 @@
-#include "compiler/ir/print.h"
-
+// The IR as text.
 #include "compiler/ir/analyse.h"
 #include "compiler/ir/edit.h"
 

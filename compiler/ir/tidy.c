@@ -94,15 +94,13 @@ void ir_tidy(IrFunction *function) {
     while (remove_needless_phis(function))
         continue;
     // A value stands before all its users but phis, so those are counted afterwards.
-    IR_EACH_BLOCK (block, function) {
-        IR_EACH_VALUE (value, block) {
-            value->use_count = 0;
-            value->feeds_phi = false;
-            if (value->kind == IR_CALL)
-                note_call(function, value);
-            for (uint32_t i = 0; value->kind != IR_PHI && i < value->operand_count; i++)
-                ir_operand(value, i)->use_count++;
-        }
+    IR_EACH_VALUE_OF (value, function) {
+        value->use_count = 0;
+        value->feeds_phi = false;
+        if (value->kind == IR_CALL)
+            note_call(function, value);
+        for (uint32_t i = 0; value->kind != IR_PHI && i < value->operand_count; i++)
+            ir_operand(value, i)->use_count++;
     }
     IR_EACH_BLOCK (block, function) {
         IR_EACH_PHI (phi, block) {
@@ -116,9 +114,8 @@ void ir_tidy(IrFunction *function) {
 
 void ir_renumber_values(IrFunction *function) {
     function->value_count = 0;
-    IR_EACH_BLOCK (block, function)
-        IR_EACH_VALUE (value, block)
-            value->id = function->value_count++;
+    IR_EACH_VALUE_OF (value, function)
+        value->id = function->value_count++;
     for (uint32_t i = 0; i < function->constant_room; i++)
         if (function->constants[i])
             function->constants[i]->id = function->value_count++;

@@ -4,8 +4,10 @@
 
 #include "compiler/ir/analyse.h"
 #include "compiler/ir/edit.h"
-#include "compiler/ir/territories.h"
 #include "compiler/ir/tidy.h"
+#include "support/search.h"
+
+#include <stdlib.h>
 
 // Liveness is followed through this many blocks.
 enum { SHORT_RANGE = 256 };
@@ -33,6 +35,20 @@ typedef struct {
     IrValue *phi, *at_end;
 } BlockState;
 
+// Territories tell which of some chosen blocks, the owners, is a block's nearest dominator, without
+// climbing the tree. An owner's subtree is a span of the dominator tree's preorder. The spans nest,
+// so their ends cut that order into stretches with one nearest owner each.
+typedef struct {
+    uint32_t start;
+    IrBlock *owner;
+} Stretch;
+
+typedef struct {
+    Stretch *stretches; // in order; of several with one start, the last holds
+    IrBlock **open;     // the owners whose spans hold the place reached, above a NULL
+    uint32_t count, depth;
+} Territories;
+
 struct IrVariables {
     IrFunction *function;
     Arena *arena;
@@ -43,8 +59,8 @@ struct IrVariables {
 
     // Of the variable in hand.
     uint32_t stamp;
-    IrTerritories *territories; // of the blocks that write or merge it
-    IrValue **empty_phis;       // they have no operands yet
+    Territories territories; // of the blocks that write or merge it
+    IrValue **empty_phis;    // they have no operands yet
     uint32_t empty_count;
 };
 
@@ -97,6 +113,41 @@ IrValue *ir_variable_read(IrVariables *variables, uint32_t variable, IrBlock *bl
 
 IrValue *ir_variable_read_last(IrVariables *variables, uint32_t variable, IrBlock *block) {
     return stand_in(variables, variable, block, true);
+}
+
+static int by_preorder(const void *a, const void *b) {
+    uint32_t first = (*(IrBlock *const *)a)->enter, second = (*(IrBlock *const *)b)->enter;
+    return (first > second) - (first < second);
+}
+
+static void start_stretch(Territories *territories, uint32_t start) {
+    territories->stretches[territories->count++] =
+        (Stretch){start, territories->open[territories->depth]};
+}
+
+static void close_spans(Territories *territories, uint32_t place) {
+    while (territories->depth && territories->open[territories->depth]->leave <= place)
+        start_stretch(territories, territories->open[territories->depth--]->leave);
+}
+
+// Chooses these distinct blocks as the owners, in place of any before. It sorts them.
+static void divide(Territories *territories, IrBlock **owners, uint32_t count) {
+    qsort(owners, count, sizeof *owners, by_preorder);
+    territories->count = 0;
+    start_stretch(territories, 0);
+    for (uint32_t i = 0; i < count; i++) {
+        close_spans(territories, owners[i]->enter);
+        territories->open[++territories->depth] = owners[i];
+        start_stretch(territories, owners[i]->enter);
+    }
+    close_spans(territories, UINT32_MAX);
+}
+
+// The nearest owner that dominates the block, which may be the block itself, or NULL.
+static IrBlock *owner_of(const Territories *territories, const IrBlock *block) {
+    const Stretch *stretches = territories->stretches;
+    return stretches[FIRST_INDEX(i, territories->count, stretches[i].start > block->enter) - 1]
+        .owner;
 }
 
 static void find_frontiers(IrVariables *variables) {
@@ -183,7 +234,7 @@ static IrValue *phi_at(IrVariables *variables, IrBlock *join) {
 
 // `block` is NULL for what precedes the entry.
 static IrValue *value_at_end(IrVariables *variables, IrBlock *block) {
-    IrBlock *owner = block ? ir_territories_owner(variables->territories, block) : NULL;
+    IrBlock *owner = block ? owner_of(&variables->territories, block) : NULL;
     if (!owner)
         return ir_constant(variables->function, 0);
     return is_written(variables, owner) ? variables->blocks[owner->id].at_end
@@ -223,8 +274,7 @@ static void resolve(IrVariables *variables, const Variable *variable) {
             range = ir_range_union(range, ir_resolve(write->value)->range);
         }
     }
-    ir_territories_divide(variables->territories, variables->work,
-                          find_definitions(variables, variable));
+    divide(&variables->territories, variables->work, find_definitions(variables, variable));
     for (const Access *read = variable->reads; read; read = read->next)
         if (read->block->id != IR_UNREACHABLE)
             read->value->replacement =
@@ -242,7 +292,8 @@ bool ir_variables_finish(IrVariables *variables, uint64_t operand_limit) {
     uint32_t block_count = variables->function->block_count;
     variables->blocks = ARENA_NEW(variables->arena, BlockState, block_count);
     variables->work = ARENA_NEW(variables->arena, IrBlock *, block_count);
-    variables->territories = ir_territories_new(variables->arena, block_count);
+    variables->territories.stretches = ARENA_NEW(variables->arena, Stretch, 2 * block_count + 1);
+    variables->territories.open = ARENA_NEW(variables->arena, IrBlock *, block_count + 1);
     variables->empty_phis = ARENA_NEW(variables->arena, IrValue *, block_count);
     find_frontiers(variables);
     bool fits = true;

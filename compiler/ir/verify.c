@@ -1,6 +1,4 @@
 // Each check gives the rule that is broken, or NULL.
-#include "compiler/ir/verify.h"
-
 #include "compiler/ir/analyse.h"
 #include "compiler/ir/edit.h"
 #include "support/error.h"

@@ -60,16 +60,11 @@ bool effect_invert_branch(Effect *effect) {
     return effect->value != EFFECT_NONE;
 }
 
-static bool has_value(const Effect *effect) {
-    return effect->control == CONTROL_BRANCH ||
-           (effect->control == CONTROL_RETURN && effect->value != EFFECT_NONE);
-}
-
 void effect_count_uses(const Effect *effect, uint8_t uses[EFFECT_NODES]) {
     memset(uses, 0, EFFECT_NODES);
     for (unsigned i = 0; i < effect->write_count; i++)
         uses[effect->writes[i].node]++;
-    if (has_value(effect))
+    if (effect->value != EFFECT_NONE)
         uses[effect->value]++;
     for (unsigned i = effect->node_count; i-- > 0;) {
         const EffectNode *node = &effect->nodes[i];
@@ -100,7 +95,7 @@ uint32_t effect_key(const Effect *effect) {
     effect_count_uses(effect, uses);
     uint32_t growth = effect->control == CONTROL_RETURN ? 0 : (uint32_t)effect->growth;
     uint32_t key = scatter(growth << 16 | (effect->write_count + 1U) << 12 | effect->control << 8 |
-                           has_value(effect) << 7);
+                           (effect->value != EFFECT_NONE) << 7);
     for (unsigned i = 0; i < effect->node_count; i++) {
         const EffectNode *node = &effect->nodes[i];
         if (node->kind == NODE_OPERATION && !node->fixed &&

@@ -55,10 +55,10 @@ CallGraph *call_graph_new(const IrProgram *program) {
     CallGraph *graph = g_new(CallGraph, 1);
     *graph = (CallGraph){g_new0(CallNode, program->function_count),
                          g_new(CallNode *, program->function_count)};
-    for (uint32_t id = 0; id < program->function_count; id++) {
-        IrFunction *function = graph->nodes[id].function = program->functions[id];
-        for (uint32_t i = 0; i < function->call_count; i++)
-            graph->nodes[function->calls[i]->callee->id].caller_count++;
+    IR_EACH_FUNCTION (function, program) {
+        graph->nodes[function->id].function = function;
+        IR_EACH_CALL (call, function)
+            graph->nodes[call->callee->id].caller_count++;
     }
     g_autofree Visit *visits = g_new0(Visit, program->function_count);
     Search search = {.graph = graph, .visits = visits};
@@ -82,19 +82,16 @@ void calls_remove_unused(IrProgram *program) {
     is_used[program->main->id] = true;
     while (count) {
         const IrFunction *function = work[--count];
-        for (uint32_t i = 0; i < function->call_count; i++) {
-            IrFunction *callee = function->calls[i]->callee;
-            if (!is_used[callee->id]) {
-                is_used[callee->id] = true;
-                work[count++] = callee;
-            }
+        IR_EACH_CALL (call, function) {
+            if (!is_used[call->callee->id])
+                work[count++] = call->callee;
+            is_used[call->callee->id] = true;
         }
     }
-    for (uint32_t id = 0; id < program->function_count; id++) {
-        if (is_used[id]) {
-            program->functions[count] = program->functions[id];
-            program->functions[count]->id = count;
-            count++;
+    IR_EACH_FUNCTION (function, program) {
+        if (is_used[function->id]) {
+            function->id = count++;
+            program->functions[function->id] = function;
         }
     }
     program->function_count = count;

@@ -76,9 +76,8 @@ bool copier_finish(Copier *copier) {
     if (!copier->variables)
         return false;
     ir_order_blocks(copier->function);
-    IR_EACH_BLOCK (block, copier->function)
-        IR_EACH_VALUE (value, block)
-            read_families(copier, value);
+    IR_EACH_VALUE_OF (value, copier->function)
+        read_families(copier, value);
     ir_variables_finish(g_steal_pointer(&copier->variables), UINT64_MAX);
     g_array_unref(g_steal_pointer(&copier->families));
     return true;

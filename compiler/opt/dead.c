@@ -12,14 +12,12 @@ bool opt_remove_dead(const IrProgram *program, IrFunction *function) {
     g_autofree bool *is_live = g_new0(bool, function->value_count);
     g_autofree const IrValue **work = g_new(const IrValue *, function->value_count);
     uint32_t count = 0, dead_count = 0;
-    IR_EACH_BLOCK (block, function) {
-        IR_EACH_VALUE (value, block) {
-            is_live[value->id] = is_observable(program, value);
-            if (is_live[value->id])
-                work[count++] = value;
-            else
-                dead_count++;
-        }
+    IR_EACH_VALUE_OF (value, function) {
+        is_live[value->id] = is_observable(program, value);
+        if (is_live[value->id])
+            work[count++] = value;
+        else
+            dead_count++;
     }
     while (count) {
         const IrValue *value = work[--count];
@@ -34,9 +32,8 @@ bool opt_remove_dead(const IrProgram *program, IrFunction *function) {
     }
     if (!dead_count)
         return false;
-    IR_EACH_BLOCK (block, function)
-        IR_EACH_VALUE (value, block)
-            if (!is_live[value->id])
-                ir_remove(value);
+    IR_EACH_VALUE_OF (value, function)
+        if (!is_live[value->id])
+            ir_remove(value);
     return true;
 }

@@ -166,8 +166,6 @@ bool opt_fold(const IrProgram *program G_GNUC_UNUSED, IrFunction *function) {
 }
 
 bool opt_number_values(const IrProgram *program G_GNUC_UNUSED, IrFunction *function) {
-    Numbers numbers = numbers_new(function);
-    bool changed = fold(function, &numbers);
-    numbers_free(&numbers);
-    return changed;
+    g_autofree Numbers *numbers = numbers_new(function);
+    return fold(function, numbers);
 }

@@ -59,11 +59,10 @@ bool opt_hoist_invariants(const IrProgram *program, IrFunction *function) {
     for (uint32_t id = 0; id < function->loop_count; id++) {
         const IrLoop *loop = function->loops[id];
         Hoister hoister = {program, loop, preheader_of(loop), writes[id], HOIST_LIMIT, false};
-        for (uint32_t i = 0; hoister.preheader && i < loop->block_count; i++) {
-            IrBlock *block = function->blocks[loop->header->id + i];
-            if (block->loop == loop && block->frequency > 1.5F * hoister.preheader->frequency)
+        IR_EACH_BLOCK_IN (block, loop, function)
+            if (hoister.preheader && block->loop == loop &&
+                block->frequency > 1.5F * hoister.preheader->frequency)
                 hoist_from(&hoister, block);
-        }
         changed |= hoister.changed;
     }
     return changed;

@@ -38,9 +38,8 @@ static void find_hot_functions(const IrProgram *program, const CallGraph *graph)
         node->function->is_hot |= node->is_recursive;
         if (node->function->call_count)
             ir_analyse(node->function);
-        for (uint32_t j = 0; j < node->function->call_count; j++)
-            node->function->calls[j]->callee->is_hot |=
-                node->function->is_hot || node->function->calls[j]->block->loop;
+        IR_EACH_CALL (call, node->function)
+            call->callee->is_hot |= node->function->is_hot || call->block->loop;
     }
 }
 
@@ -86,8 +85,7 @@ static void inline_into(Inliner *inliner, const CallNode *node) {
     inliner->budget += size;
     g_autoptr(GPtrArray) chosen = g_ptr_array_new();
     for (int in_loop = 1; in_loop >= 0; in_loop--) { // loops have first claim on the room
-        for (uint32_t i = 0; i < node->function->call_count; i++) {
-            IrValue *call = node->function->calls[i];
+        IR_EACH_CALL (call, function) {
             if ((call->block->loop != NULL) != in_loop || !should_inline(inliner, node, call, size))
                 continue;
             size += size_of(inliner, call->callee);

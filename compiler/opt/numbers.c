@@ -4,17 +4,12 @@
 
 enum { WAYS = 4 };
 
-Numbers numbers_new(const IrFunction *function) {
-    uint32_t room = 2U << g_bit_storage(function->value_count + 8);
-    return (Numbers){.firsts = g_new0(IrValue *, (size_t)WAYS * function->value_count),
-                     .first_count = function->value_count,
-                     .slots = g_new0(IrValue *, room),
-                     .mask = room - 1};
-}
-
-void numbers_free(Numbers *numbers) {
-    g_free(numbers->firsts);
-    g_free(numbers->slots);
+Numbers *numbers_new(const IrFunction *function) {
+    size_t room = 2U << g_bit_storage(function->value_count + 8);
+    Numbers *numbers = g_malloc0(sizeof *numbers + (room + (size_t)WAYS * function->value_count) *
+                                                       sizeof *numbers->slots);
+    *numbers = (Numbers){numbers->slots + room, function->value_count, room - 1, 0};
+    return numbers;
 }
 
 static bool computes(const IrValue *value, Op op, const IrValue *a, const IrValue *b) {
@@ -23,7 +18,7 @@ static bool computes(const IrValue *value, Op op, const IrValue *a, const IrValu
            ((first == a && last == b) || (first == b && last == a && op_is(op, OP_COMMUTES)));
 }
 
-static IrValue **find_slot(const Numbers *numbers, Op op, const IrValue *a, const IrValue *b) {
+static IrValue **find_slot(Numbers *numbers, Op op, const IrValue *a, const IrValue *b) {
     uint32_t newer = MAX(a->id, b->id);
     for (size_t way = 0; newer < numbers->first_count && way < WAYS; way++) {
         IrValue **slot = &numbers->firsts[(size_t)WAYS * newer + way];
@@ -37,7 +32,7 @@ static IrValue **find_slot(const Numbers *numbers, Op op, const IrValue *a, cons
     return &numbers->slots[index];
 }
 
-IrValue *numbers_find(const Numbers *numbers, Op op, const IrValue *a, const IrValue *b,
+IrValue *numbers_find(Numbers *numbers, Op op, const IrValue *a, const IrValue *b,
                       const IrBlock *block) {
     IrValue *value = *find_slot(numbers, op, a, b);
     return value && value->block && ir_dominates(value->block, block) ? value : NULL;

@@ -7,16 +7,14 @@ typedef struct {
     // The first few operations on each value are kept under the id of their newer operand. A walk
     // then reads the table in order, where hashing alone would miss the cache in a large function.
     IrValue **firsts;
-    uint32_t first_count;
-    IrValue **slots;
-    uint32_t mask, count;
+    uint32_t first_count, mask, count;
+    IrValue *slots[]; // a hash table for the rest
 } Numbers;
 
-Numbers numbers_new(const IrFunction *function);
-void numbers_free(Numbers *numbers);
+Numbers *numbers_new(const IrFunction *function); // for the caller to free
 
 // Gives `a op b` if it has been added and dominates `block`, else NULL.
-IrValue *numbers_find(const Numbers *numbers, Op op, const IrValue *a, const IrValue *b,
+IrValue *numbers_find(Numbers *numbers, Op op, const IrValue *a, const IrValue *b,
                       const IrBlock *block);
 
 // It takes the place of an equal value, which the walk has left behind for good.

@@ -1,7 +1,5 @@
 #include "compiler/opt/optimise.h"
 
-#include "compiler/ir/print.h"
-#include "compiler/ir/verify.h"
 #include "compiler/opt/passes.h"
 #include "support/error.h"
 
@@ -161,12 +159,12 @@ static const Pass *run(const Pass *pass, IrProgram *program, const OptOptions *o
 static void dump(const IrProgram *program, const OptOptions *options) {
     GString *text = options->dump;
     g_string_append_printf(text, "%s// after %s\n", text->len ? "\n" : "", options->dump_after);
-    for (uint32_t i = 0; i < program->function_count; i++) {
-        if (options->dump_only && !g_str_equal(options->dump_only, program->functions[i]->name))
+    IR_EACH_FUNCTION (function, program) {
+        if (options->dump_only && !g_str_equal(options->dump_only, function->name))
             continue;
-        ir_analyse(program->functions[i]);
+        ir_analyse(function);
         g_string_append_c(text, '\n');
-        ir_print_function(text, program->functions[i]);
+        ir_print_function(text, function);
     }
 }
 

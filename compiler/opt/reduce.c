@@ -81,9 +81,9 @@ bool opt_reduce_strength(const IrProgram *program G_GNUC_UNUSED, IrFunction *fun
     for (uint32_t id = 0; id < function->loop_count; id++) {
         const IrLoop *loop = function->loops[id];
         Reducer reducer = {function, loop, preheader_of(loop), NEW_VALUE_LIMIT};
-        for (uint32_t i = 0; reducer.preheader && i < loop->block_count; i++) {
-            IrBlock *block = function->blocks[loop->header->id + i];
-            if (block->loop != loop || block->frequency < loop->header->frequency / 2)
+        IR_EACH_BLOCK_IN (block, loop, function) {
+            if (!reducer.preheader || block->loop != loop ||
+                block->frequency < loop->header->frequency / 2)
                 continue;
             IR_EACH_VALUE (value, block)
                 if (reducer.room && (add_counter(&reducer, value) || regroup_sum(&reducer, value)))

@@ -22,18 +22,16 @@ static bool is_only_returned(const IrValue *call) {
 // A result that is only returned is needed if the caller's is.
 static void find_needed_results(const IrProgram *program, Signature *signatures) {
     g_autoptr(GPtrArray) work = g_ptr_array_new();
-    for (uint32_t id = 0; id < program->function_count; id++) {
-        const IrFunction *function = program->functions[id];
-        for (uint32_t i = 0; i < function->call_count; i++)
-            if (function->calls[i]->use_count && !is_only_returned(function->calls[i]))
-                g_ptr_array_add(work, function->calls[i]->callee);
-    }
+    IR_EACH_FUNCTION (function, program)
+        IR_EACH_CALL (call, function)
+            if (call->use_count && !is_only_returned(call))
+                g_ptr_array_add(work, call->callee);
     while (work->len) {
         const IrFunction *function = g_ptr_array_steal_index_fast(work, work->len - 1);
-        for (uint32_t i = 0; !signatures[function->id].needs_result && i < function->call_count;
-             i++)
-            if (is_only_returned(function->calls[i]))
-                g_ptr_array_add(work, function->calls[i]->callee);
+        if (!signatures[function->id].needs_result)
+            IR_EACH_CALL (call, function)
+                if (is_only_returned(call))
+                    g_ptr_array_add(work, call->callee);
         signatures[function->id].needs_result = true;
     }
 }
@@ -88,29 +86,25 @@ void opt_trim_signatures(IrProgram *program) {
     calls_remove_unused(program);
     Arena *arena = arena_new();
     Signature *signatures = ARENA_NEW(arena, Signature, program->function_count);
-    for (uint32_t id = 0; id < program->function_count; id++) {
-        const IrFunction *function = program->functions[id];
-        signatures[id].parameters = ARENA_NEW(arena, Parameter, function->parameter_count);
+    IR_EACH_FUNCTION (function, program) {
+        Parameter *parameters = ARENA_NEW(arena, Parameter, function->parameter_count);
         for (IrValue *value = function->blocks[0]->first; value->kind == IR_PARAMETER;
              value = value->next)
-            signatures[id].parameters[value->number].value = value;
+            parameters[value->number].value = value;
+        signatures[function->id].parameters = parameters;
     }
     find_needed_results(program, signatures);
-    for (uint32_t id = 0; id < program->function_count; id++) {
-        IrValue **calls = program->functions[id]->calls;
-        for (uint32_t i = 0; i < program->functions[id]->call_count; i++)
-            note_arguments(calls[i], signatures[calls[i]->callee->id].parameters);
-    }
-    for (uint32_t id = 0; id < program->function_count; id++) {
-        IrValue **calls = program->functions[id]->calls;
-        for (uint32_t i = 0; i < program->functions[id]->call_count; i++)
-            signatures[id].is_edited |=
-                trim_call(calls[i], signatures[calls[i]->callee->id].parameters);
-    }
-    for (uint32_t id = 0; id < program->function_count; id++) {
-        trim_function(program->functions[id], &signatures[id]);
-        if (signatures[id].is_edited)
-            opt_clean_up(program, program->functions[id]);
+    IR_EACH_FUNCTION (function, program)
+        IR_EACH_CALL (call, function)
+            note_arguments(call, signatures[call->callee->id].parameters);
+    IR_EACH_FUNCTION (function, program)
+        IR_EACH_CALL (call, function)
+            signatures[function->id].is_edited |=
+                trim_call(call, signatures[call->callee->id].parameters);
+    IR_EACH_FUNCTION (function, program) {
+        trim_function(function, &signatures[function->id]);
+        if (signatures[function->id].is_edited)
+            opt_clean_up(program, function);
     }
     arena_free(arena);
 }

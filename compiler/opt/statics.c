@@ -170,21 +170,18 @@ static void remove_stores(const Words *words, IrFunction *function, WordSet on_r
 }
 
 static bool names_words(const Words *words, const IrFunction *function) {
-    IR_EACH_BLOCK (block, function) {
-        IR_EACH_VALUE (value, block) {
-            WordEffect effect = words_effect(words, value);
-            if (effect.loads | effect.stores)
-                return true;
-        }
+    IR_EACH_VALUE_OF (value, function) {
+        WordEffect effect = words_effect(words, value);
+        if (effect.loads | effect.stores)
+            return true;
     }
     return false;
 }
 
 void opt_promote_statics(IrProgram *program) {
-    g_autoptr(Words) words = words_find(program);
-    for (uint32_t id = 0; words->count && id < program->function_count; id++) {
-        IrFunction *function = program->functions[id];
-        if (!names_words(words, function))
+    g_autofree Words *words = words_find(program);
+    IR_EACH_FUNCTION (function, program) {
+        if (!words->count || !names_words(words, function))
             continue;
         surround_loops(words, function);
         remove_loads(words, function);

@@ -17,8 +17,7 @@ typedef struct {
 // UINT32_MAX if it cannot be unrolled.
 static uint32_t size_of_loop(const IrFunction *function, const IrLoop *loop) {
     uint32_t size = 0;
-    for (uint32_t i = 0; i < loop->block_count; i++) {
-        const IrBlock *block = function->blocks[loop->header->id + i];
+    IR_EACH_BLOCK_IN (block, loop, function) {
         size += size_of_block(block, WHOLE_LIMIT);
         if (size > WHOLE_LIMIT || block->loop != loop || !copier_can_copy(block))
             return UINT32_MAX;
@@ -27,12 +26,10 @@ static uint32_t size_of_loop(const IrFunction *function, const IrLoop *loop) {
 }
 
 static bool has_early_exit(const IrFunction *function, const Unrolling *unrolling) {
-    for (uint32_t i = 0; i < unrolling->loop->block_count; i++) {
-        const IrBlock *block = function->blocks[unrolling->loop->header->id + i];
+    IR_EACH_BLOCK_IN (block, unrolling->loop, function)
         for (uint32_t j = 0; block != unrolling->latch && j < block->successor_count; j++)
             if (!ir_loop_holds(unrolling->loop, block->successors[j]))
                 return true;
-    }
     return false;
 }
 

@@ -49,16 +49,13 @@ static bool make_private(IrFunction *function, IrValue *user) {
 // A value that something else needs too is computed anyway, and is then cheapest to use as it is.
 bool opt_unshare(const IrProgram *program, IrFunction *function) {
     g_autofree uint32_t *taken_in = g_new0(uint32_t, function->value_count);
-    IR_EACH_BLOCK (block, function)
-        IR_EACH_VALUE (value, block)
-            if (takes_in(value))
-                taken_in[value->operands[0]->id]++;
+    IR_EACH_VALUE_OF (value, function)
+        if (takes_in(value))
+            taken_in[value->operands[0]->id]++;
     bool changed = false;
-    IR_EACH_BLOCK (block, function)
-        IR_EACH_VALUE (value, block)
-            if (takes_in(value) &&
-                taken_in[value->operands[0]->id] == value->operands[0]->use_count)
-                changed |= make_private(function, value);
+    IR_EACH_VALUE_OF (value, function)
+        if (takes_in(value) && taken_in[value->operands[0]->id] == value->operands[0]->use_count)
+            changed |= make_private(function, value);
     if (changed)
         opt_remove_dead(program, function);
     return changed;

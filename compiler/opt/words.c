@@ -29,8 +29,7 @@ static int by_weight(const void *left, const void *right) {
 
 static void choose(Words *words, const IrProgram *program) {
     g_autoptr(GArray) found = g_array_new(false, false, sizeof(Candidate));
-    for (uint32_t id = 0; id < program->function_count; id++) {
-        IrFunction *function = program->functions[id];
+    IR_EACH_FUNCTION (function, program) {
         ir_analyse(function);
         IR_EACH_BLOCK (block, function) {
             uint32_t depth = (block->loop ? block->loop->depth : 0) + function->is_hot;
@@ -89,9 +88,8 @@ static void summarise_functions(Words *words, const IrProgram *program) {
         for (; end < program->function_count &&
                graph->order[end]->component == graph->order[first]->component;
              end++)
-            IR_EACH_BLOCK (block, graph->order[end]->function)
-                IR_EACH_VALUE (value, block)
-                    words_add_effect(&sum, words_effect(words, value));
+            IR_EACH_VALUE_OF (value, graph->order[end]->function)
+                words_add_effect(&sum, words_effect(words, value));
         for (; first < end; first++)
             words->functions[graph->order[first]->function->id] =
                 (WordEffect){.reads = sum.loads | sum.reads, .writes = sum.stores | sum.writes};
@@ -99,16 +97,10 @@ static void summarise_functions(Words *words, const IrProgram *program) {
 }
 
 Words *words_find(const IrProgram *program) {
-    Words *words = g_new0(Words, 1);
-    words->functions = g_new0(WordEffect, program->function_count);
+    Words *words = g_malloc0(sizeof *words + program->function_count * sizeof *words->functions);
     if (program->statics_size)
         choose(words, program);
     if (words->count)
         summarise_functions(words, program);
     return words;
-}
-
-void words_free(Words *words) {
-    g_free(words->functions);
-    g_free(words);
 }

@@ -15,13 +15,11 @@ typedef struct {
 typedef struct {
     uint32_t addresses[WORD_LIMIT]; // ascending, and multiples of 4
     uint32_t count;
-    WordEffect *functions; // of a call, by the callee's id
     bool main_is_called;
+    WordEffect functions[]; // of a call, by the callee's id
 } Words;
 
-Words *words_find(const IrProgram *program);
-void words_free(Words *words);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Words, words_free)
+Words *words_find(const IrProgram *program); // for the caller to free
 
 WordEffect words_effect(const Words *words, const IrValue *value);
 void words_add_effect(WordEffect *sum, WordEffect effect);

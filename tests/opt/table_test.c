@@ -1,7 +1,6 @@
 // The pass table, the printer and the verifier.
 #include "compiler/back/backend.h"
 #include "compiler/ir/edit.h"
-#include "compiler/ir/verify.h"
 #include "support/error.h"
 #include "tests/opt/census.h"
 #include "tests/support/must.h"

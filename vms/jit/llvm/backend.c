@@ -2,10 +2,11 @@
 #include "vms/jit/backend.h"
 
 #include "support/error.h"
-#include "vms/jit/llvm/perf_map.h"
 #include "vms/jit/llvm/translate.h"
 
+#include <inttypes.h>
 #include <llvm-c/LLJIT.h>
+#include <llvm-c/Object.h>
 #include <llvm-c/Transforms/PassBuilder.h>
 
 struct JitUnit {
@@ -120,6 +121,32 @@ static void pad(const JitUnit *unit) {
         first = LLVMGetNextFunction(first);
     LLVMTypeRef byte = LLVMInt8TypeInContext(LLVMGetModuleContext(unit->module));
     LLVMSetPrefixData(first, LLVMConstNull(LLVMArrayType2(byte, unit->padding)));
+}
+
+static uint64_t symbol_offset(LLVMBinaryRef binary, const char *name) {
+    LLVMSymbolIteratorRef symbol = LLVMObjectFileCopySymbolIterator(binary);
+    while (!g_str_equal(LLVMGetSymbolName(symbol), name))
+        LLVMMoveToNextSymbol(symbol);
+    uint64_t offset = LLVMGetSymbolAddress(symbol);
+    LLVMDisposeSymbolIterator(symbol);
+    return offset;
+}
+
+// Names for perf each function of `object`, which was loaded with `entry_name` at `entry`.
+static void perf_map_write(FILE *map, LLVMMemoryBufferRef object, const char *entry_name,
+                           uint64_t entry) {
+    char *message = NULL;
+    LLVMBinaryRef binary = LLVMCreateBinary(object, NULL, &message);
+    g_assert(binary); // it has just been linked
+    uint64_t section = entry - symbol_offset(binary, entry_name);
+    LLVMSymbolIteratorRef symbol = LLVMObjectFileCopySymbolIterator(binary);
+    for (; !LLVMObjectFileIsSymbolIteratorAtEnd(binary, symbol); LLVMMoveToNextSymbol(symbol))
+        if (g_str_has_prefix(LLVMGetSymbolName(symbol), TRANSLATE_PREFIX))
+            (void)fprintf(map, "%" PRIx64 " %" PRIx64 " %s\n",
+                          section + LLVMGetSymbolAddress(symbol), LLVMGetSymbolSize(symbol),
+                          LLVMGetSymbolName(symbol));
+    LLVMDisposeSymbolIterator(symbol);
+    LLVMDisposeBinary(binary);
 }
 
 static JitEntry emit(JitUnit *unit, FILE *perf_map, GError **error) {

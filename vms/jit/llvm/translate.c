@@ -214,13 +214,11 @@ void translate_program(LLVMModuleRef module, const IrProgram *program, const Jit
         .pointer = LLVMPointerTypeInContext(context, 0),
     };
     g_autofree LLVMValueRef *functions = g_new0(LLVMValueRef, program->function_count);
-    for (uint32_t i = 0; i < program->function_count; i++) {
-        const IrFunction *function = program->functions[i];
-        functions[i] =
+    IR_EACH_FUNCTION (function, program)
+        functions[function->id] =
             declare(&site, module, function, target->inlining && function != program->main);
-    }
-    for (uint32_t i = 0; i < program->function_count; i++)
-        translate_function(site, functions, program->functions[i]);
+    IR_EACH_FUNCTION (function, program)
+        translate_function(site, functions, function);
     add_entry(site, module, entry_name, functions[program->main->id]);
     LLVMDisposeBuilder(site.builder);
 }

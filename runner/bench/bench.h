@@ -29,6 +29,9 @@ typedef struct {
     GArray *layouts; // that its trials take in turn; the seed decides them, so a resumed run agrees
 } BenchEngine;
 
+// Reads --on, or for NULL the engines that vms/defaults.ini names for `command`.
+bool bench_read_engines(const char *list, const char *command, BenchConfig *config, GError **error);
+
 // A BenchEngine for each of the configuration's, with one C compiler for them all.
 GPtrArray *bench_open_engines(const BenchConfig *config, bool with_control, GError **error);
 
@@ -45,17 +48,15 @@ typedef struct {
     GPtrArray *cells; // of Cell, by engine
 } BenchCase;
 
+// A process makes one run, so this and all that it holds live until the process ends.
 typedef struct {
     BenchConfig config;
     Store *store;
     HostRecord *host; // of the shard that this process measures
-    EventSchedule *events;
+    EventSchedule events;
     GPtrArray *engines, *cases; // of BenchEngine, and of this shard's BenchCase
     const char *content;        // the hash of the engines and of every shard's cases, once loaded
 } Bench;
-
-void bench_clear(Bench *bench);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Bench, bench_clear)
 
 // One case on one engine.
 typedef struct {

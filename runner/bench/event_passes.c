@@ -19,10 +19,10 @@ static bool note(const Bench *bench, const char *problem, GError **error) {
 }
 
 bool bench_note_event_gaps(const Bench *bench, GError **error) {
-    EACH (const char, sentence, bench->events->notes)
+    EACH (const char, sentence, bench->events.notes)
         if (!note(bench, sentence, error))
             return false;
-    const char *cause = bench->events->access.cause;
+    const char *cause = bench->events.access.cause;
     static const char loss[] =
         "the run began with hardware counters, but had none when it was resumed";
     return !cause || bench->host->no_counters ||
@@ -34,7 +34,7 @@ static unsigned counted_rounds(const Cell *cell) {
 }
 
 double event_passes_cost(const Cell *cell) {
-    return (double)cell->record->trial_ns * counted_rounds(cell) * cell->bench->events->passes->len;
+    return (double)cell->record->trial_ns * counted_rounds(cell) * cell->bench->events.passes->len;
 }
 
 // Keeps the event's mean for one execution, but only if each of the `replies` has it, since cells
@@ -89,7 +89,7 @@ bool event_passes_run(const Cell *cell, GError **error) {
     if (counted_rounds(cell) == 0)
         return true;
     record_set_json(&cell->record->counters, json_object());
-    EACH (EventPass, pass, cell->bench->events->passes)
+    EACH (EventPass, pass, cell->bench->events.passes)
         if (cell_is_open(cell) && !run_pass(cell, pass, error))
             return false;
     if (!cell_is_open(cell))

@@ -130,15 +130,11 @@ static bool add_requested(EventSchedule *schedule, const Job *probe, const char 
     return schedule_event(schedule, probe, event, reply->events, error);
 }
 
-static void free_pass(void *pass) {
-    g_ptr_array_unref(((EventPass *)pass)->names);
-    g_free(pass);
-}
-
-EventSchedule *event_schedule_new(int cpu, bool with_defaults, const char *events, GError **error) {
+bool event_schedule_make(EventSchedule *schedule, int cpu, bool with_defaults, const char *events,
+                         GError **error) {
     g_autoptr(Module) module = vmc_parse("probe.vmc", probe_text, strlen(probe_text), error);
     if (!module)
-        return NULL;
+        return false;
     g_autoptr(GBytes) nothing = g_bytes_new_static("", 0);
     Subject subject = {.module = module, .input = nothing, .memory_size = PROBE_MEMORY};
     EngineSettings settings = engine_default_settings();
@@ -146,20 +142,10 @@ EventSchedule *event_schedule_new(int cpu, bool with_defaults, const char *event
                  &subject,   PROBE_TIMEOUT,   .source_hash = hash_of_program(module),
                  .cpu = cpu, .executions = 1, .repeats = 1};
 
-    g_autoptr(EventSchedule) schedule = g_new0(EventSchedule, 1);
-    schedule->passes = g_ptr_array_new_with_free_func(free_pass);
-    schedule->notes = g_ptr_array_new();
-    if (with_defaults && !add_defaults(schedule, &probe, error))
-        return NULL;
+    *schedule = (EventSchedule){.passes = g_ptr_array_new(), .notes = g_ptr_array_new()};
+    bool is_made = !with_defaults || add_defaults(schedule, &probe, error);
     g_auto(GStrv) requested = events ? events_split(events) : NULL;
-    for (char **event = requested; event && *event; event++)
-        if (!add_requested(schedule, &probe, *event, error))
-            return NULL;
-    return g_steal_pointer(&schedule);
-}
-
-void event_schedule_free(EventSchedule *schedule) {
-    g_ptr_array_unref(schedule->passes);
-    g_ptr_array_unref(schedule->notes);
-    g_free(schedule);
+    for (char **event = requested; is_made && event && *event; event++)
+        is_made = add_requested(schedule, &probe, *event, error);
+    return is_made;
 }

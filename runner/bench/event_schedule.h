@@ -17,7 +17,6 @@ typedef struct {
 } EventSchedule;
 
 // `events`, which may be NULL, come on top of the default ones. It is an error if perf refuses
-// one of them. SIGPIPE must be ignored.
-EventSchedule *event_schedule_new(int cpu, bool with_defaults, const char *events, GError **error);
-void event_schedule_free(EventSchedule *schedule);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(EventSchedule, event_schedule_free)
+// one of them. SIGPIPE must be ignored. The schedule lives until the process ends.
+bool event_schedule_make(EventSchedule *schedule, int cpu, bool with_defaults, const char *events,
+                         GError **error);

@@ -11,13 +11,14 @@
 
 #include <string.h>
 
-static void free_engine(void *data) {
-    BenchEngine *engine = data;
-    if (!engine->record->is_control)
-        engine_free(engine->engine);
-    record_free(engine->record);
-    g_array_unref(engine->layouts);
-    g_free(engine);
+bool bench_read_engines(const char *list, const char *command, BenchConfig *config,
+                        GError **error) {
+    g_autofree char *names = list ? g_strdup(list) : defaults_get(command);
+    config->engines = g_strsplit(names, ",", -1);
+    for (char **name = config->engines; *name; name++)
+        g_strstrip(*name);
+    return (*names && !g_strv_contains((const char *const *)config->engines, "")) ||
+           FAIL_USAGE(error, "--on takes engines separated by commas, not '%s'", names);
 }
 
 GPtrArray *bench_open_engines(const BenchConfig *config, bool with_control, GError **error) {
@@ -34,7 +35,7 @@ GPtrArray *bench_open_engines(const BenchConfig *config, bool with_control, GErr
     g_ptr_array_set_free_func(engines, NULL);
     if (with_control)
         g_ptr_array_add(engines, engines->pdata[0]);
-    GPtrArray *opened = g_ptr_array_new_with_free_func(free_engine);
+    GPtrArray *opened = g_ptr_array_new();
     EACH (Engine, engine, engines) {
         const char *label = labels[engine_index];
         BenchEngine added = {engine, describe_engine(engine),
@@ -52,49 +53,30 @@ bool bench_build_layouts(const BenchEngine *engine, const Subject *subject, GErr
                                 engine->layouts, error);
 }
 
-static void free_cell(void *cell) {
-    record_free(((Cell *)cell)->record);
-    g_free(cell);
-}
-
-static void free_case(BenchCase *which) {
-    record_free(which->record);
-    g_clear_pointer(&which->subject, subject_free);
-    g_clear_pointer(&which->expected, g_bytes_unref);
-    g_clear_pointer(&which->reference, reply_free);
-    json_decref(which->picture);
-    g_ptr_array_unref(which->cells);
-    g_free(which);
-}
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(BenchCase, free_case)
-
-// Takes `subject`.
-static BenchCase *new_case(const Workload *workload, const char *label, const char *name,
-                           Subject *subject) {
+static CaseRecord *describe_case(const Workload *workload, const Subject *subject) {
     CaseRecord *record = record_new(case_type());
-    record->workload = label;
-    record->name = record_text(name);
     record->about = record_text(workload->about);
     record->memory_bytes = (int64_t)subject->memory_size;
     record->input_bytes = (int64_t)g_bytes_get_size(subject->input);
     record->source_hash = hash_of_program(subject->module);
     record->script_hash = hash_of_bytes(workload->text);
     record->input_hash = hash_of_bytes(subject->input);
-    BenchCase which = {record, record_format("%s/%s", label, name), subject,
-                       .cells = g_ptr_array_new_with_free_func(free_cell)};
-    return g_memdup2(&which, sizeof which);
+    return record;
 }
 
-// What the script has to say of the case, beside its input.
-static bool ask_script(BenchCase *loaded, Workload *workload, const WorkloadCase *which,
-                       GError **error) {
-    GBytes *input = loaded->subject->input;
+// Takes `record` and `subject`, and asks the script for what it has to say beside the input.
+static bool add_case(Bench *bench, CaseRecord *record, Subject *subject, Workload *workload,
+                     const WorkloadCase *which, GError **error) {
+    BenchCase *added = g_new(BenchCase, 1);
+    *added = (BenchCase){record, record_format("%s/%s", record->workload, record->name), subject,
+                         .cells = g_ptr_array_new()};
+    g_ptr_array_add(bench->cases, added);
     g_autofree char *reference = defaults_get("reference");
-    loaded->record->checked_against = workload->has_expect ? "expect" : record_text(reference);
+    record->checked_against = workload->has_expect ? "expect" : record_text(reference);
     return (!workload->has_expect ||
-            (loaded->expected = workload_expect(workload, which, input, NULL, error))) &&
+            (added->expected = workload_expect(workload, which, subject->input, NULL, error))) &&
            (!workload->has_picture ||
-            (loaded->picture = workload_picture(workload, which, input, error)));
+            (added->picture = workload_picture(workload, which, subject->input, error)));
 }
 
 static bool load_input(const char *path, GPtrArray *workloads, GBytes **input, GError **error) {
@@ -148,17 +130,18 @@ static bool load_cases(Bench *bench, GPtrArray *workloads, json_t *content, GErr
         g_autoptr(GPtrArray) cases = workload_cases(workload, config->quick);
         EACH (WorkloadCase, which, cases) {
             progress_show(label);
-            Subject *subject = subject_new(workload, which, input, error);
+            g_autoptr(Subject) subject = subject_new(workload, which, input, error);
             if (!subject)
                 return false;
-            g_autoptr(BenchCase) loaded = new_case(workload, label, which->name, subject);
-            loaded->record->case_id = (int64_t)json_array_size(content); // the same in every shard
-            add_content(content, workload->name, IDENTITY_CASE, loaded->record);
-            if (workload_index % config->shards + 1 != config->shard)
-                continue;
-            if (!ask_script(loaded, workload, which, error))
+            g_autoptr(CaseRecord) record = describe_case(workload, subject);
+            record->case_id = (int64_t)json_array_size(content); // the same in every shard
+            record->workload = label;
+            record->name = record_text(which->name);
+            add_content(content, workload->name, IDENTITY_CASE, record);
+            if (workload_index % config->shards + 1 == config->shard &&
+                !add_case(bench, g_steal_pointer(&record), g_steal_pointer(&subject), workload,
+                          which, error))
                 return false;
-            g_ptr_array_add(bench->cases, g_steal_pointer(&loaded));
         }
         progress_advance(1);
     }
@@ -167,7 +150,7 @@ static bool load_cases(Bench *bench, GPtrArray *workloads, json_t *content, GErr
 
 bool bench_load(Bench *bench, GPtrArray *workloads, GError **error) {
     bench->engines = bench_open_engines(&bench->config, true, error);
-    bench->cases = g_ptr_array_new_with_free_func((GDestroyNotify)free_case);
+    bench->cases = g_ptr_array_new();
     g_autoptr(json_t) content = json_array();
     if (!bench->engines || !load_cases(bench, workloads, content, error))
         return false;

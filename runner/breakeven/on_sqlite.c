@@ -83,11 +83,6 @@ static bool evaluate(void *context, Timing *timing, GError **error) {
     return good;
 }
 
-static void free_state(void *state) {
-    sqlite3_close(((Database *)state)->connection);
-    g_free(state);
-}
-
 Evaluator evaluator_sqlite(const char *name, const Rows *rows) {
-    return (Evaluator){name, rows, evaluate, free_state, g_new0(Database, 1), NULL};
+    return (Evaluator){name, rows, evaluate, g_new0(Database, 1), NULL};
 }

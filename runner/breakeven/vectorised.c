@@ -135,5 +135,5 @@ static bool evaluate(void *context, Timing *timing, GError **error) {
 }
 
 Evaluator evaluator_vectorised(const char *name, const Rows *rows) {
-    return (Evaluator){name, rows, evaluate, g_free, g_new0(Pipeline, 1), NULL};
+    return (Evaluator){name, rows, evaluate, g_new0(Pipeline, 1), NULL};
 }

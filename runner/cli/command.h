@@ -1,4 +1,4 @@
-// What a command is, and how its command line is read. commands/main.c has the table of them.
+// What a command is, and how its command line is read. commands/commands.h has the list of them.
 #pragma once
 
 #include "support/error.h"

@@ -12,7 +12,7 @@ enum { RECOGNISED_BYTES = 4096 };
 
 struct Output {
     const OutputKind *kind;
-    char *given;
+    const char *given;
     char *resolved; // absolute, since a command may change its folder
     int descriptor; // if the path names one, else -1
 };
@@ -149,7 +149,7 @@ Output *output_claim(const char *path, const OutputKind *kind, GError **error) {
         return NULL;
     }
     g_autoptr(Output) output = g_new(Output, 1);
-    *output = (Output){kind, g_strdup(path), files_resolve(path), STDOUT_FILENO};
+    *output = (Output){kind, g_intern_string(path), files_resolve(path), STDOUT_FILENO};
     if (!g_str_equal(path, "-"))
         output->descriptor = files_descriptor(output->resolved);
     if (output->descriptor < 0 &&
@@ -161,9 +161,6 @@ Output *output_claim(const char *path, const OutputKind *kind, GError **error) {
 }
 
 void output_free(Output *output) {
-    if (!output)
-        return;
-    g_free(output->given);
     g_free(output->resolved);
     g_free(output);
 }

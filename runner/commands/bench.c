@@ -1,7 +1,8 @@
 // `vmduel bench`: starts or resumes a run, takes it through its stages, and shows the results.
 #include "runner/bench/bench.h"
+#include "runner/cli/engine_options.h"
+#include "runner/cli/format.h"
 #include "runner/cli/table.h"
-#include "runner/commands/bench_options.h"
 #include "runner/commands/commands.h"
 #include "runner/commands/formats.h"
 #include "runner/export/export.h"
@@ -10,31 +11,135 @@
 #include "runner/store/experiment.h"
 #include "runner/tables/tables.h"
 #include "runner/version.h"
+#include "support/suggest.h"
 #include "support/text.h"
+#include "vms/engine/label.h"
 
 #include <inttypes.h>
 #include <signal.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-typedef struct {
-    Bench bench;
-    json_t *arguments;  // the experiment's
-    char *command;      // the same, as one line
-    RunRecord *resumed; // or NULL
-    GStrv stored_operands;
-    Output *html; // or NULL
-} Session;
+enum { DEFAULT_TRIALS = 12, QUICK_TRIALS = 4 };
+enum { MOST_TRIALS = 10000, MOST_SHARDS = 10000, DAY_SECONDS = 86400 };
 
-static void session_clear(Session *session) {
-    bench_clear(&session->bench);
-    json_decref(session->arguments);
-    g_free(session->command);
-    record_free(session->resumed);
-    g_strfreev(session->stored_operands);
-    output_free(session->html);
+static struct {
+    char *engines, *baseline, *trials, *executions, *pause, *timeout, *input, *events;
+    char *cpu, *seed, *shard, *note, *html;
+    gboolean quick, resume, list;
+} given;
+
+// All of these live until the process ends.
+static Bench bench;
+static json_t *arguments;  // the experiment's
+static char *command;      // the same, as one line
+static RunRecord *resumed; // or NULL
+static Output *html;       // or NULL
+
+enum { EXPERIMENT_OPTIONS = 9 }; // they come first
+
+static const GOptionEntry options[] = {
+    TEXT_OPTION("on", given.engines, "The engines (default: the study's four machines)", "A,B,..."),
+    TEXT_OPTION("baseline", given.baseline, "The engine that ratios are to (default: the first)",
+                "ENGINE"),
+    FLAG_OPTION("quick", given.quick, "Small cases and few trials"),
+    TEXT_OPTION("trials", given.trials, "Fresh processes for each cell (default: 12; quick: 4)",
+                "N"),
+    TEXT_OPTION("executions", given.executions,
+                "Timed executions in a trial (default: 0.1 s worth)", "N"),
+    TEXT_OPTION("pause", given.pause, "Seconds to rest between trials (default: 0)", "S"),
+    TEXT_OPTION("timeout", given.timeout,
+                "Seconds allowed for one execution or Lua call (default: 60)", "S"),
+    TEXT_OPTION("input", given.input, "The input for a bare PROG.vmc", "FILE"),
+    TEXT_OPTION("events", given.events, "perf events to count, beside the default ones", "A,B,..."),
+
+    TEXT_OPTION("cpu", given.cpu, "The CPU to pin to (default: an idle performance core)", "N"),
+    TEXT_OPTION("seed", given.seed, "The seed of the layouts and the order (default: random)", "N"),
+    TEXT_OPTION("shard", given.shard, "Take only part I of N, from 1; 'vmduel merge' joins them",
+                "I/N"),
+    TEXT_OPTION("note", given.note, "A note to store with the run", "TEXT"),
+    TEXT_OPTION("html", given.html, "Write the report too", "FILE"),
+    FLAG_OPTION("resume", given.resume, "Finish the latest interrupted run"),
+    FLAG_OPTION("list", given.list, "Describe the workloads, and measure nothing"),
+    {0},
+};
+
+// The words that define the experiment, from "bench" on, in one fixed order. They leave out where
+// and when it runs, so they are the same for all of its shards.
+static json_t *experiment_words(char **operands) {
+    json_t *words = json_pack("[s]", "bench");
+    for (; *operands; operands++) {
+        g_autofree char *word = g_strconcat(**operands == '-' ? "./" : "", *operands, NULL);
+        command_write_word(word, words);
+    }
+    command_write_options(options, EXPERIMENT_OPTIONS, words);
+    command_write_options(engine_options, SIZE_MAX, words);
+    return words;
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Session, session_clear)
+
+// Without --shard both numbers stay 0.
+static bool read_shard(unsigned *shard, unsigned *shards, GError **error) {
+    if (!given.shard)
+        return true;
+    g_auto(GStrv) parts = g_strsplit(given.shard, "/", 2);
+    return (g_strv_length(parts) == 2 && parse_count("", parts[1], 1, MOST_SHARDS, shards, NULL) &&
+            parse_count("", parts[0], 1, *shards, shard, NULL)) ||
+           FAIL_USAGE(error, "--shard takes I/N with I from 1 to N, such as 2/3, not '%s'",
+                      given.shard);
+}
+
+// A baseline, unless it is NULL, must be an engine's label, or its name as it was typed.
+static bool check_baseline(const char *const *engines, const char *baseline, GError **error) {
+    g_auto(GStrv) typed = engine_names_numbered(engines);
+    if (!baseline || g_strv_contains((const char *const *)typed, baseline))
+        return true;
+    g_auto(GStrv) labels = engine_labels(engines, error);
+    if (!labels || g_strv_contains((const char *const *)labels, baseline))
+        return labels != NULL;
+    g_autofree char *list = g_strjoinv(", ", labels);
+    g_autofree char *hint = suggest_hint(baseline, (const char *const *)labels);
+    return FAIL_USAGE(error, "the baseline '%s' is not among the engines (%s)%s", baseline, list,
+                      hint);
+}
+
+// Fills in all but the workloads and the shard. The CPU is -1 unless one was asked for.
+static bool read_config(BenchConfig *config, GError **error) {
+    config->input = given.input;
+    config->events = given.events;
+    config->quick = given.quick;
+    config->trials = given.quick ? QUICK_TRIALS : DEFAULT_TRIALS;
+    config->timeout = WORKLOAD_DEFAULT_TIMEOUT;
+    config->seed = g_random_int();
+    unsigned cpu = 0;
+    bool is_valid =
+        parse_count("--trials", given.trials, 1, MOST_TRIALS, &config->trials, error) &&
+        parse_count("--executions", given.executions, 1, MOST_TRIALS, &config->executions, error) &&
+        parse_decimal("--pause", given.pause, 0, DAY_SECONDS, &config->pause, error) &&
+        parse_decimal("--timeout", given.timeout, 0.001, DAY_SECONDS, &config->timeout, error) &&
+        parse_count("--seed", given.seed, 0, UINT32_MAX, &config->seed, error) &&
+        parse_count("--cpu", given.cpu, 0, G_MAXINT, &cpu, error) &&
+        bench_read_engines(given.engines, "bench", config, error) &&
+        check_baseline((const char *const *)config->engines, given.baseline, error);
+    config->cpu = given.cpu ? (int)cpu : -1;
+    config->settings = is_valid ? engine_options_settings(error) : NULL;
+    return config->settings != NULL;
+}
+
+// The configuration as "settings" in docs/export.md.
+static json_t *describe_config(const BenchConfig *config) {
+    const EngineSettings *settings = config->settings;
+    const char *const *names = engine_options_training();
+    json_t *training = names ? json_array() : json_null();
+    for (; names && *names; names++)
+        json_array_append_new(training, value_text(*names));
+    return json_pack("{si so sf sf sb so so so so so}", "trials", config->trials, "executions",
+                     config->executions ? json_integer(config->executions) : json_null(), "pause",
+                     config->pause, "timeout", config->timeout, "quick", config->quick, "events",
+                     config->events ? json_pack("[o]", value_text(config->events)) : json_array(),
+                     "training", training, "jit_above_cost", value_number(settings->jit_above_cost),
+                     "jit_inline_above_cost", value_number(settings->jit_inline_above_cost),
+                     "jit_optimize_above_cost", value_number(settings->jit_optimize_above_cost));
+}
 
 static char *case_names(const Workload *workload, bool quick) {
     g_autoptr(GPtrArray) cases = workload_cases(workload, quick);
@@ -71,57 +176,54 @@ static void on_interrupt(int signal_number) {
     raise(signal_number);
 }
 
-static bool read_experiment(Session *session, char **operands, GError **error) {
-    session->arguments = bench_options_arguments(operands);
-    g_auto(GStrv) words = command_read_words(session->arguments);
-    session->command = command_line((const char *const *)words);
-    if (bench_given.html && !(session->html = report_claim(bench_given.html, error)))
+static bool read_experiment(char **operands, GError **error) {
+    arguments = experiment_words(operands);
+    g_auto(GStrv) words = command_read_words(arguments);
+    command = command_line((const char *const *)words);
+    if (given.html && !(html = report_claim(given.html, error)))
         return false;
-    BenchConfig *config = &session->bench.config;
-    return bench_options_shard(&config->shard, &config->shards, error);
+    bench.config.workloads = (const char *const *)operands;
+    return read_shard(&bench.config.shard, &bench.config.shards, error);
 }
 
 // With no experiment on the command line, the stored one is read in its place, in its own folder.
 // With one that has never been started, there is nothing to resume, and it starts now.
-static bool find_resumed(Session *session, GError **error) {
-    Bench *bench = &session->bench;
-    bool is_bare = json_array_size(session->arguments) == 1;
-    bench->store = store_open(store_options_path(), is_bare ? STORE_EXISTING : STORE_CREATE, error);
-    if (!bench->store ||
-        !placement_resume(bench, is_bare ? NULL : session->command, &session->resumed, error))
+static bool find_resumed(GError **error) {
+    bool is_bare = json_array_size(arguments) == 1;
+    bench.store = store_open(store_options_path(), is_bare ? STORE_EXISTING : STORE_CREATE, error);
+    if (!bench.store || !placement_resume(&bench, is_bare ? NULL : command, &resumed, error))
         return false;
     if (!is_bare)
         return true;
-    if (!session->resumed)
-        return FAIL(error, "%s has no run to resume", store_path(bench->store));
-    g_autofree char *folder = text_unescape(bench->host->folder);
-    if (!bench->host->finished && chdir(folder) != 0)
+    if (!resumed)
+        return FAIL(error, "%s has no run to resume", store_path(bench.store));
+    g_autofree char *folder = text_unescape(bench.host->folder);
+    if (!bench.host->finished && chdir(folder) != 0)
         terminal_warning("the run began in %s, which is gone", folder);
-    session->stored_operands =
-        command_read_options(&bench_command, session->resumed->arguments, error);
-    return session->stored_operands != NULL;
+    GStrv operands = command_read_options(&bench_command, resumed->arguments, error);
+    bench.config.workloads = (const char *const *)operands;
+    return operands != NULL;
 }
 
-static bool start_shard(Session *session, GError **error) {
-    Bench *bench = &session->bench;
-    const BenchConfig *config = &bench->config;
-    if (!bench->store && !(bench->store = store_open(store_options_path(), STORE_CREATE, error)))
+static bool start_shard(GError **error) {
+    const BenchConfig *config = &bench.config;
+    if (!bench.store && !(bench.store = store_open(store_options_path(), STORE_CREATE, error)))
         return false;
-    bench->host = facts_describe_host("/", config->cpu, &bench->events->access);
-    bench->host->shard = config->shard;
-    bench->host->seed = config->seed;
-    g_autoptr(json_t) settings = bench_options_settings(config);
+    bench.host = facts_describe_host("/", config->cpu, &bench.events.access);
+    bench.host->shard = config->shard;
+    bench.host->seed = config->seed;
+    g_autoptr(json_t) settings = describe_config(config);
     RunRecord run = {run_type(),
                      .kind = "bench",
                      .version = VMDUEL_VERSION,
-                     .command = session->command,
-                     .arguments = session->arguments,
+                     .command = command,
+                     .arguments = arguments,
                      .settings = settings,
-                     .baseline = bench_given.baseline,
+                     .baseline = given.baseline,
                      .shards = config->shards};
-    store_begin(bench->store, STORE_WRITE);
-    runs_start(bench->store, &run, bench->host);
-    return store_end(bench->store, error);
+    store_begin(bench.store, STORE_WRITE);
+    runs_start(bench.store, &run, bench.host);
+    return store_end(bench.store, error);
 }
 
 // An empty file may become the database, unless it turns out to be one of the inputs.
@@ -130,95 +232,89 @@ static bool would_fill_a_file(void) {
     return stat(store_options_path(), &status) == 0 && status.st_size == 0;
 }
 
-static bool place(Session *session, GPtrArray *workloads, GError **error) {
-    Bench *bench = &session->bench;
-    BenchConfig *config = &bench->config;
-    const HostRecord *resumed = bench->host;
-    config->shard = resumed ? resumed->shard : MAX(config->shard, 1);
-    config->shards = resumed ? session->resumed->shards : MAX(config->shards, 1);
-    config->seed = resumed ? resumed->seed : config->seed;
-    if (!placement_choose_cpu(&config->cpu, resumed, config->shard, error) ||
-        (would_fill_a_file() && !bench_load(bench, workloads, error)))
+static bool place(GPtrArray *workloads, GError **error) {
+    BenchConfig *config = &bench.config;
+    const HostRecord *host = bench.host;
+    config->shard = host ? host->shard : MAX(config->shard, 1);
+    config->shards = host ? resumed->shards : MAX(config->shards, 1);
+    config->seed = host ? host->seed : config->seed;
+    if (!placement_choose_cpu(&config->cpu, host, config->shard, error) ||
+        (would_fill_a_file() && !bench_load(&bench, workloads, error)))
         return false;
     // A shard that began without counters goes on without, so that it stays as it describes itself.
-    bool with_defaults = !resumed || !resumed->no_counters;
-    bench->events = event_schedule_new(config->cpu, with_defaults, config->events, error);
-    return bench->events && (resumed || start_shard(session, error));
+    bool with_defaults = !host || !host->no_counters;
+    return event_schedule_make(&bench.events, config->cpu, with_defaults, config->events, error) &&
+           (host || start_shard(error));
 }
 
 // The run is stored before its workloads and engines load, so that even an early interruption can
 // be resumed. One that cannot load is taken out again.
-static bool load(Session *session, GPtrArray *workloads, GError **error) {
-    Bench *bench = &session->bench;
-    bool is_loaded = bench->content || bench_load(bench, workloads, error);
-    store_begin(bench->store, STORE_WRITE);
+static bool load(GPtrArray *workloads, GError **error) {
+    bool is_loaded = bench.content || bench_load(&bench, workloads, error);
+    store_begin(bench.store, STORE_WRITE);
     if (is_loaded) {
-        experiment_settle(bench->store, bench->host, bench->content);
-        runs_add_note(bench->store, bench->host->run, bench_given.note);
-    } else if (!session->resumed) {
-        runs_discard(bench->store, bench->host, false);
+        experiment_settle(bench.store, bench.host, bench.content);
+        runs_add_note(bench.store, bench.host->run, given.note);
+    } else if (!resumed) {
+        runs_discard(bench.store, bench.host, false);
     }
-    return store_end(bench->store, is_loaded ? error : NULL) && is_loaded;
+    return store_end(bench.store, is_loaded ? error : NULL) && is_loaded;
 }
 
-static bool measure(Session *session, char **operands, GError **error) {
-    Bench *bench = &session->bench;
-    if (!bench_options_read(operands, &bench->config, error))
+static bool measure(GError **error) {
+    if (!read_config(&bench.config, error))
         return false;
     g_autoptr(GPtrArray) workloads =
-        workloads_open(bench->config.workloads, bench->config.timeout, error);
-    if (!workloads || !place(session, workloads, error))
+        workloads_open(bench.config.workloads, bench.config.timeout, error);
+    if (!workloads || !place(workloads, error))
         return false;
     signal(SIGINT, on_interrupt);
-    if (!load(session, workloads, error) || !bench_record(bench, error) ||
-        !bench_note_event_gaps(bench, error))
+    if (!load(workloads, error) || !bench_record(&bench, error) ||
+        !bench_note_event_gaps(&bench, error))
         return false;
-    EACH (BenchCase, which, bench->cases)
+    EACH (BenchCase, which, bench.cases)
         terminal_warn_of(which->subject->module);
     g_autoptr(GError) cause = NULL;
-    if (bench_check(bench, &cause) && bench_time(bench, &cause))
+    if (bench_check(&bench, &cause) && bench_time(&bench, &cause))
         return true;
     return FAIL(error, "%s; run %" PRId64 " is incomplete, and 'vmduel bench --resume' finishes it",
-                cause->message, bench->host->run);
+                cause->message, bench.host->run);
 }
 
-static ExitStatus present(const Session *session, GError **error) {
-    Store *store = session->bench.store;
-    const HostRecord *host = session->bench.host;
+static ExitStatus present(GError **error) {
+    Store *store = bench.store;
+    const HostRecord *host = bench.host;
     const char *run = record_format("%" PRId64, host->run);
     store_begin(store, STORE_READ);
-    g_autoptr(StoredRun) stored = stored_run_find(store, run, bench_given.baseline);
-    g_autoptr(json_t) document = session->html ? export_run(store, stored, DOCUMENT_FULL) : NULL;
+    g_autoptr(StoredRun) stored = stored_run_find(store, run, given.baseline);
+    g_autoptr(json_t) document = html ? export_run(store, stored, DOCUMENT_FULL) : NULL;
     bool has_failure =
         store_integer(store, "SELECT 1 FROM cells WHERE run = ? AND shard = ? AND status != ?",
                       "iis", host->run, host->shard, CELL_OK);
     if (!store_end(store, error))
         return STATUS_FAILED;
-    if (!session->html || !output_is_stdout(session->html))
+    if (!html || !output_is_stdout(html))
         tables_print_run(stored);
-    if (session->html && !report_write(session->html, document, error))
+    if (html && !report_write(html, document, error))
         return STATUS_FAILED;
     terminal_note("This is run %s in %s%s%s.", run, store_path(store),
-                  session->html ? "; its report is " : "", session->html ? bench_given.html : "");
+                  html ? "; its report is " : "", html ? given.html : "");
     return has_failure || caveats_unfair(stored)->len ? STATUS_FAILED : STATUS_DONE;
 }
 
 static ExitStatus run(char **operands, GError **error) {
-    if (bench_given.list)
+    if (given.list)
         return list_workloads(operands, error) ? STATUS_DONE : STATUS_FAILED;
     // A dead worker and a limit on file sizes should be errors, not the end of this process.
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
-    g_auto(Session) session = {0};
-    if (!read_experiment(&session, operands, error) ||
-        (bench_given.resume && !find_resumed(&session, error)))
+    if (!read_experiment(operands, error) || (given.resume && !find_resumed(error)))
         return STATUS_FAILED;
-    if (session.resumed && session.bench.host->finished)
-        terminal_note("Nothing to resume: run %" PRId64 " has finished.", session.resumed->id);
-    else if (!measure(&session, session.stored_operands ? session.stored_operands : operands,
-                      error))
+    if (resumed && bench.host->finished)
+        terminal_note("Nothing to resume: run %" PRId64 " has finished.", resumed->id);
+    else if (!measure(error))
         return STATUS_FAILED;
-    return present(&session, error);
+    return present(error);
 }
 
 const Command bench_command = {
@@ -231,7 +327,7 @@ const Command bench_command = {
                 "  vmduel bench sort.vmc --input words.bin --events page-faults\n"
                 "  vmduel bench --trials 3 --executions 10 --pause 5\n"
                 "  vmduel bench --resume\n",
-    .options = bench_options,
+    .options = options,
     .shared = SHARED_STORE | SHARED_ENGINES,
     .most_operands = ANY_NUMBER,
     .run = run,

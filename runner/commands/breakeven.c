@@ -38,6 +38,10 @@ static const GOptionEntry options[] = {
     {0},
 };
 
+// These live until the process ends.
+static Rows rows;
+static Evaluator evaluators[EVALUATOR_COUNT];
+
 static bool check_options(GError **error) {
     if (given.expression && given.nodes)
         return FAIL_USAGE(error, "give --expression or --nodes, not both");
@@ -73,29 +77,28 @@ static bool add_formulas(GPtrArray *formulas, GError **error) {
 }
 
 // Without a choice, the engine is the default of this name in vms/defaults.ini.
-static bool add_engine(Evaluator *evaluator, const char *name, const char *choice, const Rows *rows,
-                       GError **error) {
+static bool add_engine(EvaluatorKind kind, const char *name, const char *choice, GError **error) {
     g_autofree char *engine_name = choice ? g_strdup(choice) : defaults_get(name);
     Engine *engine = engine_options_open(engine_name, error);
     if (engine)
-        *evaluator = evaluator_engine(name, rows, engine);
+        evaluators[kind] = evaluator_engine(name, &rows, engine);
     return engine != NULL;
 }
 
-static bool add_evaluators(Evaluator *all, const Rows *rows, GError **error) {
-    all[EVALUATOR_VECTORISED] = evaluator_vectorised("vectorised", rows);
-    all[EVALUATOR_SQLITE] = evaluator_sqlite("sqlite", rows);
-    if (!add_engine(&all[EVALUATOR_TREE], "tree", "tree", rows, error) ||
-        !add_engine(&all[EVALUATOR_STACK], "stack", given.stack, rows, error) ||
-        !add_engine(&all[EVALUATOR_REGISTER], "register", given.register_machine, rows, error))
+static bool add_evaluators(GError **error) {
+    evaluators[EVALUATOR_VECTORISED] = evaluator_vectorised("vectorised", &rows);
+    evaluators[EVALUATOR_SQLITE] = evaluator_sqlite("sqlite", &rows);
+    if (!add_engine(EVALUATOR_TREE, "tree", "tree", error) ||
+        !add_engine(EVALUATOR_STACK, "stack", given.stack, error) ||
+        !add_engine(EVALUATOR_REGISTER, "register", given.register_machine, error))
         return false;
     g_autoptr(GError) no_llvm = NULL;
     if (!jit_load(&no_llvm)) {
         terminal_warning("jit and auto are left out: %s", no_llvm->message);
         return true;
     }
-    return add_engine(&all[EVALUATOR_JIT], "jit", "jit", rows, error) &&
-           add_engine(&all[EVALUATOR_AUTO], "auto", "auto", rows, error);
+    return add_engine(EVALUATOR_JIT, "jit", "jit", error) &&
+           add_engine(EVALUATOR_AUTO, "auto", "auto", error);
 }
 
 static bool store_curves(Store *store, const HostRecord *host, const Curve *curves,
@@ -111,7 +114,7 @@ static bool store_curves(Store *store, const HostRecord *host, const Curve *curv
 }
 
 // The curves are stored as a run like any other, which shows as incomplete until the last is in.
-static bool measure_all(Evaluator *evaluators, const GPtrArray *formulas, GError **error) {
+static bool measure_all(const GPtrArray *formulas, GError **error) {
     g_autoptr(Store) store = store_open(store_options_path(), STORE_CREATE, error);
     if (!store)
         return false;
@@ -148,14 +151,8 @@ static ExitStatus run(G_GNUC_UNUSED char **operands, GError **error) {
     g_autoptr(GPtrArray) formulas = g_ptr_array_new_with_free_func((GDestroyNotify)formula_free);
     if (!check_options(error) || !add_formulas(formulas, error) || !placement_pin(given.cpu, error))
         return STATUS_FAILED;
-    g_autoptr(Rows) rows = rows_new(given.rows, given.seed, error);
-    Evaluator evaluators[EVALUATOR_COUNT] = {0};
-    bool done =
-        rows && add_evaluators(evaluators, rows, error) && measure_all(evaluators, formulas, error);
-    for (EvaluatorKind kind = 0; kind < EVALUATOR_COUNT; kind++)
-        if (evaluators[kind].name)
-            evaluators[kind].free_state(evaluators[kind].state);
-    return done ? STATUS_DONE : STATUS_FAILED;
+    bool is_ready = rows_make(&rows, given.rows, given.seed, error) && add_evaluators(error);
+    return is_ready && measure_all(formulas, error) ? STATUS_DONE : STATUS_FAILED;
 }
 
 const Command breakeven_command = {

@@ -1,19 +1,13 @@
-// The commands, each in a file of its own. runner/main.c lists them in the order of the help.
+// The commands, in the order of the help. Each is defined in a file of its own.
 #pragma once
 
 #include "runner/cli/command.h"
 
-extern const Command run_command;
-extern const Command explain_command;
-extern const Command bench_command;
-extern const Command report_command;
-extern const Command export_command;
-extern const Command runs_command;
-extern const Command note_command;
-extern const Command compare_command;
-extern const Command merge_command;
-extern const Command breakeven_command;
-extern const Command peers_command;
-extern const Command isa_command;
-extern const Command doctor_command;
-extern const Command worker_command;
+// clang-format off: it would indent each line further
+#define COMMANDS(X)                                                                                \
+    X(run) X(explain) X(bench) X(report) X(export) X(runs) X(note) X(compare) X(merge)             \
+    X(breakeven) X(peers) X(isa) X(doctor) X(worker)
+// clang-format on
+
+#define DECLARE_COMMAND(name) extern const Command name##_command;
+COMMANDS(DECLARE_COMMAND)

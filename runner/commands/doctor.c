@@ -46,10 +46,10 @@ static ExitStatus run(G_GNUC_UNUSED char **operands, GError **error) {
     if (!placement_choose_cpu(&cpu, NULL, 1, error))
         return STATUS_FAILED;
     signal(SIGPIPE, SIG_IGN);
-    g_autoptr(EventSchedule) events = event_schedule_new(cpu, true, NULL, error);
-    if (!events)
+    static EventSchedule events;
+    if (!event_schedule_make(&events, cpu, true, NULL, error))
         return STATUS_FAILED;
-    g_autoptr(HostRecord) host = facts_describe_host("/", cpu, &events->access);
+    g_autoptr(HostRecord) host = facts_describe_host("/", cpu, &events.access);
     print_host(host);
     return STATUS_DONE;
 }

@@ -8,25 +8,8 @@
 #include <signal.h>
 #include <unistd.h>
 
-// clang-format off: one to a line
-static const Command *const commands[] = {
-    &run_command,
-    &explain_command,
-    &bench_command,
-    &report_command,
-    &export_command,
-    &runs_command,
-    &note_command,
-    &compare_command,
-    &merge_command,
-    &breakeven_command,
-    &peers_command,
-    &isa_command,
-    &doctor_command,
-    &worker_command,
-    NULL,
-};
-// clang-format on
+#define LIST_COMMAND(name) &name##_command,
+static const Command *const commands[] = {COMMANDS(LIST_COMMAND) NULL};
 
 static void print_overview(FILE *stream) {
     fputs("Usage: vmduel COMMAND [ARGUMENT]...\n\n"

@@ -3,7 +3,6 @@
 #include "runner/cli/engine_options.h"
 #include "runner/cli/format.h"
 #include "runner/cli/table.h"
-#include "runner/commands/bench_options.h"
 #include "runner/commands/commands.h"
 #include "runner/peers/contenders.h"
 #include "support/files.h"
@@ -41,23 +40,21 @@ static const GOptionEntry options[] = {
     {0},
 };
 
-static void contender_free(void *data) {
-    Contender *contender = data;
-    g_strfreev(contender->command);
-    g_free(contender->times);
-    speedup_clear(&contender->speedup);
-    g_free(contender);
-}
+// These live until the process ends.
+static Bench bench; // for its configuration and its engines
+static BenchConfig *const config = &bench.config;
+static GPtrArray *contenders;
+static GBytes *input;
 
-static void add_contender(GPtrArray *contenders, Contender added, unsigned rounds) {
+static void add_contender(Contender added) {
     const Contender *first = contenders->len ? contenders->pdata[0] : &added;
-    added.times = g_new(double, rounds);
-    added.speedup = speedup_new(rounds, first->engine ? first->engine->layouts : NULL,
+    added.times = g_new(double, config->trials);
+    added.speedup = speedup_new(config->trials, first->engine ? first->engine->layouts : NULL,
                                 added.engine ? added.engine->layouts : NULL);
     g_ptr_array_add(contenders, g_memdup2(&added, sizeof added));
 }
 
-static bool add_peers(GPtrArray *contenders, unsigned rounds, GError **error) {
+static bool add_peers(GError **error) {
     g_auto(GStrv) wanted = given.peers ? g_strsplit(given.peers, ",", -1) : NULL;
     unsigned recognised = 0;
     for (size_t i = 0; i < G_N_ELEMENTS(known_peers); i++) {
@@ -75,7 +72,7 @@ static bool add_peers(GPtrArray *contenders, unsigned rounds, GError **error) {
             g_free(peer.command[0]);
             peer.command[0] = path;
         }
-        add_contender(contenders, peer, rounds);
+        add_contender(peer);
     }
     return !wanted || recognised == g_strv_length(wanted) ||
            FAIL_USAGE(error, "--peers takes wasm3, iwasm, sf-nano and lua, not '%s'", given.peers);
@@ -86,8 +83,7 @@ static void add_speed(Table *table, Style style, Interval speed, const char *cov
 }
 
 // A workload's cases share its weight in the mean.
-static bool add_workload(const BenchConfig *config, const GPtrArray *contenders, Workload *workload,
-                         GBytes *input, Table *table, GError **error) {
+static bool add_workload(Workload *workload, Table *table, GError **error) {
     g_autoptr(GPtrArray) cases = workload_cases(workload, given.quick);
     const double *baseline = ((Contender *)contenders->pdata[0])->times;
     EACH (WorkloadCase, which, cases) {
@@ -108,7 +104,7 @@ static bool add_workload(const BenchConfig *config, const GPtrArray *contenders,
     return true;
 }
 
-static void add_means(const GPtrArray *contenders, unsigned workloads, Table *table) {
+static void add_means(unsigned workloads, Table *table) {
     table_cell(table, STYLE_BOLD, "geometric mean");
     table_text(table, "");
     table_text(table, "");
@@ -120,8 +116,7 @@ static void add_means(const GPtrArray *contenders, unsigned workloads, Table *ta
     }
 }
 
-static bool compare(const BenchConfig *config, const GPtrArray *contenders, GBytes *input,
-                    GError **error) {
+static bool compare(GError **error) {
     g_autoptr(GPtrArray) workloads = workloads_open(config->workloads, 0, error);
     if (!workloads)
         return false;
@@ -130,9 +125,9 @@ static bool compare(const BenchConfig *config, const GPtrArray *contenders, GByt
     EACH (Contender, contender, contenders)
         table_column(table, ALIGN_RIGHT, contender->name);
     EACH (Workload, workload, workloads)
-        if (!add_workload(config, contenders, workload, input, table, error))
+        if (!add_workload(workload, table, error))
             return false;
-    add_means(contenders, workloads->len, table);
+    add_means(workloads->len, table);
     printf("The time of %s, and the others' speed as a multiple of its speed, with 95%% intervals: "
            "higher is faster.\n"
            "Execution only; %u interleaved rounds of %u executions on CPU %d, with seed %u.\n\n",
@@ -142,7 +137,7 @@ static bool compare(const BenchConfig *config, const GPtrArray *contenders, GByt
     return true;
 }
 
-static bool read_options(char **operands, BenchConfig *config, GError **error) {
+static bool read_options(char **operands, GError **error) {
     static const char *const all[] = {"all", NULL};
     *config = (BenchConfig){.workloads = *operands ? (const char *const *)operands : all,
                             .trials = DEFAULT_ROUNDS,
@@ -152,25 +147,19 @@ static bool read_options(char **operands, BenchConfig *config, GError **error) {
            parse_count("--executions", given.executions, 1, MOST_REPEATS, &config->executions,
                        error) &&
            parse_count("--seed", given.seed, 0, UINT32_MAX, &config->seed, error) &&
-           bench_options_engines(given.engines, "peers", config, error) &&
+           bench_read_engines(given.engines, "peers", config, error) &&
            (config->settings = engine_options_settings(error));
 }
 
 static ExitStatus run(char **operands, GError **error) {
-    g_auto(Bench) bench = {0};
-    g_autoptr(GPtrArray) contenders = g_ptr_array_new_with_free_func(contender_free);
-    g_autoptr(GBytes) input = NULL;
-    if (!read_options(operands, &bench.config, error) ||
-        (given.input && !(input = files_read(given.input, SIZE_MAX, error))) ||
-        !add_peers(contenders, bench.config.trials, error) ||
-        !(bench.engines = bench_open_engines(&bench.config, false, error)))
+    contenders = g_ptr_array_new();
+    if (!read_options(operands, error) ||
+        (given.input && !(input = files_read(given.input, SIZE_MAX, error))) || !add_peers(error) ||
+        !(bench.engines = bench_open_engines(config, false, error)))
         return STATUS_FAILED;
     EACH (BenchEngine, ours, bench.engines)
-        add_contender(contenders, (Contender){ours->record->name, .engine = ours},
-                      bench.config.trials);
-    if (!placement_pin(given.cpu, error))
-        return STATUS_FAILED;
-    return compare(&bench.config, contenders, input, error) ? STATUS_DONE : STATUS_FAILED;
+        add_contender((Contender){ours->record->name, .engine = ours});
+    return placement_pin(given.cpu, error) && compare(error) ? STATUS_DONE : STATUS_FAILED;
 }
 
 const Command peers_command = {

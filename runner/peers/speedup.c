@@ -1,5 +1,5 @@
-#include "runner/peers/speedup.h"
-
+// Estimates a speed-up from the times of paired rounds.
+#include "runner/peers/contenders.h"
 #include "vms/engine/layouts.h"
 
 #include <math.h>
@@ -22,12 +22,6 @@ Speedup speedup_new(unsigned rounds, const GArray *baseline_layouts, const GArra
     join_rounds(&speedup, baseline_layouts);
     join_rounds(&speedup, layouts);
     return speedup;
-}
-
-void speedup_clear(Speedup *speedup) {
-    round_groups_free(speedup->groups);
-    g_array_unref(speedup->log_speeds);
-    g_array_unref(speedup->weights);
 }
 
 Interval speedup_add(Speedup *speedup, const double *baseline_ns, const double *own_ns,

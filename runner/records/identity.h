@@ -21,10 +21,7 @@ typedef enum {
 
 // The first thing in which two records differ, in words such as "source hash", or else NULL.
 const char *identity_difference(IdentityParts parts, const void *a, const void *b);
-
-static inline bool identity_equal(IdentityParts parts, const void *a, const void *b) {
-    return !identity_difference(parts, a, b);
-}
+#define identity_equal(parts, a, b) (!identity_difference(parts, a, b))
 
 // A new array of the record's values, which is equal for just those records that do not differ.
 json_t *identity_values(IdentityParts parts, const void *record);

@@ -12,7 +12,7 @@ enum { PATIENCE_MILLISECONDS = 120000 };
 
 struct Store {
     sqlite3 *database;
-    char *path;
+    const char *path;
     GError *error; // the transaction's first
 };
 
@@ -93,21 +93,13 @@ static bool is_blank(Store *store) {
     return !store_integer(store, "SELECT count(*) FROM sqlite_schema", "");
 }
 
-static bool create_schema(Store *store, GError **error) {
-    g_autofree char *script = schema_script();
-    store_begin(store, STORE_WRITE);
-    if (is_blank(store)) // unless another process got here first
-        run_script(store, script);
-    return store_end(store, error);
-}
-
 // The journal stays in SQLite's default mode. Unlike a write-ahead log it works on a cluster's
 // network file system, and a copy of the one file holds every committed result.
 Store *store_open(const char *path, StoreMode mode, GError **error) {
     if (!check_header(path, mode, error))
         return NULL;
     g_autoptr(Store) store = g_new0(Store, 1);
-    store->path = g_strdup(path);
+    store->path = g_intern_string(path);
     // An absolute path cannot be taken for ":memory:" or a URI.
     g_autofree char *absolute = files_resolve(path);
     int flags = SQLITE_OPEN_READWRITE | (mode == STORE_CREATE ? SQLITE_OPEN_CREATE : 0);
@@ -115,32 +107,28 @@ Store *store_open(const char *path, StoreMode mode, GError **error) {
     sqlite3_busy_timeout(store->database, PATIENCE_MILLISECONDS);
 
     store_begin(store, STORE_READ);
-    bool blank = is_blank(store);
-    if (!store_end(store, error))
-        return NULL;
-    if (blank && mode == STORE_EXISTING) {
-        g_set_error(error, VMDUEL_ERROR, ERROR_INPUT, "%s holds no runs", path);
-        return NULL;
+    bool was_blank = is_blank(store);
+    if (was_blank && mode == STORE_EXISTING)
+        store_refuse(store, ERROR_INPUT, "%s holds no runs", path);
+    bool is_open = store_end(store, error);
+    if (is_open && was_blank) {
+        g_autofree char *script = schema_script();
+        store_begin(store, STORE_WRITE);
+        if (is_blank(store)) // unless another process got here first
+            run_script(store, script);
+        is_open = store_end(store, error);
     }
-    return !blank || create_schema(store, error) ? g_steal_pointer(&store) : NULL;
+    return is_open ? g_steal_pointer(&store) : NULL;
 }
 
 void store_close(Store *store) {
     sqlite3_close(store->database);
     g_clear_error(&store->error);
-    g_free(store->path);
     g_free(store);
 }
 
 const char *store_path(const Store *store) {
     return store->path;
-}
-
-static sqlite3_stmt *prepare(Store *store, const char *sql) {
-    sqlite3_stmt *statement = NULL;
-    if (!store->error)
-        note_code(store, sqlite3_prepare_v2(store->database, sql, -1, &statement, NULL));
-    return statement;
 }
 
 static int bind_value(sqlite3_stmt *statement, int index, const json_t *value) {
@@ -188,9 +176,10 @@ static bool step(Store *store, sqlite3_stmt *statement) {
     return note_code(store, code) && code == SQLITE_ROW;
 }
 
-static sqlite3_stmt *prepare_with(Store *store, const char *sql, const char *types,
-                                  va_list *arguments) {
-    sqlite3_stmt *statement = prepare(store, sql);
+static sqlite3_stmt *prepare(Store *store, const char *sql, const char *types, va_list *arguments) {
+    sqlite3_stmt *statement = NULL;
+    if (!store->error)
+        note_code(store, sqlite3_prepare_v2(store->database, sql, -1, &statement, NULL));
     for (int i = 0; types[i] && !store->error; i++)
         note_code(store, bind_argument(statement, i + 1, types[i], arguments));
     return statement;
@@ -200,7 +189,7 @@ static sqlite3_stmt *prepare_with(Store *store, const char *sql, const char *typ
 #define PREPARE(statement)                                                                         \
     va_list arguments;                                                                             \
     va_start(arguments, types);                                                                    \
-    g_autoptr(sqlite3_stmt) statement = prepare_with(store, sql, types, &arguments);               \
+    g_autoptr(sqlite3_stmt) statement = prepare(store, sql, types, &arguments);                    \
     va_end(arguments)
 
 static GPtrArray *read_records(Store *store, sqlite3_stmt *statement, const RecordType *type,
@@ -254,11 +243,6 @@ json_t *store_rows(Store *store, const char *sql, const char *types, ...) {
     return rows;
 }
 
-void store_execute(Store *store, const char *sql, const char *types, ...) {
-    PREPARE(statement);
-    step(store, statement);
-}
-
 // A database may be older than a counter, and gains its column when that is first written.
 static void add_if_missing(Store *store, const char *table, const RecordColumn *column) {
     if (sqlite3_table_column_metadata(store->database, NULL, table, column->name, NULL, NULL, NULL,
@@ -275,9 +259,9 @@ int64_t store_insert(Store *store, const void *record) {
         g_string_append_printf(names, "%s\"%s\"", names->len ? ", " : "", column->name);
         g_string_append(marks, marks->len ? ", ?" : "?");
     }
-    g_autoptr(sqlite3_stmt) statement =
-        prepare(store, record_format("INSERT OR REPLACE INTO %s (%s) VALUES (%s)", type->table,
-                                     names->str, marks->str));
+    const char *sql = record_format("INSERT OR REPLACE INTO %s (%s) VALUES (%s)", type->table,
+                                    names->str, marks->str);
+    g_autoptr(sqlite3_stmt) statement = prepare(store, sql, "", NULL);
     for (int i = 0; type->columns[i].name && !store->error; i++) {
         g_autoptr(json_t) value = record_value(record, &type->columns[i]);
         note_code(store, bind_value(statement, i + 1, value));

@@ -32,8 +32,6 @@ void store_fail(Store *store, GError *cause);
 // In what follows, `types` has a letter for each parameter: i for int64_t, s for text or NULL,
 // and b for GBytes.
 
-void store_execute(Store *store, const char *sql, const char *types, ...);
-
 // Reads each row as a record, in an array that frees them. Columns are matched by name, and those
 // that the query does not give are null.
 GPtrArray *store_select(Store *store, const RecordType *type, const char *sql, const char *types,
@@ -43,6 +41,7 @@ void *store_select_one(Store *store, const RecordType *type, const char *sql, co
 
 // The first column of the first row; 0 if that is null or there is none.
 int64_t store_integer(Store *store, const char *sql, const char *types, ...);
+#define store_execute(...) ((void)store_integer(__VA_ARGS__))
 
 // Inserts the record, or replaces the one with the same key, and gives its rowid.
 int64_t store_insert(Store *store, const void *record);

@@ -16,10 +16,9 @@ static bool add_study(GPtrArray *names, GError **error) {
     if (!g_file_get_contents(path, &text, NULL, error))
         return false;
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
-    for (char **line = lines; *line; line++) {
+    for (char **line = lines; *line; line++)
         if (*g_strstrip(*line) && **line != '#')
             g_ptr_array_add(names, g_strdup(*line));
-    }
     return true;
 }
 

@@ -8,19 +8,11 @@
 #include "support/text.h"
 #include "vms/runtime/sandbox.h"
 
-static void case_free(void *pointer) {
-    WorkloadCase *which = pointer;
-    g_free(which->name);
-    g_free(which->program);
-    g_free(which);
-}
-
 static void add_case(Workload *workload, const char *name, bool quick, const char *program) {
     g_autofree char *folder = g_path_get_dirname(workload->path);
-    WorkloadCase *which = g_new(WorkloadCase, 1);
-    *which = (WorkloadCase){.name = g_strdup(name), .quick = quick};
-    which->program = program ? g_canonicalize_filename(program, folder) : NULL;
-    g_ptr_array_add(workload->cases, which);
+    g_autofree char *path = program ? g_canonicalize_filename(program, folder) : NULL;
+    WorkloadCase which = {g_intern_string(name), quick, g_intern_string(path)};
+    g_ptr_array_add(workload->cases, g_memdup2(&which, sizeof which));
 }
 
 static Workload *workload_new(const char *path) {
@@ -30,7 +22,8 @@ static Workload *workload_new(const char *path) {
         .name = text_valid(file),
         .memory_size = SANDBOX_DEFAULT_MEMORY,
         .output_limit = SANDBOX_DEFAULT_OUTPUT_LIMIT,
-        .cases = g_ptr_array_new_with_free_func(case_free),
+        .cases = g_ptr_array_new_with_free_func(g_free),
+        .about = "",
     };
     *strrchr(workload->name, '.') = '\0';
     // With the folder's links resolved, ".." in a program's path means what it does to the system.
@@ -41,11 +34,8 @@ static Workload *workload_new(const char *path) {
 }
 
 void workload_free(Workload *workload) {
-    if (!workload)
-        return;
     g_free(workload->name);
     g_free(workload->path);
-    g_free(workload->about);
     g_ptr_array_unref(workload->cases);
     g_bytes_unref(workload->text);
     g_clear_pointer(&workload->script, sources_free);
@@ -55,9 +45,7 @@ void workload_free(Workload *workload) {
 
 static json_t *ask_for_json(const Workload *workload, const Question *question, GError **error) {
     g_autoptr(GBytes) text = script_ask(workload, question, NULL, error);
-    if (!text)
-        return NULL;
-    return json_loadb(g_bytes_get_data(text, NULL), g_bytes_get_size(text), 0, NULL);
+    return text ? json_loadb(g_bytes_get_data(text, NULL), g_bytes_get_size(text), 0, NULL) : NULL;
 }
 
 static void take_description(Workload *workload, json_t *description) {
@@ -66,7 +54,7 @@ static void take_description(Workload *workload, json_t *description) {
     json_int_t output_limit = (json_int_t)workload->output_limit;
     json_unpack(description, "{s?s s?I s?I}", "about", &about, "memory", &memory, "output_limit",
                 &output_limit);
-    workload->about = g_strdup(about);
+    workload->about = g_intern_string(about);
     workload->memory_size = memory;
     workload->output_limit = output_limit;
     workload->has_input = json_is_true(json_object_get(description, "input"));
@@ -100,7 +88,6 @@ static Workload *open_program(const char *path, GError **error) {
     if (!sources_load(readable, path, error))
         return NULL;
     Workload *workload = workload_new(path);
-    workload->about = g_strdup("");
     add_case(workload, "default", false, workload->path);
     return workload;
 }
@@ -110,12 +97,12 @@ static void refuse_name(const char *name, GError **error) {
     if (!names)
         return;
     g_autofree char *hint = suggest_hint(name, (const char *const *)names);
+    const char *what = g_file_test(name, G_FILE_TEST_IS_DIR) ? "a folder" : "not a workload";
     if (g_file_test(name, G_FILE_TEST_EXISTS))
-        g_set_error(error, VMDUEL_ERROR, ERROR_USAGE, "%s is %s; name a .lua or .vmc file", name,
-                    g_file_test(name, G_FILE_TEST_IS_DIR) ? "a folder" : "not a workload");
+        (void)FAIL_USAGE(error, "%s is %s; name a .lua or .vmc file", name, what);
     else
-        g_set_error(error, VMDUEL_ERROR, ERROR_USAGE, "unknown workload '%s'%s", name,
-                    *hint ? hint : "; 'vmduel bench --list' shows them all");
+        (void)FAIL_USAGE(error, "unknown workload '%s'%s", name,
+                         *hint ? hint : "; 'vmduel bench --list' shows them all");
 }
 
 Workload *workload_open(const char *name_or_path, const WorkloadOptions *options, GError **error) {

@@ -18,15 +18,15 @@ GStrv workload_names(WorkloadSet set, GError **error);
 char *workload_shipped_path(const char *name);
 
 typedef struct {
-    char *name;
-    bool quick;    // a small case, for --quick only
-    char *program; // its path; NULL if the script generates it
+    const char *name;
+    bool quick;          // a small case, for --quick only
+    const char *program; // its path; NULL if the script generates it
 } WorkloadCase;
 
 typedef struct {
-    char *name;  // "maze", whether it was found as maze, ./maze.lua or ./maze.vmc
-    char *path;  // absolute: the script, or the bare program
-    char *about; // never NULL
+    char *name;        // "maze", whether it was found as maze, ./maze.lua or ./maze.vmc
+    char *path;        // absolute: the script, or the bare program
+    const char *about; // never NULL
     uint64_t memory_size, output_limit;
     GPtrArray *cases; // of WorkloadCase, by name; never empty
     GBytes *text;     // the script as it was read, for hashing; NULL for a bare program

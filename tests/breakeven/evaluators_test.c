@@ -62,23 +62,17 @@ Test(sql, masks_only_where_it_matters) {
     }
 }
 
-static Rows *rows;
+static Rows table, *const rows = &table;
 static Evaluator evaluators[3];
 
 static void set_up(void) {
-    rows = rows_new(ROWS, 7, NULL);
+    cr_assert(rows_make(rows, ROWS, 7, NULL));
     evaluators[0] = evaluator_engine("tree", rows, engine_new("tree", NULL, NULL));
     evaluators[1] = evaluator_vectorised("vectorised", rows);
     evaluators[2] = evaluator_sqlite("sqlite", rows);
 }
 
-static void tear_down(void) {
-    for (size_t i = 0; i < G_N_ELEMENTS(evaluators); i++)
-        evaluators[i].free_state(evaluators[i].state);
-    rows_free(rows);
-}
-
-TestSuite(evaluators, .init = set_up, .fini = tear_down);
+TestSuite(evaluators, .init = set_up);
 
 static uint32_t agreed_answer(const char *text) {
     g_autoptr(Formula) formula = parse(text);
@@ -152,9 +146,9 @@ static bool simulate(void *context, Timing *timing, G_GNUC_UNUSED GError **error
 
 Test(curves, find_the_crossing_of_known_lines) {
     Rows many = {.count = 100000};
-    Evaluator tree = {"tree", &many, simulate, NULL, (uint64_t[]){100, 50, 0}, NULL};
-    Evaluator stack = {"stack", &many, simulate, NULL, (uint64_t[]){9000, 60, 0}, NULL};
-    Evaluator fast = {"register", &many, simulate, NULL, (uint64_t[]){20740, 10, 0}, NULL};
+    Evaluator tree = {"tree", &many, simulate, (uint64_t[]){100, 50, 0}, NULL};
+    Evaluator stack = {"stack", &many, simulate, (uint64_t[]){9000, 60, 0}, NULL};
+    Evaluator fast = {"register", &many, simulate, (uint64_t[]){20740, 10, 0}, NULL};
     Curve curves[EVALUATOR_COUNT] = {[EVALUATOR_TREE] = {.evaluator = &tree},
                                      [EVALUATOR_STACK] = {.evaluator = &stack},
                                      [EVALUATOR_REGISTER] = {.evaluator = &fast}};

@@ -1,5 +1,5 @@
 // The intervals of `peers`, on times that are given.
-#include "runner/peers/speedup.h"
+#include "runner/peers/contenders.h"
 
 #include <criterion/criterion.h>
 #include <math.h>
@@ -17,12 +17,13 @@ static Interval speed_over(unsigned layout_count) {
         times[round] = 1000;
         times[ROUNDS + round] = 1000 / exp(log_speeds[round % G_N_ELEMENTS(log_speeds)]);
     }
-    Speedup speedup = speedup_new(ROUNDS, NULL, layouts);
-    Interval speed = speedup_add(&speedup, times, times + ROUNDS, 0.5);
-    speedup_add(&speedup, times, times + ROUNDS, 0.5);
-    Interval mean = speedup_mean(&speedup);
-    cr_expect_eq(speedup.weight, 1);
-    speedup_clear(&speedup);
+    static Speedup speedups[ROUNDS + 1];
+    Speedup *speedup = &speedups[layout_count];
+    *speedup = speedup_new(ROUNDS, NULL, layouts);
+    Interval speed = speedup_add(speedup, times, times + ROUNDS, 0.5);
+    speedup_add(speedup, times, times + ROUNDS, 0.5);
+    Interval mean = speedup_mean(speedup);
+    cr_expect_eq(speedup->weight, 1);
     cr_expect_float_eq(mean.low, speed.low, 1e-9, "cases that share their luck add no certainty");
     return speed;
 }

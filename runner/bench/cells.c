@@ -1,8 +1,10 @@
-// Writes a shard's engines, cases and empty cells, or holds them against those it has already.
+// Makes a shard's cells, and the jobs for them. The cells, with their engines and cases, are
+// written to the store or else held against those that it has already.
 #include "runner/bench/bench.h"
+#include "runner/cli/terminal.h"
 #include "runner/measure/describe.h"
 #include "runner/records/identity.h"
-#include "runner/store/store.h"
+#include "vms/engine/layouts.h"
 
 #include <inttypes.h>
 
@@ -38,8 +40,8 @@ static void record_engine(const Bench *bench, const BenchEngine *engine) {
 // Reads the cell, which starts with nothing but its key and its status.
 static CellRecord *open_cell(Store *store, const CaseRecord *which, int64_t engine) {
     store_execute(store,
-                  "INSERT OR IGNORE INTO cells (run, shard, case_id, engine_id, status) VALUES (?, "
-                  "?, ?, ?, ?)",
+                  "INSERT OR IGNORE INTO cells (run, shard, case_id, engine_id, status)"
+                  " VALUES (?, ?, ?, ?, ?)",
                   "iiiis", which->run, which->shard, which->case_id, engine, CELL_INCOMPLETE);
     return store_select_one(store, cell_type(),
                             "SELECT * FROM cells WHERE run = ? AND case_id = ? AND engine_id = ?",
@@ -70,4 +72,34 @@ bool bench_record(const Bench *bench, GError **error) {
     EACH (BenchCase, which, bench->cases)
         record_case(bench, which);
     return store_end(bench->store, error);
+}
+
+bool cell_is_open(const Cell *cell) {
+    return g_str_equal(cell->record->status, CELL_INCOMPLETE);
+}
+
+Job cell_job(const Cell *cell, Pass pass, unsigned round) {
+    return (Job){
+        .pass = pass,
+        .engine = cell->engine->engine->name,
+        .settings = &cell->engine->engine->settings,
+        .subject = cell->which->subject,
+        .timeout = cell->bench->config.timeout,
+        .description_hash = cell->engine->record->description,
+        .source_hash = cell->which->record->source_hash,
+        .output_hash = cell->record->output_hash,
+        .cpu = cell->bench->config.cpu,
+        .layout = pass == PASS_TIME ? layouts_of_round(cell->engine->layouts, round) : 0,
+        .executions = cell->record->executions,
+        .repeats = cell->record->repeats,
+    };
+}
+
+bool cell_accept(const Cell *cell, const Reply *reply) {
+    const char *failure = reply->figures->failure;
+    if (failure) {
+        cell->record->status = failure;
+        terminal_error("%s on %s: %s", cell->which->label, cell->engine->record->name, failure);
+    }
+    return !failure;
 }

@@ -111,12 +111,9 @@ static void print_code(const Explanation *const *all, unsigned count) {
 }
 
 static ExitStatus print_analysis(const Explanation *const *all, unsigned count) {
-    for (unsigned i = 0; i < count; i++) {
-        if (all[i]->profile) {
-            totals_print_by_opcode(all[i]);
-            totals_print_by_function(all[i]);
-        }
-    }
+    for (unsigned i = 0; i < count; i++)
+        if (all[i]->profile)
+            totals_print_profile(all[i]);
     totals_print_phases(all, count);
     totals_print_summary(all, count);
     fflush(stdout);

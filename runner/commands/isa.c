@@ -89,13 +89,6 @@ typedef struct {
     bool *chosen; // for each row
 } Usage;
 
-static bool check_handlers(const Engine *engine, GError **error) {
-    g_autofree char *verdict = interpreter_check(engine, 0, error);
-    if (verdict)
-        printf("handlers     %s\n", verdict);
-    return verdict != NULL;
-}
-
 static bool note_rows(const Usage *usage, const IrProgram *ir, GError **error) {
     g_autoptr(Bytecode) bytecode =
         bytecode_compile(ir, interpreter_of(usage->engine)->target, NULL, error);
@@ -137,7 +130,10 @@ static bool check(const Engine *engine, GError **error) {
            engine_isa(engine)->name);
     g_autofree bool *chosen = g_new0(bool, engine_isa(engine)->row_count);
     Usage usage = {engine, chosen};
-    if (!check_handlers(engine, error) || !check_programs(&usage, error) ||
+    g_autofree char *verdict = interpreter_check(engine, 0, error);
+    if (verdict)
+        printf("handlers     %s\n", verdict);
+    if (!verdict || !check_programs(&usage, error) ||
         !training_visit(engine->settings.training, note_example, &usage, error))
         return false;
     print_unchosen(&usage);

@@ -1,8 +1,6 @@
 // Lists bytecode beside its source: one engine's in full, or several side by side.
 #include "runner/explain/explanation.h"
 
-#include "runner/explain/figures.h"
-
 enum { SOURCE_WIDTH = 60, LOOK_AHEAD = 64 };
 
 // One engine's place in the function being listed.

@@ -1,6 +1,7 @@
 // What `vmduel explain` has found out about one program on one engine, and the ways to print it.
 #pragma once
 
+#include "runner/cli/table.h"
 #include "runner/measure/subject.h"
 #include "vms/interpreter/profile.h"
 
@@ -37,10 +38,16 @@ void plan_print(const Explanation *explanation);
 bool plan_print_ir(const Explanation *explanation, const char *pass, const char *only,
                    GError **error);
 
-// Both need a profile.
-void totals_print_by_opcode(const Explanation *explanation);
-void totals_print_by_function(const Explanation *explanation);
+// Its totals by opcode and by function. It must have a profile.
+void totals_print_profile(const Explanation *explanation);
 
 // A column for each engine, with whichever figures it has.
 void totals_print_phases(const Explanation *const *explanations, unsigned count);
 void totals_print_summary(const Explanation *const *explanations, unsigned count);
+
+// A profile's columns. Without `all`, only executions and time. Neither adds anything if there is
+// no profile.
+void figures_add_columns(Table *table, const Explanation *explanation, bool all);
+// A NULL `entry` leaves its cells blank.
+void figures_add_cells(Table *table, const Explanation *explanation, const ProfileEntry *entry,
+                       bool all);

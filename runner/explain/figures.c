@@ -1,4 +1,5 @@
-#include "runner/explain/figures.h"
+// The columns of a profile, which listings and totals share.
+#include "runner/explain/explanation.h"
 
 #include "runner/cli/format.h"
 

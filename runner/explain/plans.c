@@ -8,11 +8,6 @@
 #include "vms/jit/auto.h"
 #include "vms/native/native.h"
 
-static void print_heading(const Explanation *explanation) {
-    terminal_print(stdout, STYLE_BOLD, "%s", explanation->label);
-    putchar('\n');
-}
-
 static void print_step(const char *step, bool is_taken, const char *option, double threshold) {
     printf("  %s: %s (--%s %.0f)\n", step, is_taken ? "yes" : "no", option, threshold);
 }
@@ -74,7 +69,8 @@ static const struct {
 void plan_print(const Explanation *explanation) {
     if (engine_isa(explanation->engine))
         return;
-    print_heading(explanation);
+    terminal_print(stdout, STYLE_BOLD, "%s", explanation->label);
+    putchar('\n');
     for (size_t i = 0; i < G_N_ELEMENTS(plans); i++)
         if (g_str_equal(plans[i].kind, engine_kind_name(explanation->engine)))
             plans[i].print(explanation);

@@ -2,7 +2,6 @@
 #include "runner/explain/explanation.h"
 
 #include "runner/cli/format.h"
-#include "runner/explain/figures.h"
 
 typedef struct {
     const char *name;
@@ -47,25 +46,19 @@ static void print_totals(const Explanation *explanation, const char *kind, Total
     putchar('\n');
 }
 
-void totals_print_by_opcode(const Explanation *explanation) {
+void totals_print_profile(const Explanation *explanation) {
     const Bytecode *bytecode = explanation->executable->bytecode;
-    g_autofree Total *totals = g_new0(Total, bytecode->isa->row_count);
+    g_autofree Total *rows = g_new0(Total, bytecode->isa->row_count);
+    g_autofree Total *functions = g_new0(Total, bytecode->function_count);
     for (uint32_t i = 0; i < bytecode->instruction_count; i++) {
         const Row *row = bytecode->instructions[i].row;
-        add(&totals[row->index], row->name, &explanation->profile->entries[i]);
-    }
-    print_totals(explanation, "opcode", totals, bytecode->isa->row_count);
-}
-
-void totals_print_by_function(const Explanation *explanation) {
-    const Bytecode *bytecode = explanation->executable->bytecode;
-    g_autofree Total *totals = g_new0(Total, bytecode->function_count);
-    for (uint32_t i = 0; i < bytecode->instruction_count; i++) {
         uint32_t function = bytecode->instructions[i].function;
-        add(&totals[function], bytecode->functions[function].name,
-            &explanation->profile->entries[i]);
+        const ProfileEntry *entry = &explanation->profile->entries[i];
+        add(&rows[row->index], row->name, entry);
+        add(&functions[function], bytecode->functions[function].name, entry);
     }
-    print_totals(explanation, "function", totals, bytecode->function_count);
+    print_totals(explanation, "opcode", rows, bytecode->isa->row_count);
+    print_totals(explanation, "function", functions, bytecode->function_count);
 }
 
 // Rows of named figures, in order of first mention, with a cell for each engine.

@@ -1,6 +1,5 @@
 // Programs far larger than real ones, and programs past the back end's limits.
 #include "vms/conformance/conformance.h"
-#include "vms/conformance/stress.h"
 
 #include <criterion/criterion.h>
 #include <string.h>

@@ -157,6 +157,13 @@ Test(explain, mistakes_are_named) {
                     "absent");
 }
 
+Test(explain, ir_has_its_ir_for_code) {
+    cli_expect_text(cli_expect(0, cli_run("explain", "sum.vmc", "--on", "ir")).out,
+                    "evaluates the IR");
+    cli_expect_text(cli_expect(0, cli_run("explain", "sum.vmc", "--on", "ir", "--ir")).out,
+                    "fn main");
+}
+
 Test(explain, engines_go_by_their_labels) {
     cli_write("my.isa", "isa lean from r32\n");
     expect_match(explain("sum.vmc", "--on", "./my.isa:nofuse,s8:nofuse:as=forth"),

@@ -4,7 +4,6 @@
 #include "compiler/front/front.h"
 #include "compiler/front/parser.h"
 #include "support/paths.h"
-#include "vms/conformance/stress.h"
 
 #include <string.h>
 

@@ -38,3 +38,16 @@ bool conformance_record(ConformanceCase *test, const Engine *engine, GError **er
 
 // Bytes as a string for such a comment.
 char *conformance_quote(const char *bytes, size_t size);
+
+// A program that is too large to keep as a file. Each grows one thing with its size.
+typedef struct {
+    const char *name;
+    unsigned size; // in the conformance set
+    void (*write)(GString *text, unsigned size);
+} StressProgram;
+
+// Ends with one that has no name.
+extern const StressProgram stress_programs[];
+
+// The program, with the comments that say what it must write. It imports lib/show.vmc.
+char *stress_text(const StressProgram *stress, unsigned size);

@@ -1,8 +1,5 @@
-// Each writer works out the right output in C while it writes the program.
-#include "vms/conformance/stress.h"
-
-#include <stdbool.h>
-#include <stdint.h>
+// The stress programs. Each writer works out the right output in C while it writes the program.
+#include "vms/conformance/conformance.h"
 
 #define EMIT(...) g_string_append_printf(text, __VA_ARGS__)
 

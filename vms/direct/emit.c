@@ -3,7 +3,6 @@
 
 #include "vms/direct/analyse.h"
 #include "vms/direct/layout.h"
-#include "vms/direct/tile.h"
 
 // In bytes: a cell of its own, the probe before it, and a probe and a jump for its branch.
 enum { LARGEST_MICRO = 5 * sizeof(void *) + LARGEST_OPERANDS };

@@ -1,4 +1,5 @@
-#include "vms/direct/tile.h"
+// The second stage of loading: covers the micros with the handlers that run them most cheaply.
+#include "vms/direct/load.h"
 
 // A pattern with no handler of its own may have one that reads some registers from memory instead.
 static void consider(const Handlers *handlers, uint32_t node, Pattern pattern, uint32_t cost_after,

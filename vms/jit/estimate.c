@@ -329,8 +329,8 @@ static double call(const Frame *caller, const IrValue *site, double chance) {
     Frame frame = {sketch, function, values, values + function->value_count, .result = NAN};
     for (uint32_t i = 0; i < function->value_count; i++)
         values[i] = NAN;
-    for (const IrValue *each = function->blocks[0]->first; each->kind == IR_PARAMETER;
-         each = each->next)
+    const IrValue *each = function->blocks[0]->first;
+    for (; each->kind == IR_PARAMETER && each->number < site->operand_count; each = each->next)
         values[each->id] = guess(caller, site->operands[each->number]);
     sketch->visits += function->value_count / 8;
     work->cost += 1 + site->operand_count;

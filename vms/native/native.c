@@ -24,18 +24,18 @@ GStrv native_flags(const Engine *engine) {
     return g_strdupv((char **)flags_for(engine));
 }
 
-static char *make_source(const Engine *engine, const Module *module, const CompileOptions *options,
+static char *make_source(const Engine *engine, const Module *module, uint64_t memory_size,
                          Phases *phases, GError **error) {
     g_autoptr(IrProgram) ir = engine_optimise(engine, module, phases, error);
     if (!ir)
         return NULL;
-    char *source = native_emit(ir, options->memory_size, PRELUDE);
+    char *source = native_emit(ir, memory_size, PRELUDE);
     phases_mark(phases, "emit C");
     return source;
 }
 
 char *native_source(const Engine *engine, const Module *module, const CompileOptions *options) {
-    return make_source(engine, module, options, NULL, NULL);
+    return make_source(engine, module, options->memory_size, NULL, NULL);
 }
 
 // `sources` is the program's C and then NULL.
@@ -50,8 +50,7 @@ static LibraryRecipe recipe_for(const Engine *engine, const char *const *sources
 
 bool native_build(const Engine *engine, const Module *module, uint64_t memory_size,
                   const unsigned *layouts, unsigned count, GError **error) {
-    g_autofree char *source =
-        make_source(engine, module, &(CompileOptions){.memory_size = memory_size}, NULL, error);
+    g_autofree char *source = make_source(engine, module, memory_size, NULL, error);
     LibraryRecipe recipe = recipe_for(engine, (const char *[]){source, NULL});
     g_auto(GStrv) paths = source ? library_build(&recipe, layouts, count, error) : NULL;
     return paths != NULL;
@@ -70,7 +69,8 @@ bool native_prepare(Executable *executable, const CompileOptions *options, GErro
     const Engine *engine = executable->engine;
     Phases *phases = &executable->phases;
     phases_start(phases);
-    g_autofree char *source = make_source(engine, executable->module, options, phases, error);
+    g_autofree char *source =
+        make_source(engine, executable->module, options->memory_size, phases, error);
     if (!source)
         return false;
     // Finding a library in the cache is not compiling it, so the time is that of a real build.

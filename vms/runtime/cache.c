@@ -2,7 +2,6 @@
 
 #include "support/error.h"
 #include "support/paths.h"
-#include "vms/runtime/eviction.h"
 #include "vms/runtime/seal.h"
 
 #include <errno.h>

@@ -5,6 +5,8 @@
 
 #include "vms/runtime/scratch.h"
 
+#include <stdint.h>
+
 // An entry's contents, or NULL.
 GBytes *cache_read(const char *name);
 
@@ -29,3 +31,7 @@ char *cache_writer_put(const CacheWriter *writer, const char *name, const char *
 
 // The same with a writer of its own.
 char *cache_store(const char *name, const char *bytes, size_t size, GError **error);
+
+// Removes the entries that have gone longest unused until the rest take at most `bound` bytes.
+// Those used since `spared_since`, a time as g_get_real_time() gives it, stay in any case.
+void eviction_run(const char *folder, uint64_t bound, int64_t spared_since);

@@ -1,6 +1,6 @@
-#include "vms/runtime/eviction.h"
+// Keeps the cache within its bound. The folder may hold a user's files too, and those stay.
+#include "vms/runtime/cache.h"
 
-#include "vms/runtime/scratch.h"
 #include "vms/runtime/seal.h"
 
 #include <glib/gstdio.h>

@@ -2,7 +2,7 @@
 // as it goes, so a resumed run takes the same path as a new one.
 #pragma once
 
-#include "runner/bench/event_schedule.h"
+#include "runner/host/facts.h"
 #include "runner/measure/job.h"
 #include "runner/store/runs.h"
 
@@ -47,6 +47,23 @@ typedef struct {
     json_t *picture;  // or NULL
     GPtrArray *cells; // of Cell, by engine
 } BenchCase;
+
+// Events that fit the processor's counters together, so that none has to be multiplexed.
+typedef struct {
+    const char *events; // a list for perf
+    GPtrArray *names;   // of the counts that it is to give
+} EventPass;
+
+typedef struct {
+    GPtrArray *passes;    // of EventPass
+    CounterAccess access; // to the default events
+    GPtrArray *notes;     // of sentences, on events that are not counted as they were asked for
+} EventSchedule;
+
+// `events`, which may be NULL, come on top of the default ones. It is an error if perf refuses
+// one of them. SIGPIPE must be ignored. The schedule lives until the process ends.
+bool event_schedule_make(EventSchedule *schedule, int cpu, bool with_defaults, const char *events,
+                         GError **error);
 
 // A process makes one run, so this and all that it holds live until the process ends.
 typedef struct {

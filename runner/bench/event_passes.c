@@ -1,7 +1,6 @@
 // The passes under perf, which follow a cell's timed rounds.
 #include "runner/bench/bench.h"
 #include "runner/cli/terminal.h"
-#include "runner/host/facts.h"
 #include "runner/measure/perf.h"
 
 #include <math.h>

@@ -1,8 +1,8 @@
-#include "runner/bench/event_schedule.h"
-
+// Which of perf's events can be counted on the measuring CPU, and in which passes. It finds out by
+// trying them in the very way that the passes will count them.
 #include "compiler/front/front.h"
+#include "runner/bench/bench.h"
 #include "runner/measure/describe.h"
-#include "runner/measure/job.h"
 #include "runner/measure/perf.h"
 
 #include <string.h>

@@ -1,7 +1,6 @@
 // Where a run is measured, and which stored run an interrupted one goes on with.
 #include "runner/bench/bench.h"
 #include "runner/host/cpus.h"
-#include "runner/host/facts.h"
 #include "runner/version.h"
 
 #include <inttypes.h>

@@ -6,7 +6,6 @@
 #include "runner/commands/commands.h"
 #include "runner/commands/formats.h"
 #include "runner/export/export.h"
-#include "runner/host/facts.h"
 #include "runner/results/analysis.h"
 #include "runner/store/experiment.h"
 #include "runner/tables/tables.h"

@@ -4,7 +4,6 @@
 #include "runner/cli/engine_options.h"
 #include "runner/cli/terminal.h"
 #include "runner/commands/commands.h"
-#include "runner/host/facts.h"
 #include "runner/version.h"
 #include "vms/engine/defaults.h"
 #include "vms/jit/jit.h"

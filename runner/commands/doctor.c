@@ -3,7 +3,6 @@
 #include "runner/cli/format.h"
 #include "runner/cli/table.h"
 #include "runner/commands/commands.h"
-#include "runner/host/facts.h"
 
 #include <signal.h>
 

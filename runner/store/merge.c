@@ -4,7 +4,6 @@
 // copies the one that got further is kept. A shard that is new to the target joins a run of its
 // experiment that lacks its number, or else starts a run.
 #include "runner/store/experiment.h"
-#include "runner/store/schema.h"
 #include "runner/store/store.h"
 
 #include <inttypes.h>

@@ -1,7 +1,7 @@
 #include "runner/store/runs.h"
 
 #include "runner/host/cpus.h"
-#include "runner/store/schema.h"
+#include "runner/store/store.h"
 #include "support/text.h"
 
 #include <string.h>

@@ -1,4 +1,5 @@
-#include "runner/store/schema.h"
+// The tables and views, which docs/database.md describes.
+#include "runner/store/store.h"
 
 static const char views[] =
     "CREATE VIEW run_list AS\n"

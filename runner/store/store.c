@@ -1,6 +1,5 @@
 #include "runner/store/store.h"
 
-#include "runner/store/schema.h"
 #include "support/files.h"
 
 #include <errno.h>

@@ -24,22 +24,19 @@ const Symbol *resolve_name(Resolver *resolver, const Token *name) {
     return NULL;
 }
 
-static Expr address_of(Resolver *resolver, const Symbol *symbol, const Syntax *place) {
-    Arena *arena = resolver->program->arena;
-    uint32_t position = place->token.position;
-    if (place->kind == SYNTAX_NAME)
-        return expr_constant(position, symbol->storage->address);
-    Expr offset = resolve_expression(resolver, place->left);
-    if (symbol->storage->width > 1)
-        offset = expr_binary(arena, position, offset, OP_I32_SHL,
-                             expr_constant(position, symbol->storage->width / 2));
-    return expr_binary(arena, position, offset, OP_I32_ADD,
-                       expr_constant(position, symbol->storage->address));
-}
-
 Expr resolve_address(Resolver *resolver, const Symbol *symbol, const Syntax *place) {
-    Expr address = address_of(resolver, symbol, place);
-    address.storage = symbol->storage->index + 1;
+    Arena *arena = resolver->program->arena;
+    const Static *storage = symbol->storage;
+    uint32_t position = place->token.position;
+    Expr address = expr_constant(position, storage->address);
+    if (place->kind != SYNTAX_NAME) {
+        Expr offset = resolve_expression(resolver, place->left);
+        if (storage->width > 1)
+            offset = expr_binary(arena, position, offset, OP_I32_SHL,
+                                 expr_constant(position, storage->width / 2));
+        address = expr_binary(arena, position, offset, OP_I32_ADD, address);
+    }
+    address.storage = storage->index + 1;
     return address;
 }
 

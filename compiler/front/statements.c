@@ -136,24 +136,21 @@ static void simple(Resolver *resolver, List *list) {
 
 // The body of an `if` or a loop is a block of its own even without braces, so that no name is
 // visible where its declaration may not have run.
-static Statement *inner(Resolver *resolver) {
-    Statement *first = NULL;
+static void block(Resolver *resolver, List *list) {
     parser_enter(resolver->parser);
     scope_open(&resolver->scope);
     if (resolver->parser->token.kind == TOKEN_LEFT_BRACE)
-        braces(resolver, &(List){&first});
+        braces(resolver, list);
     else
-        statement(resolver, &(List){&first});
+        statement(resolver, list);
     scope_close(&resolver->scope);
     parser_leave(resolver->parser);
-    return first;
 }
 
-static Statement *loop_body(Resolver *resolver) {
+static void loop_body(Resolver *resolver, Statement *loop) {
     resolver->loop_depth++;
-    Statement *body = inner(resolver);
+    block(resolver, &(List){&loop->body});
     resolver->loop_depth--;
-    return body;
 }
 
 static void if_statement(Resolver *resolver, Statement *choice) {
@@ -162,7 +159,7 @@ static void if_statement(Resolver *resolver, Statement *choice) {
         Arm *arm = *end = ARENA_NEW(resolver->program->arena, Arm, 1);
         if (parser_accept(parser, TOKEN_IF))
             arm->condition = condition(resolver);
-        arm->body = inner(resolver);
+        block(resolver, &(List){&arm->body});
         if (!arm->condition || !parser_accept(parser, TOKEN_ELSE))
             return;
     }
@@ -179,7 +176,7 @@ static void for_in(Resolver *resolver, Statement *loop, Token name) {
 
     const Use *enclosing = resolver->generator_loop;
     resolver->generator_loop = resolver->current->last_use;
-    loop->body = loop_body(resolver);
+    loop_body(resolver, loop);
     resolver->generator_loop = enclosing;
 }
 
@@ -195,7 +192,7 @@ static void for_steps(Resolver *resolver, Statement *loop) {
         simple(resolver, &(List){&loop->step});
     scope_close(&resolver->scope);
     parser_expect(parser, TOKEN_RIGHT_PAREN);
-    loop->body = loop_body(resolver);
+    loop_body(resolver, loop);
 }
 
 static void for_statement(Resolver *resolver, List *list) {
@@ -220,12 +217,12 @@ static void for_statement(Resolver *resolver, List *list) {
 static void while_statement(Resolver *resolver, Statement *loop) {
     parser_next(resolver->parser);
     loop->value = condition(resolver);
-    loop->body = loop_body(resolver);
+    loop_body(resolver, loop);
 }
 
 static void do_statement(Resolver *resolver, Statement *loop) {
     parser_next(resolver->parser);
-    loop->body = loop_body(resolver);
+    loop_body(resolver, loop);
     parser_expect(resolver->parser, TOKEN_WHILE);
     loop->value = condition(resolver);
 }
@@ -262,14 +259,6 @@ static void braces(Resolver *resolver, List *list) {
     while (parser->token.kind != TOKEN_RIGHT_BRACE && parser->token.kind != TOKEN_END)
         statement(resolver, list);
     parser_expect(parser, TOKEN_RIGHT_BRACE);
-}
-
-static void block(Resolver *resolver, List *list) {
-    parser_enter(resolver->parser);
-    scope_open(&resolver->scope);
-    braces(resolver, list);
-    scope_close(&resolver->scope);
-    parser_leave(resolver->parser);
 }
 
 static void statement(Resolver *resolver, List *list) {

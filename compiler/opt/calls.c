@@ -52,12 +52,12 @@ static void search_from(Search *search, uint32_t id) {
 }
 
 CallGraph *call_graph_new(const IrProgram *program) {
-    CallGraph *graph = g_new(CallGraph, 1);
-    *graph = (CallGraph){g_new0(CallNode, program->function_count),
-                         g_new(CallNode *, program->function_count)};
-    IR_EACH_FUNCTION (function, program) {
-        graph->nodes[function->id].function = function;
-        IR_EACH_CALL (call, function)
+    size_t count = program->function_count;
+    CallGraph *graph = g_malloc0(sizeof *graph + count * (sizeof(CallNode) + sizeof(CallNode *)));
+    graph->order = (CallNode **)(graph->nodes + count);
+    for (uint32_t id = 0; id < program->function_count; id++) {
+        graph->nodes[id].function = program->functions[id];
+        IR_EACH_CALL (call, program->functions[id])
             graph->nodes[call->callee->id].caller_count++;
     }
     g_autofree Visit *visits = g_new0(Visit, program->function_count);
@@ -66,12 +66,6 @@ CallGraph *call_graph_new(const IrProgram *program) {
         if (!visits[id].index)
             search_from(&search, id);
     return graph;
-}
-
-void call_graph_free(CallGraph *graph) {
-    g_free(graph->nodes);
-    g_free(graph->order);
-    g_free(graph);
 }
 
 void calls_remove_unused(IrProgram *program) {

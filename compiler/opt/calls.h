@@ -11,13 +11,11 @@ typedef struct {
 } CallNode;
 
 typedef struct {
-    CallNode *nodes;  // by function id
     CallNode **order; // callees first; the members of a component stand together
+    CallNode nodes[]; // by function id
 } CallGraph;
 
-CallGraph *call_graph_new(const IrProgram *program);
-void call_graph_free(CallGraph *graph);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(CallGraph, call_graph_free)
+CallGraph *call_graph_new(const IrProgram *program); // for the caller to free
 
 // Removes the functions that main cannot reach.
 void calls_remove_unused(IrProgram *program);

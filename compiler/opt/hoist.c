@@ -1,7 +1,7 @@
 // Loop-invariant code motion, from inner loops outward.
+#include "compiler/opt/loop.h"
 #include "compiler/opt/memory.h"
 #include "compiler/opt/passes.h"
-#include "compiler/opt/preheaders.h"
 
 // A value that finds no register costs one step to fetch, and computing it again never costs less.
 // So the bound is only there because each hoisted value is live in all of the loop's blocks.
@@ -54,11 +54,11 @@ static void hoist_from(Hoister *hoister, IrBlock *block) {
 }
 
 bool opt_hoist_invariants(const IrProgram *program, IrFunction *function) {
-    bool changed = preheaders_add(function);
+    bool changed = loop_add_preheaders(function);
     g_autofree Extent *writes = memory_loop_writes(function);
     for (uint32_t id = 0; id < function->loop_count; id++) {
         const IrLoop *loop = function->loops[id];
-        Hoister hoister = {program, loop, preheader_of(loop), writes[id], HOIST_LIMIT, false};
+        Hoister hoister = {program, loop, loop_preheader(loop), writes[id], HOIST_LIMIT, false};
         IR_EACH_BLOCK_IN (block, loop, function)
             if (hoister.preheader && block->loop == loop &&
                 block->frequency > 1.5F * hoister.preheader->frequency)

@@ -107,7 +107,7 @@ static void inline_into(Inliner *inliner, const CallNode *node) {
 }
 
 static void inline_calls(IrProgram *program, const Limits *limits) {
-    g_autoptr(CallGraph) graph = call_graph_new(program);
+    g_autofree CallGraph *graph = call_graph_new(program);
     g_autofree uint32_t *sizes = g_new0(uint32_t, program->function_count);
     Inliner inliner = {program, graph, limits, sizes, BASE_BUDGET};
 

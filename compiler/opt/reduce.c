@@ -2,9 +2,8 @@
 // only where operations disappear:
 //   a[row + j]    adds `row` to the array's address once, before the loop;
 //   i * n + k     becomes a counter of its own.
-#include "compiler/opt/induction.h"
+#include "compiler/opt/loop.h"
 #include "compiler/opt/passes.h"
-#include "compiler/opt/preheaders.h"
 
 enum { NEW_VALUE_LIMIT = 256 }; // for each loop, since each is live in all its blocks
 
@@ -61,7 +60,7 @@ static bool add_counter(const Reducer *reducer, IrValue *value) {
         !split(reducer, product, &varying, &factor) ||
         !(product->op == OP_I32_MUL ||
           (ir_is_op_constant(product, OP_I32_SHL) && factor->number > 2)) ||
-        !induction_find_counter(reducer->loop, varying, &counter) || varying != counter.phi ||
+        !loop_find_counter(reducer->loop, varying, &counter) || varying != counter.phi ||
         !ir_dominates(value->block, counter.latch))
         return false;
     IrBlock *header = reducer->loop->header;
@@ -77,10 +76,10 @@ static bool add_counter(const Reducer *reducer, IrValue *value) {
 }
 
 bool opt_reduce_strength(const IrProgram *program G_GNUC_UNUSED, IrFunction *function) {
-    bool changed = preheaders_add(function);
+    bool changed = loop_add_preheaders(function);
     for (uint32_t id = 0; id < function->loop_count; id++) {
         const IrLoop *loop = function->loops[id];
-        Reducer reducer = {function, loop, preheader_of(loop), NEW_VALUE_LIMIT};
+        Reducer reducer = {function, loop, loop_preheader(loop), NEW_VALUE_LIMIT};
         IR_EACH_BLOCK_IN (block, loop, function) {
             if (!reducer.preheader || block->loop != loop ||
                 block->frequency < loop->header->frequency / 2)

@@ -2,8 +2,8 @@
 // and a store goes if the word is not read before it is stored again; memory is not seen after a
 // trap. First, loops get loads before them and stores after them, to make their own ones needless.
 #include "compiler/ir/variables.h"
+#include "compiler/opt/loop.h"
 #include "compiler/opt/passes.h"
-#include "compiler/opt/preheaders.h"
 #include "compiler/opt/words.h"
 
 // How a block changes a set of words that flows through it, and the set where it flows out.
@@ -65,13 +65,13 @@ static void store_at_exits(const Words *words, IrFunction *function, const LoopU
 
 // Nothing that this adds can change what the program does, whether or not it comes to pay.
 static void surround_loops(const Words *words, IrFunction *function) {
-    preheaders_add(function);
+    loop_add_preheaders(function);
     g_autofree LoopUse *uses = find_loop_uses(words, function);
     for (uint32_t id = function->loop_count; id-- > 0;) {
         const IrLoop *loop = function->loops[id];
         LoopUse *use = &uses[id];
         use->delayed = loop->parent ? uses[loop->parent->id].delayed : 0;
-        IrBlock *preheader = preheader_of(loop);
+        IrBlock *preheader = loop_preheader(loop);
         if (!preheader)
             continue;
         use->delayed |= use->frequent.stores & ~use->all.writes & ~use->all.reads;

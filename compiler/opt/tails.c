@@ -1,9 +1,9 @@
 // Where layout would leave a jump to a short block, such as a return or the end of a loop, a copy
 // of the block takes the jump's place.
 #include "compiler/opt/copier.h"
+#include "compiler/opt/layout.h"
 #include "compiler/opt/passes.h"
 #include "compiler/opt/size.h"
-#include "compiler/opt/traces.h"
 
 enum { HOT_SIZE_LIMIT = 4, PHI_LIMIT = 16 };
 
@@ -24,8 +24,8 @@ static bool is_tail(const IrBlock *block) {
 bool opt_copy_tails(const IrProgram *program, IrFunction *function) {
     if (function->block_count == 1)
         return false;
-    traces_split_edges(function);
-    g_autofree IrBlock **next = traces_choose(function);
+    layout_split_edges(function);
+    g_autofree IrBlock **next = layout_choose_traces(function);
     g_autoptr(GPtrArray) jumps = g_ptr_array_new();
     IR_EACH_BLOCK (tail, function) {
         if (!is_tail(tail))

@@ -1,7 +1,7 @@
 // Unrolls small innermost loops with a known number of trips, where they are run again and again:
 // wholly if the result is small, else by a factor of that number. No test is left between copies.
 #include "compiler/opt/copier.h"
-#include "compiler/opt/induction.h"
+#include "compiler/opt/loop.h"
 #include "compiler/opt/passes.h"
 #include "compiler/opt/size.h"
 
@@ -34,7 +34,7 @@ static bool has_early_exit(const IrFunction *function, const Unrolling *unrollin
 }
 
 static bool choose_factor(const IrFunction *function, Unrolling *unrolling, uint32_t *budget) {
-    uint64_t trips = induction_count_trips(unrolling->loop, &unrolling->latch);
+    uint64_t trips = loop_count_trips(unrolling->loop, &unrolling->latch);
     if (!trips || !(unrolling->loop->parent || function->is_hot))
         return false;
     uint64_t size = size_of_loop(function, unrolling->loop);

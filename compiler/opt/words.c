@@ -81,7 +81,7 @@ void words_add_effect(WordEffect *sum, WordEffect effect) {
 
 // Functions that call each other share one summary.
 static void summarise_functions(Words *words, const IrProgram *program) {
-    g_autoptr(CallGraph) graph = call_graph_new(program);
+    g_autofree CallGraph *graph = call_graph_new(program);
     words->main_is_called = graph->nodes[program->main->id].caller_count;
     for (uint32_t first = 0, end = 0; first < program->function_count;) {
         WordEffect sum = {0};

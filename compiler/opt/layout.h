@@ -4,8 +4,8 @@
 #include "compiler/ir/ir.h"
 
 // Gives a block of its own to each edge that is likely to need moves, so that it is laid out too.
-void traces_split_edges(IrFunction *function);
+void layout_split_edges(IrFunction *function);
 
 // By block id: the block that is to follow it, or NULL. It estimates the function's frequencies
 // first. The caller frees the result.
-IrBlock **traces_choose(IrFunction *function);
+IrBlock **layout_choose_traces(IrFunction *function);

@@ -1,14 +1,64 @@
-#include "compiler/opt/induction.h"
+#include "compiler/opt/loop.h"
 
 #include "compiler/ir/analyse.h"
 #include "compiler/ir/edit.h"
-#include "compiler/opt/preheaders.h"
+
+IrBlock *loop_preheader(const IrLoop *loop) {
+    IrBlock *entry = NULL;
+    for (uint32_t i = 0; i < loop->header->predecessor_count; i++) {
+        IrBlock *from = loop->header->predecessors[i];
+        if (ir_loop_holds(loop, from))
+            continue;
+        if (entry || from->last->kind != IR_JUMP)
+            return NULL;
+        entry = from;
+    }
+    return entry;
+}
+
+bool loop_is_invariant(const IrLoop *loop, const IrValue *value) {
+    return ir_is_constant(value) || !ir_loop_holds(loop, value->block);
+}
+
+static bool add_preheader(IrFunction *function, const IrLoop *loop) {
+    IrBlock *header = loop->header;
+    for (uint32_t i = 0; i < header->predecessor_count; i++)
+        if (!ir_has_plain_edges(header->predecessors[i]))
+            return false;
+    IrBlock *preheader = ir_block_new(function);
+    preheader->loop = loop->parent;
+    ir_mirror_phis(function, header, preheader);
+    for (uint32_t edge = header->predecessor_count; edge-- > 0;)
+        if (!ir_loop_holds(loop, header->predecessors[edge]))
+            ir_divert_edge(function, header->predecessors[edge], header->predecessor_slots[edge],
+                           preheader);
+    ir_end_with_jump(function, preheader, header, header->first->position);
+    IrValue *twin = preheader->first;
+    IR_EACH_PHI (phi, header) {
+        phi->operands[phi->operand_count - 1] = twin;
+        twin = twin->next;
+    }
+    IR_EACH_PHI (phi, preheader)
+        if (phi->operand_count == 1)
+            ir_replace(phi, ir_operand(phi, 0));
+    return true;
+}
+
+bool loop_add_preheaders(IrFunction *function) {
+    ir_analyse(function);
+    bool added = false;
+    for (uint32_t id = 0; id < function->loop_count; id++)
+        if (!loop_preheader(function->loops[id]))
+            added |= add_preheader(function, function->loops[id]);
+    ir_estimate_frequencies(function);
+    return added;
+}
 
 static uint32_t back_edge(const IrLoop *loop) {
     return ir_loop_holds(loop, loop->header->predecessors[1]);
 }
 
-bool induction_find_counter(const IrLoop *loop, IrValue *value, Counter *counter) {
+bool loop_find_counter(const IrLoop *loop, IrValue *value, Counter *counter) {
     IrValue *phi = ir_is_op(value, OP_I32_ADD) ? ir_operand(value, 0) : value;
     if (phi->kind != IR_PHI || phi->block != loop->header || phi->operand_count != 2)
         return false;
@@ -51,7 +101,7 @@ static uint32_t solve(const ExitTest *test) {
     return 0;
 }
 
-uint32_t induction_count_trips(const IrLoop *loop, IrBlock **latch) {
+uint32_t loop_count_trips(const IrLoop *loop, IrBlock **latch) {
     if (loop->header->predecessor_count != 2)
         return 0;
     *latch = loop->header->predecessors[back_edge(loop)];
@@ -69,7 +119,7 @@ uint32_t induction_count_trips(const IrLoop *loop, IrBlock **latch) {
     }
     Counter counter;
     if (ir_loop_holds(loop, (*latch)->successors[test.stays_if]) ||
-        !induction_find_counter(loop, value, &counter) || !ir_is_constant(counter.start) ||
+        !loop_find_counter(loop, value, &counter) || !ir_is_constant(counter.start) ||
         !ir_is_constant(counter.step) || !counter.step->number)
         return 0;
     test.step = (int32_t)counter.step->number;

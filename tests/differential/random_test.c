@@ -59,7 +59,7 @@ Test(random_programs, mostly_finish_and_sometimes_trap) {
         g_autoptr(ConformanceCase) test = differential_seed(differential, seed, NULL);
         cr_assert(test, "seed %u", seed);
         endings[test->trap]++;
-        with_generators += strstr(sources_get(test->program->sources, 0)->text, " in f") != NULL;
+        with_generators += strstr(sources_get(test->module->sources, 0)->text, " in f") != NULL;
     }
     cr_expect_gt(endings[TRAP_NONE], SEEDS * 3 / 4);
     cr_expect_gt(endings[TRAP_DIVISION], 0);

@@ -23,7 +23,7 @@ Test(programs, random_ones_keep_their_output_and_traps) {
         g_autoptr(ConformanceCase) test = conformance_parse("random", text, NULL);
         cr_assert_not_null(test);
         g_autoptr(GBytes) input = g_bytes_new(test->input->str, test->input->len);
-        check_rotating(test->program, seed, input, test->memory_size);
+        check_rotating(test->module, seed, input, test->memory_size);
     }
 }
 

@@ -1,8 +1,7 @@
 // The check of handlers against effects catches a VM that is wrong in one row.
 #include "tests/support/cli.h"
 #include "tests/support/must.h"
-#include "vms/check/cells.h"
-#include "vms/check/rows.h"
+#include "vms/check/check.h"
 #include "vms/engine/engine.h"
 #include "vms/interpreter/loader.h"
 

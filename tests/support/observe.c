@@ -59,9 +59,9 @@ Observation *observe(const char *engine, const char *program) {
 
 void observation_free(Observation *seen) {
     g_free(seen->listing);
-    profile_free(seen->profile);
+    g_clear_pointer(&seen->profile, profile_free);
     bytecode_free(seen->bytecode);
-    conformance_free(seen->test);
+    g_clear_pointer(&seen->test, conformance_free);
     engine_free(seen->engine);
     g_free(seen);
 }

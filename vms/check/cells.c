@@ -4,7 +4,7 @@
 //
 // Each save has slots of its own, so the frames also show which way control went. The cells are
 // made here, and not by the loader, so that a handler that no program needs is tried too.
-#include "vms/check/cells.h"
+#include "vms/check/check.h"
 
 #include "support/error.h"
 #include "vms/check/reference.h"

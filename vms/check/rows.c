@@ -4,7 +4,7 @@
 //
 // A transfer leads to ending 2, on whichever side it can. An ending stores the accumulator, leaves
 // its own number in a register or on the stack, and returns.
-#include "vms/check/rows.h"
+#include "vms/check/check.h"
 
 #include "compiler/back/compose.h"
 #include "compiler/back/literal.h"

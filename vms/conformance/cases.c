@@ -62,8 +62,6 @@ static bool read_comments(ConformanceCase *test, GError **error) {
 }
 
 void conformance_free(ConformanceCase *test) {
-    if (!test)
-        return;
     g_free(test->name);
     module_free(test->module);
     g_string_free(test->input, true);

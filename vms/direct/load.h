@@ -2,7 +2,9 @@
 // code, and copies none.
 #pragma once
 
+#include "compiler/back/target.h"
 #include "vms/direct/patterns.h"
+#include "vms/mine/training.h"
 #include "vms/trace/trace.h"
 
 // Execution starts at the first cell. Unless `points` is NULL, each cell comes after one that notes
@@ -21,3 +23,6 @@ typedef struct {
 // Gives a tile for each micro, for the caller to free. The cover is the first tile, the one that
 // follows its last micro, and so on.
 Tile *tiles_choose(const Micro *micros, uint32_t count, const Handlers *handlers);
+
+// The shapes that get handlers, as an array of Pattern, best first, from the cache if it is there.
+GBytes *shapes_mine(const Target *target, const Training *training, bool fuse, GError **error);

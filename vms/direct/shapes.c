@@ -1,4 +1,5 @@
-#include "vms/direct/shapes.h"
+// Chooses the shapes that get handlers, on the training set, by the rule that chooses fused rows.
+#include "vms/direct/load.h"
 
 #include "compiler/back/backend.h"
 #include "vms/direct/analyse.h"

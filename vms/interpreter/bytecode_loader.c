@@ -1,5 +1,5 @@
 // The VMs that run the bytecode where it lies, with a handler for each row.
-#include "vms/check/rows.h"
+#include "vms/check/check.h"
 #include "vms/interpreter/loader.h"
 
 static GStrv build(const Engine *engine, const unsigned *layouts, unsigned count, GError **error) {

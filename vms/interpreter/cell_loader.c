@@ -1,6 +1,6 @@
 // The VMs that run cells, which vms/direct makes of the bytecode at load.
-#include "vms/check/cells.h"
-#include "vms/direct/shapes.h"
+#include "vms/check/check.h"
+#include "vms/direct/load.h"
 #include "vms/interpreter/loader.h"
 
 #include <dlfcn.h>

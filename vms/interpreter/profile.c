@@ -94,8 +94,6 @@ Profile *profile_run(const Executable *executable, Sandbox *sandbox, ProfileKind
 }
 
 void profile_free(Profile *profile) {
-    if (!profile)
-        return;
     g_free(profile->entries);
     g_free(profile->row_executions);
     g_free(profile->row_savings);

@@ -28,7 +28,6 @@ static char *entry_name(const char *kind, const char *description, const GArray 
     g_autoptr(GChecksum) hash = g_checksum_new(G_CHECKSUM_MD5);
     hash_part(hash, source_fingerprint, strlen(source_fingerprint));
     hash_part(hash, description, strlen(description));
-
     for (guint i = 0; named && i < named->len; i++)
         hash_named(hash, &g_array_index(named, TrainingProgram, i));
     return g_strconcat(kind, "-", g_checksum_get_string(hash), NULL);

@@ -66,15 +66,6 @@ char *cache_find(const char *name) {
     return path;
 }
 
-static bool read_bound(uint64_t *bound, GError **error) {
-    const char *text = g_getenv("VMDUEL_CACHE_MIB");
-    guint64 mebibytes = DEFAULT_MEBIBYTES;
-    if (text && *text && !g_ascii_string_to_unsigned(text, 10, 0, UINT32_MAX, &mebibytes, NULL))
-        return FAIL(error, "VMDUEL_CACHE_MIB must be a whole number of mebibytes, not '%s'", text);
-    *bound = mebibytes * MEBIBYTE;
-    return true;
-}
-
 // Locks one byte of a shared file, as NFS can: with fcntl(), on a descriptor that is open for
 // writing. That only saves work, so a file system without locks does no harm.
 static int take_turn(const char *folder, const char *task) {
@@ -89,9 +80,12 @@ static int take_turn(const char *folder, const char *task) {
 CacheWriter *cache_writer_new(const char *task, GError **error) {
     first_use();
     g_autofree char *folder = user_folder();
-    uint64_t bound = 0;
-    if (!read_bound(&bound, error))
+    const char *text = g_getenv("VMDUEL_CACHE_MIB");
+    guint64 mebibytes = DEFAULT_MEBIBYTES;
+    if (text && *text && !g_ascii_string_to_unsigned(text, 10, 0, UINT32_MAX, &mebibytes, NULL)) {
+        (void)FAIL(error, "VMDUEL_CACHE_MIB must be a whole number of mebibytes, not '%s'", text);
         return NULL;
+    }
     if (g_mkdir_with_parents(folder, 0755) != 0) {
         (void)FAIL(error, "cannot make the cache folder %s: %s (VMDUEL_CACHE names another)",
                    folder, g_strerror(errno));
@@ -103,7 +97,8 @@ CacheWriter *cache_writer_new(const char *task, GError **error) {
         return NULL;
     }
     CacheWriter *writer = g_new(CacheWriter, 1);
-    *writer = (CacheWriter){g_strdup(folder), bound, take_turn(folder, task), scratch};
+    *writer =
+        (CacheWriter){g_strdup(folder), mebibytes * MEBIBYTE, take_turn(folder, task), scratch};
     return writer;
 }
 

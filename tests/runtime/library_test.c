@@ -62,6 +62,12 @@ Test(library, a_layout_moves_the_code_without_compiling_it) {
     cr_expect_eq(cache_folder_count("___it_s-*.o"), 2);
 }
 
+static bool time_build(LibraryRecipe recipe, uint64_t *nanoseconds) {
+    recipe.nanoseconds = nanoseconds;
+    g_auto(GStrv) path = library_build(&recipe, &(unsigned){0}, 1, NULL);
+    return path != NULL;
+}
+
 Test(library, a_lost_build_time_is_measured_on_a_real_build) {
     LibraryRecipe recipe = sample_recipe();
     cr_expect_eq(answer(&recipe), 42);
@@ -71,9 +77,9 @@ Test(library, a_lost_build_time_is_measured_on_a_real_build) {
     cached_only.compiler = &failing;
 
     uint64_t measured = 0, recalled = 0;
-    cr_expect(!library_build_time(&cached_only, &measured, NULL));
-    MUST(library_build_time, &recipe, &measured);
-    MUST(library_build_time, &cached_only, &recalled);
+    cr_expect(!time_build(cached_only, &measured));
+    cr_assert(time_build(recipe, &measured));
+    cr_assert(time_build(cached_only, &recalled));
     cr_expect(measured > 0 && recalled == measured);
 }
 

@@ -13,9 +13,7 @@
 
 typedef struct {
     char *name; // "arithmetic", "far-jumps"
-    union {
-        Module *module, *program;
-    };
+    Module *module;
     GString *input;
     uint64_t memory_size, output_limit;
     GString *output; // what it must write

@@ -76,11 +76,9 @@ bool native_prepare(Executable *executable, const CompileOptions *options, GErro
     // Finding a library in the cache is not compiling it, so the time is that of a real build.
     LibraryRecipe recipe = recipe_for(engine, (const char *[]){source, NULL});
     uint64_t nanoseconds = 0;
-    if (!library_build_time(&recipe, &nanoseconds, error))
-        return false;
-    phases_add(phases, "host compiler", nanoseconds);
-
+    recipe.nanoseconds = &nanoseconds;
     g_auto(GStrv) path = library_build(&recipe, &options->layout, 1, error);
+    phases_add(phases, "host compiler", nanoseconds);
     Native native = {0};
     native.entry = path ? library_open(*path, "native_entry", &native.library, error) : NULL;
     if (!native.entry)

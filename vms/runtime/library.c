@@ -175,10 +175,37 @@ static CacheWriter *start_writing(const LibraryRecipe *recipe, const LibraryKey 
                : NULL;
 }
 
+static bool recall_time(const char *entry, uint64_t *nanoseconds) {
+    g_autoptr(GBytes) bytes = cache_read(entry);
+    if (bytes)
+        memcpy(nanoseconds, g_bytes_get_data(bytes, NULL), sizeof *nanoseconds);
+    return bytes != NULL;
+}
+
+static bool find_time(const LibraryRecipe *recipe, const LibraryKey *key, GError **error) {
+    uint64_t *nanoseconds = recipe->nanoseconds;
+    g_autofree char *entry = g_strconcat(key->library, ".ns", NULL);
+    if (recall_time(entry, nanoseconds))
+        return true;
+    g_autoptr(CacheWriter) writer = start_writing(recipe, key, error);
+    if (!writer || recall_time(entry, nanoseconds))
+        return writer != NULL;
+    g_autofree char *library = NULL;
+    Build build = {recipe, key, writer, true, .layouts = &(unsigned){0}, .libraries = &library};
+    uint64_t start = clock_nanoseconds();
+    if (!build_missing(&build, 1, error))
+        return false;
+    *nanoseconds = clock_nanoseconds() - start;
+    g_autofree char *path =
+        cache_writer_put(writer, entry, (const char *)nanoseconds, sizeof *nanoseconds, error);
+    return path != NULL;
+}
+
 GStrv library_build(const LibraryRecipe *recipe, const unsigned *layouts, unsigned count,
                     GError **error) {
     g_auto(LibraryKey) key = {0};
-    if (!library_key_init(&key, recipe, error))
+    if (!library_key_init(&key, recipe, error) ||
+        (recipe->nanoseconds && !find_time(recipe, &key, error)))
         return NULL;
     char **libraries = g_new0(char *, count + 1);
     for (unsigned i = 0; i < count; i++) {
@@ -193,34 +220,6 @@ GStrv library_build(const LibraryRecipe *recipe, const unsigned *layouts, unsign
         return libraries;
     free_paths(libraries, count);
     return NULL;
-}
-
-static bool recall_time(const char *entry, uint64_t *nanoseconds) {
-    g_autoptr(GBytes) bytes = cache_read(entry);
-    if (bytes)
-        memcpy(nanoseconds, g_bytes_get_data(bytes, NULL), sizeof *nanoseconds);
-    return bytes != NULL;
-}
-
-bool library_build_time(const LibraryRecipe *recipe, uint64_t *nanoseconds, GError **error) {
-    g_auto(LibraryKey) key = {0};
-    if (!library_key_init(&key, recipe, error))
-        return false;
-    g_autofree char *entry = g_strconcat(key.library, ".ns", NULL);
-    if (recall_time(entry, nanoseconds))
-        return true;
-    g_autoptr(CacheWriter) writer = start_writing(recipe, &key, error);
-    if (!writer || recall_time(entry, nanoseconds))
-        return writer != NULL;
-    g_autofree char *library = NULL;
-    Build build = {recipe, &key, writer, true, .layouts = &(unsigned){0}, .libraries = &library};
-    uint64_t start = clock_nanoseconds();
-    if (!build_missing(&build, 1, error))
-        return false;
-    *nanoseconds = clock_nanoseconds() - start;
-    g_autofree char *path =
-        cache_writer_put(writer, entry, (const char *)nanoseconds, sizeof *nanoseconds, error);
-    return path != NULL;
 }
 
 // For a file on a noexec mount, the loader says only that it failed to map a segment.

@@ -30,6 +30,10 @@ typedef struct {
     const char *const *headers; // the shipped headers that they include, by path in the tree
     Arrangement arrangement;
 
+    // If this is set, it gets how long layout 0 takes to build from nothing. That is measured once,
+    // and then remembered.
+    uint64_t *nanoseconds;
+
     // For C that is too long to make on every start. If this is set, each of `sources` only says
     // what its C would be made from, and this makes the C, for the caller to free. Threads share
     // it.
@@ -41,9 +45,6 @@ typedef struct {
 // else a new one. Layout 0 keeps the compiler's order. No layout may be asked for twice.
 GStrv library_build(const LibraryRecipe *recipe, const unsigned *layouts, unsigned count,
                     GError **error);
-
-// How long layout 0 takes to build from nothing. It is measured once, and then remembered.
-bool library_build_time(const LibraryRecipe *recipe, uint64_t *nanoseconds, GError **error);
 
 // Loads a shared object and gives the address of `symbol`. `handle` is for dlclose(), or NULL.
 void *library_open(const char *path, const char *symbol, void **handle, GError **error);

@@ -47,6 +47,8 @@ static void drop_comments(char *text) {
         else if (quote ? *at == quote : *at == '"' || *at == '\'')
             quote ^= *at;
         *out++ = *at++;
+        while (g_ascii_isalnum(*at)) // every start does this, and most bytes need no thought
+            *out++ = *at++;
     }
     *out = '\0';
 }

@@ -123,9 +123,8 @@ Test(fairness, every_base_row_of_a_shipped_isa_is_chosen_for_some_program) {
     for (const OptLevel *level = (OptLevel[]){OPT_O2, OPT_O0}, *end = level + 2; level < end;
          level++)
         for (guint i = 0; i < cases->len; i++)
-            g_ptr_array_add(programs,
-                            MUST(ir_compile, ((ConformanceCase *)cases->pdata[i])->module,
-                                 &(OptOptions){.level = *level}));
+            g_ptr_array_add(programs, MUST(ir_compile, ((ConformanceCase *)cases->pdata[i])->module,
+                                           &(OptOptions){.level = *level}));
     g_auto(GStrv) names = catalog_names();
     for (char **name = names; *name; name++) {
         g_autoptr(Engine) engine = MUST(engine_new, *name, NULL);

@@ -7,6 +7,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <glib/gstdio.h>
+#include <utime.h>
 
 enum { DEFAULT_MEBIBYTES = 1024, MEBIBYTE = 1 << 20 };
 

@@ -4,7 +4,8 @@
 
 #include "vms/generate/skeleton/abi.h"
 
-// How many neighbouring slots of each frame live in host registers.
+// How many neighbouring slots of each frame live in host registers. On x86-64 a fifth would leave
+// the compiler no register for the jump.
 #define CELL_REGISTERS 4
 
 // An operand's home. Those of an operation that commutes are put in this order.

@@ -36,11 +36,12 @@ lint-clang:
 	$(MAKE) --silent -j$(JOBS) BUILD=$(BUILD)/clang CC=clang-19 CFLAGS=-O1 $(BUILD)/clang/vmduel
 
 # Reports go to files, since neither Criterion nor a test that expects a failing command would take
-# a leak for a failure.
+# a leak for a failure. gcc 12's runtime guesses the size of a loaded library's thread-local storage,
+# and its leak check can crash on a wrong guess, so it is told not to.
 sanitize: all
 	rm -rf $(SANITIZE_REPORTS) && mkdir -p $(SANITIZE_REPORTS)
 	ln -sfn ../modules $(SANITIZE_BUILD)/modules
-	ASAN_OPTIONS=log_path=$(SANITIZE_REPORTS)/asan G_SLICE=always-malloc \
+	ASAN_OPTIONS=log_path=$(SANITIZE_REPORTS)/asan:intercept_tls_get_addr=0 G_SLICE=always-malloc \
 	UBSAN_OPTIONS=log_path=$(SANITIZE_REPORTS)/ubsan:print_stacktrace=1 \
 	$(MAKE) --keep-going BUILD=$(SANITIZE_BUILD) PREBUILT= CFLAGS='$(SANITIZE_FLAGS)' \
 		$(TEST_SUITES:%=test-%); \

@@ -70,6 +70,8 @@ Test(run, stats_count_the_guests_work) {
 }
 
 // The line must arrive while the program still runs, since it never ends.
+// The time-outs here are all one length, since Criterion leaks when a shorter one overtakes a
+// longer.
 Test(run, output_arrives_while_the_program_computes, .timeout = 300) {
     static const char *const engines[] = {"r32",    "s16:goto:nofuse", "tree",
                                           "native", "native:cc=gcc",   "jit"};
@@ -98,13 +100,13 @@ static void expect_output_survives(const char *signal_name, int status) {
             cr_assert_fail("byte %zu is wrong", i);
 }
 
-Test(run, output_survives_a_signal, .timeout = 120) {
+Test(run, output_survives_a_signal, .timeout = 300) {
     expect_output_survives("INT", 128 + SIGINT);
     expect_output_survives("TERM", 128 + SIGTERM);
     expect_output_survives("HUP", 128 + SIGHUP);
 }
 
-Test(run, a_signal_ends_it_even_if_nobody_reads, .timeout = 120) {
+Test(run, a_signal_ends_it_even_if_nobody_reads, .timeout = 300) {
     cli_expect(128 + SIGTERM, cli_shell("mkfifo pipe; vmduel run yes.vmc --on tree > pipe & "
                                         "exec 3< pipe; read -n 1 <&3; kill $!; wait $!"));
 }

@@ -12,7 +12,7 @@ static void copy_sources(void) {
 
 TestSuite(make, .init = copy_sources, .fini = cli_clean_up);
 
-#define MAKE "env -u MAKEFLAGS make --silent "
+#define MAKE "env -u MAKEFLAGS -u BUILD make --silent "
 
 // Whether make keeps the VMs that it has built, and whether the program finds them again.
 static void expect_vms_kept(bool is_kept, const char *edit) {

@@ -16,10 +16,19 @@ for engine in "$@"; do
         steps=$(sqlite3 "" "SELECT sum(value ->> 'steps') FROM json_each(readfile('run.json'), '\$.results')
                             WHERE value ->> 'workload' = '$workload'")
         # `peers` stays in one process, and executes each case twice: to warm up, and to time it.
-        valgrind -q --tool=callgrind --toggle-collect=vm_run --callgrind-out-file=counts \
+        valgrind -q --tool=callgrind --compress-strings=no --callgrind-out-file=counts \
             "$vmduel" peers "$workload" --quick --on "$engine" --peers lua --rounds 1 --executions 1 \
             >/dev/null 2>&1
-        awk -v steps="$steps" '/^totals:/ { print $2 / 2 / steps }' counts
+        # valgrind finds no symbols in a VM whose code was placed at link time, so costs are summed
+        # by object file. The line after `calls=` is the callee's cost.
+        awk -v steps="$steps" '
+            /^ob=/ { in_vm = /-switch-[^\/]*\.so$/ }
+            /^calls=/ { getline; next }
+            in_vm && /^[-+*0-9]/ { total += $2 }
+            END {
+                if (!total) { print "callgrind counted nothing in a switch VM" >"/dev/stderr"; exit 1 }
+                print total / 2 / steps
+            }' counts
     done | awk -v engine="$engine" '
         { sum += $1; each = each sprintf(" %.1f", $1) }
         END { printf "%-12s %.1f on average;%s\n", engine, sum / NR, each }'

@@ -166,7 +166,7 @@ void adapt_emit(Routine *routine, Block *block, const Binding *binding, const Wi
 
     for (unsigned i = 0; i < row->field_count; i++) {
         const Field *field = &row->fields[i];
-        uint32_t *operand = &instruction.operands[i];
+        Value *operand = &instruction.operands[i];
         if (field_is_distance(field)) {
             *operand = last->operands[NAIVE_RESULT];
         } else if (field->kind == FIELD_ACCUMULATOR) {

@@ -61,7 +61,8 @@ static void define_unary(bool constant) {
 
 __attribute__((constructor)) static void define_rows(void) {
     for (unsigned i = 0; i < OP_COUNT * 4; i++)
-        define_operation(i / 4, i & 2, i & 1);
+        if (op_table[i / 4].arity < 3)
+            define_operation(i / 4, i & 2, i & 1);
     for (unsigned i = 0; i < 2; i++) {
         define_unary(i);
         start_row(&rows.calls[i], CONTROL_CALL);

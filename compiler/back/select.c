@@ -98,7 +98,7 @@ bool select_exact(const Target *target, const Effect *effect, Setting setting,
 
 void instruction_encode(const Isa *isa, const Instruction *instruction, uint8_t *bytes) {
     const Row *row = instruction->row;
-    uint32_t values[ROW_FIELDS];
+    Value values[ROW_FIELDS];
     for (unsigned i = 0; i < row->field_count; i++)
         values[i] = field_value_of(&row->fields[i], instruction->operands[i], instruction->depth);
     row_encode(isa, row, values, bytes);

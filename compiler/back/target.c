@@ -57,7 +57,7 @@ static void survey_operations(Survey *survey) {
         target->has[op] = probe(target, naive_operation(op, 0, operand_place(1), operand_place(2)));
     for (Op op = 0; op < OP_COUNT; op++) {
         const OpInfo *info = &op_table[op];
-        if (target_has(target, op) || info->fallback.count)
+        if (target_has(target, op) || info->fallback.count || !info->short_name)
             continue;
         if (!info->symbol)
             lacks(survey, "do %s(%s)", op_name(op),
@@ -119,7 +119,7 @@ static bool reaches_all_slots(const Target *target) {
            extent_of(target, try_slot, true, LAST_SLOT) == LAST_SLOT;
 }
 
-static bool try_constant(const Target *target, Value value, int unused G_GNUC_UNUSED) {
+static bool try_constant(const Target *target, uint32_t value, int unused G_GNUC_UNUSED) {
     return literal_size_below(target, value).steps > 0;
 }
 

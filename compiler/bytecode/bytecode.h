@@ -32,6 +32,15 @@ typedef struct {
     bool is_target;
 } BytecodeInstruction;
 
+// A function that the table can hold.
+typedef struct {
+    uint32_t function, signature;
+} BytecodeCallable;
+
+typedef struct {
+    uint8_t parameters, results;
+} BytecodeSignature;
+
 // An instruction also does the work of the source at this position.
 typedef struct {
     uint32_t instruction, position;
@@ -40,11 +49,14 @@ typedef struct {
 typedef struct {
     const Isa *isa;
     uint8_t *bytes;
-    uint32_t size; // in bytes: instructions and function headers
+    uint32_t size; // in bytes: instructions, their tables and function headers
     uint32_t main;
     uint32_t function_count, instruction_count;
     BytecodeFunction *functions;
     BytecodeInstruction *instructions;
+    uint32_t callable_count, signature_count; // as in the IR, so callable 0 is none
+    BytecodeCallable *callables;
+    BytecodeSignature *signatures;
     GArray *shared; // of SharedWork, by instruction
 } Bytecode;
 
@@ -61,6 +73,20 @@ uint32_t bytecode_find(const Bytecode *bytecode, uint32_t address);
 // What a field of an instruction stands for: an immediate, a slot, or a target's address.
 uint32_t bytecode_operand(const Bytecode *bytecode, const BytecodeInstruction *instruction,
                           unsigned index);
+
+// A switch is followed by its table, in words of 32 bits: a count, and then count + 1 signed
+// distances from the instruction's end. The last serves every index from the count up.
+uint32_t bytecode_case_count(const Bytecode *bytecode, const BytecodeInstruction *instruction);
+uint32_t bytecode_case_target(const Bytecode *bytecode, const BytecodeInstruction *instruction,
+                              uint32_t index); // an address
+
+// The signature that a call through the table expects.
+uint32_t bytecode_signature(const Bytecode *bytecode, const BytecodeInstruction *instruction);
+
+// What counts as the program's size: its bytes, and an address for each callable.
+static inline uint32_t bytecode_total_size(const Bytecode *bytecode) {
+    return bytecode->size + (uint32_t)sizeof(uint32_t) * (MAX(bytecode->callable_count, 1) - 1);
+}
 
 void bytecode_free(Bytecode *bytecode);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Bytecode, bytecode_free)

@@ -1,5 +1,6 @@
 #include "compiler/front/lexer.h"
 
+#include "compiler/ops/spelling.h"
 #include "support/suggest.h"
 
 #include <string.h>
@@ -77,7 +78,8 @@ static bool scan_operation(Lexer *lexer, Token *token, GError **error) {
     skip_word(lexer);
     g_autofree char *name = g_strndup(token->text, lexer->next - token->text);
     token->kind = TOKEN_OPERATION;
-    token->op = op_find(name, strlen(name));
+    Spelling spelling;
+    token->op = spelling_find(name, strlen(name), &spelling) ? spelling.op : OP_COUNT;
     g_autofree char *hint = token->op == OP_COUNT ? suggest_hint(name, names) : NULL;
     return !hint ||
            FAIL_AT(lexer, token->text, error, "there is no operation '%.60s'%s", name, hint);

@@ -129,6 +129,23 @@ void ir_end_with_branch(IrFunction *function, IrBlock *block, IrValue *condition
     ir_add_edge(function, block, no);
 }
 
+void ir_end_with_switch(IrFunction *function, IrBlock *block, IrValue *index,
+                        IrBlock *const *targets, uint32_t count, uint32_t position) {
+    IrCases *cases =
+        arena_allocate(function->arena, sizeof *cases + (count + 1) * sizeof *cases->successors);
+    cases->count = count;
+    for (uint32_t i = 0; i <= count; i++) {
+        // If this block leads there already, it is the latest that does.
+        IrBlock *to = targets[i];
+        if (!to->predecessor_count || to->predecessors[to->predecessor_count - 1] != block)
+            ir_add_edge(function, block, to);
+        cases->successors[i] = to->predecessor_slots[to->predecessor_count - 1];
+    }
+    ir_append(block, ir_value_new(function, IR_SWITCH, 1, position));
+    block->last->operands[0] = index;
+    block->last->cases = cases;
+}
+
 void ir_swap_successors(IrBlock *block) {
     IrBlock *successor = block->successors[0];
     uint32_t slot = block->successor_slots[0];

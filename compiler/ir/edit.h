@@ -51,13 +51,17 @@ static inline bool ir_is_pure(const IrValue *value) {
     return value->kind == IR_OPERATION && !op_is(value->op, OP_ORDERED);
 }
 
+static inline bool ir_is_call(const IrValue *value) {
+    return value->kind == IR_CALL || value->kind == IR_CALL_TABLE;
+}
+
 static inline bool ir_is_coroutine_step(const IrValue *value) {
     return value->kind == IR_START || value->kind == IR_SUSPEND || value->kind == IR_RESUME;
 }
 
 static inline bool ir_is_terminator(const IrValue *value) {
-    return value->kind == IR_JUMP || value->kind == IR_BRANCH || value->kind == IR_RETURN ||
-           value->kind == IR_SUSPEND || value->kind == IR_RESUME;
+    return value->kind == IR_JUMP || value->kind == IR_BRANCH || value->kind == IR_SWITCH ||
+           value->kind == IR_RETURN || value->kind == IR_SUSPEND || value->kind == IR_RESUME;
 }
 
 // Whether it is `x op k` for a constant k.
@@ -129,6 +133,9 @@ void ir_remove_edges(IrFunction *function, IrBlock *from);
 void ir_end_with_jump(IrFunction *function, IrBlock *block, IrBlock *target, uint32_t position);
 void ir_end_with_branch(IrFunction *function, IrBlock *block, IrValue *condition, IrBlock *yes,
                         IrBlock *no, uint32_t position);
+// Goes to targets[MIN(index, count)]. A target may be named many times, and gets one edge.
+void ir_end_with_switch(IrFunction *function, IrBlock *block, IrValue *index,
+                        IrBlock *const *targets, uint32_t count, uint32_t position);
 void ir_branch_to_jump(IrFunction *function, IrBlock *block, uint32_t successor);
 void ir_swap_successors(IrBlock *block);
 

@@ -14,21 +14,39 @@ typedef enum {
     IR_CONSTANT,  // `number`; it stands in no block, and each code generator places it
     IR_PARAMETER, // parameter `number`; these open the entry block
     IR_PHI,       // one operand for each predecessor, in order; these open their block
-    IR_OPERATION, // `op` of the operands
+    IR_OPERATION, // `op` of the operands; an access adds `offset` to its address, and never wraps
     IR_CALL,      // `callee` of the operands
-    IR_START,     // coroutine `number` begins: the generator's body follows, in line
+    // Calls the table's element whose index is the last operand, with the others. It traps as
+    // table.find does.
+    IR_CALL_TABLE, // `signature`
+    IR_START,      // coroutine `number` begins: the generator's body follows, in line
 
     // Terminators: exactly one ends each block.
     IR_JUMP,
     IR_BRANCH,  // to successor 0 if the operand is not zero, else to successor 1
+    IR_SWITCH,  // to the successor that `cases` gives for the operand
     IR_RETURN,  // has an operand exactly if the function has a result
     IR_SUSPEND, // coroutine `number` remembers `point`, and goes to its one successor
     IR_RESUME,  // to the successor whose index coroutine `number` remembered last
 } IrKind;
 
+// All that a caller must know of a function that it finds in the table.
+typedef struct {
+    uint32_t id; // its index in the program's signatures
+    uint32_t parameter_count;
+    bool has_result;
+} IrSignature;
+
+// A switch goes to successors[MIN(operand, count)]. Each of its block's successors is named at
+// least once. Clones share their cases, so nothing edits them.
+typedef struct {
+    uint32_t count;
+    uint32_t successors[];
+} IrCases;
+
 // What a value can be, where it stands: `low` to `high`, with no bit set outside `bits`.
 typedef struct {
-    Value low, high, bits;
+    uint32_t low, high, bits;
 } IrRange;
 
 // An instruction, and the value that it computes. The fields are laid out to leave no gaps.
@@ -41,6 +59,9 @@ struct IrValue {
     IrRange range;
     union {
         IrFunction *callee;
+        const IrSignature *signature;
+        const IrCases *cases;
+        uint32_t offset;
         struct {
             Value number;
             uint32_t point;
@@ -82,8 +103,9 @@ struct IrFunction {
     const char *name;
     uint32_t id; // its index in the program's functions
     uint32_t parameter_count;
-    bool has_result; // false only if no call uses it
-    bool is_hot;     // it is called from a loop or by recursion, however indirectly
+    const IrSignature *signature; // NULL unless the table can hold it; then its calls are unknown
+    bool has_result;              // false only if no call uses it
+    bool is_hot;                  // it is called from a loop or by recursion, however indirectly
     uint32_t value_count, loop_count, coroutine_count;
     uint32_t block_count;
     IrBlock **blocks; // in layout order; the first is the entry, which nothing jumps to
@@ -107,7 +129,14 @@ typedef struct {
     uint32_t function_count;
     IrFunction **functions;
     IrFunction *main;
+    // The functions that the table can hold, by the number that it holds for each. The first is
+    // NULL, for an empty element, unless there are none.
+    IrFunction **callables;
+    IrSignature *signatures;
+    uint32_t callable_count, signature_count;
     uint64_t statics_size; // memory is at least this large
+    bool has_offsets;      // else every access's offset is 0, and stays so
+    bool keeps_state;      // memory and globals are looked at after main returns or traps
 } IrProgram;
 
 // On a huge function the optimisers of gcc and LLVM take quadratic time, so it goes without.

@@ -10,6 +10,8 @@ void ir_program_free(IrProgram *program) {
 bool ir_has_result(const IrValue *value) {
     if (value->kind == IR_CALL)
         return value->callee->has_result;
+    if (value->kind == IR_CALL_TABLE)
+        return value->signature->has_result;
     return !ir_is_terminator(value) && value->kind != IR_START &&
            !ir_has_flags(value, OP_NO_RESULT);
 }
@@ -76,9 +78,8 @@ IrValue *ir_constant(IrFunction *function, Value number) {
 IrValue *ir_clone(IrFunction *function, const IrValue *value) {
     IrValue *clone = ir_value_new(function, value->kind, value->operand_count, value->position);
     clone->op = value->op;
-    clone->number = value->number;
+    clone->number = value->number; // and all that shares its room
     clone->point = value->point;
-    clone->callee = value->callee;
     clone->range = value->range;
     for (uint32_t i = 0; i < value->operand_count; i++)
         clone->operands[i] = ir_operand(value, i);

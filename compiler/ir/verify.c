@@ -22,7 +22,9 @@ static uint32_t wanted_operands(const IrFunction *function, const IrValue *value
     case IR_PHI: return value->block->predecessor_count;
     case IR_OPERATION: return op_table[value->op].arity;
     case IR_CALL: return value->callee->parameter_count;
-    case IR_BRANCH: return 1;
+    case IR_CALL_TABLE: return value->signature->parameter_count + 1;
+    case IR_BRANCH:
+    case IR_SWITCH: return 1;
     case IR_RETURN: return function->has_result;
     default: return 0;
     }
@@ -70,6 +72,7 @@ static bool has_right_successor_count(const IrBlock *block) {
     switch (block->last->kind) {
     case IR_BRANCH: return block->successor_count == 2;
     case IR_RETURN: return block->successor_count == 0;
+    case IR_SWITCH:
     case IR_RESUME: return block->successor_count > 0;
     default: return block->successor_count == 1;
     }

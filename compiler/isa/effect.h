@@ -19,7 +19,7 @@ typedef enum {
 typedef struct {
     uint8_t kind;
     uint8_t op;
-    uint8_t operands[2];
+    uint8_t operands[OP_OPERANDS];
     bool fixed;  // known before the program runs: constants, immediates, and sums of them
     Value value; // the constant, the field's index or the place
 } EffectNode;
@@ -33,6 +33,9 @@ typedef enum {
     CONTROL_NEXT,
     CONTROL_JUMP,
     CONTROL_BRANCH, // if `value`, whose operation is OP_COMPARES
+    CONTROL_SWITCH, // by `value`, through the table that follows the instruction
+    // To the target; or if it has none, to the callable `value`, which is a table.find whose
+    // signature is fixed.
     CONTROL_CALL,
     CONTROL_RETURN, // with `value`, unless that is EFFECT_NONE
     CONTROL_MARK,   // `frame` becomes a resume point, at the target

@@ -1,6 +1,8 @@
 // Runs a row's statements symbolically, which leaves its effect.
 #include "compiler/isa/row_reader.h"
 
+#include "compiler/ops/spelling.h"
+
 #include <string.h>
 
 enum { NAMES = 32, STACK_VALUES = 8, NO_FIELD = ROW_FIELDS };
@@ -100,7 +102,9 @@ static uint8_t constant(Reader *reader, Value value) {
 static uint8_t evaluate(Reader *reader, const Syntax *syntax, unsigned depth);
 
 static uint8_t evaluate_call(Reader *reader, const Syntax *syntax, unsigned depth, bool for_value) {
-    Op op = op_find(syntax->token.text, syntax->token.length);
+    Spelling spelling;
+    Op op =
+        spelling_find(syntax->token.text, syntax->token.length, &spelling) ? spelling.op : OP_COUNT;
     if (op == OP_COUNT)
         return fail_at(reader, &syntax->token, "is no built-in that an effect can use");
     if (syntax->argument_count != op_table[op].arity)

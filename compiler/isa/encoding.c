@@ -78,7 +78,7 @@ const Row *isa_decode_row(const Isa *isa, const uint8_t *bytes) {
 }
 
 Value field_decode(const Field *field, const uint8_t *bytes) {
-    Value value = get_bits(bytes, field->offset, field->bits);
+    uint32_t value = get_bits(bytes, field->offset, field->bits);
     if (field_is_signed(field) && field->bits > 0)
         value = (uint32_t)((int32_t)(value << (32 - field->bits)) >> (32 - field->bits));
     value += (uint32_t)field->bias;

@@ -22,6 +22,7 @@ typedef enum {
     FIELD_RELATIVE, // distances count units from the instruction's end
     FIELD_AHEAD,
     FIELD_BACK,
+    FIELD_OPERATION, // picks one of an escape row's members
 } FieldKind;
 
 // A field's value is its bias plus its bits. A field of no bits is an implicit operand.
@@ -53,7 +54,10 @@ static inline bool field_is_signed(const Field *field) {
 }
 
 // A distance counts as negative if it leads back, whatever the kind of its field.
-static inline bool field_holds(const Field *field, Value value) {
+static inline bool field_holds(const Field *field, Value whole) {
+    uint32_t value = (uint32_t)whole;
+    if (value != whole)
+        return false;
     if (field->kind == FIELD_BACK)
         value = -value;
     if (field->popped)
@@ -68,7 +72,11 @@ static inline bool field_holds(const Field *field, Value value) {
 // What a step is spent on.
 typedef enum { ROLE_WORK, ROLE_MOVEMENT, ROLE_CONTROL, ROLE_COUNT } Role;
 
-typedef struct {
+// An escape row has a field that names an operation. It stands for its members, one for each
+// operation that fits: ordinary rows that share its name, index, opcodes and fields, and that are
+// what the compiler chooses and the decoder gives. Its own effect is that of the first.
+typedef struct Row Row;
+struct Row {
     const char *name;
     const char *text;          // its whole line, without any comment
     const char *operands_text; // "d:reg a:reg k:s8"
@@ -85,7 +93,18 @@ typedef struct {
     Field fields[ROW_FIELDS];
     Effect effect;
     uint8_t uses[EFFECT_NODES]; // of each of its nodes, as effect_count_uses gives them
-} Row;
+
+    const Field *selector; // of an escape row and its members; else NULL
+    uint8_t selected;      // the node whose operation that picks
+    const Row *members;    // of an escape row, by the selector's value
+    unsigned member_count;
+    const Row *escape; // of a member
+};
+
+// A member is reached by a second dispatch.
+static inline unsigned row_steps(const Row *row) {
+    return row->escape ? 2 : 1;
+}
 
 typedef struct IsaIndex IsaIndex;
 
@@ -100,6 +119,7 @@ typedef struct {
     unsigned registers;
     bool has_accumulator;
     unsigned longest_mined; // in units; 0 if it takes no mined rows
+    Op offset_op; // what `address + immediate` means in its rows: i32.add, or i32.add_sat_u
     unsigned opcodes_used;
     unsigned row_count;
     Row **rows;
@@ -113,6 +133,10 @@ Isa *isa_load(const char *name, GError **error);
 Isa *isa_parse(const char *path, const char *text, size_t size, GError **error);
 // Adds the rows that the miner chose for its free opcodes, and numbers all the opcodes anew.
 bool isa_add_mined(Isa *isa, const char *rows, GError **error);
+
+// The same machine, with its mined rows, for programs whose offsets do not wrap. Where a row's
+// address is something `+` an immediate, that is i32.add_sat_u here; `i32.add` by name still wraps.
+Isa *isa_with_offsets(const Isa *isa);
 
 void isa_free(Isa *isa);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Isa, isa_free)

@@ -7,6 +7,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+enum { OP_OPERANDS = 3 }; // the most that any has
+
 typedef enum {
 #define OPERATION(NAME, ...) OP_##NAME,
 #include "compiler/ops/table.h"
@@ -20,17 +22,26 @@ enum {
     OP_STORES = 1 << 2,
     OP_ORDERED = 1 << 3, // it can trap or be observed, so it keeps its place and is never dead
     OP_NO_RESULT = 1 << 4,
-    OP_ZERO_EXTENDS = 1 << 5, // a load whose result has no bit set above its width
+    OP_ZERO_EXTENDS = 1 << 5,  // a load whose result has no bit set above its width
+    OP_SIGN_EXTENDS = 1 << 14, // its result is as many low bytes as its width, and then their sign
+
+    // What a special operation touches.
+    OP_READS_GLOBALS = 1 << 15,
+    OP_WRITES_GLOBALS = 1 << 16,
+    OP_CLOBBERS = 1 << 17, // it may read and write any of memory
+    OP_GROWS = 1 << 18,    // it may change the size of memory
 
     // These are the algebraic facts that a row may state.
     OP_COMMUTES = 1 << 6,
     OP_BOOLEAN = 1 << 7,  // it gives 0 or 1
     OP_COMPARES = 1 << 8, // it is Boolean and has an opposite, so a branch can test it either way
-    OP_SHIFTS = 1 << 9,   // b is a count that is taken modulo 32, and a count of 0 gives a
+    OP_SHIFTS = 1 << 9,   // b is a count that is taken modulo a's bits, and 0 gives a
     OP_SAME_GIVES_0 = 1 << 10, // x op x
     OP_SAME_GIVES_1 = 1 << 11,
     OP_IDEMPOTENT = 1 << 12,     // x op x is x
     OP_UNSIGNED_ORDER = 1 << 13, // it only asks whether a is below, at or above b, without signs
+    OP_SIGNED_ORDER = 1 << 19,   // the same, with signs
+    OP_COUNTS_BITS = 1 << 20,    // it gives at most the number of bits in its type
 };
 
 // A recipe computes an operation from others, in straight-line code whose last step gives the
@@ -57,15 +68,15 @@ typedef struct OpInfo {
     const char *c_name;     // "I32_DIV_U"
     const char *short_name; // "div", or NULL. Without a symbol, programs can call it by this
     const char *symbol;     // VMC's operator, or NULL
-    ValueType result, operands[2];
+    ValueType result, operands[OP_OPERANDS];
     unsigned arity;
-    unsigned width; // the bytes that it moves to or from memory, or to the output
+    unsigned width; // the bytes that it loads, stores, writes out or extends
     TrapCondition traps;
     unsigned flags;
     const struct OpInfo *inverse;  // `(x op y) inverse y` is x
     const struct OpInfo *opposite; // `y opposite x` holds exactly where `x op y` does not
     // How an ISA does without it: by the shortcut if it has all the operations of that, or else by
-    // the fallback. Every ISA needs those that have no fallback, or else their opposites.
+    // the fallback. One that has neither needs a row of its own, or else one for its opposite.
     Recipe shortcut, fallback;
 } OpInfo;
 
@@ -95,12 +106,9 @@ static inline const char *op_name(Op op) {
     return op_table[op].short_name ?: op_table[op].full_name;
 }
 
-// The operation that a program or an effect calls by this name, or OP_COUNT.
-Op op_find(const char *name, size_t length);
-
 // These two are for arithmetic. A unary operation ignores b, and only what does not trap has a
 // value.
 static inline Trap op_trap(Op op, Value a, Value b) {
-    return arithmetic_trap(op_table[op].traps, a, b);
+    return arithmetic_trap(op_table[op].traps, op_table[op].result, op_table[op].operands[0], a, b);
 }
 Value op_evaluate(Op op, Value a, Value b);

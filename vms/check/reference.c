@@ -90,6 +90,7 @@ static unsigned run_function(Reference *reference, uint32_t address, Value *fram
         depth += (uint32_t)effect->growth;
         address += row->units;
         switch ((Control)(reference->trap ? CONTROL_NEXT : effect->control)) {
+        case CONTROL_SWITCH:
         case CONTROL_NEXT: break;
         case CONTROL_JUMP: address = target; break;
         case CONTROL_BRANCH: address = value ? target : address; break;

@@ -51,7 +51,7 @@ typedef struct {
     Rig *rig;
     VmEntry *vm;
     const uint8_t *entry;
-    const uint32_t *slots;
+    const Value *slots;
     size_t count;
 } Launch;
 
@@ -62,7 +62,7 @@ static void launch_vm(void *context, Guest *guest) {
     launch->vm(guest, launch->entry, NULL);
 }
 
-bool rig_agrees(Rig *rig, VmEntry *vm, const uint8_t *entry, const uint32_t *slots, size_t count,
+bool rig_agrees(Rig *rig, VmEntry *vm, const uint8_t *entry, const Value *slots, size_t count,
                 Trap expected_trap) {
     sandbox_reset(rig->sandbox, rig->start, RIG_MEMORY_BYTES);
     Trap trap = sandbox_run(rig->sandbox, launch_vm, &(Launch){rig, vm, entry, slots, count});

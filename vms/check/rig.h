@@ -28,5 +28,5 @@ Guest *rig_reset(Rig *rig);
 
 // Runs `vm` from `entry`, on a copy of `count` slots. Gives whether it ends with `expected_trap`,
 // and with the reference's output and memory. Its slots are then at guest->stack.
-bool rig_agrees(Rig *rig, VmEntry *vm, const uint8_t *entry, const uint32_t *slots, size_t count,
+bool rig_agrees(Rig *rig, VmEntry *vm, const uint8_t *entry, const Value *slots, size_t count,
                 Trap expected_trap);

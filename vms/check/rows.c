@@ -29,7 +29,7 @@ typedef struct {
     uint32_t address, entry;
     uint32_t slots;
     uint32_t coroutine; // its slot holds an address, which differs from run to run
-    uint32_t frames[LIMIT_FRAME_SLOTS + 2 * HEADROOM], expected[LIMIT_FRAME_SLOTS + 2 * HEADROOM];
+    Value frames[LIMIT_FRAME_SLOTS + 2 * HEADROOM], expected[LIMIT_FRAME_SLOTS + 2 * HEADROOM];
 } Trial;
 
 static void put(Trial *trial, const Instruction *instruction) {
@@ -139,16 +139,16 @@ static void build(Trial *trial, const Row *row) {
 static bool agrees(Trial *trial) {
     const Isa *isa = trial->target->isa;
     size_t count = trial->slots + HEADROOM;
-    memcpy(trial->expected, trial->frames, count * sizeof(uint32_t));
+    memcpy(trial->expected, trial->frames, count * sizeof(Value));
     Trap trap =
         reference_run(isa, trial->code, trial->entry, trial->expected, rig_reset(trial->rig));
     const uint8_t *entry = trial->code + (size_t)trial->entry * isa_unit_bytes(isa);
     if (!rig_agrees(trial->rig, trial->vm, entry, trial->frames, count, trap))
         return false;
-    const uint32_t *frames = (uint32_t *)trial->rig->guest->stack;
+    const Value *frames = (Value *)trial->rig->guest->stack;
     if (trial->coroutine != PLACE_NONE)
         trial->expected[trial->coroutine] = frames[trial->coroutine];
-    return trap || memcmp(frames, trial->expected, count * sizeof(uint32_t)) == 0;
+    return trap || memcmp(frames, trial->expected, count * sizeof(Value)) == 0;
 }
 
 static bool check_row(Trial *trial, const Row *row, GError **error) {

@@ -13,7 +13,7 @@ enum { DEFAULT_MEMORY = 8 << 10, DEFAULT_OUTPUT_LIMIT = 1 << 20 };
 static void read_bytes(Parser *parser, GString *bytes) {
     do {
         if (parser->token.kind == TOKEN_NUMBER) {
-            g_string_append_printf(bytes, "%u\n", parser_next(parser).number);
+            g_string_append_printf(bytes, "%u\n", (unsigned)parser_next(parser).number);
         } else {
             Token string = parser_expect(parser, TOKEN_STRING);
             g_autoptr(GString) part = token_string(&string);

@@ -44,7 +44,8 @@ static void put_cell(Emitter *emitter, const Micro *micros, uint32_t handler, ui
     for (uint8_t i = 0, exits = 0; i < pattern->length; i++) {
         const Micro *micro = &micros[i];
         Form form = pattern->forms[i];
-        uint32_t operands[MICRO_OPERANDS], frame = -window;
+        Value operands[MICRO_OPERANDS];
+        uint32_t frame = -window;
         for (unsigned k = 0; k < MICRO_OPERANDS; k++)
             operands[k] = micro->values[k] - (form.where[k] == WHERE_MEMORY ? window : 0);
         if (form.action == ACTION_CALL)

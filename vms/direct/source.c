@@ -39,7 +39,7 @@ static void print_operation(const Printer *printer, Form form, const Text *opera
         g_string_append_printf(printer->out, "    BRANCH(%d, ", closes_loop(printer, form));
     else
         g_string_append(printer->out, op_is(form.op, OP_NO_RESULT) ? "    " : "    last = ");
-    operation_print(printer->out, form.op, operands[MICRO_FIRST], operands[MICRO_SECOND]);
+    operation_print(printer->out, form.op, operands[MICRO_FIRST], operands[MICRO_SECOND], NULL);
     g_string_append_printf(printer->out, form.action == ACTION_BRANCH ? ", %u)\n" : ";\n",
                            printer->layout.target);
 }

@@ -136,6 +136,7 @@ static void split_control(Splitter *splitter, const BytecodeInstruction *instruc
         splitter->next.target = bytecode_find(bytecode, operands[effect->target]);
     uint32_t slot = effect->frame == EFFECT_NO_FIELD ? 0 : operands[effect->frame];
     switch ((Control)effect->control) {
+    case CONTROL_SWITCH: g_assert_not_reached();
     case CONTROL_NEXT: break;
     case CONTROL_JUMP: emit(splitter, ACTION_JUMP, none, none, none); break;
     case CONTROL_MARK: emit(splitter, ACTION_MARK, at(slot), none, none); break;

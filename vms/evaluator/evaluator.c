@@ -30,7 +30,16 @@ static const IrValue *follow(Value *frame, Value *above, const IrBlock *from, ui
     return value;
 }
 
-static Value call(Guest *guest, const IrFunction *function, Value *arguments) {
+static const IrFunction *callee(Guest *guest, const IrProgram *program, const IrValue *call,
+                                const Value *operands) {
+    if (call->kind == IR_CALL)
+        return call->callee;
+    Value index = operands[call->signature->parameter_count];
+    return program->callables[guest_find_callable(guest, index, call->signature->id)];
+}
+
+static Value call(Guest *guest, const IrProgram *program, const IrFunction *function,
+                  Value *arguments) {
     size_t size = (size_t)function->value_count + function->coroutine_count;
     host_stack_check(guest);
     check_room(guest, arguments, function->parameter_count + size + function->value_count);
@@ -44,18 +53,25 @@ static Value call(Guest *guest, const IrFunction *function, Value *arguments) {
         case IR_START: break;
         case IR_PARAMETER: frame[value->id] = arguments[value->number]; break;
         case IR_OPERATION:
-            frame[value->id] =
-                guest_operate(guest, value->op, operand(frame, value, 0), operand(frame, value, 1));
+            frame[value->id] = guest_operate(
+                guest, value->op, operand(frame, value, 0), operand(frame, value, 1),
+                op_is(value->op, OP_LOADS | OP_STORES) ? value->offset : operand(frame, value, 2));
             break;
         case IR_CALL:
+        case IR_CALL_TABLE:
             check_room(guest, above, value->operand_count);
             for (uint32_t i = 0; i < value->operand_count; i++)
                 above[i] = operand(frame, value, i);
-            frame[value->id] = call(guest, value->callee, above);
+            frame[value->id] = call(guest, program, callee(guest, program, value, above), above);
             break;
         case IR_SUSPEND: points[value->number] = value->point; G_GNUC_FALLTHROUGH;
         case IR_JUMP: next = follow(frame, above, value->block, 0); break;
         case IR_BRANCH: next = follow(frame, above, value->block, !operand(frame, value, 0)); break;
+        case IR_SWITCH:
+            next = follow(
+                frame, above, value->block,
+                value->cases->successors[MIN(operand(frame, value, 0), value->cases->count)]);
+            break;
         case IR_RESUME: next = follow(frame, above, value->block, points[value->number]); break;
         case IR_RETURN: return operand(frame, value, 0);
         }
@@ -63,7 +79,7 @@ static Value call(Guest *guest, const IrFunction *function, Value *arguments) {
 }
 
 void evaluator_run(void *program, Guest *guest) {
-    call(guest, ((const IrProgram *)program)->main, (Value *)guest->stack);
+    call(guest, program, ((const IrProgram *)program)->main, (Value *)guest->stack);
 }
 
 bool evaluator_prepare(Executable *executable, G_GNUC_UNUSED const CompileOptions *options,

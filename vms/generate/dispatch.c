@@ -44,7 +44,7 @@ GStrv dispatch_flags(Dispatch dispatch, const HostCompiler *compiler) {
     const DispatchStyle *style = &dispatch_styles[dispatch];
     g_autoptr(GStrvBuilder) flags = g_strv_builder_new();
     STRV_BUILDER_ADD(flags, "-O2", "-g", "-gdwarf-4", "-std=gnu11", "-fno-stack-protector",
-                     "-fno-tree-slp-vectorize");
+                     "-fno-tree-slp-vectorize", "-ffp-contract=off", "-fno-math-errno");
     if (!compiler->is_clang)
         STRV_BUILDER_ADD(flags, "-fno-gcse", "-fno-crossjumping", "-fno-tree-tail-merge");
     else if (!style->flags_need_clang_19 || compiler->has_preserve_none)

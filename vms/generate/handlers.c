@@ -10,7 +10,7 @@ static void print_field(GString *out, const Row *row, unsigned index) {
     const Field *field = &row->fields[index];
     if (field->kind == FIELD_ACCUMULATOR)
         return;
-    const char *type = field_is_immediate(field)  ? "Value"
+    const char *type = field_is_immediate(field)  ? "uint32_t"
                        : field_is_distance(field) ? "int32_t"
                                                   : "intptr_t";
     g_string_append_printf(out, "    const %s f%u = %s", type, index,
@@ -44,14 +44,14 @@ static void print_node(GString *out, const Row *row, unsigned index) {
     if (node->kind != NODE_OPERATION || !op_is(node->op, OP_NO_RESULT))
         g_string_append_printf(out, "const Value v%u = ", index);
     if (node->kind == NODE_CONSTANT) {
-        g_string_append_printf(out, "%uU", node->value);
+        g_string_append_printf(out, "%" G_GUINT64_FORMAT "U", node->value);
     } else if (node->kind == NODE_FIELD) {
         print_place(out, row, node->value);
     } else {
         Name a, b;
         g_snprintf(a, sizeof a, "v%u", node->operands[0]);
         g_snprintf(b, sizeof b, "v%u", node->operands[1]);
-        operation_print(out, node->op, a, b);
+        operation_print(out, node->op, a, b, NULL);
     }
     g_string_append(out, ";\n");
 }

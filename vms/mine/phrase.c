@@ -161,7 +161,7 @@ static void write_constant(Writer *writer, GString *out, uint8_t index, Op user,
     Value value = writer->effect->nodes[index].value;
     if (writer->phrasing->literal >> index & 1) {
         g_string_append_printf(out, value <= UINT8_MAX || value == UINT32_MAX ? "%d" : "0x%x",
-                               value);
+                               (unsigned)value);
         return;
     }
     bool is_signed = !is_address && (user == OP_I32_ADD || user == OP_I32_XOR ||

@@ -19,9 +19,9 @@ static Operand operand(const IrValue *user, uint32_t index) {
     Operand result = {""};
     const IrValue *value = index < user->operand_count ? user->operands[index] : NULL;
     if (value && value->kind == IR_CONSTANT)
-        g_snprintf(result.text, sizeof result.text, "%uu", value->number);
+        g_snprintf(result.text, sizeof result.text, "%uu", (unsigned)value->number);
     else if (value && value->kind == IR_PARAMETER)
-        g_snprintf(result.text, sizeof result.text, "a%u", value->number);
+        g_snprintf(result.text, sizeof result.text, "a%u", (unsigned)value->number);
     else if (value)
         g_snprintf(result.text, sizeof result.text, "v%u", value->id);
     return result;
@@ -44,7 +44,7 @@ static void emit_computation(GString *out, const IrValue *value) {
             g_string_append_printf(out, "%s%s", i > 0 ? ", " : "", operand(value, i).text);
         g_string_append_c(out, ')');
     } else {
-        operation_print(out, value->op, operand(value, 0).text, operand(value, 1).text);
+        operation_print(out, value->op, operand(value, 0).text, operand(value, 1).text, NULL);
     }
     g_string_append(out, ";\n");
 }
@@ -60,7 +60,7 @@ static void emit_phi_inputs(GString *out, const IrBlock *block) {
 
 static void emit_resume(GString *out, const IrValue *value) {
     const IrBlock *block = value->block;
-    g_string_append_printf(out, "    switch (point%u) {\n", value->number);
+    g_string_append_printf(out, "    switch (point%u) {\n", (unsigned)value->number);
     for (uint32_t i = 1; i < block->successor_count; i++)
         g_string_append_printf(out, "    case %u: goto b%u;\n", i, block->successors[i]->id);
     g_string_append_printf(out, "    default: goto b%u;\n    }\n", block->successors[0]->id);
@@ -76,7 +76,7 @@ static void emit_terminator(GString *out, const IrValue *value) {
     case IR_RETURN: g_string_append_printf(out, "    return %s;\n", operand(value, 0).text); break;
     case IR_RESUME: emit_resume(out, value); break;
     case IR_SUSPEND:
-        g_string_append_printf(out, "    point%u = %u;\n", value->number, value->point);
+        g_string_append_printf(out, "    point%u = %u;\n", (unsigned)value->number, value->point);
         __attribute__((fallthrough));
     default: g_string_append_printf(out, "    goto b%u;\n", successors[0]->id);
     }

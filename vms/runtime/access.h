@@ -1,9 +1,10 @@
 // The operations that can trap or be observed, made from their rows. Generated C calls one as
-// ORDERED(I32_LOAD, a, b), where `guest` and `memory` are in scope.
+// ORDERED(I32_LOAD, a, b, c), where `guest` and `memory` are in scope. An access takes an offset as
+// c, which it adds to the address without wrapping.
 //
 // Two macros may be defined first. GUEST_GUARD, if 1, leaves the bounds of memory to guard pages.
 // MEMORY_SIZE is a cheaper way to the memory's size than through the guest: a constant, or a copy
-// that can stay in a register.
+// that can stay in a register, and that is renewed after each operation that OP_GROWS.
 #pragma once
 
 #include "compiler/ops/op.h"
@@ -25,10 +26,37 @@
 #define GUEST_VOLATILE
 #endif
 
-VALUE_INLINE void guest_check(Guest *guest, uint64_t size, uint32_t address, unsigned width) {
-    if (!GUEST_GUARD &&
-        GUEST_RARELY(width == 1 ? address >= size : address + (uint64_t)width > size))
+// Gives where the access lies in memory.
+VALUE_INLINE uint64_t guest_check(Guest *guest, uint64_t size, Value base, Value offset,
+                                  unsigned width) {
+    uint64_t address = (uint64_t)VALUE_AS_I32(base) + VALUE_AS_I32(offset);
+    if (!GUEST_GUARD && GUEST_RARELY(width == 1 ? address >= size : address + width > size))
         guest->trap(guest, TRAP_MEMORY);
+    return address;
+}
+
+// Guard pages are no help here, since nothing may be written if any of it is out of bounds.
+VALUE_INLINE uint8_t *guest_span(Guest *guest, Value address, Value count) {
+    if (GUEST_RARELY((uint64_t)VALUE_AS_I32(address) + VALUE_AS_I32(count) > guest->memory_size))
+        guest->trap(guest, TRAP_MEMORY);
+    return guest->memory + VALUE_AS_I32(address);
+}
+
+VALUE_INLINE Value *guest_global(Guest *guest, Value index) {
+    if (GUEST_RARELY(VALUE_AS_I32(index) >= guest->global_count))
+        guest->trap(guest, TRAP_TABLE);
+    return &guest->globals[VALUE_AS_I32(index)];
+}
+
+VALUE_INLINE uint32_t guest_find_callable(Guest *guest, Value index, Value signature) {
+    if (GUEST_RARELY(VALUE_AS_I32(index) >= guest->table_size))
+        guest->trap(guest, TRAP_UNDEFINED_ELEMENT);
+    Value callable = guest->table[VALUE_AS_I32(index)];
+    if (GUEST_RARELY(callable == 0 || callable >= guest->callable_count))
+        guest->trap(guest, TRAP_NULL_ELEMENT);
+    if (GUEST_RARELY(guest->signatures[callable] != VALUE_AS_I32(signature)))
+        guest->trap(guest, TRAP_SIGNATURE);
+    return (uint32_t)callable;
 }
 
 VALUE_INLINE Value guest_read(Guest *guest) {
@@ -46,27 +74,28 @@ VALUE_INLINE void guest_write(Guest *guest, Value value) {
 }
 
 // All take the same arguments, and one that has no result gives 0.
-#define ORDERED(NAME, a, b) ordered_##NAME(guest, memory, MEMORY_SIZE, a, b)
+#define ORDERED(NAME, a, b, c) ordered_##NAME(guest, memory, MEMORY_SIZE, a, b, c)
 #define ORDERED_FUNCTION(NAME)                                                                     \
-    VALUE_INLINE Value ordered_##NAME(Guest *guest, VALUE_UNUSED uint8_t *memory,                  \
+    VALUE_INLINE Value ordered_##NAME(VALUE_UNUSED Guest *guest, VALUE_UNUSED uint8_t *memory,     \
                                       VALUE_UNUSED uint64_t size, VALUE_UNUSED Value a,            \
-                                      VALUE_UNUSED Value b)
+                                      VALUE_UNUSED Value b, VALUE_UNUSED Value c)
 
 #define ARITHMETIC(NAME, name, RESULT, FIRST, SECOND, expression, TRAPS, ...)                      \
     ORDERED_FUNCTION(NAME) {                                                                       \
-        if (GUEST_RARELY(arithmetic_trap(TRAPS_##TRAPS, a, b)))                                    \
-            guest->trap(guest, arithmetic_trap(TRAPS_##TRAPS, a, b));                              \
+        Trap trap = arithmetic_trap(TRAPS_##TRAPS, TYPE_##RESULT, TYPE_##FIRST, a, b);             \
+        if (GUEST_RARELY(trap))                                                                    \
+            guest->trap(guest, trap);                                                              \
         return NAME(a, b);                                                                         \
     }
 #define LOAD(NAME, name, RESULT, Stored, ...)                                                      \
     ORDERED_FUNCTION(NAME) {                                                                       \
-        guest_check(guest, size, a, sizeof(Stored));                                               \
-        return VALUE_FROM_##RESULT(UNALIGNED(Stored, GUEST_VOLATILE, memory + a));                 \
+        uint64_t address = guest_check(guest, size, a, c, sizeof(Stored));                         \
+        return VALUE_FROM_##RESULT(UNALIGNED(Stored, GUEST_VOLATILE, memory + address));           \
     }
 #define STORE(NAME, name, SECOND, Stored, ...)                                                     \
     ORDERED_FUNCTION(NAME) {                                                                       \
-        guest_check(guest, size, a, sizeof(Stored));                                               \
-        UNALIGNED(Stored, GUEST_VOLATILE, memory + a) = (Stored)VALUE_AS_##SECOND(b);              \
+        uint64_t address = guest_check(guest, size, a, c, sizeof(Stored));                         \
+        UNALIGNED(Stored, GUEST_VOLATILE, memory + address) = (Stored)b;                           \
         return 0;                                                                                  \
     }
 #include "compiler/ops/table.h"
@@ -80,11 +109,51 @@ ORDERED_FUNCTION(WRITE) {
     return 0;
 }
 
+ORDERED_FUNCTION(SELECT) {
+    return SELECT(a, b, c);
+}
+
+ORDERED_FUNCTION(GLOBAL_GET) {
+    return *(GUEST_VOLATILE Value *)guest_global(guest, a);
+}
+
+ORDERED_FUNCTION(GLOBAL_SET) {
+    *(GUEST_VOLATILE Value *)guest_global(guest, a) = b;
+    return 0;
+}
+
+ORDERED_FUNCTION(TABLE_FIND) {
+    return guest_find_callable(guest, a, b);
+}
+
+ORDERED_FUNCTION(MEMORY_GROW) {
+    return guest->grow(guest, VALUE_AS_I32(a));
+}
+
+ORDERED_FUNCTION(MEMORY_COPY) {
+    __builtin_memmove(guest_span(guest, a, c), guest_span(guest, b, c), VALUE_AS_I32(c));
+    return 0;
+}
+
+ORDERED_FUNCTION(MEMORY_FILL) {
+    __builtin_memset(guest_span(guest, a, c), (uint8_t)b, VALUE_AS_I32(c));
+    return 0;
+}
+
+ORDERED_FUNCTION(HOST) {
+    return guest->host(guest, VALUE_AS_I32(a));
+}
+
+ORDERED_FUNCTION(TRAP) {
+    guest->trap(guest, VALUE_AS_I32(a) - 1 < TRAP_IMPORT - 1 ? (Trap)a : TRAP_UNREACHABLE);
+    __builtin_unreachable();
+}
+
 // Any operation, for an engine that learns which only as it runs.
-VALUE_INLINE Value guest_operate(Guest *guest, Op op, Value a, Value b) {
+VALUE_INLINE Value guest_operate(Guest *guest, Op op, Value a, Value b, Value c) {
     switch (op) {
 #define OPERATION(NAME, ...)                                                                       \
-    case OP_##NAME: return ordered_##NAME(guest, guest->memory, guest->memory_size, a, b);
+    case OP_##NAME: return ordered_##NAME(guest, guest->memory, guest->memory_size, a, b, c);
 #include "compiler/ops/table.h"
     default: __builtin_unreachable();
     }

@@ -10,10 +10,10 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { FRAME_STACK_SIZE = 64 << 20 };
+enum { FRAME_STACK_SIZE = 128 << 20 };
 
-// The reach of a four-byte access at the last address.
-#define ADDRESS_SPACE (SANDBOX_LARGEST_MEMORY + 3)
+// The reach of the widest access at the last address, with the largest offset.
+#define ADDRESS_SPACE (2 * SANDBOX_LARGEST_MEMORY + sizeof(Value))
 
 // Usable pages between inaccessible ones.
 typedef struct {
@@ -197,6 +197,14 @@ const char *trap_name(Trap trap) {
         [TRAP_DIVISION] = "division by zero",
         [TRAP_MEMORY] = "memory out of bounds",
         [TRAP_STACK] = "stack overflow",
+        [TRAP_OVERFLOW] = "integer overflow",
+        [TRAP_CONVERSION] = "invalid conversion to integer",
+        [TRAP_UNREACHABLE] = "unreachable",
+        [TRAP_UNDEFINED_ELEMENT] = "undefined element",
+        [TRAP_NULL_ELEMENT] = "uninitialized element",
+        [TRAP_SIGNATURE] = "indirect call type mismatch",
+        [TRAP_TABLE] = "table out of bounds",
+        [TRAP_IMPORT] = "unknown import",
         [TRAP_OUTPUT_LIMIT] = "output limit",
         [TRAP_OUTPUT_FAILED] = "cannot write the output",
         [TRAP_INPUT_FAILED] = "cannot read the input",

@@ -40,7 +40,7 @@ static Value evaluate_chain(Frame *frame, const Expr *chain) {
     for (const Link *link = chain->links; ++operand < end; link++) {
         Value other = evaluate(frame, operand);
         value = guest_operate(frame->guest, link->op, link->swapped ? other : value,
-                              link->swapped ? value : other);
+                              link->swapped ? value : other, 0);
     }
     return value;
 }
@@ -48,7 +48,7 @@ static Value evaluate_chain(Frame *frame, const Expr *chain) {
 static Value evaluate_access(Frame *frame, const Expr *access) {
     Value a = access->operand_count > 0 ? evaluate(frame, &access->operands[0]) : 0;
     Value b = access->operand_count > 1 ? evaluate(frame, &access->operands[1]) : 0;
-    return guest_operate(frame->guest, access->op, a, b);
+    return guest_operate(frame->guest, access->op, a, b, 0);
 }
 
 static Value call(Frame *caller, const Expr *expr, Consumer *consumer) {

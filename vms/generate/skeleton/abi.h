@@ -22,7 +22,7 @@ static inline __attribute__((always_inline, unused)) void vm_probe_note(VmProbe 
 
 // Frames grow up from the start of the guest's stack, and return records down from its end, where
 // no row can reach them. A call needs this much between the two, which is room for any frame.
-enum { VM_FRAME_ROOM = (1 << 18) + 1024 };
+enum { VM_FRAME_ROOM = (sizeof(Value) << 16) + 1024 };
 
 typedef struct {
     const uint8_t *pc;

@@ -189,16 +189,31 @@ static LLVMValueRef shift_count(const Site *site, LLVMValueRef count) {
 
 LLVMValueRef site_operation(Site *site, Op op, LLVMValueRef a, LLVMValueRef b) {
     switch (op_table[op].traps) {
-    case TRAPS_NEVER: break;
+    default: break;
     case TRAPS_ON_ZERO_DIVISOR:
         trap_if(site, LLVMBuildIsNull(site->builder, b, ""), TRAP_DIVISION);
         break;
     case TRAPS_OUT_OF_BOUNDS: return access_memory(site, op, a, b);
     }
     switch (op) {
-#define ARITHMETIC(NAME, ...)                                                                      \
-    case OP_##NAME: return BUILD_##NAME;
-#include "compiler/ops/table.h"
+    case OP_I32_ADD: return BUILD_I32_ADD;
+    case OP_I32_SUB: return BUILD_I32_SUB;
+    case OP_I32_MUL: return BUILD_I32_MUL;
+    case OP_I32_DIV_U: return BUILD_I32_DIV_U;
+    case OP_I32_REM_U: return BUILD_I32_REM_U;
+    case OP_I32_AND: return BUILD_I32_AND;
+    case OP_I32_OR: return BUILD_I32_OR;
+    case OP_I32_XOR: return BUILD_I32_XOR;
+    case OP_I32_SHL: return BUILD_I32_SHL;
+    case OP_I32_SHR_U: return BUILD_I32_SHR_U;
+    case OP_I32_SHR_S: return BUILD_I32_SHR_S;
+    case OP_I32_ROTL: return BUILD_I32_ROTL;
+    case OP_I32_ROTR: return BUILD_I32_ROTR;
+    case OP_I32_EQ: return BUILD_I32_EQ;
+    case OP_I32_NE: return BUILD_I32_NE;
+    case OP_I32_LT_U: return BUILD_I32_LT_U;
+    case OP_I32_LE_U: return BUILD_I32_LE_U;
+    case OP_I32_LT_S: return BUILD_I32_LT_S;
     case OP_READ: return read_byte(site);
     case OP_WRITE: write_byte(site, a); return NULL;
     default: g_assert_not_reached();

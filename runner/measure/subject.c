@@ -46,7 +46,9 @@ CompileOptions subject_compile_options(const Subject *subject, unsigned layout) 
 }
 
 Sandbox *subject_sandbox(const Subject *subject, const Engine *engine, GError **error) {
-    SandboxOptions options = {subject->memory_size, engine->options.vm.guard, subject->input,
-                              subject->output_limit};
+    SandboxOptions options = {.memory_size = subject->memory_size,
+                              .guard = engine->options.vm.guard,
+                              .input = subject->input,
+                              .output_limit = subject->output_limit};
     return sandbox_new(&options, error);
 }

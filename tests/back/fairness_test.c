@@ -29,8 +29,9 @@ static double steps_of(const TrainingExample *example, const Engine *engine) {
     const TrainingProgram *training = example->program;
     g_autoptr(Bytecode) bytecode =
         MUST(bytecode_compile, example->ir, interpreter_of(engine)->target, NULL);
-    SandboxOptions options = {training->memory_size, false, training->input,
-                              SANDBOX_DEFAULT_OUTPUT_LIMIT};
+    SandboxOptions options = {.memory_size = training->memory_size,
+                              .input = training->input,
+                              .output_limit = SANDBOX_DEFAULT_OUTPUT_LIMIT};
     g_autoptr(Sandbox) sandbox = MUST(sandbox_new, &options);
     Executable executable = {.engine = engine, .module = training->module, .bytecode = bytecode};
     executable_reset(&executable, sandbox);

@@ -56,8 +56,9 @@ static GArray *load_subjects(void) {
 }
 
 static uint64_t count_steps(const Engine *engine, const Subject *subject, Bytecode *bytecode) {
-    SandboxOptions options = {subject->memory_size, false, subject->input,
-                              SANDBOX_DEFAULT_OUTPUT_LIMIT};
+    SandboxOptions options = {.memory_size = subject->memory_size,
+                              .input = subject->input,
+                              .output_limit = SANDBOX_DEFAULT_OUTPUT_LIMIT};
     g_autoptr(Sandbox) sandbox = OR_EXIT(sandbox_new, &options);
     Executable executable = {.engine = engine, .module = subject->program, .bytecode = bytecode};
     executable_reset(&executable, sandbox);

@@ -13,7 +13,7 @@ static void run_in_layout(const Engine *engine, const Module *module, unsigned l
     CompileOptions options = {.memory_size = 4096, .layout = layout};
     g_autoptr(Executable) executable = MUST(engine_compile, engine, module, &options);
     g_autoptr(GBytes) input = g_bytes_new_static("\4", 1);
-    SandboxOptions limits = {4096, false, input, 1};
+    SandboxOptions limits = {.memory_size = 4096, .input = input, .output_limit = 1};
     g_autoptr(Sandbox) sandbox = MUST(sandbox_new, &limits);
     executable_reset(executable, sandbox);
     cr_assert_eq(executable_run(executable, sandbox), TRAP_NONE);

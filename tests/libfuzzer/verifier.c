@@ -33,7 +33,7 @@ static Sandbox *shared_sandbox(void) {
             .memory_size = MEMORY_SIZE, .input = input, .output_limit = STEP_LIMIT};
         sandbox = sandbox_new(&options, NULL);
     }
-    sandbox_reset(sandbox, NULL, 0);
+    sandbox_reset(sandbox, NULL);
     return sandbox;
 }
 

@@ -10,8 +10,10 @@ TestSuite(engines, .fini = cli_clean_up);
 
 static Sandbox *open_sandbox(const Engine *engine, const void *input, size_t size) {
     g_autoptr(GBytes) bytes = g_bytes_new_static(input, size);
-    SandboxOptions options = {ORACLE_MEMORY, engine->options.vm.guard, bytes,
-                              SANDBOX_DEFAULT_OUTPUT_LIMIT};
+    SandboxOptions options = {.memory_size = ORACLE_MEMORY,
+                              .guard = engine->options.vm.guard,
+                              .input = bytes,
+                              .output_limit = SANDBOX_DEFAULT_OUTPUT_LIMIT};
     return MUST(sandbox_new, &options);
 }
 

@@ -21,7 +21,7 @@ static IrProgram *compile(const Module *module, OptOptions options) {
 }
 
 static GBytes *evaluate(const Module *module, IrProgram *program, Sandbox *sandbox, Trap *trap) {
-    sandbox_reset(sandbox, module->image, module->image_size);
+    sandbox_reset(sandbox, module);
     *trap = sandbox_run(sandbox, evaluator_run, program);
     size_t size;
     const uint8_t *output = sandbox_output(sandbox, &size);
@@ -33,8 +33,11 @@ IrProgram *optimise_checked(const Module *module, OptOptions options, GBytes *in
     g_autoptr(IrProgram) plain = compile(module, (OptOptions){.level = OPT_O0});
     IrProgram *optimised = compile(module, options);
     g_autoptr(GBytes) bytes = input ? g_bytes_ref(input) : g_bytes_new(NULL, 0);
-    g_autoptr(Sandbox) sandbox = sandbox_new(
-        &(SandboxOptions){memory_size, false, bytes, SANDBOX_DEFAULT_OUTPUT_LIMIT}, NULL);
+    g_autoptr(Sandbox) sandbox =
+        sandbox_new(&(SandboxOptions){.memory_size = memory_size,
+                                      .input = bytes,
+                                      .output_limit = SANDBOX_DEFAULT_OUTPUT_LIMIT},
+                    NULL);
     Trap wanted_trap, trap;
     g_autoptr(GBytes) wanted_output = evaluate(module, plain, sandbox, &wanted_trap);
     g_autoptr(GBytes) output = evaluate(module, optimised, sandbox, &trap);

@@ -18,7 +18,9 @@ static uint64_t modelled_misses(const char *path, const char *engine_name, const
     size_t size;
     cr_assert(g_file_get_contents(input_path, &bytes, &size, NULL));
     g_autoptr(GBytes) input = g_bytes_new_take(bytes, size);
-    SandboxOptions room = {SANDBOX_DEFAULT_MEMORY, false, input, SANDBOX_DEFAULT_OUTPUT_LIMIT};
+    SandboxOptions room = {.memory_size = SANDBOX_DEFAULT_MEMORY,
+                           .input = input,
+                           .output_limit = SANDBOX_DEFAULT_OUTPUT_LIMIT};
     g_autoptr(Sandbox) sandbox = sandbox_new(&room, NULL);
     executable_reset(executable, sandbox);
     g_autoptr(Profile) profile = profile_run(executable, sandbox, PROFILE_MODELS, NULL);

@@ -14,16 +14,21 @@
 
 static Sandbox *kept(uint64_t memory_size, const char *input, uint64_t output_limit) {
     g_autoptr(GBytes) bytes = g_bytes_new_static(input, strlen(input));
-    Sandbox *sandbox = sandbox_new(&(SandboxOptions){memory_size, true, bytes, output_limit}, NULL);
+    Sandbox *sandbox = sandbox_new(&(SandboxOptions){.memory_size = memory_size,
+                                                     .guard = true,
+                                                     .input = bytes,
+                                                     .output_limit = output_limit},
+                                   NULL);
     cr_assert_not_null(sandbox);
-    sandbox_reset(sandbox, NULL, 0);
+    sandbox_reset(sandbox, NULL);
     return sandbox;
 }
 
 static Sandbox *streaming(uint64_t memory_size) {
-    Sandbox *sandbox = sandbox_new(&(SandboxOptions){memory_size, true, NULL, 0}, NULL);
+    Sandbox *sandbox =
+        sandbox_new(&(SandboxOptions){.memory_size = memory_size, .guard = true}, NULL);
     cr_assert_not_null(sandbox);
-    sandbox_reset(sandbox, NULL, 0);
+    sandbox_reset(sandbox, NULL);
     return sandbox;
 }
 
@@ -35,11 +40,11 @@ static void expect_output(const Sandbox *sandbox, const char *expected) {
 }
 
 static void load_byte(void *address, Guest *guest) {
-    guest_operate(guest, OP_I32_LOAD8_U, *(uint32_t *)address, 0);
+    guest_operate(guest, OP_I32_LOAD8_U, *(uint32_t *)address, 0, 0);
 }
 
 static void store_word(void *address, Guest *guest) {
-    guest_operate(guest, OP_I32_STORE, *(uint32_t *)address, 1);
+    guest_operate(guest, OP_I32_STORE, *(uint32_t *)address, 1, 0);
 }
 
 static void echo(G_GNUC_UNUSED void *context, Guest *guest) {
@@ -130,7 +135,7 @@ static void show_and_scribble(G_GNUC_UNUSED void *context, Guest *guest) {
 Test(sandbox, reset_restores_memory_input_and_output) {
     g_autoptr(Sandbox) sandbox = kept(10, "xy", 16);
     for (int i = 0; i < 2; i++) {
-        sandbox_reset(sandbox, (const uint8_t *)"A", 1);
+        sandbox_reset(sandbox, &(Module){.image = (uint8_t[]){'A'}, .image_size = 1});
         cr_expect_eq(sandbox_run(sandbox, show_and_scribble, NULL), TRAP_NONE);
         expect_output(sandbox, "xA0");
     }

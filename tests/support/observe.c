@@ -27,8 +27,10 @@ static char *list(const Observation *seen) {
 static void run(Observation *seen) {
     const ConformanceCase *test = seen->test;
     g_autoptr(GBytes) input = g_bytes_new_static(test->input->str, test->input->len);
-    SandboxOptions options = {test->memory_size, seen->engine->options.vm.guard, input,
-                              test->output_limit};
+    SandboxOptions options = {.memory_size = test->memory_size,
+                              .guard = seen->engine->options.vm.guard,
+                              .input = input,
+                              .output_limit = test->output_limit};
     g_autoptr(Sandbox) sandbox = MUST(sandbox_new, &options);
     Executable executable = {
         .engine = seen->engine, .module = test->module, .bytecode = seen->bytecode};

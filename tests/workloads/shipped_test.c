@@ -20,7 +20,8 @@ static GBytes *output_of(const Module *module, const char *engine_name, uint64_t
     CompileOptions options = {.memory_size = memory_size, .input_size = -1};
     g_autoptr(Executable) executable = engine_compile(engine, module, &options, &error);
     MUST(executable);
-    SandboxOptions room = {memory_size, false, input, SANDBOX_DEFAULT_OUTPUT_LIMIT};
+    SandboxOptions room = {
+        .memory_size = memory_size, .input = input, .output_limit = SANDBOX_DEFAULT_OUTPUT_LIMIT};
     g_autoptr(Sandbox) sandbox = sandbox_new(&room, &error);
     MUST(sandbox);
     executable_reset(executable, sandbox);

@@ -50,8 +50,9 @@ static bool visit(const TrainingExample *example, void *context, GError **error)
     study->program_count++;
     const TrainingProgram *training = example->program;
     g_autoptr(Sandbox) sandbox =
-        sandbox_new(&(SandboxOptions){training->memory_size, false, training->input,
-                                      SANDBOX_DEFAULT_OUTPUT_LIMIT},
+        sandbox_new(&(SandboxOptions){.memory_size = training->memory_size,
+                                      .input = training->input,
+                                      .output_limit = SANDBOX_DEFAULT_OUTPUT_LIMIT},
                     error);
     if (!sandbox)
         return false;

@@ -6,8 +6,11 @@ static const uint8_t input[RIG_STREAM_BYTES] = {7, 200, 0, 65};
 
 Rig *rig_new(bool guard, GError **error) {
     g_autoptr(GBytes) bytes = g_bytes_new_static(input, sizeof input);
-    Sandbox *sandbox =
-        sandbox_new(&(SandboxOptions){RIG_MEMORY_BYTES, guard, bytes, RIG_STREAM_BYTES}, error);
+    Sandbox *sandbox = sandbox_new(&(SandboxOptions){.memory_size = RIG_MEMORY_BYTES,
+                                                     .guard = guard,
+                                                     .input = bytes,
+                                                     .output_limit = RIG_STREAM_BYTES},
+                                   error);
     if (!sandbox)
         return NULL;
     Rig *rig = g_new0(Rig, 1);
@@ -64,7 +67,8 @@ static void launch_vm(void *context, Guest *guest) {
 
 bool rig_agrees(Rig *rig, VmEntry *vm, const uint8_t *entry, const Value *slots, size_t count,
                 Trap expected_trap) {
-    sandbox_reset(rig->sandbox, rig->start, RIG_MEMORY_BYTES);
+    Module module = {.image = rig->start, .image_size = RIG_MEMORY_BYTES};
+    sandbox_reset(rig->sandbox, &module);
     Trap trap = sandbox_run(rig->sandbox, launch_vm, &(Launch){rig, vm, entry, slots, count});
     size_t written;
     const uint8_t *output = sandbox_output(rig->sandbox, &written);

@@ -66,7 +66,7 @@ void executable_free(Executable *executable) {
 }
 
 void executable_reset(const Executable *executable, Sandbox *sandbox) {
-    sandbox_reset(sandbox, executable->module->image, executable->module->image_size);
+    sandbox_reset(sandbox, executable->module);
 }
 
 Trap executable_run(const Executable *executable, Sandbox *sandbox) {

@@ -78,14 +78,15 @@ bool training_visit(const GArray *named, TrainingVisitor *visit, void *context, 
 double *training_profile(const TrainingExample *example, const Bytecode *bytecode, VmEntry *probe,
                          GError **error) {
     const Module *module = example->program->module;
-    SandboxOptions options = {example->program->memory_size, false, example->program->input,
-                              SANDBOX_DEFAULT_OUTPUT_LIMIT};
+    SandboxOptions options = {.memory_size = example->program->memory_size,
+                              .input = example->program->input,
+                              .output_limit = SANDBOX_DEFAULT_OUTPUT_LIMIT};
     g_autoptr(Sandbox) sandbox = module_check_memory(module, options.memory_size, error)
                                      ? sandbox_new(&options, error)
                                      : NULL;
     if (!sandbox)
         return NULL;
-    sandbox_reset(sandbox, module->image, module->image_size);
+    sandbox_reset(sandbox, module);
     g_auto(Trace) trace = trace_of_bytecode(bytecode, probe);
     Trap trap = trace_run(&trace, sandbox);
     if (trap != TRAP_NONE) {

@@ -2,58 +2,28 @@
 
 #include "support/error.h"
 #include "vms/runtime/fiber.h"
+#include "vms/runtime/host.h"
 #include "vms/runtime/host_stack.h"
+#include "vms/runtime/memory.h"
 #include "vms/runtime/stream.h"
 
-#include <errno.h>
 #include <signal.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 enum { FRAME_STACK_SIZE = 128 << 20 };
 
-// The reach of the widest access at the last address, with the largest offset.
-#define ADDRESS_SPACE (2 * SANDBOX_LARGEST_MEMORY + sizeof(Value))
-
-// Usable pages between inaccessible ones.
-typedef struct {
-    uint8_t *start, *end;
-    uint8_t *mapping;
-    size_t mapping_size;
-} Region;
+static const Module no_module;
 
 struct Sandbox {
     Guest guest; // first, so that its callbacks can find the sandbox
     SandboxOptions options;
-    Region memory, frames, host_stack, input, output;
+    Memory memory;
+    Host host;
+    Region frames, host_stack, input, output;
     Fiber fiber;
     void (*body)(void *context, Guest *guest);
     void *context;
     Trap trap;
-    bool memory_used;
 };
-
-// Maps `size` bytes that end on a page boundary; `reach` bytes from their start are reserved.
-static bool region_map(Region *region, uint64_t size, uint64_t reach, const char *purpose,
-                       GError **error) {
-    uint64_t page = sysconf(_SC_PAGESIZE);
-    uint64_t usable = (size + page - 1) / page * page;
-    uint64_t total = page + usable + (MAX(reach, size) - size) + page;
-    uint8_t *mapping = MAP_FAILED;
-    errno = ENOMEM;
-    if (size <= SIZE_MAX / 2 && total <= SIZE_MAX / 2)
-        mapping = mmap(NULL, total, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (mapping != MAP_FAILED) {
-        uint8_t *end = mapping + page + usable;
-        *region = (Region){end - size, end, mapping, total};
-        if (usable == 0 || mprotect(mapping + page, usable, PROT_READ | PROT_WRITE) == 0)
-            return true;
-    }
-    const char *cause = g_strerror(errno);
-    g_autofree char *amount = g_format_size_full(MAX(reach, size), G_FORMAT_SIZE_IEC_UNITS);
-    return FAIL(error, "cannot reserve %s of address space for %s: %s (see ulimit -v)", amount,
-                purpose, cause);
-}
 
 __attribute__((no_sanitize_address, noreturn)) static void raise_trap(Guest *guest, Trap trap) {
     Sandbox *sandbox = (Sandbox *)guest;
@@ -67,8 +37,7 @@ __attribute__((no_sanitize_address)) static void on_fault(int number, siginfo_t 
                                                           G_GNUC_UNUSED void *registers) {
     bool sent_by_process = fault->si_code <= 0;
     Sandbox *sandbox = fiber_current() ? fiber_current()->context : NULL;
-    if (sandbox && sandbox->options.guard && !sent_by_process &&
-        (uintptr_t)fault->si_addr - (uintptr_t)sandbox->memory.start < ADDRESS_SPACE)
+    if (sandbox && !sent_by_process && memory_is_guarding(&sandbox->memory, fault->si_addr))
         raise_trap(&sandbox->guest, TRAP_MEMORY);
 
     // It is not the guest's. The instruction runs again, and faults as if we had never been here.
@@ -93,19 +62,41 @@ static void kept_flush(Guest *guest) {
     raise_trap(guest, TRAP_OUTPUT_LIMIT);
 }
 
+static Value grow(Guest *guest, uint32_t pages) {
+    Memory *memory = &((Sandbox *)guest)->memory;
+    Value former_pages = memory_grow(memory, pages);
+    guest->memory_size = memory->size;
+    return former_pages;
+}
+
+static Value call_host(Guest *guest, uint32_t call) {
+    return host_call(&((Sandbox *)guest)->host, guest, call);
+}
+
+// The memory goes last, since it may take what address space is left.
 static bool map_regions(Sandbox *sandbox, GError **error) {
     const SandboxOptions *options = &sandbox->options;
     if (options->memory_size > SANDBOX_LARGEST_MEMORY)
         return FAIL(error, "a guest's memory is at most 4 GiB");
     uint64_t output_size = options->input ? options->output_limit : STREAM_BUFFER_SIZE;
-    return region_map(&sandbox->memory, options->memory_size, options->guard ? ADDRESS_SPACE : 0,
-                      options->guard ? "guard pages, which `check` does without" : "guest memory",
-                      error) &&
-           region_map(&sandbox->frames, FRAME_STACK_SIZE, 0, "guest frames", error) &&
+    return region_map(&sandbox->frames, FRAME_STACK_SIZE, 0, "guest frames", error) &&
            region_map(&sandbox->host_stack, HOST_STACK_SIZE + HOST_STACK_MARGIN, 0, "the stack",
                       error) &&
            region_map(&sandbox->output, output_size, 0, "output", error) &&
-           (options->input || region_map(&sandbox->input, STREAM_BUFFER_SIZE, 0, "input", error));
+           (options->input || region_map(&sandbox->input, STREAM_BUFFER_SIZE, 0, "input", error)) &&
+           memory_map(&sandbox->memory, options->memory_size, options->least_memory_size,
+                      options->guard, error);
+}
+
+static void reset_globals(Guest *guest, const Environment *environment) {
+    guest->global_count = MAX(environment->global_count, HOST_ARGUMENTS);
+    guest->globals = g_renew(Value, guest->globals, guest->global_count);
+    for (uint32_t i = 0; i < guest->global_count; i++)
+        guest->globals[i] = i < environment->global_count ? environment->globals[i] : 0;
+    guest->table = guest->globals + environment->table_start;
+    guest->table_size = environment->table_size;
+    guest->signatures = environment->signatures;
+    guest->callable_count = environment->callable_count;
 }
 
 Sandbox *sandbox_new(const SandboxOptions *options, GError **error) {
@@ -123,25 +114,30 @@ Sandbox *sandbox_new(const SandboxOptions *options, GError **error) {
         .output = sandbox->output.start,
         .output_end = sandbox->output.end,
         .memory = sandbox->memory.start,
-        .memory_size = options->memory_size,
+        .memory_size = sandbox->memory.size,
         .stack = sandbox->frames.start,
         .stack_end = sandbox->frames.end,
         .host_stack_limit = (uintptr_t)sandbox->host_stack.start + HOST_STACK_MARGIN,
         .refill = options->input ? kept_refill : stream_refill,
         .flush = options->input ? kept_flush : stream_flush,
+        .grow = grow,
+        .host = call_host,
         .trap = raise_trap,
     };
+    reset_globals(&sandbox->guest, &no_module.environment);
+    host_reset(&sandbox->host, &no_module.environment);
     return g_steal_pointer(&sandbox);
 }
 
 void sandbox_free(Sandbox *sandbox) {
     if (!sandbox)
         return;
-    const Region regions[] = {sandbox->memory, sandbox->frames, sandbox->host_stack, sandbox->input,
-                              sandbox->output};
-    for (size_t i = 0; i < G_N_ELEMENTS(regions); i++)
-        if (regions[i].mapping)
-            munmap(regions[i].mapping, regions[i].mapping_size);
+    memory_unmap(&sandbox->memory);
+    region_unmap(&sandbox->frames);
+    region_unmap(&sandbox->host_stack);
+    region_unmap(&sandbox->input);
+    region_unmap(&sandbox->output);
+    g_free(sandbox->guest.globals);
     g_bytes_unref(sandbox->options.input);
     g_free(sandbox);
 }
@@ -156,17 +152,22 @@ void sandbox_rewind(Sandbox *sandbox) {
     guest->output = sandbox->output.start;
 }
 
-void sandbox_reset(Sandbox *sandbox, const uint8_t *image, size_t image_size) {
+void sandbox_reset(Sandbox *sandbox, const Module *module) {
     Guest *guest = &sandbox->guest;
-    g_assert(image_size <= guest->memory_size);
-    if (sandbox->options.input)
-        memset(guest->memory, 0, guest->memory_size);
-    else if (sandbox->memory_used)
-        madvise(sandbox->memory.mapping, sandbox->memory.mapping_size, MADV_DONTNEED);
-    if (image_size > 0)
-        memcpy(guest->memory, image, image_size);
-    sandbox->memory_used = true;
+    module = module ? module : &no_module;
+    memory_reset(&sandbox->memory, &module->environment, sandbox->options.input != NULL);
+    guest->memory = sandbox->memory.start;
+    guest->memory_size = sandbox->memory.size;
+    g_assert(module->image_size <= guest->memory_size);
+    if (module->image_size > 0)
+        memcpy(guest->memory, module->image, module->image_size);
+    reset_globals(guest, &module->environment);
+    host_reset(&sandbox->host, &module->environment);
     sandbox_rewind(sandbox);
+}
+
+Guest *sandbox_guest(Sandbox *sandbox) {
+    return &sandbox->guest;
 }
 
 static void run_body(void *context) {

@@ -1,6 +1,7 @@
 // Owns a guest's memory and streams, and catches its traps.
 #pragma once
 
+#include "compiler/module/module.h"
 #include "vms/runtime/guest.h"
 
 #include <glib.h>
@@ -11,10 +12,13 @@
 #define SANDBOX_DEFAULT_OUTPUT_LIMIT ((uint64_t)64 << 20)
 
 typedef struct {
-    uint64_t memory_size;
-    bool guard;            // reserve all 4 GiB, so that any access past the end faults
+    uint64_t memory_size;  // a paged memory may grow to this
+    bool guard;            // reserve 8 GiB, so that any access past the end faults
     GBytes *input;         // NULL: stream from standard input to standard output
     uint64_t output_limit; // with `input`, the output is kept in memory, up to this many bytes
+    // If this is set and address space is short, less than `memory_size` will do, down to this.
+    // That suits a paged memory only.
+    uint64_t least_memory_size;
 } SandboxOptions;
 
 typedef struct Sandbox Sandbox;
@@ -23,10 +27,14 @@ Sandbox *sandbox_new(const SandboxOptions *options, GError **error);
 void sandbox_free(Sandbox *sandbox);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sandbox, sandbox_free)
 
-// Zeroes the memory, copies `image` (the statics' initial bytes, which must fit) to address 0,
-// rewinds the input and empties the output. With `input` it leaves the memory's pages resident,
-// so that a timed run takes no faults for them.
-void sandbox_reset(Sandbox *sandbox, const uint8_t *image, size_t image_size);
+// Gives the guest the memory, globals and table that `module` starts with, rewinds the input and
+// empties the output. The module has passed module_check_memory(), and outlives the runs; NULL is
+// one that has nothing. With `input`, the pages that earlier runs used stay resident, so that a
+// timed run takes no faults for them.
+void sandbox_reset(Sandbox *sandbox, const Module *module);
+
+// The guest's state, which lasts from one run to the next until a reset.
+Guest *sandbox_guest(Sandbox *sandbox);
 
 // Only rewinds the input and empties the output.
 void sandbox_rewind(Sandbox *sandbox);

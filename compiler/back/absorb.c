@@ -12,7 +12,8 @@ typedef struct {
     bool copies_index; // some of them take the index too
 } Tally;
 
-// At most an index, an operation and their user, on variables that are numbered as they come.
+// At most an index, an operation, an offset and their user, on variables that are numbered as they
+// come.
 typedef struct {
     Instruction code[COMBINE_PRICED_LENGTH];
     unsigned count, fetches;
@@ -64,6 +65,11 @@ static float price(const Target *target, const IrValue *user, Absorbed absorbed)
     Operand first = absorbed.operation
                         ? sample_operation(&sample, target, absorbed.operation, absorbed.index)
                         : sample_variable(&sample);
+    if (user && ir_is_access(user) && user->offset) {
+        sample.code[sample.count++] =
+            naive_operation(OP_I32_ADD_SAT_U, sample.places, first, operand_constant(user->offset));
+        first = operand_place(sample.places++);
+    }
     if (user)
         sample.code[sample.count++] =
             user->kind == IR_BRANCH

@@ -25,7 +25,7 @@ static bool dies_in(const Window *window, uint32_t place) {
 
 static unsigned literal_cost(const Target *target, Value constant) {
     LiteralSize size = literal_size(target, constant);
-    return size.steps * COST_STEP + size.units;
+    return size.steps ? size.steps * COST_STEP + size.units : COST_IMPOSSIBLE;
 }
 
 static unsigned hoisted_cost(const Target *target) {
@@ -42,10 +42,10 @@ static unsigned price_place(const Choice *choice, const Binding *binding, unsign
     unsigned cost = in_accumulator && field->written ? COST_COALESCED : 0;
     if (!field->read)
         return cost;
-    uint32_t input = binding->inputs[index];
+    Value input = binding->inputs[index];
     if (binding->constants >> index & 1) {
         unsigned built = literal_cost(choice->target, input);
-        return window->in_loop && !in_accumulator && !field->written
+        return built < COST_IMPOSSIBLE && window->in_loop && !in_accumulator && !field->written
                    ? MIN(built, hoisted_cost(choice->target))
                    : cost + built;
     }
@@ -65,7 +65,7 @@ static bool hinders_fusion(const Target *target, const Row *row, Value constant)
         return false;
     if (target_is_stack(target))
         return MIN(row->units, literal_size(target, constant).units) > target->fused_units;
-    return g_bit_storage(MIN(constant, -constant)) >
+    return g_bit_storage(MIN(constant, (uint32_t)-constant)) >
                (target->fused_units * isa->unit_bits - isa->opcode_bits) / SHARES &&
            (isa->registers >= ENOUGH_REGISTERS || row->effect.control == CONTROL_BRANCH);
 }
@@ -77,7 +77,7 @@ static unsigned price_immediate(const Choice *choice, const Binding *binding, un
         return COST_IMPOSSIBLE;
     if (binding->row->fields[index].popped)
         return literal_cost(choice->target, binding->inputs[index]);
-    return choice->window->in_loop &&
+    return choice->window->in_loop && &binding->row->fields[index] != binding->row->selector &&
                    hinders_fusion(choice->target, binding->row, binding->inputs[index])
                ? hoisted_cost(choice->target) + 10
                : 0;
@@ -102,7 +102,7 @@ static void weigh(const Binding *binding, void *context) {
     if (row->replaces || (row->effect.control != CONTROL_NEXT && row->effect.write_count) ||
         !target_reaches_hop(choice->target, row) || !has_registers_for(choice->target, row))
         return;
-    unsigned cost = COST_STEP + row->units + binding->multiplies;
+    unsigned cost = row_cost(row) + binding->multiplies;
     for (unsigned i = 0; i < row->field_count && cost < choice->cost; i++) {
         const Field *field = &row->fields[i];
         if (field_is_immediate(field))
@@ -129,7 +129,7 @@ unsigned adapt_choose(const Target *target, const Effect *effect, const Window *
 static bool reuse_accumulator(Block *block, const Binding *binding, unsigned index,
                               const Window *window) {
     const Instruction *last = block->count ? &block->code[block->count - 1] : NULL;
-    uint32_t place = binding->inputs[index];
+    Value place = binding->inputs[index];
     if (binding->constants >> index & 1 || !last || !naive_is_copy(last) ||
         last->operands[NAIVE_RESULT] != place || last->operands[NAIVE_FIRST] != PLACE_ACCUMULATOR)
         return false;
@@ -157,7 +157,8 @@ void adapt_emit(Routine *routine, Block *block, const Binding *binding, const Wi
     const Row *row = binding->row;
     const Instruction *last = &window->code[window->length - 1];
     uint32_t position = last->position;
-    Instruction instruction = {.row = row, .position = position, .steps = 1, .units = row->units};
+    Instruction instruction = {
+        .row = row, .position = position, .steps = row_steps(row), .units = row->units};
     for (unsigned i = 0; i < row->field_count; i++)
         if (row->fields[i].kind == FIELD_ACCUMULATOR && row->fields[i].read &&
             !reuse_accumulator(block, binding, i, window))

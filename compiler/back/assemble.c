@@ -10,6 +10,14 @@ typedef struct {
     uint8_t saves;
 } Note;
 
+static void encode_table(const Routine *routine, const Block *block, uint32_t address,
+                         uint8_t *bytes) {
+    UNALIGNED(uint32_t, , bytes) = block->case_count - 1;
+    for (size_t i = 0; i < block->case_count; i++)
+        UNALIGNED(uint32_t, , bytes + (i + 1) * sizeof(uint32_t)) =
+            routine->blocks[block->cases[i]]->address - address;
+}
+
 static void encode_routine(const Draft *draft, const Routine *routine, Bytecode *bytecode,
                            GArray *notes) {
     FunctionHeader header = {routine->place_count, routine->parameter_count, routine->has_result};
@@ -19,7 +27,8 @@ static void encode_routine(const Draft *draft, const Routine *routine, Bytecode 
     bytecode->functions[routine->id] =
         (BytecodeFunction){.name = g_strdup(routine->name), .entry = address};
     Sequence sequence;
-    EACH_BLOCK (block, routine)
+    EACH_BLOCK (block, routine) {
+        address = block->address;
         EACH_INSTRUCTION (instruction, block) {
             relax_expand(draft, routine, instruction, address, &sequence);
             for (const Instruction *item = sequence.items; item < sequence.items + sequence.count;
@@ -35,6 +44,10 @@ static void encode_routine(const Draft *draft, const Routine *routine, Bytecode 
                 address += item->row->units;
             }
         }
+        if (block->cases)
+            encode_table(routine, block, address,
+                         bytecode->bytes + (size_t)address * isa_unit_bytes(bytecode->isa));
+    }
 }
 
 Bytecode *draft_assemble(const Draft *draft, GError **error) {
@@ -43,7 +56,13 @@ Bytecode *draft_assemble(const Draft *draft, GError **error) {
     *bytecode = (Bytecode){.isa = isa,
                            .size = draft->units * isa_unit_bytes(isa),
                            .main = draft->main,
-                           .function_count = draft->routine_count};
+                           .function_count = draft->routine_count,
+                           .callable_count = draft->callable_count,
+                           .signature_count = draft->signature_count};
+    bytecode->callables =
+        g_memdup2(draft->callables, draft->callable_count * sizeof(BytecodeCallable));
+    bytecode->signatures =
+        g_memdup2(draft->signatures, draft->signature_count * sizeof(BytecodeSignature));
     bytecode->bytes = g_malloc0(bytecode->size + CODE_PADDING);
     bytecode->functions = g_new0(BytecodeFunction, bytecode->function_count);
     bytecode->shared = g_array_new(false, false, sizeof(SharedWork));

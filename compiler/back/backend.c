@@ -1,6 +1,7 @@
 #include "compiler/back/backend.h"
 
 #include "compiler/back/liveness.h"
+#include "compiler/back/needs.h"
 #include "compiler/back/passes.h"
 #include "support/error.h"
 #include "support/limits.h"
@@ -44,6 +45,14 @@ static void run_stage(Routine *routine, Stage stage, Phases *phases) {
     }
 }
 
+static bool check_operations(const Routine *routine, GError **error) {
+    if (!routine->lacking)
+        return true;
+    g_autofree char *need = needs_describe(routine->target->isa, (Op)(routine->lacking - op_table));
+    return FAIL(error, "the ISA %s cannot run %s(): it has %s", routine->target->isa->name,
+                routine->name, need);
+}
+
 static bool check_liveness(const Routine *routine, GError **error) {
     return liveness_is_affordable(routine) ||
            FAIL(error,
@@ -63,14 +72,28 @@ static bool check_frame(const Routine *routine, GError **error) {
                 routine->name, slots, LIMIT_FRAME_SLOTS - LITERAL_STEPS - 1);
 }
 
+static void copy_callables(Draft *draft, const IrProgram *program) {
+    draft->callable_count = program->callable_count;
+    draft->callables = ARENA_NEW(draft->arena, BytecodeCallable, program->callable_count);
+    for (uint32_t i = 1; i < program->callable_count; i++)
+        draft->callables[i] =
+            (BytecodeCallable){program->callables[i]->id, program->callables[i]->signature->id};
+    draft->signature_count = program->signature_count;
+    draft->signatures = ARENA_NEW(draft->arena, BytecodeSignature, program->signature_count);
+    for (uint32_t i = 0; i < program->signature_count; i++)
+        draft->signatures[i] = (BytecodeSignature){program->signatures[i].parameter_count,
+                                                   program->signatures[i].has_result};
+}
+
 Draft *draft_new(const IrProgram *program, const Target *target, Phases *phases, GError **error) {
     g_autoptr(Draft) draft = g_new(Draft, 1);
     *draft = (Draft){.arena = arena_new(), .target = target, .main = program->main->id};
     draft->routines = ARENA_NEW(draft->arena, Routine *, program->function_count);
+    copy_callables(draft, program);
     for (uint32_t i = 0; i < program->function_count; i++) {
         Routine *routine = lower(program->functions[i], target, draft->arena);
         draft->routines[draft->routine_count++] = routine;
-        if (!check_liveness(routine, error))
+        if (!check_operations(routine, error) || !check_liveness(routine, error))
             return NULL;
         phases_mark(phases, "lower");
         run_stage(routine, STAGE_ALLOCATE, phases);

@@ -108,8 +108,11 @@ static void place_call(Frame *frame, Block *block, const Instruction *call, cons
         moves[i] = (Move){base + i, call->arguments[i]};
     emit_moves(frame, block, moves, call->argument_count, setting);
 
-    Instruction placed = naive_placed_call(call->operands[NAIVE_RESULT], base);
-    placed.argument_count = call->argument_count;
+    bool has_index = effect_calls_table(&call->row->effect);
+    uint32_t callee = call->operands[NAIVE_RESULT], arguments = call->argument_count - has_index;
+    Instruction placed = has_index ? naive_placed_table_call(callee, base, base + arguments)
+                                   : naive_placed_call(callee, base);
+    placed.argument_count = arguments;
     placed.position = call->position;
     block_append(block, placed);
     if (call->row->fields[NAIVE_FIRST].written)

@@ -11,7 +11,7 @@ enum { COMBINE_FUSED_LENGTH = 4 };
 
 // The cost of a few naive instructions on variables in a loop, each of which only feeds a later
 // one.
-enum { COMBINE_PRICED_LENGTH = 3 };
+enum { COMBINE_PRICED_LENGTH = 4 };
 unsigned combine_price(const Target *target, Instruction *code, unsigned count);
 
 // Looks for one row, fused or not, that does what the composer has of these relaxed `parts`, and is

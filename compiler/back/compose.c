@@ -14,7 +14,7 @@ static unsigned find_store(const Composer *composer, uint32_t place) {
     return i;
 }
 
-static uint8_t field_value(Composer *composer, const Field *field, uint32_t operand) {
+static uint8_t field_value(Composer *composer, const Field *field, Value operand) {
     if (field_is_immediate(field))
         return effect_leaf(&composer->effect, NODE_CONSTANT, operand, true);
     unsigned store = find_store(composer, operand);
@@ -35,13 +35,15 @@ static bool add_nodes(Composer *composer, const Instruction *instruction, uint8_
             copies[i] = field_value(composer, &row->fields[node->value],
                                     instruction->operands[node->value]);
         } else {
-            unsigned arity = op_table[node->op].arity;
-            uint8_t a = arity > 0 ? copies[node->operands[0]] : 0;
-            uint8_t b = arity > 1 ? copies[node->operands[1]] : 0;
+            uint8_t operands[OP_OPERANDS] = {0};
+            for (unsigned k = 0; k < op_table[node->op].arity; k++)
+                operands[k] = copies[node->operands[k]];
             if (row->effect.control == CONTROL_BRANCH && i == row->effect.value)
-                copies[i] = effect_branch(effect, node->op, a, b) ? effect->value : EFFECT_NONE;
+                copies[i] = effect_branch(effect, node->op, operands[0], operands[1])
+                                ? effect->value
+                                : EFFECT_NONE;
             else
-                copies[i] = effect_operation(effect, node->op, a, b);
+                copies[i] = effect_apply(effect, node->op, operands);
         }
         if (copies[i] == EFFECT_NONE)
             return false;
@@ -69,7 +71,7 @@ bool composer_add(Composer *composer, const Instruction *instruction, const Life
     }
     effect->growth += instruction->growth;
     effect->control = added->control;
-    if (added->control == CONTROL_RETURN && added->value != EFFECT_NONE)
+    if (added->control != CONTROL_BRANCH && added->value != EFFECT_NONE)
         effect->value = copies[added->value];
     if (added->target != EFFECT_NO_FIELD)
         effect->target = instruction->operands[added->target];

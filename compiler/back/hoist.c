@@ -20,26 +20,27 @@ static uint32_t *count_writes(const Routine *routine) {
 
 typedef struct {
     Routine *routine;
-    GHashTable *shared; // loop and value → variable + 1
+    GHashTable **shared; // for each outermost loop: value → variable + 1
     uint32_t *names;
-    uint32_t *counts; // of the constants hoisted out of each loop
 } Hoisting;
 
 static bool hoist(Hoisting *hoisting, const Loop *loop, Instruction move) {
     while (loop->parent)
         loop = loop->parent;
-    uint32_t place = move.operands[NAIVE_RESULT], value = move.operands[NAIVE_FIRST];
-    gpointer key = GSIZE_TO_POINTER((gsize)loop->id << 32 | value);
-    uint32_t known = GPOINTER_TO_UINT(g_hash_table_lookup(hoisting->shared, key));
+    uint32_t place = move.operands[NAIVE_RESULT];
+    gpointer value = value_key(move.operands[NAIVE_FIRST]);
+    if (!hoisting->shared[loop->id])
+        hoisting->shared[loop->id] = g_hash_table_new(NULL, NULL);
+    GHashTable *shared = hoisting->shared[loop->id];
+    uint32_t known = GPOINTER_TO_UINT(g_hash_table_lookup(shared, value));
     if (known) {
         hoisting->names[place] = known - 1;
         return true;
     }
-    if (hoisting->counts[loop->id]++ >= HOISTED_PER_LOOP)
+    if (g_hash_table_size(shared) >= HOISTED_PER_LOOP)
         return false;
-    g_hash_table_insert(hoisting->shared, key, GUINT_TO_POINTER(place + 1));
-    g_hash_table_insert(hoisting->routine->constants, GUINT_TO_POINTER(place),
-                        GUINT_TO_POINTER(value));
+    g_hash_table_insert(shared, value, GUINT_TO_POINTER(place + 1));
+    g_hash_table_insert(hoisting->routine->constants, GUINT_TO_POINTER(place), value);
     loop_insert_before(loop, move);
     return true;
 }
@@ -57,10 +58,9 @@ void hoist_constants(Routine *routine) {
         return;
     g_autofree uint32_t *writes = count_writes(routine);
     g_autofree uint32_t *names = names_new(routine->place_count);
-    g_autoptr(GHashTable) shared = g_hash_table_new(NULL, NULL);
+    g_autofree GHashTable **shared = g_new0(GHashTable *, routine->loop_count);
     routine->constants = g_hash_table_new(NULL, NULL);
-    g_autofree uint32_t *counts = g_new0(uint32_t, routine->loop_count);
-    Hoisting hoisting = {routine, shared, names, counts};
+    Hoisting hoisting = {routine, shared, names};
     EACH_BLOCK (block, routine) {
         uint32_t kept = 0;
         for (uint32_t i = 0; block->loop && i < block->count; i++) {
@@ -74,5 +74,7 @@ void hoist_constants(Routine *routine) {
         }
         block->count = block->loop ? kept : block->count;
     }
+    for (uint32_t i = 0; i < routine->loop_count; i++)
+        g_clear_pointer(&shared[i], g_hash_table_unref);
     routine_rename(routine, names);
 }

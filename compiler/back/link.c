@@ -21,6 +21,8 @@ static Block **resolve_blocks(const Routine *routine) {
 }
 
 static void retarget(Block *block, Block **resolved) {
+    for (uint32_t i = 0; i < block->case_count; i++)
+        block->cases[i] = resolved[block->cases[i]]->id;
     EACH_INSTRUCTION (instruction, block) {
         const Effect *effect = &instruction->row->effect;
         if (effect->target != EFFECT_NO_FIELD && effect->control != CONTROL_CALL)

@@ -6,6 +6,8 @@
 //     adjuster   fills in low bits                       ADDI, ORI
 //     shifter    makes room for them                     SHLI
 //
+// A value of more than 32 bits takes a loader, or a join that works in 64.
+//
 // The best method for a value is found by trying each on the smaller values that it would need, and
 // is remembered. So the sizes that selection asks for very often cost one look-up.
 #include "compiler/back/literal.h"
@@ -34,7 +36,10 @@ typedef enum {
     MODE_EXACT,   // anything
     MODE_UNFIXED, // anything but a last negation or complement
     MODE_BELOW,   // only what holds for every smaller value too
+    MODE_COUNT
 } Mode;
+
+G_STATIC_ASSERT(MODE_COUNT == G_N_ELEMENTS((Target){0}.literal_methods));
 
 // Its operands are whichever register is being built, or the top of the stack.
 static bool works_in_place(const Target *target, const Row *row) {
@@ -49,8 +54,9 @@ static bool works_in_place(const Target *target, const Row *row) {
         if (field_is_place(field) && field->kind != FIELD_DEPTH && target_is_stack(target))
             return false;
     }
-    return !row->replaces && !row->popped && row->effect.control == CONTROL_NEXT &&
-           row->effect.write_count == 1 && row->effect.ordered_count == 0;
+    return !row->replaces && !row->popped && !row->selector &&
+           row->effect.control == CONTROL_NEXT && row->effect.write_count == 1 &&
+           row->effect.ordered_count == 0;
 }
 
 static const EffectNode *result_of(const Row *row) {
@@ -99,7 +105,8 @@ void literal_clear(Target *target) {
     g_clear_pointer(&target->adjusters, g_ptr_array_unref);
     g_clear_pointer(&target->shifters, g_ptr_array_unref);
     g_clear_pointer(&target->joins, g_array_unref);
-    g_clear_pointer(&target->literal_methods, g_hash_table_unref);
+    for (Mode mode = 0; mode < MODE_COUNT; mode++)
+        g_clear_pointer(&target->literal_methods[mode], g_hash_table_unref);
 }
 
 void literal_prepare(Target *target, bool in_accumulator) {
@@ -110,7 +117,8 @@ void literal_prepare(Target *target, bool in_accumulator) {
     target->loaders = g_ptr_array_new();
     target->fixers = g_ptr_array_new();
     target->joins = g_array_new(false, false, sizeof(Join));
-    target->literal_methods = g_hash_table_new(NULL, NULL);
+    for (Mode mode = 0; mode < MODE_COUNT; mode++)
+        target->literal_methods[mode] = g_hash_table_new(NULL, NULL);
     for (unsigned i = 0; i < target->isa->row_count; i++) {
         Row *row = target->isa->rows[i];
         Join join;
@@ -135,7 +143,7 @@ static Value piece_of(const Join *join, unsigned piece, Value value, bool is_sig
     unsigned shift = join->pieces[piece].shift;
     if (piece + 1 == join->count)
         return is_signed ? (uint32_t)((int32_t)value >> shift) : value >> shift;
-    return value >> shift & ((1U << (join->pieces[piece + 1].shift - shift)) - 1);
+    return value >> shift & (((Value)1 << (join->pieces[piece + 1].shift - shift)) - 1);
 }
 
 // A short signed field holds both 0 and 0xffffffff, but not the values between them.
@@ -162,20 +170,25 @@ static void consider(Method *best, MethodKind kind, unsigned index, unsigned ste
         *best = (Method){.size = {steps, units}, .kind = kind, .index = index};
 }
 
+// A fixer would lead a narrow value back to itself, but never a wide one.
+static Mode mode_of_pieces(const Join *join, Mode mode) {
+    return join->is_wide ? mode : MAX(mode, MODE_UNFIXED);
+}
+
 static void consider_join(const Target *target, Method *best, unsigned index, Value value,
                           Mode mode, bool is_signed) {
     const Join *join = &g_array_index(target->joins, Join, index);
     unsigned steps = 1, units = join->row->units;
     for (unsigned i = 0; i < join->count; i++) {
         const Field *field = &join->row->fields[join->pieces[i].field];
-        uint32_t piece = piece_of(join, i, value, is_signed);
+        Value piece = piece_of(join, i, value, is_signed);
         if (field_is_immediate(field)) {
             if (!field_fits(field, piece, mode))
                 return;
             continue;
         }
         Method part =
-            piece == value ? (Method){0} : method_for(target, piece, MAX(mode, MODE_UNFIXED));
+            piece == value ? (Method){0} : method_for(target, piece, mode_of_pieces(join, mode));
         if (!part.kind)
             return;
         steps += part.size.steps;
@@ -186,13 +199,14 @@ static void consider_join(const Target *target, Method *best, unsigned index, Va
 
 // How a value is cut in two for an adjuster, and the row that puts the high part in place.
 typedef struct {
-    Value high, low;
+    uint32_t high, low;
     Binding raise;
 } Halves;
 
 // The loader must be `k << n`, for every multiple of the adjuster's range. Then one method does for
 // all values. A negative low part borrows from the high one.
-static bool cut_for_upper(const Target *target, const Row *adjuster, Value value, Halves *halves) {
+static bool cut_for_upper(const Target *target, const Row *adjuster, uint32_t value,
+                          Halves *halves) {
     const Field *field = adjuster_field(adjuster);
     Op op = result_of(adjuster)->op;
     bool extends = field_is_signed(field) && op != OP_I32_OR;
@@ -212,7 +226,8 @@ static bool cut_for_upper(const Target *target, const Row *adjuster, Value value
     return false;
 }
 
-static bool cut_for_shift(const Target *target, const Row *adjuster, Value value, Halves *halves) {
+static bool cut_for_shift(const Target *target, const Row *adjuster, uint32_t value,
+                          Halves *halves) {
     const Field *field = adjuster_field(adjuster);
     for (unsigned bits = field->bits - field_is_signed(field); bits > 0; bits--)
         for (unsigned i = 0; i < target->shifters->len; i++) {
@@ -250,25 +265,27 @@ static Method method_for(const Target *target, Value value, Mode mode) {
     if (best.kind)
         return best;
 
-    // The mode and the value share one pointer-sized key.
-    G_STATIC_ASSERT(sizeof(gsize) == sizeof(uint64_t));
-    gpointer key = GSIZE_TO_POINTER((gsize)mode << 32 | value), known;
-    if (g_hash_table_lookup_extended(target->literal_methods, key, NULL, &known))
+    gpointer known;
+    if (g_hash_table_lookup_extended(target->literal_methods[mode], value_key(value), NULL, &known))
         return (Method){.bits = GPOINTER_TO_UINT(known)};
+    bool is_wide = value > UINT32_MAX;
     for (unsigned i = 0; i < target->joins->len; i++) {
+        if (g_array_index(target->joins, Join, i).is_wide != is_wide)
+            continue;
         consider_join(target, &best, i, value, mode, false);
-        if ((int32_t)value < 0 && mode != MODE_BELOW)
+        if (!is_wide && (int32_t)value < 0 && mode != MODE_BELOW)
             consider_join(target, &best, i, value, mode, true);
     }
-    for (unsigned i = 0; i < target->fixers->len && mode == MODE_EXACT; i++) {
+    for (unsigned i = 0; i < target->fixers->len && mode == MODE_EXACT && !is_wide; i++) {
         const Row *row = target->fixers->pdata[i];
         Method part = method_for(target, apply_fixer(row, value), MODE_UNFIXED);
         if (part.kind)
             consider(&best, METHOD_FIX, i, part.size.steps + 1U, part.size.units + row->units);
     }
-    for (unsigned i = 0; i < target->adjusters->len; i++)
+    for (unsigned i = 0; i < target->adjusters->len && !is_wide; i++)
         consider_adjuster(target, &best, i, value, mode);
-    g_hash_table_insert(target->literal_methods, key, GUINT_TO_POINTER(best.bits));
+    g_hash_table_insert(target->literal_methods[mode], value_key(value),
+                        GUINT_TO_POINTER(best.bits));
     return best;
 }
 
@@ -322,7 +339,7 @@ static void build(const Target *target, Value value, Value guide, Mode mode, uin
             binding.inputs[field] = piece_of(join, i, value, is_signed);
             if (!field_is_immediate(&join->row->fields[field]))
                 build(target, binding.inputs[field], piece_of(join, i, guide, is_signed),
-                      MAX(mode, MODE_UNFIXED), depth++, out);
+                      mode_of_pieces(join, mode), depth++, out);
         }
     }
     append(&binding, place, depth, out);

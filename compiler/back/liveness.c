@@ -237,7 +237,8 @@ static void scan_instruction(Liveness *liveness, const Block *block, uint32_t in
             liveness->next_uses[places[k]].scan = 0;
         // A callee reads the arguments in its frame after the call itself is over.
         uint32_t when = instruction->arguments ? index : index + 1;
-        for (unsigned k = instruction_reads(instruction, liveness->place_count, places); k--;)
+        unsigned count = instruction_reads(instruction, liveness->place_count, places);
+        for (unsigned k = count - MIN(count, instruction->argument_count); k < count; k++)
             note_read(&liveness->next_uses[places[k]], liveness->scan, when);
     }
     for (unsigned i = 0; i < row->field_count; i++) {

@@ -2,6 +2,7 @@
 #include "compiler/back/passes.h"
 #include "compiler/back/rewrite.h"
 #include "compiler/back/schedule.h"
+#include "compiler/ir/edit.h"
 
 enum { PINNED_COROUTINES = 64 };
 
@@ -113,7 +114,8 @@ static void plan_blocks(Lowering *lowering) {
     for (uint32_t b = 0; b < function->block_count; b++) {
         const IrBlock *block = function->blocks[b];
         add_to_layout(lowering, lowering->blocks[b] = new_block(lowering, block, block));
-        if (block->successor_count > 1 || block->last->kind == IR_RESUME)
+        if (block->successor_count > 1 || block->last->kind == IR_RESUME ||
+            block->last->kind == IR_SWITCH)
             plan_edges(lowering, block, waiting);
         if (block->successor_count > 0 && block->successors[fall_through(block)]->id == b + 1)
             continue;
@@ -142,11 +144,17 @@ static uint32_t variable_of(Lowering *lowering, const IrValue *value) {
     return *variable - 1;
 }
 
+static Rewriter rewriter_at(const Lowering *lowering, const IrValue *origin) {
+    return (Rewriter){lowering->routine, lowering->block, lowering->target, origin->position};
+}
+
+// It may append the code that computes a constant.
 static Operand operand_of(Lowering *lowering, const IrValue *user, uint32_t index) {
     if (index >= user->operand_count)
         return operand_place(0);
     const IrValue *value = user->operands[index];
-    return value->kind == IR_CONSTANT ? operand_constant(value->number)
+    Rewriter rewriter = rewriter_at(lowering, user);
+    return value->kind == IR_CONSTANT ? rewrite_constant(&rewriter, value->number)
                                       : operand_place(variable_of(lowering, value));
 }
 
@@ -167,6 +175,7 @@ static void set_successors(const Lowering *lowering, Block *block, Block **succe
 // Each phi has a variable of its own for what comes in, so these moves cannot disturb each other.
 static void lower_edge(Lowering *lowering, const IrBlock *from, uint32_t index, Block *block) {
     const IrBlock *to = from->successors[index];
+    lowering->block = block;
     for (const IrValue *phi = to->first; phi->kind == IR_PHI; phi = phi->next)
         emit(block,
              naive_move(variable_of(lowering, phi) + 1,
@@ -181,7 +190,7 @@ static Operand lower_first_operand(Lowering *lowering, const IrValue *user) {
     Absorbed absorbed = lowering->absorbed[user->id];
     if (!absorbed.operation)
         return operand_of(lowering, user, 0);
-    Rewriter rewriter = {lowering->routine, lowering->block, lowering->target, user->position};
+    Rewriter rewriter = rewriter_at(lowering, user);
     Operand operands[2];
     for (unsigned i = 0; i < 2; i++)
         operands[i] =
@@ -196,18 +205,24 @@ static Operand lower_first_operand(Lowering *lowering, const IrValue *user) {
 }
 
 static void lower_operation(Lowering *lowering, const IrValue *value) {
-    Rewriter rewriter = {lowering->routine, lowering->block, lowering->target, value->position};
-    Operand first = lower_first_operand(lowering, value), second = operand_of(lowering, value, 1);
-    rewrite_operation(&rewriter, value->op,
-                      op_is(value->op, OP_NO_RESULT) ? 0 : variable_of(lowering, value), first,
-                      second);
+    Rewriter rewriter = rewriter_at(lowering, value);
+    Operand operands[OP_OPERANDS] = {lower_first_operand(lowering, value)};
+    for (uint32_t i = 1; i < value->operand_count; i++)
+        operands[i] = operand_of(lowering, value, i);
+    if (op_is(value->op, OP_LOADS | OP_STORES))
+        operands[0] = rewrite_address(&rewriter, value->op, operands[0], value->offset);
+    // The recipe for an operation with no result may end in one that has.
+    bool has_variable = !op_is(value->op, OP_NO_RESULT) || !target_has(lowering->target, value->op);
+    rewrite_operation(&rewriter, value->op, has_variable ? variable_of(lowering, value) : 0,
+                      operands);
 }
 
 static void lower_call(Lowering *lowering, const IrValue *value) {
     bool is_used = scheduler_uses(lowering->scheduler, value) > 0;
-    Instruction call =
-        naive_call(value->callee->id, is_used ? variable_of(lowering, value) : PLACE_NONE);
-    call.has_result = value->callee->has_result;
+    uint32_t result = is_used ? variable_of(lowering, value) : PLACE_NONE;
+    Instruction call = value->kind == IR_CALL ? naive_call(value->callee->id, result)
+                                              : naive_table_call(value->signature->id, result);
+    call.has_result = ir_has_result(value);
     call.argument_count = value->operand_count;
     call.arguments = ARENA_NEW(lowering->routine->arena, Operand, value->operand_count);
     for (uint32_t i = 0; i < value->operand_count; i++)
@@ -223,6 +238,17 @@ static void lower_branch(Lowering *lowering, const IrValue *branch) {
     Operand condition = lower_first_operand(lowering, branch);
     emit(lowering->block, naive_branch(edges[!falls]->id, condition, if_zero), branch);
     set_successors(lowering, lowering->block, (Block *[]){edges[!falls], edges[falls]}, 2);
+}
+
+static void lower_switch(Lowering *lowering, const IrValue *value) {
+    Block *block = lowering->block, **edges = lowering->edges[value->block->id];
+    emit(block, naive_switch(operand_of(lowering, value, 0)), value);
+    set_successors(lowering, block, edges, value->block->successor_count);
+    block->next = NULL;
+    block->case_count = value->cases->count + 1;
+    block->cases = ARENA_NEW(lowering->routine->arena, uint32_t, block->case_count);
+    for (uint32_t i = 0; i < block->case_count; i++)
+        block->cases[i] = edges[value->cases->successors[i]]->id;
 }
 
 static void lower_suspend(Lowering *lowering, const IrValue *suspend) {
@@ -266,7 +292,9 @@ static void lower_resume(Lowering *lowering, const IrValue *resume) {
 static void lower_value(Lowering *lowering, const IrValue *value) {
     switch (value->kind) {
     case IR_OPERATION: lower_operation(lowering, value); break;
-    case IR_CALL: lower_call(lowering, value); break;
+    case IR_CALL:
+    case IR_CALL_TABLE: lower_call(lowering, value); break;
+    case IR_SWITCH: lower_switch(lowering, value); break;
     case IR_JUMP: lower_edge(lowering, value->block, 0, lowering->block); break;
     case IR_BRANCH: lower_branch(lowering, value); break;
     case IR_SUSPEND: lower_suspend(lowering, value); break;

@@ -128,8 +128,8 @@ void block_insert(Block *block, uint32_t index, Instruction instruction) {
 }
 
 void block_insert_at_end(Block *block, Instruction instruction) {
-    bool leaves = block_ends_with(block, CONTROL_BRANCH) ||
-                  block_ends_with(block, CONTROL_RETURN) || block_ends_with(block, CONTROL_SWAP);
+    bool leaves = block_forks(block) || block_ends_with(block, CONTROL_RETURN) ||
+                  block_ends_with(block, CONTROL_SWAP);
     block_insert(block, block->count - leaves, instruction);
 }
 

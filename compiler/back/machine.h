@@ -3,6 +3,7 @@
 // slots. A value on the operand stack is a place too: the slot just above those in use.
 #pragma once
 
+#include "compiler/bytecode/bytecode.h"
 #include "compiler/isa/match.h"
 #include "support/arena.h"
 
@@ -21,6 +22,12 @@ static inline Operand operand_place(uint32_t place) {
 
 static inline Operand operand_constant(Value value) {
     return (Operand){value, true};
+}
+
+// A value as the key of a hash table that compares pointers.
+static inline gpointer value_key(Value value) {
+    G_STATIC_ASSERT(sizeof(gsize) == sizeof value);
+    return GSIZE_TO_POINTER(value);
 }
 
 // The source position of code that was combined into an instruction from elsewhere.
@@ -62,6 +69,7 @@ struct Block {
     uint32_t predecessor_count, successor_count;
     Block **predecessors, **successors; // where values flow
     Block *next;                        // where control goes from its end, or NULL
+    uint32_t *cases, case_count;        // the ids of the blocks in its switch's table, default last
     const Loop *loop;
     float frequency;  // a guess at its executions for each call
     bool carried_out; // stack code: it leaves a value on the operand stack for the next
@@ -84,6 +92,7 @@ typedef struct {
     uint32_t pinned_slots; // coroutines' slots, which follow the parameters'
     GHashTable *constants; // variable → value, for those that only ever hold one constant
     uint32_t address;
+    const OpInfo *lacking; // an operation that it needs, and that the ISA has no way to do
 } Routine;
 
 // All of a program's routines, by their function's id.
@@ -92,6 +101,9 @@ typedef struct {
     const struct Target *target;
     Routine **routines;
     uint32_t routine_count, main;
+    BytecodeCallable *callables;
+    BytecodeSignature *signatures;
+    uint32_t callable_count, signature_count;
     uint32_t units; // of code, once it is relaxed
 } Draft;
 
@@ -125,7 +137,7 @@ static inline bool field_is_place(const Field *field) {
     return field->read || field->written;
 }
 
-// The places below `limit` that an instruction reads, a call's arguments included, and writes.
+// The places below `limit` that an instruction reads, with a call's arguments last, and writes.
 enum { ACCESS_LIMIT = ROW_FIELDS + 256 };
 unsigned instruction_reads(const Instruction *instruction, uint32_t limit, uint32_t *places);
 unsigned instruction_writes(const Instruction *instruction, uint32_t limit, uint32_t *places);
@@ -174,7 +186,11 @@ static inline bool block_ends_with(const Block *block, Control control) {
 
 void block_append(Block *block, Instruction instruction);
 
-// Before the branch, return or swap that ends the block, if there is one.
+static inline bool block_forks(const Block *block) {
+    return block_ends_with(block, CONTROL_BRANCH) || block_ends_with(block, CONTROL_SWITCH);
+}
+
+// Before the branch, switch, return or swap that ends the block, if there is one.
 void block_insert_at_end(Block *block, Instruction instruction);
 void block_insert(Block *block, uint32_t index, Instruction instruction);
 

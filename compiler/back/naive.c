@@ -2,19 +2,25 @@
 
 // Indexed last by whether each operand is a constant.
 static struct {
-    Row operations[OP_COUNT][2][2];
-    Row moves[2], branches[2][2], returns[2], bare_return;
-    Row jump, mark, swap, calls[2], placed_calls[2], nothing, exchange;
+    Row moves[2], branches[2][2], switches[2], returns[2], bare_return;
+    Row jump, mark, swap, nothing, exchange;
+    Row calls[2][2], placed_calls[2][2]; // first by whether they go through the table
 } rows;
+
+// A bit of the first index for each operand that is a constant. A program needs few of these, so
+// each is defined when it is first used.
+static Row operations[1 << OP_OPERANDS][OP_COUNT];
+static gsize are_defined[1 << OP_OPERANDS][OP_COUNT];
 
 static Effect *start_row(Row *row, Control control) {
     row->name = "naive";
-    row->field_count = 3;
-    for (unsigned i = 0; i < row->field_count; i++)
+    row->field_count = NAIVE_THIRD;
+    for (unsigned i = 0; i <= NAIVE_THIRD; i++)
         row->fields[i] = (Field){.kind = FIELD_SLOT, .bits = 32};
     effect_clear(&row->effect);
     row->effect.control = control;
-    if (control != CONTROL_NEXT && control != CONTROL_RETURN && control != CONTROL_SWAP) {
+    if (control == CONTROL_JUMP || control == CONTROL_BRANCH || control == CONTROL_CALL ||
+        control == CONTROL_MARK) {
         row->fields[NAIVE_RESULT].kind = FIELD_RELATIVE;
         row->effect.target = NAIVE_RESULT;
     }
@@ -32,14 +38,27 @@ static void output(Row *row, unsigned field, uint8_t node) {
     row->effect.writes[row->effect.write_count++] = (EffectWrite){field, node};
 }
 
-static void define_operation(Op op, bool first_is_constant, bool second_is_constant) {
-    Row *row = &rows.operations[op][first_is_constant][second_is_constant];
+static void define_operation(Row *row, Op op, unsigned constants) {
     Effect *effect = start_row(row, CONTROL_NEXT);
-    uint8_t a = op_table[op].arity > 0 ? input(row, NAIVE_FIRST, first_is_constant) : 0;
-    uint8_t b = op_table[op].arity > 1 ? input(row, NAIVE_SECOND, second_is_constant) : 0;
-    uint8_t node = effect_operation(effect, op, a, b);
+    uint8_t operands[OP_OPERANDS] = {0};
+    row->field_count = MAX(row->field_count, NAIVE_FIRST + op_table[op].arity);
+    for (unsigned i = 0; i < op_table[op].arity; i++)
+        operands[i] = input(row, NAIVE_FIRST + i, constants >> i & 1);
+    uint8_t node = effect_apply(effect, op, operands);
     if (!op_is(op, OP_NO_RESULT))
         output(row, NAIVE_RESULT, node);
+}
+
+// One through the table has its signature in place of a target.
+static void define_call(Row *row, bool through_table, bool is_placed) {
+    Effect *effect = start_row(row, CONTROL_CALL);
+    if (!through_table)
+        return;
+    effect->target = EFFECT_NO_FIELD;
+    uint8_t signature = input(row, NAIVE_RESULT, true);
+    if (is_placed)
+        effect->value =
+            effect_operation(effect, OP_TABLE_FIND, input(row, NAIVE_SECOND, false), signature);
 }
 
 static void define_unary(bool constant) {
@@ -49,6 +68,9 @@ static void define_unary(bool constant) {
 
     Effect *effect = start_row(&rows.returns[constant], CONTROL_RETURN);
     effect->value = input(&rows.returns[constant], NAIVE_FIRST, constant);
+
+    effect = start_row(&rows.switches[constant], CONTROL_SWITCH);
+    effect->value = input(&rows.switches[constant], NAIVE_FIRST, constant);
 
     for (unsigned if_zero = 0; if_zero < 2; if_zero++) {
         Row *row = &rows.branches[if_zero][constant];
@@ -60,16 +82,15 @@ static void define_unary(bool constant) {
 }
 
 __attribute__((constructor)) static void define_rows(void) {
-    for (unsigned i = 0; i < OP_COUNT * 4; i++)
-        if (op_table[i / 4].arity < 3)
-            define_operation(i / 4, i & 2, i & 1);
     for (unsigned i = 0; i < 2; i++) {
         define_unary(i);
-        start_row(&rows.calls[i], CONTROL_CALL);
-        start_row(&rows.placed_calls[i], CONTROL_CALL);
+        for (unsigned k = 0; k < 2; k++) {
+            define_call(&rows.calls[i][k], i, false);
+            define_call(&rows.placed_calls[i][k], i, true);
+        }
+        rows.calls[i][true].fields[NAIVE_FIRST].written = true;
+        rows.placed_calls[i][true].effect.frame = NAIVE_FIRST;
     }
-    rows.calls[true].fields[NAIVE_FIRST].written = true;
-    rows.placed_calls[true].effect.frame = NAIVE_FIRST;
     start_row(&rows.bare_return, CONTROL_RETURN);
     start_row(&rows.jump, CONTROL_JUMP);
     start_row(&rows.mark, CONTROL_MARK)->frame = NAIVE_FIRST;
@@ -80,13 +101,23 @@ __attribute__((constructor)) static void define_rows(void) {
     output(&rows.exchange, NAIVE_SECOND, input(&rows.exchange, NAIVE_FIRST, false));
 }
 
-static Instruction make(const Row *row, uint32_t result, uint32_t first, uint32_t second) {
+static Instruction make(const Row *row, uint32_t result, Value first, Value second) {
     return (Instruction){.row = row, .operands = {result, first, second}, .steps = 1};
 }
 
-Instruction naive_operation(Op op, uint32_t result, Operand first, Operand second) {
-    return make(&rows.operations[op][first.constant][second.constant], result, first.value,
-                second.value);
+Instruction naive_apply(Op op, uint32_t result, const Operand operands[OP_OPERANDS]) {
+    Instruction instruction = make(NULL, result, 0, 0);
+    unsigned constants = 0;
+    for (unsigned i = 0; i < op_table[op].arity; i++) {
+        instruction.operands[NAIVE_FIRST + i] = operands[i].value;
+        constants |= (unsigned)operands[i].constant << i;
+    }
+    if (g_once_init_enter(&are_defined[constants][op])) {
+        define_operation(&operations[constants][op], op, constants);
+        g_once_init_leave(&are_defined[constants][op], true);
+    }
+    instruction.row = &operations[constants][op];
+    return instruction;
 }
 
 Instruction naive_move(uint32_t result, Operand source) {
@@ -107,6 +138,10 @@ Instruction naive_jump(uint32_t block) {
     return make(&rows.jump, block, 0, 0);
 }
 
+Instruction naive_switch(Operand index) {
+    return make(&rows.switches[index.constant], 0, index.value, 0);
+}
+
 Instruction naive_return(const Operand *value) {
     return value ? make(&rows.returns[value->constant], 0, value->value, 0)
                  : make(&rows.bare_return, 0, 0, 0);
@@ -121,11 +156,19 @@ Instruction naive_swap(uint32_t slot) {
 }
 
 Instruction naive_call(uint32_t function, uint32_t result) {
-    return make(&rows.calls[result != PLACE_NONE], function, result, 0);
+    return make(&rows.calls[false][result != PLACE_NONE], function, result, 0);
 }
 
 Instruction naive_placed_call(uint32_t function, uint32_t frame) {
-    return make(&rows.placed_calls[frame != PLACE_NONE], function, frame, 0);
+    return make(&rows.placed_calls[false][frame != PLACE_NONE], function, frame, 0);
+}
+
+Instruction naive_table_call(uint32_t signature, uint32_t result) {
+    return make(&rows.calls[true][result != PLACE_NONE], signature, result, 0);
+}
+
+Instruction naive_placed_table_call(uint32_t signature, uint32_t frame, uint32_t index) {
+    return make(&rows.placed_calls[true][frame != PLACE_NONE], signature, frame, index);
 }
 
 Instruction naive_nothing(void) {
@@ -145,12 +188,12 @@ bool naive_is_constant(const Instruction *instruction) {
 }
 
 bool naive_is_open_call(const Instruction *instruction) {
-    return instruction->row == &rows.calls[false] || instruction->row == &rows.calls[true];
+    return (uintptr_t)instruction->row - (uintptr_t)rows.calls < sizeof rows.calls;
 }
 
 Op naive_op(const Instruction *instruction) {
-    uintptr_t offset = (uintptr_t)instruction->row - (uintptr_t)rows.operations;
-    return offset < sizeof rows.operations ? offset / sizeof rows.operations[0] : OP_COUNT;
+    uintptr_t offset = (uintptr_t)instruction->row - (uintptr_t)operations;
+    return offset < sizeof operations ? offset / sizeof(Row) % OP_COUNT : OP_COUNT;
 }
 
 Operand naive_operand(const Instruction *instruction, unsigned field) {

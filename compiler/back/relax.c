@@ -150,6 +150,8 @@ static bool outline_block(Relaxation *relaxation, const Routine *routine, Block 
                                 &(Transfer){instruction, routine, add_point(relaxation), 0, reach},
                                 1);
     }
+    if (block->cases)
+        relaxation->gap += isa_table_units(routine->target->isa, block->case_count - 1);
     return true;
 }
 

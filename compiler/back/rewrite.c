@@ -1,63 +1,115 @@
 #include "compiler/back/rewrite.h"
 
+#include "compiler/back/combine.h"
+#include "compiler/back/literal.h"
 #include "compiler/back/naive.h"
+#include "compiler/back/select.h"
 
-static bool folds(Op op, Operand a, Operand b) {
-    return a.constant && (b.constant || op_table[op].arity < 2) && !op_is(op, OP_ORDERED);
+static bool has_opposite(const Target *target, Op op) {
+    return op_is(op, OP_COMPARES) && target_has(target, op_opposite(op));
 }
 
-Operand rewrite_value(const Rewriter *rewriter, Op op, Operand a, Operand b) {
-    if (folds(op, a, b))
-        return operand_constant(op_evaluate(op, a.value, b.value));
-    uint32_t result = routine_new_place(rewriter->routine);
-    rewrite_operation(rewriter, op, result, a, b);
-    return operand_place(result);
-}
-
-static void follow(const Rewriter *rewriter, Recipe recipe, uint32_t result, Operand a, Operand b) {
-    Operand results[RECIPE_STEPS];
-    for (unsigned i = 0; i < recipe.count; i++) {
-        const RecipeStep *step = &recipe.steps[i];
-        Operand inputs[2];
-        for (unsigned k = 0; k < 2; k++) {
-            RecipeInput input = step->inputs[k];
-            inputs[k] = input.kind == RECIPE_RESULT     ? results[input.value]
-                        : input.kind == RECIPE_CONSTANT ? operand_constant(input.value)
-                                                        : (Operand[]){a, b}[input.value];
-        }
-        // A count that was worked out here is cut down, so that it fits a short immediate.
-        if (op_is(step->op, OP_SHIFTS) && step->inputs[1].kind == RECIPE_RESULT &&
-            inputs[1].constant)
-            inputs[1].value &= 31;
-        if (i + 1 < recipe.count)
-            results[i] = rewrite_value(rewriter, step->op, inputs[0], inputs[1]);
-        else
-            rewrite_operation(rewriter, step->op, result, inputs[0], inputs[1]);
-    }
-}
-
-static bool has_all(const Target *target, Recipe recipe) {
+static bool has_all(const Target *target, Recipe recipe, bool (*has)(const Target *, Op)) {
     for (unsigned i = 0; i < recipe.count; i++)
-        if (!target_has(target, recipe.steps[i].op))
+        if (!has(target, recipe.steps[i].op))
             return false;
     return recipe.count > 0;
 }
 
-void rewrite_operation(const Rewriter *rewriter, Op op, uint32_t result, Operand a, Operand b) {
-    if (folds(op, a, b) || target_has(rewriter->target, op)) {
-        Instruction instruction = folds(op, a, b)
-                                      ? naive_move(result, rewrite_value(rewriter, op, a, b))
-                                      : naive_operation(op, result, a, b);
-        instruction.position = rewriter->position;
-        block_append(rewriter->block, instruction);
-    } else if (op_is(op, OP_COMPARES) && target_has(rewriter->target, op_opposite(op))) {
-        Operand opposite = rewrite_value(rewriter, op_opposite(op), b, a);
-        rewrite_operation(rewriter, OP_I32_XOR, result, opposite, operand_constant(1));
-    } else {
-        const OpInfo *info = &op_table[op];
-        g_assert(info->fallback.count > 0); // or the ISA would have been refused
+bool rewrite_is_possible(const Target *target, Op op) {
+    return target_has(target, op) || has_opposite(target, op) ||
+           has_all(target, op_table[op].fallback, rewrite_is_possible);
+}
+
+static void append(const Rewriter *rewriter, Instruction instruction) {
+    instruction.position = rewriter->position;
+    block_append(rewriter->block, instruction);
+}
+
+static Operand compute(const Rewriter *rewriter, Op op, Operand a, Operand b) {
+    uint32_t result = routine_new_place(rewriter->routine);
+    rewrite_operation(rewriter, op, result, (Operand[OP_OPERANDS]){a, b});
+    return operand_place(result);
+}
+
+Operand rewrite_constant(const Rewriter *rewriter, Value constant) {
+    if (constant <= UINT32_MAX || literal_size(rewriter->target, constant).steps > 0)
+        return operand_constant(constant);
+    uint32_t high = routine_new_place(rewriter->routine);
+    append(rewriter, naive_move(high, operand_constant(constant >> 32)));
+    Operand raised = compute(rewriter, OP_I64_SHL, operand_place(high), operand_constant(32));
+    return (uint32_t)constant
+               ? compute(rewriter, OP_I64_OR, raised, operand_constant((uint32_t)constant))
+               : raised;
+}
+
+static bool folds(Op op, Operand a, Operand b) {
+    return op_is(op, OP_ARITHMETIC) && !op_is(op, OP_ORDERED) && a.constant &&
+           (b.constant || op_table[op].arity < 2);
+}
+
+Operand rewrite_value(const Rewriter *rewriter, Op op, Operand a, Operand b) {
+    return folds(op, a, b) ? rewrite_constant(rewriter, op_evaluate(op, a.value, b.value))
+                           : compute(rewriter, op, a, b);
+}
+
+// A row with an offset serves even on an ISA that cannot add one in any other way.
+Operand rewrite_address(const Rewriter *rewriter, Op access, Operand base, uint32_t offset) {
+    if (offset == 0)
+        return base;
+    if (!base.constant && !target_has(rewriter->target, OP_I32_ADD_SAT_U)) {
+        uint32_t sum = routine_new_place(rewriter->routine);
+        Instruction code[] = {
+            naive_operation(OP_I32_ADD_SAT_U, sum, base, operand_constant(offset)),
+            naive_operation(access, sum + 1, operand_place(sum), operand_place(sum + 2))};
+        if (combine_price(rewriter->target, code, G_N_ELEMENTS(code)) < COST_IMPOSSIBLE) {
+            append(rewriter, code[0]);
+            return operand_place(sum);
+        }
+    }
+    return rewrite_value(rewriter, OP_I32_ADD_SAT_U, base, operand_constant(offset));
+}
+
+static void follow(const Rewriter *rewriter, Recipe recipe, uint32_t result,
+                   const Operand *operands) {
+    Operand results[RECIPE_STEPS];
+    for (unsigned i = 0; i < recipe.count; i++) {
+        const RecipeStep *step = &recipe.steps[i];
+        Operand inputs[OP_OPERANDS] = {0};
+        for (unsigned k = 0; k < op_table[step->op].arity; k++) {
+            RecipeInput input = step->inputs[k];
+            inputs[k] = input.kind == RECIPE_RESULT     ? results[input.value]
+                        : input.kind == RECIPE_CONSTANT ? operand_constant(input.value)
+                                                        : operands[input.value];
+        }
+        // A count that was worked out here is cut down, so that it fits a short immediate.
+        if (op_is(step->op, OP_SHIFTS) && step->inputs[1].kind == RECIPE_RESULT &&
+            inputs[1].constant)
+            inputs[1].value %= type_bits(op_table[step->op].result);
+        if (i + 1 < recipe.count)
+            results[i] = rewrite_value(rewriter, step->op, inputs[0], inputs[1]);
+        else
+            rewrite_operation(rewriter, step->op, result, inputs);
+    }
+}
+
+void rewrite_operation(const Rewriter *rewriter, Op op, uint32_t result,
+                       const Operand operands[OP_OPERANDS]) {
+    const Target *target = rewriter->target;
+    const OpInfo *info = &op_table[op];
+    if (folds(op, operands[0], operands[1])) {
+        append(rewriter, naive_move(result, rewrite_value(rewriter, op, operands[0], operands[1])));
+    } else if (target_has(target, op)) {
+        append(rewriter, naive_apply(op, result, operands));
+    } else if (has_opposite(target, op)) {
+        Operand opposite = rewrite_value(rewriter, op_opposite(op), operands[1], operands[0]);
+        rewrite_operation(rewriter, OP_I32_XOR, result,
+                          (Operand[OP_OPERANDS]){opposite, operand_constant(1)});
+    } else if (rewrite_is_possible(target, op)) {
         follow(rewriter,
-               has_all(rewriter->target, info->shortcut) ? info->shortcut : info->fallback, result,
-               a, b);
+               has_all(target, info->shortcut, target_has) ? info->shortcut : info->fallback,
+               result, operands);
+    } else if (!rewriter->routine->lacking) {
+        rewriter->routine->lacking = info;
     }
 }

@@ -10,8 +10,18 @@ typedef struct {
     uint32_t position;
 } Rewriter;
 
-// Appends naive code for `result = a op b`, in operations that the ISA has.
-void rewrite_operation(const Rewriter *rewriter, Op op, uint32_t result, Operand a, Operand b);
+bool rewrite_is_possible(const Target *target, Op op);
 
-// The same into a new variable, unless the value is a constant.
+// Appends naive code for `result = op(operands)`, in operations that the ISA has. If there are none
+// to do it with, it says so in the routine's `lacking`.
+void rewrite_operation(const Rewriter *rewriter, Op op, uint32_t result,
+                       const Operand operands[OP_OPERANDS]);
+
+// The same for at most two operands, into a new variable unless the value is a constant.
 Operand rewrite_value(const Rewriter *rewriter, Op op, Operand a, Operand b);
+
+// The constant itself, unless it is too wide for the ISA's rows. Then it is computed from halves.
+Operand rewrite_constant(const Rewriter *rewriter, Value constant);
+
+// The address of an access that is about to be appended.
+Operand rewrite_address(const Rewriter *rewriter, Op access, Operand base, uint32_t offset);

@@ -1,5 +1,7 @@
 #include "compiler/back/schedule.h"
 
+#include "compiler/ir/edit.h"
+
 enum { TALLEST_TREE = 48, NEARBY = 12 };
 
 typedef struct {
@@ -59,8 +61,8 @@ static void count_uses(Scheduler *scheduler, const IrValue *user) {
             count_uses(scheduler, operand); // it is computed after all
         if (user->kind != IR_PHI)
             facts->waiting += operand->block == user->block;
-        else if (kind_of(operand) == KIND_ANY && operand->operands[0] == user &&
-                 operand->operands[1]->kind == IR_CONSTANT)
+        else if (kind_of(operand) == KIND_ANY && operand->operand_count == 2 &&
+                 operand->operands[0] == user && operand->operands[1]->kind == IR_CONSTANT)
             facts->steps_a_phi = true;
     }
 }
@@ -113,7 +115,7 @@ static int64_t latest(Scheduler *scheduler, Kind kind) {
 }
 
 static bool can_sink(Scheduler *scheduler, const IrValue *value) {
-    if ((value->kind != IR_OPERATION && value->kind != IR_CALL) || value->block != scheduler->block)
+    if ((value->kind != IR_OPERATION && !ir_is_call(value)) || value->block != scheduler->block)
         return false;
     const Facts *facts = &scheduler->facts[value->id];
     if (facts->uses != 1 || facts->is_placed)
@@ -125,15 +127,17 @@ static bool can_sink(Scheduler *scheduler, const IrValue *value) {
         return !crosses;
     // Sinking it far would keep two values alive in place of one.
     bool is_far = crosses || latest(scheduler, KIND_ANY) > facts->index + NEARBY;
-    return !is_far || scheduler_uses(scheduler, value->operands[0]) != 1 ||
-           scheduler_uses(scheduler, value->operands[1]) != 1;
+    unsigned dying = 0;
+    for (uint32_t i = 0; i < value->operand_count; i++)
+        dying += scheduler_uses(scheduler, value->operands[i]) == 1;
+    return !is_far || dying < 2;
 }
 
 static void place(Scheduler *scheduler, IrValue *value, unsigned height) {
     scheduler->facts[value->id].is_placed = true;
     g_ptr_array_add(scheduler->order, value);
     // A store's value, its last operand, is computed first.
-    bool flip = value->kind == IR_OPERATION && op_is(value->op, OP_STORES);
+    bool flip = ir_has_flags(value, OP_STORES | OP_WRITES_GLOBALS);
     IrValue *room[ABSORBED_OPERANDS];
     Operands operands = operands_of(scheduler, value, room);
     for (uint32_t i = operands.count; i-- > 0;) {

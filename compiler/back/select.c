@@ -54,8 +54,7 @@ static bool find_operand(const Selection *selection, const Binding *binding, uns
 static void weigh(const Binding *binding, void *context) {
     Selection *selection = context;
     const Row *row = binding->row;
-    if ((row->replaces && !selection->setting.allow_fused) ||
-        COST_STEP + row->units >= selection->cost)
+    if ((row->replaces && !selection->setting.allow_fused) || row_cost(row) >= selection->cost)
         return;
     uint32_t operands[ROW_FIELDS];
     for (unsigned i = 0; i < row->field_count; i++)
@@ -73,8 +72,7 @@ static void weigh(const Binding *binding, void *context) {
         if (prefix.steps == 0)
             return;
     }
-    unsigned cost =
-        (1U + prefix.steps) * COST_STEP + row->units + prefix.units + binding->multiplies;
+    unsigned cost = row_cost(row) + prefix.steps * COST_STEP + prefix.units + binding->multiplies;
     if (cost >= selection->cost)
         return;
     selection->cost = cost;
@@ -85,7 +83,7 @@ static void weigh(const Binding *binding, void *context) {
     best->depth = selection->setting.depth;
     best->growth = row->effect.growth;
     best->reach = selection->setting.reach;
-    best->steps = 1 + prefix.steps;
+    best->steps = row_steps(row) + prefix.steps;
     best->units = row->units + prefix.units;
 }
 

@@ -3,8 +3,9 @@
 
 #include "compiler/back/target.h"
 
-// Costs are steps first, and units to break ties.
-enum { COST_STEP = 1000, COST_IMPOSSIBLE = 1 << 28 };
+// Costs are steps first, and units to break ties. An escape loses a tie with two plain rows, which
+// may yet be fused.
+enum { COST_STEP = 1000, COST_ESCAPE = 20, COST_IMPOSSIBLE = 1 << 28 };
 
 typedef struct {
     uint32_t depth;
@@ -17,8 +18,13 @@ typedef struct {
 // Fills in the instruction's row, operands, depth, growth, reach, steps and units.
 bool select_exact(const Target *target, const Effect *effect, Setting setting, Instruction *chosen);
 
+static inline unsigned row_cost(const Row *row) {
+    return row_steps(row) * COST_STEP + row->units + (row->escape ? COST_ESCAPE : 0);
+}
+
 static inline unsigned instruction_cost(const Instruction *instruction) {
-    return instruction->steps * COST_STEP + instruction->units;
+    return instruction->steps * COST_STEP + instruction->units +
+           (instruction->row->escape ? COST_ESCAPE : 0);
 }
 
 // The value that a field encodes for its operand, unless it is a distance.

@@ -38,7 +38,7 @@ static Operand source_of(const Spiller *spiller, uint32_t home) {
     GHashTable *constants = spiller->routine->constants;
     return constants &&
                    g_hash_table_lookup_extended(constants, GUINT_TO_POINTER(home), NULL, &value)
-               ? operand_constant(GPOINTER_TO_UINT(value))
+               ? operand_constant(GPOINTER_TO_SIZE(value))
                : operand_place(home);
 }
 

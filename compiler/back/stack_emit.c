@@ -93,7 +93,13 @@ static void emit_operation(Emitter *emitter, const StackNode *node, const StackF
              naive_exchange(on_stack(emitter->depth - 2).value, on_stack(emitter->depth - 1).value),
              node, 0);
     if (naive_is_open_call(&instruction)) {
-        emit(emitter, naive_placed_call(instruction.operands[NAIVE_RESULT], PLACE_NONE), node, 0);
+        uint32_t callee = instruction.operands[NAIVE_RESULT];
+        if (effect_calls_table(&instruction.row->effect))
+            emit(emitter,
+                 naive_placed_table_call(callee, PLACE_NONE, on_stack(emitter->depth - 1).value),
+                 node, -1);
+        else
+            emit(emitter, naive_placed_call(callee, PLACE_NONE), node, 0);
         emitter->depth = lowest + node->pushes;
         return;
     }

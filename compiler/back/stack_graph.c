@@ -171,7 +171,7 @@ static void add_instruction(Builder *builder, const Block *block, uint32_t index
         return;
     }
     StackNode *node = add_node(builder, instruction);
-    if (carried != PLACE_NONE && instruction->row->effect.control == CONTROL_BRANCH)
+    if (carried != PLACE_NONE && index + 1 == block->count && block_forks(block))
         pass_on(builder, node, block, carried);
     add_operands(builder, node);
     if (has_result)
@@ -224,7 +224,7 @@ StackGraph stack_graph_of(StackContext *context, const Block *block, Carried car
         set_result(&builder, add_node(&builder, NULL), carried.in, false);
     for (uint32_t i = 0; i < block->count; i++)
         add_instruction(&builder, block, i, &lifetimes[i], carried.out);
-    if (carried.out != PLACE_NONE && !block_ends_with(block, CONTROL_BRANCH))
+    if (carried.out != PLACE_NONE && !block_forks(block))
         pass_on(&builder, add_node(&builder, NULL), block, carried.out);
     if (graph.receives && carried.in != carried.out &&
         value_of(context, operand_place(carried.in)).node == 0)

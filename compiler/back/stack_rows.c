@@ -18,7 +18,8 @@ static bool computes_from_stack(const Row *row) {
         reads += field->read;
     }
     bool can_transfer = effect->write_count == 0 &&
-                        (effect->control == CONTROL_BRANCH || effect->control == CONTROL_RETURN);
+                        (effect->control == CONTROL_BRANCH || effect->control == CONTROL_SWITCH ||
+                         effect->control == CONTROL_RETURN);
     return !row->replaces && reads == pops && row->field_count < ROW_FIELDS &&
            (effect->control == CONTROL_NEXT || can_transfer);
 }
@@ -26,7 +27,11 @@ static bool computes_from_stack(const Row *row) {
 static Row *three_address_row(Arena *arena, const Row *source) {
     const Field variable = {.kind = FIELD_SLOT, .bits = 32};
     Row *row = ARENA_NEW(arena, Row, 1);
-    *row = (Row){.name = source->name, .units = source->units, .effect = source->effect};
+    *row = (Row){.name = source->name,
+                 .units = source->units,
+                 .effect = source->effect,
+                 .escape = source->escape,
+                 .selection = source->selection};
     row->fields[0] = variable;
     row->fields[0].written = source->effect.write_count > 0;
     row->field_count = STACK_ROW_INPUTS + pops_of(source);
@@ -43,6 +48,8 @@ static Row *three_address_row(Arena *arena, const Row *source) {
             row->fields[renumbered[i]] = *field;
         }
     }
+    if (source->selector)
+        row->selector = &row->fields[renumbered[source->selector - source->fields]];
     Effect *effect = &row->effect;
     for (EffectNode *node = effect->nodes; node < effect->nodes + effect->node_count; node++)
         if (node->kind == NODE_FIELD)
@@ -55,11 +62,18 @@ static Row *three_address_row(Arena *arena, const Row *source) {
 
 Isa *stack_rows_new(const Isa *isa) {
     Isa *rows = g_new(Isa, 1);
-    *rows = (Isa){.arena = arena_new(), .name = isa->name, .family = isa->family};
-    rows->rows = ARENA_NEW(rows->arena, Row *, isa->row_count);
+    *rows = (Isa){.arena = arena_new(),
+                  .name = isa->name,
+                  .family = isa->family,
+                  .offset_op = isa->offset_op};
+    unsigned room = isa->row_count;
     for (unsigned i = 0; i < isa->row_count; i++)
-        if (computes_from_stack(isa->rows[i]))
-            rows->rows[rows->row_count++] = three_address_row(rows->arena, isa->rows[i]);
+        room += isa->rows[i]->member_count;
+    rows->rows = ARENA_NEW(rows->arena, Row *, room);
+    for (unsigned i = 0; i < isa->row_count; i++)
+        ROW_EACH_CHOICE(row, isa->rows[i])
+    if (computes_from_stack(row))
+        rows->rows[rows->row_count++] = three_address_row(rows->arena, row);
     rows->index = isa_index_new(rows);
     return rows;
 }

@@ -6,6 +6,7 @@
 #include "compiler/back/naive.h"
 #include "compiler/back/select.h"
 #include "compiler/back/stack_rows.h"
+#include "compiler/opt/optimise.h"
 #include "support/error.h"
 #include "support/limits.h"
 
@@ -36,14 +37,14 @@ static unsigned probe_exact(const Target *target, Instruction instruction, uint3
     return select_exact(target, effect, setting, &instruction) ? instruction.units : 0;
 }
 
-// Whether the instruction can be selected on variables.
-static bool probe(const Target *target, Instruction instruction) {
+// The row that the instruction gets when it is selected on variables, or NULL.
+static const Row *probe(const Target *target, Instruction instruction) {
     Composer composer;
     Binding binding;
     Lifetime lifetime = {0};
     Window window = {&instruction, &lifetime, 1, PLACE_NONE, true};
     const Effect *effect = composer_single(&composer, &instruction, PLACE_NONE);
-    return adapt_choose(target, effect, &window, &binding) < COST_IMPOSSIBLE;
+    return adapt_choose(target, effect, &window, &binding) < COST_IMPOSSIBLE ? binding.row : NULL;
 }
 
 // The instruction's operands are the top of an operand stack that holds PROBE_DEPTH values.
@@ -51,10 +52,29 @@ static bool probe_shuffle(const Target *target, Instruction instruction, int gro
     return probe_exact(target, instruction, PROBE_DEPTH, growth, (Setting){0});
 }
 
+static bool is_plain(const Row *row) {
+    return row && !row->escape;
+}
+
+// An escape takes two steps, and a plain row for the opposite or the shortcut often needs only one.
+static bool beats_rewriting(const Row *const *rows, Op op) {
+    Recipe shortcut = op_table[op].shortcut;
+    bool has_shortcut = shortcut.count > 0;
+    for (unsigned i = 0; i < shortcut.count; i++)
+        has_shortcut &= is_plain(rows[shortcut.steps[i].op]);
+    return is_plain(rows[op]) || (rows[op] && !has_shortcut &&
+                                  !(op_is(op, OP_COMPARES) && is_plain(rows[op_opposite(op)])));
+}
+
+// The core is what VMC has an operator or a short name for.
 static void survey_operations(Survey *survey) {
     Target *target = survey->target;
+    const Operand operands[OP_OPERANDS] = {operand_place(1), operand_place(2), operand_place(3)};
+    const Row *rows[OP_COUNT];
     for (Op op = 0; op < OP_COUNT; op++)
-        target->has[op] = probe(target, naive_operation(op, 0, operand_place(1), operand_place(2)));
+        rows[op] = probe(target, naive_apply(op, 0, operands));
+    for (Op op = 0; op < OP_COUNT; op++)
+        target->has[op] = beats_rewriting(rows, op);
     for (Op op = 0; op < OP_COUNT; op++) {
         const OpInfo *info = &op_table[op];
         if (target_has(target, op) || info->fallback.count || !info->short_name)
@@ -242,6 +262,24 @@ static void survey_control(Survey *survey) {
         target->coroutine_slots = (uint32_t)(extent_of(target, try_coroutine, 0, LAST_SLOT) + 1);
 }
 
+// With any signature, and on a register machine with the index and the frame at any slot.
+static bool has_table_call(const Target *target) {
+    bool is_stack = target_is_stack(target);
+    for (uint32_t slot = 0; slot <= LAST_SLOT; slot += LAST_SLOT) {
+        Instruction call = naive_placed_table_call(slot, is_stack ? PLACE_NONE : slot,
+                                                   is_stack ? PROBE_DEPTH - 1 : slot);
+        if (!probe_shuffle(target, call, -is_stack))
+            return false;
+    }
+    return true;
+}
+
+static unsigned find_lacks(const Target *target) {
+    return (probe(target, naive_switch(operand_place(0))) ? 0 : LACKS_SWITCH) |
+           (has_table_call(target) ? 0 : LACKS_CALL_TABLE) |
+           (target_has(target, OP_SELECT) ? 0 : LACKS_SELECT);
+}
+
 static void survey_accumulator(Survey *survey) {
     Target *target = survey->target;
     for (uint32_t reg = 0; reg <= target->top_register; reg += target->top_register)
@@ -304,6 +342,7 @@ Target *target_new(const Isa *isa, GError **error) {
         survey_stack(&survey);
     survey_operations(&survey);
     survey_control(&survey);
+    target->lacks = find_lacks(target);
     if (missing->len == 0)
         return g_steal_pointer(&target);
     g_set_error(error, VMDUEL_ERROR, ERROR_INPUT, "the ISA %s is not complete; it has%s", isa->name,

@@ -13,7 +13,8 @@ typedef struct Target {
     uint32_t hop;          // units enough to branch over two of the longest jumps
     unsigned fused_units;  // of its longest fused row, or 0
     unsigned most_operations; // in any base row
-    bool has[OP_COUNT];
+    bool has[OP_COUNT];       // a row for it that beats rewriting it
+    unsigned lacks;           // as OptOptions has it
     bool has_accumulator_moves;
     bool moves_need_accumulator; // some constant, slot or register is reached only through it
     bool builds_in_accumulator;  // that is where constants are put together
@@ -28,7 +29,7 @@ typedef struct Target {
     // The rows that constants are built from.
     GPtrArray *loaders, *fixers, *adjusters, *shifters;
     GArray *joins;
-    GHashTable *literal_methods;
+    GHashTable *literal_methods[3]; // for each of literal.c's modes
 } Target;
 
 // Fails if the ISA lacks a part of the core, and then lists all that is missing.

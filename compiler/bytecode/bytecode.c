@@ -32,12 +32,53 @@ uint32_t bytecode_operand(const Bytecode *bytecode, const BytecodeInstruction *i
                                             : value;
 }
 
+static uint32_t table_word(const Bytecode *bytecode, const BytecodeInstruction *instruction,
+                           size_t index) {
+    size_t start =
+        (size_t)(instruction->address + instruction->row->units) * isa_unit_bytes(bytecode->isa);
+    return UNALIGNED(uint32_t, const, bytecode->bytes + start + index * sizeof(uint32_t));
+}
+
+uint32_t bytecode_case_count(const Bytecode *bytecode, const BytecodeInstruction *instruction) {
+    return table_word(bytecode, instruction, 0);
+}
+
+uint32_t bytecode_case_target(const Bytecode *bytecode, const BytecodeInstruction *instruction,
+                              uint32_t index) {
+    return instruction->address + instruction->row->units +
+           table_word(bytecode, instruction, (size_t)index + 1);
+}
+
+uint32_t bytecode_signature(const Bytecode *bytecode, const BytecodeInstruction *instruction) {
+    const Effect *effect = &instruction->row->effect;
+    return bytecode_operand(bytecode, instruction,
+                            effect->nodes[effect->nodes[effect->value].operands[1]].value);
+}
+
+uint32_t bytecode_target_count(const Bytecode *bytecode, const BytecodeInstruction *instruction) {
+    const Effect *effect = &instruction->row->effect;
+    return effect->control == CONTROL_SWITCH
+               ? bytecode_case_count(bytecode, instruction) + 1
+               : effect->target != EFFECT_NO_FIELD && effect->control != CONTROL_CALL;
+}
+
+uint32_t bytecode_target(const Bytecode *bytecode, const BytecodeInstruction *instruction,
+                         uint32_t index) {
+    const Effect *effect = &instruction->row->effect;
+    return effect->control == CONTROL_SWITCH
+               ? bytecode_case_target(bytecode, instruction, index)
+               : bytecode_operand(bytecode, instruction, effect->target);
+}
+
 void bytecode_free(Bytecode *bytecode) {
     if (!bytecode)
         return;
     for (uint32_t i = 0; i < bytecode->function_count; i++)
         g_free(bytecode->functions[i].name);
     g_free(bytecode->functions);
+    g_free(bytecode->callables);
+    g_free(bytecode->signatures);
+    g_free((void *)bytecode->entries);
     g_free(bytecode->instructions);
     g_clear_pointer(&bytecode->shared, g_array_unref);
     g_free(bytecode->bytes);

@@ -57,11 +57,13 @@ typedef struct {
     uint32_t callable_count, signature_count; // as in the IR, so callable 0 is none
     BytecodeCallable *callables;
     BytecodeSignature *signatures;
-    GArray *shared; // of SharedWork, by instruction
+    const void **entries; // of the callables, in `bytes`, as a Guest wants them
+    GArray *shared;       // of SharedWork, by instruction
 } Bytecode;
 
-// Needs the bytes, followed by CODE_PADDING zeros, each function's entry, and `main`. Proves that a
-// VM can run them without checking jumps, slots or the operand stack, and fills in the rest.
+// Needs the bytes, followed by CODE_PADDING zeros, each function's entry, the callables and `main`.
+// Proves that a VM can run them without checking jumps, slots or the operand stack, and fills in
+// the rest.
 bool bytecode_verify(Bytecode *bytecode, GError **error);
 
 // The first byte of main.
@@ -74,11 +76,15 @@ uint32_t bytecode_find(const Bytecode *bytecode, uint32_t address);
 uint32_t bytecode_operand(const Bytecode *bytecode, const BytecodeInstruction *instruction,
                           unsigned index);
 
-// A switch is followed by its table, in words of 32 bits: a count, and then count + 1 signed
-// distances from the instruction's end. The last serves every index from the count up.
+// From the table that follows a switch. The index goes up to the count, which is the default.
 uint32_t bytecode_case_count(const Bytecode *bytecode, const BytecodeInstruction *instruction);
 uint32_t bytecode_case_target(const Bytecode *bytecode, const BytecodeInstruction *instruction,
                               uint32_t index); // an address
+
+// The addresses in its own function that an instruction names: a switch's cases, or one target.
+uint32_t bytecode_target_count(const Bytecode *bytecode, const BytecodeInstruction *instruction);
+uint32_t bytecode_target(const Bytecode *bytecode, const BytecodeInstruction *instruction,
+                         uint32_t index);
 
 // The signature that a call through the table expects.
 uint32_t bytecode_signature(const Bytecode *bytecode, const BytecodeInstruction *instruction);

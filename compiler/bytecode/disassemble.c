@@ -22,6 +22,10 @@ static void append_operand(GString *text, const Bytecode *bytecode,
         g_string_append(text, bytecode->functions[callee].name);
     } else if (field_is_distance(field)) {
         g_string_append_printf(text, "@%u", value);
+    } else if (field->kind == FIELD_OPERATION) {
+        g_string_append(
+            text,
+            op_table[instruction->row->effect.nodes[instruction->row->selected].op].full_name);
     } else if (field_is_immediate(field)) {
         bool is_small = value < DECIMAL_BELOW || (field_is_signed(field) && -value < DECIMAL_BELOW);
         g_string_append_printf(text, is_small ? "%d" : "0x%x", value);
@@ -36,7 +40,7 @@ char *bytecode_assembly(const Bytecode *bytecode, uint32_t index) {
     GString *text = g_string_new(row->name);
     const char *separator = " ";
     for (unsigned i = 0; i < row->field_count; i++) {
-        if (row->fields[i].bits == 0)
+        if (row->fields[i].bits == 0 && row->fields[i].kind != FIELD_OPERATION)
             continue;
         g_string_append(text, separator);
         separator = ", ";
@@ -57,13 +61,24 @@ static unsigned find_field(const Row *row, const char *word, size_t length) {
     return i;
 }
 
+static void append_cases(GString *text, const Bytecode *bytecode,
+                         const BytecodeInstruction *instruction) {
+    enum { CASES_SHOWN = 8 };
+    uint32_t count = bytecode_case_count(bytecode, instruction);
+    for (uint32_t i = 0; i < MIN(count, CASES_SHOWN); i++)
+        g_string_append_printf(text, " @%u", bytecode_case_target(bytecode, instruction, i));
+    if (count > CASES_SHOWN)
+        g_string_append_printf(text, " and %u more,", count - CASES_SHOWN);
+    g_string_append_printf(text, " else @%u", bytecode_case_target(bytecode, instruction, count));
+}
+
 // The row's own words, with each field's name replaced by its operand.
 char *bytecode_meaning(const Bytecode *bytecode, uint32_t index) {
     const BytecodeInstruction *instruction = &bytecode->instructions[index];
     GString *text = g_string_new(NULL);
     for (const char *word = instruction->row->effect_text; *word;) {
         size_t length = 0;
-        while (g_ascii_isalnum(word[length]) || word[length] == '_')
+        while (g_ascii_isalnum(word[length]) || word[length] == '_' || word[length] == '.')
             length++;
         length = MAX(length, 1);
         unsigned field = find_field(instruction->row, word, length);
@@ -73,5 +88,7 @@ char *bytecode_meaning(const Bytecode *bytecode, uint32_t index) {
             g_string_append_len(text, word, (gssize)length);
         word += length;
     }
+    if (instruction->row->effect.control == CONTROL_SWITCH)
+        append_cases(text, bytecode, instruction);
     return g_string_free(text, false);
 }

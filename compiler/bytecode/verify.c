@@ -79,7 +79,9 @@ static void track_literals(Verifier *verifier, const BytecodeInstruction *instru
     }
     for (unsigned i = 0; i < row->effect.node_count && is_literal; i++) {
         const EffectNode *node = &row->effect.nodes[i];
-        if (node->kind == NODE_OPERATION)
+        if (node->kind == NODE_OPERATION && !op_is(node->op, OP_ARITHMETIC))
+            is_literal = false;
+        else if (node->kind == NODE_OPERATION)
             values[i] = op_evaluate(node->op, values[node->operands[0]], values[node->operands[1]]);
         else if (node->kind == NODE_FIELD)
             values[i] = node->fixed ? operands[node->value]
@@ -93,35 +95,58 @@ static void track_literals(Verifier *verifier, const BytecodeInstruction *instru
     verifier->known = is_literal ? MIN(verifier->known, after) : after;
 }
 
+static bool find_signature(const Verifier *verifier, const BytecodeInstruction *call,
+                           BytecodeSignature *signature) {
+    const Bytecode *bytecode = verifier->bytecode;
+    if (effect_calls_table(&call->row->effect)) {
+        uint32_t id = bytecode_signature(bytecode, call);
+        if (id < bytecode->signature_count)
+            *signature = bytecode->signatures[id];
+        return id < bytecode->signature_count;
+    }
+    const BytecodeFunction *callee =
+        function_at(bytecode, operand(verifier, call, call->row->effect.target));
+    if (callee)
+        *signature = (BytecodeSignature){callee->header.parameters, callee->header.results};
+    return callee != NULL;
+}
+
 // On a stack machine, it also replaces the arguments by the result in `depth`.
 static bool check_call(const Verifier *verifier, const BytecodeInstruction *instruction,
                        int64_t *depth) {
     const Effect *effect = &instruction->row->effect;
     uint32_t slots = verifier->function->header.slots;
-    const BytecodeFunction *callee =
-        function_at(verifier->bytecode, operand(verifier, instruction, effect->target));
-    if (!callee)
+    BytecodeSignature signature = {0};
+    if (!find_signature(verifier, instruction, &signature))
         return reject(verifier, instruction->address, "a call does not lead to a function");
-    unsigned parameters = callee->header.parameters;
+    unsigned parameters = signature.parameters;
     if (verifier->is_stack ? *depth < slots + parameters
                            : operand(verifier, instruction, effect->frame) + parameters > slots)
         return reject(verifier, instruction->address, "a call's arguments lie outside the frame");
-    *depth += verifier->is_stack ? callee->header.results - (int)parameters : 0;
+    *depth += verifier->is_stack ? signature.results - (int)parameters : 0;
+    return true;
+}
+
+// A popped selector is what tells which member of an escape row the instruction is.
+static bool pop_field(Verifier *verifier, BytecodeInstruction *instruction) {
+    const Row *row = instruction->row;
+    if (verifier->known == verifier->depth)
+        return reject(verifier, instruction->address, "a popped field is no literal");
+    Literal literal = verifier->literals[--verifier->depth];
+    instruction->popped = (int32_t)literal.value;
+    verifier->starts[instruction - verifier->bytecode->instructions] = literal.start;
+    if (literal.value > (field_is_immediate(row->popped) ? UINT32_MAX : INT32_MAX) ||
+        (row->members && !row_member(row, literal.value)))
+        return reject(verifier, instruction->address, "a popped field is out of range");
+    instruction->row = row->members ? row_member(row, literal.value) : row;
     return true;
 }
 
 static bool check_instruction(Verifier *verifier, BytecodeInstruction *instruction) {
+    if (instruction->row->popped && !pop_field(verifier, instruction))
+        return false;
     const Effect *effect = &instruction->row->effect;
     const FunctionHeader *header = &verifier->function->header;
-    if (instruction->row->popped) {
-        if (verifier->known == verifier->depth)
-            return reject(verifier, instruction->address, "a popped field is no literal");
-        Literal literal = verifier->literals[--verifier->depth];
-        instruction->popped = (int32_t)literal.value;
-        verifier->starts[instruction - verifier->bytecode->instructions] = literal.start;
-        if (instruction->popped < 0 && !field_is_immediate(instruction->row->popped))
-            return reject(verifier, instruction->address, "a popped field is out of range");
-    }
     instruction->depth = verifier->depth;
     int64_t after = (int64_t)verifier->depth + effect->growth;
     if (after < (effect->control == CONTROL_RETURN ? 0 : header->slots) ||
@@ -141,26 +166,26 @@ static bool check_instruction(Verifier *verifier, BytecodeInstruction *instructi
     return true;
 }
 
-static bool note_target(const Verifier *verifier, BytecodeInstruction *instruction) {
+static bool note_targets(const Verifier *verifier, BytecodeInstruction *instruction) {
     Bytecode *bytecode = verifier->bytecode;
-    const Effect *effect = &instruction->row->effect;
-    if (effect->control == CONTROL_SWAP)
+    if (instruction->row->effect.control == CONTROL_SWAP)
         instruction[1].is_target = true;
-    if (effect->target == EFFECT_NO_FIELD || effect->control == CONTROL_CALL)
-        return true;
-    Arrival arrival = {bytecode_find(bytecode, operand(verifier, instruction, effect->target)),
-                       verifier->depth};
-    if (arrival.index == UINT32_MAX ||
-        bytecode->instructions[arrival.index].function != instruction->function)
-        return reject(verifier, instruction->address,
-                      "a jump leads to no instruction of its function");
-    bytecode->instructions[arrival.index].is_target = true;
-    g_array_append_val(verifier->arrivals, arrival);
+    for (uint32_t i = bytecode_target_count(bytecode, instruction); i-- > 0;) {
+        Arrival arrival = {bytecode_find(bytecode, bytecode_target(bytecode, instruction, i)),
+                           verifier->depth};
+        if (arrival.index == UINT32_MAX ||
+            bytecode->instructions[arrival.index].function != instruction->function)
+            return reject(verifier, instruction->address,
+                          "a jump leads to no instruction of its function");
+        bytecode->instructions[arrival.index].is_target = true;
+        g_array_append_val(verifier->arrivals, arrival);
+    }
     return true;
 }
 
 static bool goes_on(const Row *row) {
-    return row->effect.control != CONTROL_JUMP && row->effect.control != CONTROL_RETURN;
+    Control control = row->effect.control;
+    return control != CONTROL_JUMP && control != CONTROL_SWITCH && control != CONTROL_RETURN;
 }
 
 // Goes straight on until control leaves, or joins code that has been walked before.
@@ -172,7 +197,7 @@ static bool walk(Verifier *verifier, Arrival arrival) {
             return instruction->depth + (instruction->row->popped != NULL) == verifier->depth ||
                    reject(verifier, instruction->address,
                           "two paths bring different depths of the operand stack");
-        if (!check_instruction(verifier, instruction) || !note_target(verifier, instruction))
+        if (!check_instruction(verifier, instruction) || !note_targets(verifier, instruction))
             return false;
         if (!goes_on(instruction->row))
             return true;
@@ -225,6 +250,13 @@ static bool decode_function(const Verifier *verifier, uint32_t index, GArray *in
             .row = row, .address = address, .function = index, .depth = UNVISITED};
         g_array_append_val(instructions, instruction);
         address += row->units;
+        uint64_t table =
+            row->effect.control == CONTROL_SWITCH
+                ? isa_table_units(bytecode->isa, bytecode_case_count(bytecode, &instruction))
+                : 0;
+        if (table > end - address)
+            return reject(verifier, address, "a switch's table runs off its function's end");
+        address += (uint32_t)table;
         runs_off = goes_on(row);
     }
     function->count = instructions->len - function->first;
@@ -252,6 +284,25 @@ static bool read_headers(const Verifier *verifier) {
            reject(verifier, 0, "there is no main function without parameters");
 }
 
+static bool check_callables(const Verifier *verifier) {
+    Bytecode *bytecode = verifier->bytecode;
+    bytecode->entries = g_renew(const void *, bytecode->entries, bytecode->callable_count);
+    for (uint32_t i = 1; i < bytecode->callable_count; i++) {
+        BytecodeCallable callable = bytecode->callables[i];
+        if (callable.function >= bytecode->function_count ||
+            callable.signature >= bytecode->signature_count)
+            return reject(verifier, 0, "the table holds what is no function");
+        const BytecodeFunction *function = &bytecode->functions[callable.function];
+        BytecodeSignature signature = bytecode->signatures[callable.signature];
+        if (function->header.parameters != signature.parameters ||
+            function->header.results != signature.results)
+            return reject(verifier, function->entry, "a function does not have its signature");
+        bytecode->entries[i] =
+            bytecode->bytes + (size_t)function->entry * isa_unit_bytes(bytecode->isa);
+    }
+    return true;
+}
+
 // Whether the instruction could put anything but a resume point into the slot.
 static bool overwrites(const Verifier *verifier, const BytecodeInstruction *instruction,
                        uint32_t slot) {
@@ -271,9 +322,12 @@ static bool check_coroutine(const Verifier *verifier, const BytecodeFunction *fu
         if (overwrites(verifier, &code[i], slot))
             return reject(verifier, code[i].address, "a coroutine's slot is overwritten");
     g_autofree bool *visited = g_new0(bool, function->count);
-    g_autofree uint32_t *pending = g_new0(uint32_t, function->count + 1);
-    for (uint32_t count = 1; count > 0;)
-        for (uint32_t i = pending[--count]; !visited[i]; i++) {
+    const Bytecode *bytecode = verifier->bytecode;
+    g_autoptr(GPtrArray) pending = g_ptr_array_new();
+    g_ptr_array_add(pending, GUINT_TO_POINTER(0));
+    while (pending->len > 0)
+        for (uint32_t i = GPOINTER_TO_UINT(g_ptr_array_remove_index(pending, pending->len - 1));
+             !visited[i]; i++) {
             const Effect *effect = &code[i].row->effect;
             visited[i] = true;
             if ((effect->control == CONTROL_MARK || effect->control == CONTROL_SWAP) &&
@@ -283,10 +337,11 @@ static bool check_coroutine(const Verifier *verifier, const BytecodeFunction *fu
                                   "a coroutine is resumed before it is marked");
                 break;
             }
-            if (effect->target != EFFECT_NO_FIELD && effect->control != CONTROL_CALL)
-                pending[count++] =
-                    bytecode_find(verifier->bytecode, operand(verifier, &code[i], effect->target)) -
-                    function->first;
+            for (uint32_t k = bytecode_target_count(bytecode, &code[i]); k-- > 0;)
+                g_ptr_array_add(
+                    pending, GUINT_TO_POINTER(
+                                 bytecode_find(bytecode, bytecode_target(bytecode, &code[i], k)) -
+                                 function->first));
             if (!goes_on(code[i].row))
                 break;
         }
@@ -329,7 +384,7 @@ bool bytecode_verify(Bytecode *bytecode, GError **error) {
                          .is_stack = bytecode->isa->family == FAMILY_STACK,
                          .arrivals = arrivals,
                          .literals = literals};
-    if (!decode(&verifier))
+    if (!decode(&verifier) || !check_callables(&verifier))
         return false;
     g_autofree uint32_t *starts = verifier.starts = g_new0(uint32_t, bytecode->instruction_count);
     for (uint32_t i = 0; i < bytecode->function_count; i++)

@@ -1,5 +1,6 @@
 #include "compiler/isa/effect.h"
 
+#include <glib.h>
 #include <string.h>
 
 static uint8_t add_node(Effect *effect, EffectNode node) {
@@ -18,16 +19,20 @@ static uint8_t add_operation(Effect *effect, Op op, uint8_t a, uint8_t b, bool f
     return add_node(effect, node);
 }
 
-uint8_t effect_operation(Effect *effect, Op op, uint8_t a, uint8_t b) {
+uint8_t effect_apply(Effect *effect, Op op, const uint8_t operands[OP_OPERANDS]) {
     unsigned arity = op_table[op].arity;
-    if ((arity > 0 && a == EFFECT_NONE) || (arity > 1 && b == EFFECT_NONE))
-        return EFFECT_NONE;
+    EffectNode node = {.kind = NODE_OPERATION, .op = op};
+    for (unsigned i = 0; i < arity; i++)
+        if ((node.operands[i] = operands[i]) == EFFECT_NONE)
+            return EFFECT_NONE;
     if (op_is(op, OP_ORDERED)) {
         if (effect->ordered_count == EFFECT_ORDERED)
             return EFFECT_NONE;
-        return effect->ordered[effect->ordered_count++] = add_operation(effect, op, a, b, false);
+        return effect->ordered[effect->ordered_count++] = add_node(effect, node);
     }
-    b = arity > 1 ? b : a;
+    if (!op_is(op, OP_ARITHMETIC))
+        return add_node(effect, node);
+    uint8_t a = operands[0], b = operands[arity - 1];
     const EffectNode *left = &effect->nodes[a], *right = &effect->nodes[b];
     if (left->kind == NODE_CONSTANT && right->kind == NODE_CONSTANT)
         return effect_leaf(effect, NODE_CONSTANT, op_evaluate(op, left->value, right->value), true);
@@ -47,7 +52,7 @@ bool effect_branch(Effect *effect, Op op, uint8_t a, uint8_t b) {
         effect->value = a;
         return op == OP_I32_NE || effect_invert_branch(effect);
     }
-    bool swap = is_equality && left->fixed && !right->fixed;
+    bool swap = op_is(op, OP_COMMUTES) && left->fixed && !right->fixed;
     effect->value = add_operation(effect, op, swap ? b : a, swap ? a : b, false);
     return effect->value != EFFECT_NONE;
 }
@@ -77,9 +82,15 @@ void effect_count_uses(const Effect *effect, uint8_t uses[EFFECT_NODES]) {
 Op effect_op_class(Op op) {
     switch (op) {
     case OP_I32_SUB: return OP_I32_ADD;
+    case OP_I64_SUB: return OP_I64_ADD;
     case OP_I32_MUL: return OP_I32_SHL;
+    case OP_I64_MUL: return OP_I64_SHL;
     case OP_I32_ROTR: return OP_I32_ROTL;
+    case OP_I64_ROTR: return OP_I64_ROTL;
     case OP_I32_LE_U: return OP_I32_LT_U;
+    case OP_I64_LE_U: return OP_I64_LT_U;
+    case OP_I32_LE_S: return OP_I32_LT_S;
+    case OP_I64_LE_S: return OP_I64_LT_S;
     default: return op;
     }
 }
@@ -107,7 +118,7 @@ uint32_t effect_key(const Effect *effect) {
     return key;
 }
 
-bool effect_add_zero_bases(const Effect *effect, Effect *copy, uint32_t *key) {
+bool effect_add_zero_bases(const Effect *effect, Op sum, Effect *copy, uint32_t *key) {
     bool found = false;
     for (unsigned i = 0; i < effect->ordered_count; i++) {
         const EffectNode *access = &effect->nodes[effect->ordered[i]];
@@ -119,30 +130,30 @@ bool effect_add_zero_bases(const Effect *effect, Effect *copy, uint32_t *key) {
         if (!found)
             *copy = *effect;
         found = true;
-        uint8_t sum = effect_operation(copy, OP_I32_ADD, access->operands[0],
-                                       effect_leaf(copy, NODE_CONSTANT, 0, true));
-        if (sum == EFFECT_NONE)
+        uint8_t based = effect_operation(copy, sum, access->operands[0],
+                                         effect_leaf(copy, NODE_CONSTANT, 0, true));
+        if (based == EFFECT_NONE)
             return false;
-        copy->nodes[effect->ordered[i]].operands[0] = sum;
-        *key += scatter(OP_I32_ADD);
+        copy->nodes[effect->ordered[i]].operands[0] = based;
+        *key += scatter(sum);
     }
     return found;
 }
 
-bool effect_pad_address(const Effect *effect, bool scaled, Effect *copy, uint32_t *key) {
+bool effect_pad_address(const Effect *effect, Op sum, bool scaled, Effect *copy, uint32_t *key) {
     enum { ADDED_NODES = 4 };
     if (effect->ordered_count != 1 || effect->node_count + ADDED_NODES > EFFECT_NODES ||
-        !op_is(effect->nodes[effect->ordered[0]].op, OP_LOADS | OP_STORES))
+        !effect_op_is_addressed(effect->nodes[effect->ordered[0]].op))
         return false;
     *copy = *effect;
     EffectNode access = effect->nodes[effect->ordered[0]];
     uint8_t zero = effect_leaf(copy, NODE_CONSTANT, 0, true);
     if (scaled)
-        zero =
-            add_operation(copy, OP_I32_SHL, zero,
-                          effect_leaf(copy, NODE_CONSTANT, op_width(access.op) / 2, true), false);
+        zero = add_operation(
+            copy, OP_I32_SHL, zero,
+            effect_leaf(copy, NODE_CONSTANT, g_bit_storage(op_width(access.op)) - 1, true), false);
     copy->nodes[effect->ordered[0]].operands[0] =
-        add_operation(copy, OP_I32_ADD, access.operands[0], zero, false);
-    *key = effect_key(effect) + scatter(OP_I32_ADD) + (scaled ? scatter(OP_I32_SHL) : 0);
+        add_operation(copy, sum, access.operands[0], zero, false);
+    *key = effect_key(effect) + scatter(sum) + (scaled ? scatter(OP_I32_SHL) : 0);
     return true;
 }

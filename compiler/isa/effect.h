@@ -66,7 +66,21 @@ static inline void effect_clear(Effect *effect) {
 // The builders give the new node's index, or EFFECT_NONE once the effect is full or an operand is
 // EFFECT_NONE. Operations on constants are folded.
 uint8_t effect_leaf(Effect *effect, NodeKind kind, Value value, bool fixed);
-uint8_t effect_operation(Effect *effect, Op op, uint8_t a, uint8_t b);
+uint8_t effect_apply(Effect *effect, Op op, const uint8_t operands[OP_OPERANDS]);
+
+// For one that takes at most two operands.
+static inline uint8_t effect_operation(Effect *effect, Op op, uint8_t a, uint8_t b) {
+    return effect_apply(effect, op, (uint8_t[OP_OPERANDS]){a, b});
+}
+
+// Whether its first operand is an address, or the index of a global.
+static inline bool effect_op_is_addressed(Op op) {
+    return op_is(op, OP_LOADS | OP_STORES) || op == OP_GLOBAL_GET || op == OP_GLOBAL_SET;
+}
+
+static inline bool effect_calls_table(const Effect *effect) {
+    return effect->control == CONTROL_CALL && effect->target == EFFECT_NO_FIELD;
+}
 
 // Makes the effect branch if `a op b`, in the one form that such a test has: a comparison is
 // tested as it is, not against zero.
@@ -81,12 +95,12 @@ uint32_t effect_key(const Effect *effect);
 
 // An array at address 0 is indexed with no addition. This copies an effect that has such an access,
 // with `+ 0` put back so that indexed rows match, and updates its key. The copy is only for
-// matching.
-bool effect_add_zero_bases(const Effect *effect, Effect *copy, uint32_t *key);
+// matching. `sum` is the operation that adds.
+bool effect_add_zero_bases(const Effect *effect, Op sum, Effect *copy, uint32_t *key);
 
 // The same for an effect with one access, whatever its address: `a + 0`, or if `scaled`, `a + (0 <<
 // n)` as an index for the access's width would be.
-bool effect_pad_address(const Effect *effect, bool scaled, Effect *copy, uint32_t *key);
+bool effect_pad_address(const Effect *effect, Op sum, bool scaled, Effect *copy, uint32_t *key);
 
 // Operations of one class can stand for each other beside a constant: x - 1 is x + -1.
 Op effect_op_class(Op op);

@@ -1,6 +1,7 @@
 // Runs a row's statements symbolically, which leaves its effect.
 #include "compiler/isa/row_reader.h"
 
+#include "compiler/isa/escape.h"
 #include "compiler/ops/spelling.h"
 
 #include <string.h>
@@ -22,6 +23,7 @@ typedef struct {
     Row *row;
     Effect *effect;
     unsigned used; // a bit for each field
+    uint64_t sums; // a bit for each node that was written with `+`
     Name names[NAMES];
     unsigned name_count;
     Syntax *outputs[STACK_VALUES];
@@ -89,6 +91,9 @@ static uint8_t value_of_name(Reader *reader, const Token *token) {
         Field *field = &reader->row->fields[name->field];
         if (field_is_distance(field))
             return fail_at(reader, token, "is a distance, so only goto, call and mark can use it");
+        if (field->kind == FIELD_OPERATION)
+            return fail_at(reader, token,
+                           "names an operation, so it is only called, as in o(a, b)");
         field->read = !field_is_immediate(field);
         name->node = effect_leaf(reader->effect, NODE_FIELD, name->field, !field->read);
     }
@@ -101,21 +106,44 @@ static uint8_t constant(Reader *reader, Value value) {
 
 static uint8_t evaluate(Reader *reader, const Syntax *syntax, unsigned depth);
 
-static uint8_t evaluate_call(Reader *reader, const Syntax *syntax, unsigned depth, bool for_value) {
-    Spelling spelling;
-    Op op =
-        spelling_find(syntax->token.text, syntax->token.length, &spelling) ? spelling.op : OP_COUNT;
+static bool is_selector(Reader *reader, const Token *token) {
+    const Name *name = look_up(reader, token);
+    return name && name->field != NO_FIELD &&
+           &reader->row->fields[name->field] == reader->row->selector;
+}
+
+static uint8_t evaluate_escape(Reader *reader, const Syntax *syntax, const uint8_t *operands,
+                               bool for_value) {
+    Op op = escape_placeholder(syntax->argument_count, for_value);
+    if (reader->used >> look_up(reader, &syntax->token)->field & 1)
+        return fail_at(reader, &syntax->token, "can be called only once");
     if (op == OP_COUNT)
+        return fail_at(reader, &syntax->token, "fits no operation with this many arguments");
+    resolve(reader, &syntax->token);
+    return reader->row->selected = effect_apply(reader->effect, op, operands);
+}
+
+static uint8_t evaluate_call(Reader *reader, const Syntax *syntax, unsigned depth, bool for_value) {
+    bool is_escape = is_selector(reader, &syntax->token);
+    Spelling spelling = {0};
+    if (!is_escape && !spelling_find(syntax->token.text, syntax->token.length, &spelling))
         return fail_at(reader, &syntax->token, "is no built-in that an effect can use");
-    if (syntax->argument_count != op_table[op].arity)
+    if (is_escape ? syntax->argument_count > OP_OPERANDS
+                  : syntax->argument_count != spelling_arity(&spelling))
         return fail_at(reader, &syntax->token, "has the wrong number of arguments");
-    if (for_value ? op_is(op, OP_NO_RESULT) : !op_is(op, OP_ORDERED))
-        return fail_at(reader, &syntax->token, for_value ? "has no value" : "does nothing here");
-    uint8_t operands[2] = {0, 0};
+    uint8_t operands[OP_OPERANDS] = {0};
     const Syntax *argument = syntax->arguments;
     for (unsigned i = 0; i < syntax->argument_count; i++, argument = argument->next)
-        operands[i] = evaluate(reader, argument, depth + 1);
-    return effect_operation(reader->effect, op, operands[0], operands[1]);
+        operands[i ^ (spelling.form == SPELLING_SWAPPED)] = evaluate(reader, argument, depth + 1);
+    if (is_escape)
+        return evaluate_escape(reader, syntax, operands, for_value);
+
+    bool is_nothing = spelling.form == SPELLING_NOTHING;
+    if (for_value ? spelling.result == TYPE_NONE : is_nothing || !op_is(spelling.op, OP_ORDERED))
+        return fail_at(reader, &syntax->token, for_value ? "has no value" : "does nothing here");
+    if (spelling.form == SPELLING_AND_ZERO)
+        operands[syntax->argument_count] = constant(reader, 0);
+    return is_nothing ? operands[0] : effect_apply(reader->effect, spelling.op, operands);
 }
 
 static uint8_t evaluate_unary(Reader *reader, const Syntax *syntax, unsigned depth) {
@@ -133,7 +161,10 @@ static uint8_t evaluate_binary(Reader *reader, const Syntax *syntax, unsigned de
     Op op = parser_operator(syntax->token.kind, &swapped);
     uint8_t left = evaluate(reader, syntax->left, depth + 1);
     uint8_t right = evaluate(reader, syntax->right, depth + 1);
-    return effect_operation(reader->effect, op, swapped ? right : left, swapped ? left : right);
+    uint8_t node =
+        effect_operation(reader->effect, op, swapped ? right : left, swapped ? left : right);
+    reader->sums |= op == OP_I32_ADD && node != EFFECT_NONE ? (uint64_t)1 << node : 0;
+    return node;
 }
 
 static uint8_t checked(Reader *reader, const Syntax *syntax, uint8_t node) {
@@ -274,14 +305,31 @@ static void read_branch(Reader *reader) {
     if (node == EFFECT_NONE)
         return;
     EffectNode test = reader->effect->nodes[node];
-    bool made = test.kind == NODE_OPERATION && op_is(test.op, OP_COMPARES)
-                    ? effect_branch(reader->effect, test.op, test.operands[0], test.operands[1])
-                    : effect_branch(reader->effect, OP_I32_NE, node, constant(reader, 0));
-    checked(reader, condition, made ? node : EFFECT_NONE);
+    if (node == reader->row->selected) {
+        reader->effect->control = CONTROL_BRANCH;
+        reader->effect->value = node;
+    } else if (!(test.kind == NODE_OPERATION && op_is(test.op, OP_COMPARES)
+                     ? effect_branch(reader->effect, test.op, test.operands[0], test.operands[1])
+                     : effect_branch(reader->effect, OP_I32_NE, node, constant(reader, 0)))) {
+        checked(reader, condition, EFFECT_NONE);
+    }
     parser_expect(parser, TOKEN_RIGHT_PAREN);
     if (!parser_accept_text(parser, "goto"))
         parser_unexpected(parser, "'goto'");
     reader->effect->target = read_operand(reader, true);
+}
+
+// The verifier must know what the callee takes and gives.
+static void read_table_callee(Reader *reader) {
+    const Syntax *callee = parser_expression(reader->parser);
+    Effect *effect = reader->effect;
+    effect->value = evaluate(reader, callee, 0);
+    const EffectNode *node = effect->value == EFFECT_NONE ? NULL : &effect->nodes[effect->value];
+    if (node && (node->kind != NODE_OPERATION || node->op != OP_TABLE_FIND ||
+                 effect->nodes[node->operands[1]].kind != NODE_FIELD ||
+                 !effect->nodes[node->operands[1]].fixed))
+        parser_fail(reader->parser, callee->token.position,
+                    "a callee is a distance, or table.find(index, t) with an immediate t");
 }
 
 // `call(j)` or `call(j, base)`, `mark(j, slot)` and `swap(slot)`.
@@ -295,7 +343,10 @@ static void read_transfer(Reader *reader, const Token *word) {
         fail_at(reader, word, "must be the whole effect of a register machine's row");
     parser_expect(reader->parser, TOKEN_LEFT_PAREN);
     if (effect->control != CONTROL_SWAP) {
-        effect->target = read_operand(reader, true);
+        if (effect->control == CONTROL_CALL && reader->parser->token.kind == TOKEN_OPERATION)
+            read_table_callee(reader);
+        else
+            effect->target = read_operand(reader, true);
         if (has_frame)
             parser_expect(reader->parser, TOKEN_COMMA);
     }
@@ -304,9 +355,11 @@ static void read_transfer(Reader *reader, const Token *word) {
     parser_expect(reader->parser, TOKEN_RIGHT_PAREN);
 }
 
-static bool starts_control(const Token *token) {
+static bool starts_control(Parser *parser) {
+    const Token *token = &parser->token;
     return token->kind == TOKEN_IF || token->kind == TOKEN_RETURN || token_is(token, "goto") ||
-           token_is(token, "call") || token_is(token, "mark") || token_is(token, "swap");
+           token_is(token, "call") || token_is(token, "mark") || token_is(token, "swap") ||
+           (token_is(token, "switch") && parser_peek_second(parser).kind == TOKEN_LEFT_PAREN);
 }
 
 static void read_control(Reader *reader) {
@@ -321,6 +374,11 @@ static void read_control(Reader *reader) {
     } else if (token_is(&word, "goto")) {
         reader->effect->control = CONTROL_JUMP;
         reader->effect->target = read_operand(reader, true);
+    } else if (token_is(&word, "switch")) {
+        reader->effect->control = CONTROL_SWITCH;
+        parser_expect(parser, TOKEN_LEFT_PAREN);
+        reader->effect->value = evaluate(reader, parser_expression(parser), 0);
+        parser_expect(parser, TOKEN_RIGHT_PAREN);
     } else {
         read_transfer(reader, &word);
     }
@@ -344,9 +402,28 @@ static void check_fields_used(Reader *reader) {
                         row->fields[i].name);
 }
 
+// The sums with an immediate that serve only as addresses.
+static void find_offsets(const Reader *reader) {
+    Row *row = reader->row;
+    const Effect *effect = reader->effect;
+    uint8_t address_uses[EFFECT_NODES] = {0};
+    for (unsigned i = 0; i < effect->ordered_count; i++) {
+        const EffectNode *user = &effect->nodes[effect->ordered[i]];
+        address_uses[user->operands[0]] +=
+            op_is(user->op, OP_LOADS | OP_STORES) || effect->ordered[i] == row->selected;
+    }
+    for (unsigned i = 0; i < effect->node_count; i++) {
+        const EffectNode *node = &effect->nodes[i];
+        if (reader->sums >> i & 1 && !node->fixed && effect->nodes[node->operands[1]].fixed &&
+            row->uses[i] == address_uses[i])
+            row->offsets |= (uint64_t)1 << i;
+    }
+}
+
 void row_read_effect(Parser *parser, const Isa *isa, Row *row) {
     Reader reader = {.parser = parser, .isa = isa, .row = row, .effect = &row->effect};
     effect_clear(&row->effect);
+    row->selected = EFFECT_NONE;
     for (unsigned i = 0; i < row->field_count; i++) {
         const char *name = row->fields[i].name;
         reader.names[reader.name_count++] = (Name){name, strlen(name), EFFECT_NONE, i, -1};
@@ -354,7 +431,7 @@ void row_read_effect(Parser *parser, const Isa *isa, Row *row) {
     if (parser->token.kind == TOKEN_END)
         parser_unexpected(parser, "an effect, such as 'd = a + b'");
     read_stack_picture(&reader);
-    while (parser->token.kind != TOKEN_END && !starts_control(&parser->token)) {
+    while (parser->token.kind != TOKEN_END && !starts_control(parser)) {
         read_statement(&reader);
         if (parser->token.kind != TOKEN_END)
             parser_expect(parser, TOKEN_SEMICOLON);
@@ -364,6 +441,8 @@ void row_read_effect(Parser *parser, const Isa *isa, Row *row) {
         read_control(&reader);
     if (parser->token.kind != TOKEN_END)
         parser_unexpected(parser, "the end of the row, since control has left it");
-    if (!parser->error)
-        check_fields_used(&reader);
+    if (parser->error)
+        return;
+    check_fields_used(&reader);
+    find_offsets(&reader);
 }

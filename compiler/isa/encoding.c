@@ -42,6 +42,8 @@ void isa_number_opcodes(Isa *isa) {
             if (row->opcode_count != count)
                 continue;
             row->opcode = isa->opcodes_used;
+            for (unsigned k = 0; k < row->member_count; k++)
+                row->members[k].opcode = row->opcode;
             for (unsigned k = 0; k < count; k++)
                 isa->by_opcode[isa->opcodes_used++] = row;
         }
@@ -74,7 +76,10 @@ void row_encode(const Isa *isa, const Row *row, const Value *values, uint8_t *by
 }
 
 const Row *isa_decode_row(const Isa *isa, const uint8_t *bytes) {
-    return isa->by_opcode[get_bits(bytes, isa->unit_bits - isa->opcode_bits, isa->opcode_bits)];
+    const Row *row =
+        isa->by_opcode[get_bits(bytes, isa->unit_bits - isa->opcode_bits, isa->opcode_bits)];
+    bool selects = row && row->selector && !row->selector->popped;
+    return selects ? row_member(row, field_decode(row->selector, bytes)) : row;
 }
 
 Value field_decode(const Field *field, const uint8_t *bytes) {

@@ -23,10 +23,18 @@ static inline unsigned isa_unit_bytes(const Isa *isa) {
     return isa->unit_bits / 8;
 }
 
+// A switch is followed by its table, in words of 32 bits: a count, and then count + 1 signed
+// distances from the instruction's end. The last serves every index from the count up.
+static inline uint64_t isa_table_units(const Isa *isa, uint32_t count) {
+    return (sizeof(uint32_t) * (count + (uint64_t)2) + isa_unit_bytes(isa) - 1) /
+           isa_unit_bytes(isa);
+}
+
 // `values` has one value for each field, each of which it holds.
 void row_encode(const Isa *isa, const Row *row, const Value *values, uint8_t *bytes);
 
-// The row of the instruction at `bytes`, or NULL for a free opcode.
+// The row of the instruction at `bytes`, or NULL for a free opcode or selector. An escape row is
+// given only if it pops its selector, and otherwise its member is.
 const Row *isa_decode_row(const Isa *isa, const uint8_t *bytes);
 
 // The value of a field that is not popped. A distance that leads back is negative.

@@ -68,18 +68,42 @@ static bool read_rows(const Outline *outline, bool are_mined, GError **error) {
     for (unsigned i = 0; i < isa->row_count; i++)
         rows[i] = isa->rows[i];
     isa->rows = rows;
-    for (unsigned i = 0; i < outline->lines->len; i++) {
+    for (unsigned i = 0; i < outline->lines->len;) {
         const RowLine *line = &g_array_index(outline->lines, RowLine, i);
         Parser parser;
         parser_start(&parser, outline->sources, line->source, line->start, line->end, isa->arena);
         Row *row = row_read(&parser, isa);
-        row->index = isa->row_count;
         row->is_mined = are_mined;
-        isa->rows[isa->row_count++] = row;
-        if (!parser_finish(&parser, error))
+        if (parser_finish(&parser, line->gives_way ? NULL : error)) {
+            isa->rows[isa->row_count++] = row;
+            i++;
+        } else if (line->gives_way) {
+            g_array_remove_index(outline->lines, i);
+        } else {
             return false;
+        }
     }
     return true;
+}
+
+static uint64_t count_opcodes(const Isa *isa) {
+    uint64_t count = 0;
+    for (unsigned i = 0; i < isa->row_count; i++)
+        count += isa->rows[i]->opcode_count;
+    return count;
+}
+
+// Drops rows that give way, the last first, until the opcodes suffice. Gives whether it dropped
+// any.
+static bool make_room(const Outline *outline) {
+    const Isa *isa = outline->isa;
+    uint64_t needed = count_opcodes(isa);
+    for (unsigned i = isa->row_count; i-- > 0 && needed > 1U << isa->opcode_bits;)
+        if (g_array_index(outline->lines, RowLine, i).gives_way) {
+            needed -= isa->rows[i]->opcode_count;
+            g_array_remove_index(outline->lines, i);
+        }
+    return outline->lines->len < isa->row_count;
 }
 
 static int compare_costs(const void *a, const void *b) {
@@ -101,12 +125,10 @@ static const Row *first_without_opcodes(const Outline *outline) {
 
 static bool check_opcodes(const Outline *outline, GError **error) {
     const Isa *isa = outline->isa;
-    uint64_t needed = 0, available = 1U << isa->opcode_bits;
+    uint64_t needed = count_opcodes(isa), available = 1U << isa->opcode_bits;
     g_autoptr(GPtrArray) rows = g_ptr_array_new();
-    for (unsigned i = 0; i < isa->row_count; i++) {
-        needed += isa->rows[i]->opcode_count;
+    for (unsigned i = 0; i < isa->row_count; i++)
         g_ptr_array_add(rows, isa->rows[i]);
-    }
     if (needed <= available)
         return true;
     g_ptr_array_sort(rows, compare_costs);
@@ -122,6 +144,15 @@ static bool check_opcodes(const Outline *outline, GError **error) {
                         needed - available, needed, isa->opcode_bits, available, costliest->str);
 }
 
+static bool read_all_rows(const Outline *outline, GError **error) {
+    do {
+        outline->isa->row_count = 0;
+        if (!read_rows(outline, false, error))
+            return false;
+    } while (make_room(outline));
+    return check_opcodes(outline, error);
+}
+
 // Reads the rows that the setting's file inherits, under `settings`.
 static bool try_inherited(const Outline *outline, const SettingLine *setting, Isa settings,
                           GError **error) {
@@ -129,9 +160,8 @@ static bool try_inherited(const Outline *outline, const SettingLine *setting, Is
     for (unsigned i = 0; i < outline->lines->len; i++)
         if (g_array_index(outline->lines, RowLine, i).source->index > setting->source->index)
             g_array_append_val(lines, g_array_index(outline->lines, RowLine, i));
-    settings.row_count = 0;
     Outline trial = {.isa = &settings, .sources = outline->sources, .lines = lines};
-    return read_rows(&trial, false, error) && check_opcodes(&trial, error);
+    return read_all_rows(&trial, error);
 }
 
 // A mistake in an inherited row is that of the last setting before which those rows were sound.
@@ -172,13 +202,17 @@ static const char *standalone_text(const Outline *outline, const Source *source)
 
 static Isa *read_description(Sources *sources, const Source *source, GError **error) {
     g_autoptr(Isa) isa = g_new(Isa, 1);
-    *isa = (Isa){.arena = arena_new(), .about = "", .mined_text = "", .longest_mined = 1};
+    *isa = (Isa){.arena = arena_new(),
+                 .about = "",
+                 .mined_text = "",
+                 .longest_mined = 1,
+                 .offset_op = OP_I32_ADD};
     g_autoptr(GArray) lines = g_array_new(false, false, sizeof(RowLine));
     g_autoptr(GArray) settings = g_array_new(false, false, sizeof(SettingLine));
     Outline outline = {.isa = isa, .sources = sources, .lines = lines, .settings = settings};
     if (!outline_read(&outline, source, error) || !check_settings(&outline, source, error))
         return NULL;
-    if (!read_rows(&outline, false, error) || !check_opcodes(&outline, error)) {
+    if (!read_all_rows(&outline, error)) {
         if (outline.is_derived)
             blame_setting(&outline, error);
         return NULL;

@@ -41,8 +41,10 @@ typedef struct {
 // As a description spells it.
 const char *field_kind_name(FieldKind kind);
 
+// Its value is just a number. A signed one is extended to 32 bits, and no further.
 static inline bool field_is_immediate(const Field *field) {
-    return field->kind == FIELD_UNSIGNED || field->kind == FIELD_SIGNED;
+    return field->kind == FIELD_UNSIGNED || field->kind == FIELD_SIGNED ||
+           field->kind == FIELD_OPERATION;
 }
 
 static inline bool field_is_distance(const Field *field) {
@@ -93,13 +95,32 @@ struct Row {
     Field fields[ROW_FIELDS];
     Effect effect;
     uint8_t uses[EFFECT_NODES]; // of each of its nodes, as effect_count_uses gives them
+    uint64_t offsets;           // a bit for each node that is `address + immediate`
 
     const Field *selector; // of an escape row and its members; else NULL
     uint8_t selected;      // the node whose operation that picks
-    const Row *members;    // of an escape row, by the selector's value
+    uint8_t selection;     // a member's value of the selector
+    Row *members;          // of an escape row, by the selector's value
     unsigned member_count;
     const Row *escape; // of a member
 };
+
+static inline void row_copy(Row *copy, const Row *row) {
+    *copy = *row;
+    copy->popped = row->popped ? copy->fields + (row->popped - row->fields) : NULL;
+    copy->selector = row->selector ? copy->fields + (row->selector - row->fields) : NULL;
+}
+
+// The rows that the compiler can choose for this one: an escape row's members, or else itself.
+#define ROW_EACH_CHOICE(choice, row)                                                               \
+    for (const Row *choice = (row)->members ?: (row),                                              \
+                   *choice##_end = choice + MAX((row)->member_count, 1U);                          \
+         choice < choice##_end; choice++)
+
+// NULL if the escape row has no such member.
+static inline const Row *row_member(const Row *row, Value selection) {
+    return selection < row->member_count ? &row->members[selection] : NULL;
+}
 
 // A member is reached by a second dispatch.
 static inline unsigned row_steps(const Row *row) {
@@ -136,6 +157,7 @@ bool isa_add_mined(Isa *isa, const char *rows, GError **error);
 
 // The same machine, with its mined rows, for programs whose offsets do not wrap. Where a row's
 // address is something `+` an immediate, that is i32.add_sat_u here; `i32.add` by name still wraps.
+// The original must outlive it.
 Isa *isa_with_offsets(const Isa *isa);
 
 void isa_free(Isa *isa);

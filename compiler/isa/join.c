@@ -1,7 +1,7 @@
 #include "compiler/isa/join.h"
 
 static bool add_piece(Join *join, unsigned field, unsigned shift) {
-    if (join->count == JOIN_PIECES || shift >= 32)
+    if (join->count == JOIN_PIECES || shift >= (join->is_wide ? 64 : 32))
         return false;
     unsigned at = join->count++;
     for (; at > 0 && join->pieces[at - 1].shift > shift; at--)
@@ -16,20 +16,26 @@ static bool collect_pieces(Join *join, uint8_t index, unsigned shift) {
     if (node->kind != NODE_OPERATION)
         return node->kind == NODE_FIELD && add_piece(join, node->value, shift);
     const EffectNode *right = &nodes[node->operands[1]];
-    if (node->op == OP_I32_SHL)
+    if (node->op == (join->is_wide ? OP_I64_SHL : OP_I32_SHL))
         return right->kind == NODE_CONSTANT &&
-               collect_pieces(join, node->operands[0], shift + right->value % 32);
-    return (node->op == OP_I32_OR || node->op == OP_I32_ADD) &&
+               collect_pieces(join, node->operands[0],
+                              shift + right->value % (join->is_wide ? 64 : 32));
+    return (node->op == (join->is_wide ? OP_I64_OR : OP_I32_OR) ||
+            node->op == (join->is_wide ? OP_I64_ADD : OP_I32_ADD)) &&
            collect_pieces(join, node->operands[0], shift) &&
            collect_pieces(join, node->operands[1], shift);
 }
 
 bool join_recognise(const Row *row, Join *join) {
     const Effect *effect = &row->effect;
-    *join = (Join){.row = row};
-    if (row->replaces || row->popped || effect->control != CONTROL_NEXT || effect->ordered_count ||
-        effect->write_count != 1 || !collect_pieces(join, effect->writes[0].node, 0) ||
-        join->count < 2 || join->pieces[0].shift != 0)
+    if (row->replaces || row->popped || row->selector || effect->control != CONTROL_NEXT ||
+        effect->ordered_count || effect->write_count != 1)
+        return false;
+    *join =
+        (Join){.row = row,
+               .is_wide = op_table[effect->nodes[effect->writes[0].node].op].result == TYPE_I64};
+    if (!collect_pieces(join, effect->writes[0].node, 0) || join->count < 2 ||
+        join->pieces[0].shift != 0)
         return false;
     // Pieces on the stack are pushed highest first, and the result takes the place of the first.
     int32_t depth = 0;

@@ -8,6 +8,7 @@ enum { JOIN_PIECES = 8 };
 // The row's one result is the pieces side by side. The last is the highest, and is a place.
 typedef struct {
     const Row *row;
+    bool is_wide; // it works in 64 bits
     unsigned count;
     struct {
         unsigned field, shift;

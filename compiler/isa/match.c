@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { BUCKET_BITS = 10, GOALS = 2 * EFFECT_NODES + EFFECT_WRITES + EFFECT_ORDERED + 1 };
+enum { BUCKET_BITS = 10, GOALS = OP_OPERANDS * EFFECT_NODES + EFFECT_WRITES + EFFECT_ORDERED + 1 };
 
 typedef struct IndexEntry {
     uint32_t key;
@@ -18,14 +18,18 @@ static unsigned bucket_of(uint32_t key) {
     return key >> (32 - BUCKET_BITS);
 }
 
+static void add_entry(const Isa *isa, IsaIndex *index, const Row *row) {
+    uint32_t key = effect_key(&row->effect);
+    IndexEntry *entry = ARENA_NEW(isa->arena, IndexEntry, 1);
+    *entry = (IndexEntry){key, row, index->buckets[bucket_of(key)]};
+    index->buckets[bucket_of(key)] = entry;
+}
+
 IsaIndex *isa_index_new(const Isa *isa) {
     IsaIndex *index = ARENA_NEW(isa->arena, IsaIndex, 1);
-    IndexEntry *entries = ARENA_NEW(isa->arena, IndexEntry, isa->row_count);
-    for (unsigned i = isa->row_count; i-- > 0;) {
-        uint32_t key = effect_key(&isa->rows[i]->effect);
-        entries[i] = (IndexEntry){key, isa->rows[i], index->buckets[bucket_of(key)]};
-        index->buckets[bucket_of(key)] = &entries[i];
-    }
+    for (unsigned i = isa->row_count; i-- > 0;)
+        ROW_EACH_CHOICE(row, isa->rows[i])
+    add_entry(isa, index, row);
     return index;
 }
 
@@ -45,13 +49,19 @@ static Value undo_operation(Op op, Value value, Value known, bool known_is_first
     const OpInfo *inverse = op_table[op].inverse;
     if (inverse && (!known_is_first || op_is(op, OP_COMMUTES)))
         return op_evaluate(inverse - op_table, value, known);
+    unsigned last_bit = type_bits(op_table[op].result) - 1;
     switch (op) {
-    case OP_I32_SUB: return known - value;
-    case OP_I32_MUL: return known ? value / known : 0;
+    case OP_I32_SUB:
+    case OP_I64_SUB: return op_evaluate(op, known, value);
+    case OP_I32_MUL:
+    case OP_I64_MUL: return known ? value / known : 0;
     case OP_I32_SHL:
+    case OP_I64_SHL:
         if (known_is_first)
-            return value && known ? (uint32_t)(__builtin_ctz(value) - __builtin_ctz(known)) : 0;
-        return is_signed ? (uint32_t)((int32_t)value >> (known & 31)) : value >> (known & 31);
+            return value && known ? (uint32_t)(__builtin_ctzll(value) - __builtin_ctzll(known)) : 0;
+        if (is_signed && op == OP_I32_SHL)
+            return op_evaluate(OP_I32_SHR_S, value, known);
+        return value >> (known & last_bit);
     default: return value;
     }
 }
@@ -66,7 +76,14 @@ bool binding_solve(Binding *binding, uint8_t index, Value value) {
                bind_input(binding, node->value, value, true);
 
     const EffectNode *low = &nodes[node->operands[1]];
-    if (node->op == OP_I32_OR && low->kind == NODE_FIELD) { // as in `high << 16 | low`
+    if (value > type_mask(op_table[node->op].result))
+        return false;
+    if (op_is(node->op, OP_SIGN_EXTENDS)) // what it extends may be signed or not
+        return op_evaluate(node->op, value, 0) == value &&
+               (binding_solve(binding, node->operands[0], (uint32_t)value) ||
+                binding_solve(binding, node->operands[0], value & op_mask(node->op)));
+    bool is_or = node->op == OP_I32_OR || node->op == OP_I64_OR;
+    if (is_or && low->kind == NODE_FIELD) { // as in `high << 16 | low`
         Value mask = (Value)(((uint64_t)1 << row->fields[low->value].bits) - 1);
         return binding_solve(binding, node->operands[0], value & ~mask) &&
                binding_solve(binding, node->operands[1], value & mask);
@@ -105,20 +122,26 @@ static void pursue(Search *search, unsigned next, unsigned count);
 // The constant that makes `wanted` do what the other operation of its class does with `constant`
 // on the given side.
 static bool convert_constant(Op wanted, unsigned side, Value *constant) {
-    Value k = *constant;
-    bool upward = (wanted == OP_I32_LT_U) == (side == 1); // x <= k is x < k + 1
-    switch (wanted) {
-    case OP_I32_LT_U:
-    case OP_I32_LE_U: *constant = upward ? k + 1 : k - 1; return k != (upward ? UINT32_MAX : 0);
-    case OP_I32_ADD:
-    case OP_I32_SUB: *constant = -k; break;
-    case OP_I32_MUL: *constant = 1U << (k & 31); break;
-    case OP_I32_SHL: *constant = k ? (Value)__builtin_ctz(k) : 0; break;
-    case OP_I32_ROTL:
-    case OP_I32_ROTR: *constant = -k & 31; break;
-    default: return false;
+    ValueType type = op_table[wanted].operands[0];
+    Value k = *constant, mask = type_mask(type), last_bit = type_bits(type) - 1;
+    bool is_first_of_class = wanted == effect_op_class(wanted);
+    if (op_is(wanted, OP_COMPARES)) {
+        bool upward = is_first_of_class == (side == 1); // x <= k is x < k + 1
+        Value least = op_is(wanted, OP_SIGNED_ORDER) ? mask / 2 + 1 : 0;
+        *constant = (upward ? k + 1 : k - 1) & mask;
+        return (upward ? *constant : k) != least;
     }
-    return side == 1 && (wanted != OP_I32_SHL || 1U << *constant == k);
+    switch (effect_op_class(wanted)) {
+    case OP_I32_ADD:
+    case OP_I64_ADD: *constant = -k & mask; return side == 1;
+    case OP_I32_ROTL:
+    case OP_I64_ROTL: *constant = -k & last_bit; return side == 1;
+    default:
+        *constant = !is_first_of_class ? (Value)1 << (k & last_bit)
+                    : k                ? (Value)__builtin_ctzll(k)
+                                       : 0;
+        return side == 1 && (!is_first_of_class || (Value)1 << *constant == k);
+    }
 }
 
 static void pursue_converted(Search *search, const EffectNode *pattern, const EffectNode *subject,
@@ -132,7 +155,7 @@ static void pursue_converted(Search *search, const EffectNode *pattern, const Ef
         return;
     search->goals[count] = (Goal){pattern->operands[!side], subject->operands[!side]};
     bool multiplied = search->binding.multiplies;
-    search->binding.multiplies |= pattern->op == OP_I32_MUL;
+    search->binding.multiplies |= pattern->op == OP_I32_MUL || pattern->op == OP_I64_MUL;
     pursue(search, next, count + 1);
     search->binding.multiplies = multiplied;
 }
@@ -224,6 +247,8 @@ static void row_match(const Row *row, const Effect *effect, BindingVisitor *visi
         search.goals[count++] = (Goal){pattern->value, effect->value};
     if (pattern->frame != EFFECT_NO_FIELD)
         bind_input(&search.binding, pattern->frame, effect->frame, false);
+    if (row->selector)
+        bind_input(&search.binding, row->selector - row->fields, row->selection, true);
     pair_writes(&search, 0, 0, count);
 }
 
@@ -238,7 +263,7 @@ void isa_match(const Isa *isa, const Effect *effect, BindingVisitor *visit, void
     uint32_t key = effect_key(effect);
     match_by_key(isa, effect, key, visit, context);
     Effect based;
-    if (effect_add_zero_bases(effect, &based, &key))
+    if (effect_add_zero_bases(effect, isa->offset_op, &based, &key))
         match_by_key(isa, &based, key, visit, context);
 }
 
@@ -246,6 +271,9 @@ void isa_match_padded(const Isa *isa, const Effect *effect, BindingVisitor *visi
     Effect padded;
     uint32_t key;
     for (unsigned scaled = 0; scaled < 2; scaled++)
-        if (effect_pad_address(effect, scaled, &padded, &key))
+        if (effect_pad_address(effect, OP_I32_ADD, scaled, &padded, &key))
             match_by_key(isa, &padded, key, visit, context);
+    if (isa->offset_op != OP_I32_ADD &&
+        effect_pad_address(effect, isa->offset_op, false, &padded, &key))
+        match_by_key(isa, &padded, key, visit, context);
 }

@@ -190,10 +190,16 @@ static int find_existing(const Outline *outline, Parser *parser, const Token *na
     return parser->error ? -1 : index;
 }
 
+static bool gives_way_to(const Outline *outline, int index, const Source *source) {
+    const RowLine *line = &g_array_index(outline->lines, RowLine, index);
+    return line->gives_way && line->source != source;
+}
+
 static void read_row_line(Outline *outline, Parser *parser, uint32_t end) {
     const Source *source = parser->lexer.source;
     bool replacing = parser_accept_text(parser, "replace");
-    RowLine line = {source, parser->token.position - source->base, end, NULL};
+    RowLine line = {source, parser->token.position - source->base, end, NULL,
+                    outline->optional == source && source->index > 0};
     if (parser_accept_text(parser, "fused"))
         parser_expect(parser, TOKEN_NUMBER);
     if (parser->token.kind != TOKEN_NAME && token_is_word(&parser->token))
@@ -206,6 +212,10 @@ static void read_row_line(Outline *outline, Parser *parser, uint32_t end) {
         return;
     line.name = arena_copy_text(outline->isa->arena, name.text, name.length);
     int index = replacing ? find_existing(outline, parser, &name) : find_line(outline, &name);
+    if (!replacing && index >= 0 && gives_way_to(outline, index, source)) {
+        g_array_remove_index(outline->lines, index);
+        index = -1;
+    }
     if (replacing && index >= 0)
         g_array_index(outline->lines, RowLine, index) = line;
     else if (index >= 0)
@@ -237,6 +247,9 @@ static bool read_line(Outline *outline, const Source *source, uint32_t start, ui
                 g_array_remove_index(outline->lines, index);
             parser_accept(&parser, TOKEN_COMMA);
         } while (parser.token.kind != TOKEN_END);
+    } else if (token_is(first, "optional") && parser_peek_second(&parser).kind == TOKEN_END) {
+        outline->optional = source;
+        parser_next(&parser);
     } else if (is_setting) {
         while (!parser.error && parser.token.kind != TOKEN_END)
             read_setting(outline, &parser, generation);

@@ -9,6 +9,9 @@ typedef struct {
     const Source *source;
     uint32_t start, end;
     const char *name;
+    // It is inherited, and optional. So it is dropped if its name or its opcodes are wanted, or if
+    // it does not suit the settings.
+    bool gives_way;
 } RowLine;
 
 typedef enum {
@@ -39,6 +42,7 @@ typedef struct {
     GArray *settings; // of SettingLine, in the order of reading
     bool is_derived;
     bool has_family;
+    const Source *optional; // the file whose `optional` line was read last
 } Outline;
 
 bool outline_read(Outline *outline, const Source *source, GError **error);

@@ -1,6 +1,7 @@
 #include "compiler/isa/row_reader.h"
 
 #include "compiler/isa/encoding.h"
+#include "compiler/isa/escape.h"
 #include "compiler/isa/hints.h"
 #include "compiler/isa/join.h"
 
@@ -11,6 +12,7 @@ static const char *const kind_names[] = {
     [FIELD_UNSIGNED] = "u",   [FIELD_SIGNED] = "s",    [FIELD_REGISTER] = "reg",
     [FIELD_SLOT] = "slot",    [FIELD_DEPTH] = "depth", [FIELD_ACCUMULATOR] = NULL,
     [FIELD_RELATIVE] = "rel", [FIELD_AHEAD] = "ahead", [FIELD_BACK] = "back",
+    [FIELD_OPERATION] = "op",
 };
 
 const char *field_kind_name(FieldKind kind) {
@@ -48,7 +50,7 @@ static bool read_type(Parser *parser, const Isa *isa, Field *field) {
     }
     return parser_fail(parser, token.position,
                        "unknown field type '%s'; the types are reg, slot8, depth3, u8, s8, rel16, "
-                       "ahead8 and back8, in any width",
+                       "ahead8, back8 and op8, in any width",
                        word);
 }
 
@@ -78,8 +80,9 @@ static void read_width(Parser *parser, const Isa *isa, Field *field, bool has_wi
     if (!has_width && parser_accept(parser, TOKEN_STAR)) {
         field->popped = true;
         if (isa->family != FAMILY_STACK || field_is_signed(field))
-            parser_fail(parser, position,
-                        "only a stack machine pops a field: u*, slot*, depth*, ahead* or back*");
+            parser_fail(
+                parser, position,
+                "only a stack machine pops a field: u*, op*, slot*, depth*, ahead* or back*");
     } else if (!has_width && parser_accept(parser, TOKEN_ASSIGN)) {
         if (parser->token.kind == TOKEN_MINUS)
             parser_fail(parser, parser->token.position,
@@ -102,6 +105,8 @@ static void read_width(Parser *parser, const Isa *isa, Field *field, bool has_wi
                     isa->registers);
     if (field_is_distance(field) && (field->bias || (!field->popped && field->bits == 0)))
         parser_fail(parser, position, "a distance takes a width, and no bias");
+    if (field->kind == FIELD_OPERATION && (field->bias || (!field->popped && field->bits == 0)))
+        parser_fail(parser, position, "an operation's field takes a width, and no bias");
     if (!field_is_immediate(field) && (field->bias < 0 || field->bias > UINT16_MAX))
         parser_fail(parser, position, "a frame has no place %u", (uint32_t)field->bias);
 }
@@ -119,9 +124,15 @@ static void read_field(Parser *parser, const Isa *isa, Row *row, bool follows) {
     read_width(parser, isa, &field, read_type(parser, isa, &field), position);
     if (field.popped && row->popped)
         parser_fail(parser, position, "a row can pop only one field");
+    if (field.kind == FIELD_OPERATION && (row->selector || row->replaces))
+        parser_fail(parser, position,
+                    row->replaces ? "a fused row cannot be an escape"
+                                  : "only one field of a row can name an operation");
     Field *added = row_add_field(parser, row, name.position, field);
     if (field.popped)
         row->popped = added;
+    if (field.kind == FIELD_OPERATION)
+        row->selector = added;
 }
 
 static void read_fields(Parser *parser, const Isa *isa, Row *row) {
@@ -165,6 +176,7 @@ static const char *text_since(const Parser *parser, const Isa *isa, const char *
 
 Row *row_read(Parser *parser, const Isa *isa) {
     Row *row = ARENA_NEW(isa->arena, Row, 1);
+    row->index = isa->row_count;
     const char *line = parser->token.text;
     parser->hint = isa_hint_for_token;
     if (parser_accept_text(parser, "fused")) {
@@ -189,5 +201,7 @@ Row *row_read(Parser *parser, const Isa *isa) {
     row_lay_out(isa, row);
     check_size(parser, isa, row);
     row->role = role_of(row);
+    if (row->selector)
+        escape_expand(parser, isa, row);
     return row;
 }

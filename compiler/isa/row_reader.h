@@ -4,7 +4,8 @@
 #include "compiler/front/parser.h"
 #include "compiler/isa/isa.h"
 
-// Reads to the end of the parser's range, and lays the row out. Errors go to the parser.
+// Reads to the end of the parser's range, and lays the row out as the ISA's next. Errors go to the
+// parser.
 Row *row_read(Parser *parser, const Isa *isa);
 
 // The second half of that, once the row has its fields.

@@ -38,6 +38,31 @@ static void print_place(GString *out, const Row *row, unsigned index) {
                                index);
 }
 
+// An address that is a sum with no wrapping is given in its two parts, which the access adds.
+static void name_operands(const Row *row, const EffectNode *node, Name names[OP_OPERANDS]) {
+    for (unsigned i = 0; i < OP_OPERANDS; i++)
+        g_snprintf(names[i], sizeof(Name), i < op_table[node->op].arity ? "v%u" : "0",
+                   node->operands[i]);
+    const EffectNode *address = &row->effect.nodes[node->operands[0]];
+    bool takes_offset = true;
+    ROW_EACH_CHOICE(choice, row)
+    takes_offset &= effect_op_is_addressed(choice->effect.nodes[node - row->effect.nodes].op);
+    if (takes_offset && address->kind == NODE_OPERATION && address->op == OP_I32_ADD_SAT_U) {
+        g_snprintf(names[0], sizeof(Name), "v%u", address->operands[0]);
+        g_snprintf(names[2], sizeof(Name), "v%u", address->operands[1]);
+    }
+}
+
+static void print_escape(GString *out, const Row *row, Name names[OP_OPERANDS]) {
+    g_string_append_printf(out, "ESCAPE(f%u, %s, %s, %s,", (unsigned)(row->selector - row->fields),
+                           names[0], names[1], names[2]);
+    ROW_EACH_CHOICE(member, row)
+    g_string_append_printf(out, "%sMEMBER(%u, %s)", member->selection % 3 ? " " : "\n        ",
+                           member->selection,
+                           op_table[member->effect.nodes[row->selected].op].c_name);
+    g_string_append_c(out, ')');
+}
+
 static void print_node(GString *out, const Row *row, unsigned index) {
     const EffectNode *node = &row->effect.nodes[index];
     g_string_append(out, "    ");
@@ -48,20 +73,38 @@ static void print_node(GString *out, const Row *row, unsigned index) {
     } else if (node->kind == NODE_FIELD) {
         print_place(out, row, node->value);
     } else {
-        Name a, b;
-        g_snprintf(a, sizeof a, "v%u", node->operands[0]);
-        g_snprintf(b, sizeof b, "v%u", node->operands[1]);
-        operation_print(out, node->op, a, b, NULL);
+        Name names[OP_OPERANDS];
+        name_operands(row, node, names);
+        if (row->members && index == row->selected)
+            print_escape(out, row, names);
+        else
+            operation_print(out, node->op, names[0], names[1], names[2]);
     }
     g_string_append(out, ";\n");
 }
 
-// The macro for the row's control takes its length, and then those of the condition, the distance
-// and the frame's slot that it has.
-static void print_control(GString *out, const Row *row) {
+static bool may_grow_memory(const Row *row) {
+    ROW_EACH_CHOICE(choice, row)
+    for (unsigned i = 0; i < choice->effect.ordered_count; i++)
+        if (op_is(choice->effect.nodes[choice->effect.ordered[i]].op, OP_GROWS))
+            return true;
+    return false;
+}
+
+static const char *control_macro(const Effect *effect) {
     static const char *const macros[] = {
-        [CONTROL_NEXT] = "NEXT", [CONTROL_JUMP] = "JUMP", [CONTROL_BRANCH] = "BRANCH",
-        [CONTROL_CALL] = "CALL", [CONTROL_MARK] = "MARK", [CONTROL_SWAP] = "SWAP"};
+        [CONTROL_NEXT] = "NEXT",     [CONTROL_JUMP] = "JUMP", [CONTROL_BRANCH] = "BRANCH",
+        [CONTROL_SWITCH] = "SWITCH", [CONTROL_MARK] = "MARK", [CONTROL_SWAP] = "SWAP"};
+    static const char *const calls[2][2] = {{"STACK_CALL", "CALL"},
+                                            {"STACK_TABLE_CALL", "TABLE_CALL"}};
+    return effect->control == CONTROL_CALL
+               ? calls[effect_calls_table(effect)][effect->frame != EFFECT_NO_FIELD]
+               : macros[effect->control];
+}
+
+// The macro for the row's control takes its length, and then those of the value, the distance and
+// the frame's slot that it has.
+static void print_control(GString *out, const Row *row) {
     const Effect *effect = &row->effect;
     if (effect->control == CONTROL_RETURN) {
         if (effect->value == EFFECT_NONE)
@@ -70,15 +113,12 @@ static void print_control(GString *out, const Row *row) {
             g_string_append_printf(out, "    RETURN(v%u)\n", effect->value);
         return;
     }
-    bool has_frame = effect->frame != EFFECT_NO_FIELD;
-    bool is_stack_call = effect->control == CONTROL_CALL && !has_frame;
-    g_string_append_printf(out, "    %s(%u", is_stack_call ? "STACK_CALL" : macros[effect->control],
-                           row->units);
-    if (effect->control == CONTROL_BRANCH)
+    g_string_append_printf(out, "    %s(%u", control_macro(effect), row->units);
+    if (effect->value != EFFECT_NONE)
         g_string_append_printf(out, ", v%u", effect->value);
     if (effect->target != EFFECT_NO_FIELD)
         g_string_append_printf(out, ", f%u", effect->target);
-    if (has_frame)
+    if (effect->frame != EFFECT_NO_FIELD)
         g_string_append_printf(out, ", f%u", effect->frame);
     g_string_append(out, ")\n");
 }
@@ -89,7 +129,7 @@ void handler_print(GString *out, const Row *row) {
     for (unsigned i = 0; i < row->field_count; i++)
         print_field(out, row, i);
     for (unsigned i = 0; i < effect->node_count; i++)
-        if (row->uses[i] ||
+        if (row->uses[i] || (row->members && i == row->selected) ||
             (effect->nodes[i].kind == NODE_OPERATION && op_is(effect->nodes[i].op, OP_ORDERED)))
             print_node(out, row, i);
     for (unsigned i = 0; i < effect->write_count; i++) {
@@ -99,5 +139,7 @@ void handler_print(GString *out, const Row *row) {
     }
     if (effect->growth)
         g_string_append_printf(out, "    sp += %d;\n", effect->growth);
+    if (may_grow_memory(row))
+        g_string_append(out, "    memory_size = guest->memory_size;\n");
     print_control(out, row);
 }

@@ -71,5 +71,6 @@ VmEntry *vm_load(const Isa *isa, VmOptions options, GError **error) {
 
 void vm_call(void *call, Guest *guest) {
     const VmCall *details = call;
+    guest->entries = details->entries;
     details->vm(guest, details->entry, details->probe);
 }

@@ -39,6 +39,7 @@ typedef struct {
     VmEntry *vm;
     const uint8_t *entry;
     VmProbe *probe;
+    const void *const *entries; // as a Guest has them
 } VmCall;
 
 // Makes a VmCall, in the form that a sandbox runs.

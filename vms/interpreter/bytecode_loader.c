@@ -30,4 +30,4 @@ static Trace instrument(const Executable *executable, GError **error) {
     return probe ? trace_of_bytecode(executable->bytecode, probe) : (Trace){0};
 }
 
-const Loader bytecode_loader = {NULL, NULL, build, source, check, load, instrument};
+const Loader bytecode_loader = {NULL, NULL, build, source, check, load, instrument, false};

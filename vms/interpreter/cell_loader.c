@@ -105,4 +105,4 @@ static Trace instrument(const Executable *executable, GError **error) {
                    .tells_exits = true};
 }
 
-const Loader cell_loader = {open_vm, close_vm, build, source, check, load, instrument};
+const Loader cell_loader = {open_vm, close_vm, build, source, check, load, instrument, true};

@@ -22,13 +22,42 @@ bool interpreter_open(Engine *engine, Isa *isa, GError **error) {
     if (engine->options.fuse && mine_has_room(isa) && !add_mined_rows(engine, isa, error))
         return false;
     interpreter->target = target_new(isa, error);
-    return interpreter->target &&
-           (!loader->open || (interpreter->vm = loader->open(engine, error)));
+    if (!interpreter->target)
+        return false;
+    engine->lacks = interpreter->target->lacks;
+    return !loader->open || (interpreter->vm = loader->open(engine, error));
+}
+
+const Engine *interpreter_with_offsets(const Engine *engine) {
+    Interpreter *original = interpreter_of(engine);
+    if (original->twin)
+        return original->twin;
+    Interpreter *interpreter = g_new(Interpreter, 1);
+    *interpreter = (Interpreter){.isa = isa_with_offsets(original->isa),
+                                 .loader = original->loader,
+                                 .vm = original->vm,
+                                 .lender = original->loader->serves_offsets ? engine : NULL};
+    interpreter->target = target_new(interpreter->isa, NULL);
+    g_assert(interpreter->target); // an offset of 0 means the same in both
+    original->twin = g_memdup2(engine, sizeof *engine);
+    original->twin->state = interpreter;
+    return original->twin;
+}
+
+static const Engine *engine_for(const Engine *engine, const Module *module) {
+    return module && module->has_offsets ? interpreter_with_offsets(engine) : engine;
+}
+
+static const Engine *owner_of_vm(const Engine *engine) {
+    return interpreter_of(engine)->lender ?: engine;
 }
 
 void interpreter_close(void *state) {
     Interpreter *interpreter = state;
-    if (interpreter->vm)
+    if (interpreter->twin)
+        interpreter_close(interpreter->twin->state);
+    g_free(interpreter->twin);
+    if (interpreter->vm && !interpreter->lender)
         interpreter->loader->close(interpreter->vm);
     target_free(interpreter->target);
     isa_free(interpreter->isa);
@@ -36,6 +65,7 @@ void interpreter_close(void *state) {
 }
 
 const LoadedVm *interpreter_load(const Engine *engine, unsigned layout, GError **error) {
+    engine = owner_of_vm(engine);
     LoadedVm *vm = &interpreter_of(engine)->layouts[layout];
     if (!vm->run) {
         g_auto(GStrv) path = interpreter_of(engine)->loader->build(engine, &layout, 1, error);
@@ -64,7 +94,7 @@ static void free_prepared(void *state) {
 }
 
 bool interpreter_prepare(Executable *executable, const CompileOptions *options, GError **error) {
-    const Engine *engine = executable->engine;
+    const Engine *engine = executable->engine = engine_for(executable->engine, executable->module);
     const Interpreter *interpreter = interpreter_of(engine);
     g_autoptr(IrProgram) ir =
         engine_optimise(engine, executable->module, &executable->phases, error);
@@ -74,8 +104,9 @@ bool interpreter_prepare(Executable *executable, const CompileOptions *options, 
         executable->bytecode ? interpreter_load(engine, options->layout, error) : NULL;
     if (!vm)
         return false;
+    executable->entries = executable->bytecode->entries;
     GBytes *code = interpreter->loader->load(executable, vm);
-    Prepared prepared = {{vm->run, g_bytes_get_data(code, NULL), NULL}, code};
+    Prepared prepared = {{vm->run, g_bytes_get_data(code, NULL), NULL, executable->entries}, code};
     executable->state = g_memdup2(&prepared, sizeof prepared);
     executable->run = vm_call;
     executable->free_state = free_prepared;
@@ -86,20 +117,26 @@ GStrv interpreter_flags(const Engine *engine) {
     return dispatch_flags(engine->options.vm.dispatch, engine->options.vm.compiler);
 }
 
-bool interpreter_build(const Engine *engine, G_GNUC_UNUSED const Module *module,
+bool interpreter_build(const Engine *engine, const Module *module,
                        G_GNUC_UNUSED uint64_t memory_size, const unsigned *layouts, unsigned count,
                        GError **error) {
+    engine = owner_of_vm(engine_for(engine, module));
     g_auto(GStrv) paths = interpreter_of(engine)->loader->build(engine, layouts, count, error);
     return paths != NULL;
 }
 
-bool interpreter_prebuild(const Engine *engine, unsigned count, GError **error) {
+static bool prebuild(const Engine *engine, unsigned count, GError **error) {
     unsigned layouts[LIBRARY_LAYOUTS] = {0};
     for (unsigned i = 0; i < count; i++)
         layouts[i] = i;
     VmOptions probe = vm_probe_options(engine->options.vm.compiler);
     g_auto(GStrv) path = vm_build(interpreter_of(engine)->isa, &probe, layouts, 1, error);
     return path && interpreter_build(engine, NULL, 0, layouts, count, error);
+}
+
+bool interpreter_prebuild(const Engine *engine, unsigned count, GError **error) {
+    return prebuild(engine, count, error) &&
+           prebuild(interpreter_with_offsets(engine), count, error);
 }
 
 char *interpreter_source(const Engine *engine) {

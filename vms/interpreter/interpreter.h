@@ -18,6 +18,8 @@ typedef struct {
     // Each is loaded when it is first needed.
     LoadedVm layouts[LIBRARY_LAYOUTS];
     VmEntry *probe;
+    Engine *twin;         // see interpreter_with_offsets()
+    const Engine *lender; // in a twin that runs on the original's VM
 } Interpreter;
 
 static inline Interpreter *interpreter_of(const Engine *engine) {
@@ -26,6 +28,9 @@ static inline Interpreter *interpreter_of(const Engine *engine) {
 
 // Takes over the ISA, checks that it is complete, and makes an Interpreter the engine's state.
 bool interpreter_open(Engine *engine, Isa *isa, GError **error);
+
+// The same engine on isa_with_offsets(), which it owns. Programs that have offsets run on that.
+const Engine *interpreter_with_offsets(const Engine *engine);
 
 // As EngineKind describes them.
 void interpreter_close(void *state);

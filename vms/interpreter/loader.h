@@ -14,11 +14,14 @@ typedef struct Loader {
     char *(*source)(const Engine *engine);
     char *(*check)(const Engine *engine, const LoadedVm *vm, GError **error);
 
-    // Gives the code that the VM runs for the executable's bytecode, from its entry on.
+    // Gives the code that the VM runs for the executable's bytecode, from its entry on. The
+    // executable's `entries` are the bytecode's, unless this sets others.
     GBytes *(*load)(Executable *executable, const LoadedVm *vm);
 
     // The same with instrumentation. On failure it has no VM.
     Trace (*instrument)(const Executable *executable, GError **error);
+
+    bool serves_offsets; // the same VM runs the programs that have offsets
 } Loader;
 
 extern const Loader bytecode_loader, cell_loader;

@@ -43,7 +43,8 @@ typedef struct {
     const EngineKind *kind;
     EngineOptions options;
     EngineSettings settings;
-    void *state; // the kind's own
+    unsigned lacks; // as OptOptions has it
+    void *state;    // the kind's own
 } Engine;
 
 typedef struct {
@@ -53,11 +54,13 @@ typedef struct {
 } CompileOptions;
 
 typedef struct {
-    const Engine *engine;
+    const Engine *engine; // the one that compiled it, or a twin of that for its kind of program
     const Module *module;
     Phases phases;         // of compiling this program; building or loading a VM is no part of it
     Bytecode *bytecode;    // NULL unless it runs as bytecode
     uint64_t loaded_bytes; // the size of what was made of the bytecode at load, else 0
+
+    const void *const *entries; // where a VM finds the callables' code; see Guest
 
     void *state;
     void (*run)(void *state, Guest *guest);
@@ -93,6 +96,8 @@ struct EngineKind {
 // The module as IR at the engine's level. Each pass is marked in `phases`, unless that is NULL.
 static inline IrProgram *engine_optimise(const Engine *engine, const Module *module, Phases *phases,
                                          GError **error) {
-    return ir_compile(module, &(OptOptions){.level = engine->options.level, .phases = phases},
-                      error);
+    return ir_compile(
+        module,
+        &(OptOptions){.level = engine->options.level, .lacks = engine->lacks, .phases = phases},
+        error);
 }

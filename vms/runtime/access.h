@@ -42,10 +42,11 @@ VALUE_INLINE uint8_t *guest_span(Guest *guest, Value address, Value count) {
     return guest->memory + VALUE_AS_I32(address);
 }
 
-VALUE_INLINE Value *guest_global(Guest *guest, Value index) {
-    if (GUEST_RARELY(VALUE_AS_I32(index) >= guest->global_count))
+VALUE_INLINE Value *guest_global(Guest *guest, Value base, Value offset) {
+    uint64_t index = (uint64_t)VALUE_AS_I32(base) + VALUE_AS_I32(offset);
+    if (GUEST_RARELY(index >= guest->global_count))
         guest->trap(guest, TRAP_TABLE);
-    return &guest->globals[VALUE_AS_I32(index)];
+    return &guest->globals[index];
 }
 
 VALUE_INLINE uint32_t guest_find_callable(Guest *guest, Value index, Value signature) {
@@ -114,11 +115,11 @@ ORDERED_FUNCTION(SELECT) {
 }
 
 ORDERED_FUNCTION(GLOBAL_GET) {
-    return *(GUEST_VOLATILE Value *)guest_global(guest, a);
+    return *(GUEST_VOLATILE Value *)guest_global(guest, a, c);
 }
 
 ORDERED_FUNCTION(GLOBAL_SET) {
-    *(GUEST_VOLATILE Value *)guest_global(guest, a) = b;
+    *(GUEST_VOLATILE Value *)guest_global(guest, a, c) = b;
     return 0;
 }
 

@@ -127,8 +127,9 @@ Trap trace_run(Trace *trace, Sandbox *sandbox) {
     follower->predictors = trace->models ? predictors_new() : NULL;
     timer_t timer;
     bool is_sampling = trace->samples && start_sampling(follower, &timer);
-    Trap trap = sandbox_run(sandbox, vm_call,
-                            &(VmCall){trace->vm, follower->code + trace->entry, &follower->probe});
+    Trap trap =
+        sandbox_run(sandbox, vm_call,
+                    &(VmCall){trace->vm, follower->code + trace->entry, &follower->probe, NULL});
     if (is_sampling) {
         timer_delete(timer);
         sampled = NULL;

@@ -31,6 +31,19 @@ VALUE_INLINE uint32_t vm_bits(const uint8_t *pc, unsigned offset, unsigned count
 #define PROBE() ((void)0)
 #endif
 
+// The second dispatch of an escape row. The verifier has ruled out free selectors.
+#define MEMBER(selection, NAME)                                                                    \
+    case selection: result = ORDERED(NAME, a, b, c); break;
+#define ESCAPE(selector, first, second, third, members)                                            \
+    ({                                                                                             \
+        const Value a = (first), b = (second), c = (third);                                        \
+        Value result;                                                                              \
+        switch (selector) {                                                                        \
+        default: __builtin_unreachable(); members                                                  \
+        }                                                                                          \
+        result;                                                                                    \
+    })
+
 // `units` is the instruction's length, and a distance counts from its end.
 #define AFTER(units, distance) (pc + ((intptr_t)(int32_t)(distance) + (units)) * VM_UNIT)
 
@@ -52,6 +65,13 @@ VALUE_INLINE uint32_t vm_bits(const uint8_t *pc, unsigned offset, unsigned count
     }                                                                                              \
     NEXT(units)
 
+// The table follows the instruction: a count, that many distances, and one for any other index.
+#define SWITCH(units, index)                                                                       \
+    const uint8_t *cases = AFTER(units, 0);                                                        \
+    const uint32_t count = UNALIGNED(uint32_t, const, cases), wanted = VALUE_AS_I32(index);        \
+    JUMP(units,                                                                                    \
+         UNALIGNED(int32_t, const, cases + 4 + 4 * (uintptr_t)(wanted < count ? wanted : count)))
+
 // A function's header lies just before its entry: its slots, then its parameters.
 #define HEADER_SLOTS(entry) UNALIGNED(uint16_t, const, (entry) - 4)
 #define HEADER_PARAMETERS(entry) ((entry)[-2])
@@ -63,8 +83,15 @@ VALUE_INLINE uint32_t vm_bits(const uint8_t *pc, unsigned offset, unsigned count
     GO(entry)
 
 #define CALL(units, distance, base) ENTER(units, AFTER(units, distance), fp + (base))
-#define STACK_CALL(units, distance)                                                                \
-    ENTER(units, AFTER(units, distance), sp - HEADER_PARAMETERS(AFTER(units, distance)))
+#define STACK_ENTER(units, entry) ENTER(units, entry, sp - HEADER_PARAMETERS(entry))
+#define STACK_CALL(units, distance) STACK_ENTER(units, AFTER(units, distance))
+
+#define TABLE_CALL(units, callable, base)                                                          \
+    const uint8_t *callee = guest->entries[callable];                                              \
+    ENTER(units, callee, fp + (base))
+#define STACK_TABLE_CALL(units, callable)                                                          \
+    const uint8_t *callee = guest->entries[callable];                                              \
+    STACK_ENTER(units, callee)
 
 // The record below main's frame has no address.
 #define LEAVE(results)                                                                             \
@@ -94,5 +121,5 @@ VALUE_INLINE uint32_t vm_bits(const uint8_t *pc, unsigned offset, unsigned count
     Value *fp = (Value *)guest->stack, *sp = fp + HEADER_SLOTS(entry), acc = 0;                    \
     VmReturn *rp = (VmReturn *)guest->stack_end - 1;                                               \
     uint8_t *const memory = guest->memory;                                                         \
-    const uint64_t memory_size = guest->memory_size;                                               \
+    uint64_t memory_size = guest->memory_size;                                                     \
     *rp = (VmReturn){0, fp};

@@ -10,4 +10,11 @@ enum {
     LIMIT_LIVE_PAIRS = 100000000,  // of a value and a block that it outlives, in one function
     LIMIT_PHI_OPERANDS = 20000000, // in one function, as it is built
     LIMIT_CODE_UNITS = 1 << 23,
+
+    // Of a WebAssembly module.
+    LIMIT_MODULE_BYTES = 256 << 20,
+    LIMIT_MODULE_ITEMS = 1000000,    // of each kind, such as functions or the table's elements
+    LIMIT_MODULE_LOCALS = 100000,    // in one function
+    LIMIT_MODULE_NESTING = 100000,   // of blocks
+    LIMIT_MODULE_STEPS = 30000000,   // its code's instructions, operands, targets and locals
 };

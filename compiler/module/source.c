@@ -14,6 +14,11 @@ struct Sources {
     GStrv folders; // NULL unless it is confined
     char *library;
     const char *rule;
+
+    // Of a binary.
+    LineFinder *find_lines; // NULL once it has been called
+    const void *context;
+    GArray *marks; // of LineMark, whose files are indices in the set
 };
 
 static void source_free(void *pointer) {
@@ -36,6 +41,7 @@ void sources_free(Sources *sources) {
     g_ptr_array_unref(sources->files);
     g_strfreev(sources->folders);
     g_free(sources->library);
+    g_clear_pointer(&sources->marks, g_array_unref);
     g_free(sources);
 }
 
@@ -44,10 +50,6 @@ void sources_confine(Sources *sources, const char *const *folders, const char *l
     sources->folders = g_strdupv((char **)folders);
     sources->library = g_strdup(library);
     sources->rule = rule;
-}
-
-uint32_t sources_count(const Sources *sources) {
-    return sources->files->len;
 }
 
 const Source *sources_get(const Sources *sources, uint32_t index) {
@@ -90,19 +92,25 @@ static bool check_text(const Sources *sources, const char *name, const char *tex
     return true;
 }
 
+static Source *source_new(Sources *sources, const char *name) {
+    Source *source = g_new0(Source, 1);
+    source->name = g_strdup(name);
+    source->index = sources->files->len;
+    const Source *last = source->index ? sources_get(sources, source->index - 1) : NULL;
+    source->base = last ? last->base + last->size + 1 : 1; // each file's end has a position too
+    source->line_starts = g_array_new(false, false, sizeof(uint32_t));
+    g_ptr_array_add(sources->files, source);
+    return source;
+}
+
 const Source *sources_add(Sources *sources, const char *name, const char *text, size_t size,
                           GError **error) {
     if (!check_text(sources, name, text, size, error))
         return NULL;
     size_t mark = size >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
-    Source *source = g_new0(Source, 1);
-    source->name = g_strdup(name);
-    source->index = sources->files->len;
-    source->base = sources->bytes + source->index + 1; // each file's end has a position too
-    source->line_starts = g_array_new(false, false, sizeof(uint32_t));
+    Source *source = source_new(sources, name);
     source_fill(source, text + mark, size - mark);
     sources->bytes += source->size;
-    g_ptr_array_add(sources->files, source);
     return source;
 }
 
@@ -134,6 +142,94 @@ const Source *sources_load(Sources *sources, const char *path, GError **error) {
     return sources_add(sources, path, g_bytes_get_data(text, NULL), g_bytes_get_size(text), error);
 }
 
+const Source *sources_add_binary(Sources *sources, const char *name, GBytes *bytes,
+                                 LineFinder *find_lines, const void *context) {
+    Source *source = source_new(sources, name);
+    source->is_binary = true;
+    g_array_append_val(source->line_starts, source->size);
+    source->size = g_bytes_get_size(bytes);
+    source->text = g_string_free(g_string_new_len(g_bytes_get_data(bytes, NULL), source->size), 0);
+    sources->find_lines = find_lines;
+    sources->context = context;
+    sources->marks = g_array_new(false, false, sizeof(LineMark));
+    return source;
+}
+
+// A binary can name any file, and what is read may be published in a report. So the file that the
+// path leads to, through any links, must look like a program's source.
+static GBytes *read_original(const Sources *sources, const char *path) {
+    static const char *const endings[] = {".c",   ".h",  ".cc",  ".cpp", ".cxx", ".hh",
+                                          ".hpp", ".rs", ".zig", ".inc", NULL};
+    g_autofree char *resolved = files_resolve(path);
+    const char *ending = strrchr(resolved, '.');
+    if (!ending || !g_strv_contains(endings, ending) ||
+        !g_file_test(resolved, G_FILE_TEST_IS_REGULAR) || !check_reach(sources, resolved, NULL))
+        return NULL;
+    return files_read(resolved, LIMIT_SOURCE_BYTES - sources->bytes + 1, NULL);
+}
+
+// Gives NULL if the set has no room even for blank lines.
+static const Source *add_original(Sources *sources, const char *path, uint32_t line_count) {
+    if (line_count > LIMIT_SOURCE_BYTES - sources->bytes)
+        return NULL;
+    g_autoptr(GBytes) text = read_original(sources, path);
+    const Source *source = text ? sources_add(sources, path, g_bytes_get_data(text, NULL),
+                                              g_bytes_get_size(text), NULL)
+                                : NULL;
+    if (source && source->line_starts->len >= line_count)
+        return source;
+    if (source) { // too short to be the file that was compiled
+        sources->bytes -= source->size;
+        g_ptr_array_remove_index(sources->files, source->index);
+    }
+    g_autofree char *blank = g_strnfill(line_count, '\n');
+    Source *stand_in = (Source *)sources_add(sources, path, blank, line_count, NULL);
+    stand_in->is_missing = true;
+    return stand_in;
+}
+
+// Nothing that a caller has seen changes, so the set counts as constant.
+static void add_originals(const Sources *set) {
+    Sources *sources = (Sources *)set;
+    if (!sources->find_lines)
+        return;
+    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+    sources->find_lines(sources->context, sources->marks, paths);
+    sources->find_lines = NULL;
+    LineMark *marks = (LineMark *)sources->marks->data;
+    g_autofree uint32_t *line_counts = g_new0(uint32_t, paths->len);
+    g_autofree const Source **added = g_new0(const Source *, paths->len);
+    for (uint32_t i = 0; i < sources->marks->len; i++)
+        if (marks[i].line)
+            line_counts[marks[i].file] = MAX(line_counts[marks[i].file], marks[i].line);
+    for (uint32_t i = 0; i < paths->len; i++)
+        if (line_counts[i])
+            added[i] = add_original(sources, paths->pdata[i], line_counts[i]);
+    for (uint32_t i = 0; i < sources->marks->len; i++) {
+        const Source *source = marks[i].line ? added[marks[i].file] : NULL;
+        marks[i].file = source ? source->index : 0;
+    }
+}
+
+uint32_t sources_count(const Sources *sources) {
+    add_originals(sources);
+    return sources->files->len;
+}
+
+static const Source *source_at(const Sources *sources, uint32_t position) {
+    return sources_get(
+        sources, FIRST_INDEX(i, sources->files->len, sources_get(sources, i)->base > position) - 1);
+}
+
+static Location locate_in_binary(const Sources *sources, uint32_t offset) {
+    add_originals(sources);
+    const LineMark *marks = (const LineMark *)sources->marks->data;
+    uint32_t later = FIRST_INDEX(i, sources->marks->len, marks[i].offset > offset);
+    if (!later || !marks[later - 1].file)
+        return (Location){0};
+    return (Location){sources_get(sources, marks[later - 1].file), marks[later - 1].line};
+}
+
 static uint32_t line_start(const Source *source, uint32_t index) {
     return g_array_index(source->line_starts, uint32_t, index);
 }
@@ -141,10 +237,10 @@ static uint32_t line_start(const Source *source, uint32_t index) {
 Location sources_locate(const Sources *sources, uint32_t position) {
     if (position == 0)
         return (Location){0};
-    uint32_t later =
-        FIRST_INDEX(i, sources_count(sources), sources_get(sources, i)->base > position);
-    const Source *source = sources_get(sources, later - 1);
+    const Source *source = source_at(sources, position);
     uint32_t offset = position - source->base;
+    if (source->is_binary)
+        return locate_in_binary(sources, offset);
     return (Location){source,
                       FIRST_INDEX(i, source->line_starts->len, line_start(source, i) > offset)};
 }
@@ -200,6 +296,10 @@ static void append_excerpt(GString *message, Location location, uint32_t positio
 
 char *sources_describe(const Sources *sources, uint32_t position, const char *label,
                        const char *cause) {
+    const Source *source = source_at(sources, position);
+    if (source->is_binary)
+        return g_strdup_printf("%s: offset 0x%x: %s: %s", source->name, position - source->base,
+                               label, cause);
     Location location = sources_locate(sources, position);
     GString *message = g_string_new(NULL);
     g_string_printf(message, "%s:%u:%u: %s: ", location.source->name, location.line,

@@ -16,6 +16,10 @@ typedef struct {
     uint32_t base;
     uint32_t index;      // in its set
     GArray *line_starts; // of uint32_t offsets; line 1 is the first
+    // A compiled module. Its `text` is its bytes, which are not for showing, and it has no lines of
+    // its own: a position in it is located in a file that it was compiled from, or nowhere.
+    bool is_binary;
+    bool is_missing; // such a file that could not be read; blank lines stand in for its text
 } Source;
 
 typedef struct {
@@ -40,19 +44,35 @@ const Source *sources_load(Sources *sources, const char *path, GError **error);
 const Source *sources_add(Sources *sources, const char *name, const char *text, size_t size,
                           GError **error);
 
+// From `offset` in a binary on, the code comes from this line of a file. Line 0 is none.
+typedef struct {
+    uint32_t offset, file, line;
+} LineMark;
+
+// Adds the marks, in order of offset, and the paths that they number.
+typedef void LineFinder(const void *context, GArray *marks, GPtrArray *paths);
+
+// Starts an empty set with a binary. The files that it was compiled from join the set only when it
+// is first counted or a position is located, so a program that merely runs never pays for them,
+// and sources_confine() can still come first.
+const Source *sources_add_binary(Sources *sources, const char *name, GBytes *bytes,
+                                 LineFinder *find_lines, const void *context);
+
 uint32_t sources_count(const Sources *sources);
 const Source *sources_get(const Sources *sources, uint32_t index);
 
-// The location's source is NULL for position 0.
+// The location's source is NULL for position 0, and for one in a binary that has no line.
 Location sources_locate(const Sources *sources, uint32_t position);
 
-// From 1, in characters. It takes time in proportion to the line, so it is for messages.
+// From 1, in characters. It takes time in proportion to the line, so it is for messages. The
+// position is not in a binary.
 uint32_t sources_column(const Sources *sources, uint32_t position);
 
 // A line's bytes, without its end.
 const char *source_line(const Source *source, uint32_t line, uint32_t *length);
 
-// "file:line:column: label: cause", then the line, then a caret. The caller frees it.
+// "file:line:column: label: cause", then the line, then a caret; or in a binary,
+// "file: offset 0x1f: label: cause". The caller frees it.
 char *sources_describe(const Sources *sources, uint32_t position, const char *label,
                        const char *cause);
 

@@ -4,6 +4,6 @@
 #include "compiler/module/module.h"
 
 // Both decode and validate the whole module. Their errors are ERROR_INPUT, and give the file's
-// name, the offset and the cause. The module keeps a reference to the bytes.
+// name, the offset and the cause. The module's first source holds a copy of the bytes.
 Module *wasm_load(const char *path, GError **error);
 Module *wasm_parse(const char *name, GBytes *bytes, GError **error);

@@ -1,0 +1,285 @@
+// Builds a valid function's SSA in one pass. The operand stack holds values, not locals, so a later
+// local.set cannot change one. The values that a label takes are its block's phis from the start;
+// the locals' phis are placed at the end, and only where they are needed.
+#include "compiler/ir/variables.h"
+#include "compiler/wasm/builder.h"
+#include "support/limits.h"
+
+typedef struct {
+    Opcode opcode;
+    const WasmType *type;
+    uint32_t height;    // of the operands below its own
+    IrBlock *label;     // NULL until something branches there
+    IrBlock *otherwise; // of an `if`, until its `else`
+    IrValue **inputs;   // the parameters, for that
+} Frame;
+
+typedef struct {
+    Builder *builder;
+    Reader reader;
+    IrVariables *locals;
+    GPtrArray *operands;
+    GArray *frames;
+    uint32_t dead_depth; // of the blocks that were opened in dead code, and have no frames
+} Body;
+
+static void push(Body *body, IrValue *value) {
+    g_ptr_array_add(body->operands, value);
+}
+
+static IrValue **top(const Body *body, uint32_t count) {
+    return (IrValue **)body->operands->pdata + (body->operands->len - count);
+}
+
+// What it gives is good until the next push.
+static IrValue **pop_all(Body *body, uint32_t count) {
+    IrValue **values = top(body, count);
+    body->operands->len -= count;
+    return values;
+}
+
+static IrValue *pop(Body *body) {
+    return *pop_all(body, 1);
+}
+
+static Frame *frame_at(const Body *body, uint32_t depth) {
+    return &g_array_index(body->frames, Frame, body->frames->len - 1 - depth);
+}
+
+static uint32_t arity_of(const Frame *frame) {
+    return wasm_label_types(frame->opcode, frame->type).count;
+}
+
+static IrBlock *label_of(Body *body, Frame *frame) {
+    Builder *builder = body->builder;
+    if (!frame->label) {
+        frame->label = ir_block_new(builder->function);
+        for (uint32_t i = 0; i < arity_of(frame); i++)
+            ir_phi_new(builder->function, frame->label, builder->position);
+    }
+    return frame->label;
+}
+
+// Hands the top `count` operands to the phis at the end of an edge from the current block.
+static void pass_values(Body *body, uint32_t successor, uint32_t count) {
+    const IrBlock *from = body->builder->block;
+    IrValue **values = top(body, count);
+    IrValue *phi = from->successors[successor]->first;
+    for (uint32_t i = 0; i < count; i++, phi = phi->next)
+        phi->operands[from->successor_slots[successor]] = values[i];
+}
+
+static void jump(Body *body, Frame *frame) {
+    Builder *builder = body->builder;
+    ir_end_with_jump(builder->function, builder->block, label_of(body, frame), builder->position);
+    pass_values(body, 0, arity_of(frame));
+    builder->block = NULL;
+}
+
+static void go_on_at_label(Body *body, Frame *frame) {
+    if (body->builder->block)
+        jump(body, frame);
+    body->builder->block = frame->label;
+    body->operands->len = frame->height;
+    IR_EACH_PHI (phi, frame->label)
+        push(body, phi);
+}
+
+static void open_block(Body *body, const Instruction *instruction) {
+    Builder *builder = body->builder;
+    IrValue *condition = instruction->opcode == OPCODE_IF ? pop(body) : NULL;
+    uint32_t count = instruction->block->parameters.count;
+    Frame frame = {instruction->opcode, instruction->block, .height = body->operands->len - count};
+    if (condition) {
+        IrBlock *then = ir_block_new(builder->function);
+        frame.otherwise = ir_block_new(builder->function);
+        frame.inputs = g_memdup2(top(body, count), count * sizeof(IrValue *));
+        ir_end_with_branch(builder->function, builder->block, condition, then, frame.otherwise,
+                           builder->position);
+        builder->block = then;
+    } else if (frame.opcode == OPCODE_LOOP) {
+        go_on_at_label(body, &frame);
+    }
+    g_array_append_val(body->frames, frame);
+}
+
+static void start_else(Body *body) {
+    Frame *frame = frame_at(body, 0);
+    if (body->builder->block)
+        jump(body, frame);
+    body->builder->block = g_steal_pointer(&frame->otherwise);
+    body->operands->len = frame->height;
+    for (uint32_t i = 0; i < frame->type->parameters.count; i++)
+        push(body, frame->inputs[i]);
+    g_free(frame->inputs);
+}
+
+// Where nothing branches to a block's end, the code just runs on, or stays dead.
+static void close_block(Body *body) {
+    Frame *frame = frame_at(body, 0);
+    if (frame->otherwise)
+        start_else(body);
+    if (frame->label && frame->opcode != OPCODE_LOOP)
+        go_on_at_label(body, frame);
+    g_array_set_size(body->frames, body->frames->len - 1);
+}
+
+static void leave(Body *body) {
+    uint32_t count = g_array_index(body->frames, Frame, 0).type->results.count;
+    build_return(body->builder, count, top(body, count));
+}
+
+static void branch_if(Body *body, Frame *frame) {
+    Builder *builder = body->builder;
+    IrBlock *next = ir_block_new(builder->function);
+    ir_end_with_branch(builder->function, builder->block, pop(body), label_of(body, frame), next,
+                       builder->position);
+    pass_values(body, 0, arity_of(frame));
+    builder->block = next;
+}
+
+static void branch_by_table(Body *body, uint32_t count) {
+    Builder *builder = body->builder;
+    IrValue *index = pop(body);
+    g_autofree IrBlock **targets = g_new(IrBlock *, count + 1);
+    Frame *frame = NULL;
+    bool has_choice = false;
+    for (uint32_t i = 0; i <= count; i++) {
+        frame = frame_at(body, read_u32(&body->reader));
+        targets[i] = label_of(body, frame);
+        has_choice |= targets[i] != targets[0];
+    }
+    if (!has_choice) {
+        jump(body, frame);
+        return;
+    }
+    ir_end_with_switch(builder->function, builder->block, index, targets, count, builder->position);
+    for (uint32_t i = 0; i < builder->block->successor_count; i++)
+        pass_values(body, i, arity_of(frame));
+    builder->block = NULL;
+}
+
+static void push_results(Body *body, IrValue *call, TypeList results) {
+    for (uint32_t i = 0; i < results.count; i++)
+        push(body, build_result(body->builder, call, results, i));
+}
+
+static void call(Body *body, const WasmFunction *callee) {
+    IrValue **arguments = pop_all(body, callee->type->parameters.count);
+    IrValue *value = build_call(body->builder, build_refer(body->builder, callee), arguments);
+    push_results(body, value, callee->type->results);
+}
+
+static void call_indirect(Body *body, const WasmType *type) {
+    uint32_t count = type->parameters.count + 1;
+    IrValue *value = build_value(body->builder, IR_CALL_TABLE, count, pop_all(body, count));
+    value->signature = build_signature(body->builder, type);
+    push_results(body, value, type->results);
+}
+
+static void operate(Body *body, const Spelling *spelling, uint32_t offset) {
+    if (spelling->form == SPELLING_NOTHING)
+        return;
+    if (spelling->form == SPELLING_AND_ZERO)
+        push(body, build_constant(body->builder, 0));
+    IrValue **operands = pop_all(body, op_table[spelling->op].arity);
+    IrValue *value = spelling->form == SPELLING_SWAPPED
+                         ? build_operation(body->builder, spelling->op,
+                                           (IrValue *[OP_OPERANDS]){operands[1], operands[0]})
+                         : build_operation(body->builder, spelling->op, operands);
+    value->offset = offset;
+    if (spelling->result != TYPE_NONE)
+        push(body, value);
+}
+
+static void use_local(Body *body, const Instruction *instruction) {
+    IrBlock *block = body->builder->block;
+    if (instruction->opcode == OPCODE_LOCAL_GET)
+        push(body, ir_variable_read(body->locals, instruction->index, block));
+    else
+        ir_variable_write(body->locals, instruction->index, block,
+                          instruction->opcode == OPCODE_LOCAL_TEE ? *top(body, 1) : pop(body));
+}
+
+static void build_instruction(Body *body, const Instruction *instruction) {
+    Builder *builder = body->builder;
+    const WasmModule *module = builder->module;
+    uint32_t index = instruction->index;
+    switch (instruction->opcode) {
+    case OPCODE_UNREACHABLE: build_trap(builder, TRAP_UNREACHABLE); break;
+    case OPCODE_BLOCK ... OPCODE_IF: open_block(body, instruction); break;
+    case OPCODE_ELSE: start_else(body); break;
+    case OPCODE_END: close_block(body); break;
+    case OPCODE_BR: jump(body, frame_at(body, index)); break;
+    case OPCODE_BR_IF: branch_if(body, frame_at(body, index)); break;
+    case OPCODE_BR_TABLE: branch_by_table(body, index); break;
+    case OPCODE_RETURN: leave(body); break;
+    case OPCODE_CALL: call(body, &module->functions[index]); break;
+    case OPCODE_CALL_INDIRECT: call_indirect(body, instruction->block); break;
+    case OPCODE_DROP: pop(body); break;
+    case OPCODE_SELECT: push(body, build_operation(builder, OP_SELECT, pop_all(body, 3))); break;
+    case OPCODE_LOCAL_GET ... OPCODE_LOCAL_TEE: use_local(body, instruction); break;
+    case OPCODE_GLOBAL_GET: push(body, build_global(builder, &module->globals[index])); break;
+    case OPCODE_GLOBAL_SET: build_set(builder, module->globals[index].slot, pop(body)); break;
+    case OPCODE_CONSTANT: push(body, build_constant(builder, instruction->constant)); break;
+    case OPCODE_MEMORY_INIT:
+    case OPCODE_TABLE_INIT:
+    case OPCODE_TABLE_COPY: build_bulk(builder, instruction, pop_all(body, 3)); break;
+    case OPCODE_DATA_DROP: build_drop(builder, &module->data[index]); break;
+    case OPCODE_ELEM_DROP: build_drop(builder, &module->elements[index]); break;
+    case OPCODE_SPELT: operate(body, instruction->spelling, index); break;
+    default: break;
+    }
+}
+
+// In dead code, only the `else` or the `end` of a live block counts.
+static bool skip(Body *body, const Instruction *instruction) {
+    switch (instruction->opcode) {
+    case OPCODE_BLOCK ... OPCODE_IF: body->dead_depth++; return true;
+    case OPCODE_ELSE: return body->dead_depth > 0;
+    case OPCODE_END: return body->dead_depth > 0 && body->dead_depth--;
+    case OPCODE_BR_TABLE:
+        for (uint32_t i = 0; i <= instruction->index; i++)
+            read_u32(&body->reader);
+        return true;
+    default: return true;
+    }
+}
+
+static void declare_locals(Body *body) {
+    Builder *builder = body->builder;
+    IR_EACH_VALUE (parameter, builder->block)
+        ir_variable_write(body->locals, ir_variables_add(body->locals, 1), builder->block,
+                          parameter);
+    IrValue *zero = build_constant(builder, 0);
+    for (uint32_t groups = read_u32(&body->reader); groups > 0; groups--) {
+        for (uint32_t count = read_u32(&body->reader); count > 0; count--)
+            ir_variable_write(body->locals, ir_variables_add(body->locals, 1), builder->block,
+                              zero);
+        wasm_read_value_type(builder->module, &body->reader);
+    }
+}
+
+bool build_body(Builder *builder, const WasmFunction *source, GError **error) {
+    Refusal none = {0};
+    g_autoptr(GPtrArray) operands = g_ptr_array_sized_new(16);
+    g_autoptr(GArray) frames = g_array_new(false, false, sizeof(Frame));
+    Body body = {builder, reader_of(builder->module->bytes, source->code, &none),
+                 ir_variables_new(builder->function), operands, .frames = frames};
+    declare_locals(&body);
+    g_array_append_vals(frames, &(Frame){OPCODE_BLOCK, .type = source->type}, 1);
+    while (frames->len) {
+        Instruction instruction = wasm_read_instruction(builder->module, &body.reader);
+        builder->position = wasm_position(builder->module, body.reader.item);
+        if (builder->block || !skip(&body, &instruction))
+            build_instruction(&body, &instruction);
+    }
+    if (builder->block)
+        build_return(builder, source->type->results.count, top(&body, source->type->results.count));
+    return ir_variables_finish(body.locals, LIMIT_PHI_OPERANDS) ||
+           FAIL(error,
+                "%s: offset 0x%x: %s changes too many locals on too many branches: the limit on "
+                "locals times the paths that merge them is %d",
+                sources_get(builder->module->module.sources, 0)->name, source->code.start,
+                source->name, LIMIT_PHI_OPERANDS);
+}

@@ -122,7 +122,7 @@ static IrProgram *program_new(const WasmModule *module) {
     return program;
 }
 
-IrProgram *wasm_build(const Module *base, GError **error) {
+IrProgram *wasm_build_ir(const Module *base, GError **error) {
     const WasmModule *module = (const WasmModule *)base;
     g_autoptr(IrProgram) program = program_new(module);
     g_autofree IrFunction **functions = g_new0(IrFunction *, module->function_count);

@@ -37,7 +37,7 @@ static void free_module(Module *base) {
     g_free(module);
 }
 
-static const FrontEnd front_end = {wasm_build, check_memory, find_warnings, free_module};
+static const FrontEnd front_end = {wasm_build_ir, check_memory, find_warnings, free_module};
 
 static bool looks_like_text(const Reader *reader) {
     const char *text = (const char *)reader->bytes;

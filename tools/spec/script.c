@@ -200,7 +200,7 @@ static void run_command(Script *script) {
     script->outcome = (Outcome){0};
 }
 
-void script_run(const char *path, const Engine *engine, Tally *tally) {
+void spec_run_script(const char *path, const Engine *engine, Tally *tally) {
     json_error_t fault;
     json_auto_t *file = json_load_file(path, JSON_ALLOW_NUL, &fault);
     g_autofree char *folder = g_path_get_dirname(path);

@@ -103,7 +103,7 @@ static bool run_jobs(Suite *suite, GError **error) {
             return FAIL(error, "cannot start a process: %s", g_strerror(errno));
         if (children[job] == 0) {
             alarm(MOST_SECONDS);
-            script_run(script_of(suite, job), engine_of(suite, job), &suite->tallies[job]);
+            spec_run_script(script_of(suite, job), engine_of(suite, job), &suite->tallies[job]);
             _exit(0);
         }
     }

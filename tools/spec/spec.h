@@ -15,7 +15,7 @@ typedef struct {
 } Tally;
 
 // script.c: prints each failure. `path` is the JSON file, beside its modules.
-void script_run(const char *path, const Engine *engine, Tally *tally);
+void spec_run_script(const char *path, const Engine *engine, Tally *tally);
 
 // instance.c: a module of a script, which is compiled and started only once it is needed.
 typedef struct Instance Instance;

@@ -42,6 +42,14 @@ typedef struct {
     uint32_t import_count;
 } Environment;
 
+// What the loader of a WebAssembly program adds to the front end's work. Any of it may be NULL.
+typedef struct {
+    GBytes *binary;
+    GStrv arguments;      // those after the program's name
+    const char *compiler; // the version of the one that we made the binary with
+    char *warnings;       // of that compiler
+} Invocation;
+
 struct Module {
     const FrontEnd *front_end;
     Sources *sources;            // the first is the main file
@@ -49,6 +57,7 @@ struct Module {
     uint8_t *image;              // memory's first bytes at the start; the rest are 0
     size_t image_size;
     Environment environment;
+    Invocation invocation;
     bool has_offsets; // as the IR has it: an address plus an offset does not wrap
     bool reads_input; // a function that main can reach does
 };
@@ -57,8 +66,8 @@ static inline bool module_check_memory(const Module *module, uint64_t memory_siz
     return module->front_end->check_memory(module, memory_size, error);
 }
 
-static inline void module_free(Module *module) {
-    if (module)
-        module->front_end->free(module);
-}
+// Adds all that decides what the program does.
+void module_hash(const Module *module, GChecksum *hash);
+
+void module_free(Module *module);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Module, module_free)

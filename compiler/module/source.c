@@ -52,6 +52,10 @@ void sources_confine(Sources *sources, const char *const *folders, const char *l
     sources->rule = rule;
 }
 
+void sources_confine_like(Sources *sources, const Sources *model) {
+    sources_confine(sources, (const char *const *)model->folders, model->library, model->rule);
+}
+
 const Source *sources_get(const Sources *sources, uint32_t index) {
     return sources->files->pdata[index];
 }
@@ -124,7 +128,11 @@ static bool is_copy_from(const char *library, const char *path) {
     return found && g_bytes_equal(found, wanted);
 }
 
-static bool check_reach(const Sources *sources, const char *path, GError **error) {
+bool sources_are_confined(const Sources *sources) {
+    return sources->folders != NULL;
+}
+
+bool sources_check_reach(const Sources *sources, const char *path, GError **error) {
     for (char **folder = sources->folders; folder && *folder; folder++)
         if (files_is_inside(path, *folder))
             return true;
@@ -134,7 +142,7 @@ static bool check_reach(const Sources *sources, const char *path, GError **error
 
 // Stops just past the limit, so that a huge file or an endless device is refused quickly.
 const Source *sources_load(Sources *sources, const char *path, GError **error) {
-    if (!check_reach(sources, path, error))
+    if (!sources_check_reach(sources, path, error))
         return NULL;
     g_autoptr(GBytes) text = files_read(path, LIMIT_SOURCE_BYTES + 1, error);
     if (!text)
@@ -163,7 +171,8 @@ static GBytes *read_original(const Sources *sources, const char *path) {
     g_autofree char *resolved = files_resolve(path);
     const char *ending = strrchr(resolved, '.');
     if (!ending || !g_strv_contains(endings, ending) ||
-        !g_file_test(resolved, G_FILE_TEST_IS_REGULAR) || !check_reach(sources, resolved, NULL))
+        !g_file_test(resolved, G_FILE_TEST_IS_REGULAR) ||
+        !sources_check_reach(sources, resolved, NULL))
         return NULL;
     return files_read(resolved, LIMIT_SOURCE_BYTES - sources->bytes + 1, NULL);
 }

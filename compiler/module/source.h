@@ -38,6 +38,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sources, sources_free)
 // a user so.
 void sources_confine(Sources *sources, const char *const *folders, const char *library,
                      const char *rule);
+void sources_confine_like(Sources *sources, const Sources *model);
+bool sources_are_confined(const Sources *sources);
+
+// Fails if the set may not load that file.
+bool sources_check_reach(const Sources *sources, const char *path, GError **error);
 
 // Both add a file to the set, which owns it. Their errors are ERROR_INPUT, and name the file.
 const Source *sources_load(Sources *sources, const char *path, GError **error);

@@ -14,6 +14,7 @@ typedef enum {
     TRAP_SIGNATURE,
     TRAP_TABLE,
     TRAP_IMPORT, // the program called a function that the host does not have
+    TRAP_EXIT,   // it ended itself, with a status other than 0
     TRAP_OUTPUT_LIMIT,
     TRAP_OUTPUT_FAILED, // the host could not write: no fault of the program's
     TRAP_INPUT_FAILED,  // nor is this

@@ -59,6 +59,11 @@ static CaseRecord *describe_case(const Workload *workload, const Subject *subjec
     record->memory_bytes = (int64_t)subject->memory_size;
     record->input_bytes = (int64_t)g_bytes_get_size(subject->input);
     record->source_hash = hash_of_program(subject->module);
+    record->compiler = record_text(subject->module->invocation.compiler);
+    for (char **word = subject->module->invocation.arguments; word && *word; word++) {
+        record->arguments = record->arguments ? record->arguments : json_array();
+        json_array_append_new(record->arguments, value_text(*word));
+    }
     record->script_hash = hash_of_bytes(workload->text);
     record->input_hash = hash_of_bytes(subject->input);
     return record;
@@ -71,7 +76,7 @@ static bool add_case(Bench *bench, CaseRecord *record, Subject *subject, Workloa
     *added = (BenchCase){record, record_format("%s/%s", record->workload, record->name), subject,
                          .cells = g_ptr_array_new()};
     g_ptr_array_add(bench->cases, added);
-    g_autofree char *reference = defaults_get("reference");
+    g_autofree char *reference = subject_reference(subject);
     record->checked_against = workload->has_expect ? "expect" : record_text(reference);
     return (!workload->has_expect ||
             (added->expected = workload_expect(workload, which, subject->input, NULL, error))) &&
@@ -84,7 +89,7 @@ static bool load_input(const char *path, GPtrArray *workloads, GBytes **input, G
         if (path && !workload->has_input)
             return (*input = files_read(path, SIZE_MAX, error)) != NULL;
     return !path ||
-           FAIL_USAGE(error, "--input feeds a bare PROG.vmc; these workloads make their own");
+           FAIL_USAGE(error, "--input feeds a bare program; these workloads make their own");
 }
 
 // Namesakes, such as a/w.vmc and b/w.vmc, go by their paths as they were typed.
@@ -133,6 +138,9 @@ static bool load_cases(Bench *bench, GPtrArray *workloads, json_t *content, GErr
             g_autoptr(Subject) subject = subject_new(workload, which, input, error);
             if (!subject)
                 return false;
+            if (subject->module->reads_input && !workload->has_input && !input && which_index == 0)
+                terminal_warning("%s may read, and its input is empty; --input gives it one",
+                                 label);
             g_autoptr(CaseRecord) record = describe_case(workload, subject);
             record->case_id = (int64_t)json_array_size(content); // the same in every shard
             record->workload = label;

@@ -3,10 +3,13 @@
 // cannot finish, the first engine that does stands in for it.
 #include "runner/bench/bench.h"
 #include "runner/cli/terminal.h"
-#include "vms/engine/defaults.h"
+#include "runner/measure/timing.h"
 
 // The reference engine may be this much slower than one that has passed.
 #define REFERENCE_SLOWDOWN 2000
+// A real program can be long, so there it gets only the usual time-out, and is not started if this
+// slowdown, the least that it shows, would pass that.
+#define LEAST_SLOWDOWN 10
 
 // The reference engine runs only now, when the program is known to end.
 static Reply *ask_reference(const Cell *cell, const char *name, const Reply *reply,
@@ -14,7 +17,14 @@ static Reply *ask_reference(const Cell *cell, const char *name, const Reply *rep
     Job job = cell_job(cell, PASS_CHECK, 0);
     job.engine = name;
     job.description_hash = job.output_hash = NULL;
-    job.timeout += REFERENCE_SLOWDOWN * (double)reply->figures->time_ns / 1e9;
+    double seconds = (double)reply->figures->time_ns / 1e9;
+    if (!job.subject->module->invocation.binary) {
+        job.timeout += REFERENCE_SLOWDOWN * seconds;
+    } else if (LEAST_SLOWDOWN * seconds > job.timeout) {
+        Reply *untried = reply_new();
+        untried->figures->failure = "it would outlast --timeout";
+        return untried;
+    }
     return job_launch(&job, NULL, error);
 }
 
@@ -22,8 +32,9 @@ static Reply *ask_reference(const Cell *cell, const char *name, const Reply *rep
 // and a crash say nothing of what the program does.
 static bool has_verdict(const Reply *reference) {
     const char *failure = reference->figures->failure;
-    return !failure ||
-           (g_str_has_prefix(failure, "trap") && !g_str_has_suffix(failure, trap_name(TRAP_STACK)));
+    return !failure || g_str_has_prefix(failure, trap_name(TRAP_EXIT)) ||
+           (g_str_has_prefix(failure, TRAPPED) &&
+            !g_str_has_prefix(failure + strlen(TRAPPED), trap_name(TRAP_STACK)));
 }
 
 // If the stand-in ended well before the run was resumed, it has to give its output again.
@@ -83,7 +94,7 @@ bool oracle_check(const Cell *cell, Reply *reply, GError **error) {
     BenchCase *which = cell->which;
     if (is_expected(which, reply))
         return true;
-    g_autofree char *name = defaults_get("reference");
+    g_autofree char *name = subject_reference(which->subject);
     if (!which->reference && !(which->reference = ask_reference(cell, name, reply, error)))
         return false;
     const char *failure = which->reference->figures->failure;

@@ -52,8 +52,9 @@ static const char *option_usage(const GOptionEntry *entry) {
 }
 
 static void print_help(const Command *command, const GOptionEntry *options) {
-    printf("Usage: vmduel %s%s%s [OPTION]...\n\n%s\n\nOptions:\n", command->name,
+    printf("Usage: vmduel %s%s%s [OPTION]...%s\n\n%s\n\nOptions:\n", command->name,
            command->operands ? " " : "", command->operands ? command->operands : "",
+           command->takes_arguments ? " [-- ARGUMENT...]" : "",
            command->summary ? command->summary : "For vmduel's own use.");
     size_t width = 0;
     for (const GOptionEntry *entry = options; entry->long_name; entry++)
@@ -99,12 +100,20 @@ static char **operands_of(char **words) {
     return words + 1;
 }
 
+static unsigned count_after_dashes(char **words) {
+    while (*words && !g_str_equal(*words, "--"))
+        words++;
+    return *words ? g_strv_length(words + 1) : 0;
+}
+
 static bool check_operands(const Command *command, char **operands, GError **error) {
     unsigned count = g_strv_length(operands);
     if (count < command->fewest_operands)
         return FAIL_USAGE(error, "%s needs %s", command->name, command->operands);
-    return count <= command->most_operands ||
-           FAIL_USAGE(error, "unexpected argument '%s'", operands[command->most_operands]);
+    unsigned passed_on = command->takes_arguments ? count_after_dashes(started_with) : 0;
+    return count - MIN(count, passed_on) <= command->most_operands ||
+           FAIL_USAGE(error, "unexpected argument '%s'%s", operands[command->most_operands],
+                      command->takes_arguments ? "; a program's own go after --" : "");
 }
 
 ExitStatus command_execute(const Command *command, char **arguments, GError **error) {

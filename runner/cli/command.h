@@ -5,6 +5,7 @@
 
 #include <jansson.h>
 
+// `run` may also pass on a program's own status.
 typedef enum { STATUS_DONE, STATUS_FAILED, STATUS_USAGE, STATUS_TRAPPED } ExitStatus;
 
 // Options that several commands take.
@@ -30,6 +31,7 @@ typedef struct {
     const GOptionEntry *options;
     SharedOptions shared;
     unsigned fewest_operands, most_operands;
+    bool takes_arguments; // any number of further operands, but only after "--"
     // `operands` ends in NULL. If `error` is set, it is printed and its code decides the status.
     ExitStatus (*run)(char **operands, GError **error);
 } Command;

@@ -41,7 +41,7 @@ static bool add_training(GArray *training, const char *name, GError **error) {
     g_autoptr(Subject) subject = subject_without_input(workload, cases->pdata[0], error);
     if (!subject)
         return false;
-    if (subject->module->reads_input && !workload->has_input)
+    if (subject->module->reads_input && !subject->module->invocation.binary && !workload->has_input)
         return FAIL(
             error, "%s calls read(), so --train needs a workload script that gives it input", name);
     if (!(subject->input = workload_input(workload, cases->pdata[0], error)))

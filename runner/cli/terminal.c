@@ -79,6 +79,9 @@ void terminal_warn_of(const Module *module) {
         shown = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_auto(GStrv) warnings = module->front_end->find_warnings(module);
     progress_hide();
+    const char *of_compiler = module->invocation.warnings;
+    if (of_compiler && g_hash_table_add(shown, g_strdup(of_compiler)))
+        fprintf(stderr, "%s\n", of_compiler);
     for (char **warning = warnings; *warning; warning++)
         if (g_hash_table_add(shown, g_strdup(*warning)))
             fprintf(stderr, "%s\n", *warning);

@@ -49,7 +49,7 @@ static const GOptionEntry options[] = {
     TEXT_OPTION("pause", given.pause, "Seconds to rest between trials (default: 0)", "S"),
     TEXT_OPTION("timeout", given.timeout,
                 "Seconds allowed for one execution or Lua call (default: 60)", "S"),
-    TEXT_OPTION("input", given.input, "The input for a bare PROG.vmc", "FILE"),
+    TEXT_OPTION("input", given.input, "The input for a bare program", "FILE"),
     TEXT_OPTION("events", given.events, "perf events to count, beside the default ones", "A,B,..."),
 
     TEXT_OPTION("cpu", given.cpu, "The CPU to pin to (default: an idle performance core)", "N"),
@@ -318,9 +318,10 @@ static ExitStatus run(char **operands, GError **error) {
 
 const Command bench_command = {
     .name = "bench",
-    .operands = "[WORKLOAD|all|FILE.lua|PROG.vmc]...",
+    .operands = "[WORKLOAD|all|FILE.lua|PROG.vmc|PROG.wasm|PROG.c]...",
     .summary = "Measure workloads on several engines, and store the results.",
     .examples = "  vmduel bench --html report.html\n"
+                "  vmduel bench mine.c\n"
                 "  vmduel bench all --quick --on r16,./mine.isa\n"
                 "  vmduel bench maze --on r32,r32:goto,r32:direct:guard --note 'dispatch styles'\n"
                 "  vmduel bench sort.vmc --input words.bin --events page-faults\n"

@@ -3,6 +3,7 @@
 #include "runner/cli/format.h"
 #include "runner/cli/table.h"
 #include "runner/commands/commands.h"
+#include "vms/program/toolchain.h"
 
 #include <signal.h>
 
@@ -37,6 +38,17 @@ static void print_host(const HostRecord *host) {
     }
 }
 
+// No measurement depends on this, so it is not among the facts that a run stores.
+static void survey_toolchain(HostRecord *host) {
+    g_autoptr(GError) error = NULL;
+    const Toolchain *toolchain = toolchain_find(&error);
+    facts_add(host, "C programs",
+              toolchain ? record_format("compiled by %s, with wasi-libc", toolchain->clang->name)
+                        : "cannot be compiled",
+              toolchain ? NULL : error->message,
+              "install them, or run make setup; .vmc and .wasm files need none of them");
+}
+
 static ExitStatus run(G_GNUC_UNUSED char **operands, GError **error) {
     unsigned wanted = 0;
     if (!parse_count("--cpu", given_cpu, 0, G_MAXINT, &wanted, error))
@@ -49,6 +61,7 @@ static ExitStatus run(G_GNUC_UNUSED char **operands, GError **error) {
     if (!event_schedule_make(&events, cpu, true, NULL, error))
         return STATUS_FAILED;
     g_autoptr(HostRecord) host = facts_describe_host("/", cpu, &events.access);
+    survey_toolchain(host);
     print_host(host);
     return STATUS_DONE;
 }

@@ -25,8 +25,8 @@ static const GOptionEntry options[] = {
     TEXT_OPTION("case", given.which, "The workload's case (default: its first full one)", "NAME"),
     TEXT_OPTION("input", given.input, "The input of a program that has no script to make it",
                 "FILE"),
-    TEXT_OPTION("memory", given.memory, "The guest's memory (default: the workload's, or 16M)",
-                "SIZE"),
+    TEXT_OPTION("memory", given.memory,
+                "The guest's memory (default: the workload's, or as for run)", "SIZE"),
     {0},
 };
 
@@ -164,7 +164,7 @@ static ExitStatus explain(char **operands, GError **error) {
 
 const Command explain_command = {
     .name = "explain",
-    .operands = "PROG.vmc|WORKLOAD",
+    .operands = "PROG.vmc|PROG.wasm|PROG.c|WORKLOAD",
     .summary = "List the code that a program becomes, and where its time goes.",
     .examples = "  vmduel explain array-sum\n"
                 "  vmduel explain array-sum --on s8,r16 --analyze\n"

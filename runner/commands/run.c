@@ -1,5 +1,4 @@
 // `vmduel run`: one program on one engine, from standard input to standard output.
-#include "compiler/front/front.h"
 #include "runner/cli/engine_options.h"
 #include "runner/cli/format.h"
 #include "runner/cli/output.h"
@@ -9,6 +8,7 @@
 #include "runner/records/record.h"
 #include "vms/engine/defaults.h"
 #include "vms/interpreter/profile.h"
+#include "vms/program/program.h"
 #include "vms/runtime/stream.h"
 
 #include <errno.h>
@@ -23,7 +23,8 @@ static struct {
 
 static const GOptionEntry options[] = {
     TEXT_OPTION("on", given.engine, "The engine to run it on", "ENGINE"),
-    TEXT_OPTION("memory", given.memory, "The guest's memory (default: 16M; at most 4G)", "SIZE"),
+    TEXT_OPTION("memory", given.memory,
+                "The guest's memory, at most 4G (default: 16M for VMC; others grow to 4G)", "SIZE"),
     TEXT_OPTION(
         "stats", given.stats,
         "Count steps, calls, loads and stores, and write them as JSON; - is standard output",
@@ -77,11 +78,14 @@ static bool execute(const Executable *executable, Sandbox *sandbox, const Output
     return !stats || write_stats(stats, profile, error);
 }
 
-static ExitStatus conclude(Trap trap, GError **error) {
+static ExitStatus conclude(const Sandbox *sandbox, Trap trap, GError **error) {
     if (trap == TRAP_NONE)
         return STATUS_DONE;
+    if (trap == TRAP_EXIT)
+        return (ExitStatus)(uint8_t)sandbox_exit_status(sandbox);
     if (trap != TRAP_OUTPUT_FAILED && trap != TRAP_INPUT_FAILED) {
-        fprintf(stderr, "vmduel: trap: %s\n", trap_name(trap));
+        g_autofree char *description = sandbox_describe(sandbox, trap);
+        fprintf(stderr, "vmduel: trap: %s\n", description);
         return STATUS_TRAPPED;
     }
     int cause = stream_error();
@@ -92,7 +96,7 @@ static ExitStatus conclude(Trap trap, GError **error) {
 }
 
 static ExitStatus run(char **operands, GError **error) {
-    CompileOptions compile = {.memory_size = SANDBOX_DEFAULT_MEMORY, .input_size = input_size()};
+    CompileOptions compile = {.input_size = input_size()};
     if (!parse_memory_size(given.memory, &compile.memory_size, error))
         return STATUS_USAGE;
     g_autoptr(Output) stats = NULL;
@@ -100,34 +104,41 @@ static ExitStatus run(char **operands, GError **error) {
         return STATUS_FAILED;
     g_autofree char *name = given.engine ? g_strdup(given.engine) : defaults_get("run");
     g_autoptr(Engine) engine = engine_options_open(name, error);
-    g_autoptr(Module) module = engine ? vmc_load(operands[0], error) : NULL;
-    g_autoptr(Executable) executable =
-        module ? engine_compile(engine, module, &compile, error) : NULL;
+    ProgramRecipe recipe = {.path = operands[0], .arguments = (const char *const *)operands + 1};
+    g_autoptr(Module) module = engine ? program_load(&recipe, NULL, error) : NULL;
+    if (!module)
+        return STATUS_FAILED;
+    if (!given.memory)
+        compile.memory_size = sandbox_default_memory(module);
+    g_autoptr(Executable) executable = engine_compile(engine, module, &compile, error);
     if (!executable)
         return STATUS_FAILED;
     terminal_warn_of(module);
 
     SandboxOptions streaming = {.memory_size = compile.memory_size,
-                                .guard = engine->options.vm.guard};
+                                .guard = engine->options.vm.guard,
+                                .least_memory_size = sandbox_least_memory(module)};
     g_autoptr(Sandbox) sandbox = sandbox_new(&streaming, error);
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
     Trap trap = TRAP_NONE;
     if (!sandbox || !execute(executable, sandbox, stats, &trap, error))
         return STATUS_FAILED;
-    return conclude(trap, error);
+    return conclude(sandbox, trap, error);
 }
 
 const Command run_command = {
     .name = "run",
-    .operands = "PROG.vmc",
+    .operands = "PROG.vmc|PROG.wasm|PROG.c",
     .summary = "Run a program, from standard input to standard output.",
     .examples = "  vmduel run hello.vmc\n"
+                "  vmduel run mine.c --on s8 -- --size 1000\n"
                 "  vmduel run sort.vmc --on s8:goto --memory 64M < words.bin > sorted.bin\n"
                 "  vmduel run hello.vmc --on ./mine.isa --stats stats.json\n",
     .options = options,
     .shared = SHARED_ENGINES,
     .fewest_operands = 1,
     .most_operands = 1,
+    .takes_arguments = true,
     .run = run,
 };

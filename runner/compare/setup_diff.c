@@ -80,7 +80,7 @@ static json_t *describe_case(const CaseMatch *match, Side side) {
         return json_pack("{ss?}", "", which ? which->provenance.given : NULL);
     return add_columns(json_object(), &which->record,
                        NAMES("workload", "name", "source_hash", "script_hash", "input_hash",
-                             "input_bytes", "memory_bytes"));
+                             "input_bytes", "memory_bytes", "arguments", "compiler"));
 }
 
 GPtrArray *compare_setups(const Comparison *comparison) {

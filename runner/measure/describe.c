@@ -7,10 +7,7 @@ const char *hash_of_bytes(GBytes *bytes) {
 
 const char *hash_of_program(const Module *module) {
     g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
-    for (uint32_t i = 0; i < sources_count(module->sources); i++) {
-        const Source *source = sources_get(module->sources, i);
-        g_checksum_update(checksum, (const guchar *)source->text, source->size + 1);
-    }
+    module_hash(module, checksum);
     return g_intern_string(g_checksum_get_string(checksum));
 }
 

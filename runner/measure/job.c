@@ -1,11 +1,14 @@
 #include "runner/measure/job.h"
 
 #include "compiler/front/front.h"
+#include "vms/program/program.h"
 
 #include <string.h>
 
 // The types of the messages, as GVariant spells them.
-#define SUBJECT_TYPE "(ayayaytt)" // name, text, input, memory size, output limit
+// A name, a text or a binary, an input, a memory size, an output limit, whether it is a binary, and
+// the arguments.
+#define SUBJECT_TYPE "(ayayayttbaay)"
 // The Job, its settings, its engine and its three hashes; then its subject and those for training.
 #define JOB_TYPE "(ayayaymsmsmsa" SUBJECT_TYPE ")"
 #define REPLY_TYPE "(say)"
@@ -37,9 +40,12 @@ static GVariant *deserialise(const char *type, GBytes *bytes) {
 static void add_subject(GVariantBuilder *subjects, const Module *module, GBytes *input,
                         uint64_t memory_size, uint64_t output_limit) {
     const Source *source = sources_get(module->sources, 0);
-    g_variant_builder_add(subjects, "(^ay@ay@aytt)", source->name,
-                          pack_data(source->text, source->size), pack_bytes(input), memory_size,
-                          output_limit);
+    GBytes *binary = module->invocation.binary;
+    char **arguments = module->invocation.arguments;
+    g_variant_builder_add(subjects, "(^ay@ay@ayttb^aay)", source->name,
+                          binary ? pack_bytes(binary) : pack_data(source->text, source->size),
+                          pack_bytes(input), memory_size, output_limit, binary != NULL,
+                          arguments ? arguments : (char *[]){NULL});
 }
 
 // Both ends are the same executable, so structures travel as they lie in memory. What they point
@@ -71,11 +77,15 @@ static bool unpack_structure(GVariant *tuple, size_t index, void *structure, siz
 static bool unpack_subject(GVariant *subjects, size_t index, Subject *subject, GError **error) {
     g_autoptr(GVariant) packed = g_variant_get_child_value(subjects, index);
     const char *name = NULL;
-    g_variant_get(packed, "(^&ay@ay@aytt)", &name, NULL, NULL, &subject->memory_size,
-                  &subject->output_limit);
+    gboolean is_binary = FALSE;
+    g_autofree const char **arguments = NULL;
+    g_variant_get(packed, "(^&ay@ay@ayttb^a&ay)", &name, NULL, NULL, &subject->memory_size,
+                  &subject->output_limit, &is_binary, &arguments);
     g_autoptr(GBytes) text = unpack_bytes(packed, 1);
     subject->input = unpack_bytes(packed, 2);
-    subject->module = vmc_parse(name, g_bytes_get_data(text, NULL), g_bytes_get_size(text), error);
+    subject->module =
+        is_binary ? program_from_binary(name, text, arguments, error)
+                  : vmc_parse(name, g_bytes_get_data(text, NULL), g_bytes_get_size(text), error);
     return subject->module != NULL;
 }
 

@@ -1,5 +1,6 @@
 // What bench asks of a worker process, what it gets back, and both as bytes for the pipe between.
-// A job carries its input and its program's main text, so a worker never runs Lua.
+// A job carries its input and its program's main text or binary, so a worker never runs Lua and
+// never compiles a program's C.
 #pragma once
 
 #include "runner/measure/subject.h"

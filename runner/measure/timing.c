@@ -60,8 +60,10 @@ void harness_set_alarm(double seconds) {
 }
 
 bool harness_check(Harness *harness, GError **error) {
-    if (harness->trap != TRAP_NONE)
-        return FAIL(error, "trap: %s", trap_name(harness->trap));
+    if (harness->trap != TRAP_NONE) {
+        g_autofree char *end = sandbox_describe(harness->sandbox, harness->trap);
+        return FAIL(error, "%s%s", harness->trap == TRAP_EXIT ? "" : TRAPPED, end);
+    }
     size_t size = 0;
     const uint8_t *bytes = sandbox_output(harness->sandbox, &size);
     if (!harness->output)

@@ -45,7 +45,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Harness, harness_clear)
 // An Execute whose context is a Harness: it resets the sandbox, runs, and calls harness_check.
 bool harness_execute(void *context, Timing *timing, GError **error);
 
-// Fails if the latest execution trapped, or gave another output than the first.
+// Fails if the latest execution trapped, exited with a status other than 0, or gave another output
+// than the first.
+#define TRAPPED "trap: "
 #define OUTPUT_CHANGED "wrong output: it changed between executions"
 bool harness_check(Harness *harness, GError **error);
 

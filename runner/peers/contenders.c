@@ -3,7 +3,6 @@
 #include "runner/cli/terminal.h"
 #include "runner/measure/timing.h"
 #include "support/shuffle.h"
-#include "vms/engine/defaults.h"
 #include "vms/engine/layouts.h"
 
 #include <math.h>
@@ -82,7 +81,7 @@ static bool find_expected(Contest *contest, GError **error) {
                                             contest->subject->input, NULL, error);
         return contest->expected != NULL;
     }
-    g_autofree char *name = defaults_get("reference");
+    g_autofree char *name = subject_reference(contest->subject);
     g_autoptr(Engine) reference = engine_new(name, NULL, error);
     if (reference && time_engine(contest, reference, 0, NULL, 0, error))
         return true;

@@ -84,9 +84,11 @@ static void check_cells(const StoredRun *run, GPtrArray *caveats) {
 // An engine of the run stands in for the reference where that could not finish.
 static void check_references(const StoredRun *run, GPtrArray *caveats) {
     g_autofree char *reference = defaults_get("reference");
+    g_autofree char *wasm_reference = defaults_get("wasm_reference");
     EACH (StoredCase, which, run->cases) {
         const char *judge = which->record.checked_against;
-        if (judge && !g_str_equal(judge, "expect") && !g_str_equal(judge, reference))
+        const char *const sound[] = {"expect", reference, wasm_reference, NULL};
+        if (judge && !g_strv_contains(sound, judge))
             PROSE_ADD(caveats, "The outputs of %s were checked only against %s.", which->label,
                       judge);
     }

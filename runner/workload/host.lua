@@ -11,11 +11,17 @@
 ---@field json fun(value: table): string
 ---@field nanoseconds fun(): integer
 
----@class Case : table<string, any>
+---@class Lists
+---@field arguments (string|integer)[]|nil
+---@field sources string[]|nil
+---@field include string[]|nil
+---@field defines string[]|nil
+
+---@class Case : Lists, table<string, any>
 ---@field quick boolean|nil
 ---@field program string|(fun(case: Case): string)|nil
 
----@class Workload
+---@class Workload : Lists
 ---@field about string|nil
 ---@field program string|(fun(case: Case): string)|nil
 ---@field cases table<string, Case>|nil
@@ -103,11 +109,32 @@ local function record(rules)
     end
 end
 
+---An argument, a path or a define.
+---@type Rule
+local function word(value, name)
+    local written = math.type(value) == "integer" and tostring(value) or text(value, name)
+    if not utf8.len(written) or string.find(written, "\0", 1, true) then
+        fail("%s must be UTF-8 text with no zero byte", name)
+    end
+    return written
+end
+
+---A list that may be empty, as a case's is that undoes the script's.
+---@type Rule
+local function words(value, name)
+    if value == nil then return nil end
+    local count = 0
+    for _ in pairs(any_table(value, name)) do count = count + 1 end
+    local copy = value[1] ~= nil and list_of(word)(value, name) or {}
+    return #copy == count and copy or fail('%s must be a list, such as { "a", "b" }', name)
+end
+
 local program_rule, hook = of_type("string", "function"), optional(of_type("function"))
 local size = optional(whole(1, natives.largest_memory))
 local workload_rule = record {
     about = optional(text), program = optional(program_rule), cases = optional(any_table),
     memory = size, output_limit = size, input = hook, expect = hook, picture = hook,
+    arguments = words, sources = words, include = words, defines = words,
 }
 
 local side, place = whole(1, 1 << 13), whole(0, 1 << 13)
@@ -172,6 +199,19 @@ local function call(action, ...)
     return result
 end
 
+---A case that is in VMC takes none of the lists, and may use their keys for values of its own.
+---@param each Case
+---@param key string
+---@param program string|function
+---@return string[]|nil
+local function inherit_list(each, key, program)
+    local suffix = type(program) == "string" and string.match(string.lower(program), "%.(%w+)$")
+    if suffix == "c" or suffix == "wasm" then
+        return words(each[key], "'" .. key .. "'") or workload[key]
+    end
+    if workload[key] and not each.program then fail("'%s' does not apply to VMC", key) end
+end
+
 ---@type table<string, fun(): string>
 local answers = {}
 
@@ -188,6 +228,10 @@ function answers.description()
             quick = optional(of_type("boolean"))(each.quick, "'quick'") == true,
             program = type(program) == "string" and program or nil,
         }
+        for _, key in ipairs { "arguments", "sources", "include", "defines" } do
+            local list = inherit_list(each, key, program)
+            listed[#listed][key] = list and list[1] and list or nil
+        end
     end
     if #listed == 0 then fail("'cases' must not be empty") end
     return natives.json {

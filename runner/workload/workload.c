@@ -3,15 +3,40 @@
 #include "compiler/front/front.h"
 #include "runner/fields.h"
 #include "runner/workload/script.h"
+#include "support/files.h"
 #include "support/paths.h"
 #include "support/suggest.h"
 #include "support/text.h"
+#include "vms/program/program.h"
 #include "vms/runtime/sandbox.h"
 
-static void add_case(Workload *workload, const char *name, bool quick, const char *program) {
+static GStrv list_in(const json_t *described, const char *key) {
+    const json_t *items = json_object_get(described, key);
+    GStrv list = items ? g_new0(char *, json_array_size(items) + 1) : NULL;
+    FOR_EACH (item, items)
+        list[item_index] = g_strdup(json_string_value(item));
+    return list;
+}
+
+static void case_free(void *data) {
+    WorkloadCase *which = data;
+    g_strfreev(which->arguments);
+    g_strfreev(which->sources);
+    g_strfreev(which->include);
+    g_strfreev(which->defines);
+    g_free(which);
+}
+
+// `described` is what a script says of the case, or NULL.
+static void add_case(Workload *workload, const char *name, const char *program,
+                     const json_t *described) {
     g_autofree char *folder = g_path_get_dirname(workload->path);
     g_autofree char *path = program ? g_canonicalize_filename(program, folder) : NULL;
-    WorkloadCase which = {g_intern_string(name), quick, g_intern_string(path)};
+    WorkloadCase which = {
+        g_intern_string(name),         json_is_true(json_object_get(described, "quick")),
+        g_intern_string(path),         list_in(described, "arguments"),
+        list_in(described, "sources"), list_in(described, "include"),
+        list_in(described, "defines")};
     g_ptr_array_add(workload->cases, g_memdup2(&which, sizeof which));
 }
 
@@ -20,9 +45,9 @@ static Workload *workload_new(const char *path) {
     Workload *workload = g_new(Workload, 1);
     *workload = (Workload){
         .name = text_valid(file),
-        .memory_size = SANDBOX_DEFAULT_MEMORY,
+        .memory_size = WORKLOAD_DEFAULT_MEMORY,
         .output_limit = SANDBOX_DEFAULT_OUTPUT_LIMIT,
-        .cases = g_ptr_array_new_with_free_func(g_free),
+        .cases = g_ptr_array_new_with_free_func(case_free),
         .about = "",
     };
     *strrchr(workload->name, '.') = '\0';
@@ -61,8 +86,7 @@ static void take_description(Workload *workload, json_t *description) {
     workload->has_expect = json_is_true(json_object_get(description, "expect"));
     workload->has_picture = json_is_true(json_object_get(description, "picture"));
     FOR_EACH (each, json_object_get(description, "cases"))
-        add_case(workload, field_text(each, "name"), json_is_true(json_object_get(each, "quick")),
-                 field_text(each, "program"));
+        add_case(workload, field_text(each, "name"), field_text(each, "program"), each);
 }
 
 static Workload *open_script(const char *path, double timeout, GError **error) {
@@ -84,11 +108,11 @@ static Workload *open_script(const char *path, double timeout, GError **error) {
 }
 
 static Workload *open_program(const char *path, GError **error) {
-    g_autoptr(Sources) readable = sources_new();
-    if (!sources_load(readable, path, error))
+    g_autoptr(GBytes) start = files_read(path, 1, error);
+    if (!start)
         return NULL;
     Workload *workload = workload_new(path);
-    add_case(workload, "default", false, workload->path);
+    add_case(workload, "default", workload->path, NULL);
     return workload;
 }
 
@@ -99,7 +123,7 @@ static void refuse_name(const char *name, GError **error) {
     g_autofree char *hint = suggest_hint(name, (const char *const *)names);
     const char *what = g_file_test(name, G_FILE_TEST_IS_DIR) ? "a folder" : "not a workload";
     if (g_file_test(name, G_FILE_TEST_EXISTS))
-        (void)FAIL_USAGE(error, "%s is %s; name a .lua or .vmc file", name, what);
+        (void)FAIL_USAGE(error, "%s is %s; name a .lua, .vmc, .wasm or .c file", name, what);
     else
         (void)FAIL_USAGE(error, "unknown workload '%s'%s", name,
                          *hint ? hint : "; 'vmduel bench --list' shows them all");
@@ -108,7 +132,7 @@ static void refuse_name(const char *name, GError **error) {
 Workload *workload_open(const char *name_or_path, const WorkloadOptions *options, GError **error) {
     double timeout = options && options->timeout > 0 ? options->timeout : WORKLOAD_DEFAULT_TIMEOUT;
     g_autofree char *lower = g_ascii_strdown(name_or_path, -1);
-    if (g_str_has_suffix(lower, ".vmc"))
+    if (program_kind(name_or_path) != PROGRAM_UNKNOWN)
         return open_program(name_or_path, error);
     if (g_str_has_suffix(lower, ".lua"))
         return open_script(name_or_path, timeout, error);
@@ -149,11 +173,20 @@ Module *workload_program(const Workload *workload, const WorkloadCase *which, GE
         sources_confine(sources, (const char *[]){workload->folder, shipped, NULL}, library,
                         "a script's program and its imports must lie in the script's own folder, "
                         "or among the shipped workloads, or be exact copies of shipped libraries");
-    return vmc_new(sources,
-                   !workload->script || which->program
-                       ? sources_load(sources, which->program, error)
-                       : add_generated(workload, which, sources, error),
-                   error);
+    if (!which->program)
+        return vmc_new(sources, add_generated(workload, which, sources, error), error);
+    ProgramRecipe recipe = {which->program,
+                            (const char *const *)which->arguments,
+                            (const char *const *)which->sources,
+                            (const char *const *)which->include,
+                            (const char *const *)which->defines,
+                            workload->folder};
+    return program_load(&recipe, sources, error);
+}
+
+uint64_t workload_memory_size(const Workload *workload, const Module *program) {
+    return workload->memory_size == WORKLOAD_DEFAULT_MEMORY ? sandbox_default_memory(program)
+                                                            : workload->memory_size;
 }
 
 GBytes *workload_input(Workload *workload, const WorkloadCase *which, GError **error) {

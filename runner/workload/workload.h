@@ -6,6 +6,7 @@
 #include <jansson.h>
 
 #define WORKLOAD_DEFAULT_TIMEOUT 60.0
+#define WORKLOAD_DEFAULT_MEMORY UINT64_MAX // as suits the program
 
 typedef enum {
     WORKLOADS_STUDY, // those that workloads/study.txt lists, in its order
@@ -19,15 +20,17 @@ char *workload_shipped_path(const char *name);
 
 typedef struct {
     const char *name;
-    bool quick;          // a small case, for --quick only
-    const char *program; // its path; NULL if the script generates it
+    bool quick;                                 // a small case, for --quick only
+    const char *program;                        // its path; NULL if the script generates it
+    GStrv arguments, sources, include, defines; // as a ProgramRecipe has them
 } WorkloadCase;
 
 typedef struct {
-    char *name;        // "maze", whether it was found as maze, ./maze.lua or ./maze.vmc
-    char *path;        // absolute: the script, or the bare program
-    const char *about; // never NULL
-    uint64_t memory_size, output_limit;
+    char *name;           // "maze", whether it was found as maze, ./maze.lua or ./maze.vmc
+    char *path;           // absolute: the script, or the bare program
+    const char *about;    // never NULL
+    uint64_t memory_size; // or WORKLOAD_DEFAULT_MEMORY
+    uint64_t output_limit;
     GPtrArray *cases; // of WorkloadCase, by name; never empty
     GBytes *text;     // the script as it was read, for hashing; NULL for a bare program
     bool has_input, has_expect, has_picture; // the optional functions; a bare program has none
@@ -41,8 +44,8 @@ typedef struct {
 } WorkloadOptions;
 
 // Opens a shipped workload by name, a script by a path ending in .lua, or a bare program by a path
-// ending in .vmc, which has one case, "default". An unknown name is an ERROR_USAGE that suggests
-// the nearest. `options` may be NULL.
+// ending in .vmc, .wasm or .c, which has one case, "default". An unknown name is an ERROR_USAGE
+// that suggests the nearest. `options` may be NULL.
 Workload *workload_open(const char *name_or_path, const WorkloadOptions *options, GError **error);
 void workload_free(Workload *workload);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Workload, workload_free)
@@ -56,6 +59,8 @@ GPtrArray *workload_cases(const Workload *workload, bool quick);
 
 // Generated text has a name beside the script, for messages and imports.
 Module *workload_program(const Workload *workload, const WorkloadCase *which, GError **error);
+
+uint64_t workload_memory_size(const Workload *workload, const Module *program);
 
 // Empty unless it `has_input`. The same bytes on every call.
 GBytes *workload_input(Workload *workload, const WorkloadCase *which, GError **error);

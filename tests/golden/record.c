@@ -47,9 +47,10 @@ static GArray *load_subjects(void) {
     for (char **name = names; *name; name++) {
         g_autoptr(Workload) workload = OR_EXIT(workload_open, *name, NULL);
         g_autoptr(GPtrArray) cases = workload_cases(workload, true);
-        Subject subject = {g_strdup(*name), OR_EXIT(workload_program, workload, cases->pdata[0]),
+        Module *program = OR_EXIT(workload_program, workload, cases->pdata[0]);
+        Subject subject = {g_strdup(*name), program,
                            OR_EXIT(workload_input, workload, cases->pdata[0]),
-                           workload->memory_size};
+                           workload_memory_size(workload, program)};
         g_array_append_val(subjects, subject);
     }
     return subjects;

@@ -38,7 +38,7 @@ static GBytes *run_case(Workload *workload, const WorkloadCase *which, const cha
     MUST(module);
     g_auto(GStrv) warnings = module->front_end->find_warnings(module);
     cr_expect_null(warnings[0], "%s", warnings[0]);
-    return output_of(module, engine, workload->memory_size, input);
+    return output_of(module, engine, workload_memory_size(workload, module), input);
 }
 
 static void check_workload(const char *name) {

@@ -17,9 +17,7 @@ static void hash_part(GChecksum *hash, const void *bytes, size_t size) {
 }
 
 static void hash_named(GChecksum *hash, const TrainingProgram *named) {
-    const Sources *sources = named->module->sources;
-    for (uint32_t i = 0; i < sources_count(sources); i++)
-        hash_part(hash, sources_get(sources, i)->text, sources_get(sources, i)->size);
+    module_hash(named->module, hash);
     hash_part(hash, g_bytes_get_data(named->input, NULL), g_bytes_get_size(named->input));
     hash_part(hash, &named->memory_size, sizeof named->memory_size);
 }
@@ -80,7 +78,8 @@ double *training_profile(const TrainingExample *example, const Bytecode *bytecod
     const Module *module = example->program->module;
     SandboxOptions options = {.memory_size = example->program->memory_size,
                               .input = example->program->input,
-                              .output_limit = SANDBOX_DEFAULT_OUTPUT_LIMIT};
+                              .output_limit = SANDBOX_DEFAULT_OUTPUT_LIMIT,
+                              .least_memory_size = sandbox_least_memory(module)};
     g_autoptr(Sandbox) sandbox = module_check_memory(module, options.memory_size, error)
                                      ? sandbox_new(&options, error)
                                      : NULL;
@@ -90,8 +89,10 @@ double *training_profile(const TrainingExample *example, const Bytecode *bytecod
     g_auto(Trace) trace = trace_of_bytecode(bytecode, probe);
     Trap trap = trace_run(&trace, sandbox);
     if (trap != TRAP_NONE) {
-        (void)FAIL(error, "cannot train on %s: it traps with '%s'",
-                   sources_get(module->sources, 0)->name, trap_name(trap));
+        g_autofree char *end = sandbox_describe(sandbox, trap);
+        (void)FAIL(error, "cannot train on %s: it %s with '%s'",
+                   sources_get(module->sources, 0)->name, trap == TRAP_EXIT ? "ends" : "traps",
+                   end);
         return NULL;
     }
     double total = 0, *shares = g_new(double, trace.points->len);

@@ -8,8 +8,8 @@
 #include <sys/stat.h>
 #include <sys/utsname.h>
 
-// The releases that are looked for under a versioned name. The first has preserve_none.
-enum { OLDEST_CLANG = 19, NEWEST_CLANG = 30 };
+// The last release that is looked for under a versioned name.
+enum { NEWEST_CLANG = 30 };
 
 #define GROUP "compiler"
 
@@ -138,14 +138,15 @@ static const HostCompiler *find_named(const char *name, GError **error) {
 }
 
 static const HostCompiler *find_default(GError **error) {
-    for (int major = NEWEST_CLANG; major >= OLDEST_CLANG; major--) {
+    for (int major = NEWEST_CLANG; major >= HOST_COMPILER_OLDEST_CLANG; major--) {
         g_autofree char *name = g_strdup_printf("clang-%d", major);
         g_autofree char *path = g_find_program_in_path(name);
         if (path)
             return find_named(name, error);
     }
     const HostCompiler *clang = find_named("clang", NULL);
-    return clang && clang->clang_major >= OLDEST_CLANG ? clang : find_named("cc", error);
+    return clang && clang->clang_major >= HOST_COMPILER_OLDEST_CLANG ? clang
+                                                                     : find_named("cc", error);
 }
 
 const HostCompiler *host_compiler_find(const char *name, GError **error) {

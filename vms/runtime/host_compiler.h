@@ -3,6 +3,8 @@
 
 #include "vms/runtime/scratch.h"
 
+enum { HOST_COMPILER_OLDEST_CLANG = 19 }; // the first to have preserve_none
+
 // A hash of a compiler's name and version, and of the architecture that we run on.
 typedef struct {
     char text[33];

@@ -1,5 +1,6 @@
 #include "vms/runtime/sandbox.h"
 
+#include "compiler/ops/host.h"
 #include "support/error.h"
 #include "vms/runtime/fiber.h"
 #include "vms/runtime/host.h"
@@ -99,6 +100,24 @@ static void reset_globals(Guest *guest, const Environment *environment) {
     guest->callable_count = environment->callable_count;
 }
 
+// Where a program lies must not change what a measured run does, so that has a fixed name.
+static void reset_host(Sandbox *sandbox, const Module *module) {
+    bool is_measured = sandbox->options.input != NULL;
+    const char *name =
+        is_measured || !module->sources ? "program" : sources_get(module->sources, 0)->name;
+    host_reset(&sandbox->host, module, name, is_measured);
+}
+
+uint64_t sandbox_default_memory(const Module *module) {
+    return module->environment.is_paged ? SANDBOX_LARGEST_MEMORY : SANDBOX_DEFAULT_MEMORY;
+}
+
+uint64_t sandbox_least_memory(const Module *module) {
+    const Environment *environment = &module->environment;
+    return environment->is_paged ? (uint64_t)MAX(environment->initial_pages, 1) * MEMORY_PAGE_SIZE
+                                 : 0;
+}
+
 Sandbox *sandbox_new(const SandboxOptions *options, GError **error) {
     g_autoptr(Sandbox) sandbox = g_new0(Sandbox, 1);
     sandbox->options = *options;
@@ -125,7 +144,7 @@ Sandbox *sandbox_new(const SandboxOptions *options, GError **error) {
         .trap = raise_trap,
     };
     reset_globals(&sandbox->guest, &no_module.environment);
-    host_reset(&sandbox->host, &no_module.environment);
+    reset_host(sandbox, &no_module);
     return g_steal_pointer(&sandbox);
 }
 
@@ -137,6 +156,7 @@ void sandbox_free(Sandbox *sandbox) {
     region_unmap(&sandbox->host_stack);
     region_unmap(&sandbox->input);
     region_unmap(&sandbox->output);
+    host_clear(&sandbox->host);
     g_free(sandbox->guest.globals);
     g_bytes_unref(sandbox->options.input);
     g_free(sandbox);
@@ -162,7 +182,7 @@ void sandbox_reset(Sandbox *sandbox, const Module *module) {
     if (module->image_size > 0)
         memcpy(guest->memory, module->image, module->image_size);
     reset_globals(guest, &module->environment);
-    host_reset(&sandbox->host, &module->environment);
+    reset_host(sandbox, module);
     sandbox_rewind(sandbox);
 }
 
@@ -192,6 +212,16 @@ const uint8_t *sandbox_output(const Sandbox *sandbox, size_t *size) {
     return sandbox->output.start;
 }
 
+uint32_t sandbox_exit_status(const Sandbox *sandbox) {
+    return sandbox->host.wasi.exit_status;
+}
+
+char *sandbox_describe(const Sandbox *sandbox, Trap trap) {
+    GString *text = g_string_new(trap_name(trap));
+    host_describe(&sandbox->host, trap, text);
+    return g_string_free(text, false);
+}
+
 const char *trap_name(Trap trap) {
     static const char *const names[] = {
         [TRAP_NONE] = "none",
@@ -206,6 +236,7 @@ const char *trap_name(Trap trap) {
         [TRAP_SIGNATURE] = "indirect call type mismatch",
         [TRAP_TABLE] = "table out of bounds",
         [TRAP_IMPORT] = "unknown import",
+        [TRAP_EXIT] = "exit status",
         [TRAP_OUTPUT_LIMIT] = "output limit",
         [TRAP_OUTPUT_FAILED] = "cannot write the output",
         [TRAP_INPUT_FAILED] = "cannot read the input",

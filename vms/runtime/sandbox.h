@@ -11,6 +11,7 @@
 #define SANDBOX_LARGEST_MEMORY ((uint64_t)1 << 32)
 #define SANDBOX_DEFAULT_OUTPUT_LIMIT ((uint64_t)64 << 20)
 
+// With `input`, a run is repeatable: its clocks and random bytes are made up.
 typedef struct {
     uint64_t memory_size;  // a paged memory may grow to this
     bool guard;            // reserve 8 GiB, so that any access past the end faults
@@ -20,6 +21,10 @@ typedef struct {
     // That suits a paged memory only.
     uint64_t least_memory_size;
 } SandboxOptions;
+
+// What suits a module, as `memory_size` where the user gives none, and as `least_memory_size`.
+uint64_t sandbox_default_memory(const Module *module);
+uint64_t sandbox_least_memory(const Module *module);
 
 typedef struct Sandbox Sandbox;
 
@@ -45,6 +50,13 @@ Trap sandbox_run(Sandbox *sandbox, void (*body)(void *context, Guest *guest), vo
 
 // The output kept in memory; valid until the next reset.
 const uint8_t *sandbox_output(const Sandbox *sandbox, size_t *size);
+
+// What the program gave, if it ended with TRAP_EXIT.
+uint32_t sandbox_exit_status(const Sandbox *sandbox);
+
+// The last run's trap with what else is known of it, as one line for the caller to free: the import
+// that is missing, the exit status, and with `input` the end of the standard error.
+char *sandbox_describe(const Sandbox *sandbox, Trap trap);
 
 // The trap as the language names it: "division by zero".
 const char *trap_name(Trap trap);

@@ -62,16 +62,24 @@ char *scratch_write(const Scratch *scratch, const char *name, const char *bytes,
                : NULL;
 }
 
-char *scratch_run(const Scratch *scratch, const char *const *command, GError **error) {
+// With a fixed date, __DATE__ and __TIME__ do not make each build another program.
+bool scratch_run_in(const Scratch *scratch, const char *folder, const char *const *command,
+                    char **output, char **messages, GError **error) {
     g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "LC_ALL", "C", true);
     environment = g_environ_setenv(environment, "TMPDIR", scratch->folder, true);
+    environment = g_environ_setenv(environment, "SOURCE_DATE_EPOCH", "0", true);
+    int status = 0;
+    return g_spawn_sync(folder, (char **)command, environment,
+                        output ? G_SPAWN_DEFAULT : G_SPAWN_STDOUT_TO_DEV_NULL, join_group,
+                        (void *)&scratch->janitor, output, messages, &status, error) &&
+           g_spawn_check_exit_status(status, error);
+}
+
+char *scratch_run(const Scratch *scratch, const char *const *command, GError **error) {
     g_autofree char *output = NULL;
     g_autofree char *messages = NULL;
     g_autoptr(GError) cause = NULL;
-    int status = 0;
-    if (g_spawn_sync(NULL, (char **)command, environment, G_SPAWN_DEFAULT, join_group,
-                     (void *)&scratch->janitor, &output, &messages, &status, &cause) &&
-        g_spawn_check_exit_status(status, &cause))
+    if (scratch_run_in(scratch, NULL, command, &output, &messages, &cause))
         return g_steal_pointer(&output);
     (void)FAIL(error, "%s%s%.*s", cause->message, messages && *messages ? "\n" : "",
                LONGEST_MESSAGE, messages ? g_strchomp(messages) : "");

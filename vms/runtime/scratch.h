@@ -25,3 +25,8 @@ char *scratch_write(const Scratch *scratch, const char *name, const char *bytes,
 // Runs a command in the C locale, with the folder for its temporary files, and gives its output.
 // If it fails, the error holds its messages. Threads may share the scratch.
 char *scratch_run(const Scratch *scratch, const char *const *command, GError **error);
+
+// The same in another working folder. What it prints is given whether it fails or not, and is no
+// part of the error. `output` may be NULL.
+bool scratch_run_in(const Scratch *scratch, const char *folder, const char *const *command,
+                    char **output, char **messages, GError **error);

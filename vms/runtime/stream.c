@@ -126,6 +126,18 @@ Value stream_refill(Guest *guest) {
     return count == 0 ? GUEST_END_OF_INPUT : *guest->input++;
 }
 
+bool stream_write_error(Guest *guest, const uint8_t *bytes, size_t size) {
+    stream_flush(guest);
+    for (const uint8_t *end = bytes + size; bytes < end;) {
+        ssize_t count = write(STDERR_FILENO, bytes, end - bytes);
+        if (count >= 0)
+            bytes += count;
+        else if (recover(STDERR_FILENO, POLLOUT))
+            return false;
+    }
+    return true;
+}
+
 int stream_error(void) {
     return stream.output_error ? stream.output_error : stream.input_error;
 }

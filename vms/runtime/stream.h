@@ -18,5 +18,8 @@ bool stream_close(void); // false if the output could not all be written
 Value stream_refill(Guest *guest);
 void stream_flush(Guest *guest);
 
+// Writes to the standard error, after all the output so far. Gives whether it could.
+bool stream_write_error(Guest *guest, const uint8_t *bytes, size_t size);
+
 // The errno behind the last run's TRAP_OUTPUT_FAILED or TRAP_INPUT_FAILED.
 int stream_error(void);

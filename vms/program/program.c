@@ -1,0 +1,90 @@
+#include "vms/program/program.h"
+
+#include "compiler/front/front.h"
+#include "compiler/wasm/wasm.h"
+#include "support/files.h"
+#include "support/limits.h"
+#include "vms/program/c_build.h"
+
+#include <string.h>
+
+ProgramKind program_kind(const char *path) {
+    const char *suffix = strrchr(path, '.');
+    return !suffix                                    ? PROGRAM_UNKNOWN
+           : g_ascii_strcasecmp(suffix, ".vmc") == 0  ? PROGRAM_VMC
+           : g_ascii_strcasecmp(suffix, ".wasm") == 0 ? PROGRAM_WASM
+           : g_ascii_strcasecmp(suffix, ".c") == 0    ? PROGRAM_C
+                                                      : PROGRAM_UNKNOWN;
+}
+
+// A pipe can be read only once, so it is not asked.
+static ProgramKind guess_kind(const char *path) {
+    static const char magic[] = {0, 'a', 's', 'm'};
+    g_autoptr(GBytes) wanted = g_bytes_new_static(magic, sizeof magic);
+    g_autoptr(GBytes) start =
+        g_file_test(path, G_FILE_TEST_IS_REGULAR) ? files_read(path, sizeof magic, NULL) : NULL;
+    return start && g_bytes_equal(start, wanted) ? PROGRAM_WASM : PROGRAM_VMC;
+}
+
+Module *program_from_binary(const char *name, GBytes *binary, const char *const *arguments,
+                            GError **error) {
+    Module *module = wasm_parse(name, binary, error);
+    if (module)
+        module->invocation =
+            (Invocation){.binary = g_bytes_ref(binary), .arguments = g_strdupv((char **)arguments)};
+    return module;
+}
+
+static Module *load_wasm(const ProgramRecipe *recipe, const Sources *reach, GError **error) {
+    g_autoptr(GBytes) binary = sources_check_reach(reach, recipe->path, error)
+                                   ? files_read(recipe->path, LIMIT_MODULE_BYTES + 1, error)
+                                   : NULL;
+    return binary ? program_from_binary(recipe->path, binary, recipe->arguments, error) : NULL;
+}
+
+static Module *load_c(const ProgramRecipe *recipe, const Sources *reach, GError **error) {
+    const Toolchain *toolchain = toolchain_find(error);
+    if (!toolchain) {
+        g_prefix_error(error, "cannot compile %s: ", recipe->path);
+        return NULL;
+    }
+    g_autofree char *warnings = NULL;
+    g_autoptr(GBytes) binary = c_build(toolchain, recipe, reach, &warnings, error);
+    Module *module =
+        binary ? program_from_binary(recipe->path, binary, recipe->arguments, error) : NULL;
+    if (module) {
+        module->invocation.compiler = toolchain->clang->version;
+        module->invocation.warnings = g_steal_pointer(&warnings);
+    }
+    return module;
+}
+
+static bool is_empty(const char *const *list) {
+    return !list || !*list;
+}
+
+static bool check_recipe(const ProgramRecipe *recipe, ProgramKind kind, GError **error) {
+    if (kind == PROGRAM_VMC && !is_empty(recipe->arguments))
+        return FAIL_USAGE(error, "%s is VMC, and only C and WebAssembly take arguments",
+                          recipe->path);
+    return kind == PROGRAM_C ||
+           (is_empty(recipe->sources) && is_empty(recipe->include) && is_empty(recipe->defines)) ||
+           FAIL(error, "%s is not C, so 'sources', 'include' and 'defines' do not apply",
+                recipe->path);
+}
+
+Module *program_load(const ProgramRecipe *recipe, Sources *sources, GError **error) {
+    g_autoptr(Sources) own = sources ? sources : sources_new();
+    ProgramKind kind = program_kind(recipe->path);
+    kind = kind == PROGRAM_UNKNOWN ? guess_kind(recipe->path) : kind;
+    if (!check_recipe(recipe, kind, error))
+        return NULL;
+    if (kind == PROGRAM_VMC) {
+        const Source *main_file = sources_load(own, recipe->path, error);
+        return vmc_new(g_steal_pointer(&own), main_file, error);
+    }
+    Module *module = kind == PROGRAM_C ? load_c(recipe, own, error) : load_wasm(recipe, own, error);
+    if (module)
+        sources_confine_like(module->sources, own); // its line table names files too
+    return module;
+}

@@ -14,11 +14,19 @@ node) # with npm
     major=$(node --version | sed 's/^v//; s/\..*//')
     [ "${major:-0}" -ge 18 ] && command -v npm >/dev/null && found node
     ;;
-clang)
-    for name in $(seq -f clang-%g 19 30) clang; do
+clang) # the newest, as vmduel chooses it
+    for name in $(seq -f clang-%g 30 -1 19) clang; do
         command -v "$name" >/dev/null || continue
         major=$("$name" -dumpversion | sed 's/\..*//')
         [ "${major:-0}" -ge 19 ] && found "$name"
+    done
+    ;;
+wasi) # that clang, if it can make a WASI program of C; vms/program/toolchain.c looks in the same places
+    clang=$("$0" clang) || exit 1
+    for root in "${WASI_SYSROOT:-}" /usr/wasm32-wasi /usr/share/wasi-sysroot; do
+        printf '#include <wasi/api.h>\nint main(void) { return 0; }\n' |
+            "$clang" --target=wasm32-wasi ${root:+"--sysroot=$root"} -xc - -o /dev/null >&2 &&
+            found "$clang"
     done
     ;;
 llvm-config) # of LLVM 19, with its headers

@@ -119,6 +119,27 @@ node_packages() {
 
 has_fuzzer_runtime() { ls "$(clang-19 --print-resource-dir)"/lib/*/libclang_rt.fuzzer*; }
 
+# The linker and the runtime library must be of the same release as clang.
+need_wasi() {
+    clang=$("$find" clang) || return 0
+    major=$("$clang" -dumpversion | sed 's/\..*//')
+    optional "clang's linker and wasi-libc, for programs in C" \
+        "lld-$major wasi-libc libclang-rt-$major-dev-wasm32" \
+        "lld$major wasi-libc-devel wasi-libc-static|lld wasi-libc-devel wasi-libc-static" "$find" wasi
+}
+
+has_csmith_headers() { ls /usr/include/csmith*/csmith.h || ls /usr/include/csmith.h; }
+
+# What makes WebAssembly for the tests, and runs it for a second opinion.
+need_wasm_tools() {
+    tool wat2wasm wabt wabt
+    tool wasm-opt binaryen binaryen
+    tool csmith csmith csmith
+    optional "Csmith's headers, for part of make $goal" libcsmith-dev csmith-devel \
+        has_csmith_headers
+    tool node nodejs nodejs
+}
+
 need_build() {
     required "a C compiler" build-essential gcc has cc
     required make make make has make
@@ -134,6 +155,7 @@ need_build() {
     optional "Node.js 18 or later with npm, for the HTML report" \
         "$(node_packages)" "nodejs npm" "$find" node
     optional "clang 19, for the tail and direct engines" clang-19 "clang19|clang" "$find" clang
+    need_wasi
     optional "LLVM 19 with its headers, for the JIT" \
         llvm-19-dev "llvm19-devel|llvm-devel" "$find" llvm-config
     # Ubuntu's perf is a script, which works only with the package for the running kernel.
@@ -164,6 +186,7 @@ need_goal() {
         ;;
     test* | sanitize)
         need_criterion
+        need_wasm_tools
         tool wasm-ld-19 lld-19 lld19
         tool chromium chromium chromium
         tool firefox-esr firefox-esr ""
@@ -183,12 +206,14 @@ need_goal() {
         tool shellcheck shellcheck ShellCheck
         ;;
     peers) tool wasm-ld-19 lld-19 lld19 ;;
+    spec) tool wast2json wabt wabt ;;
     benchmark*)
         tool hyperfine hyperfine hyperfine
         tool sqlite3 sqlite3 sqlite
         tool /usr/bin/time time time
         ;;
     *fuzz*)
+        need_wasm_tools
         optional "clang 19's runtime libraries, for make libfuzzer" libclang-rt-19-dev "" \
             has_fuzzer_runtime
         ;;

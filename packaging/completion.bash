@@ -31,6 +31,8 @@ _vmduel() {
     if ((${#typed[@]} == 2)); then
         words="--help --version $("$program" --help |
             sed -n '/^Commands:/,/^$/s/^  \([a-z]*\).*/\1/p')"
+    elif [[ $command == run && $line == *" -- "* ]]; then
+        return # the program's own arguments
     elif [[ $before =~ ^--(on|baseline)$ || $current =~ ^--(on|baseline)= ]]; then
         _vmduel_engines "$program" "${current#--*=}" "$replaced"
         return

@@ -11,10 +11,10 @@ strip --strip-debug "$home"/vmduel*
 gzip -9n $tree/usr/share/man/man1/vmduel.1
 mv $tree/usr/share/doc/vmduel/LICENSE $tree/usr/share/doc/vmduel/copyright
 
-# Only the JIT needs LLVM, so that is recommended and not required.
+# Only the JIT needs LLVM, and only programs in C need wasi-libc, so those are just recommended.
 : >debian/control
 libraries() { dpkg-shlibdeps -O "$1" 2>/dev/null | sed 's/^shlibs:Depends=//'; }
-recommended="clang-19, linux-perf"
+recommended="clang-19, lld-19, wasi-libc, libclang-rt-19-dev-wasm32, linux-perf"
 [ ! -e $home/vmduel-jit.so ] || recommended="$recommended, $(libraries $home/vmduel-jit.so)"
 
 mkdir $tree/DEBIAN
@@ -29,8 +29,8 @@ Recommends: $recommended
 Section: devel
 Priority: optional
 Description: compares stack and register virtual machines
- Compiles one C-like language for bytecode machines that are each described by
- a text file, runs them on the same workloads, and reports code size, steps,
- time and branch mispredictions.
+ Compiles C, WebAssembly and a small language of its own for bytecode machines
+ that are each described by a text file, runs them on the same workloads, and
+ reports code size, steps, time and branch mispredictions.
 END
 dpkg-deb --build --root-owner-group $tree ..

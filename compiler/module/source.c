@@ -164,11 +164,14 @@ const Source *sources_add_binary(Sources *sources, const char *name, GBytes *byt
 }
 
 // A binary can name any file, and what is read may be published in a report. So the file that the
-// path leads to, through any links, must look like a program's source.
+// path leads to, through any links, must look like a program's source. A relative path starts from
+// the binary's folder.
 static GBytes *read_original(const Sources *sources, const char *path) {
     static const char *const endings[] = {".c",   ".h",  ".cc",  ".cpp", ".cxx", ".hh",
                                           ".hpp", ".rs", ".zig", ".inc", NULL};
-    g_autofree char *resolved = files_resolve(path);
+    g_autofree char *folder = g_path_get_dirname(sources_get(sources, 0)->name);
+    g_autofree char *beside = g_build_filename(folder, path, NULL);
+    g_autofree char *resolved = files_resolve(g_path_is_absolute(path) ? path : beside);
     const char *ending = strrchr(resolved, '.');
     if (!ending || !g_strv_contains(endings, ending) ||
         !g_file_test(resolved, G_FILE_TEST_IS_REGULAR) ||

@@ -13,6 +13,8 @@ Test(completion, offers_commands_options_workloads_and_engines) {
         {"vmduel bench --on s8,nat", "s8,nat", "s8,native"},
         {"vmduel run a.vmc --on r32:di", "di", "direct"},
         {"vmduel run a.vmc --on=wi", "wi", "wide"},
+        {"vmduel run a.c --o", "--o", "--on"},
+        {"vmduel run a.c -- --o", "--o", ""},
         {"vmduel export --format ", "", "json csv markdown latex"},
         {"vmduel compare --format t", "t", "text"},
         {"vmduel compare --metrics time,st", "time,st", "time,steps"},

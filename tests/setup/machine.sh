@@ -51,7 +51,11 @@ offer_extras() {
     offer ca-certificates :
     offer nodejs "program node 'echo v20.1.0'"
     offer npm 'program npm :'
-    offer "$1" "program clang-19 'echo 19.1.7'"
+    offer "$1" "program clang-19 'echo 19.1.7; [ \$1 = -dumpversion ] || ls $PWD/linker $PWD/libc'"
+    local name
+    for name in lld-19 lld; do offer $name 'touch linker'; done
+    for name in wasi-libc wasi-libc-static; do offer $name 'touch libc'; done
+    for name in libclang-rt-19-dev-wasm32 wasi-libc-devel; do offer $name :; done
     offer "$2" "mkdir llvm-c; touch llvm-c/LLJIT.h
         program llvm-config-19 '[ \$1 = --version ] && echo 19.1.7 || echo $PWD'"
     offer "$3" 'program perf :'

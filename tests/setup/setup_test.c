@@ -24,6 +24,7 @@ Test(setup, debian_gets_everything_in_short_lines_and_only_once) {
     CliResult first = cli_expect(0, play(DEBIAN SET_UP "bench"));
     cr_expect_str_empty(first.err);
     cli_expect_text(first.out, "  INSTALL libglib2.0-dev\n");
+    cli_expect_text(first.out, "  INSTALL lld-19 wasi-libc libclang-rt-19-dev-wasm32\n");
     expect_no_text(first.out, "Unpacking");
     cli_expect(0, play(": > calls; " SET_UP "bench"));
     cr_expect_str_empty(cli_read("calls"));
@@ -54,6 +55,15 @@ Test(setup, fedora_has_other_names) {
     cr_expect_str_empty(result.err);
     cli_expect_text(result.out, "-lglib-2.0 -lsqlite3 -ljansson -lzlib -llua ");
     expect_no_text(result.out, "Built without");
+}
+
+Test(setup, the_linker_goes_with_the_newest_clang_and_is_optional) {
+    CliResult result = cli_expect(
+        0, play(DEBIAN "program clang-19 'echo 19.1.7'\n"
+                       "program clang-21 'echo 21.1.0; [ $1 = -dumpversion ]'\n" SET_UP "spec"));
+    cli_expect_text(result.err, "for programs in C (apt-get install lld-21 wasi-libc "
+                                "libclang-rt-21-dev-wasm32)");
+    cli_expect_text(result.err, "(apt-get install wabt)");
 }
 
 Test(setup, a_required_library_that_is_too_old_or_absent_is_named) {

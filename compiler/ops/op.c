@@ -9,6 +9,8 @@
 #define SPELT(word, operator) .short_name = word, .symbol = operator
 #define INVERSE(NAME) .inverse = &op_table[OP_##NAME]
 #define OPPOSITE(NAME) .opposite = &op_table[OP_##NAME]
+#define TWIN(NAME) .twin = &op_table[OP_##NAME]
+#define UNSIGNED(NAME) .without_sign = &op_table[OP_##NAME]
 #define SHORTCUT(...) .shortcut = RECIPE(((const RecipeStep[]){__VA_ARGS__}))
 #define FALLBACK(...) .fallback = RECIPE(((const RecipeStep[]){__VA_ARGS__}))
 #define RECIPE(steps) {steps, G_N_ELEMENTS(steps)}

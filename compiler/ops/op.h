@@ -73,8 +73,10 @@ typedef struct OpInfo {
     unsigned width; // the bytes that it loads, stores, writes out or extends
     TrapCondition traps;
     unsigned flags;
-    const struct OpInfo *inverse;  // `(x op y) inverse y` is x
-    const struct OpInfo *opposite; // `y opposite x` holds exactly where `x op y` does not
+    const struct OpInfo *inverse;      // `(x op y) inverse y` is x
+    const struct OpInfo *opposite;     // `y opposite x` holds exactly where `x op y` does not
+    const struct OpInfo *twin;         // the same on integers of the other width
+    const struct OpInfo *without_sign; // it does the same where no operand is negative
     // How an ISA does without it: by the shortcut if it has all the operations of that, or else by
     // the fallback. One that has neither needs a row of its own, or else one for its opposite.
     Recipe shortcut, fallback;
@@ -99,6 +101,17 @@ static inline Value op_mask(Op op) {
 // Only for one that is OP_COMPARES.
 static inline Op op_opposite(Op op) {
     return (Op)(op_table[op].opposite - op_table);
+}
+
+// The operation or its twin, whichever works on `type`. One that has no twin stays as it is.
+static inline Op op_for(Op op, ValueType type) {
+    const OpInfo *twin = op_table[op].twin;
+    return twin && twin->operands[0] == type ? (Op)(twin - op_table) : op;
+}
+
+// The type of its first operand.
+static inline ValueType op_type(Op op) {
+    return op_table[op].operands[0];
 }
 
 // As listings and messages spell it.

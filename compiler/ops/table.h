@@ -32,70 +32,78 @@
 
 // clang-format off
 ARITHMETIC(I32_ADD,   "i32.add",   I32, I32, I32, a + b, NEVER,
-           OP_COMMUTES, SPELT("add", "+"), INVERSE(I32_SUB))
+           OP_COMMUTES, SPELT("add", "+"), INVERSE(I32_SUB), TWIN(I64_ADD))
 ARITHMETIC(I32_SUB,   "i32.sub",   I32, I32, I32, a - b, NEVER,
-           OP_SAME_GIVES_0, SPELT("sub", "-"), INVERSE(I32_ADD))
+           OP_SAME_GIVES_0, SPELT("sub", "-"), INVERSE(I32_ADD), TWIN(I64_SUB))
 ARITHMETIC(I32_MUL,   "i32.mul",   I32, I32, I32, a * b, NEVER,
-           OP_COMMUTES, SPELT("mul", "*"))
+           OP_COMMUTES, SPELT("mul", "*"), TWIN(I64_MUL))
 ARITHMETIC(I32_DIV_U, "i32.div_u", I32, I32, I32, a / b, ON_ZERO_DIVISOR,
-           0, SPELT("div", "/"))
+           0, SPELT("div", "/"), TWIN(I64_DIV_U))
 ARITHMETIC(I32_REM_U, "i32.rem_u", I32, I32, I32, a % b, ON_ZERO_DIVISOR,
-           0, SPELT("rem", "%"),
+           0, SPELT("rem", "%"), TWIN(I64_REM_U),
            FALLBACK(DO(I32_DIV_U, A, B), DO(I32_MUL, T(0), B), DO(I32_SUB, A, T(1))))
 ARITHMETIC(I32_AND,   "i32.and",   I32, I32, I32, a & b, NEVER,
-           OP_COMMUTES | OP_IDEMPOTENT, SPELT("and", "&"))
+           OP_COMMUTES | OP_IDEMPOTENT, SPELT("and", "&"), TWIN(I64_AND))
 ARITHMETIC(I32_OR,    "i32.or",    I32, I32, I32, a | b, NEVER,
-           OP_COMMUTES | OP_IDEMPOTENT, SPELT("or", "|"))
+           OP_COMMUTES | OP_IDEMPOTENT, SPELT("or", "|"), TWIN(I64_OR))
 ARITHMETIC(I32_XOR,   "i32.xor",   I32, I32, I32, a ^ b, NEVER,
-           OP_COMMUTES | OP_SAME_GIVES_0, SPELT("xor", "^"), INVERSE(I32_XOR))
+           OP_COMMUTES | OP_SAME_GIVES_0, SPELT("xor", "^"), INVERSE(I32_XOR), TWIN(I64_XOR))
 ARITHMETIC(I32_SHL,   "i32.shl",   I32, I32, I32, a << (b & 31), NEVER,
-           OP_SHIFTS, SPELT("shl", "<<"))
+           OP_SHIFTS, SPELT("shl", "<<"), TWIN(I64_SHL))
 ARITHMETIC(I32_SHR_U, "i32.shr_u", I32, I32, I32, a >> (b & 31), NEVER,
-           OP_SHIFTS, SPELT("shr", ">>"))
+           OP_SHIFTS, SPELT("shr", ">>"), TWIN(I64_SHR_U))
 ARITHMETIC(I32_SHR_S, "i32.shr_s", I32, I32, I32, (int32_t)a >> (b & 31), NEVER,
-           OP_SHIFTS,
+           OP_SHIFTS, TWIN(I64_SHR_S), UNSIGNED(I32_SHR_U),
            FALLBACK(DO(I32_XOR, A, K(1U << 31)), DO(I32_SHR_U, T(0), B),
                     DO(I32_SHR_U, K(1U << 31), B), DO(I32_SUB, T(1), T(2))))
 ARITHMETIC(I32_ROTL,  "i32.rotl",  I32, I32, I32, a << (b & 31) | a >> (-b & 31), NEVER,
-           OP_SHIFTS, SPELT("rotl", NULL),
+           OP_SHIFTS, SPELT("rotl", NULL), TWIN(I64_ROTL),
            SHORTCUT(DO(I32_SUB, K(0), B), DO(I32_ROTR, A, T(0))),
            FALLBACK(DO(I32_SUB, K(0), B), DO(I32_SHL, A, B), DO(I32_SHR_U, A, T(0)),
                     DO(I32_OR, T(1), T(2))))
 ARITHMETIC(I32_ROTR,  "i32.rotr",  I32, I32, I32, a >> (b & 31) | a << (-b & 31), NEVER,
-           OP_SHIFTS, SPELT("rotr", NULL),
+           OP_SHIFTS, SPELT("rotr", NULL), TWIN(I64_ROTR),
            SHORTCUT(DO(I32_SUB, K(0), B), DO(I32_ROTL, A, T(0))),
            FALLBACK(DO(I32_SUB, K(0), B), DO(I32_SHL, A, T(0)), DO(I32_SHR_U, A, B),
                     DO(I32_OR, T(1), T(2))))
 ARITHMETIC(I32_EQ,    "i32.eq",    I32, I32, I32, a == b, NEVER,
            OP_COMPARES | OP_UNSIGNED_ORDER | OP_COMMUTES | OP_SAME_GIVES_1,
-           SPELT("eq", "=="), OPPOSITE(I32_NE))
+           SPELT("eq", "=="), OPPOSITE(I32_NE), TWIN(I64_EQ))
 ARITHMETIC(I32_NE,    "i32.ne",    I32, I32, I32, a != b, NEVER,
            OP_COMPARES | OP_UNSIGNED_ORDER | OP_COMMUTES | OP_SAME_GIVES_0,
-           SPELT("ne", "!="), OPPOSITE(I32_EQ))
+           SPELT("ne", "!="), OPPOSITE(I32_EQ), TWIN(I64_NE))
 ARITHMETIC(I32_LT_U,  "i32.lt_u",  I32, I32, I32, a < b, NEVER,
-           OP_COMPARES | OP_UNSIGNED_ORDER | OP_SAME_GIVES_0, SPELT("lt", "<"), OPPOSITE(I32_LE_U))
+           OP_COMPARES | OP_UNSIGNED_ORDER | OP_SAME_GIVES_0, SPELT("lt", "<"), OPPOSITE(I32_LE_U),
+           TWIN(I64_LT_U))
 ARITHMETIC(I32_LE_U,  "i32.le_u",  I32, I32, I32, a <= b, NEVER,
-           OP_COMPARES | OP_UNSIGNED_ORDER | OP_SAME_GIVES_1, SPELT("le", "<="), OPPOSITE(I32_LT_U))
+           OP_COMPARES | OP_UNSIGNED_ORDER | OP_SAME_GIVES_1, SPELT("le", "<="), OPPOSITE(I32_LT_U),
+           TWIN(I64_LE_U))
 ARITHMETIC(I32_LT_S, "i32.lt_s", I32, I32, I32, (int32_t)a < (int32_t)b, NEVER,
            OP_COMPARES | OP_SIGNED_ORDER | OP_SAME_GIVES_0, OPPOSITE(I32_LE_S),
+           TWIN(I64_LT_S), UNSIGNED(I32_LT_U),
            FALLBACK(DO(I32_XOR, A, K(1U << 31)), DO(I32_XOR, B, K(1U << 31)),
                     DO(I32_LT_U, T(0), T(1))))
 ARITHMETIC(I32_LE_S, "i32.le_s", I32, I32, I32, (int32_t)a <= (int32_t)b, NEVER,
            OP_COMPARES | OP_SIGNED_ORDER | OP_SAME_GIVES_1, OPPOSITE(I32_LT_S),
+           TWIN(I64_LE_S), UNSIGNED(I32_LE_U),
            FALLBACK(DO(I32_XOR, A, K(1U << 31)), DO(I32_XOR, B, K(1U << 31)),
                     DO(I32_LE_U, T(0), T(1))))
-ARITHMETIC(I32_DIV_S, "i32.div_s", I32, I32, I32, (int32_t)a / (int32_t)b, ON_BAD_QUOTIENT, 0)
+ARITHMETIC(I32_DIV_S, "i32.div_s", I32, I32, I32, (int32_t)a / (int32_t)b, ON_BAD_QUOTIENT, 0,
+           TWIN(I64_DIV_S), UNSIGNED(I32_DIV_U))
 ARITHMETIC(I32_REM_S, "i32.rem_s", I32, I32, I32, b == UINT32_MAX ? 0 : (int32_t)a % (int32_t)b,
-           ON_ZERO_DIVISOR, 0)
-ARITHMETIC(I32_CLZ, "i32.clz", I32, I32, NONE, a ? __builtin_clz(a) : 32, NEVER, OP_COUNTS_BITS)
-ARITHMETIC(I32_CTZ, "i32.ctz", I32, I32, NONE, a ? __builtin_ctz(a) : 32, NEVER, OP_COUNTS_BITS)
-ARITHMETIC(I32_POPCNT, "i32.popcnt", I32, I32, NONE, __builtin_popcount(a), NEVER, OP_COUNTS_BITS)
+           ON_ZERO_DIVISOR, 0, TWIN(I64_REM_S), UNSIGNED(I32_REM_U))
+ARITHMETIC(I32_CLZ, "i32.clz", I32, I32, NONE, a ? __builtin_clz(a) : 32, NEVER, OP_COUNTS_BITS,
+           TWIN(I64_CLZ))
+ARITHMETIC(I32_CTZ, "i32.ctz", I32, I32, NONE, a ? __builtin_ctz(a) : 32, NEVER, OP_COUNTS_BITS,
+           TWIN(I64_CTZ))
+ARITHMETIC(I32_POPCNT, "i32.popcnt", I32, I32, NONE, __builtin_popcount(a), NEVER, OP_COUNTS_BITS,
+           TWIN(I64_POPCNT))
 ARITHMETIC(I32_EXTEND8_S, "i32.extend8_s", I32, I32, NONE, (int8_t)a, NEVER, OP_SIGN_EXTENDS,
-           .width = 1,
+           .width = 1, TWIN(I64_EXTEND8_S),
            FALLBACK(DO(I32_AND, A, K(0xff)), DO(I32_XOR, T(0), K(0x80)),
                     DO(I32_SUB, T(1), K(0x80))))
 ARITHMETIC(I32_EXTEND16_S, "i32.extend16_s", I32, I32, NONE, (int16_t)a, NEVER, OP_SIGN_EXTENDS,
-           .width = 2,
+           .width = 2, TWIN(I64_EXTEND16_S),
            FALLBACK(DO(I32_AND, A, K(0xffff)), DO(I32_XOR, T(0), K(0x8000)),
                     DO(I32_SUB, T(1), K(0x8000))))
 ARITHMETIC(I32_WRAP_I64, "i32.wrap_i64", I32, I64, NONE, a, NEVER, 0, FALLBACK(DO(I32_OR, A, A)))
@@ -105,46 +113,60 @@ ARITHMETIC(I32_ADD_SAT_U, "i32.add_sat_u", I32, I32, I32, a + b < a ? UINT32_MAX
            FALLBACK(DO(I32_ADD, A, B), DO(I32_LT_U, T(0), B), DO(I32_SUB, K(0), T(1)),
                     DO(I32_OR, T(0), T(2))))
 
-ARITHMETIC(I64_ADD, "i64.add", I64, I64, I64, a + b, NEVER, OP_COMMUTES, INVERSE(I64_SUB))
-ARITHMETIC(I64_SUB, "i64.sub", I64, I64, I64, a - b, NEVER, OP_SAME_GIVES_0, INVERSE(I64_ADD))
-ARITHMETIC(I64_MUL, "i64.mul", I64, I64, I64, a * b, NEVER, OP_COMMUTES)
-ARITHMETIC(I64_DIV_U, "i64.div_u", I64, I64, I64, a / b, ON_ZERO_DIVISOR, 0)
-ARITHMETIC(I64_DIV_S, "i64.div_s", I64, I64, I64, (int64_t)a / (int64_t)b, ON_BAD_QUOTIENT, 0)
-ARITHMETIC(I64_REM_U, "i64.rem_u", I64, I64, I64, a % b, ON_ZERO_DIVISOR, 0,
+ARITHMETIC(I64_ADD, "i64.add", I64, I64, I64, a + b, NEVER, OP_COMMUTES, INVERSE(I64_SUB),
+           TWIN(I32_ADD))
+ARITHMETIC(I64_SUB, "i64.sub", I64, I64, I64, a - b, NEVER, OP_SAME_GIVES_0, INVERSE(I64_ADD),
+           TWIN(I32_SUB))
+ARITHMETIC(I64_MUL, "i64.mul", I64, I64, I64, a * b, NEVER, OP_COMMUTES, TWIN(I32_MUL))
+ARITHMETIC(I64_DIV_U, "i64.div_u", I64, I64, I64, a / b, ON_ZERO_DIVISOR, 0, TWIN(I32_DIV_U))
+ARITHMETIC(I64_DIV_S, "i64.div_s", I64, I64, I64, (int64_t)a / (int64_t)b, ON_BAD_QUOTIENT, 0,
+           TWIN(I32_DIV_S), UNSIGNED(I64_DIV_U))
+ARITHMETIC(I64_REM_U, "i64.rem_u", I64, I64, I64, a % b, ON_ZERO_DIVISOR, 0, TWIN(I32_REM_U),
            FALLBACK(DO(I64_DIV_U, A, B), DO(I64_MUL, T(0), B), DO(I64_SUB, A, T(1))))
 ARITHMETIC(I64_REM_S, "i64.rem_s", I64, I64, I64, b == UINT64_MAX ? 0 : (int64_t)a % (int64_t)b,
-           ON_ZERO_DIVISOR, 0)
-ARITHMETIC(I64_AND, "i64.and", I64, I64, I64, a & b, NEVER, OP_COMMUTES | OP_IDEMPOTENT)
-ARITHMETIC(I64_OR, "i64.or", I64, I64, I64, a | b, NEVER, OP_COMMUTES | OP_IDEMPOTENT)
+           ON_ZERO_DIVISOR, 0, TWIN(I32_REM_S), UNSIGNED(I64_REM_U))
+ARITHMETIC(I64_AND, "i64.and", I64, I64, I64, a & b, NEVER, OP_COMMUTES | OP_IDEMPOTENT,
+           TWIN(I32_AND))
+ARITHMETIC(I64_OR, "i64.or", I64, I64, I64, a | b, NEVER, OP_COMMUTES | OP_IDEMPOTENT, TWIN(I32_OR))
 ARITHMETIC(I64_XOR, "i64.xor", I64, I64, I64, a ^ b, NEVER, OP_COMMUTES | OP_SAME_GIVES_0,
-           INVERSE(I64_XOR))
-ARITHMETIC(I64_SHL, "i64.shl", I64, I64, I64, a << (b & 63), NEVER, OP_SHIFTS)
-ARITHMETIC(I64_SHR_U, "i64.shr_u", I64, I64, I64, a >> (b & 63), NEVER, OP_SHIFTS)
-ARITHMETIC(I64_SHR_S, "i64.shr_s", I64, I64, I64, (int64_t)a >> (b & 63), NEVER, OP_SHIFTS)
+           INVERSE(I64_XOR), TWIN(I32_XOR))
+ARITHMETIC(I64_SHL, "i64.shl", I64, I64, I64, a << (b & 63), NEVER, OP_SHIFTS, TWIN(I32_SHL))
+ARITHMETIC(I64_SHR_U, "i64.shr_u", I64, I64, I64, a >> (b & 63), NEVER, OP_SHIFTS, TWIN(I32_SHR_U))
+ARITHMETIC(I64_SHR_S, "i64.shr_s", I64, I64, I64, (int64_t)a >> (b & 63), NEVER, OP_SHIFTS,
+           TWIN(I32_SHR_S), UNSIGNED(I64_SHR_U))
 ARITHMETIC(I64_ROTL, "i64.rotl", I64, I64, I64, a << (b & 63) | a >> (-b & 63), NEVER, OP_SHIFTS,
+           TWIN(I32_ROTL),
            FALLBACK(DO(I64_SUB, K(0), B), DO(I64_SHL, A, B), DO(I64_SHR_U, A, T(0)),
                     DO(I64_OR, T(1), T(2))))
 ARITHMETIC(I64_ROTR, "i64.rotr", I64, I64, I64, a >> (b & 63) | a << (-b & 63), NEVER, OP_SHIFTS,
+           TWIN(I32_ROTR),
            FALLBACK(DO(I64_SUB, K(0), B), DO(I64_ROTL, A, T(0))))
 ARITHMETIC(I64_EQ, "i64.eq", I32, I64, I64, a == b, NEVER,
-           OP_COMPARES | OP_UNSIGNED_ORDER | OP_COMMUTES | OP_SAME_GIVES_1, OPPOSITE(I64_NE))
+           OP_COMPARES | OP_UNSIGNED_ORDER | OP_COMMUTES | OP_SAME_GIVES_1, OPPOSITE(I64_NE),
+           TWIN(I32_EQ))
 ARITHMETIC(I64_NE, "i64.ne", I32, I64, I64, a != b, NEVER,
-           OP_COMPARES | OP_UNSIGNED_ORDER | OP_COMMUTES | OP_SAME_GIVES_0, OPPOSITE(I64_EQ))
+           OP_COMPARES | OP_UNSIGNED_ORDER | OP_COMMUTES | OP_SAME_GIVES_0, OPPOSITE(I64_EQ),
+           TWIN(I32_NE))
 ARITHMETIC(I64_LT_U, "i64.lt_u", I32, I64, I64, a < b, NEVER,
-           OP_COMPARES | OP_UNSIGNED_ORDER | OP_SAME_GIVES_0, OPPOSITE(I64_LE_U))
+           OP_COMPARES | OP_UNSIGNED_ORDER | OP_SAME_GIVES_0, OPPOSITE(I64_LE_U), TWIN(I32_LT_U))
 ARITHMETIC(I64_LE_U, "i64.le_u", I32, I64, I64, a <= b, NEVER,
-           OP_COMPARES | OP_UNSIGNED_ORDER | OP_SAME_GIVES_1, OPPOSITE(I64_LT_U))
+           OP_COMPARES | OP_UNSIGNED_ORDER | OP_SAME_GIVES_1, OPPOSITE(I64_LT_U), TWIN(I32_LE_U))
 ARITHMETIC(I64_LT_S, "i64.lt_s", I32, I64, I64, (int64_t)a < (int64_t)b, NEVER,
-           OP_COMPARES | OP_SIGNED_ORDER | OP_SAME_GIVES_0, OPPOSITE(I64_LE_S))
+           OP_COMPARES | OP_SIGNED_ORDER | OP_SAME_GIVES_0, OPPOSITE(I64_LE_S),
+           TWIN(I32_LT_S), UNSIGNED(I64_LT_U))
 ARITHMETIC(I64_LE_S, "i64.le_s", I32, I64, I64, (int64_t)a <= (int64_t)b, NEVER,
-           OP_COMPARES | OP_SIGNED_ORDER | OP_SAME_GIVES_1, OPPOSITE(I64_LT_S))
-ARITHMETIC(I64_CLZ, "i64.clz", I64, I64, NONE, a ? __builtin_clzll(a) : 64, NEVER, OP_COUNTS_BITS)
-ARITHMETIC(I64_CTZ, "i64.ctz", I64, I64, NONE, a ? __builtin_ctzll(a) : 64, NEVER, OP_COUNTS_BITS)
-ARITHMETIC(I64_POPCNT, "i64.popcnt", I64, I64, NONE, __builtin_popcountll(a), NEVER, OP_COUNTS_BITS)
+           OP_COMPARES | OP_SIGNED_ORDER | OP_SAME_GIVES_1, OPPOSITE(I64_LT_S),
+           TWIN(I32_LE_S), UNSIGNED(I64_LE_U))
+ARITHMETIC(I64_CLZ, "i64.clz", I64, I64, NONE, a ? __builtin_clzll(a) : 64, NEVER, OP_COUNTS_BITS,
+           TWIN(I32_CLZ))
+ARITHMETIC(I64_CTZ, "i64.ctz", I64, I64, NONE, a ? __builtin_ctzll(a) : 64, NEVER, OP_COUNTS_BITS,
+           TWIN(I32_CTZ))
+ARITHMETIC(I64_POPCNT, "i64.popcnt", I64, I64, NONE, __builtin_popcountll(a), NEVER, OP_COUNTS_BITS,
+           TWIN(I32_POPCNT))
 ARITHMETIC(I64_EXTEND8_S, "i64.extend8_s", I64, I64, NONE, (int8_t)a, NEVER, OP_SIGN_EXTENDS,
-           .width = 1)
+           .width = 1, TWIN(I32_EXTEND8_S))
 ARITHMETIC(I64_EXTEND16_S, "i64.extend16_s", I64, I64, NONE, (int16_t)a, NEVER, OP_SIGN_EXTENDS,
-           .width = 2)
+           .width = 2, TWIN(I32_EXTEND16_S))
 ARITHMETIC(I64_EXTEND32_S, "i64.extend32_s", I64, I64, NONE, (int32_t)a, NEVER, OP_SIGN_EXTENDS,
            .width = 4)
 

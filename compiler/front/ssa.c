@@ -97,6 +97,7 @@ static IrValue *chain(Builder *builder, const Expr *expr) {
         IrValue *operand = expression(builder, &expr->operands[i]);
         IrValue *result = emit(builder, IR_OPERATION, 2, link->position);
         result->op = link->op;
+        result->range = ir_range_of_type(TYPE_I32);
         result->operands[link->swapped] = value;
         result->operands[!link->swapped] = operand;
         value = result;
@@ -107,6 +108,7 @@ static IrValue *chain(Builder *builder, const Expr *expr) {
 static IrValue *access_or_call(Builder *builder, const Expr *expr) {
     IrKind kind = expr->kind == EXPR_CALL ? IR_CALL : IR_OPERATION;
     IrValue *value = ir_value_new(builder->function, kind, expr->operand_count, expr->position);
+    value->range = ir_range_of_type(TYPE_I32);
     if (kind == IR_CALL)
         value->callee = builder->functions[expr->callee->id];
     else
@@ -272,9 +274,12 @@ static void statements(Builder *builder, const Statement *statement) {
 static bool build_function(IrFunction **functions, const Function *source, GError **error) {
     IrFunction *function = functions[source->id];
     Builder builder = {functions, function, ir_variables_new(function), function->blocks[0], {0}};
+    ir_variables_assume_written(builder.variables);
     ir_variables_add(builder.variables, source->local_count);
-    IR_EACH_VALUE (parameter, builder.block)
+    IR_EACH_VALUE (parameter, builder.block) {
+        parameter->range = ir_range_of_type(TYPE_I32);
         assign(&builder, parameter->number, parameter);
+    }
     statements(&builder, source->body);
     return_from_function(&builder, NULL, source->end_position);
     if (!ir_variables_finish(builder.variables, LIMIT_PHI_OPERANDS))

@@ -62,12 +62,15 @@ static void detach(IrFunction *function, IrBlock *from, uint32_t successor) {
     forget_analyses(function);
 }
 
-// Tells the successors where their edges now come from.
+// Tells a successor where its edge now comes from.
+static void claim_edge(IrBlock *from, uint32_t successor) {
+    from->successors[successor]->predecessors[from->successor_slots[successor]] = from;
+    from->successors[successor]->predecessor_slots[from->successor_slots[successor]] = successor;
+}
+
 static void claim_edges(IrBlock *from) {
-    for (uint32_t i = 0; i < from->successor_count; i++) {
-        from->successors[i]->predecessors[from->successor_slots[i]] = from;
-        from->successors[i]->predecessor_slots[from->successor_slots[i]] = i;
-    }
+    for (uint32_t i = 0; i < from->successor_count; i++)
+        claim_edge(from, i);
 }
 
 static uint32_t add_successor(IrFunction *function, IrBlock *from) {
@@ -88,7 +91,8 @@ void ir_remove_edge(IrFunction *function, IrBlock *from, uint32_t successor) {
     uint32_t last = --from->successor_count;
     from->successors[successor] = from->successors[last];
     from->successor_slots[successor] = from->successor_slots[last];
-    claim_edges(from);
+    if (successor < last)
+        claim_edge(from, successor);
 }
 
 void ir_copy_edge(IrFunction *function, const IrBlock *model, uint32_t successor, IrBlock *from,
@@ -129,21 +133,11 @@ void ir_end_with_branch(IrFunction *function, IrBlock *block, IrValue *condition
     ir_add_edge(function, block, no);
 }
 
-void ir_end_with_switch(IrFunction *function, IrBlock *block, IrValue *index,
-                        IrBlock *const *targets, uint32_t count, uint32_t position) {
-    IrCases *cases =
-        arena_allocate(function->arena, sizeof *cases + (count + 1) * sizeof *cases->successors);
-    cases->count = count;
-    for (uint32_t i = 0; i <= count; i++) {
-        // If this block leads there already, it is the latest that does.
-        IrBlock *to = targets[i];
-        if (!to->predecessor_count || to->predecessors[to->predecessor_count - 1] != block)
-            ir_add_edge(function, block, to);
-        cases->successors[i] = to->predecessor_slots[to->predecessor_count - 1];
-    }
-    ir_append(block, ir_value_new(function, IR_SWITCH, 1, position));
-    block->last->operands[0] = index;
-    block->last->cases = cases;
+void ir_end_with_test(IrFunction *function, IrBlock *block, Op op, IrValue *value, Value number,
+                      IrBlock *yes, IrBlock *no, uint32_t position) {
+    ir_end_with_branch(function, block, NULL, yes, no, position);
+    block->last->operands[0] =
+        ir_insert_operation(function, block->last, op, value, ir_constant(function, number));
 }
 
 void ir_swap_successors(IrBlock *block) {
@@ -157,7 +151,9 @@ void ir_swap_successors(IrBlock *block) {
 }
 
 void ir_branch_to_jump(IrFunction *function, IrBlock *block, uint32_t successor) {
-    ir_remove_edge(function, block, !successor);
+    for (uint32_t i = block->successor_count; i-- > 0;)
+        if (i != successor)
+            ir_remove_edge(function, block, i);
     block->last->kind = IR_JUMP;
     block->last->operand_count = 0;
 }

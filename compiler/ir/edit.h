@@ -6,8 +6,17 @@
 
 #include "compiler/ir/ir.h"
 
-#define IR_ANY ((IrRange){0, UINT32_MAX, UINT32_MAX})
-#define IR_NONE ((IrRange){UINT32_MAX, 0, 0})
+#define IR_ANY ((IrRange){0, UINT64_MAX, UINT64_MAX})
+#define IR_NONE ((IrRange){UINT64_MAX, 0, 0})
+
+static inline IrRange ir_range_of_type(ValueType type) {
+    return (IrRange){0, type_mask(type), type_mask(type)};
+}
+
+// Whether its range shows that it has only 32 bits.
+static inline bool ir_is_narrow(const IrValue *value) {
+    return value->range.high <= UINT32_MAX;
+}
 
 static inline IrRange ir_range_union(IrRange a, IrRange b) {
     return (IrRange){MIN(a.low, b.low), MAX(a.high, b.high), a.bits | b.bits};
@@ -43,6 +52,10 @@ static inline bool ir_is_op(const IrValue *value, Op op) {
     return value->kind == IR_OPERATION && value->op == op;
 }
 
+static inline bool ir_is_op_or_twin(const IrValue *value, Op op) {
+    return value->kind == IR_OPERATION && op_for(value->op, op_type(op)) == op;
+}
+
 static inline bool ir_has_flags(const IrValue *value, unsigned flags) {
     return value->kind == IR_OPERATION && op_is(value->op, flags);
 }
@@ -59,6 +72,10 @@ static inline bool ir_is_coroutine_step(const IrValue *value) {
     return value->kind == IR_START || value->kind == IR_SUSPEND || value->kind == IR_RESUME;
 }
 
+static inline bool ir_is_choice(const IrValue *value) {
+    return value->kind == IR_BRANCH || value->kind == IR_SWITCH;
+}
+
 static inline bool ir_is_terminator(const IrValue *value) {
     return value->kind == IR_JUMP || value->kind == IR_BRANCH || value->kind == IR_SWITCH ||
            value->kind == IR_RETURN || value->kind == IR_SUSPEND || value->kind == IR_RESUME;
@@ -69,9 +86,9 @@ static inline bool ir_is_op_constant(const IrValue *value, Op op) {
     return ir_is_op(value, op) && ir_is_constant(ir_operand(value, 1));
 }
 
-// Only the edges of jumps and branches may be redirected or split.
+// The edges of a coroutine's steps may not be redirected or split.
 static inline bool ir_has_plain_edges(const IrBlock *block) {
-    return block->last->kind == IR_JUMP || block->last->kind == IR_BRANCH;
+    return !ir_is_coroutine_step(block->last);
 }
 
 static inline bool ir_is_access(const IrValue *value) {
@@ -133,9 +150,15 @@ void ir_remove_edges(IrFunction *function, IrBlock *from);
 void ir_end_with_jump(IrFunction *function, IrBlock *block, IrBlock *target, uint32_t position);
 void ir_end_with_branch(IrFunction *function, IrBlock *block, IrValue *condition, IrBlock *yes,
                         IrBlock *no, uint32_t position);
+// Branches on `value op number`.
+void ir_end_with_test(IrFunction *function, IrBlock *block, Op op, IrValue *value, Value number,
+                      IrBlock *yes, IrBlock *no, uint32_t position);
 // Goes to targets[MIN(index, count)]. A target may be named many times, and gets one edge.
 void ir_end_with_switch(IrFunction *function, IrBlock *block, IrValue *index,
                         IrBlock *const *targets, uint32_t count, uint32_t position);
+// Gives a switch new cases, and removes the edges that they do not name. It spoils `successors`.
+void ir_set_cases(IrFunction *function, IrBlock *block, uint32_t *successors, uint32_t count);
+// Of a branch or a switch, only this way remains.
 void ir_branch_to_jump(IrFunction *function, IrBlock *block, uint32_t successor);
 void ir_swap_successors(IrBlock *block);
 

@@ -37,19 +37,30 @@ typedef struct {
     bool has_result;
 } IrSignature;
 
+typedef struct {
+    uint32_t first, last;
+} IrSpan;
+
 // A switch goes to successors[MIN(operand, count)]. Each of its block's successors is named at
 // least once. Clones share their cases, so nothing edits them.
 typedef struct {
+    const IrSpan *spans; // by successor: the least and the greatest operand that lead there
     uint32_t count;
     uint32_t successors[];
 } IrCases;
 
+static inline uint32_t ir_case_of(const IrCases *cases, Value operand) {
+    return cases->successors[MIN(operand, cases->count)];
+}
+
 // What a value can be, where it stands: `low` to `high`, with no bit set outside `bits`.
+// A front end gives its type's range to each value whose type the table does not tell: parameters,
+// and the results of calls, global.get and host.
 typedef struct {
-    uint32_t low, high, bits;
+    Value low, high, bits;
 } IrRange;
 
-// An instruction, and the value that it computes. The fields are laid out to leave no gaps.
+// An instruction, and the value that it computes.
 struct IrValue {
     IrKind kind : 8;
     Op op : 8;
@@ -111,7 +122,7 @@ struct IrFunction {
     IrBlock **blocks; // in layout order; the first is the entry, which nothing jumps to
     IrLoop **loops;   // by id; each stands before the loop that holds it
     uint32_t call_count;
-    IrValue **calls; // those that it makes, each block's in order; exact between passes
+    IrValue **calls; // its calls of both kinds, each block's in order; exact between passes
 
     // The editor's own state.
     Arena *arena;
@@ -121,6 +132,9 @@ struct IrFunction {
     bool is_ordered, is_analysed; // editing an edge clears both
     uint64_t idle_passes; // the optimiser's set of those that found nothing since the last change
 };
+
+// What a machine may have no row for. The optimiser then writes it out in branches and plain calls.
+enum { LACKS_SWITCH = 1 << 0, LACKS_CALL_TABLE = 1 << 1, LACKS_SELECT = 1 << 2 };
 
 // As the optimiser leaves it at any level, every block is reachable, ids and loops are up to
 // date, and no block has the same successor twice.
@@ -137,6 +151,8 @@ typedef struct {
     uint64_t statics_size; // memory is at least this large
     bool has_offsets;      // else every access's offset is 0, and stays so
     bool keeps_state;      // memory and globals are looked at after main returns or traps
+    bool is_optimised;     // then ranges may no longer show that an operand has only 32 bits
+    unsigned lacks;        // what it is free of, and stays so
 } IrProgram;
 
 // On a huge function the optimisers of gcc and LLVM take quadratic time, so it goes without.
@@ -148,6 +164,12 @@ static inline bool ir_is_huge(const IrFunction *function) {
 
 static inline IrValue *ir_next(const IrValue *value) {
     return value ? value->next : NULL;
+}
+
+// A front end follows each trap with a return, and passes keep the two together.
+static inline bool ir_ends_in_trap(const IrBlock *block) {
+    const IrValue *value = block->last->previous;
+    return value && value->kind == IR_OPERATION && value->op == OP_TRAP;
 }
 
 // The loop's body may remove or move `value`, and insert before it.
@@ -170,8 +192,11 @@ static inline IrValue *ir_next(const IrValue *value) {
 
 #define IR_EACH_FUNCTION(function, program)                                                        \
     IR_EACH_ITEM(IrFunction, function, (program)->functions, (program)->function_count)
-#define IR_EACH_CALL(call, function)                                                               \
-    IR_EACH_ITEM(IrValue, call, (function)->calls, (function)->call_count)
+#define IR_EACH_CALL(call, function) IR_EACH_CALL_OF_KIND(call, function, IR_CALL)
+#define IR_EACH_TABLE_CALL(call, function) IR_EACH_CALL_OF_KIND(call, function, IR_CALL_TABLE)
+#define IR_EACH_CALL_OF_KIND(call, function, its_kind)                                             \
+    IR_EACH_ITEM(IrValue, call, (function)->calls, (function)->call_count)                         \
+    for (; (call) && (call)->kind == (its_kind); (call) = NULL)
 #define IR_EACH_BLOCK_IN(block, loop, function)                                                    \
     IR_EACH_ITEM(IrBlock, block, (function)->blocks + (loop)->header->id, (loop)->block_count)
 #define IR_EACH_ITEM(Type, item, items, count)                                                     \

@@ -1,7 +1,9 @@
 #include "compiler/ir/analyse.h"
+#include "compiler/ir/edit.h"
 
 // How often a loop is taken to repeat.
 #define TRIPS 8.0F
+#define TRAP_CHANCE 0x1p-10F
 
 bool ir_loop_holds(const IrLoop *loop, const IrBlock *block) {
     const IrLoop *inner = block->loop;
@@ -90,18 +92,22 @@ static bool leaves_loop(const IrBlock *from, uint32_t successor) {
     return from->loop && !ir_loop_holds(from->loop, from->successors[successor]);
 }
 
-// Staying in a loop is likelier than leaving it, and two values are more often unequal.
+// A trap is rare, staying in a loop is likelier than leaving it, and two values are more often
+// unequal.
 static float chance_of_first_successor(const IrBlock *block) {
+    if (ir_ends_in_trap(block->successors[0]) != ir_ends_in_trap(block->successors[1]))
+        return ir_ends_in_trap(block->successors[0]) ? TRAP_CHANCE : 1 - TRAP_CHANCE;
     if (leaves_loop(block, 0) != leaves_loop(block, 1))
         return leaves_loop(block, 0) ? 1 / TRIPS : 1 - 1 / TRIPS;
     const IrValue *condition = block->last->operands[0];
-    if (condition->kind == IR_OPERATION &&
-        (condition->op == OP_I32_EQ || condition->op == OP_I32_NE))
-        return condition->op == OP_I32_EQ ? 0.375F : 0.625F;
+    if (ir_has_flags(condition, OP_COMPARES) && op_is(condition->op, OP_COMMUTES))
+        return op_evaluate(condition->op, 0, 0) ? 0.375F : 0.625F;
     return 0.5F;
 }
 
 float ir_edge_frequency(const IrBlock *from, uint32_t successor) {
+    if (from->last->kind == IR_SWITCH && ir_ends_in_trap(from->successors[successor]))
+        return from->frequency * TRAP_CHANCE / (float)from->successor_count;
     if (from->last->kind != IR_BRANCH)
         return from->frequency / (float)from->successor_count;
     float chance = chance_of_first_successor(from);

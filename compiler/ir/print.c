@@ -7,6 +7,8 @@ static void print_operand(GString *text, const IrValue *value) {
         g_string_append_printf(text, "v%u", value->id);
     else if (value->number <= UINT32_MAX && (uint32_t)value->number + 0x10000 < 0x20000)
         g_string_append_printf(text, "%d", (int32_t)value->number);
+    else if (value->number >= (Value)-0x10000)
+        g_string_append_printf(text, "%dL", (int32_t)value->number);
     else
         g_string_append_printf(text, "0x%" G_GINT64_MODIFIER "x", value->number);
 }

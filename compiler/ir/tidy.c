@@ -97,7 +97,7 @@ void ir_tidy(IrFunction *function) {
     IR_EACH_VALUE_OF (value, function) {
         value->use_count = 0;
         value->feeds_phi = false;
-        if (value->kind == IR_CALL)
+        if (ir_is_call(value))
             note_call(function, value);
         for (uint32_t i = 0; value->kind != IR_PHI && i < value->operand_count; i++)
             ir_operand(value, i)->use_count++;

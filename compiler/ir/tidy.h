@@ -18,5 +18,8 @@ IrValue *ir_phi_sole_operand(const IrValue *phi);
 // lists the calls.
 void ir_tidy(IrFunction *function);
 
+// Gives a range of 32 bits to each operation, phi and select that can have no more.
+void ir_infer_widths(IrFunction *function);
+
 // Closes the gaps that removed values left in the ids.
 void ir_renumber_values(IrFunction *function);

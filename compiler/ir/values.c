@@ -89,6 +89,7 @@ IrValue *ir_clone(IrFunction *function, const IrValue *value) {
 IrValue *ir_insert_operation(IrFunction *function, IrValue *before, Op op, IrValue *a, IrValue *b) {
     IrValue *value = ir_value_new(function, IR_OPERATION, op_table[op].arity, before->position);
     value->op = op;
+    value->range = ir_range_of_type(op_table[op].result);
     for (uint32_t i = 0; i < value->operand_count; i++) {
         value->operands[i] = i ? b : a;
         value->operands[i]->use_count++;

@@ -8,6 +8,10 @@ typedef struct IrVariables IrVariables;
 
 IrVariables *ir_variables_new(IrFunction *function);
 
+// Promises that no run reads a variable before it is written, whatever paths the graph has. The
+// ranges of the phis then leave out the 0 that such a read would give.
+void ir_variables_assume_written(IrVariables *variables);
+
 // Adds `count` variables, and gives the number of the first.
 uint32_t ir_variables_add(IrVariables *variables, uint32_t count);
 

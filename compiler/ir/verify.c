@@ -17,6 +17,16 @@ typedef struct {
     Coroutine *coroutines;
 } Verifier;
 
+static bool is_in_program(const IrProgram *program, const IrFunction *function) {
+    return function && function->id < program->function_count &&
+           program->functions[function->id] == function;
+}
+
+static bool is_of_program(const IrProgram *program, const IrSignature *signature) {
+    return signature && signature->id < program->signature_count &&
+           signature == &program->signatures[signature->id];
+}
+
 static uint32_t wanted_operands(const IrFunction *function, const IrValue *value) {
     switch (value->kind) {
     case IR_PHI: return value->block->predecessor_count;
@@ -44,6 +54,22 @@ static const char *check_place(const IrFunction *function, const IrValue *value)
     return NULL;
 }
 
+static const char *check_details(const IrProgram *program, const IrValue *value) {
+    if (value->kind == IR_CALL && !is_in_program(program, value->callee))
+        return "a call names a removed function";
+    if (value->kind == IR_CALL_TABLE && !is_of_program(program, value->signature))
+        return "a call through the table has a signature that the program lacks";
+    if (ir_is_access(value) && value->offset && !program->has_offsets)
+        return "an access has an offset in a program without any";
+    if (ir_is_op(value, OP_TRAP) && (!value->next || value->next->kind != IR_RETURN))
+        return "a return must follow a trap";
+    unsigned need = value->kind == IR_SWITCH       ? LACKS_SWITCH
+                    : value->kind == IR_CALL_TABLE ? LACKS_CALL_TABLE
+                    : ir_is_op(value, OP_SELECT)   ? LACKS_SELECT
+                                                   : 0;
+    return program->lacks & need ? "a value is of a kind that the target lacks" : NULL;
+}
+
 static const char *check_values(Verifier *verifier, const IrBlock *block) {
     if (!block->first)
         return "a block is empty";
@@ -57,11 +83,8 @@ static const char *check_values(Verifier *verifier, const IrBlock *block) {
             return "a value has the wrong number of operands";
         if (!value->position)
             return "a value has no source position";
-        const IrFunction *callee = value->callee;
-        if (value->kind == IR_CALL && (callee->id >= verifier->program->function_count ||
-                                       verifier->program->functions[callee->id] != callee))
-            return "a call names a removed function";
-        const char *fault = check_place(verifier->function, value);
+        const char *fault =
+            check_details(verifier->program, value) ?: check_place(verifier->function, value);
         if (fault)
             return fault;
     }
@@ -105,10 +128,33 @@ static const char *check_edges(Verifier *verifier, const IrBlock *block) {
     return NULL;
 }
 
+static const char *check_cases(Verifier *verifier G_GNUC_UNUSED, const IrBlock *block) {
+    if (block->last->kind != IR_SWITCH)
+        return NULL;
+    const IrCases *cases = block->last->cases;
+    for (uint32_t i = 0; i <= cases->count; i++)
+        if (cases->successors[i] >= block->successor_count)
+            return "a case names no successor";
+    for (uint32_t i = 0; i < block->successor_count; i++)
+        if (ir_case_of(cases, cases->spans[i].first) != i ||
+            ir_case_of(cases, cases->spans[i].last) != i)
+            return "a switch has a successor that no case names";
+    return NULL;
+}
+
+static bool must_be_narrow(const IrValue *user, uint32_t index) {
+    if (user->kind == IR_OPERATION)
+        return type_bits(op_table[user->op].operands[index]) == 32 &&
+               !(op_is(user->op, OP_STORES) && index == 1);
+    return ir_is_choice(user) || (user->kind == IR_CALL_TABLE && index == user->operand_count - 1);
+}
+
 static const char *check_operand(Verifier *verifier, const IrValue *user, uint32_t index) {
     const IrValue *operand = user->operands[index];
     if (!operand || operand->id >= verifier->function->value_count)
         return "an operand is not of this function";
+    if (!verifier->program->is_optimised && must_be_narrow(user, index) && !ir_is_narrow(operand))
+        return "an operand of 32 bits may have more";
     if (ir_is_constant(operand))
         return NULL;
     if (!operand->block || !verifier->places[operand->id])
@@ -186,7 +232,8 @@ static bool verify_function(const IrProgram *program, IrFunction *function, GErr
     g_autofree Coroutine *coroutines = g_new0(Coroutine, function->coroutine_count);
     Verifier verifier = {program, function, places, 0, uses, sources, coroutines};
     if (!check_blocks(&verifier, check_values, error) ||
-        !check_blocks(&verifier, check_edges, error))
+        !check_blocks(&verifier, check_edges, error) ||
+        !check_blocks(&verifier, check_cases, error))
         return false;
     uint32_t block_count = function->block_count;
     ir_analyse(function);
@@ -198,6 +245,19 @@ static bool verify_function(const IrProgram *program, IrFunction *function, GErr
            check_blocks(&verifier, check_resume_point, error);
 }
 
+static bool verify_callables(const IrProgram *program, GError **error) {
+    for (uint32_t i = 1; i < program->callable_count; i++) {
+        const IrFunction *function = program->callables[i];
+        if (!is_in_program(program, function))
+            return FAIL(error, "callable %u was removed", i);
+        const IrSignature *signature = function->signature;
+        if (!is_of_program(program, signature) || signature->has_result != function->has_result ||
+            signature->parameter_count != function->parameter_count)
+            return FAIL(error, "%s does not have its signature", function->name);
+    }
+    return true;
+}
+
 bool ir_verify(IrProgram *program, GError **error) {
     for (uint32_t i = 0; i < program->function_count; i++) {
         if (program->functions[i]->id != i)
@@ -205,5 +265,5 @@ bool ir_verify(IrProgram *program, GError **error) {
         if (!verify_function(program, program->functions[i], error))
             return false;
     }
-    return true;
+    return verify_callables(program, error);
 }

@@ -48,13 +48,9 @@ static bool remove_branch(IrFunction *function, const IrBlock *block, uint32_t e
     return true;
 }
 
-static bool bypass_edge(IrFunction *function, IrBlock *block, uint32_t edge) {
+static void lead_past(IrFunction *function, IrBlock *block, uint32_t edge) {
     IrBlock *from = block->predecessors[edge], *to = block->successors[0];
     uint32_t successor = block->predecessor_slots[edge];
-    if (!ir_has_plain_edges(from))
-        return false;
-    if (from->successor_count == 2 && from->successors[!successor] == to)
-        return remove_branch(function, block, edge);
     // The new edge is made beside the old one, whose operands it needs, and then takes its place.
     uint32_t slot = ir_add_edge(function, from, to);
     IR_EACH_PHI (phi, to) {
@@ -64,18 +60,86 @@ static bool bypass_edge(IrFunction *function, IrBlock *block, uint32_t edge) {
     IR_EACH_PHI (phi, block)
         ir_operand(phi, edge)->use_count--;
     ir_remove_edge(function, from, successor);
+}
+
+static bool bypass_edge(IrFunction *function, IrBlock *block, uint32_t edge) {
+    const IrBlock *from = block->predecessors[edge];
+    if (from->last->kind != IR_JUMP && from->last->kind != IR_BRANCH)
+        return false;
+    if (from->successor_count == 2 &&
+        from->successors[!block->predecessor_slots[edge]] == block->successors[0])
+        return remove_branch(function, block, edge);
+    lead_past(function, block, edge);
     return true;
 }
 
 // A loop keeps its header, lest it merge with the loop inside it.
+static bool can_bypass(const IrBlock *block) {
+    return only_jumps(block) && !ir_is_entered_from_below(block) && phis_only_pass_on(block);
+}
+
 static bool bypass(IrFunction *function, IrBlock *block) {
-    if (!only_jumps(block) || ir_is_entered_from_below(block) || !phis_only_pass_on(block))
+    if (!can_bypass(block))
         return false;
     bool changed = false;
     for (uint32_t edge = block->predecessor_count; edge-- > 0;)
         changed |= bypass_edge(function, block, edge);
     if (changed && !block->predecessor_count)
         ir_remove_edges(function, block);
+    return changed;
+}
+
+// Whether the phis beyond `block` get the same from its `edge` as they do from their own `slot`.
+static bool passes_on_same(const IrBlock *block, uint32_t edge, uint32_t slot) {
+    IR_EACH_PHI (phi, block->successors[0])
+        if (passed_on(block, edge, phi) != ir_operand(phi, slot))
+            return false;
+    return true;
+}
+
+// Cases that come to lead to one block must share an edge. `ways` has, by block id, the successor
+// of a switch that last led there.
+static bool bypass_cases(IrFunction *function, IrBlock *from, uint32_t *ways) {
+    const IrCases *cases = from->last->cases;
+    g_autofree uint32_t *merged = g_new0(uint32_t, from->successor_count);
+    for (uint32_t i = 0; i < from->successor_count; i++)
+        merged[i] = ways[from->successors[i]->id] = i;
+    bool changed = false;
+    for (uint32_t i = 0; i < from->successor_count; i++) {
+        IrBlock *block = from->successors[i];
+        if (!can_bypass(block))
+            continue;
+        uint32_t *way = &ways[block->successors[0]->id], edge = from->successor_slots[i];
+        if (*way >= from->successor_count || from->successors[*way] != block->successors[0]) {
+            lead_past(function, block, edge);
+            *way = i;
+            changed = true;
+        } else if (!only_jumps(block->successors[0]) &&
+                   passes_on_same(block, edge, from->successor_slots[*way])) {
+            merged[i] = *way;
+            changed = true;
+        }
+    }
+    if (!changed)
+        return false;
+    g_autofree uint32_t *successors = g_new(uint32_t, cases->count + 1);
+    for (uint32_t i = 0; i <= cases->count; i++)
+        successors[i] = merged[cases->successors[i]];
+    ir_set_cases(function, from, successors, cases->count);
+    if (from->successor_count == 1)
+        ir_branch_to_jump(function, from, 0);
+    return true;
+}
+
+static bool bypass_switches(IrFunction *function) {
+    g_autofree uint32_t *ways = NULL;
+    bool changed = false;
+    IR_EACH_BLOCK (block, function) {
+        if (block->last->kind != IR_SWITCH)
+            continue;
+        ways = ways ?: g_new0(uint32_t, function->block_count);
+        changed |= bypass_cases(function, block, ways);
+    }
     return changed;
 }
 
@@ -97,7 +161,7 @@ static bool absorb_successors(IrFunction *function, IrBlock *block) {
 static uint32_t count_branches(const IrFunction *function) {
     uint32_t count = 0;
     IR_EACH_BLOCK (block, function)
-        count += block->successor_count == 2;
+        count += block->successor_count >= 2;
     return count;
 }
 
@@ -106,6 +170,7 @@ bool opt_simplify_blocks(const IrProgram *program, IrFunction *function) {
     bool changed = false;
     for (uint32_t i = function->block_count; i-- > 1;)
         changed |= bypass(function, function->blocks[i]);
+    changed |= bypass_switches(function);
     IR_EACH_BLOCK (block, function)
         changed |= absorb_successors(function, block);
     if (changed && count_branches(function) < branch_count) { // their conditions may be dead

@@ -6,6 +6,7 @@ enum { SHORTEST_CHAIN = 6, LONGEST_LEAF = 3 };
 typedef struct {
     IrValue *value;
     Value number;
+    ValueType type;
     uint32_t successor; // the one for a match
     uint32_t order, position;
     IrBlock *block;  // holds the test
@@ -16,11 +17,13 @@ static bool find_case(IrBlock *block, Case *test) {
     if (block->last->kind != IR_BRANCH)
         return false;
     IrValue *condition = block->last->operands[0];
-    *test = (Case){condition, 0, 1, .position = block->last->position, .block = block};
-    if (ir_is_op_constant(condition, OP_I32_EQ) || ir_is_op_constant(condition, OP_I32_NE)) {
+    *test = (Case){condition, 0, TYPE_I32, 1, .position = block->last->position, .block = block};
+    if ((ir_is_op_or_twin(condition, OP_I32_EQ) || ir_is_op_or_twin(condition, OP_I32_NE)) &&
+        ir_is_constant(condition->operands[1])) {
         test->value = condition->operands[0];
         test->number = condition->operands[1]->number;
-        test->successor = condition->op == OP_I32_NE;
+        test->type = op_type(condition->op);
+        test->successor = ir_is_op_or_twin(condition, OP_I32_NE);
     }
     return true;
 }
@@ -35,7 +38,9 @@ static bool only_tests(const IrBlock *block) {
 static void find_chain(IrBlock *block, GArray *cases) {
     g_array_set_size(cases, 0);
     for (Case test; find_case(block, &test); block = block->successors[!test.successor]) {
-        if (cases->len && (test.value != g_array_index(cases, Case, 0).value || !only_tests(block)))
+        const Case *first = (const Case *)cases->data;
+        if (cases->len &&
+            (test.value != first->value || test.type != first->type || !only_tests(block)))
             break;
         test.order = cases->len;
         g_array_append_val(cases, test);
@@ -50,9 +55,8 @@ static int by_number(const void *left, const void *right) {
 
 static void branch(IrFunction *function, IrBlock *block, Op op, const Case *test, IrBlock *yes,
                    IrBlock *no) {
-    ir_end_with_branch(function, block, NULL, yes, no, test->position);
-    block->last->operands[0] = ir_insert_operation(function, block->last, op, test->value,
-                                                   ir_constant(function, test->number));
+    ir_end_with_test(function, block, op_for(op, test->type), test->value, test->number, yes, no,
+                     test->position);
 }
 
 // Where the cases are dense, ranges later remove the last test of each leaf.

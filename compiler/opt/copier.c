@@ -25,7 +25,12 @@ static void join_family(Copier *copier, IrValue *value, uint32_t family) {
     ir_variable_write(copier->variables, family - 1, value->block, value);
 }
 
-static void copy_values(Copier *copier, const IrBlock *block) {
+static IrBlock *copy_values(Copier *copier, const IrBlock *block) {
+    if (!copier->variables) {
+        copier->variables = ir_variables_new(copier->function);
+        ir_variables_assume_written(copier->variables);
+        copier->families = g_array_new(false, true, sizeof(uint32_t));
+    }
     IrBlock *copy = ir_block_new(copier->function);
     ir_mirror_phis(copier->function, block, copy);
     IrValue *twin = copy->first;
@@ -39,14 +44,11 @@ static void copy_values(Copier *copier, const IrBlock *block) {
         }
         twin = twin->next;
     }
+    return copy;
 }
 
 IrBlock *copier_copy(Copier *copier, const IrBlock *first, uint32_t count) {
     IrFunction *function = copier->function;
-    if (!copier->variables) {
-        copier->variables = ir_variables_new(function);
-        copier->families = g_array_new(false, true, sizeof(uint32_t));
-    }
     uint32_t base = function->block_count;
     for (uint32_t i = 0; i < count; i++)
         copy_values(copier, function->blocks[first->id + i]);
@@ -60,6 +62,13 @@ IrBlock *copier_copy(Copier *copier, const IrBlock *first, uint32_t count) {
         }
     }
     return function->blocks[base];
+}
+
+IrBlock *copier_copy_way(Copier *copier, const IrBlock *block, uint32_t successor) {
+    IrBlock *copy = copy_values(copier, block);
+    ir_copy_edge(copier->function, block, successor, copy, block->successors[successor]);
+    ir_branch_to_jump(copier->function, copy, 0);
+    return copy;
 }
 
 // A block defines a family at most once, and before it uses it.

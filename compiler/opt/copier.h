@@ -19,5 +19,8 @@ bool copier_can_copy(const IrBlock *block);
 // leads to the copy that is returned until ir_divert_edge() does.
 IrBlock *copier_copy(Copier *copier, const IrBlock *first, uint32_t count);
 
+// Copies one block, with a jump to this successor in the place of its branch or switch.
+IrBlock *copier_copy_way(Copier *copier, const IrBlock *block, uint32_t successor);
+
 // Says whether anything was copied.
 bool copier_finish(Copier *copier);

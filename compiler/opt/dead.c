@@ -5,7 +5,7 @@
 static bool is_observable(const IrProgram *program, const IrValue *value) {
     if (value->kind == IR_PHI || ir_is_pure(value))
         return false;
-    return ir_has_flags(value, OP_STORES) || !memory_cannot_trap(program, value);
+    return memory_is_put(value) || !memory_cannot_trap(program, value);
 }
 
 bool opt_remove_dead(const IrProgram *program, IrFunction *function) {

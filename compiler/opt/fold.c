@@ -1,8 +1,10 @@
 // Walks the dominator tree, working out ranges, simplifying arithmetic and settling branches.
 // As `number` it also shares equal values, and believes each branch's condition below it.
-#include "compiler/opt/algebra.h"
+#include "compiler/opt/addresses.h"
+#include "compiler/opt/loop.h"
 #include "compiler/opt/passes.h"
 #include "compiler/opt/range.h"
+#include "compiler/opt/switches.h"
 
 #include <string.h>
 
@@ -16,6 +18,7 @@ typedef struct {
 } Belief;
 
 typedef struct {
+    const IrProgram *program;
     Algebra algebra;
     Belief *beliefs;
     uint32_t belief_count;
@@ -31,7 +34,7 @@ static void forget_beliefs(Folder *folder, uint32_t place) {
 
 static void believe_edge(Folder *folder, const IrBlock *block, uint32_t edge) {
     const IrBlock *from = block->predecessors[edge];
-    if (from->last->kind != IR_BRANCH || from != block->dominator)
+    if (!ir_is_choice(from->last) || from != block->dominator)
         return;
     IrValue *condition = ir_operand(from->last, 0);
     uint32_t count = ir_has_flags(condition, OP_COMPARES) ? 3 : 1;
@@ -74,6 +77,8 @@ static IrValue *fold_phi(Folder *folder, IrValue *phi) {
                                range_on_edge(operand, operand->range, phi->block->predecessors[i],
                                              phi->block->predecessor_slots[i]));
     }
+    if (ir_is_header(phi->block))
+        range = range_intersection(range, loop_counter_range(phi->block->loop, phi));
     narrow(folder, phi, range);
     return range_is_single(phi->range) ? ir_constant(folder->algebra.function, phi->range.low)
                                        : NULL;
@@ -87,35 +92,79 @@ static void set_operand(Folder *folder, IrValue *value, uint32_t index, IrValue 
     folder->changed = true;
 }
 
+// Reduces an operand that is tested against 0 to what decides the test. It says whether the outcome
+// is now the other way round.
+static bool strip_test(Folder *folder, IrValue *user, uint32_t index) {
+    IrValue *test = ir_operand(user, index);
+    if (!(ir_is_op(test, OP_I32_EQ) || ir_is_op(test, OP_I32_NE)) ||
+        !ir_is_number(ir_operand(test, 1), 0))
+        return false;
+    set_operand(folder, user, index, ir_operand(test, 0));
+    return test->op == OP_I32_EQ;
+}
+
+static IrValue *fold_select(Folder *folder, IrValue *select) {
+    Algebra *algebra = &folder->algebra;
+    IrValue *a = ir_operand(select, 0), *b = ir_operand(select, 1);
+    if (strip_test(folder, select, 2)) {
+        select->operands[0] = b;
+        select->operands[1] = a;
+    }
+    return algebra_simplify_select(algebra, select->operands[0], select->operands[1],
+                                   select->operands[2])
+               ?: algebra->numbers ? numbers_find_like(algebra->numbers, select)
+                                   : NULL;
+}
+
+static IrValue *fold_arithmetic(Folder *folder, const IrValue *value) {
+    Algebra *algebra = &folder->algebra;
+    IrValue *simpler =
+        algebra_simplify(algebra, value->op, ir_operand(value, 0), ir_last_operand(value));
+    if (simpler || !op_is(value->op, OP_SIGN_EXTENDS))
+        return simpler;
+    return address_load_signed(algebra->function, value);
+}
+
+// A store takes the low bytes of a value of any width.
+static void fold_effect(Folder *folder, IrValue *value) {
+    Algebra *algebra = &folder->algebra;
+    Op op = value->op;
+    if (folder->program->has_offsets && ir_is_access(value))
+        folder->changed |= address_settle_offset(algebra->function, value);
+    if (op_is(op, OP_NO_RESULT) && op_width(op) && op_width(op) < sizeof(Value))
+        set_operand(folder, value, value->operand_count - 1,
+                    algebra_narrow(algebra, ir_last_operand(value),
+                                   op_is(op, OP_STORES) ? TYPE_I64 : TYPE_I32, op_mask(op)));
+}
+
 static IrValue *fold_operation(Folder *folder, IrValue *value) {
     Algebra *algebra = &folder->algebra;
     algebra->at = value;
-    if (op_is(value->op, OP_ARITHMETIC)) {
+    if (op_is(value->op, OP_ARITHMETIC) || value->op == OP_SELECT) {
         IrValue *simpler =
-            algebra_simplify(algebra, value->op, ir_operand(value, 0), ir_last_operand(value));
+            value->op == OP_SELECT ? fold_select(folder, value) : fold_arithmetic(folder, value);
         if (simpler)
             return simpler;
         if (algebra->numbers)
             numbers_add(algebra->numbers, value);
-    } else if (op_is(value->op, OP_NO_RESULT) && op_width(value->op) &&
-               op_width(value->op) < sizeof(Value)) {
-        set_operand(folder, value, value->operand_count - 1,
-                    algebra_narrow(algebra, ir_last_operand(value), op_mask(value->op)));
+    } else {
+        fold_effect(folder, value);
     }
     narrow(folder, value, range_of_value(value));
     return NULL;
 }
 
-static void fold_branch(Folder *folder, IrBlock *block) {
-    IrValue *condition = ir_operand(block->last, 0);
-    if (range_decides_branch(condition->range)) {
-        ir_branch_to_jump(folder->algebra.function, block, condition->range.high == 0);
+static void fold_choice(Folder *folder, IrBlock *block) {
+    if (block->last->kind == IR_SWITCH)
+        folder->changed |= switch_simplify(&folder->algebra, block);
+    if (block->last->kind != IR_BRANCH)
+        return;
+    uint32_t successor;
+    if (range_decides(block->last, ir_operand(block->last, 0)->range, &successor)) {
+        ir_branch_to_jump(folder->algebra.function, block, successor);
         folder->changed = true;
-    } else if ((ir_is_op(condition, OP_I32_EQ) || ir_is_op(condition, OP_I32_NE)) &&
-               ir_is_number(ir_operand(condition, 1), 0)) {
-        if (condition->op == OP_I32_EQ)
-            ir_swap_successors(block);
-        set_operand(folder, block->last, 0, ir_operand(condition, 0));
+    } else if (strip_test(folder, block->last, 0)) {
+        ir_swap_successors(block);
     }
 }
 
@@ -131,18 +180,17 @@ static void fold_block(Folder *folder, IrBlock *block) {
             folder->changed = true;
         }
     }
-    if (block->last->kind == IR_BRANCH)
-        fold_branch(folder, block);
+    fold_choice(folder, block);
 }
 
 // Removing edges only adds to what dominates what, so the tree stays safe to use meanwhile.
-static bool fold(IrFunction *function, Numbers *numbers) {
+static bool fold(const IrProgram *program, IrFunction *function, Numbers *numbers) {
     ir_analyse(function);
     g_autofree IrBlock **walk = g_new0(IrBlock *, function->block_count);
     g_autofree Belief *beliefs = g_new(Belief, 3 * function->block_count);
     IR_EACH_BLOCK (block, function)
         walk[block->enter] = block;
-    Folder folder = {{.function = function, .numbers = numbers}, beliefs, 0, false};
+    Folder folder = {program, {.function = function, .numbers = numbers}, beliefs, 0, false};
     for (uint32_t place = 0, dead_until = 0; place < function->block_count; place++) {
         IrBlock *block = walk[place];
         g_assert(block);
@@ -161,11 +209,11 @@ static bool fold(IrFunction *function, Numbers *numbers) {
     return folder.changed;
 }
 
-bool opt_fold(const IrProgram *program G_GNUC_UNUSED, IrFunction *function) {
-    return fold(function, NULL);
+bool opt_fold(const IrProgram *program, IrFunction *function) {
+    return fold(program, function, NULL);
 }
 
-bool opt_number_values(const IrProgram *program G_GNUC_UNUSED, IrFunction *function) {
+bool opt_number_values(const IrProgram *program, IrFunction *function) {
     g_autofree Numbers *numbers = numbers_new(function);
-    return fold(function, numbers);
+    return fold(program, function, numbers);
 }

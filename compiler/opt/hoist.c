@@ -2,6 +2,7 @@
 #include "compiler/opt/loop.h"
 #include "compiler/opt/memory.h"
 #include "compiler/opt/passes.h"
+#include "compiler/opt/range.h"
 
 // A value that finds no register costs one step to fetch, and computing it again never costs less.
 // So the bound is only there because each hoisted value is live in all of the loop's blocks.
@@ -20,20 +21,25 @@ typedef struct {
 } Hoister;
 
 // What may trap moves only if the first trip would reach it with nothing to be seen before. Other
-// accesses do not count against a load: their trap is the same, and memory is not seen after it.
+// accesses do not count against a load: their trap is the same, and memory is not seen after it,
+// unless the program keeps its state.
 static bool can_move(const Hoister *hoister, const IrValue *value, Ahead ahead) {
-    if (!ir_has_flags(value, OP_ARITHMETIC | OP_LOADS))
+    bool is_load = memory_is_get(value);
+    if (!is_load && !ir_is_pure(value) && !ir_has_flags(value, OP_ARITHMETIC))
         return false;
     for (uint32_t i = 0; i < value->operand_count; i++)
         if (!loop_is_invariant(hoister->loop, ir_operand(value, i)))
             return false;
     if (ir_is_pure(value))
         return true;
-    bool is_load = op_is(value->op, OP_LOADS);
     if (is_load && extents_overlap(memory_extent(value), hoister->writes))
         return false;
     return ahead == AHEAD_NOTHING || (ahead == AHEAD_ACCESSES && is_load) ||
            (ir_is_constant(ir_last_operand(value)) && memory_cannot_trap(hoister->program, value));
+}
+
+static bool lets_loads_pass(const Hoister *hoister, const IrValue *value) {
+    return memory_is_get(value) || (memory_is_put(value) && !hoister->program->keeps_state);
 }
 
 static void hoist_from(Hoister *hoister, IrBlock *block) {
@@ -42,10 +48,11 @@ static void hoist_from(Hoister *hoister, IrBlock *block) {
         if (hoister->room > 0 && can_move(hoister, value, ahead)) {
             hoister->room--;
             ir_move_before(hoister->preheader->last, value);
-            if (ahead == AHEAD_ANYTHING && !ir_is_access(value))
-                value->range = IR_ANY; // it may have rested on a branch inside the loop
+            if (ahead == AHEAD_ANYTHING && !memory_is_get(value))
+                value->range =
+                    range_of_value(value); // it may have rested on a branch inside the loop
             hoister->changed = true;
-        } else if (ir_is_access(value) && ahead != AHEAD_ANYTHING) {
+        } else if (lets_loads_pass(hoister, value) && ahead != AHEAD_ANYTHING) {
             ahead = AHEAD_ACCESSES;
         } else if (value->kind != IR_PHI && !ir_is_pure(value)) {
             ahead = AHEAD_ANYTHING;

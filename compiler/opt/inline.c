@@ -17,6 +17,7 @@ enum {
     RECURSIVE_CALLER_LIMIT = 200, // its frame is paid for at every level
     CALL_SIZE = 3,                // the call, the return and moving the result
     BASE_BUDGET = 5000,
+    BUDGET_SHARE = 16, // beyond that, a round lets a program grow by this part of its size
 };
 
 typedef struct {
@@ -32,22 +33,28 @@ static uint32_t size_of(Inliner *inliner, const IrFunction *function) {
     return *size ?: (*size = size_of_function(function));
 }
 
-static void find_hot_functions(const IrProgram *program, const CallGraph *graph) {
-    for (uint32_t i = program->function_count; i-- > 0;) {
+static void find_hot_functions(const CallGraph *graph) {
+    g_autofree bool *is_hot = g_new0(bool, graph->count);
+    for (uint32_t i = graph->count; i-- > 0;) {
         const CallNode *node = graph->order[i];
-        node->function->is_hot |= node->is_recursive;
-        if (node->function->call_count)
-            ir_analyse(node->function);
-        IR_EACH_CALL (call, node->function)
-            call->callee->is_hot |= node->function->is_hot || call->block->loop;
+        IrFunction *function = node->function;
+        bool repeats = is_hot[node - graph->nodes] || node->is_recursive;
+        if (function) {
+            repeats = function->is_hot |= repeats;
+            if (function->call_count)
+                ir_analyse(function);
+        }
+        for (uint32_t j = 0; j < node->callee_count; j++)
+            is_hot[node->callees[j] - graph->nodes] |=
+                repeats || (function && function->calls[j]->block->loop);
     }
 }
 
 // Recursion that branches is where most calls are leaves, which then need no call.
 static uint32_t count_own_calls(const CallNode *node) {
     uint32_t count = 0;
-    for (uint32_t i = 0; i < MIN(node->function->call_count, RECURSIVE_CALLER_LIMIT); i++)
-        count += node->function->calls[i]->callee == node->function;
+    for (uint32_t i = 0; i < MIN(node->callee_count, RECURSIVE_CALLER_LIMIT); i++)
+        count += node->callees[i] == node;
     return count;
 }
 
@@ -71,18 +78,20 @@ static bool should_inline(Inliner *inliner, const CallNode *caller, const IrValu
         return false;
     if (size <= saved && !callee->is_recursive)
         return true;
-    if (size > saved + size_limit(inliner, caller, callee, call->block->loop) ||
-        size > inliner->budget ||
+    uint32_t growth = callee->caller_count > 1 || callee->is_recursive ? size : 0;
+    if (ir_ends_in_trap(call->block) ||
+        size > saved + size_limit(inliner, caller, callee, call->block->loop) ||
+        growth > inliner->budget ||
         caller_size + size > (caller->is_recursive ? RECURSIVE_CALLER_LIMIT : CALLER_LIMIT))
         return false;
-    inliner->budget -= size;
+    inliner->budget -= growth;
     return true;
 }
 
 static void inline_into(Inliner *inliner, const CallNode *node) {
     IrFunction *function = node->function, *snapshot = NULL;
     uint32_t size = size_of(inliner, function);
-    inliner->budget += size;
+    inliner->budget += size / BUDGET_SHARE;
     g_autoptr(GPtrArray) chosen = g_ptr_array_new();
     for (int in_loop = 1; in_loop >= 0; in_loop--) { // loops have first claim on the room
         IR_EACH_CALL (call, function) {
@@ -111,9 +120,10 @@ static void inline_calls(IrProgram *program, const Limits *limits) {
     g_autofree uint32_t *sizes = g_new0(uint32_t, program->function_count);
     Inliner inliner = {program, graph, limits, sizes, BASE_BUDGET};
 
-    find_hot_functions(program, graph);
-    for (uint32_t i = 0; i < program->function_count; i++)
-        inline_into(&inliner, graph->order[i]);
+    find_hot_functions(graph);
+    for (uint32_t i = 0; i < graph->count; i++)
+        if (graph->order[i]->function)
+            inline_into(&inliner, graph->order[i]);
     calls_remove_unused(program);
 }
 

@@ -23,7 +23,7 @@ static bool needs_moves(const IrBlock *from, uint32_t successor) {
 // The moves of a back edge are better lifted above the branch, which the code generators do.
 void layout_split_edges(IrFunction *function) {
     IR_EACH_BLOCK (block, function)
-        for (uint32_t i = 0; block->last->kind == IR_BRANCH && i < 2; i++)
+        for (uint32_t i = 0; ir_is_choice(block->last) && i < block->successor_count; i++)
             if (block->successors[i]->id > block->id && needs_moves(block, i))
                 ir_split_edge(function, block, i);
 }
@@ -33,7 +33,7 @@ static Edge weigh(IrBlock *from, uint32_t successor) {
     Edge edge = {from, from->successors[successor], 0, ir_edge_frequency(from, successor)};
     if (from->last->kind == IR_BRANCH) {
         edge.saving = MIN(edge.frequency, ir_edge_frequency(from, !successor));
-    } else if (from->last->kind != IR_RESUME) {
+    } else if (from->last->kind != IR_RESUME && from->last->kind != IR_SWITCH) {
         edge.saving = edge.frequency;
     }
     if (edge.to->id == from->id + 1) // the source's order keeps distances short
@@ -44,6 +44,9 @@ static Edge weigh(IrBlock *from, uint32_t successor) {
 // A loop that ends in a branch back is already as it should be. Turning it would only put its exits
 // further away.
 static bool may_fall_through(const IrBlock *from, uint32_t successor) {
+    if (from->last->kind == IR_SWITCH) // it never does, so it leaves its targets to other edges
+        return from->successors[successor]->predecessor_count == 1 &&
+               from->successors[successor]->id == from->id + 1;
     return from->last->kind != IR_BRANCH || from->successors[successor]->id > from->id;
 }
 

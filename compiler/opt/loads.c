@@ -1,5 +1,7 @@
 // Replaces a load by the value that was last loaded from or stored at the same address, and
 // removes a store of what is there already. The earlier access would have trapped first.
+// It does the same for globals.
+#include "compiler/opt/algebra.h"
 #include "compiler/opt/memory.h"
 #include "compiler/opt/passes.h"
 
@@ -12,13 +14,12 @@ typedef struct {
 } Known;
 
 static IrValue *content(IrValue *access) {
-    return op_is(access->op, OP_LOADS) ? access : ir_operand(access, 1);
+    return memory_is_get(access) ? access : ir_operand(access, 1);
 }
 
 static IrValue *find(const Known *known, const IrValue *access) {
     for (uint32_t i = 0; i < known->count; i++)
-        if (ir_operand(known->accesses[i], 0) == ir_operand(access, 0) &&
-            op_width(known->accesses[i]->op) == op_width(access->op))
+        if (memory_is_same_place(known->accesses[i], access))
             return content(known->accesses[i]);
     return NULL;
 }
@@ -27,6 +28,12 @@ static void forget(Known *known, uint32_t index) {
     known->count--;
     for (uint32_t i = index; i < known->count; i++)
         known->accesses[i] = known->accesses[i + 1];
+}
+
+static void forget_within(Known *known, Extent written) {
+    for (uint32_t i = known->count; written.end && i-- > 0;)
+        if (extents_overlap(memory_extent(known->accesses[i]), written))
+            forget(known, i);
 }
 
 static void remember(Known *known, IrValue *access) {
@@ -50,27 +57,39 @@ static Known known_at_start(const IrBlock *block, const Known *at_end, const Ext
                 forget(&known, i);
         is_first = false;
     }
-    for (uint32_t i = known.count; ir_is_header(block) && i-- > 0;)
-        if (extents_overlap(memory_extent(known.accesses[i]), loop_writes[block->loop->id]))
-            forget(&known, i);
+    if (ir_is_header(block))
+        forget_within(&known, loop_writes[block->loop->id]);
     return known;
+}
+
+// What a load makes of the low bytes of `there`.
+static IrValue *as_loaded(IrFunction *function, IrValue *load, IrValue *there) {
+    Op op = load->op;
+    if (!op_is(op, OP_LOADS) || ir_is_op(there, op))
+        return there;
+    bool is_signed = op_is(op, OP_SIGN_EXTENDS);
+    if (!(there->range.bits & ~(op_mask(op) >> is_signed)))
+        return there;
+    if (!is_signed)
+        return ir_insert_operation(function, load, ir_is_narrow(there) ? OP_I32_AND : OP_I64_AND,
+                                   there, ir_constant(function, op_mask(op)));
+    if (op_table[op].result == TYPE_I32 && !ir_is_narrow(there))
+        there = ir_insert_operation(function, load, OP_I32_WRAP_I64, there, NULL);
+    Op extension = algebra_find_extension(OP_ARITHMETIC, op_table[op].result, op_width(op));
+    return ir_insert_operation(function, load, extension, there, NULL);
 }
 
 static bool visit_access(IrFunction *function, Known *known, IrValue *access) {
     IrValue *there = find(known, access);
-    if (there && op_is(access->op, OP_ZERO_EXTENDS)) {
-        Value mask = op_mask(access->op);
-        if (there->range.bits & ~mask)
-            there = ir_insert_operation(function, access, OP_I32_AND, there,
-                                        ir_constant(function, mask));
-        ir_replace(access, there);
+    if (there && memory_is_get(access)) {
+        ir_replace(access, as_loaded(function, access, there));
         return true;
     }
     if (there == content(access)) {
         ir_remove(access);
         return true;
     }
-    for (uint32_t i = known->count; op_is(access->op, OP_STORES) && i-- > 0;)
+    for (uint32_t i = known->count; memory_is_put(access) && i-- > 0;)
         if (memory_may_alias(known->accesses[i], access))
             forget(known, i);
     remember(known, access);
@@ -85,10 +104,10 @@ bool opt_reuse_loads(const IrProgram *program G_GNUC_UNUSED, IrFunction *functio
     IR_EACH_BLOCK (block, function) {
         Known known = known_at_start(block, at_end, loop_writes);
         IR_EACH_VALUE (value, block) {
-            if (value->kind == IR_CALL)
-                known.count = 0;
-            else if (ir_is_access(value))
+            if (memory_is_get(value) || memory_is_put(value))
                 changed |= visit_access(function, &known, value);
+            else
+                forget_within(&known, memory_writes(value));
         }
         at_end[block->id] = known;
     }

@@ -22,5 +22,8 @@ typedef struct {
 // `value` may be the phi or its next value. The loop must have one entry and one latch.
 bool loop_find_counter(const IrLoop *loop, IrValue *value, Counter *counter);
 
+// What is known of a phi of the header because it counts, or IR_ANY.
+IrRange loop_counter_range(const IrLoop *loop, IrValue *phi);
+
 // How often the body runs if only the latch's test ends the loop, or 0 if that is not known.
 uint32_t loop_count_trips(const IrLoop *loop, IrBlock **latch);

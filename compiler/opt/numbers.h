@@ -17,5 +17,8 @@ Numbers *numbers_new(const IrFunction *function); // for the caller to free
 IrValue *numbers_find(Numbers *numbers, Op op, const IrValue *a, const IrValue *b,
                       const IrBlock *block);
 
+// The same for what an operation of any arity computes.
+IrValue *numbers_find_like(Numbers *numbers, const IrValue *value);
+
 // It takes the place of an equal value, which the walk has left behind for good.
 void numbers_add(Numbers *numbers, IrValue *value);

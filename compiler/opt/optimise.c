@@ -175,10 +175,12 @@ IrProgram *ir_compile(const Module *module, const OptOptions *options, GError **
     g_autoptr(IrProgram) result = module->front_end->build(module, error);
     if (!result)
         return NULL;
+    opt_write_out(result, options->lacks);
     for (const Pass *pass = passes, *next; pass < passes + G_N_ELEMENTS(passes); pass = next) {
         next = pass + 1;
         if (!is_on(pass, options))
             continue;
+        result->is_optimised = result->is_optimised || pass->levels != ALWAYS;
         next = run(pass, result, options);
         if (options->verify && !ir_verify(result, error)) {
             g_prefix_error(error, "the IR is broken after the pass '%s': ", pass->name);

@@ -7,13 +7,10 @@
 
 typedef enum { OPT_O0 = 0, OPT_O1 = 1, OPT_O2 = 2 } OptLevel;
 
-// What a machine may have no row for. The optimiser then writes it out in branches and plain calls.
-enum { LACKS_SWITCH = 1 << 0, LACKS_CALL_TABLE = 1 << 1, LACKS_SELECT = 1 << 2 };
-
 // Everything but `level` may be left zero.
 typedef struct {
     OptLevel level;
-    unsigned lacks;
+    unsigned lacks;         // as in ir.h
     Phases *phases;         // the caller has started it; each pass is marked under its own name
     bool verify;            // check the IR after each pass, and fail if it is broken
     const char *skip;       // a pass to leave out, to measure its worth

@@ -33,43 +33,51 @@ static bool split(const Reducer *reducer, const IrValue *value, IrValue **varyin
 // ((x + row) << n) + base becomes (x << n) + ((row << n) + base), with or without the shift.
 static bool regroup_sum(const Reducer *reducer, IrValue *value) {
     IrValue *index, *base, *varying, *row, *count = NULL;
-    if (!ir_is_op(value, OP_I32_ADD) || !split(reducer, value, &index, &base) ||
+    if (!ir_is_op_or_twin(value, OP_I32_ADD) || !split(reducer, value, &index, &base) ||
         index->use_count > 1)
         return false;
-    if (ir_is_op_constant(index, OP_I32_SHL)) {
+    ValueType type = op_type(value->op);
+    Op add = value->op, shift = op_for(OP_I32_SHL, type);
+    if (ir_is_op_constant(index, shift)) {
         count = ir_operand(index, 1);
         index = ir_operand(index, 0);
     }
-    if (!(ir_is_op(index, OP_I32_ADD) || ir_is_op(index, OP_I32_SUB)) || index->use_count > 1 ||
-        !split(reducer, index, &varying, &row) || ir_is_constant(row))
+    if (!(ir_is_op(index, add) || ir_is_op(index, op_for(OP_I32_SUB, type))) ||
+        index->use_count > 1 || !split(reducer, index, &varying, &row) || ir_is_constant(row))
         return false;
     if (count) {
-        row = before_loop(reducer, OP_I32_SHL, row, count);
-        varying = ir_insert_operation(reducer->function, value, OP_I32_SHL, varying, count);
+        row = before_loop(reducer, shift, row, count);
+        varying = ir_insert_operation(reducer->function, value, shift, varying, count);
     }
-    ir_replace(value, ir_insert_operation(reducer->function, value, OP_I32_ADD, varying,
+    ir_replace(value, ir_insert_operation(reducer->function, value, add, varying,
                                           before_loop(reducer, index->op, base, row)));
     return true;
+}
+
+// Addresses scale small indices for nothing.
+static bool is_dear_product(const IrValue *value, ValueType type) {
+    return ir_is_op(value, op_for(OP_I32_MUL, type)) ||
+           (ir_is_op_constant(value, op_for(OP_I32_SHL, type)) && ir_operand(value, 1)->number > 2);
 }
 
 static bool add_counter(const Reducer *reducer, IrValue *value) {
     IrValue *product, *offset, *varying, *factor;
     Counter counter;
-    if (!ir_is_op(value, OP_I32_ADD) || !split(reducer, value, &product, &offset) ||
+    if (!ir_is_op_or_twin(value, OP_I32_ADD) || !split(reducer, value, &product, &offset) ||
         ir_is_constant(offset) || product->use_count > 1 ||
         !split(reducer, product, &varying, &factor) ||
-        !(product->op == OP_I32_MUL ||
-          (ir_is_op_constant(product, OP_I32_SHL) && factor->number > 2)) ||
+        !is_dear_product(product, op_type(value->op)) ||
         !loop_find_counter(reducer->loop, varying, &counter) || varying != counter.phi ||
-        !ir_dominates(value->block, counter.latch))
+        counter.next->op != value->op || !ir_dominates(value->block, counter.latch))
         return false;
     IrBlock *header = reducer->loop->header;
     IrValue *phi = ir_phi_new(reducer->function, header, value->position);
+    phi->range = ir_range_of_type(op_type(value->op));
     uint32_t entry = reducer->preheader->successor_slots[0];
     phi->operands[entry] = before_loop(
-        reducer, OP_I32_ADD, before_loop(reducer, product->op, counter.start, factor), offset);
+        reducer, value->op, before_loop(reducer, product->op, counter.start, factor), offset);
     phi->operands[!entry] =
-        ir_insert_operation(reducer->function, counter.next, OP_I32_ADD, phi,
+        ir_insert_operation(reducer->function, counter.next, value->op, phi,
                             before_loop(reducer, product->op, counter.step, factor));
     ir_replace(value, phi);
     return true;

@@ -1,12 +1,12 @@
 // Removes unused functions, results that no caller uses, and parameters that are unused or that
-// get the same constant from every caller.
+// get the same constant from every caller. What the table can hold keeps its signature.
 #include "compiler/opt/calls.h"
 #include "compiler/opt/passes.h"
 
 typedef struct {
     IrValue *value;
     const IrValue *argument; // the constant that the callers agree on, so far
-    bool varies;
+    bool varies, is_fixed;
 } Parameter;
 
 typedef struct {
@@ -22,10 +22,13 @@ static bool is_only_returned(const IrValue *call) {
 // A result that is only returned is needed if the caller's is.
 static void find_needed_results(const IrProgram *program, Signature *signatures) {
     g_autoptr(GPtrArray) work = g_ptr_array_new();
-    IR_EACH_FUNCTION (function, program)
+    IR_EACH_FUNCTION (function, program) {
+        if (function->signature)
+            g_ptr_array_add(work, function);
         IR_EACH_CALL (call, function)
             if (call->use_count && !is_only_returned(call))
                 g_ptr_array_add(work, call->callee);
+    }
     while (work->len) {
         const IrFunction *function = g_ptr_array_steal_index_fast(work, work->len - 1);
         if (!signatures[function->id].needs_result)
@@ -49,7 +52,7 @@ static void note_arguments(const IrValue *call, Parameter *parameters) {
 }
 
 static bool is_needed(const Parameter *parameter) {
-    return parameter->varies && parameter->value->use_count;
+    return parameter->is_fixed || (parameter->varies && parameter->value->use_count);
 }
 
 static bool trim_call(IrValue *call, const Parameter *parameters) {
@@ -90,7 +93,7 @@ void opt_trim_signatures(IrProgram *program) {
         Parameter *parameters = ARENA_NEW(arena, Parameter, function->parameter_count);
         for (IrValue *value = function->blocks[0]->first; value->kind == IR_PARAMETER;
              value = value->next)
-            parameters[value->number].value = value;
+            parameters[value->number] = (Parameter){value, .is_fixed = function->signature};
         signatures[function->id].parameters = parameters;
     }
     find_needed_results(program, signatures);

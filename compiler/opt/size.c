@@ -18,8 +18,10 @@ static bool is_absorbed(const IrValue *value) {
 uint32_t size_of_block(const IrBlock *block, uint32_t limit) {
     uint32_t size = 0;
     for (const IrValue *value = block->last; value && size <= limit; value = value->previous) {
-        if (value->kind == IR_CALL)
+        if (ir_is_call(value))
             size += 1 + value->operand_count;
+        else if (value->kind == IR_SWITCH)
+            size += size_of_switch(value);
         else if (value->kind != IR_PARAMETER && value->kind != IR_PHI && value->kind != IR_JUMP)
             size += !is_absorbed(value);
     }

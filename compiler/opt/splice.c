@@ -63,10 +63,21 @@ static void copy_body(IrFunction *caller, IrBlock *from, const IrValue *call) {
     caller->coroutine_count += callee->coroutine_count;
 }
 
+// A return that is never reached stays one, but must suit its new function.
+static void return_nothing(IrFunction *function, IrValue *old) {
+    IrValue *end = ir_value_new(function, IR_RETURN, function->has_result, old->position);
+    if (function->has_result)
+        end->operands[0] = ir_constant(function, 0);
+    ir_insert_before(old, end);
+    ir_remove(old);
+}
+
 void splice_call(IrFunction *caller, IrValue *call) {
     IrBlock *before = call->block, *after = ir_block_new(caller);
     ir_move_tail(caller, call->next, after);
     IrValue *result = call->use_count ? ir_phi_new(caller, after, call->position) : NULL;
+    if (result)
+        result->range = call->range;
     ir_remove(call);
     call->replacement = result;
     copy_body(caller, before, call);
@@ -74,6 +85,10 @@ void splice_call(IrFunction *caller, IrValue *call) {
         IrValue *end = caller->blocks[id]->last;
         if (end->kind != IR_RETURN)
             continue;
+        if (ir_ends_in_trap(end->block)) {
+            return_nothing(caller, end);
+            continue;
+        }
         uint32_t slot = ir_add_edge(caller, end->block, after);
         if (result)
             result->operands[slot] = end->operands[0];

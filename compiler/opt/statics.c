@@ -1,6 +1,7 @@
-// Keeps scalar statics in SSA values. A load goes if the word's value is at hand on every path,
-// and a store goes if the word is not read before it is stored again; memory is not seen after a
-// trap. First, loops get loads before them and stores after them, to make their own ones needless.
+// Keeps scalar statics and globals in SSA values. A load goes if the word's value is at hand on
+// every path, and a store goes if the word is not read before it is stored again. First, loops get
+// loads before them and stores after them, to make their own ones needless. Stores are left as they
+// are in a program whose state is seen after a trap.
 #include "compiler/ir/variables.h"
 #include "compiler/opt/loop.h"
 #include "compiler/opt/passes.h"
@@ -22,12 +23,8 @@ static uint32_t first_word(WordSet set) {
 
 static void insert_accesses(const Words *words, IrFunction *function, IrValue *before, WordSet set,
                             bool store_too) {
-    for (; set; set &= set - 1) {
-        IrValue *address = ir_constant(function, words->addresses[first_word(set)]);
-        IrValue *load = ir_insert_operation(function, before, OP_I32_LOAD, address, NULL);
-        if (store_too)
-            ir_insert_operation(function, before, OP_I32_STORE, address, load);
-    }
+    for (; set; set &= set - 1)
+        words_insert_access(function, before, &words->items[first_word(set)], store_too);
 }
 
 static LoopUse *find_loop_uses(const Words *words, const IrFunction *function) {
@@ -64,7 +61,7 @@ static void store_at_exits(const Words *words, IrFunction *function, const LoopU
 }
 
 // Nothing that this adds can change what the program does, whether or not it comes to pay.
-static void surround_loops(const Words *words, IrFunction *function) {
+static void surround_loops(const Words *words, IrFunction *function, bool delays_stores) {
     loop_add_preheaders(function);
     g_autofree LoopUse *uses = find_loop_uses(words, function);
     for (uint32_t id = function->loop_count; id-- > 0;) {
@@ -74,7 +71,8 @@ static void surround_loops(const Words *words, IrFunction *function) {
         IrBlock *preheader = loop_preheader(loop);
         if (!preheader)
             continue;
-        use->delayed |= use->frequent.stores & ~use->all.writes & ~use->all.reads;
+        if (delays_stores)
+            use->delayed |= use->frequent.stores & ~use->all.writes & ~use->all.reads;
         insert_accesses(words, function, preheader->last, use->delayed | use->frequent.loads,
                         false);
     }
@@ -119,19 +117,35 @@ static Flow *find_at_hand(const Words *words, const IrFunction *function) {
     return flows;
 }
 
+// What a load of the word would give after this store.
+static IrValue *stored_value(IrFunction *function, IrValue *store) {
+    IrValue *value = ir_operand(store, 1);
+    return store->op != OP_I32_STORE || ir_is_narrow(value)
+               ? value
+               : ir_insert_operation(function, store, OP_I32_WRAP_I64, value, NULL);
+}
+
+// A stand-in is in no block. It has the load's range until it is replaced in turn.
+static void replace_load(IrValue *load, IrValue *value) {
+    if (value->kind == IR_PHI && !value->block)
+        value->range = ir_range_of_type(ir_is_narrow(load) ? TYPE_I32 : TYPE_I64);
+    ir_replace(load, value);
+}
+
 static void remove_loads(const Words *words, IrFunction *function) {
     g_autofree Flow *flows = find_at_hand(words, function);
     IrVariables *variables = ir_variables_new(function);
+    ir_variables_assume_written(variables);
     ir_variables_add(variables, words->count);
     IR_EACH_BLOCK (block, function) {
         WordSet at_hand = at_hand_on_entry(flows, block);
         IR_EACH_VALUE (value, block) {
             WordEffect effect = words_effect(words, value);
             if (effect.loads & at_hand)
-                ir_replace(value, ir_variable_read(variables, first_word(effect.loads), block));
+                replace_load(value, ir_variable_read(variables, first_word(effect.loads), block));
             else if (effect.loads | effect.stores)
                 ir_variable_write(variables, first_word(effect.loads | effect.stores), block,
-                                  effect.loads ? value : ir_operand(value, 1));
+                                  effect.loads ? value : stored_value(function, value));
             at_hand = (at_hand & ~effect.writes) | effect.loads | effect.stores;
         }
     }
@@ -139,7 +153,7 @@ static void remove_loads(const Words *words, IrFunction *function) {
 }
 
 static WordSet wanted_on_exit(const Flow *flows, const IrBlock *block, WordSet on_return) {
-    WordSet set = block->successor_count ? 0 : on_return;
+    WordSet set = block->successor_count || ir_ends_in_trap(block) ? 0 : on_return;
     for (uint32_t i = 0; i < block->successor_count; i++)
         set |= flows[block->successors[i]->id].out;
     return set;
@@ -179,14 +193,15 @@ static bool names_words(const Words *words, const IrFunction *function) {
 }
 
 void opt_promote_statics(IrProgram *program) {
-    g_autofree Words *words = words_find(program);
+    g_autoptr(Words) words = words_find(program);
     IR_EACH_FUNCTION (function, program) {
         if (!words->count || !names_words(words, function))
             continue;
-        surround_loops(words, function);
+        surround_loops(words, function, !program->keeps_state);
         remove_loads(words, function);
         bool ends_program = function == program->main && !words->main_is_called;
-        remove_stores(words, function, ends_program ? 0 : ~(WordSet)0);
+        if (!program->keeps_state)
+            remove_stores(words, function, ends_program ? 0 : ~(WordSet)0);
         ir_tidy(function);
     }
 }

@@ -5,7 +5,7 @@
 
 static bool is_scaled_index(const IrValue *value, const IrValue *access) {
     return ir_is_op_constant(value, OP_I32_SHL) &&
-           value->operands[1]->number == op_width(access->op) / 2;
+           value->operands[1]->number == (Value)__builtin_ctz(op_width(access->op));
 }
 
 static bool takes_in(const IrValue *user) {

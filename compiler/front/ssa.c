@@ -274,7 +274,6 @@ static void statements(Builder *builder, const Statement *statement) {
 static bool build_function(IrFunction **functions, const Function *source, GError **error) {
     IrFunction *function = functions[source->id];
     Builder builder = {functions, function, ir_variables_new(function), function->blocks[0], {0}};
-    ir_variables_assume_written(builder.variables);
     ir_variables_add(builder.variables, source->local_count);
     IR_EACH_VALUE (parameter, builder.block) {
         parameter->range = ir_range_of_type(TYPE_I32);

@@ -56,7 +56,6 @@ struct IrVariables {
     BlockState *blocks;
     IrBlock **work;         // has room for each block
     uint64_t operand_count; // of all the phis made
-    bool is_always_written;
 
     // Of the variable in hand.
     uint32_t stamp;
@@ -72,10 +71,6 @@ IrVariables *ir_variables_new(IrFunction *function) {
     variables->arena = arena;
     variables->items = g_array_sized_new(false, true, sizeof(Variable), 16);
     return variables;
-}
-
-void ir_variables_assume_written(IrVariables *variables) {
-    variables->is_always_written = true;
 }
 
 uint32_t ir_variables_add(IrVariables *variables, uint32_t count) {
@@ -271,7 +266,7 @@ static void resolve(IrVariables *variables, const Variable *variable) {
     if (!variable->reads || resolve_single_write(variable))
         return;
     variables->stamp++;
-    IrRange range = variables->is_always_written ? IR_NONE : (IrRange){0, 0, 0};
+    IrRange range = IR_NONE;
     for (const Access *write = variable->writes; write; write = write->next) {
         if (write->block->id != IR_UNREACHABLE) {
             variables->blocks[write->block->id].written = variables->stamp;

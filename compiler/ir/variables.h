@@ -8,10 +8,6 @@ typedef struct IrVariables IrVariables;
 
 IrVariables *ir_variables_new(IrFunction *function);
 
-// Promises that no run reads a variable before it is written, whatever paths the graph has. The
-// ranges of the phis then leave out the 0 that such a read would give.
-void ir_variables_assume_written(IrVariables *variables);
-
 // Adds `count` variables, and gives the number of the first.
 uint32_t ir_variables_add(IrVariables *variables, uint32_t count);
 
@@ -24,6 +20,7 @@ IrValue *ir_variable_read(IrVariables *variables, uint32_t variable, IrBlock *bl
 IrValue *ir_variable_read_last(IrVariables *variables, uint32_t variable, IrBlock *block);
 
 // Call it when the graph is complete. It places the phis that are live, and frees `variables`.
-// On a path with no write, a variable is 0. The function then needs ir_tidy(). If the phis come to
-// more operands than the limit it gives false, and the function is good only to be freed.
+// The graph may have paths to a read with no write, but no run may take one. The function then
+// needs ir_tidy(). If the phis come to more operands than the limit it gives false, and the
+// function is good only to be freed.
 bool ir_variables_finish(IrVariables *variables, uint64_t operand_limit);

@@ -28,7 +28,6 @@ static void join_family(Copier *copier, IrValue *value, uint32_t family) {
 static IrBlock *copy_values(Copier *copier, const IrBlock *block) {
     if (!copier->variables) {
         copier->variables = ir_variables_new(copier->function);
-        ir_variables_assume_written(copier->variables);
         copier->families = g_array_new(false, true, sizeof(uint32_t));
     }
     IrBlock *copy = ir_block_new(copier->function);

@@ -135,7 +135,6 @@ static void replace_load(IrValue *load, IrValue *value) {
 static void remove_loads(const Words *words, IrFunction *function) {
     g_autofree Flow *flows = find_at_hand(words, function);
     IrVariables *variables = ir_variables_new(function);
-    ir_variables_assume_written(variables);
     ir_variables_add(variables, words->count);
     IR_EACH_BLOCK (block, function) {
         WordSet at_hand = at_hand_on_entry(flows, block);

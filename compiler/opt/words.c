@@ -113,7 +113,7 @@ WordEffect words_effect(const Words *words, const IrValue *value) {
     WordSet writes = words_within(words, memory_writes(value));
     bool is_exact = (reads | writes) && is_word_access(value) &&
                     by_extent(&words->items[__builtin_ctzll(reads | writes)],
-                              &(Word){memory_extent(value)}) == 0;
+                              &(Word){.extent = memory_extent(value)}) == 0;
     return is_exact ? (WordEffect){.loads = reads, .stores = writes}
                     : (WordEffect){.reads = reads, .writes = writes};
 }

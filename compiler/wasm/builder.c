@@ -1,7 +1,7 @@
 #include "compiler/wasm/builder.h"
 
 static IrValue *typed(IrValue *value, ValueType type) {
-    (void)type;
+    value->range = ir_range_of_type(type);
     return value;
 }
 

@@ -98,28 +98,39 @@ Test(algebra, a_division_that_may_trap_stays) {
     expect_form("0 / (x | 1)", "0");
 }
 
-static uint32_t draw(GRand *random) {
-    uint32_t number = g_rand_int(random) >> g_rand_int_range(random, 0, 32);
-    return g_rand_boolean(random) ? number : -number;
+// Numbers crowd around 0 and around the sign bit.
+static Value draw(GRand *random, ValueType type) {
+    Value number = (Value)g_rand_int(random) << 32 | g_rand_int(random);
+    number >>= g_rand_int_range(random, 0, 64);
+    number = g_rand_boolean(random) ? number : -number;
+    return (g_rand_int_range(random, 0, 4) ? number : number + range_signed_limit(type)) &
+           type_mask(type);
 }
 
-static IrRange range_around(GRand *random, uint32_t number) {
-    uint32_t other =
-        g_rand_boolean(random) ? draw(random) : number + g_rand_int_range(random, -2, 3);
-    return ir_range_union((IrRange){number, number, number}, (IrRange){other, other, other});
+static IrRange range_around(GRand *random, Value number, ValueType type) {
+    Value other = g_rand_boolean(random) ? draw(random, type)
+                                         : number + (Value)g_rand_int_range(random, -2, 3);
+    return ir_range_union(range_of_number(number), range_of_number(other & type_mask(type)));
 }
 
 Test(algebra, a_range_holds_every_result) {
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
-    for (unsigned i = 0; i < 400000; i++) {
-        Op op = i % OP_I32_LOAD8_U;
-        uint32_t a = draw(random), b = draw(random);
-        if (op_is(op, OP_ORDERED) && !b)
+    for (unsigned i = 0; i < 2000000; i++) {
+        Op op = i % OP_COUNT;
+        if (!op_is(op, OP_ARITHMETIC))
             continue;
-        IrRange around_a = range_around(random, a);
-        IrRange range = range_of_operation(op, around_a, range_around(random, b));
-        uint32_t result = op_evaluate(op, a, b);
+        bool is_unary = op_table[op].arity == 1;
+        Value a = draw(random, op_type(op)), b = is_unary ? a : draw(random, op_type(op));
+        IrRange around_a = range_around(random, a, op_type(op));
+        IrRange around_b = is_unary ? around_a : range_around(random, b, op_type(op));
+        if (op_trap(op, a, b)) {
+            if (!range_may_trap(op, around_a, around_b))
+                cr_assert_fail("%s of %#lx and %#lx is taken not to trap", op_name(op), a, b);
+            continue;
+        }
+        IrRange range = range_of_operation(op, around_a, around_b);
+        Value result = op_evaluate(op, a, b);
         if (result < range.low || result > range.high || result & ~range.bits)
-            cr_assert_fail("%s of %u and %u is outside its range", op_name(op), a, b);
+            cr_assert_fail("%s of %#lx and %#lx is outside its range", op_name(op), a, b);
     }
 }

@@ -25,7 +25,7 @@ void assemble_instruction(const Isa *isa, const char *text, GByteArray *code) {
     }
     const Row *row = isa_find_row(isa, words[0]);
     cr_assert_not_null(row, "%s has no row %s", isa->name, words[0]);
-    uint32_t values[ROW_FIELDS];
+    Value values[ROW_FIELDS];
     for (unsigned i = 0; i < row->field_count; i++) {
         const Field *field = &row->fields[i];
         values[i] = field->bits ? number(*word++) : (uint32_t)field->bias;

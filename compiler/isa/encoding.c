@@ -41,10 +41,10 @@ void isa_number_opcodes(Isa *isa) {
             Row *row = isa->rows[i];
             if (row->opcode_count != count)
                 continue;
-            row->opcode = isa->opcodes_used;
+            row->opcode = row->owner ? row->owner->opcode : isa->opcodes_used;
             for (unsigned k = 0; k < row->member_count; k++)
                 row->members[k].opcode = row->opcode;
-            for (unsigned k = 0; k < count; k++)
+            for (unsigned k = 0; k < row_own_opcodes(row); k++)
                 isa->by_opcode[isa->opcodes_used++] = row;
         }
 }

@@ -25,6 +25,23 @@ static void select_operation(Row *row, Op op) {
     memmove(at, at + 1, effect->ordered + --effect->ordered_count - at);
 }
 
+static bool can_share(const Row *earlier, const Row *row, unsigned count) {
+    const Field *theirs = earlier->selector, *own = row->selector;
+    return theirs && g_str_equal(theirs->name, own->name) && theirs->offset == own->offset &&
+           theirs->bits == own->bits && earlier->opcode_count == 1 && row->opcode_count == 1 &&
+           field_holds(own, earlier->selection + earlier->member_count + count - 1);
+}
+
+static void share_opcode(const Isa *isa, Row *row, unsigned count) {
+    Row *earlier = isa->row_count ? isa->rows[isa->row_count - 1] : NULL;
+    if (!earlier || !can_share(earlier, row, count) ||
+        earlier->selection > UINT16_MAX - 2 * OP_COUNT)
+        return;
+    earlier->sharer = row;
+    row->owner = earlier->owner ?: earlier;
+    row->selection = earlier->selection + earlier->member_count;
+}
+
 void escape_expand(Parser *parser, const Isa *isa, Row *row) {
     Op ops[OP_COUNT];
     unsigned count = 0;
@@ -38,11 +55,13 @@ void escape_expand(Parser *parser, const Isa *isa, Row *row) {
                     row->name, count, row->selector->name, g_bit_storage(count - 1));
         return;
     }
+    share_opcode(isa, row, count);
     Row *members = ARENA_NEW(isa->arena, Row, count);
     for (unsigned i = 0; i < count; i++) {
         row_copy(&members[i], row);
         members[i].escape = row;
-        members[i].selection = (uint8_t)i;
+        members[i].owner = NULL;
+        members[i].selection += i;
         select_operation(&members[i], ops[i]);
     }
     select_operation(row, ops[0]);

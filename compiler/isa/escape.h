@@ -12,5 +12,6 @@ static inline Op escape_placeholder(unsigned arity, bool has_result) {
     return arity <= OP_OPERANDS ? placeholders[has_result][arity] : OP_COUNT;
 }
 
-// Gives a row that has been read and laid out its members. Errors go to the parser.
+// Gives a row that has been read and laid out its members. It shares the opcode of the row before
+// it, if their selectors have the same name and bits, and hold them all. Errors go to the parser.
 void escape_expand(Parser *parser, const Isa *isa, Row *row);

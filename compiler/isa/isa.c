@@ -89,7 +89,7 @@ static bool read_rows(const Outline *outline, bool are_mined, GError **error) {
 static uint64_t count_opcodes(const Isa *isa) {
     uint64_t count = 0;
     for (unsigned i = 0; i < isa->row_count; i++)
-        count += isa->rows[i]->opcode_count;
+        count += row_own_opcodes(isa->rows[i]);
     return count;
 }
 
@@ -100,7 +100,7 @@ static bool make_room(const Outline *outline) {
     uint64_t needed = count_opcodes(isa);
     for (unsigned i = isa->row_count; i-- > 0 && needed > 1U << isa->opcode_bits;)
         if (g_array_index(outline->lines, RowLine, i).gives_way) {
-            needed -= isa->rows[i]->opcode_count;
+            needed -= row_own_opcodes(isa->rows[i]);
             g_array_remove_index(outline->lines, i);
         }
     return outline->lines->len < isa->row_count;
@@ -118,7 +118,7 @@ static const Row *first_without_opcodes(const Outline *outline) {
     for (uint32_t file = sources_count(outline->sources); file-- > 0;)
         for (unsigned i = 0; i < isa->row_count; i++)
             if (g_array_index(outline->lines, RowLine, i).source->index == file &&
-                (needed += isa->rows[i]->opcode_count) > 1U << isa->opcode_bits)
+                (needed += row_own_opcodes(isa->rows[i])) > 1U << isa->opcode_bits)
                 return isa->rows[i];
     g_assert_not_reached();
 }
@@ -244,7 +244,7 @@ bool isa_add_mined(Isa *isa, const char *rows, GError **error) {
     if (!mined || !outline_read(&outline, mined, error) || !read_rows(&outline, true, error))
         return false;
     for (unsigned i = isa->row_count - lines->len; i < isa->row_count; i++)
-        isa->opcodes_used += isa->rows[i]->opcode_count;
+        isa->opcodes_used += row_own_opcodes(isa->rows[i]);
     g_assert(isa->opcodes_used <= 1U << isa->opcode_bits);
     isa_number_opcodes(isa);
     isa->index = isa_index_new(isa);

@@ -99,10 +99,13 @@ struct Row {
 
     const Field *selector; // of an escape row and its members; else NULL
     uint8_t selected;      // the node whose operation that picks
-    uint8_t selection;     // a member's value of the selector
-    Row *members;          // of an escape row, by the selector's value
+    uint16_t selection;    // a member's value of the selector, or an escape row's first
+    Row *members;          // of an escape row, in the order of those values
     unsigned member_count;
     const Row *escape; // of a member
+    // Escape rows may share an opcode, and number their members on from each other.
+    Row *sharer;      // the next that does
+    const Row *owner; // the first, unless it is this one
 };
 
 static inline void row_copy(Row *copy, const Row *row) {
@@ -117,9 +120,17 @@ static inline void row_copy(Row *copy, const Row *row) {
                    *choice##_end = choice + MAX((row)->member_count, 1U);                          \
          choice < choice##_end; choice++)
 
-// NULL if the escape row has no such member.
+// Of the escape row or of one that shares its opcode; NULL if there is no such member.
 static inline const Row *row_member(const Row *row, Value selection) {
-    return selection < row->member_count ? &row->members[selection] : NULL;
+    for (row = row->owner ?: row; row; row = row->sharer)
+        if (selection - row->selection < row->member_count)
+            return &row->members[selection - row->selection];
+    return NULL;
+}
+
+// The opcodes that it adds to those in use.
+static inline unsigned row_own_opcodes(const Row *row) {
+    return row->owner ? 0 : row->opcode_count;
 }
 
 // A member is reached by a second dispatch.

@@ -20,6 +20,9 @@ Isa *isa_with_offsets(const Isa *isa) {
         const Row *original = isa->rows[i];
         Row *row = copy->rows[i] = ARENA_NEW(copy->arena, Row, 1 + original->member_count);
         copy_with_offsets(row, original);
+        row->owner = original->owner ? copy->rows[original->owner->index] : NULL;
+        if (row->owner)
+            copy->rows[i - 1]->sharer = row;
         row->members = original->members ? row + 1 : NULL;
         for (unsigned k = 0; k < original->member_count; k++) {
             copy_with_offsets(&row->members[k], &original->members[k]);

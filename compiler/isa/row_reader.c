@@ -201,7 +201,7 @@ Row *row_read(Parser *parser, const Isa *isa) {
     row_lay_out(isa, row);
     check_size(parser, isa, row);
     row->role = role_of(row);
-    if (row->selector)
+    if (row->selector && !parser->error)
         escape_expand(parser, isa, row);
     return row;
 }

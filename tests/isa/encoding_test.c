@@ -37,7 +37,7 @@ static void expect_bytes(const Isa *isa, const char *instruction, const char *ex
                                    field_is_signed(field) || field_is_distance(field) ? " %d"
                                    : field->bits > 8                                  ? " 0x%x"
                                                                                       : " %u",
-                                   field_decode(field, code->data));
+                                   (unsigned)field_decode(field, code->data));
     cr_expect_str_eq(decoded->str, instruction, "%s decodes as %s", instruction, decoded->str);
 }
 

@@ -12,7 +12,7 @@ static void note(const Binding *binding, void *context) {
             continue;
         g_string_append_printf(found, " %s=", binding->row->fields[i].name);
         g_string_append_printf(found, binding->constants >> i & 1 ? "%d" : "%c",
-                               binding->inputs[i]);
+                               (int)binding->inputs[i]);
     }
 }
 

@@ -52,7 +52,7 @@ Observation *observe(const char *engine, const char *program) {
     seen->test = MUST(conformance_parse, "observed", program);
     g_autoptr(Engine) tree = MUST(engine_new, "tree", NULL);
     MUST(conformance_record, seen->test, tree);
-    OptOptions options = {.level = seen->engine->options.level};
+    OptOptions options = {.level = seen->engine->options.level, .lacks = seen->engine->lacks};
     g_autoptr(IrProgram) ir = MUST(ir_compile, seen->test->module, &options);
     seen->bytecode = MUST(bytecode_compile, ir, interpreter_of(seen->engine)->target, NULL);
     run(seen);

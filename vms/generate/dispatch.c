@@ -43,7 +43,7 @@ bool dispatch_check_compiler(Dispatch dispatch, const HostCompiler *compiler, GE
 GStrv dispatch_flags(Dispatch dispatch, const HostCompiler *compiler) {
     const DispatchStyle *style = &dispatch_styles[dispatch];
     g_autoptr(GStrvBuilder) flags = g_strv_builder_new();
-    STRV_BUILDER_ADD(flags, "-O2", "-g", "-gdwarf-4", "-std=gnu11", "-fno-stack-protector",
+    STRV_BUILDER_ADD(flags, "-O2", "-gdwarf-4", "-g1", "-std=gnu11", "-fno-stack-protector",
                      "-fno-tree-slp-vectorize", "-ffp-contract=off", "-fno-math-errno");
     if (!compiler->is_clang)
         STRV_BUILDER_ADD(flags, "-fno-gcse", "-fno-crossjumping", "-fno-tree-tail-merge");

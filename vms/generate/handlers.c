@@ -8,7 +8,7 @@ typedef char Name[16];
 
 static void print_field(GString *out, const Row *row, unsigned index) {
     const Field *field = &row->fields[index];
-    if (field->kind == FIELD_ACCUMULATOR)
+    if (field->kind == FIELD_ACCUMULATOR || field == row->selector)
         return;
     const char *type = field_is_immediate(field)  ? "uint32_t"
                        : field_is_distance(field) ? "int32_t"
@@ -22,8 +22,7 @@ static void print_field(GString *out, const Row *row, unsigned index) {
                                field->offset, field->span);
     if (field->bias || (!field->bits && !field->popped))
         g_string_append_printf(out, field->bits ? " + %d" : "%d", field->bias);
-    g_string_append_printf(out, ";%s%s\n", field->name ? " // " : "",
-                           field->name ? field->name : "");
+    g_string_append_printf(out, field->name ? "; /* %s */\n" : ";\n", field->name);
 }
 
 static void print_place(GString *out, const Row *row, unsigned index) {
@@ -53,16 +52,6 @@ static void name_operands(const Row *row, const EffectNode *node, Name names[OP_
     }
 }
 
-static void print_escape(GString *out, const Row *row, Name names[OP_OPERANDS]) {
-    g_string_append_printf(out, "ESCAPE(f%u, %s, %s, %s,", (unsigned)(row->selector - row->fields),
-                           names[0], names[1], names[2]);
-    ROW_EACH_CHOICE(member, row)
-    g_string_append_printf(out, "%sMEMBER(%u, %s)", member->selection % 3 ? " " : "\n        ",
-                           member->selection,
-                           op_table[member->effect.nodes[row->selected].op].c_name);
-    g_string_append_c(out, ')');
-}
-
 static void print_node(GString *out, const Row *row, unsigned index) {
     const EffectNode *node = &row->effect.nodes[index];
     g_string_append(out, "    ");
@@ -76,7 +65,7 @@ static void print_node(GString *out, const Row *row, unsigned index) {
         Name names[OP_OPERANDS];
         name_operands(row, node, names);
         if (row->members && index == row->selected)
-            print_escape(out, row, names);
+            g_string_append_printf(out, "ORDERED(NAME, %s, %s, %s)", names[0], names[1], names[2]);
         else
             operation_print(out, node->op, names[0], names[1], names[2]);
     }
@@ -123,7 +112,7 @@ static void print_control(GString *out, const Row *row) {
     g_string_append(out, ")\n");
 }
 
-void handler_print(GString *out, const Row *row) {
+static void print_body(GString *out, const Row *row) {
     const Effect *effect = &row->effect;
 
     for (unsigned i = 0; i < row->field_count; i++)
@@ -142,4 +131,35 @@ void handler_print(GString *out, const Row *row) {
     if (may_grow_memory(row))
         g_string_append(out, "    memory_size = guest->memory_size;\n");
     print_control(out, row);
+}
+
+// The body is written once, as a macro that takes the operation's NAME.
+static void print_members(GString *out, const Row *row) {
+    g_autoptr(GString) body = g_string_new(NULL);
+    print_body(body, row);
+    g_string_replace(body, "\n", " \\\n", 0);
+    g_string_append_printf(out, "// %s.\n#define MEMBER(selection, NAME) case selection: { \\\n%s}",
+                           row->effect_text, body->str);
+    for (unsigned i = 0; i < row->member_count; i++)
+        g_string_append_printf(out, "%sMEMBER(%u, %s)", i % 3 ? " " : "\n    ",
+                               row->members[i].selection,
+                               op_table[row->members[i].effect.nodes[row->selected].op].c_name);
+    g_string_append(out, "\n#undef MEMBER\n");
+}
+
+// The verifier has ruled out free selectors, so the second dispatch needs no range check.
+void handler_print(GString *out, const Row *row) {
+    const Field *selector = row->selector;
+    if (!selector) {
+        print_body(out, row);
+        return;
+    }
+    if (selector->popped)
+        g_string_append(out, "    switch (POP()) {\n");
+    else
+        g_string_append_printf(out, "    switch (BITS(%u, %u)) {\n", selector->offset,
+                               selector->bits);
+    for (; row; row = row->sharer)
+        print_members(out, row);
+    g_string_append(out, "    default: __builtin_unreachable();\n    }\n");
 }

@@ -25,11 +25,14 @@ char *vm_source(const Isa *isa, const VmOptions *options) {
                            options->guard, options->probe, isa->family == FAMILY_STACK,
                            isa_unit_bytes(isa), isa->opcode_bits, style->name);
     for (unsigned i = 0; i < isa->row_count; i++)
-        print_listed_row(out, isa->rows[i]);
+        if (!isa->rows[i]->owner)
+            print_listed_row(out, isa->rows[i]);
     g_string_append(out, "\n\nVM_BEGIN\n");
     for (unsigned i = 0; i < isa->row_count; i++) {
         const Row *row = isa->rows[i];
-        g_string_append_printf(out, "\n// %s.\n", row->effect_text);
+        if (row->owner)
+            continue;
+        g_string_append_printf(out, "\n// %s.\n", row->members ? "An escape" : row->effect_text);
         print_heading(out, row, style);
         g_string_append(out, "{\n");
         handler_print(out, row);

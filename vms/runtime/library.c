@@ -130,7 +130,7 @@ static void add_link_flags(const LibraryRecipe *recipe, unsigned layout, GStrvBu
         g_strdup_printf("-Wl,--section-start=.text=%#x", CODE_START + layout * step);
     // Without -Bsymbolic, one object would reach another's functions through the PLT.
     STRV_BUILDER_ADD(arguments, "-shared", "-Wl,-Bsymbolic", "-Wl,-z,now", start);
-    if (is_vm) // it calls no library, and reading them would be most of the link
+    if (is_vm) // the host has loaded the libraries, and reading them would be most of the link
         g_strv_builder_add(arguments, "-nostdlib");
     if (recipe->arrangement == ARRANGE_SOURCES && layout > 0) // names would be a third of the file
         g_strv_builder_add(arguments, "-s");
@@ -147,8 +147,10 @@ static bool link_layout(unsigned index, void *context, GError **error) {
         return true;
     g_autoptr(GStrvBuilder) arguments = g_strv_builder_new();
     add_link_flags(build->recipe, layout, arguments);
-    if (add_inputs(build, entry, layout, arguments, error))
-        *library = produce_entry(build, entry, arguments, error);
+    if (!add_inputs(build, entry, layout, arguments, error))
+        return false;
+    g_strv_builder_add(arguments, "-lgcc"); // the compiler's own helpers, as for counting bits
+    *library = produce_entry(build, entry, arguments, error);
     return *library != NULL;
 }
 

@@ -31,19 +31,6 @@ VALUE_INLINE uint32_t vm_bits(const uint8_t *pc, unsigned offset, unsigned count
 #define PROBE() ((void)0)
 #endif
 
-// The second dispatch of an escape row. The verifier has ruled out free selectors.
-#define MEMBER(selection, NAME)                                                                    \
-    case selection: result = ORDERED(NAME, a, b, c); break;
-#define ESCAPE(selector, first, second, third, members)                                            \
-    ({                                                                                             \
-        const Value a = (first), b = (second), c = (third);                                        \
-        Value result;                                                                              \
-        switch (selector) {                                                                        \
-        default: __builtin_unreachable(); members                                                  \
-        }                                                                                          \
-        result;                                                                                    \
-    })
-
 // `units` is the instruction's length, and a distance counts from its end.
 #define AFTER(units, distance) (pc + ((intptr_t)(int32_t)(distance) + (units)) * VM_UNIT)
 

@@ -55,7 +55,7 @@ static bool read_header(Reader *reader) {
         return reader_refuse(reader, "this is not a WebAssembly module, which starts with \\0asm");
     reader_begin(reader);
     uint32_t version = read_fixed(reader, sizeof(uint32_t));
-    if (version >> 16 == COMPONENT_LAYER)
+    if (version >> 16 == COMPONENT_LAYER && (uint16_t)version)
         return reader_lack(reader, FEATURE_COMPONENTS);
     return version == VERSION || reader_refuse(reader, "unknown binary version %" PRIu32, version);
 }

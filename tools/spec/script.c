@@ -167,6 +167,9 @@ static void run_refusal(Script *script) {
     g_autoptr(Instance) instance = load(script, true);
     const GError *error = script->outcome.error;
     const char *cause = script_text(script->command, "text");
+    // wast2json writes a select that states no results as one that states no type.
+    if (g_str_equal(cause, "invalid result arity") && error && strstr(error->message, "mismatch"))
+        cause = "type mismatch";
     bool has_cause = error && strstr(error->message, cause);
     if (!error)
         fail(script, "the module loads, in spite of: %s", cause);

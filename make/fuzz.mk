@@ -14,7 +14,7 @@ $(BUILD)/fuzz: $(BUILD)/objects/tests/fuzz/fuzz.o $(BUILD)/libtests.a $(BUILD)/l
 	$(LINK)
 
 FUZZ_SECONDS ?= 600
-FUZZ_TARGETS := vmc isa verifier
+FUZZ_TARGETS := vmc isa verifier wasm
 FUZZ_BUILD = $(BUILD)/libfuzzer
 # clang 19 takes the end of an empty list, NULL + 0, for a pointer overflow. `make sanitize` has
 # gcc's form of that check, which does not.
@@ -36,6 +36,7 @@ libfuzzer-prepare: $(BUILD)/libfuzzer-seeds
 		$(FUZZ_TARGETS:%=$(FUZZ_BUILD)/target-%)
 	mkdir -p $(FUZZ_TARGETS:%=$(FUZZ_BUILD)/corpus/%)
 	$(FUZZ_ENVIRONMENT) $< $(FUZZ_BUILD)/corpus
+	tests/libfuzzer/wasm_seeds.sh $(FUZZ_BUILD)/corpus/wasm
 
 $(BUILD)/libfuzzer-seeds: $(BUILD)/objects/tests/libfuzzer/seeds.o $(FUZZ_HARNESS) | $(BUILD)/share
 	$(LINK)

@@ -1,31 +1,45 @@
-// Cooper, Harvey and Kennedy's iteration. Marking the blocks that a join has already climbed
-// through keeps one with thousands of predecessors linear.
+// Cooper, Harvey and Kennedy's iteration. Each block also has a shortcut to a dominator further up,
+// placed as in Myers's random-access stack, so that a climb takes logarithmic time. Until the tree
+// is numbered, `enter` holds a block's depth and `leave` its shortcut's id.
 #include "compiler/ir/analyse.h"
 #include "compiler/ir/tidy.h"
 
-// `enter` holds the mark until the tree is numbered.
-static IrBlock *meet(IrBlock *known, IrBlock *other, uint32_t mark) {
-    while (known != other && other->enter != mark) {
-        IrBlock **deeper = other->id > known->id ? &other : &known;
-        (*deeper)->enter = mark;
-        *deeper = (*deeper)->dominator;
-        g_assert(*deeper);
-    }
-    return known;
+static IrBlock *shortcut_of(const IrFunction *function, const IrBlock *block) {
+    return function->blocks[block->leave];
 }
 
-static bool refine_dominators(const IrFunction *function, uint32_t *mark) {
+static void hang(const IrFunction *function, IrBlock *block, IrBlock *dominator) {
+    g_assert(dominator);
+    const IrBlock *near = shortcut_of(function, dominator), *far = shortcut_of(function, near);
+    block->dominator = dominator;
+    block->enter = dominator->enter + 1;
+    block->leave =
+        dominator->enter - near->enter == near->enter - far->enter ? far->id : dominator->id;
+}
+
+// A block's dominators have lower ids, so a shortcut that stays at or above the other block's id
+// passes none that they share.
+static IrBlock *meet(const IrFunction *function, IrBlock *a, IrBlock *b) {
+    while (a != b) {
+        IrBlock *later = a->id > b->id ? a : b;
+        b = later == a ? b : a;
+        a = later->leave >= b->id ? shortcut_of(function, later) : later->dominator;
+        g_assert(a);
+    }
+    return a;
+}
+
+static bool refine_dominators(const IrFunction *function) {
     bool changed = false;
     for (uint32_t i = 1; i < function->block_count; i++) {
         IrBlock *block = function->blocks[i], *dominator = NULL;
-        ++*mark;
         for (uint32_t j = 0; j < block->predecessor_count; j++) {
             IrBlock *predecessor = block->predecessors[j];
             if (predecessor->dominator || predecessor->id == 0)
-                dominator = dominator ? meet(dominator, predecessor, *mark) : predecessor;
+                dominator = dominator ? meet(function, dominator, predecessor) : predecessor;
         }
         changed |= dominator != block->dominator;
-        block->dominator = dominator;
+        hang(function, block, dominator);
     }
     return changed;
 }
@@ -50,10 +64,9 @@ static void number_tree(const IrFunction *function) {
 static void find_dominators(IrFunction *function) {
     IR_EACH_BLOCK (block, function) {
         block->dominator = NULL;
-        block->enter = 0;
+        block->enter = block->leave = 0;
     }
-    uint32_t mark = 0;
-    while (refine_dominators(function, &mark))
+    while (refine_dominators(function))
         continue;
     number_tree(function);
 }

@@ -4,6 +4,7 @@
 
 #include "compiler/ir/analyse.h"
 #include "compiler/ir/edit.h"
+#include "compiler/ir/frontiers.h"
 #include "compiler/ir/tidy.h"
 #include "support/search.h"
 
@@ -23,14 +24,9 @@ typedef struct {
     Access *writes, *reads; // the latest first
 } Variable;
 
-typedef struct Frontier {
-    IrBlock *join;
-    struct Frontier *next;
-} Frontier;
-
 // What a block knows of the variable in hand. Each stamp says which variable that was.
 typedef struct {
-    Frontier *frontier;
+    uint32_t horizon; // no block with a higher id than this can reach it
     uint32_t written, live, merges;
     IrValue *phi, *at_end;
 } BlockState;
@@ -54,6 +50,7 @@ struct IrVariables {
     Arena *arena;
     GArray *items; // of Variable
     BlockState *blocks;
+    IrFrontiers *frontiers;
     IrBlock **work;         // has room for each block
     uint64_t operand_count; // of all the phis made
 
@@ -150,19 +147,15 @@ static IrBlock *owner_of(const Territories *territories, const IrBlock *block) {
         .owner;
 }
 
-static void find_frontiers(IrVariables *variables) {
-    IR_EACH_BLOCK (join, variables->function) {
-        for (uint32_t i = 0; i < join->predecessor_count; i++) {
-            IrBlock *block = join->predecessors[i];
-            for (; block != join->dominator; block = block->dominator) {
-                Frontier **list = &variables->blocks[block->id].frontier;
-                if (*list && (*list)->join == join)
-                    break;
-                Frontier *entry = ARENA_NEW(variables->arena, Frontier, 1);
-                *entry = (Frontier){join, *list};
-                *list = entry;
-            }
-        }
+// A path to a lower id takes edges that lead backwards, and their spans overlap.
+static void find_horizons(IrVariables *variables) {
+    const IrFunction *function = variables->function;
+    for (uint32_t id = 0, start = 0, end = 0; id < function->block_count; id++) {
+        const IrBlock *block = function->blocks[id];
+        for (uint32_t i = 0; i < block->predecessor_count; i++)
+            end = MAX(end, block->predecessors[i]->id);
+        for (; end <= id && start <= id; start++)
+            variables->blocks[start].horizon = id;
     }
 }
 
@@ -199,27 +192,40 @@ static bool find_live_blocks(IrVariables *variables, const Variable *variable) {
     return true;
 }
 
+typedef struct {
+    IrVariables *variables;
+    bool is_short;    // its live blocks are marked
+    uint32_t horizon; // of its reads
+    uint32_t count;
+} Definitions;
+
+// What is known of liveness saves following the frontiers far past the last read.
+static void add_merge(void *context, IrBlock *join) {
+    Definitions *found = context;
+    IrVariables *variables = found->variables;
+    BlockState *state = &variables->blocks[join->id];
+    if (state->merges == variables->stamp ||
+        (found->is_short ? state->live != variables->stamp : join->id > found->horizon))
+        return;
+    state->merges = variables->stamp;
+    state->phi = NULL;
+    if (!is_written(variables, join))
+        variables->work[found->count++] = join;
+}
+
 // Lists in `work` the blocks that write the variable or may merge it, and gives their number.
-// Where liveness is known, it saves following the frontiers far past the last read.
 static uint32_t find_definitions(IrVariables *variables, const Variable *variable) {
-    bool is_short = find_live_blocks(variables, variable);
-    uint32_t count = 0;
+    Definitions found = {variables, .is_short = find_live_blocks(variables, variable)};
+    for (const Access *read = variable->reads; read; read = read->next)
+        if (reads_start(variables, read))
+            found.horizon = MAX(found.horizon, variables->blocks[read->block->id].horizon);
     for (const Access *write = variable->writes; write; write = write->next)
         if (write->block->id != IR_UNREACHABLE)
-            variables->work[count++] = write->block;
-    for (uint32_t next = 0; next < count; next++) {
-        const Frontier *entry = variables->blocks[variables->work[next]->id].frontier;
-        for (; entry; entry = entry->next) {
-            BlockState *state = &variables->blocks[entry->join->id];
-            if (state->merges == variables->stamp || (is_short && state->live != variables->stamp))
-                continue;
-            state->merges = variables->stamp;
-            state->phi = NULL;
-            if (!is_written(variables, entry->join))
-                variables->work[count++] = entry->join;
-        }
-    }
-    return count;
+            variables->work[found.count++] = write->block;
+    for (uint32_t next = 0; next < found.count; next++)
+        ir_frontier_visit(variables->frontiers, variables->work[next], variables->stamp, add_merge,
+                          &found);
+    return found.count;
 }
 
 static IrValue *phi_at(IrVariables *variables, IrBlock *join) {
@@ -295,7 +301,8 @@ bool ir_variables_finish(IrVariables *variables, uint64_t operand_limit) {
     variables->territories.stretches = ARENA_NEW(variables->arena, Stretch, 2 * block_count + 1);
     variables->territories.open = ARENA_NEW(variables->arena, IrBlock *, block_count + 1);
     variables->empty_phis = ARENA_NEW(variables->arena, IrValue *, block_count);
-    find_frontiers(variables);
+    variables->frontiers = ir_frontiers_new(variables->arena, variables->function);
+    find_horizons(variables);
     bool fits = true;
     for (uint32_t i = 0; fits && i < variables->items->len; i++) {
         resolve(variables, variable_at(variables, i));

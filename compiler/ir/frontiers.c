@@ -52,9 +52,9 @@ IrFrontiers *ir_frontiers_new(Arena *arena, const IrFunction *function) {
         most += block->predecessor_count > 1 ? block->predecessor_count : 0;
     uint32_t width = 1U << g_bit_storage(most);
     IrFrontiers *frontiers = ARENA_NEW(arena, IrFrontiers, 1);
-    *frontiers = (IrFrontiers){ARENA_NEW(arena, uint32_t, function->block_count + 1),
-                               ARENA_NEW(arena, IrBlock *, most),
-                               ARENA_NEW(arena, Node, 2 * width), width};
+    *frontiers =
+        (IrFrontiers){ARENA_NEW(arena, uint32_t, function->block_count + 1),
+                      ARENA_NEW(arena, IrBlock *, most), ARENA_NEW(arena, Node, 2 * width), width};
     list_edges(frontiers, function);
     Node *nodes = frontiers->nodes;
     for (uint32_t i = width - 1; i > 0; i--)

@@ -154,7 +154,8 @@ static void run_extended(Tables *tables, Row *row) {
 }
 
 static void advance(const Tables *tables, Row *row, uint8_t special) {
-    row->address += (uint64_t)tables->step * ((special - tables->first_special) / tables->line_range);
+    row->address +=
+        (uint64_t)tables->step * ((special - tables->first_special) / tables->line_range);
 }
 
 static void run_opcode(Tables *tables, Row *row) {

@@ -69,8 +69,9 @@ void instance_start(Instance *instance, Outcome *outcome) {
     if (instance->lack || instance->sandbox)
         return;
     if (instance->module && !instance->executable)
-        instance->executable = engine_compile(instance->engine, instance->module,
-                                              &(CompileOptions){MEMORY_SIZE, -1, 0}, &outcome->error);
+        instance->executable =
+            engine_compile(instance->engine, instance->module,
+                           &(CompileOptions){MEMORY_SIZE, -1, 0}, &outcome->error);
     else
         (void)FAIL(&outcome->error, "its module did not start");
     if (outcome->error)
@@ -89,7 +90,8 @@ void instance_start(Instance *instance, Outcome *outcome) {
 void instance_act(Instance *instance, const json_t *action, Outcome *outcome) {
     instance_start(instance, outcome);
     if (outcome->trap && !outcome->lack)
-        (void)FAIL(&outcome->error, "its module trapped at the start: %s", trap_name(outcome->trap));
+        (void)FAIL(&outcome->error, "its module trapped at the start: %s",
+                   trap_name(outcome->trap));
     if (outcome->error || outcome->lack)
         return;
     const json_t *field = json_object_get(action, "field"), *argument = NULL;
@@ -101,6 +103,7 @@ void instance_act(Instance *instance, const json_t *action, Outcome *outcome) {
     }
     size_t i = 0;
     json_array_foreach(json_object_get(action, "args"), i, argument)
-        sandbox_guest(instance->sandbox)->globals[HARNESS_VALUES + i] = script_value(argument);
+        sandbox_guest(instance->sandbox)
+            ->globals[HARNESS_VALUES + i] = script_value(argument);
     request(instance, (Value)number, outcome);
 }

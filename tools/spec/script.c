@@ -40,8 +40,7 @@ G_GNUC_PRINTF(2, 3) static void fail(Script *script, const char *format, ...) {
     va_start(arguments, format);
     g_autofree char *cause = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    printf("%s:%u: on %s: %s %s: %s\n", script->name,
-           script->tally->line, script->engine->name,
+    printf("%s:%u: on %s: %s %s: %s\n", script->name, script->tally->line, script->engine->name,
            script_text(script->command, "type"),
            script_text(json_object_get(script->command, "action"), "field"), cause);
     script->tally->failed++;

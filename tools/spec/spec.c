@@ -137,7 +137,8 @@ static bool print_totals(const Suite *suite) {
         g_autoptr(GString) skips = g_string_new(NULL);
         for (unsigned skip = 0; skip < SKIP_COUNT; skip++)
             if (total.skipped[skip])
-                g_string_append_printf(skips, "%s%u %s", skips->len ? ", " : "", total.skipped[skip],
+                g_string_append_printf(skips, "%s%u %s", skips->len ? ", " : "",
+                                       total.skipped[skip],
                                        skip == SKIP_TEXT ? "text format" : wasm_feature_name(skip));
         table_cell(table, STYLE_PLAIN, "%s", ((Engine *)suite->engines->pdata[i])->name);
         table_cell(table, STYLE_PLAIN, "%u", total.passed);

@@ -30,19 +30,21 @@ typedef struct {
 #define PARAMETERS(...) (Streams *restrict streams __VA_OPT__(, ) __VA_ARGS__)
 #define ARGUMENTS(...) (streams __VA_OPT__(, ) __VA_ARGS__)
 
-// What vms/runtime/access.h has for the host, but with no checks.
-#define ORDERED(NAME, a, b) ordered_##NAME(a, b)
+// What vms/runtime/access.h has for the host, but with no checks. VMC has no offsets, and of
+// the special operations only the streams'.
+#define ORDERED(NAME, a, b, c) ordered_##NAME(a, b)
+#define IN_STATICS ORDERED
 #define ARITHMETIC(NAME, ...)                                                                      \
     VALUE_INLINE Value ordered_##NAME(Value a, Value b) {                                          \
         return NAME(a, b);                                                                         \
     }
 #define LOAD(NAME, name, RESULT, Stored, ...)                                                      \
     VALUE_INLINE Value ordered_##NAME(Value a, Value b) {                                          \
-        return VALUE_FROM_##RESULT(UNALIGNED(Stored, const, a));                                   \
+        return VALUE_FROM_##RESULT(UNALIGNED(Stored, const, (uintptr_t)a));                                   \
     }
 #define STORE(NAME, name, SECOND, Stored, ...)                                                     \
     VALUE_INLINE void ordered_##NAME(Value a, Value b) {                                           \
-        UNALIGNED(Stored, , a) = VALUE_AS_##SECOND(b);                                             \
+        UNALIGNED(Stored, , (uintptr_t)a) = VALUE_AS_##SECOND(b);                                             \
     }
 #include "compiler/ops/table.h"
 

@@ -35,7 +35,7 @@ static char *write_source(const Scratch *scratch, const Subject *subject, GError
     g_autoptr(IrProgram) ir = ir_compile(subject->module, &(OptOptions){.level = OPT_O2}, error);
     if (!ir)
         return NULL;
-    g_autofree char *source = native_emit(ir, subject->memory_size, "runner/peers/wasi.h");
+    g_autofree char *source = native_emit(ir, &(EmitTarget){"runner/peers/wasi.h", .memory_size = subject->memory_size});
     return scratch_write(scratch, "program.c", source, -1, error);
 }
 
@@ -70,6 +70,10 @@ static bool compile(const WasmProgram *program, const Subject *subject, GError *
 
 WasmProgram *wasm_build(const Subject *subject, GBytes *expected, unsigned executions,
                         GError **error) {
+    if (subject->module->environment.is_paged) {
+        (void)FAIL(error, "only VMC programs can be built for the peers");
+        return NULL;
+    }
     Scratch *scratch = scratch_new(g_get_tmp_dir(), error);
     if (!scratch)
         return NULL;

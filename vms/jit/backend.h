@@ -1,7 +1,7 @@
 // What the LLVM library offers. It is built apart, so that only the JIT pays for loading LLVM.
 #pragma once
 
-#include "compiler/ir/ir.h"
+#include "vms/native/types.h"
 #include "vms/runtime/guest.h"
 
 #include <stdio.h>
@@ -10,7 +10,8 @@
 #define JIT_BACKEND_SYMBOL "jit_backend"
 
 typedef struct {
-    uint64_t memory_size;
+    bool is_paged;
+    uint64_t memory_size; // of a memory that is not
     bool guard, inlining, optimization;
     unsigned padding; // bytes before the code
 } JitTarget;
@@ -23,7 +24,7 @@ typedef void (*JitEntry)(Guest *guest);
 // Call `start` once, and then the others in this order.
 typedef struct {
     bool (*start)(GError **error);
-    JitUnit *(*generate)(const IrProgram *program, const JitTarget *target);
+    JitUnit *(*generate)(const IrProgram *program, const Types *types, const JitTarget *target);
     bool (*inline_calls)(JitUnit *unit, GError **error);
     bool (*optimize)(JitUnit *unit, GError **error);
     char *(*print)(const JitUnit *unit); // at any point before `emit`

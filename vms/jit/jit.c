@@ -71,6 +71,11 @@ static void end_phase(Compiled *compiled, JitPhase phase, Phases *phases) {
     compiled->report.nanoseconds[phase] = phases->last_mark - began;
 }
 
+static void generate(Compiled *compiled, const IrProgram *program) {
+    g_autoptr(Types) types = types_infer(program);
+    compiled->unit = backend->generate(program, types, &compiled->target);
+}
+
 static bool improve(Compiled *compiled, Phases *phases, GError **error) {
     if (compiled->target.inlining) {
         if (!backend->inline_calls(compiled->unit, error))
@@ -117,11 +122,11 @@ bool jit_prepare_with(Executable *executable, const CompileOptions *options, Jit
 
     Compiled *compiled = executable->state = g_new(Compiled, 1);
     *compiled = (Compiled){
-        .target = {options->memory_size, engine->options.vm.guard, jit_options.inlining,
+        .target = {executable->module->environment.is_paged, options->memory_size, engine->options.vm.guard, jit_options.inlining,
                    jit_options.optimization, options->layout * LIBRARY_UNALIGNED_STEP},
         .report = {.functions = ir->function_count, .options = jit_options},
     };
-    compiled->unit = backend->generate(ir, &compiled->target);
+    generate(compiled, ir);
     executable->run = run;
     executable->free_state = free_state;
     end_phase(compiled, JIT_GENERATION, phases);
@@ -145,7 +150,7 @@ char *jit_llvm_ir(const Executable *executable, bool final, GError **error) {
     if (!ir)
         return NULL;
     Compiled again = {.target = ((const Compiled *)executable->state)->target};
-    again.unit = backend->generate(ir, &again.target);
+    generate(&again, ir);
     Phases unused = {0};
     char *text = !final || improve(&again, &unused, error) ? backend->print(again.unit) : NULL;
     backend->free(again.unit);

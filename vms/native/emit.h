@@ -4,5 +4,10 @@
 
 #include "compiler/ir/ir.h"
 
-// `prelude` is a shipped header's path in the tree; vms/native/prelude.h shows what it defines.
-char *native_emit(const IrProgram *program, uint64_t memory_size, const char *prelude);
+typedef struct {
+    const char *prelude; // a shipped header's path; vms/native/prelude.h shows what it defines
+    bool is_paged;
+    uint64_t memory_size; // of a memory that is not
+} EmitTarget;
+
+char *native_emit(const IrProgram *program, const EmitTarget *target);

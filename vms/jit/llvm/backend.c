@@ -77,7 +77,7 @@ static bool start(GError **error) {
            create_jit(&llvm.optimizing, LLVMCodeGenLevelDefault, error);
 }
 
-static JitUnit *generate(const IrProgram *program, const JitTarget *target) {
+static JitUnit *generate(const IrProgram *program, const Types *types, const JitTarget *target) {
     JitUnit *unit = g_new0(JitUnit, 1);
     unit->jit = target->optimization ? llvm.optimizing : llvm.quick;
     unit->padding = target->padding;
@@ -87,7 +87,7 @@ static JitUnit *generate(const IrProgram *program, const JitTarget *target) {
         "vmduel", LLVMOrcThreadSafeContextGetContext(unit->context));
     LLVMSetTarget(unit->module, LLVMOrcLLJITGetTripleString(unit->jit));
     LLVMSetDataLayout(unit->module, LLVMOrcLLJITGetDataLayoutStr(unit->jit));
-    translate_program(unit->module, program, target, unit->entry_name);
+    translate_program(unit->module, program, types, target, unit->entry_name);
     return unit;
 }
 

@@ -9,5 +9,5 @@
 #define TRANSLATE_PREFIX "vmc."
 
 // Adds the program's functions to the module, and a JitEntry of this name that calls main.
-void translate_program(LLVMModuleRef module, const IrProgram *program, const JitTarget *target,
-                       const char *entry_name);
+void translate_program(LLVMModuleRef module, const IrProgram *program, const Types *types,
+                       const JitTarget *target, const char *entry_name);

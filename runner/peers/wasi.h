@@ -40,11 +40,11 @@ typedef struct {
     }
 #define LOAD(NAME, name, RESULT, Stored, ...)                                                      \
     VALUE_INLINE Value ordered_##NAME(Value a, Value b) {                                          \
-        return VALUE_FROM_##RESULT(UNALIGNED(Stored, const, (uintptr_t)a));                                   \
+        return VALUE_FROM_##RESULT(UNALIGNED(Stored, const, (uintptr_t)a));                        \
     }
 #define STORE(NAME, name, SECOND, Stored, ...)                                                     \
     VALUE_INLINE void ordered_##NAME(Value a, Value b) {                                           \
-        UNALIGNED(Stored, , (uintptr_t)a) = VALUE_AS_##SECOND(b);                                             \
+        UNALIGNED(Stored, , (uintptr_t)a) = VALUE_AS_##SECOND(b);                                  \
     }
 #include "compiler/ops/table.h"
 

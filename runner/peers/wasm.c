@@ -35,7 +35,8 @@ static char *write_source(const Scratch *scratch, const Subject *subject, GError
     g_autoptr(IrProgram) ir = ir_compile(subject->module, &(OptOptions){.level = OPT_O2}, error);
     if (!ir)
         return NULL;
-    g_autofree char *source = native_emit(ir, &(EmitTarget){"runner/peers/wasi.h", .memory_size = subject->memory_size});
+    g_autofree char *source =
+        native_emit(ir, &(EmitTarget){"runner/peers/wasi.h", .memory_size = subject->memory_size});
     return scratch_write(scratch, "program.c", source, -1, error);
 }
 

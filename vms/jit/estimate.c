@@ -1,7 +1,7 @@
-// The estimate is the cost of a sketched run, in which constants and scalar statics have values,
-// and the input's bytes and the arrays are unknown. Blocks are visited in order, each with the
-// chance that control reaches it. Guest values are doubles here, so that NaN can stand for an
-// unknown one.
+// The estimate is the cost of a sketched run, in which constants, globals and scalar statics have
+// values, and the input's bytes and the arrays are unknown. Blocks are visited in order, each with
+// the chance that control reaches it. Guest values are doubles here, so that NaN can stand for an
+// unknown one. Any that needs more than 32 bits is unknown.
 #include "vms/jit/auto.h"
 
 #include "compiler/ir/analyse.h"
@@ -16,6 +16,7 @@ enum {
     GUESSED_TRIPS = 4, // of an inner loop that depends on data
     LARGEST_SIZE = 1 << 16,
     SCALARS = 64,
+    BULK_BYTES = 16, // that are copied or filled for the cost of one operation
 };
 
 typedef struct {
@@ -28,12 +29,21 @@ typedef struct {
     bool recurses_on_data;
 } Callee;
 
+// The calls through the table that have one signature, and an unknown index.
+typedef struct {
+    Work mean; // of the functions that they may reach
+    bool is_begun;
+} TableCall;
+
 typedef struct {
     const Module *module;
+    const IrProgram *program;
     double input_size;
     Work work;
     Callee *callees;
-    uint32_t addresses[SCALARS], scalar_count;
+    TableCall *table_calls;
+    uint64_t places[SCALARS];
+    uint32_t scalar_count;
     double scalars[SCALARS];
     unsigned visits, open_calls, open_loops;
 } Sketch;
@@ -58,37 +68,63 @@ static double guess_trips(const Sketch *sketch) {
     return fmax(sketch->open_loops > 0 ? 0 : sketch->input_size, GUESSED_TRIPS);
 }
 
-// Where a value is kept: in the frame or, for an access to a word at a constant address, there.
+static double from_bits(Value bits) {
+    return bits <= UINT32_MAX ? (double)bits : NAN;
+}
+
+// A scalar's place is its address or, for a global, its index above all addresses.
+static const uint64_t FIRST_GLOBAL = (uint64_t)1 << 33;
+
+static double first_value(const Module *module, uint64_t place) {
+    const Environment *environment = &module->environment;
+    if (place >= FIRST_GLOBAL)
+        return place - FIRST_GLOBAL < environment->global_count
+                   ? from_bits(environment->globals[place - FIRST_GLOBAL])
+                   : NAN;
+    uint32_t word = 0;
+    for (size_t i = 0; i < 4 && place + i < module->image_size; i++)
+        word |= (uint32_t)module->image[place + i] << 8 * i;
+    return word;
+}
+
+// Where a value is kept: in the frame or, for an access to a global or to a word at a constant
+// address, there.
 static double *home(const Frame *frame, const IrValue *value) {
     Sketch *sketch = frame->sketch;
-    if (!ir_is_access(value) || op_width(value->op) != 4 || !ir_is_constant(value->operands[0]))
+    bool is_global = ir_is_op(value, OP_GLOBAL_GET) || ir_is_op(value, OP_GLOBAL_SET);
+    bool is_word = ir_is_access(value) && op_width(value->op) == 4;
+    if (!(is_global || is_word) || !ir_is_constant(value->operands[0]))
         return &frame->values[value->id];
-    uint32_t address = value->operands[0]->number, index = 0;
-    while (index < sketch->scalar_count && sketch->addresses[index] != address)
+    uint64_t place = value->operands[0]->number + (is_global ? FIRST_GLOBAL : value->offset);
+    uint32_t index = 0;
+    while (index < sketch->scalar_count && sketch->places[index] != place)
         index++;
     if (index == sketch->scalar_count && index < SCALARS) {
-        sketch->addresses[sketch->scalar_count++] = address;
-        for (size_t i = 0; i < 4 && address + i < sketch->module->image_size; i++)
-            sketch->scalars[index] += (uint32_t)sketch->module->image[address + i] << 8 * i;
+        sketch->places[sketch->scalar_count++] = place;
+        sketch->scalars[index] = first_value(sketch->module, place);
     }
     return index < SCALARS ? &sketch->scalars[index] : &frame->values[value->id];
 }
 
 // A value as it was last computed.
 static double guess(const Frame *frame, const IrValue *value) {
-    return ir_is_constant(value) ? value->number : frame->values[value->id];
+    return ir_is_constant(value) ? from_bits(value->number) : frame->values[value->id];
 }
 
 // What it would be now, if `depth` levels of it were computed again where they lie in this loop.
 static double recompute(const Frame *frame, const IrValue *value, const IrLoop *loop, int depth) {
     if (depth == 0 || ir_is_constant(value) || value->block->loop != loop)
         return guess(frame, value);
+    if (ir_is_op(value, OP_SELECT)) {
+        double condition = guess(frame, value->operands[2]);
+        return isnan(condition) ? NAN : guess(frame, value->operands[condition == 0]);
+    }
     if (!ir_has_flags(value, OP_ARITHMETIC))
         return *home(frame, value);
     double a = recompute(frame, value->operands[0], loop, depth - 1);
     double b = recompute(frame, value->operands[value->operand_count - 1], loop, depth - 1);
     bool is_known = !isnan(a + b) && op_trap(value->op, (Value)a, (Value)b) == TRAP_NONE;
-    return is_known ? op_evaluate(value->op, (Value)a, (Value)b) : (double)NAN;
+    return is_known ? from_bits(op_evaluate(value->op, (Value)a, (Value)b)) : NAN;
 }
 
 // A counter that may have been stepped is taken as stepped: of the paths that join, one that brings
@@ -118,6 +154,14 @@ static bool stays(const IrLoop *loop, const IrBlock *block) {
     return !loop || ir_loop_holds(loop, block);
 }
 
+static bool ends_run(const IrBlock *block) {
+    return block->last->previous && ir_is_op(block->last->previous, OP_TRAP);
+}
+
+static bool is_a_way_on(const IrBlock *block, uint32_t edge) {
+    return stays(block->loop, block->successors[edge]) && !ends_run(block->successors[edge]);
+}
+
 // One trip of a loop says nothing of a test such as `i % 8 == 0`, but its form does.
 static double chance_of(const Frame *frame, const IrValue *test, bool is_exit) {
     if (frame->sketch->open_loops > 0 && !is_exit && ir_is_op(test, OP_I32_EQ)) {
@@ -130,34 +174,91 @@ static double chance_of(const Frame *frame, const IrValue *test, bool is_exit) {
     return guess(frame, test) > 1 ? 1 : guess(frame, test);
 }
 
-// Where the way is unknown, a loop is taken to go on, and the ways within it count alike. Only
-// run_loop() leaves a loop.
+// The chance of an edge, or NaN.
+static double share_of(const Frame *frame, const IrBlock *block, uint32_t edge, bool is_exit) {
+    const IrValue *last = block->last;
+    if (last->kind == IR_SWITCH) {
+        double index = guess(frame, last->operands[0]);
+        if (isnan(index))
+            return NAN;
+        return last->cases->successors[(uint32_t)fmin(index, last->cases->count)] == edge;
+    }
+    double holds = chance_of(frame, test_of(block), is_exit);
+    return edge == 0 ? holds : 1 - holds;
+}
+
+// Where the way is unknown, a loop is taken to go on, a trap not to happen, and the other ways
+// count alike. Only run_loop() leaves a loop.
 static void branch(const Frame *frame, const IrBlock *block, double chance) {
     unsigned ways = 0;
     for (uint32_t i = 0; i < block->successor_count; i++)
-        ways += stays(block->loop, block->successors[i]);
-    double holds = chance_of(frame, test_of(block), ways < 2);
+        ways += is_a_way_on(block, i);
     for (uint32_t i = 0; i < block->successor_count; i++) {
-        double share = isnan(holds) ? 1.0 / ways : i == 0 ? holds : 1 - holds;
-        if (share > 0 && stays(block->loop, block->successors[i]))
-            follow(frame, block, i, chance * share);
+        double share = is_a_way_on(block, i) ? share_of(frame, block, i, ways < 2) : 0;
+        if (share != 0)
+            follow(frame, block, i, chance * (isnan(share) ? 1.0 / ways : share));
     }
 }
 
-static double call(const Frame *caller, const IrValue *site, double chance);
+static double call(const Frame *caller, const IrValue *site, const IrFunction *function,
+                   double chance);
+
+// The function that the table held at the start, if the index is known.
+static const IrFunction *known_callee(const Frame *frame, const IrValue *site) {
+    if (site->kind == IR_CALL)
+        return site->callee;
+    const Environment *environment = &frame->sketch->module->environment;
+    double index = guess(frame, site->operands[site->operand_count - 1]);
+    Value callable = index < environment->table_size
+                         ? environment->globals[environment->table_start + (uint32_t)index]
+                         : 0;
+    const IrFunction *function = callable ? frame->sketch->program->callables[callable] : NULL;
+    return function && function->signature == site->signature ? function : NULL;
+}
+
+// Each function that fits counts alike. They are sketched once, for the first such call.
+static double call_unknown(const Frame *frame, const IrValue *site) {
+    Sketch *sketch = frame->sketch;
+    TableCall *shared = &sketch->table_calls[site->signature->id];
+    Work start = sketch->work;
+    if (!shared->is_begun) {
+        shared->is_begun = true;
+        sketch->work = (Work){0, start.bytes_read};
+        unsigned count = 0;
+        IR_EACH_ITEM(IrFunction, function, sketch->program->callables,
+                     sketch->program->callable_count) {
+            if (function->signature == site->signature) {
+                call(frame, site, function, 0.5);
+                count++;
+            }
+        }
+        shared->mean = (Work){sketch->work.cost / MAX(count, 1),
+                              (sketch->work.bytes_read - start.bytes_read) / MAX(count, 1)};
+    }
+    sketch->work =
+        (Work){start.cost + shared->mean.cost, start.bytes_read + shared->mean.bytes_read};
+    return NAN;
+}
+
+static double cost_of(const Frame *frame, const IrValue *operation) {
+    bool is_bulk = operation->op == OP_MEMORY_COPY || operation->op == OP_MEMORY_FILL;
+    return is_bulk ? fmax(guess(frame, operation->operands[2]) / BULK_BYTES, 1) : 1;
+}
 
 static void run_block(Frame *frame, const IrBlock *block, double chance) {
     Work *work = &frame->sketch->work;
     IR_EACH_VALUE (value, block) {
         frame->sketch->visits++;
         Work before = *work;
-        if (value->kind == IR_CALL) {
-            frame->values[value->id] = call(frame, value, chance);
+        if (ir_is_call(value)) {
+            const IrFunction *callee = known_callee(frame, value);
+            frame->values[value->id] =
+                callee ? call(frame, value, callee, chance) : call_unknown(frame, value);
             scale(work, before, chance);
         } else if (value->kind == IR_OPERATION) {
-            work->cost += chance;
+            work->cost += chance * cost_of(frame, value);
             work->bytes_read += value->op == OP_READ ? chance : 0;
-            if (op_is(value->op, OP_STORES))
+            if (op_is(value->op, OP_STORES | OP_WRITES_GLOBALS))
                 assign(frame, home(frame, value), value->operands[1], chance == 1);
             frame->values[value->id] = recompute(frame, value, block->loop, 1);
         } else if (value->kind == IR_RETURN && value->operand_count > 0) {
@@ -188,16 +289,22 @@ static void run_blocks(Frame *frame, const IrLoop *loop) {
     frame->sketch->open_loops -= loop != NULL;
 }
 
+// A counter that is only tested for equality may reach its limit by wrapping round.
+static double shorter_way(double gap) {
+    return gap > 0x1p31 ? 0x1p32 - gap : gap;
+}
+
 // How far from its limit the test that ends a block is. A counter that runs down towards an unknown
 // limit is taken to run down to 0.
 static double gap_of(const Frame *frame, const IrBlock *block) {
     enum { DEPTH = 3 };
     const IrValue *test = test_of(block);
     if (!ir_has_flags(test, OP_COMPARES))
-        return ir_is_constant(test) ? NAN : recompute(frame, test, block->loop, DEPTH);
+        return ir_is_constant(test) ? NAN : shorter_way(recompute(frame, test, block->loop, DEPTH));
     double a = recompute(frame, test->operands[0], block->loop, DEPTH);
     double b = recompute(frame, test->operands[1], block->loop, DEPTH);
-    return isnan(a) && test->operands[1]->kind == IR_PHI ? b : fabs(a - b);
+    double gap = isnan(a) && test->operands[1]->kind == IR_PHI ? b : fabs(a - b);
+    return op_is(test->op, OP_COMMUTES | OP_SIGNED_ORDER) ? shorter_way(gap) : gap;
 }
 
 typedef struct {
@@ -307,9 +414,9 @@ static void run_loop(Frame *frame, const IrLoop *loop, double chance) {
 
 // Recursion that known values decide is followed. Any other is cut off, and the outermost call then
 // counts as a loop of unknown length, or as one trip for each unit of its largest known argument.
-static double call(const Frame *caller, const IrValue *site, double chance) {
+static double call(const Frame *caller, const IrValue *site, const IrFunction *function,
+                   double chance) {
     Sketch *sketch = caller->sketch;
-    const IrFunction *function = site->callee;
     Callee *callee = &sketch->callees[function->id];
     Work *work = &sketch->work, start = *work;
     double size = guess_trips(sketch);
@@ -349,7 +456,9 @@ static double call(const Frame *caller, const IrValue *site, double chance) {
 
 double estimate_cost(const Module *module, const IrProgram *program, uint64_t input_size) {
     g_autofree Callee *callees = g_new0(Callee, program->function_count);
-    Sketch sketch = {module, (double)input_size, .callees = callees};
-    call(&(Frame){.sketch = &sketch}, &(IrValue){.callee = program->main}, 1);
+    g_autofree TableCall *table_calls = g_new0(TableCall, program->signature_count);
+    Sketch sketch = {module, program, (double)input_size, .callees = callees,
+                     .table_calls = table_calls};
+    call(&(Frame){.sketch = &sketch}, &(IrValue){0}, program->main, 1);
     return ceil(sketch.work.cost);
 }

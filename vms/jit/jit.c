@@ -122,8 +122,9 @@ bool jit_prepare_with(Executable *executable, const CompileOptions *options, Jit
 
     Compiled *compiled = executable->state = g_new(Compiled, 1);
     *compiled = (Compiled){
-        .target = {executable->module->environment.is_paged, options->memory_size, engine->options.vm.guard, jit_options.inlining,
-                   jit_options.optimization, options->layout * LIBRARY_UNALIGNED_STEP},
+        .target = {executable->module->environment.is_paged, options->memory_size,
+                   engine->options.vm.guard, jit_options.inlining, jit_options.optimization,
+                   options->layout * LIBRARY_UNALIGNED_STEP},
         .report = {.functions = ir->function_count, .options = jit_options},
     };
     generate(compiled, ir);

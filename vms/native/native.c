@@ -8,7 +8,9 @@
 
 // No call may become a jump, or endless recursion would never trap; no endless loop may vanish. A
 // product is rounded before it is added, and a square root sets no errno.
-#define SHARED_FLAGS "-O2", "-g", "-gdwarf-4", "-fno-optimize-sibling-calls", "-fno-finite-loops", "-ffp-contract=off", "-fno-math-errno"
+#define SHARED_FLAGS                                                                               \
+    "-O2", "-g", "-gdwarf-4", "-fno-optimize-sibling-calls", "-fno-finite-loops",                  \
+        "-ffp-contract=off", "-fno-math-errno"
 
 typedef struct {
     void *library;
@@ -30,7 +32,8 @@ static char *make_source(const Engine *engine, const Module *module, uint64_t me
     g_autoptr(IrProgram) ir = engine_optimise(engine, module, phases, error);
     if (!ir)
         return NULL;
-    char *source = native_emit(ir, &(EmitTarget){PRELUDE, module->environment.is_paged, memory_size});
+    char *source =
+        native_emit(ir, &(EmitTarget){PRELUDE, module->environment.is_paged, memory_size});
     phases_mark(phases, "emit C");
     return source;
 }

@@ -16,7 +16,8 @@
 #define ARGUMENTS(...) (guest, memory __VA_OPT__(, ) __VA_ARGS__)
 
 // Such a statement reaches memory through the guest, which `restrict` allows only if the pointer
-// came from ours. Its writes are not volatile, and must be done before a guard page can end the run.
+// came from ours. Its writes are not volatile, and must be done before a guard page can end the
+// run.
 #define CLOBBERING(statement)                                                                      \
     guest->memory = memory;                                                                        \
     statement;                                                                                     \

@@ -220,9 +220,8 @@ static ValueType *value_types(Arena *arena, const IrFunction *function, Node **n
 }
 
 Types *types_infer(const IrProgram *program) {
-    g_autoptr(Arena) scratch = arena_new();
     g_autoptr(GPtrArray) nodes = g_ptr_array_new();
-    Graph graph = {scratch, .nodes = nodes};
+    Graph graph = {arena_new(), .nodes = nodes};
     build_graph(&graph, program);
     spread_high_bits(&graph, FORWARD);
     spread_high_bits(&graph, BACKWARD);
@@ -243,6 +242,7 @@ Types *types_infer(const IrProgram *program) {
                                             function->has_result);
         types->values[id] = value_types(arena, function, graph.values[id]);
     }
+    arena_free(graph.arena);
     return types;
 }
 

@@ -70,7 +70,8 @@ static LLVMValueRef load(Site *site, const IrValue *value, ValueType type, LLVMV
 static LLVMValueRef store(Site *site, const IrValue *value, LLVMValueRef address,
                           LLVMValueRef content) {
     LLVMValueRef cell = checked_cell(site, value, address);
-    content = site_convert(site, content, cell_type(site, op_width(value->op), LLVMTypeOf(content)));
+    content =
+        site_convert(site, content, cell_type(site, op_width(value->op), LLVMTypeOf(content)));
     return memory_access(site, LLVMBuildStore(site->builder, content, cell));
 }
 

@@ -94,7 +94,8 @@ static LLVMBasicBlockRef successor(const Translation *translation, const IrValue
 
 static LLVMValueRef translate_branch(const Translation *translation, const IrValue *value) {
     const Site *site = &translation->site;
-    return LLVMBuildCondBr(site->builder, site_is_true(site, as_is(translation, value->operands[0])),
+    return LLVMBuildCondBr(site->builder,
+                           site_is_true(site, as_is(translation, value->operands[0])),
                            successor(translation, value, 0), successor(translation, value, 1));
 }
 
@@ -295,8 +296,9 @@ void translate_program(LLVMModuleRef module, const IrProgram *program, const Typ
                        const JitTarget *target, const char *entry_name) {
     Site site = site_new(LLVMGetModuleContext(module), program, target);
     // It comes first, so that no other function can take its name.
-    LLVMValueRef entry = add_function(
-        &site, module, entry_name, LLVMFunctionType(site.types[TYPE_NONE], &site.pointer, 1, false));
+    LLVMValueRef entry =
+        add_function(&site, module, entry_name,
+                     LLVMFunctionType(site.types[TYPE_NONE], &site.pointer, 1, false));
     g_autofree LLVMValueRef *functions = g_new0(LLVMValueRef, program->function_count);
     IR_EACH_FUNCTION (function, program)
         functions[function->id] = declare(&site, module, function, &types->functions[function->id]);

@@ -9,14 +9,18 @@ Expr expr_new(Arena *arena, ExprKind kind, uint32_t position, uint32_t operand_c
                   .operands = ARENA_NEW(arena, Expr, operand_count)};
 }
 
-Expr expr_binary(Arena *arena, uint32_t position, Expr left, Op op, Expr right) {
-    Link *link = ARENA_NEW(arena, Link, 1);
-    *link = (Link){.op = op, .position = position};
-    Expr chain = expr_new(arena, EXPR_CHAIN, position, 2);
+Expr expr_link(Arena *arena, Expr left, Link link, Expr right) {
+    Link *kept = ARENA_NEW(arena, Link, 1);
+    *kept = link;
+    Expr chain = expr_new(arena, EXPR_CHAIN, link.position, 2);
     chain.operands[0] = left;
     chain.operands[1] = right;
-    chain.links = link;
+    chain.links = kept;
     return expr_fold(chain, NULL);
+}
+
+Expr expr_binary(Arena *arena, uint32_t position, Expr left, Op op, Expr right) {
+    return expr_link(arena, left, (Link){.op = op, .position = position}, right);
 }
 
 static Expr access_at(Arena *arena, Op op, Expr address) {

@@ -14,6 +14,7 @@ static inline Expr expr_local(uint32_t position, uint32_t number) {
 // The operands are the caller's to fill in.
 Expr expr_new(Arena *arena, ExprKind kind, uint32_t position, uint32_t operand_count);
 
+Expr expr_link(Arena *arena, Expr left, Link link, Expr right);
 Expr expr_binary(Arena *arena, uint32_t position, Expr left, Op op, Expr right);
 Expr expr_load(Arena *arena, uint32_t width, Expr address);
 Expr expr_store(Arena *arena, uint32_t width, Expr address, Expr value);

@@ -97,13 +97,31 @@ static Expr call_function(Resolver *resolver, Definition *callee, const Syntax *
     return expr;
 }
 
-static Expr call_operation(Resolver *resolver, Op op, const Syntax *call) {
-    if (!check_arguments(resolver, call, op_table[op].arity))
-        return expr_constant(call->token.position, 0);
+bool vmc_has_operation(const Spelling *spelling) {
+    if (spelling->op == OP_READ || spelling->op == OP_WRITE)
+        return true;
+    for (unsigned i = 0; i < spelling_arity(spelling); i++)
+        if (spelling->operands[i] != TYPE_I32)
+            return false;
+    return g_str_has_prefix(spelling->name, "i32.") && spelling->op != OP_I32_ADD_SAT_U;
+}
+
+static Expr call_operation(Resolver *resolver, const Syntax *call) {
+    const Token *name = &call->token;
+    Spelling spelling = {0};
+    if (!spelling_find(name->text, name->length, &spelling) || !vmc_has_operation(&spelling))
+        return refuse(resolver, name,
+                      "is not for VMC, which has only WebAssembly's i32 operations on i32 "
+                      "operands; for other types, write the program in C");
+    if (!check_arguments(resolver, call, spelling_arity(&spelling)))
+        return expr_constant(name->position, 0);
+    Op op = spelling.op;
     Expr expr = with_arguments(resolver, EXPR_ACCESS, call);
-    if (op_is(op, OP_ARITHMETIC) && expr.operand_count == 2)
-        return expr_binary(resolver->program->arena, expr.position, expr.operands[0], op,
-                           expr.operands[1]);
+    if (op_is(op, OP_ARITHMETIC) && op_table[op].arity == 2)
+        return expr_link(resolver->program->arena, expr.operands[0],
+                         (Link){op, spelling.form == SPELLING_SWAPPED, expr.position},
+                         spelling.form == SPELLING_AND_ZERO ? expr_constant(expr.position, 0)
+                                                            : expr.operands[1]);
     expr.op = op;
     resolver->current->reads_input |= op == OP_READ;
     return expr;
@@ -125,7 +143,7 @@ static Expr call(Resolver *resolver, const Symbol *symbol, const Syntax *syntax)
     if (resolver->in_constant)
         return refuse_in_constant(resolver, name);
     switch (symbol->kind) {
-    case SYMBOL_OPERATION: return call_operation(resolver, symbol->op, syntax);
+    case SYMBOL_OPERATION: return call_operation(resolver, syntax);
     case SYMBOL_HEAP:
         check_arguments(resolver, syntax, 0);
         return expr_constant(name->position, (resolver->program->statics_size + 15) & ~15U);

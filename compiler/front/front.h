@@ -2,6 +2,7 @@
 #pragma once
 
 #include "compiler/module/module.h"
+#include "compiler/ops/spelling.h"
 
 // A mistake in the source is an ERROR_LOCATED; a main file that cannot be read, an ERROR_INPUT.
 Module *vmc_load(const char *path, GError **error);
@@ -15,3 +16,6 @@ Module *vmc_new(Sources *sources, const Source *source, GError **error);
 
 // The module's syntax tree, or NULL if it was not written in VMC.
 const struct Program *vmc_program(const Module *module);
+
+// Whether a program can call it.
+bool vmc_has_operation(const Spelling *spelling);

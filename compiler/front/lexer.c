@@ -64,25 +64,32 @@ static TokenKind word_kind(const char *text, size_t length) {
     return TOKEN_NAME;
 }
 
-// After a word and before a '.'. If the word is a type that operations are named after, the token
-// goes on. Otherwise the '.' is left to be refused, as an attempt at a structure.
+static char *suggest_operation(const char *name, size_t prefix_length) {
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    Spelling spelling;
+    for (unsigned i = 0; spelling_at(i, &spelling); i++)
+        if (strncmp(spelling.name, name, prefix_length) == 0)
+            g_ptr_array_add(names, (char *)spelling.name);
+    g_ptr_array_add(names, NULL);
+    return suggest_hint(name, (const char *const *)names->pdata);
+}
+
+// After a word and before a '.'. The token goes on if that gives an operation's name, or was meant
+// to. Otherwise the '.' is left to be refused, as an attempt at a structure.
 static bool scan_operation(Lexer *lexer, Token *token, GError **error) {
-    const char *names[OP_COUNT + 1] = {NULL};
-    unsigned count = 0;
-    for (Op op = 0; op < OP_COUNT; op++)
-        if (strncmp(op_table[op].full_name, token->text, lexer->next + 1 - token->text) == 0)
-            names[count++] = op_table[op].full_name;
-    if (count == 0)
-        return true;
-    lexer->next++;
+    const char *dot = lexer->next++;
     skip_word(lexer);
     g_autofree char *name = g_strndup(token->text, lexer->next - token->text);
-    token->kind = TOKEN_OPERATION;
     Spelling spelling;
-    token->op = spelling_find(name, strlen(name), &spelling) ? spelling.op : OP_COUNT;
-    g_autofree char *hint = token->op == OP_COUNT ? suggest_hint(name, names) : NULL;
-    return !hint ||
-           FAIL_AT(lexer, token->text, error, "there is no operation '%.60s'%s", name, hint);
+    if (spelling_find(name, strlen(name), &spelling)) {
+        token->kind = TOKEN_OPERATION;
+        return true;
+    }
+    g_autofree char *hint = suggest_operation(name, dot + 1 - token->text);
+    if (*hint || g_regex_match_simple("^[if](32|64)\\.", name, 0, 0))
+        return FAIL_AT(lexer, token->text, error, "there is no operation '%.60s'%s", name, hint);
+    lexer->next = dot;
+    return true;
 }
 
 static bool scan_number(Lexer *lexer, Token *token, GError **error) {

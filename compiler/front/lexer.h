@@ -82,7 +82,6 @@ typedef struct {
     uint32_t length;
     union {
         Value number;      // of a TOKEN_NUMBER
-        Op op;             // of a TOKEN_OPERATION
         TokenKind updater; // of a TOKEN_UPDATE: the operator before its "="
     };
 } Token;

@@ -34,7 +34,7 @@ void scope_init(Scope *scope) {
     *scope = (Scope){.arena = arena_new(), .visible = g_hash_table_new(hash_name, same_name)};
     for (Op op = 0; op < OP_COUNT; op++)
         if (op_table[op].short_name && !op_table[op].symbol)
-            add_built_in(scope, op_name(op), SYMBOL_OPERATION)->op = op;
+            add_built_in(scope, op_name(op), SYMBOL_OPERATION);
     add_built_in(scope, "heap", SYMBOL_HEAP);
     add_built_in(scope, "lengthof", SYMBOL_LENGTHOF);
 }
@@ -77,6 +77,6 @@ const Symbol *scope_find(const Scope *scope, const Token *name) {
     if (name->kind != TOKEN_OPERATION)
         return g_hash_table_lookup(scope->visible, name);
     Symbol *symbol = ARENA_NEW(scope->arena, Symbol, 1);
-    *symbol = (Symbol){.name = *name, .kind = SYMBOL_OPERATION, .op = name->op};
+    *symbol = (Symbol){.name = *name, .kind = SYMBOL_OPERATION};
     return symbol;
 }

@@ -27,7 +27,6 @@ typedef struct Symbol {
         Value number; // a constant's value, or a local's number
         const Static *storage;
         Definition *definition;
-        Op op;
     };
 } Symbol;
 

@@ -44,18 +44,24 @@ static bool is_spelt(const char *word, const char *text, size_t length) {
     return word && strncmp(word, text, length) == 0 && !word[length];
 }
 
+bool spelling_at(unsigned index, Spelling *spelling) {
+    if (index < OP_COUNT) {
+        const OpInfo *info = &op_table[index];
+        *spelling = (Spelling){info->full_name, info->result, .op = index};
+        memcpy(spelling->operands, info->operands, sizeof info->operands);
+    } else if (index - OP_COUNT < G_N_ELEMENTS(aliases)) {
+        *spelling = aliases[index - OP_COUNT];
+    }
+    return index < OP_COUNT + G_N_ELEMENTS(aliases);
+}
+
 bool spelling_find(const char *name, size_t length, Spelling *spelling) {
-    for (const OpInfo *info = op_table; info < op_table + OP_COUNT; info++)
-        if (is_spelt(info->full_name, name, length) ||
-            (!info->symbol && is_spelt(info->short_name, name, length))) {
-            *spelling = (Spelling){info->full_name, info->result, .op = (Op)(info - op_table)};
-            memcpy(spelling->operands, info->operands, sizeof info->operands);
-            return true;
-        }
-    for (const Spelling *alias = aliases; alias < aliases + G_N_ELEMENTS(aliases); alias++)
-        if (is_spelt(alias->name, name, length)) {
-            *spelling = *alias;
-            return true;
-        }
+    for (unsigned i = 0; i < OP_COUNT; i++)
+        if (is_spelt(op_table[i].full_name, name, length) ||
+            (!op_table[i].symbol && is_spelt(op_table[i].short_name, name, length)))
+            return spelling_at(i, spelling);
+    for (unsigned i = 0; i < G_N_ELEMENTS(aliases); i++)
+        if (is_spelt(aliases[i].name, name, length))
+            return spelling_at(OP_COUNT + i, spelling);
     return false;
 }

@@ -24,5 +24,8 @@ static inline unsigned spelling_arity(const Spelling *spelling) {
                : op_table[spelling->op].arity - (spelling->form == SPELLING_AND_ZERO);
 }
 
+// Counts through the operations and then the other spellings. It gives false past the last.
+bool spelling_at(unsigned index, Spelling *spelling);
+
 // Takes a full name, or the short one of an operation that has no symbol.
 bool spelling_find(const char *name, size_t length, Spelling *spelling);

@@ -45,6 +45,16 @@ Test(errors, dotted_names) {
     expect_error(IN_MAIN("@i32.add = 1;"), "cannot assign to 'i32.add', which is a function");
     expect_error(IN_MAIN("let @i32.add = 1;"), "expected a name, found 'i32.add'");
     expect_error("const A = @i32.add(1, 2);", "has no constant value");
+    expect_error(IN_MAIN("write(@i32.gt_S(1, 2));"), "did you mean 'i32.gt_s'");
+    expect_error(IN_MAIN("write(@i32.eqz(1, 2));"), "'i32.eqz' takes 1 argument, not 2");
+    expect_error(IN_MAIN("write(@i64.add(1, 2));"), "'i64.add' is not for VMC");
+    expect_error(IN_MAIN("write(@f64.gt(1, 2));"), "for other types, write the program in C");
+    expect_error(IN_MAIN("write(@i32.wrap_i64(1));"), "is not for VMC");
+    expect_error(IN_MAIN("write(@i32.reinterpret_f32(1));"), "is not for VMC");
+    expect_error(IN_MAIN("write(@i32.add_sat_u(1, 2));"), "is not for VMC");
+    expect_error(IN_MAIN("@memory.copy(1, 2, 3);"), "is not for VMC");
+    expect_error(IN_MAIN("@trap(1);"), "'trap' is not declared");
+    expect_error(IN_MAIN("let table = 0; write(table@.length);"), "there are no structures");
     expect_error(IN_MAIN("let i3 = 0; write(i3@.add);"), "there are no structures");
 }
 

@@ -1,3 +1,4 @@
+#include "compiler/front/front.h"
 #include "compiler/ops/op.h"
 #include "tests/support/random_writer.h"
 
@@ -217,6 +218,13 @@ static void compound(Writer *writer, unsigned depth) {
         "rotr($e, $k)",
         "$o($e, $e)",
         "$o($e, $k)",
+        "$u($e)",
+        "i32.div_s($e, $d)",
+        "i32.rem_s($e, $d)",
+        "i32.shr_s($e << 24, 24)",
+        "i32.load8_s($a)",
+        "i32.load16_s($a)",
+        "$u(load8($a))",
         "($c ? $e : $e)",
         "($c ? $k : $k)",
         "($e + $k)",
@@ -275,12 +283,14 @@ static void condition(Writer *writer, unsigned depth) {
         random_fill(writer, PICK(simple), depth);
 }
 
-// The dotted name of any binary operation that cannot trap.
-static void operation(Writer *writer) {
-    Op op = random_below(writer, OP_COUNT);
-    while (op_is(op, OP_ORDERED) || op_table[op].arity != 2)
-        op = random_below(writer, OP_COUNT);
-    EMIT("%s", op_table[op].full_name);
+// The dotted name of any arithmetic with so many operands that cannot trap.
+static void operation(Writer *writer, unsigned arity) {
+    Spelling spelling;
+    while (!spelling_at(random_below(writer, 2 * OP_COUNT), &spelling) ||
+           !vmc_has_operation(&spelling) || op_is(spelling.op, OP_ORDERED) ||
+           spelling_arity(&spelling) != arity)
+        continue;
+    EMIT("%s", spelling.name);
 }
 
 void random_fill(Writer *writer, const char *pattern, unsigned depth) {
@@ -296,7 +306,8 @@ void random_fill(Writer *writer, const char *pattern, unsigned depth) {
         case 'k': constant(writer); break;
         case 'd': divisor(writer, depth); break;
         case 'a': address(writer, depth); break;
-        case 'o': operation(writer); break;
+        case 'o': operation(writer, 2); break;
+        case 'u': operation(writer, 1); break;
         case 'p': place(writer, depth); break;
         default: g_assert_not_reached();
         }

@@ -55,7 +55,7 @@ uint32_t random_constant(Writer *writer);
 
 // Writes `pattern`, with $e for an expression of at most `depth`, $c for a condition, $v for a
 // variable, $k for a constant, $d for a divisor, $a for an address, $p for a static or an
-// element, and $o for the name of an operation.
+// element, $o for the name of a binary operation, and $u for that of a unary one.
 void random_fill(Writer *writer, const char *pattern, unsigned depth);
 
 // An earlier routine that the budget allows here, or -1.

@@ -106,6 +106,9 @@ ValueType wasm_read_value_type(const WasmModule *module, Reader *reader);
 void wasm_read_element_type(const WasmModule *module, Reader *reader);
 const WasmType *wasm_read_type_index(const WasmModule *module, Reader *reader);
 const WasmType *wasm_read_block_type(const WasmModule *module, Reader *reader);
+// Sets `locals` to the types of a function's parameters and of the locals that its body declares.
+void wasm_read_locals(const WasmModule *module, Reader *reader, const WasmType *type,
+                      GByteArray *locals);
 void wasm_read_types(WasmModule *module, Reader *reader);
 
 // sections.c: all of the file after its header. The code is validated as it is met.

@@ -18,6 +18,7 @@ typedef struct {
     Builder *builder;
     Reader reader;
     IrVariables *locals;
+    GByteArray *local_types;
     GPtrArray *operands;
     GArray *frames;
     uint32_t dead_depth; // of the blocks that were opened in dead code, and have no frames
@@ -54,8 +55,10 @@ static IrBlock *label_of(Body *body, Frame *frame) {
     Builder *builder = body->builder;
     if (!frame->label) {
         frame->label = ir_block_new(builder->function);
-        for (uint32_t i = 0; i < arity_of(frame); i++)
-            ir_phi_new(builder->function, frame->label, builder->position);
+        TypeList types = wasm_label_types(frame->opcode, frame->type);
+        for (uint32_t i = types.count; i-- > 0;)
+            ir_phi_new(builder->function, frame->label, builder->position)->range =
+                ir_range_of_type(types.items[i]);
     }
     return frame->label;
 }
@@ -192,13 +195,15 @@ static void operate(Body *body, const Spelling *spelling, uint32_t offset) {
         push(body, value);
 }
 
-static void use_local(Body *body, const Instruction *instruction) {
-    IrBlock *block = body->builder->block;
-    if (instruction->opcode == OPCODE_LOCAL_GET)
-        push(body, ir_variable_read(body->locals, instruction->index, block));
-    else
-        ir_variable_write(body->locals, instruction->index, block,
-                          instruction->opcode == OPCODE_LOCAL_TEE ? *top(body, 1) : pop(body));
+static void get_local(Body *body, uint32_t index) {
+    IrValue *value = ir_variable_read(body->locals, index, body->builder->block);
+    if (value->kind == IR_PHI && !value->block) // a stand-in; phis get their ranges from these
+        value->range = ir_range_of_type(body->local_types->data[index]);
+    push(body, value);
+}
+
+static void set_local(Body *body, uint32_t index, IrValue *value) {
+    ir_variable_write(body->locals, index, body->builder->block, value);
 }
 
 static void build_instruction(Body *body, const Instruction *instruction) {
@@ -218,7 +223,9 @@ static void build_instruction(Body *body, const Instruction *instruction) {
     case OPCODE_CALL_INDIRECT: call_indirect(body, instruction->block); break;
     case OPCODE_DROP: pop(body); break;
     case OPCODE_SELECT: push(body, build_operation(builder, OP_SELECT, pop_all(body, 3))); break;
-    case OPCODE_LOCAL_GET ... OPCODE_LOCAL_TEE: use_local(body, instruction); break;
+    case OPCODE_LOCAL_GET: get_local(body, index); break;
+    case OPCODE_LOCAL_SET: set_local(body, index, pop(body)); break;
+    case OPCODE_LOCAL_TEE: set_local(body, index, *top(body, 1)); break;
     case OPCODE_GLOBAL_GET: push(body, build_global(builder, &module->globals[index])); break;
     case OPCODE_GLOBAL_SET: build_set(builder, module->globals[index].slot, pop(body)); break;
     case OPCODE_CONSTANT: push(body, build_constant(builder, instruction->constant)); break;
@@ -246,27 +253,27 @@ static bool skip(Body *body, const Instruction *instruction) {
     }
 }
 
-static void declare_locals(Body *body) {
-    Builder *builder = body->builder;
-    IR_EACH_VALUE (parameter, builder->block)
-        ir_variable_write(body->locals, ir_variables_add(body->locals, 1), builder->block,
-                          parameter);
-    IrValue *zero = build_constant(builder, 0);
-    for (uint32_t groups = read_u32(&body->reader); groups > 0; groups--) {
-        for (uint32_t count = read_u32(&body->reader); count > 0; count--)
-            ir_variable_write(body->locals, ir_variables_add(body->locals, 1), builder->block,
-                              zero);
-        wasm_read_value_type(builder->module, &body->reader);
-    }
+static void declare_locals(Body *body, const WasmType *type) {
+    wasm_read_locals(body->builder->module, &body->reader, type, body->local_types);
+    ir_variables_add(body->locals, body->local_types->len);
+    IR_EACH_VALUE (parameter, body->builder->block)
+        set_local(body, parameter->number, parameter);
+    for (uint32_t i = type->parameters.count; i < body->local_types->len; i++)
+        set_local(body, i, build_constant(body->builder, 0));
 }
 
 bool build_body(Builder *builder, const WasmFunction *source, GError **error) {
     Refusal none = {0};
+    g_autoptr(GByteArray) local_types = g_byte_array_new();
     g_autoptr(GPtrArray) operands = g_ptr_array_sized_new(16);
     g_autoptr(GArray) frames = g_array_new(false, false, sizeof(Frame));
-    Body body = {builder, reader_of(builder->module->bytes, source->code, &none),
-                 ir_variables_new(builder->function), operands, .frames = frames};
-    declare_locals(&body);
+    Body body = {builder,
+                 reader_of(builder->module->bytes, source->code, &none),
+                 ir_variables_new(builder->function),
+                 local_types,
+                 operands,
+                 .frames = frames};
+    declare_locals(&body, source->type);
     g_array_append_vals(frames, &(Frame){OPCODE_BLOCK, .type = source->type}, 1);
     while (frames->len) {
         Instruction instruction = wasm_read_instruction(builder->module, &body.reader);

@@ -59,6 +59,10 @@ IrValue *build_value(Builder *builder, IrKind kind, uint32_t count, IrValue *con
 IrValue *build_operation(Builder *builder, Op op, IrValue *const *operands) {
     IrValue *value = build_value(builder, IR_OPERATION, op_table[op].arity, operands);
     value->op = op;
+    if (op == OP_SELECT) {
+        value->range = ir_range_union(operands[0]->range, operands[1]->range);
+        return value;
+    }
     return typed(value, op_table[op].result);
 }
 

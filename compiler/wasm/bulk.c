@@ -26,12 +26,14 @@ static IrFunction *build_move(Builder builder) {
     IrFunction *function = build_add_function(own, builder.module->move_name, 3, false);
     build_enter(own, function);
     IrValue *to = builder.block->first, *from = to->next, *count = from->next;
+    to->range = from->range = count->range = ir_range_of_type(TYPE_I32);
     IrValue *one = build_constant(own, 1), *last = BUILD(own, I32_SUB, count, one);
     IrValue *is_backwards = BUILD(own, I32_LT_U, from, to);
     IrBlock *test = ir_block_new(function), *body = ir_block_new(function);
     IrBlock *end = ir_block_new(function);
     IrValue *done = ir_phi_new(function, test, builder.position);
     ir_end_with_jump(function, builder.block, test, builder.position);
+    done->range = count->range;
     done->operands[0] = build_constant(own, 0);
 
     builder.block = test;

@@ -1,4 +1,4 @@
-// Reads the types of values, of blocks and of functions.
+// Reads the types of values, of locals, of blocks and of functions.
 #include "compiler/wasm/binary.h"
 #include "support/limits.h"
 
@@ -83,6 +83,19 @@ const WasmType *wasm_read_block_type(const WasmModule *module, Reader *reader) {
     if (index < 0)
         reader_refuse(reader, "malformed block type");
     return find_type(module, reader, (uint32_t)index);
+}
+
+void wasm_read_locals(const WasmModule *module, Reader *reader, const WasmType *type,
+                      GByteArray *locals) {
+    g_byte_array_set_size(locals, 0);
+    g_byte_array_append(locals, type->parameters.items, type->parameters.count);
+    uint32_t groups = read_count(reader, LIMIT_MODULE_LOCALS, "locals");
+    while (groups-- && reader_begin(reader)) {
+        uint64_t first = locals->len, count = read_u32(reader);
+        ValueType local = wasm_read_value_type(module, reader);
+        if (reader_check_limit(reader, first + count, LIMIT_MODULE_LOCALS, "locals") && count)
+            memset(g_byte_array_set_size(locals, first + count)->data + first, local, count);
+    }
 }
 
 static TypeList read_list(WasmModule *module, Reader *reader, const char *what, GString *letters) {

@@ -239,23 +239,10 @@ static void check_instruction(Validator *validator, const Instruction *instructi
     }
 }
 
-static void read_locals(Validator *validator, TypeList parameters) {
-    Reader *reader = &validator->reader;
-    GByteArray *locals = g_byte_array_set_size(validator->locals, 0);
-    g_byte_array_append(locals, parameters.items, parameters.count);
-    uint32_t groups = read_count(reader, LIMIT_MODULE_LOCALS, "locals");
-    while (groups-- && reader_begin(reader)) {
-        uint64_t first = locals->len, count = read_u32(reader);
-        ValueType type = wasm_read_value_type(validator->module, reader);
-        if (reader_check_limit(reader, first + count, LIMIT_MODULE_LOCALS, "locals") && count)
-            memset(g_byte_array_set_size(locals, first + count)->data + first, type, count);
-    }
-    validator->steps += locals->len;
-}
-
 static void check_body(Validator *validator, const WasmType *type) {
     Reader *reader = &validator->reader;
-    read_locals(validator, type->parameters);
+    wasm_read_locals(validator->module, reader, type, validator->locals);
+    validator->steps += validator->locals->len;
     g_byte_array_set_size(validator->operands, 0);
     g_array_set_size(validator->frames, 0);
     open_frame(validator, OPCODE_BLOCK, type);

@@ -133,6 +133,11 @@ static inline unsigned row_own_opcodes(const Row *row) {
     return row->owner ? 0 : row->opcode_count;
 }
 
+// Only for a member.
+static inline Op row_selected_op(const Row *row) {
+    return row->effect.nodes[row->selected].op;
+}
+
 // A member is reached by a second dispatch.
 static inline unsigned row_steps(const Row *row) {
     return row->escape ? 2 : 1;

@@ -45,17 +45,17 @@ static bool check_pass(Harness *harness, const Job *job, Reply *reply, GError **
     return true;
 }
 
-static void count_rows(const Isa *isa, const Profile *profile, Figures *figures) {
+static void count_rows(const Profile *profile, Figures *figures) {
     figures->opcodes = json_object();
     figures->fusions = json_object();
-    for (unsigned i = 0; i < isa->row_count; i++) {
-        const Row *row = isa->rows[i];
-        json_int_t executions = (json_int_t)profile->row_executions[i];
+    for (guint i = 0; i < profile->rows->len; i++) {
+        const RowProfile *total = profile->rows->pdata[i];
+        json_int_t executions = (json_int_t)total->sum.executions;
         if (executions)
-            json_object_set_new(figures->opcodes, row->name, json_integer(executions));
-        if (executions && row->replaces)
-            json_object_set_new(figures->fusions, row->name,
-                                json_integer((json_int_t)profile->row_savings[i]));
+            json_object_set_new(figures->opcodes, total->name, json_integer(executions));
+        if (executions && total->row->replaces)
+            json_object_set_new(figures->fusions, total->name,
+                                json_integer((json_int_t)total->savings));
     }
 }
 
@@ -70,7 +70,7 @@ static bool count_pass(Harness *harness, const Job *job, Reply *reply, GError **
         return fail_cell(error);
     harness->trap = profile->trap;
     reply->figures->counts = profile->counts;
-    count_rows(executable->bytecode->isa, profile, reply->figures);
+    count_rows(profile, reply->figures);
     reply->attachment = describe_listing(executable, profile);
     return harness_check(harness, error) && check_output(harness, job, error);
 }

@@ -63,7 +63,7 @@ static void expect_order_is_immaterial(const char *machine, const char *options)
     g_autoptr(Engine) shipped = MUST(engine_new, name, NULL);
     g_autoptr(Engine) other = open_described(exchanged, options);
     Pair pair = {{shipped, other}, 0, 0};
-    MUST(training_visit, NULL, compare_steps, &pair);
+    MUST(training_visit, NULL, shipped->lacks, compare_steps, &pair);
     double change = expm1(pair.log_ratios / pair.count);
     cr_expect_lt(fabs(change), 0.02, "the steps of %s change by %+.2f%%", name, 100 * change);
 }
@@ -94,7 +94,8 @@ Test(fairness, pasting_the_mined_rows_gives_the_same_bytes) {
                                                 engine_isa(shipped)->mined_text);
         g_autoptr(Engine) pasted = open_described(text, "");
         cr_expect_str_eq(engine_isa(pasted)->mined_text, "");
-        MUST(training_visit, NULL, compare_bytes, &(Pair){.engines = {shipped, pasted}});
+        MUST(training_visit, NULL, shipped->lacks, compare_bytes,
+             &(Pair){.engines = {shipped, pasted}});
     }
 }
 
@@ -134,7 +135,7 @@ Test(fairness, every_base_row_of_a_shipped_isa_is_chosen_for_some_program) {
             if (!engine_isa(engine)->rows[i]->replaces)
                 g_hash_table_add(unchosen, engine_isa(engine)->rows[i]);
         Usage usage = {engine, unchosen};
-        MUST(training_visit, NULL, visit_for_rows, &usage);
+        MUST(training_visit, NULL, engine->lacks, visit_for_rows, &usage);
         for (guint i = 0; i < programs->len && g_hash_table_size(unchosen); i++)
             strike_off_rows(&usage, programs->pdata[i]);
         g_autoptr(GList) rows = g_hash_table_get_keys(unchosen);

@@ -2,7 +2,6 @@
 #include "tests/support/cli.h"
 #include "tests/support/must.h"
 #include "vms/engine/engine.h"
-#include "vms/interpreter/interpreter.h"
 #include "vms/mine/mine.h"
 
 TestSuite(mining, .fini = cli_clean_up);
@@ -39,8 +38,8 @@ Test(mining, is_deterministic) {
     g_autoptr(Engine) cached = MUST(engine_new, "r16", NULL);
     g_autoptr(Engine) bare = MUST(engine_new, "r16:nofuse:cc=gcc", NULL);
     cr_expect_str_eq(engine_isa(bare)->mined_text, "");
-    VmEntry *probe = MUST(interpreter_probe, bare);
-    g_autoptr(GBytes) rows = MUST(mine_rows, engine_isa(bare), NULL, probe, NULL);
+    Training training = {NULL, bare->options.vm.compiler};
+    g_autoptr(GBytes) rows = MUST(mine_rows, engine_isa(bare), &training, NULL);
     cr_expect_str_eq(g_bytes_get_data(rows, NULL), engine_isa(cached)->mined_text);
 }
 

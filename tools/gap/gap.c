@@ -143,18 +143,13 @@ static bool survey_routine(Survey *survey, const Routine *routine, const Bytecod
     return true;
 }
 
-static bool survey_example(const TrainingExample *example, void *context, GError **error) {
+static bool survey_example(const TrainingRun *run, void *context, GError **error) {
     Survey *survey = context;
     survey->programs++;
-    VmEntry *probe = interpreter_probe(survey->engine, error);
-    g_autoptr(Draft) draft =
-        probe ? draft_new(example->ir, interpreter_of(survey->engine)->target, NULL, error) : NULL;
-    g_autoptr(Bytecode) bytecode = draft ? draft_assemble(draft, error) : NULL;
-    g_autofree double *shares = bytecode ? training_profile(example, bytecode, probe, error) : NULL;
-    for (uint32_t f = 0; shares && f < example->ir->function_count; f++)
-        if (!survey_routine(survey, draft->routines[f], bytecode, shares, error))
+    for (uint32_t f = 0; f < run->draft->routine_count; f++)
+        if (!survey_routine(survey, run->draft->routines[f], run->bytecode, run->shares, error))
             return false;
-    return shares != NULL;
+    return true;
 }
 
 static int compare_savings(const void *a, const void *b) {
@@ -190,7 +185,8 @@ static bool measure(const char *machine, GError **error) {
         return FAIL(error, "%s is no stack machine", machine);
     g_autoptr(GHashTable) misses = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, miss_free);
     Survey survey = {.engine = engine, .misses = misses};
-    if (!training_visit(NULL, survey_example, &survey, error))
+    Training training = {NULL, engine->options.vm.compiler};
+    if (!training_survey(&training, interpreter_of(engine)->target, survey_example, &survey, error))
         return false;
     print(&survey);
     return true;

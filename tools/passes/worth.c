@@ -113,7 +113,7 @@ static bool measure(const char *engine_list, char **chosen, GError **error) {
             g_ptr_array_add(variants, *pass);
     g_autofree Score *scores = g_new0(Score, variants->len * engines->len);
     Study study = {engines, variants, scores, 0};
-    if (!training_visit(NULL, visit, &study, error))
+    if (!training_visit(NULL, 0, visit, &study, error))
         return false;
     for (Score *sum = scores; sum < scores + variants->len * engines->len; sum++)
         *sum = (Score){sum->steps / study.program_count, sum->bytes / study.program_count};

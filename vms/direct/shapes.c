@@ -1,7 +1,6 @@
 // Chooses the shapes that get handlers, on the training set, by the rule that chooses fused rows.
 #include "vms/direct/load.h"
 
-#include "compiler/back/backend.h"
 #include "vms/direct/analyse.h"
 #include "vms/mine/cover.h"
 
@@ -16,7 +15,6 @@ enum { VARIATIONS = 12, SHAPE_BUDGET = 20000 };
 typedef struct {
     const Target *target;
     bool fuse;
-    VmEntry *probe;
     Cover *cover;
     GRand *random;
 } Survey;
@@ -129,14 +127,11 @@ static void survey_variations(Survey *survey, const Micro *micros, uint32_t coun
     }
 }
 
-static bool survey_example(const TrainingExample *example, void *context, GError **error) {
+static bool survey_example(const TrainingRun *example, void *context,
+                           G_GNUC_UNUSED GError **error) {
     Survey *survey = context;
-    g_autoptr(Bytecode) bytecode = bytecode_compile(example->ir, survey->target, NULL, error);
-    g_autofree double *shares =
-        bytecode ? training_profile(example, bytecode, survey->probe, error) : NULL;
-    if (!shares)
-        return false;
-    g_auto(MicroCode) code = micro_analyse(bytecode, survey->fuse);
+    const double *shares = example->shares;
+    g_auto(MicroCode) code = micro_analyse(example->bytecode, survey->fuse);
     const Micro *micros = (const Micro *)code.micros->data;
     for (uint32_t start = 0, end = 1; start < code.micros->len; start = end++) {
         while (end < code.micros->len && !micros[end].starts_cell &&
@@ -148,13 +143,13 @@ static bool survey_example(const TrainingExample *example, void *context, GError
     return true;
 }
 
-static GBytes *choose_shapes(G_GNUC_UNUSED const Isa *isa, const GArray *named, VmEntry *probe,
-                             void *context, GError **error) {
+static GBytes *choose_shapes(G_GNUC_UNUSED const Isa *isa, const Training *training, void *context,
+                             GError **error) {
     const Survey *asked = context;
     g_autoptr(Cover) cover = cover_new();
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
-    Survey survey = {asked->target, asked->fuse, probe, cover, random};
-    if (!training_visit(named, survey_example, &survey, error))
+    Survey survey = {asked->target, asked->fuse, cover, random};
+    if (!training_survey(training, survey.target, survey_example, &survey, error))
         return NULL;
     g_autoptr(GPtrArray) chosen = cover_choose(cover, SHAPE_BUDGET);
     Pattern *shapes = g_new0(Pattern, chosen->len);

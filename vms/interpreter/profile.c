@@ -21,25 +21,62 @@ static void count_effect(Counts *counts, const Row *row, int64_t executions) {
     counts->branches += effect->control == CONTROL_BRANCH ? executions : 0;
 }
 
+void profile_entry_add(ProfileEntry *sum, const ProfileEntry *entry) {
+    sum->executions += entry->executions;
+    sum->dispatches += entry->dispatches;
+    sum->samples += entry->samples;
+    for (Model model = 0; model < MODEL_COUNT; model++)
+        sum->misses[model] += entry->misses[model];
+}
+
+static RowProfile *row_profile_new(const Row *row) {
+    const char *operation = row->escape ? op_table[row_selected_op(row)].full_name : NULL;
+    RowProfile *profile = g_new(RowProfile, 1);
+    *profile = (RowProfile){row, .name = g_strjoin(" ", row->name, operation, NULL)};
+    return profile;
+}
+
+static void row_profile_free(void *profile) {
+    g_free(((RowProfile *)profile)->name);
+    g_free(profile);
+}
+
+static int in_description_order(const void *a, const void *b) {
+    const Row *left = (*(RowProfile *const *)a)->row, *right = (*(RowProfile *const *)b)->row;
+    return left->index != right->index ? (int)left->index - (int)right->index
+                                       : left->selection - right->selection;
+}
+
 static void count_rows(Profile *profile, const Bytecode *bytecode) {
+    g_autoptr(GHashTable) by_row = g_hash_table_new(NULL, NULL);
+    profile->rows = g_ptr_array_new_with_free_func(row_profile_free);
     for (uint32_t i = 0; i < bytecode->instruction_count; i++) {
         const BytecodeInstruction *instruction = &bytecode->instructions[i];
-        profile->row_executions[instruction->row->index] += profile->entries[i].executions;
-        profile->row_savings[instruction->row->index] +=
-            profile->entries[i].executions * instruction->saves;
+        RowProfile *total = g_hash_table_lookup(by_row, instruction->row);
+        if (!total) {
+            total = row_profile_new(instruction->row);
+            g_hash_table_insert(by_row, (void *)instruction->row, total);
+            g_ptr_array_add(profile->rows, total);
+        }
+        total->instructions++;
+        total->savings += profile->entries[i].executions * instruction->saves;
+        profile_entry_add(&total->sum, &profile->entries[i]);
     }
-    for (unsigned i = 0; i < bytecode->isa->row_count; i++)
-        count_effect(&profile->counts, bytecode->isa->rows[i], (int64_t)profile->row_executions[i]);
+    g_ptr_array_sort(profile->rows, in_description_order);
+    for (guint i = 0; i < profile->rows->len; i++) {
+        const RowProfile *total = profile->rows->pdata[i];
+        count_effect(&profile->counts, total->row, (int64_t)total->sum.executions);
+    }
 }
 
 static void count_dispatches(Profile *profile, const TracePoint *point) {
     ProfileEntry *entry = &profile->entries[point->instruction];
-    entry->dispatches += point->visits;
+    entry->dispatches += trace_point_steps(point);
     entry->samples += point->samples;
     for (Model model = 0; model < MODEL_COUNT; model++)
         entry->misses[model] += point->misses[model];
     Counts *counts = &profile->counts;
-    int64_t steps = (int64_t)point->visits;
+    int64_t steps = (int64_t)trace_point_steps(point);
     counts->steps += steps;
     counts->work_steps += point->role == ROLE_WORK ? steps : 0;
     counts->movement_steps += point->role == ROLE_MOVEMENT ? steps : 0;
@@ -81,13 +118,11 @@ Profile *profile_run(const Executable *executable, Sandbox *sandbox, ProfileKind
     Profile *profile = g_new0(Profile, 1);
     profile->trap = trace_run(&trace, sandbox);
     profile->entries = g_new0(ProfileEntry, bytecode->instruction_count);
-    profile->row_executions = g_new0(uint64_t, bytecode->isa->row_count);
-    profile->row_savings = g_new0(uint64_t, bytecode->isa->row_count);
-    profile->counts =
-        (Counts){.code_bytes = bytecode->size,
-                 .loaded_bytes = (int64_t)(executable->loaded_bytes ?: bytecode->size),
-                 .btb_branch_misses = (int64_t)trace.branch_misses[MODEL_BTB],
-                 .ittage_branch_misses = (int64_t)trace.branch_misses[MODEL_ITTAGE]};
+    uint32_t size = bytecode_total_size(bytecode);
+    profile->counts = (Counts){.code_bytes = size,
+                               .loaded_bytes = (int64_t)(executable->loaded_bytes ?: size),
+                               .btb_branch_misses = (int64_t)trace.branch_misses[MODEL_BTB],
+                               .ittage_branch_misses = (int64_t)trace.branch_misses[MODEL_ITTAGE]};
     count_points(profile, bytecode, trace.points);
     count_rows(profile, bytecode);
     return profile;
@@ -95,7 +130,6 @@ Profile *profile_run(const Executable *executable, Sandbox *sandbox, ProfileKind
 
 void profile_free(Profile *profile) {
     g_free(profile->entries);
-    g_free(profile->row_executions);
-    g_free(profile->row_savings);
+    g_ptr_array_unref(profile->rows);
     g_free(profile);
 }

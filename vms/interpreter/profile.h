@@ -12,20 +12,31 @@ typedef enum {
     PROFILE_TIME,   // and samples of where the instrumented VM spends its time
 } ProfileKind;
 
-// For one instruction of the bytecode.
+// For one instruction of the bytecode, or the sum for several.
 typedef struct {
     uint64_t executions;
-    uint64_t dispatches; // fewer than its executions where it was fused into a cell at load
-    uint64_t misses[MODEL_COUNT]; // of the dispatch to it
+    // Twice its executions if it is escaped, and fewer where it was fused into a cell at load.
+    uint64_t dispatches;
+    uint64_t misses[MODEL_COUNT]; // of the dispatches to it
     uint64_t samples;
 } ProfileEntry;
+
+void profile_entry_add(ProfileEntry *sum, const ProfileEntry *entry);
+
+// For all the instructions of one row. Each member of an escape row counts as a row here.
+typedef struct {
+    const Row *row;
+    char *name; // "ADD", or for a member "OP f64.add"
+    uint32_t instructions;
+    ProfileEntry sum;
+    uint64_t savings; // the steps that it spared by being a fused row
+} RowProfile;
 
 typedef struct {
     Trap trap;
     Counts counts;
-    uint64_t *row_executions; // by index in the ISA's rows
-    uint64_t *row_savings;    // likewise: the steps that each fused row spared
-    ProfileEntry *entries;    // by index in the bytecode's instructions
+    ProfileEntry *entries; // by index in the bytecode's instructions
+    GPtrArray *rows;       // a RowProfile for each that the code has, in the description's order
 } Profile;
 
 // Runs the executable once, as executable_run does. It must have bytecode.

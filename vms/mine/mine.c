@@ -1,6 +1,5 @@
 #include "vms/mine/mine.h"
 
-#include "compiler/back/backend.h"
 #include "compiler/back/combine.h"
 #include "compiler/back/compose.h"
 #include "compiler/back/defer.h"
@@ -21,8 +20,7 @@ typedef struct {
 } Proposal;
 
 typedef struct {
-    const Target *target;
-    VmEntry *probe;
+    const Target *target; // of the program in hand
     bool pops_fields;
     Cover *cover;
     GArray *fittings;
@@ -45,8 +43,11 @@ bool mine_has_room(const Isa *isa) {
 
 static Proposal *proposal_new(const Window *window) {
     g_autoptr(GString) name = g_string_new(NULL);
-    for (unsigned i = 0; i < window->count; i++)
-        g_string_append_printf(name, "%s%s", i ? "_" : "", window->code[i].row->name);
+    for (unsigned i = 0; i < window->count; i++) {
+        const Row *row = window->code[i].row;
+        g_string_append_printf(name, "%s%s", i ? "_" : "",
+                               row->escape ? op_table[row_selected_op(row)].c_name : row->name);
+    }
     Proposal *proposal = g_malloc(sizeof(Proposal) + name->len + 1);
     proposal->replaces = window->steps;
     memcpy(proposal->name, name->str, name->len + 1);
@@ -57,7 +58,7 @@ static void propose_fitting(Miner *miner, const Fitting *fitting, const Window *
     unsigned steps = 1, units = fitting->units;
     for (unsigned i = 0; i < fitting->count; i++) {
         const Field *field = &fitting->fields[i];
-        uint32_t value = miner->phrase.blanks[i].value;
+        Value value = miner->phrase.blanks[i].value;
         if (!field_holds(field, value))
             return;
         if (field->popped) {
@@ -95,16 +96,19 @@ static void propose_phrase(Miner *miner, const Window *window) {
         propose_fitting(miner, &g_array_index(miner->fittings, Fitting, i), window);
 }
 
-// Only constants that any program might have are written into a row: small ones, and masks.
+// Only constants that any program might have are written into a row: small ones, and masks. Each
+// program numbers its signatures in its own way.
 static uint64_t common_constants(const Effect *effect) {
     uint8_t uses[EFFECT_NODES];
     effect_count_uses(effect, uses);
     uint64_t nodes = 0;
     for (unsigned i = 0; i < effect->node_count; i++) {
-        uint32_t value = effect->nodes[i].value;
-        if (uses[i] && effect->nodes[i].kind == NODE_CONSTANT &&
-            (value <= 32 || (value & (value + 1)) == 0))
+        const EffectNode *node = &effect->nodes[i];
+        if (uses[i] && node->kind == NODE_CONSTANT &&
+            (node->value <= 32 || (node->value & (node->value + 1)) == 0))
             nodes |= (uint64_t)1 << i;
+        if (node->kind == NODE_OPERATION && node->op == OP_TABLE_FIND)
+            nodes &= ~((uint64_t)1 << node->operands[1]);
     }
     return nodes;
 }
@@ -181,23 +185,21 @@ static void survey_block(Miner *miner, Liveness *liveness, const Block *block, u
     }
 }
 
-static bool survey_example(const TrainingExample *example, void *context, GError **error) {
+static bool survey_run(const TrainingRun *run, void *context, G_GNUC_UNUSED GError **error) {
     Miner *miner = context;
-    g_autoptr(Draft) draft = draft_new(example->ir, miner->target, NULL, error);
-    g_autoptr(Bytecode) bytecode = draft ? draft_assemble(draft, error) : NULL;
-    g_autofree double *shares =
-        bytecode ? training_profile(example, bytecode, miner->probe, error) : NULL;
-    for (uint32_t f = 0; shares && f < example->ir->function_count; f++) {
-        const Routine *routine = draft->routines[f];
-        g_autoptr(Liveness) liveness = liveness_new(routine);
-        for (uint32_t b = 0; b < routine->block_count; b++) {
-            const Block *block = routine->blocks[b];
-            double share = block->count ? shares[bytecode_find(bytecode, block->address)] : 0;
-            if (share >= COLDEST)
-                survey_block(miner, liveness, block, example->index, share);
+    miner->target = run->draft->target;
+    for (uint32_t f = 0; f < run->draft->routine_count; f++) {
+        const Routine *routine = run->draft->routines[f];
+        g_autoptr(Liveness) liveness = NULL;
+        EACH_BLOCK (block, routine) {
+            double share = training_block_share(run, block);
+            if (share < COLDEST)
+                continue;
+            liveness = liveness ?: liveness_new(routine);
+            survey_block(miner, liveness, block, run->index, share);
         }
     }
-    return shares != NULL;
+    return true;
 }
 
 static GBytes *print_rows(const Isa *isa, const GPtrArray *chosen) {
@@ -222,7 +224,7 @@ static GBytes *print_rows(const Isa *isa, const GPtrArray *chosen) {
     return g_string_free_to_bytes(g_string_append_c(out, '\0'));
 }
 
-GBytes *mine_rows(const Isa *isa, const GArray *named, VmEntry *probe, G_GNUC_UNUSED void *context,
+GBytes *mine_rows(const Isa *isa, const Training *training, G_GNUC_UNUSED void *context,
                   GError **error) {
     g_autoptr(Target) target = target_new(isa, error);
     if (!target)
@@ -232,10 +234,10 @@ GBytes *mine_rows(const Isa *isa, const GArray *named, VmEntry *probe, G_GNUC_UN
     g_autoptr(GArray) fittings = g_array_new(false, false, sizeof(Fitting));
     g_autoptr(GString) phrase = g_string_new(NULL);
     g_autoptr(GString) text = g_string_new(NULL);
-    Miner miner = {target, probe, .cover = cover, fittings, {.text = phrase}, text};
+    Miner miner = {.cover = cover, fittings, {.text = phrase}, text};
     for (unsigned i = 0; i < isa->row_count; i++)
-        miner.pops_fields |= isa->rows[i]->popped != NULL;
-    if (!training_visit(named, survey_example, &miner, error))
+        miner.pops_fields |= isa->rows[i]->popped && !isa->rows[i]->selector;
+    if (!training_survey(training, target, survey_run, &miner, error))
         return NULL;
     g_autoptr(GPtrArray) chosen = cover_choose(cover, (1U << isa->opcode_bits) - isa->opcodes_used);
     return print_rows(isa, chosen);

@@ -8,8 +8,8 @@
 typedef struct {
     char name;
     FieldKind kind;
-    bool is_shift; // an immediate that counts bits
-    Value value;   // in this code
+    unsigned most_bits; // of an immediate that wants just so many, as a shift's count does; else 0
+    Value value;        // in this code
 } Blank;
 
 typedef struct {

@@ -37,21 +37,26 @@ GBytes *training_derive(const char *kind, const Isa *isa, const Training *traini
     g_autoptr(GBytes) bytes = cache_read(name);
     if (bytes)
         return g_steal_pointer(&bytes);
-    VmEntry *probe = vm_load(isa, vm_probe_options(training->compiler), error);
-    bytes = probe ? derive(isa, training->named, probe, context, error) : NULL;
+    bytes = derive(isa, training, context, error);
     const char *data = bytes ? g_bytes_get_data(bytes, NULL) : NULL;
     g_autofree char *path =
         bytes ? cache_store(name, data ? data : "", g_bytes_get_size(bytes), error) : NULL;
     return path ? g_steal_pointer(&bytes) : NULL;
 }
 
-static bool visit_one(unsigned index, const TrainingProgram *program, TrainingVisitor *visit,
-                      void *context, GError **error) {
-    g_autoptr(IrProgram) ir = ir_compile(program->module, &(OptOptions){.level = OPT_O2}, error);
-    return ir && visit(&(TrainingExample){index, ir, program}, context, error);
+typedef struct {
+    unsigned lacks;
+    TrainingVisitor *visit;
+    void *context;
+} Visit;
+
+static bool visit_one(unsigned index, const TrainingProgram *program, Visit visit, GError **error) {
+    g_autoptr(IrProgram) ir =
+        ir_compile(program->module, &(OptOptions){.level = OPT_O2, .lacks = visit.lacks}, error);
+    return ir && visit.visit(&(TrainingExample){index, ir, program}, visit.context, error);
 }
 
-static bool visit_shipped(TrainingVisitor *visit, void *context, GError **error) {
+static bool visit_shipped(Visit visit, GError **error) {
     g_autofree char *folder = paths_data(SHIPPED);
     g_autofree char *input_path = g_build_filename(folder, "input.txt", NULL);
     g_autoptr(GBytes) input = files_read(input_path, SIZE_MAX, error);
@@ -60,21 +65,24 @@ static bool visit_shipped(TrainingVisitor *visit, void *context, GError **error)
         g_autofree char *path = g_build_filename(folder, names->pdata[i], NULL);
         g_autoptr(Module) module = vmc_load(path, error);
         TrainingProgram shipped = {module, input, SANDBOX_DEFAULT_MEMORY};
-        if (!module || !visit_one(i, &shipped, visit, context, error))
+        if (!module || !visit_one(i, &shipped, visit, error))
             return false;
     }
     return names != NULL;
 }
 
-bool training_visit(const GArray *named, TrainingVisitor *visit, void *context, GError **error) {
+bool training_visit(const GArray *named, unsigned lacks, TrainingVisitor *visitor, void *context,
+                    GError **error) {
+    Visit visit = {lacks, visitor, context};
     for (guint i = 0; named && i < named->len; i++)
-        if (!visit_one(i, &g_array_index(named, TrainingProgram, i), visit, context, error))
+        if (!visit_one(i, &g_array_index(named, TrainingProgram, i), visit, error))
             return false;
-    return named || visit_shipped(visit, context, error);
+    return named || visit_shipped(visit, error);
 }
 
-double *training_profile(const TrainingExample *example, const Bytecode *bytecode, VmEntry *probe,
-                         GError **error) {
+// Gives a TrainingRun's shares, for the caller to free.
+static double *profile(const TrainingExample *example, const Bytecode *bytecode, VmEntry *probe,
+                       GError **error) {
     const Module *module = example->program->module;
     SandboxOptions options = {.memory_size = example->program->memory_size,
                               .input = example->program->input,
@@ -97,8 +105,56 @@ double *training_profile(const TrainingExample *example, const Bytecode *bytecod
     }
     double total = 0, *shares = g_new(double, trace.points->len);
     for (uint32_t i = 0; i < trace.points->len; i++)
-        total += (double)g_array_index(trace.points, TracePoint, i).visits;
+        total += (double)trace_point_steps(&g_array_index(trace.points, TracePoint, i));
     for (uint32_t i = 0; i < trace.points->len; i++)
         shares[i] = (double)g_array_index(trace.points, TracePoint, i).visits / total;
     return shares;
+}
+
+// A machine's rows, as the programs of one kind read them. Each part is made when it is needed.
+typedef struct {
+    const Target *target;
+    VmEntry *probe;
+} Reading;
+
+typedef struct {
+    const HostCompiler *compiler;
+    TrainingSurveyor *survey;
+    void *context;
+    Reading plain, with_offsets;
+    Isa *offset_isa;
+    Target *offset_target;
+} Survey;
+
+static const Reading *reading_for(Survey *survey, const Module *module, GError **error) {
+    Reading *reading = module->has_offsets ? &survey->with_offsets : &survey->plain;
+    if (!reading->target) {
+        survey->offset_isa = isa_with_offsets(survey->plain.target->isa);
+        reading->target = survey->offset_target = target_new(survey->offset_isa, error);
+        if (!reading->target)
+            return NULL;
+        survey->offset_target->fused_units = survey->plain.target->fused_units;
+    }
+    if (!reading->probe)
+        reading->probe = vm_load(reading->target->isa, vm_probe_options(survey->compiler), error);
+    return reading->probe ? reading : NULL;
+}
+
+static bool survey_example(const TrainingExample *example, void *context, GError **error) {
+    Survey *survey = context;
+    const Reading *reading = reading_for(survey, example->program->module, error);
+    g_autoptr(Draft) draft = reading ? draft_new(example->ir, reading->target, NULL, error) : NULL;
+    g_autoptr(Bytecode) bytecode = draft ? draft_assemble(draft, error) : NULL;
+    g_autofree double *shares = bytecode ? profile(example, bytecode, reading->probe, error) : NULL;
+    return shares && survey->survey(&(TrainingRun){example->index, draft, bytecode, shares},
+                                    survey->context, error);
+}
+
+bool training_survey(const Training *training, const Target *target, TrainingSurveyor *surveyor,
+                     void *context, GError **error) {
+    Survey survey = {training->compiler, surveyor, context, .plain = {.target = target}};
+    bool is_done = training_visit(training->named, target->lacks, survey_example, &survey, error);
+    target_free(survey.offset_target);
+    isa_free(survey.offset_isa);
+    return is_done;
 }

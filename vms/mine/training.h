@@ -1,7 +1,7 @@
 // The programs that fusions are chosen on, which are never reported on.
 #pragma once
 
-#include "compiler/bytecode/bytecode.h"
+#include "compiler/back/backend.h"
 #include "compiler/module/module.h"
 #include "vms/generate/vm.h"
 
@@ -20,9 +20,7 @@ typedef struct {
 // The build defines it: a hash of the code and the shipped programs that decide what is derived.
 extern const char source_fingerprint[];
 
-// What a miner works with. `probe` is the ISA's instrumented VM.
-typedef GBytes *Derivation(const Isa *isa, const GArray *named, VmEntry *probe, void *context,
-                           GError **error);
+typedef GBytes *Derivation(const Isa *isa, const Training *training, void *context, GError **error);
 
 // Gives what `derive` makes of this ISA and these programs, from the cache if it is there.
 GBytes *training_derive(const char *kind, const Isa *isa, const Training *training,
@@ -37,9 +35,25 @@ typedef struct {
 
 typedef bool TrainingVisitor(const TrainingExample *example, void *context, GError **error);
 
-bool training_visit(const GArray *named, TrainingVisitor *visit, void *context, GError **error);
+// `lacks` is as OptOptions has it.
+bool training_visit(const GArray *named, unsigned lacks, TrainingVisitor *visitor, void *context,
+                    GError **error);
 
-// Runs the example's bytecode on an instrumented VM, and gives each instruction's share of all the
-// executions, for the caller to free.
-double *training_profile(const TrainingExample *example, const Bytecode *bytecode, VmEntry *probe,
-                         GError **error);
+// One program of a set, once it has run on a machine.
+typedef struct {
+    unsigned index;
+    const Draft *draft; // its target reads the machine's rows as this program's language does
+    const Bytecode *bytecode;
+    const double *shares; // by instruction: its executions, as a share of all the steps
+} TrainingRun;
+
+typedef bool TrainingSurveyor(const TrainingRun *run, void *context, GError **error);
+
+// Compiles each program for the target, and runs it on an instrumented VM.
+bool training_survey(const Training *training, const Target *target, TrainingSurveyor *surveyor,
+                     void *context, GError **error);
+
+// How often the block ran, as a share of all the steps.
+static inline double training_block_share(const TrainingRun *run, const Block *block) {
+    return block->count ? run->shares[bytecode_find(run->bytecode, block->address)] : 0;
+}

@@ -19,7 +19,7 @@ static WidthRange range_of(const Isa *isa, const Blank *blank) {
         return (WidthRange){2, isa->family == FAMILY_STACK ? 4 : register_bits(isa) + 2, 8};
     case FIELD_DEPTH: return (WidthRange){2, 4, 8};
     case FIELD_RELATIVE: return (WidthRange){4, 7, 16};
-    default: return blank->is_shift ? (WidthRange){2, 5, 5} : (WidthRange){2, 8, 32};
+    default: return (WidthRange){2, blank->most_bits ?: 8, blank->most_bits ?: 32};
     }
 }
 

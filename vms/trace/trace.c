@@ -22,15 +22,29 @@ typedef struct {
 
 static Follower *volatile sampled;
 
+// The members' handlers are numbered on from the rows'. Gives the first number of each row's.
+static uint32_t *number_members(const Isa *isa) {
+    uint32_t *firsts = g_new(uint32_t, isa->row_count), next = isa->row_count;
+    for (unsigned i = 0; i < isa->row_count; next += isa->rows[i++]->member_count)
+        firsts[i] = next;
+    return firsts;
+}
+
 Trace trace_of_bytecode(const Bytecode *bytecode, VmEntry *probe) {
+    g_autofree uint32_t *first_members = number_members(bytecode->isa);
     Trace trace = {probe, g_bytes_new_static(bytecode->bytes, bytecode->size),
                    bytecode_start(bytecode) - bytecode->bytes,
-                   .points = g_array_new(false, false, sizeof(TracePoint))};
+                   .points = g_array_new(false, false, sizeof(TracePoint)),
+                   .entries = bytecode->entries};
     for (uint32_t i = 0; i < bytecode->instruction_count; i++) {
         const Row *row = bytecode->instructions[i].row;
         TracePoint point = {bytecode->instructions[i].address * isa_unit_bytes(bytecode->isa), i,
                             row->index, row->role,
                             .branches = row->effect.control == CONTROL_BRANCH};
+        if (row->escape) {
+            point.handler = (row->escape->owner ?: row)->index;
+            point.member = first_members[row->index] + (uint32_t)(row - row->escape->members);
+        }
         g_array_append_val(trace.points, point);
     }
     return trace;
@@ -65,9 +79,11 @@ static void count_misses(uint64_t *counts, unsigned missed) {
 
 // Shows the predictors what the processor would have seen between the last point and this one: each
 // conditional branch up to the one that was taken, and then the indirect jump. A threaded handler
-// has such a jump for each way out of it, so the handler and the exit together name the site.
+// has such a jump for each way out of it, so the handler and the exit together name the site. An
+// escape's handler has only the jump to its members', which the VM does not note.
 static void model_step(Follower *follower, TracePoint *point) {
     enum { EXITS = 16 };
+    Predictors *predictors = follower->predictors;
     const TracePoint *last = follower->last;
     if (point->exit) {
         follower->exit = point->exit;
@@ -76,12 +92,15 @@ static void model_step(Follower *follower, TracePoint *point) {
     unsigned exit = follower->exit ? follower->exit
                                    : last && last->branches && point != last + 1 &&
                                          !follower->trace->tells_exits;
+    uint32_t sites = last ? (last->member ?: last->handler) * EXITS : 0;
     for (unsigned branch = 1; last && branch <= (exit ? exit : last->branches); branch++)
         count_misses(follower->trace->branch_misses,
-                     predictors_branch(follower->predictors, last->handler * EXITS + branch,
-                                       branch == exit));
-    uint32_t site = follower->trace->has_one_site || !last ? 0 : last->handler * EXITS + exit + 1;
-    count_misses(point->misses, predictors_dispatch(follower->predictors, site, point->handler));
+                     predictors_branch(predictors, sites + branch, branch == exit));
+    uint32_t site = follower->trace->has_one_site || !last ? 0 : sites + exit + 1;
+    count_misses(point->misses, predictors_dispatch(predictors, site, point->handler));
+    if (point->member)
+        count_misses(point->misses,
+                     predictors_dispatch(predictors, point->handler * EXITS + 1, point->member));
     follower->last = point;
     follower->exit = 0;
 }
@@ -127,9 +146,9 @@ Trap trace_run(Trace *trace, Sandbox *sandbox) {
     follower->predictors = trace->models ? predictors_new() : NULL;
     timer_t timer;
     bool is_sampling = trace->samples && start_sampling(follower, &timer);
-    Trap trap =
-        sandbox_run(sandbox, vm_call,
-                    &(VmCall){trace->vm, follower->code + trace->entry, &follower->probe, NULL});
+    Trap trap = sandbox_run(
+        sandbox, vm_call,
+        &(VmCall){trace->vm, follower->code + trace->entry, &follower->probe, trace->entries});
     if (is_sampling) {
         timer_delete(timer);
         sampled = NULL;

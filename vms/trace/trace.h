@@ -16,18 +16,25 @@ typedef struct {
     Role role;
     uint8_t branches; // the conditional ones in it
     uint8_t exit;     // 0, or which of the last point's branches was taken, from 1
+    // If its handler is an escape's, the one that a second dispatch leads to from there; else 0.
+    uint32_t member;
     uint64_t visits, samples;
-    uint64_t misses[MODEL_COUNT]; // of the dispatch to it
+    uint64_t misses[MODEL_COUNT]; // of the dispatches to it
 } TracePoint;
+
+static inline uint64_t trace_point_steps(const TracePoint *point) {
+    return point->member ? 2 * point->visits : point->visits;
+}
 
 typedef struct {
     VmEntry *vm;
     GBytes *code;
     size_t entry;      // an offset
     GArray *points;    // the dispatches in order, and then the exits in order
-    bool has_one_site; // all dispatches share one indirect jump
+    bool has_one_site; // all dispatches share one indirect jump, but for each escape's second
     bool tells_exits;  // else a branch was taken if the next point is not the one that follows
     bool models, samples;
+    const void *const *entries; // as a Guest has them
     uint64_t branch_misses[MODEL_COUNT];
 } Trace;
 

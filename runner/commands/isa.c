@@ -90,8 +90,10 @@ typedef struct {
 } Usage;
 
 static bool note_rows(const Usage *usage, const IrProgram *ir, GError **error) {
+    const Engine *engine =
+        ir->has_offsets ? interpreter_with_offsets(usage->engine) : usage->engine;
     g_autoptr(Bytecode) bytecode =
-        bytecode_compile(ir, interpreter_of(usage->engine)->target, NULL, error);
+        bytecode_compile(ir, interpreter_of(engine)->target, NULL, error);
     for (uint32_t i = 0; bytecode && i < bytecode->instruction_count; i++)
         usage->chosen[bytecode->instructions[i].row->index] = true;
     return bytecode != NULL;
@@ -125,16 +127,30 @@ static void print_unchosen(const Usage *usage) {
     printf("never chosen%s\n", names->len ? names->str : " none");
 }
 
+// Programs that have offsets run on a VM of their own, except under direct dispatch.
+static bool check_handlers(const Engine *engine, GError **error) {
+    g_autofree char *verdict = interpreter_check(engine, 0, error);
+    if (!verdict)
+        return false;
+    const Engine *twin = interpreter_with_offsets(engine);
+    if (!interpreter_of(twin)->lender) {
+        g_autofree char *again = interpreter_check(twin, 0, error);
+        if (!again) {
+            g_prefix_error(error, "with offsets that do not wrap, ");
+            return false;
+        }
+    }
+    printf("handlers     %s\n", verdict);
+    return true;
+}
+
 static bool check(const Engine *engine, GError **error) {
     printf("core         %s is complete: any constant, slot, jump and call\n",
            engine_isa(engine)->name);
     g_autofree bool *chosen = g_new0(bool, engine_isa(engine)->row_count);
     Usage usage = {engine, chosen};
-    g_autofree char *verdict = interpreter_check(engine, 0, error);
-    if (verdict)
-        printf("handlers     %s\n", verdict);
-    if (!verdict || !check_programs(&usage, error) ||
-        !training_visit(engine->settings.training, note_example, &usage, error))
+    if (!check_handlers(engine, error) || !check_programs(&usage, error) ||
+        !training_visit(engine->settings.training, engine->lacks, note_example, &usage, error))
         return false;
     print_unchosen(&usage);
     return true;

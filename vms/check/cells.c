@@ -79,7 +79,7 @@ static void put_save(Trial *trial, unsigned number) {
 
 static Value random_operand(Trial *trial, Where where) {
     return where == WHERE_CONSTANT
-               ? rig_value(trial->rig)
+               ? (uint32_t)rig_value(trial->rig)
                : CELL_REGISTERS + rig_below(trial->rig, OPERAND_SLOTS - CELL_REGISTERS);
 }
 
@@ -118,10 +118,10 @@ static void build(Trial *trial, uint32_t handler) {
     trial->steps[trial->step_count++] = (Step){.form.action = ACTION_HALT, .end = trial->size};
 
     trial->labels[LABEL_BODY] = trial->step_count;
-    put_move(trial, WHERE_SPARE, 0, WHERE_CONSTANT, rig_value(trial->rig));
+    put_move(trial, WHERE_SPARE, 0, WHERE_CONSTANT, (uint32_t)rig_value(trial->rig));
     put_generic(trial,
                 (Step){{ACTION_OPERATE, OP_I32_OR, {WHERE_NONE, WHERE_CONSTANT, WHERE_CONSTANT}},
-                       .values = {0, rig_value(trial->rig), 0}});
+                       .values = {0, (uint32_t)rig_value(trial->rig), 0}});
     put_subject(trial, handler);
     const Step *last = &trial->steps[trial->step_count - 1];
     put_save(trial, 1);
@@ -191,7 +191,8 @@ static void run_function(Reference *reference, uint32_t next, Value *frame) {
             next = trial->labels[step->label];
             break;
         default:
-            value = reference_operate(reference->guest, form.op, value, second, &reference->trap);
+            value =
+                reference_operate(reference->guest, form.op, value, second, 0, &reference->trap);
             if (form.action == ACTION_BRANCH)
                 next = value ? trial->labels[step->label] : next;
             else if (!op_is(form.op, OP_NO_RESULT))
@@ -218,7 +219,7 @@ static bool check_handler(Trial *trial, uint32_t handler, GError **error) {
             continue;
         if (!rig_agrees(trial->rig, trial->vm, trial->cells, trial->slots, ALL_SLOTS,
                         reference.trap) ||
-            (!reference.trap && memcmp(trial->rig->guest->stack, expected, sizeof expected) != 0))
+            (!reference.trap && !rig_slots_agree(trial->rig, expected, ALL_SLOTS)))
             return FAIL(error, "the handler h%u does not do what its pattern says", handler);
         done++;
     }

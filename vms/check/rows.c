@@ -3,7 +3,8 @@
 //     [ending 2]   main: load the accumulator; ROW; ending 1   [ending 2]
 //
 // A transfer leads to ending 2, on whichever side it can. An ending stores the accumulator, leaves
-// its own number in a register or on the stack, and returns.
+// its own number in a register or on the stack, and returns. A switch's cases lead to either
+// ending, and some callables to an ending 0.
 #include "vms/check/check.h"
 
 #include "compiler/back/compose.h"
@@ -19,7 +20,7 @@
 
 #include <string.h>
 
-enum { CODE_BYTES = 1 << 15, PLACES = 300, HEADROOM = 2 * PLACES };
+enum { CODE_BYTES = 1 << 15, PLACES = 300, HEADROOM = 2 * PLACES, MOST_CASES = 4 };
 
 typedef struct {
     const Target *target;
@@ -32,9 +33,12 @@ typedef struct {
     Value frames[LIMIT_FRAME_SLOTS + 2 * HEADROOM], expected[LIMIT_FRAME_SLOTS + 2 * HEADROOM];
 } Trial;
 
+static uint8_t *bytes_at(Trial *trial, uint32_t address) {
+    return trial->code + (size_t)address * isa_unit_bytes(trial->target->isa);
+}
+
 static void put(Trial *trial, const Instruction *instruction) {
-    instruction_encode(trial->target->isa, instruction,
-                       trial->code + (size_t)trial->address * isa_unit_bytes(trial->target->isa));
+    instruction_encode(trial->target->isa, instruction, bytes_at(trial, trial->address));
     trial->address += instruction->row->units;
 }
 
@@ -53,9 +57,7 @@ static void put_core(Trial *trial, Instruction naive, int32_t reach) {
 static void put_header(Trial *trial, uint32_t slots) {
     FunctionHeader header = {slots, 0, 0};
     trial->address += header_units(trial->target->isa);
-    memcpy(trial->code + (size_t)trial->address * isa_unit_bytes(trial->target->isa) -
-               sizeof header,
-           &header, sizeof header);
+    memcpy(bytes_at(trial, trial->address) - sizeof header, &header, sizeof header);
 }
 
 static void put_ending(Trial *trial, uint32_t number) {
@@ -67,16 +69,34 @@ static void put_ending(Trial *trial, uint32_t number) {
     put_core(trial, naive_return(NULL), 0);
 }
 
-static uint32_t random_operand(Trial *trial, const Field *field) {
+// One that suits the first operation to take the field, if any does.
+static Value random_value(Trial *trial, const Row *row, unsigned field) {
+    const EffectNode *nodes = row->effect.nodes;
+    for (const EffectNode *user = nodes; user < nodes + row->effect.node_count; user++)
+        for (unsigned i = 0; user->kind == NODE_OPERATION && i < op_table[user->op].arity; i++)
+            if (nodes[user->operands[i]].kind == NODE_FIELD &&
+                nodes[user->operands[i]].value == field)
+                return rig_operand(trial->rig, user->op, i);
+    return rig_value(trial->rig);
+}
+
+// If the field names a place, this also puts a value there.
+static uint32_t random_operand(Trial *trial, const Row *row, unsigned index) {
+    const Field *field = &row->fields[index];
     uint64_t range = field->popped ? UINT32_MAX : (uint64_t)1 << field->bits;
-    if (field_is_immediate(field)) {
-        uint32_t value = rig_value(trial->rig);
-        return field_holds(field, value) ? value
-                                         : (uint32_t)field->bias + rig_below(trial->rig, range) -
-                                               (field_is_signed(field) ? range / 2 : 0);
-    }
-    return field_value_of(field, (uint32_t)field->bias + rig_below(trial->rig, MIN(range, PLACES)),
-                          trial->slots);
+    if (field == row->selector)
+        return row->selection;
+    Value value = random_value(trial, row, index);
+    if (field_is_immediate(field))
+        return field_holds(field, (uint32_t)value)
+                   ? (uint32_t)value
+                   : (uint32_t)field->bias + rig_below(trial->rig, range) -
+                         (field_is_signed(field) ? range / 2 : 0);
+    uint32_t place = field_value_of(
+        field, (uint32_t)field->bias + rig_below(trial->rig, MIN(range, PLACES)), trial->slots);
+    if (field->read)
+        trial->frames[field->kind == FIELD_ACCUMULATOR ? 0 : place] = value;
+    return place;
 }
 
 // Puts the row with a distance of 0, and gives it, for its distance to be set once that is known.
@@ -84,7 +104,7 @@ static Instruction put_row(Trial *trial, const Row *row) {
     Instruction instruction = {.row = row, .depth = trial->slots};
     for (unsigned i = 0; i < row->field_count; i++)
         instruction.operands[i] =
-            field_is_distance(&row->fields[i]) ? 0 : random_operand(trial, &row->fields[i]);
+            field_is_distance(&row->fields[i]) ? 0 : random_operand(trial, row, i);
     if (row->effect.control >= CONTROL_MARK)
         trial->coroutine = instruction.operands[row->effect.frame];
     put(trial, &instruction);
@@ -109,31 +129,45 @@ static void finish_row(Trial *trial, Instruction *instruction, uint32_t end, uin
     trial->address = address;
 }
 
-static uint32_t put_target(Trial *trial) {
+static void write_cases(Trial *trial, uint32_t end, uint32_t count, uint32_t there) {
+    uint32_t table[MOST_CASES + 2] = {count}, onward = isa_table_units(trial->target->isa, count);
+    for (uint32_t i = 0; i <= count; i++)
+        table[i + 1] = rig_below(trial->rig, 2) ? onward : there - end;
+    memcpy(bytes_at(trial, end), table, (count + 2) * sizeof *table);
+}
+
+static uint32_t put_target(Trial *trial, uint32_t number) {
     put_header(trial, 0);
     uint32_t address = trial->address;
-    put_ending(trial, 2);
+    put_ending(trial, number);
     return address;
 }
 
 static void build(Trial *trial, const Row *row) {
     const Effect *effect = &row->effect;
     FieldKind way =
-        effect->target == EFFECT_NO_FIELD ? FIELD_AHEAD : row->fields[effect->target].kind;
+        effect->target == EFFECT_NO_FIELD ? FIELD_RELATIVE : row->fields[effect->target].kind;
     bool leads_back = way == FIELD_BACK || (way == FIELD_RELATIVE && rig_below(trial->rig, 2));
     trial->address = 0;
     trial->coroutine = PLACE_NONE;
-    uint32_t there = leads_back ? put_target(trial) : 0;
+    uint32_t there = leads_back ? put_target(trial, 2) : 0;
     put_header(trial, trial->slots + (row->popped != NULL));
     trial->entry = trial->address;
     if (trial->target->isa->has_accumulator)
         put_core(trial, naive_move(PLACE_ACCUMULATOR, operand_place(0)), 0);
     Instruction instruction = put_row(trial, row);
-    uint32_t end = trial->address;
+    uint32_t end = trial->address, cases = rig_below(trial->rig, MOST_CASES + 1);
+    if (effect->control == CONTROL_SWITCH)
+        trial->address += isa_table_units(trial->target->isa, cases);
     if (effect->control == CONTROL_MARK)
         put_core(trial, naive_swap(trial->coroutine), 0);
     put_ending(trial, 1);
-    finish_row(trial, &instruction, end, leads_back ? there : put_target(trial));
+    there = leads_back ? there : put_target(trial, 2);
+    finish_row(trial, &instruction, end, there);
+    if (effect->control == CONTROL_SWITCH)
+        write_cases(trial, end, cases, there);
+    for (unsigned i = 1; effect_calls_table(effect) && i < RIG_CALLABLES; i++)
+        trial->rig->entries[i] = bytes_at(trial, i == 1 ? there : put_target(trial, 0));
 }
 
 static bool agrees(Trial *trial) {
@@ -142,13 +176,13 @@ static bool agrees(Trial *trial) {
     memcpy(trial->expected, trial->frames, count * sizeof(Value));
     Trap trap =
         reference_run(isa, trial->code, trial->entry, trial->expected, rig_reset(trial->rig));
-    const uint8_t *entry = trial->code + (size_t)trial->entry * isa_unit_bytes(isa);
-    if (!rig_agrees(trial->rig, trial->vm, entry, trial->frames, count, trap))
+    if (!rig_agrees(trial->rig, trial->vm, bytes_at(trial, trial->entry), trial->frames, count,
+                    trap))
         return false;
-    const Value *frames = (Value *)trial->rig->guest->stack;
+    const Value *frames = rig_slots(trial->rig);
     if (trial->coroutine != PLACE_NONE)
         trial->expected[trial->coroutine] = frames[trial->coroutine];
-    return trap || memcmp(frames, trial->expected, count * sizeof(Value)) == 0;
+    return trap || rig_slots_agree(trial->rig, trial->expected, count);
 }
 
 static bool check_row(Trial *trial, const Row *row, GError **error) {
@@ -157,12 +191,14 @@ static bool check_row(Trial *trial, const Row *row, GError **error) {
         if (!field_is_immediate(&row->fields[i]) && row->fields[i].bias > 0)
             trial->slots = MAX(trial->slots,
                                (uint32_t)MIN(row->fields[i].bias + PLACES, LIMIT_FRAME_SLOTS - 1));
+    for (uint32_t i = 0; i < trial->slots + HEADROOM; i++)
+        trial->frames[i] = rig_value(trial->rig);
     for (unsigned attempt = 0; attempt < ROW_TRIALS; attempt++) {
-        for (uint32_t i = 0; i < trial->slots + HEADROOM; i++)
-            trial->frames[i] = rig_value(trial->rig);
         build(trial, row);
         if (!agrees(trial))
-            return FAIL(error, "the handler of %s does not do what its effect says: %s", row->name,
+            return FAIL(error, "the handler of %s does not do what its effect says%s%s: %s",
+                        row->name, row->escape ? " for " : "",
+                        row->escape ? op_table[row_selected_op(row)].full_name : "",
                         row->effect_text);
     }
     return true;
@@ -176,8 +212,8 @@ bool rows_check(const Target *target, VmEntry *vm, bool guard, GError **error) {
     trial->rig = rig;
     // A swap is tried after each mark, since it needs one.
     for (unsigned i = 0; rig && i < target->isa->row_count; i++)
-        if (target->isa->rows[i]->effect.control != CONTROL_SWAP &&
-            !check_row(trial, target->isa->rows[i], error))
-            return false;
+        ROW_EACH_CHOICE (row, target->isa->rows[i])
+            if (row->effect.control != CONTROL_SWAP && !check_row(trial, row, error))
+                return false;
     return rig != NULL;
 }

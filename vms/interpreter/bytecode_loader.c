@@ -14,8 +14,11 @@ static char *check(const Engine *engine, const LoadedVm *vm, GError **error) {
     const Target *target = interpreter_of(engine)->target;
     if (!rows_check(target, vm->run, engine->options.vm.guard, error))
         return NULL;
-    return g_strdup_printf("all %u do what their effects say, in %d trials each",
-                           target->isa->row_count, ROW_TRIALS);
+    unsigned count = 0;
+    for (unsigned i = 0; i < target->isa->row_count; i++)
+        count += MAX(target->isa->rows[i]->member_count, 1);
+    return g_strdup_printf("all %u do what their effects say, in %d trials each", count,
+                           ROW_TRIALS);
 }
 
 static GBytes *load(Executable *executable, G_GNUC_UNUSED const LoadedVm *vm) {

@@ -1,6 +1,7 @@
 #include "support/text.h"
 
 #include <glib.h>
+#include <string.h>
 
 char *text_valid(const char *bytes) {
     GString *text = g_string_new(NULL);
@@ -9,6 +10,13 @@ char *text_valid(const char *bytes) {
         g_string_append_printf(text, "\\x%02X", (unsigned char)*bad);
     }
     return g_string_free(g_string_append(text, bytes), FALSE);
+}
+
+char *text_clip(const char *bytes, unsigned most) {
+    char *text = text_valid(bytes);
+    if (g_utf8_strlen(text, -1) > most)
+        memcpy(g_utf8_offset_to_pointer(text, most - strlen("...")), "...", sizeof "...");
+    return text;
 }
 
 char *text_escape(const char *bytes) {

@@ -11,7 +11,7 @@
 
 static struct {
     char *engines, *pass, *function, *which, *input, *memory;
-    gboolean analyze, ir;
+    gboolean analyze, ir, all;
 } given;
 
 static const GOptionEntry options[] = {
@@ -21,7 +21,9 @@ static const GOptionEntry options[] = {
     FLAG_OPTION("ir", given.ir,
                 "Show the optimised IR, or for the JIT LLVM's, instead of the code"),
     TEXT_OPTION("after", given.pass, "Show the IR after each run of this pass", "PASS"),
-    TEXT_OPTION("function", given.function, "List only this function", "NAME"),
+    TEXT_OPTION("function", given.function,
+                "List only this function; * stands for any text, and ? for any character", "NAME"),
+    FLAG_OPTION("all", given.all, "List all of a large program, and not only its hottest code"),
     TEXT_OPTION("case", given.which, "The workload's case (default: its first full one)", "NAME"),
     TEXT_OPTION("input", given.input, "The input of a program that has no script to make it",
                 "FILE"),
@@ -78,11 +80,15 @@ static GStrv open_engines(GPtrArray *engines, bool *any_decides, GError **error)
     return engine_labels((const char *const *)names, error);
 }
 
-static bool has_function(const GPtrArray *listed, const char *name) {
+static Wanted wanted(void) {
+    return (Wanted){given.function, given.all};
+}
+
+static bool has_wanted_function(const GPtrArray *listed) {
     for (unsigned i = 0; i < listed->len; i++) {
         const Bytecode *bytecode = ((Explanation *)listed->pdata[i])->executable->bytecode;
         for (uint32_t j = 0; j < bytecode->function_count; j++)
-            if (g_str_equal(bytecode->functions[j].name, name))
+            if (wanted_by_name(wanted(), bytecode->functions[j].name))
                 return true;
     }
     return false;
@@ -92,6 +98,9 @@ static bool check_function(const Module *module, const char *name, GError **erro
     const char *const *names = module->function_names;
     if (g_strv_contains(names, name))
         return true;
+    for (const char *const *other = names; *other && !given.ir && !given.pass; other++)
+        if (wanted_by_name(wanted(), *other))
+            return true;
     g_autofree char *hint = suggest_hint(name, names);
     return FAIL_USAGE(error, "the program has no function '%s'%s", name, hint);
 }
@@ -105,15 +114,24 @@ static void print_code(const Explanation *const *all, unsigned count) {
     }
     if (!listed->len)
         return;
-    if (given.function && !has_function(listed, given.function))
+    if (given.function && !has_wanted_function(listed))
         terminal_note("%s has no code of its own: it is inlined or unused", given.function);
-    code_print((const Explanation *const *)listed->pdata, listed->len, given.function);
+    if (!code_print((const Explanation *const *)listed->pdata, listed->len, wanted()))
+        return;
+    printf("This is %s of a large program. --function NAME lists any function, and --all lists "
+           "all.\n\n",
+           given.analyze ? "the hottest code" : "the start");
+    for (unsigned i = 0; i < listed->len && !given.analyze; i++)
+        totals_print_functions(listed->pdata[i], wanted());
 }
 
 static ExitStatus print_analysis(const Explanation *const *all, unsigned count) {
-    for (unsigned i = 0; i < count; i++)
-        if (all[i]->profile)
-            totals_print_profile(all[i]);
+    for (unsigned i = 0; i < count; i++) {
+        if (all[i]->profile) {
+            totals_print_opcodes(all[i]);
+            totals_print_functions(all[i], wanted());
+        }
+    }
     totals_print_phases(all, count);
     totals_print_summary(all, count);
     fflush(stdout);
@@ -169,6 +187,7 @@ const Command explain_command = {
     .examples = "  vmduel explain array-sum\n"
                 "  vmduel explain array-sum --on s8,r16 --analyze\n"
                 "  vmduel explain sort.vmc --analyze --input words.bin --function merge\n"
+                "  vmduel explain parser.c --function 'json_*'\n"
                 "  vmduel explain merge-sort --ir --after invert\n"
                 "  vmduel explain maze --on auto\n",
     .options = options,

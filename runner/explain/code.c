@@ -1,22 +1,40 @@
 // Lists bytecode beside its source: one engine's in full, or several side by side.
 #include "runner/explain/explanation.h"
 
-enum { SOURCE_WIDTH = 60, LOOK_AHEAD = 64 };
+#include "runner/cli/format.h"
+#include "runner/measure/excerpt.h"
+#include "support/text.h"
+
+enum { LOOK_AHEAD = 64 };
+
+// The size of an excerpt.
+enum { MOST_FUNCTIONS = 10, MOST_INSTRUCTIONS = 2000 };
 
 // One engine's place in the function being listed.
 typedef struct {
     const Explanation *explanation;
     const Bytecode *bytecode;
-    GHashTable *functions; // by name
-    uint32_t *lines;       // by instruction: the position where its source line starts, or 0
+    Excerpt excerpt;
+    uint32_t *lines; // by instruction: the position where its source line starts, or 0
     uint32_t next, end;
+    uint32_t skipped; // since the last that was listed
 } Column;
 
 typedef struct {
     const Sources *sources;
     Column *columns;
     unsigned count;
+    bool is_excerpt, omits;
+    bool has_lines; // in the function being listed
 } Listing;
+
+// A function, as each engine has it. Engines at different levels keep different functions.
+typedef struct {
+    const char *name;
+    double share; // the greatest that it has of any engine's steps
+    bool is_in_excerpt;
+    const BytecodeFunction *code[]; // by column; NULL where there is none
+} Function;
 
 // An instruction without a position stays with the line before it.
 static uint32_t *find_lines(const Sources *sources, const Bytecode *bytecode) {
@@ -46,14 +64,13 @@ static char *quote_line(Location location) {
     const char *line = source_line(location.source, location.line, &length);
     for (; length && g_ascii_isspace(*line); length--)
         line++;
-    g_autofree char *text = g_utf8_make_valid(line, MIN(length, 4 * SOURCE_WIDTH + 4));
-    if (g_utf8_strlen(text, -1) <= SOURCE_WIDTH)
-        return g_steal_pointer(&text);
-    *g_utf8_offset_to_pointer(text, SOURCE_WIDTH - 3) = '\0';
-    return g_strconcat(text, "...", NULL);
+    g_autofree char *text = g_utf8_make_valid(line, MIN(length, 4 * NAME_WIDTH + 4));
+    return text_clip(text, NAME_WIDTH);
 }
 
 static void add_source(Table *table, const Listing *listing, uint32_t line) {
+    if (!listing->has_lines)
+        return;
     Location location = sources_locate(listing->sources, line);
     table_take(table, STYLE_DIM, location.source ? describe_line(location) : g_strdup(""));
     table_take(table, STYLE_DIM, location.source ? quote_line(location) : g_strdup(""));
@@ -72,9 +89,17 @@ static Table *start_table(const Listing *listing) {
             table_column(table, ALIGN_LEFT, "meaning");
         figures_add_columns(table, column->explanation, is_alone);
     }
-    table_column(table, ALIGN_RIGHT, "line");
-    table_column(table, ALIGN_LEFT, "source");
+    if (listing->has_lines) {
+        table_column(table, ALIGN_RIGHT, "line");
+        table_column(table, ALIGN_LEFT, "source");
+    }
     return table;
+}
+
+// A callee's name or a switch's table may be of any length, and would widen the whole column.
+static void add_clipped(Table *table, char *text, unsigned width) {
+    table_take(table, STYLE_PLAIN, text_clip(text, width));
+    g_free(text);
 }
 
 static void add_instruction(Table *table, Column *column, bool is_alone) {
@@ -84,9 +109,9 @@ static void add_instruction(Table *table, Column *column, bool is_alone) {
                instruction->is_target ? "> " : "", instruction->address);
     if (is_alone)
         table_take(table, STYLE_DIM, bytecode_encoding(column->bytecode, index));
-    table_take(table, STYLE_PLAIN, bytecode_assembly(column->bytecode, index));
+    add_clipped(table, bytecode_assembly(column->bytecode, index), NAME_WIDTH);
     if (is_alone)
-        table_take(table, STYLE_PLAIN, bytecode_meaning(column->bytecode, index));
+        add_clipped(table, bytecode_meaning(column->bytecode, index), 2 * NAME_WIDTH);
     const Profile *profile = column->explanation->profile;
     figures_add_cells(table, column->explanation, profile ? &profile->entries[index] : NULL,
                       is_alone);
@@ -126,16 +151,56 @@ static bool choose_line(const Listing *listing, uint32_t *line) {
     return furthest > 0;
 }
 
-static void add_row(Table *table, const Listing *listing, uint32_t line) {
-    for (Column *column = listing->columns; column < listing->columns + listing->count; column++) {
-        if (is_at(column, line)) {
-            add_instruction(table, column, listing->count == 1);
-            continue;
-        }
-        table_take(table, STYLE_PLAIN, g_strdup(""));
-        table_take(table, STYLE_PLAIN, g_strdup(""));
-        figures_add_cells(table, column->explanation, NULL, false);
+// A column's cells in a row where it has no instruction.
+static void add_blank(Table *table, const Listing *listing, const Column *column,
+                      const char *remark) {
+    bool is_alone = listing->count == 1;
+    table_text(table, "");
+    if (is_alone)
+        table_text(table, "");
+    table_cell(table, STYLE_DIM, "%s", remark);
+    if (is_alone)
+        table_text(table, "");
+    figures_add_cells(table, column->explanation, NULL, is_alone);
+}
+
+// Says how much was skipped, if anything was.
+static void add_gap(Table *table, Listing *listing) {
+    Column *end = listing->columns + listing->count;
+    uint32_t skipped = 0;
+    for (const Column *column = listing->columns; column < end; column++)
+        skipped += column->skipped;
+    if (skipped == 0)
+        return;
+    listing->omits = true;
+    for (Column *column = listing->columns; column < end; column++) {
+        g_autofree char *number = format_count(column->skipped);
+        g_autofree char *remark = g_strdup_printf("(%s more)", number);
+        add_blank(table, listing, column, column->skipped ? remark : "");
+        column->skipped = 0;
     }
+    add_source(table, listing, 0);
+}
+
+// Takes the next instruction of each column that is at this line. Gives whether it lists them.
+static bool take_row(Table *table, Listing *listing, uint32_t line) {
+    Column *end = listing->columns + listing->count;
+    bool is_listed = !listing->is_excerpt;
+    for (const Column *column = listing->columns; column < end; column++)
+        is_listed |= is_at(column, line) && column->excerpt.is_listed[column->next];
+    if (is_listed)
+        add_gap(table, listing);
+    for (Column *column = listing->columns; column < end; column++) {
+        if (is_listed && is_at(column, line)) {
+            add_instruction(table, column, listing->count == 1);
+        } else if (is_listed) {
+            add_blank(table, listing, column, "");
+        } else if (is_at(column, line)) {
+            column->next++;
+            column->skipped++;
+        }
+    }
+    return is_listed;
 }
 
 static bool any_is_at(const Listing *listing, uint32_t line) {
@@ -145,48 +210,85 @@ static bool any_is_at(const Listing *listing, uint32_t line) {
     return false;
 }
 
-static void print_function(const Listing *listing, const char *name) {
-    for (Column *column = listing->columns; column < listing->columns + listing->count; column++) {
-        const BytecodeFunction *function = g_hash_table_lookup(column->functions, name);
-        column->next = function ? function->first : 0;
-        column->end = function ? function->first + function->count : 0;
-        g_hash_table_remove(column->functions, name);
+static void print_function(Listing *listing, const Function *function) {
+    listing->has_lines = false;
+    for (unsigned i = 0; i < listing->count; i++) {
+        const BytecodeFunction *code = function->code[i];
+        Column *column = &listing->columns[i];
+        column->next = code ? code->first : 0;
+        column->end = code ? code->first + code->count : 0;
+        listing->has_lines |= code && column->lines[column->end - 1];
     }
-    g_autoptr(Table) table = start_table(listing);
+    g_autofree char *caption = g_strconcat("fn ", function->name, NULL);
+    g_autoptr(Table) table = table_set_caption(start_table(listing), caption);
     for (uint32_t line = 0; choose_line(listing, &line);) {
-        for (uint32_t shown = line; any_is_at(listing, line); shown = 0) {
-            add_row(table, listing, line);
-            add_source(table, listing, shown);
+        for (uint32_t shown = line; any_is_at(listing, line);) {
+            if (take_row(table, listing, line)) {
+                add_source(table, listing, shown);
+                shown = 0;
+            }
         }
     }
-    terminal_print(stdout, STYLE_BOLD, "fn %s", name);
-    putchar('\n');
+    add_gap(table, listing);
     table_print(table);
     putchar('\n');
 }
 
-void code_print(const Explanation *const *explanations, unsigned count, const char *only) {
-    g_autofree Column *columns = g_new(Column, count);
-    Listing listing = {explanations[0]->executable->module->sources, columns, count};
-    for (unsigned i = 0; i < count; i++) {
-        const Bytecode *bytecode = explanations[i]->executable->bytecode;
-        columns[i] = (Column){explanations[i], bytecode, g_hash_table_new(g_str_hash, g_str_equal),
-                              .lines = find_lines(listing.sources, bytecode)};
-        for (uint32_t j = 0; j < bytecode->function_count; j++)
-            g_hash_table_insert(columns[i].functions, bytecode->functions[j].name,
-                                &bytecode->functions[j]);
-    }
-    // Engines at different levels keep different functions.
-    for (const Column *column = columns; column < columns + count; column++) {
-        for (uint32_t i = 0; i < column->bytecode->function_count; i++) {
-            const char *name = column->bytecode->functions[i].name;
-            if (g_hash_table_contains(column->functions, name) &&
-                (!only || g_str_equal(name, only)))
-                print_function(&listing, name);
+static int hottest_first(const void *a, const void *b) {
+    const Function *left = *(Function *const *)a, *right = *(Function *const *)b;
+    return (left->share < right->share) - (left->share > right->share);
+}
+
+static GPtrArray *match_functions(const Listing *listing) {
+    GPtrArray *functions = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
+    for (unsigned c = 0; c < listing->count; c++) {
+        const Column *column = &listing->columns[c];
+        const Profile *profile = column->explanation->profile;
+        for (uint32_t rank = 0; rank < column->bytecode->function_count; rank++) {
+            const ExcerptFunction *ranked = &column->excerpt.functions[rank];
+            const BytecodeFunction *code = &column->bytecode->functions[ranked->index];
+            Function *function = g_hash_table_lookup(by_name, code->name);
+            if (!function || function->code[c]) {
+                function = g_malloc0(sizeof(Function) + listing->count * sizeof code);
+                function->name = code->name;
+                g_hash_table_insert(by_name, code->name, function);
+                g_ptr_array_add(functions, function);
+            }
+            function->code[c] = code;
+            function->is_in_excerpt |= ranked->listed > 0;
+            if (profile)
+                function->share =
+                    MAX(function->share, (double)ranked->steps / (double)profile->counts.steps);
         }
     }
+    g_ptr_array_sort(functions, hottest_first);
+    return functions;
+}
+
+bool code_print(const Explanation *const *explanations, unsigned count, Wanted wanted) {
+    g_autofree Column *columns = g_new(Column, count);
+    Listing listing = {explanations[0]->executable->module->sources, columns, count,
+                       .is_excerpt = !wanted.all && !wanted.pattern};
     for (unsigned i = 0; i < count; i++) {
-        g_hash_table_unref(columns[i].functions);
+        const Executable *executable = explanations[i]->executable;
+        columns[i] = (Column){
+            explanations[i], executable->bytecode,
+            excerpt_choose(executable, explanations[i]->profile, MOST_FUNCTIONS, MOST_INSTRUCTIONS),
+            .lines = find_lines(listing.sources, executable->bytecode)};
+    }
+    g_autoptr(GPtrArray) functions = match_functions(&listing);
+    for (guint i = 0; i < functions->len; i++) {
+        const Function *function = functions->pdata[i];
+        if (wanted.pattern ? wanted_by_name(wanted, function->name)
+                           : wanted.all || function->is_in_excerpt)
+            print_function(&listing, function);
+        else
+            listing.omits = listing.is_excerpt;
+    }
+    for (unsigned i = 0; i < count; i++) {
+        excerpt_clear(&columns[i].excerpt);
         g_free(columns[i].lines);
     }
+    return listing.omits;
 }

@@ -31,7 +31,11 @@ bool explanation_analyze(Explanation *explanation, const Subject *subject, GErro
         return true;
     executable_reset(executable, sandbox);
     explanation->profile = profile_run(executable, sandbox, PROFILE_TIME, error);
-    for (uint32_t i = 0; explanation->profile && i < executable->bytecode->instruction_count; i++)
-        explanation->samples += explanation->profile->entries[i].samples;
+    explanation->steps_differ = executable->loaded_bytes != 0;
+    for (guint i = 0; explanation->profile && i < explanation->profile->rows->len; i++) {
+        const RowProfile *total = explanation->profile->rows->pdata[i];
+        explanation->samples += total->sum.samples;
+        explanation->steps_differ |= total->sum.dispatches != total->sum.executions;
+    }
     return explanation->profile != NULL;
 }

@@ -5,6 +5,8 @@
 #include "runner/measure/subject.h"
 #include "vms/interpreter/profile.h"
 
+enum { NAME_WIDTH = 60 }; // of a function's name, or any other text of the user's, in a table
+
 typedef struct {
     const Engine *engine;
     const char *label;
@@ -13,8 +15,9 @@ typedef struct {
     bool has_run;
     Trap trap;
     uint64_t run_nanoseconds;
-    Profile *profile; // NULL unless it has run, as bytecode
-    uint64_t samples; // in the whole profile
+    Profile *profile;  // NULL unless it has run, as bytecode
+    uint64_t samples;  // in the whole profile
+    bool steps_differ; // from executions, since instructions were escaped, or fused at load
 } Explanation;
 
 // The engine and its label must outlive it. Without an input in the subject, its size counts as
@@ -26,8 +29,18 @@ void explanation_free(Explanation *explanation);
 // Runs the program once as it is, for its time, and bytecode once more for its profile.
 bool explanation_analyze(Explanation *explanation, const Subject *subject, GError **error);
 
-// Lists bytecode, which every explanation must have. `only` names one function, or is NULL for all.
-void code_print(const Explanation *const *explanations, unsigned count, const char *only);
+// The functions that the user asks for. Without either, a large program gets an excerpt.
+typedef struct {
+    const char *pattern; // a name, in which * stands for any text and ? for any character; or NULL
+    bool all;
+} Wanted;
+
+static inline bool wanted_by_name(Wanted wanted, const char *name) {
+    return wanted.pattern && g_pattern_match_simple(wanted.pattern, name);
+}
+
+// Lists bytecode, which every explanation must have. Gives whether it was only an excerpt.
+bool code_print(const Explanation *const *explanations, unsigned count, Wanted wanted);
 
 // Prints auto's estimate and decision, the JIT's report, or native's C; nothing for bytecode.
 void plan_print(const Explanation *explanation);
@@ -38,8 +51,10 @@ void plan_print(const Explanation *explanation);
 bool plan_print_ir(const Explanation *explanation, const char *pass, const char *only,
                    GError **error);
 
-// Its totals by opcode and by function. It must have a profile.
-void totals_print_profile(const Explanation *explanation);
+// It must have a profile.
+void totals_print_opcodes(const Explanation *explanation);
+// The hottest, or without a profile the largest, and those that are wanted. It must have bytecode.
+void totals_print_functions(const Explanation *explanation, Wanted wanted);
 
 // A column for each engine, with whichever figures it has.
 void totals_print_phases(const Explanation *const *explanations, unsigned count);

@@ -3,16 +3,11 @@
 
 #include "runner/cli/format.h"
 
-// Only where instructions are fused at load do dispatches differ from executions.
-static bool shows_dispatches(const Explanation *explanation, bool all) {
-    return all && explanation->executable->loaded_bytes;
-}
-
 void figures_add_columns(Table *table, const Explanation *explanation, bool all) {
     if (!explanation->profile)
         return;
     table_column(table, ALIGN_RIGHT, "executions");
-    if (shows_dispatches(explanation, all))
+    if (all && explanation->steps_differ)
         table_column(table, ALIGN_RIGHT, "steps");
     if (all) {
         table_column(table, ALIGN_RIGHT, "ittage model");
@@ -36,7 +31,7 @@ void figures_add_cells(Table *table, const Explanation *explanation, const Profi
         return;
     ProfileEntry shown = entry ? *entry : (ProfileEntry){0};
     add_count(table, !entry, shown.executions);
-    if (shows_dispatches(explanation, all))
+    if (all && explanation->steps_differ)
         add_count(table, !entry, shown.dispatches);
     if (all) {
         add_count(table, !entry, shown.misses[MODEL_ITTAGE]);

@@ -2,6 +2,9 @@
 #include "runner/explain/explanation.h"
 
 #include "runner/cli/format.h"
+#include "support/text.h"
+
+enum { LEADING_FUNCTIONS = 20 };
 
 typedef struct {
     const char *name;
@@ -9,56 +12,73 @@ typedef struct {
     ProfileEntry sum;
 } Total;
 
-static void add(Total *total, const char *name, const ProfileEntry *entry) {
-    total->name = name;
-    total->instructions++;
-    total->sum.executions += entry->executions;
-    total->sum.dispatches += entry->dispatches;
-    total->sum.samples += entry->samples;
-    for (Model model = 0; model < MODEL_COUNT; model++)
-        total->sum.misses[model] += entry->misses[model];
-}
-
-static int by_executions(const void *left, const void *right) {
+static int greatest_first(const void *left, const void *right) {
     const Total *a = left, *b = right;
+    if (a->sum.dispatches != b->sum.dispatches)
+        return a->sum.dispatches < b->sum.dispatches ? 1 : -1;
     if (a->sum.executions != b->sum.executions)
         return a->sum.executions < b->sum.executions ? 1 : -1;
+    if (a->instructions != b->instructions)
+        return a->instructions < b->instructions ? 1 : -1;
     return g_strcmp0(a->name, b->name);
 }
 
+static void add_total(Table *table, const Explanation *explanation, Style style,
+                      const Total *total) {
+    table_take(table, style, text_clip(total->name, NAME_WIDTH));
+    table_take(table, STYLE_PLAIN, format_count(total->instructions));
+    figures_add_cells(table, explanation, &total->sum, true);
+}
+
+// Those that neither lead nor are wanted share one last row.
 static void print_totals(const Explanation *explanation, const char *kind, Total *totals,
-                         uint32_t count) {
-    qsort(totals, count, sizeof *totals, by_executions);
-    g_autoptr(Table) table = table_new();
+                         uint32_t count, Wanted wanted) {
+    qsort(totals, count, sizeof *totals, greatest_first);
+    g_autofree char *caption = g_strdup_printf("%s by %s", explanation->label, kind);
+    g_autoptr(Table) table = table_set_caption(table_new(), caption);
     table_column(table, ALIGN_LEFT, kind);
     table_column(table, ALIGN_RIGHT, "instructions");
     figures_add_columns(table, explanation, true);
-    for (const Total *total = totals; total < totals + count; total++) {
-        if (!total->instructions)
-            continue;
-        table_cell(table, STYLE_PLAIN, "%s", total->name);
-        table_take(table, STYLE_PLAIN, format_count(total->instructions));
-        figures_add_cells(table, explanation, &total->sum, true);
+    Total rest = {0};
+    uint32_t others = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        if (wanted.all || i < LEADING_FUNCTIONS || wanted_by_name(wanted, totals[i].name)) {
+            add_total(table, explanation, STYLE_PLAIN, &totals[i]);
+        } else {
+            others++;
+            rest.instructions += totals[i].instructions;
+            profile_entry_add(&rest.sum, &totals[i].sum);
+        }
     }
-    terminal_print(stdout, STYLE_BOLD, "%s by %s", explanation->label, kind);
-    putchar('\n');
+    g_autofree char *number = format_count(others);
+    g_autofree char *name = g_strdup_printf("(%s more)", number);
+    rest.name = name;
+    if (others)
+        add_total(table, explanation, STYLE_DIM, &rest);
     table_print(table);
     putchar('\n');
 }
 
-void totals_print_profile(const Explanation *explanation) {
-    const Bytecode *bytecode = explanation->executable->bytecode;
-    g_autofree Total *rows = g_new0(Total, bytecode->isa->row_count);
-    g_autofree Total *functions = g_new0(Total, bytecode->function_count);
-    for (uint32_t i = 0; i < bytecode->instruction_count; i++) {
-        const Row *row = bytecode->instructions[i].row;
-        uint32_t function = bytecode->instructions[i].function;
-        const ProfileEntry *entry = &explanation->profile->entries[i];
-        add(&rows[row->index], row->name, entry);
-        add(&functions[function], bytecode->functions[function].name, entry);
+void totals_print_opcodes(const Explanation *explanation) {
+    const GPtrArray *rows = explanation->profile->rows;
+    g_autofree Total *totals = g_new(Total, rows->len);
+    for (guint i = 0; i < rows->len; i++) {
+        const RowProfile *row = rows->pdata[i];
+        totals[i] = (Total){row->name, row->instructions, row->sum};
     }
-    print_totals(explanation, "opcode", rows, bytecode->isa->row_count);
-    print_totals(explanation, "function", functions, bytecode->function_count);
+    print_totals(explanation, "opcode", totals, rows->len, (Wanted){.all = true});
+}
+
+void totals_print_functions(const Explanation *explanation, Wanted wanted) {
+    const Bytecode *bytecode = explanation->executable->bytecode;
+    g_autofree Total *totals = g_new(Total, bytecode->function_count);
+    for (uint32_t i = 0; i < bytecode->function_count; i++)
+        totals[i] =
+            (Total){bytecode->functions[i].name, .instructions = bytecode->functions[i].count};
+    for (uint32_t i = 0; explanation->profile && i < bytecode->instruction_count; i++)
+        profile_entry_add(&totals[bytecode->instructions[i].function].sum,
+                          &explanation->profile->entries[i]);
+    print_totals(explanation, "function", totals, bytecode->function_count, wanted);
 }
 
 // Rows of named figures, in order of first mention, with a cell for each engine.
@@ -123,7 +143,7 @@ static void put_sizes(Grid *grid, const Explanation *explanation) {
         return;
     put(grid, "functions", format_count(executable->bytecode->function_count));
     put(grid, "instructions", format_count(executable->bytecode->instruction_count));
-    put(grid, "code bytes", format_count(executable->bytecode->size));
+    put(grid, "code bytes", format_count(bytecode_total_size(executable->bytecode)));
     if (executable->loaded_bytes)
         put(grid, "loaded bytes", format_count(executable->loaded_bytes));
 }

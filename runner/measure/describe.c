@@ -79,7 +79,8 @@ json_t *describe_source(const Module *module) {
     for (uint32_t i = 0; i < sources_count(module->sources); i++) {
         const Source *source = sources_get(module->sources, i);
         g_autofree char *name = g_path_get_basename(source->name);
-        g_autofree char *text = g_utf8_make_valid(source->text, source->size);
+        g_autofree char *text =
+            g_utf8_make_valid(source->text, source->is_binary ? 0 : source->size);
         json_array_append_new(files, json_pack("{so ss}", "name", value_text(name), "text", text));
     }
     return files;

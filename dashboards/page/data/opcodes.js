@@ -1,6 +1,6 @@
 // Pools an engine's per-row counts over several cases.
 
-import { group, sum } from "d3";
+import { group, groups, sum } from "d3";
 import { subjectsOf } from "./coverage.js";
 import { meanOf, resultOf } from "./run.js";
 
@@ -12,6 +12,7 @@ import { meanOf, resultOf } from "./run.js";
  * @property {IsaRow} row
  * @property {number} executions
  * @property {number} share of the instructions executed
+ * @property {{name: string, executions: number, share: number}[]} operations of an escape row
  * @property {number} saved dispatches
  * @property {number} savedShare of the dispatches that there would be without any fused row
  */
@@ -25,6 +26,9 @@ export const ROW_KINDS = [
   { noun: "mined row", has: (row) => row.mined },
 ];
 
+/** @param {string} key of `opcodes`: a row's name, and after an escape row's its operation */
+const rowOf = (key) => key.split(" ")[0];
+
 /**
  * In the shares workloads weigh the same, so the longest does not drown the others.
  * @param {Engine} engine
@@ -37,7 +41,9 @@ function rowUses(engine, subjects) {
     if (!opcodes) return [];
     const [ran, saved] = [opcodes, fusions ?? {}].map((counts) => new Map(Object.entries(counts)));
     const total = sum(ran.values());
-    return { workload: subject.workload, ran, saved, total, unfused: total + sum(saved.values()) };
+    const escaped = sum(ran, ([key, executions]) => (key === rowOf(key) ? 0 : executions));
+    const unfused = total + escaped + sum(saved.values());
+    return { workload: subject.workload, ran, saved, total, unfused };
   });
   if (!engine.isa || counted.length === 0) return [];
 
@@ -45,13 +51,24 @@ function rowUses(engine, subjects) {
   /** @param {(cell: (typeof counted)[number]) => number} share */
   const average = (share) =>
     sum(workloads, (cells) => sum(cells, share) / cells.length) / workloads.length;
-  return engine.isa.rows.map((row) => ({
-    row,
-    executions: sum(counted, (cell) => cell.ran.get(row.name)),
-    share: average((cell) => (cell.ran.get(row.name) ?? 0) / cell.total),
-    saved: sum(counted, (cell) => cell.saved.get(row.name)),
-    savedShare: average((cell) => (cell.saved.get(row.name) ?? 0) / cell.unfused),
-  }));
+  const keys = new Map(groups(new Set(counted.flatMap(({ ran }) => [...ran.keys()])), rowOf));
+  /** @param {string} name */
+  const useOf = (name) => ({
+    name,
+    executions: sum(counted, (cell) => cell.ran.get(name)),
+    share: average((cell) => (cell.ran.get(name) ?? 0) / cell.total),
+  });
+  return engine.isa.rows.map((row) => {
+    const parts = (keys.get(row.name) ?? []).map(useOf);
+    return {
+      row,
+      executions: sum(parts, (part) => part.executions),
+      share: sum(parts, (part) => part.share),
+      operations: parts.filter(({ name }) => name !== row.name),
+      saved: sum(counted, (cell) => cell.saved.get(row.name)),
+      savedShare: average((cell) => (cell.saved.get(row.name) ?? 0) / cell.unfused),
+    };
+  });
 }
 
 /**

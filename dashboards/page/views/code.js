@@ -1,7 +1,7 @@
 // The source beside each machine's bytecode. Choosing a line, or an instruction, lights that
-// line's instructions in every machine.
+// line's instructions in every machine. Choosing a function goes to its hottest instruction.
 
-import { greatest, max, maxIndex, rollup, sum } from "d3";
+import { greatest, max, rollup, sum } from "d3";
 import { distinctBytecodes } from "../data/bytecodes.js";
 import { absenceNotes } from "../data/coverage.js";
 import { count, plural } from "../data/format.js";
@@ -12,10 +12,12 @@ import { segments, toolbar } from "../ui/controls.js";
 import { html, remark, section, whenPlaced } from "../ui/dom.js";
 import { scroller } from "../ui/scroller.js";
 import { engineName } from "../ui/table.js";
+import { functionSection } from "./functions.js";
 
-/** @import {CodeRow, Listing, Notation, SourceLine} from "../data/listing.js" */
+/** @import {CodeRow, Listing, Machine, Notation, SourceLine} from "../data/listing.js" */
 /** @import {Case, Engine} from "../data/run.js" */
-/** @typedef {{line: number, pick: (line: number, from: Pane) => void}} Choice */
+/** @typedef {{line: number, owner: string | null}} Place a line, or 0; and a function, if any */
+/** @typedef {Place & {pick: (place: Place, from?: Pane) => void}} Choice */
 /** @typedef {{element: HTMLElement, show: (scroll: boolean) => void}} Pane */
 
 /** @type {{key: Notation, label: string}[]} */
@@ -41,6 +43,12 @@ const row = (place, text, executions, most) =>
 /** @param {string} text */
 const heading = (text) => html("div", { class: "heading" }, text);
 
+/** @param {string} text */
+const gap = (text) => html("div", { class: "gap" }, text);
+
+/** @param {CodeRow[]} rows */
+const hottest = (rows) => greatest(rows, ({ executions }) => executions);
+
 /** @param {string[]} texts with room for a row's place and count */
 const columnsFor = (texts) => 17 + (max(texts, (text) => text.length) ?? 0);
 
@@ -54,9 +62,10 @@ const linesOf = ({ line, shared }) => (line > 0 ? [...new Set([line, ...shared])
 /**
  * A line without instructions may still have run: the compiler can fold or move its work.
  * @param {CodeRow[]} lit
+ * @param {boolean} isWhole the listing
  */
-function tally(lit) {
-  if (lit.length === 0) return "no instruction of its own";
+function tally(lit, isWhole) {
+  if (lit.length === 0) return isWhole ? "no instruction of its own" : "no listed instruction";
   const shared = lit.filter((one) => one.shared.length > 0).length;
   const executions = plural(
     sum(lit, (one) => one.executions),
@@ -79,7 +88,7 @@ function sourcePane(lines, heat, note, choice) {
       return line === 0 ? heading(text) : row(number, text, heat.get(line) ?? 0, most);
     },
     isLit: (index) => choice.line > 0 && lines[index].line === choice.line,
-    pick: (index) => choice.pick(lines[index].line, pane),
+    pick: (index) => choice.pick({ line: lines[index].line, owner: null }, pane),
   });
   /** @type {Pane} */
   const pane = {
@@ -96,6 +105,7 @@ function sourcePane(lines, heat, note, choice) {
 function machinePane(engine, id, listing, notation, choice) {
   const { rows, [notation]: texts } = listing;
   const most = max(rows, ({ executions }) => executions) || 1;
+  const isWhole = rows.every((one) => !one.gap);
   const isLit = (/** @type {number} */ index) => linesOf(rows[index]).includes(choice.line);
   const list = scroller({
     id,
@@ -103,11 +113,12 @@ function machinePane(engine, id, listing, notation, choice) {
     length: rows.length,
     columns: columnsFor(texts),
     render(index) {
-      const { heading: name, address, form, executions } = rows[index];
-      return name === undefined ? row(address, texts[form], executions, most) : heading(name);
+      const { heading: name, gap: omitted, address, form, executions } = rows[index];
+      if (name !== undefined) return heading(name);
+      return omitted ? gap(omitted) : row(address, texts[form], executions, most);
     },
     isLit,
-    pick: (index) => choice.pick(rows[index].line, pane),
+    pick: (index) => choice.pick(rows[index], pane),
   });
   const status = html("span");
   /** @type {Pane} */
@@ -115,23 +126,32 @@ function machinePane(engine, id, listing, notation, choice) {
     element: frame(engineName(engine), status, list.element),
     show(scroll) {
       const lit = rows.filter((_, index) => isLit(index));
-      status.textContent = tally(lit);
-      // Inlining copies a line, so go to the copy that ran most.
-      list.reveal(
-        scroll && lit.length > 0 ? rows.indexOf(lit[maxIndex(lit, (one) => one.executions)]) : -1,
-      );
+      const owned = (/** @type {CodeRow[]} */ all) =>
+        all.filter((one) => one.owner === choice.owner);
+      // Inlining copies a line, so go to the chosen function's copy, or else the one that ran most.
+      const target = hottest(owned(lit)) ?? hottest(lit) ?? hottest(owned(rows));
+      status.textContent = choice.line > 0 ? tally(lit, isWhole) : (target?.owner ?? "");
+      list.reveal(scroll && target ? rows.indexOf(target) : -1);
     },
   };
   return pane;
 }
 
-/** @param {Engine} engine the one whose executions shade the source */
-const guide = (engine) =>
-  `Rows are shaded by executions, counted in the second column. The line lit at first is the hottest on ${engine.name}. Choose a line or an instruction, by a click or the arrow keys, to light up that line in every machine. A shared instruction does the work of several lines, and counts for each. `;
+/** @type {(first: Machine, hasLines: boolean) => string} `first` shades the source */
+const guide = ({ engine, listing }, hasLines) =>
+  [
+    "Rows are shaded by executions, counted in the second column.",
+    hasLines
+      ? `The line lit at first is the hottest on ${engine.name}. Choose a line or an instruction, by a click or the arrow keys, to light up that line in every machine. A shared instruction does the work of several lines, and counts for each.`
+      : "The program does not say which source lines its code came from.",
+    listing.rows.some((one) => one.gap)
+      ? "It is large, so only its hottest code is listed; vmduel explain lists any function. "
+      : "",
+  ].join(" ");
 
-/** @type {(subject: Case, current: import("../ui/selection.js").Selection) => Promise<Node | null>} */
-export async function codeSection(subject, { baseline, shown }) {
-  if (!subject.source) return null;
+/** @type {(subject: Case, current: import("../ui/selection.js").Selection) => Promise<(Node | null)[]>} */
+export async function codeSections(subject, { baseline, shown }) {
+  if (!subject.source) return [];
   const { machines: listed, absent } = distinctBytecodes(
     [...new Set([baseline, ...shown])],
     subject,
@@ -142,7 +162,10 @@ export async function codeSection(subject, { baseline, shown }) {
       const hash = resultOf(subject, engine)?.listing;
       return hash ? loadListing(hash).then((listing) => ({ engine, listing })) : [];
     });
-  const [lines, machines] = await Promise.all([loadSource(subject.source), Promise.all(loading)]);
+  const machines = await Promise.all(loading);
+  const rows = machines.flatMap(({ listing }) => listing.rows);
+  const coded = new Set(rows.flatMap(linesOf));
+  const lines = await loadSource(subject.source, coded);
   const first = machines.find(({ engine }) => engine === baseline) ?? machines.at(0);
   const placed = (first?.listing.rows ?? []).flatMap((one) =>
     linesOf(one).map((line) => ({ line, executions: one.executions })),
@@ -153,40 +176,52 @@ export async function codeSection(subject, { baseline, shown }) {
     ({ line }) => line,
   );
 
+  const hasLines = heat.size > 0;
+  const owner = chosen("function");
   /** @type {Choice} */
   const choice = {
-    line: Number(chosen("line")) || (greatest(heat, ([, executions]) => executions)?.[0] ?? 0),
-    pick(line, from) {
-      choice.line = line;
-      remember({ line: String(line) });
-      for (const pane of [source, ...panes]) pane.show(pane !== from);
+    line: Number(chosen("line")) || (owner ? 0 : (greatest(heat, ([, runs]) => runs)?.[0] ?? 0)),
+    owner: owner ?? (hasLines ? null : (rows.at(0)?.owner ?? null)),
+    pick({ line, owner }, from) {
+      Object.assign(choice, { line, owner });
+      remember({ line: String(line), function: owner || null });
+      for (const pane of all) pane.show(pane !== from);
     },
   };
   const notation = chosenFrom("notation", NOTATIONS);
-  const source = sourcePane(
-    lines,
-    heat,
-    first ? `instructions run by ${first.engine.name}` : "",
-    choice,
-  );
+  const note = first ? `instructions run by ${first.engine.name}` : "";
+  const source = lines.length > 0 ? sourcePane(lines, heat, note, choice) : null;
   const panes = machines.map(({ engine, listing }, index) =>
     machinePane(engine, `code-${index}`, listing, notation.key, choice),
   );
-  for (const pane of [source, ...panes]) whenPlaced(pane.element, () => pane.show(true));
-  return section(
-    first ? "Source and bytecode" : "Source",
-    remark(first && guide(first.engine), absenceNotes(absent)),
-    first && toolbar(segments("Show", "notation", NOTATIONS, notation)),
-    html(
-      "div",
-      { class: "listing" },
-      source.element,
-      first &&
-        html(
-          "div",
-          { class: "machines" },
-          panes.map((pane) => pane.element),
-        ),
-    ),
+  const all = source ? [source, ...panes] : panes;
+  if (all.length === 0) return [];
+  for (const pane of all) whenPlaced(pane.element, () => pane.show(true));
+  const element = html(
+    "div",
+    { class: "listing" },
+    source?.element,
+    first &&
+      html(
+        "div",
+        { class: "machines" },
+        panes.map((pane) => pane.element),
+      ),
   );
+
+  /** @param {string} name */
+  function showFunction(name) {
+    const line = hottest(rows.filter((one) => one.owner === name && one.line > 0))?.line ?? 0;
+    choice.pick({ line, owner: name });
+    element.scrollIntoView({ block: "nearest" });
+  }
+  return [
+    functionSection(machines, showFunction),
+    section(
+      first ? (source ? "Source and bytecode" : "Bytecode") : "Source",
+      remark(first && guide(first, hasLines), absenceNotes(absent)),
+      first && toolbar(segments("Show", "notation", NOTATIONS, notation)),
+      element,
+    ),
+  ];
 }

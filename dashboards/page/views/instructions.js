@@ -38,6 +38,20 @@ function survey(engines, subject) {
 }
 
 /**
+ * Each operation of an escape row stands apart, as if it were a row.
+ * @param {Usage} usage
+ * @returns {Usage}
+ */
+const byOperation = (usage) => ({
+  ...usage,
+  uses: usage.uses.flatMap((use) =>
+    use.operations.length === 0
+      ? use
+      : use.operations.map(({ name, ...own }) => ({ ...use, ...own, row: { ...use.row, name } })),
+  ),
+});
+
+/**
  * Panels for each engine, with its rows of the greatest share.
  * @param {Usage[]} usages
  * @param {"share" | "savedShare"} key
@@ -73,8 +87,8 @@ const opcodeFigure = ({ usages, absent, subjects, pooled, gaps }) =>
     caption: `Each as a share of the instructions that its engine executed.${pooled}`,
     notes: [...absenceNotes(absent), ...gaps],
     subjects,
-    draw: leaders(usages, "share", (ran) => `${plural(ran.length, "row")} ran`),
-    data: usages.flatMap(({ engine, uses, mean }) =>
+    draw: leaders(usages.map(byOperation), "share", (ran) => `${plural(ran.length, "row")} ran`),
+    data: usages.map(byOperation).flatMap(({ engine, uses, mean }) =>
       uses.map(({ row, executions, share }) => ({
         engine: engine.name,
         row: row.name,

@@ -10,7 +10,7 @@ import { html, remark } from "../ui/dom.js";
 import { figure } from "../ui/figure.js";
 import { baselineMenu, engineChips, selection } from "../ui/selection.js";
 import { engineName, table } from "../ui/table.js";
-import { codeSection } from "./code.js";
+import { codeSections } from "./code.js";
 
 /** @import {Case, Engine} from "../data/run.js" */
 /** @import {Result} from "../data/types.js" */
@@ -23,7 +23,7 @@ function caseLinks(current) {
       "a",
       {
         id: `case-${index}`,
-        href: addressWith({ case: key, line: null }),
+        href: addressWith({ case: key, line: null, function: null, find: null }),
         "aria-current": key === current.key && "page",
       },
       label,
@@ -136,7 +136,7 @@ export async function workloadsView() {
   const current = selection();
   const subject = chosenFrom("case", cases);
   const [code, picture] = await Promise.all([
-    codeSection(subject, current),
+    codeSections(subject, current),
     pictureFigure(subject),
   ]);
   return [
@@ -147,7 +147,7 @@ export async function workloadsView() {
     figures(subject, current),
     counters(subject, current.shown),
     provenance(subject),
-    code,
+    ...code,
     picture,
   ];
 }

@@ -1,6 +1,7 @@
 // A trial is the handler between generic ones, which load the host registers and save them:
 //
-//     call body; save; halt      body: load; HANDLER; save; return      target: save; return
+//     call body; save; halt      body: load; HANDLER; onward: save; return      target: save;
+//     return
 //
 // Each save has slots of its own, so the frames also show which way control went. The cells are
 // made here, and not by the loader, so that a handler that no program needs is tried too.
@@ -12,20 +13,24 @@
 #include "vms/direct/layout.h"
 
 enum {
-    OPERAND_SLOTS = 12, // few, so that operands often share one
+    OPERAND_SLOTS = 12,         // few, so that operands often share one
+    FIRST_LAST = OPERAND_SLOTS, // the slots that `last` and `spare` are loaded from
+    FIRST_SPARE,
     SAVED_SLOTS = 2 + CELL_REGISTERS,
     FRAME_SLOTS = OPERAND_SLOTS + 3 * SAVED_SLOTS,
     ALL_SLOTS = 3 * FRAME_SLOTS,
     MOST_STEPS = 64,
+    MOST_CASES = 4,
     LARGEST_STEP = CELL_HEAD + LARGEST_OPERANDS,
-    ACTION_HALT = ACTION_COUNT,
+    ACTION_HALT = ACTION_CASE + 1,
 };
 
-typedef enum { LABEL_BODY, LABEL_TARGET, LABEL_COUNT } Label;
+typedef enum { LABEL_BODY, LABEL_ONWARD, LABEL_TARGET, LABEL_SEED, LABEL_COUNT } Label;
 
 typedef struct {
     Form form;
     Value values[MICRO_OPERANDS];
+    uint32_t frame; // how far a call moves the frame, or where a return leaves its result
     Label label;
     uint32_t end;  // of its bytes
     uint8_t *link; // where its label's address goes, if it has one
@@ -39,6 +44,7 @@ typedef struct {
     Step steps[MOST_STEPS];
     uint32_t step_count, size, labels[LABEL_COUNT];
     Value slots[ALL_SLOTS];
+    CellCallee callees[RIG_CALLABLES];
     _Alignas(void *) uint8_t cells[MOST_STEPS * LARGEST_STEP];
 } Trial;
 
@@ -47,10 +53,9 @@ static void put_address(Trial *trial, const void *address) {
     trial->size += sizeof address;
 }
 
-// A call moves the frame by its second value, and a return leaves its result there.
 static void put_step(Trial *trial, Step step) {
     CellLayout layout = cell_layout(step.form, trial->size);
-    cell_write(trial->cells, layout, step.values, step.values[MICRO_SECOND]);
+    cell_write(trial->cells, step.form, layout, step.values, step.frame);
     step.link = layout.target ? trial->cells + layout.target : NULL;
     step.end = trial->size = layout.end;
     trial->steps[trial->step_count++] = step;
@@ -77,20 +82,58 @@ static void put_save(Trial *trial, unsigned number) {
     }
 }
 
-static Value random_operand(Trial *trial, Where where) {
-    return where == WHERE_CONSTANT
-               ? (uint32_t)rig_value(trial->rig)
-               : CELL_REGISTERS + rig_below(trial->rig, OPERAND_SLOTS - CELL_REGISTERS);
+static uint32_t slot_of(const Step *step, unsigned operand) {
+    Where where = step->form.where[operand];
+    return where == WHERE_MEMORY ? step->values[operand] : where - WHERE_REGISTER;
+}
+
+static uint32_t random_slot(Trial *trial) {
+    return CELL_REGISTERS + rig_below(trial->rig, OPERAND_SLOTS - CELL_REGISTERS);
+}
+
+static Value suitable_value(Rig *rig, Form form, unsigned operand) {
+    if (form.action == ACTION_SWITCH && (operand == MICRO_SECOND || rig_below(rig, 4)))
+        return rig_below(rig, MOST_CASES);
+    if (form.action == ACTION_CALL_TABLE)
+        return rig_operand(rig, OP_TABLE_FIND, operand - MICRO_FIRST);
+    return form_is(form, ACTIONS_WITH_OP) && operand <= op_table[form.op].arity
+               ? rig_operand(rig, form.op, operand - MICRO_FIRST)
+               : rig_value(rig);
+}
+
+// Puts a value that suits the operand where the handler will find it, unless it computes another.
+static void choose_operand(Trial *trial, Step *step, unsigned operand) {
+    Where where = step->form.where[operand];
+    Value value = suitable_value(trial->rig, step->form, operand);
+    Value *frame = trial->slots + FRAME_SLOTS;
+    step->values[operand] = where == WHERE_WIDE       ? value
+                            : where == WHERE_CONSTANT ? VALUE_AS_I32(value)
+                                                      : random_slot(trial);
+    if (where_is_slot(where))
+        frame[slot_of(step, operand)] = value;
+    else if (where == WHERE_LAST || where == WHERE_SPARE)
+        frame[where == WHERE_LAST ? FIRST_LAST : FIRST_SPARE] = value;
 }
 
 static void put_subject(Trial *trial, uint32_t handler) {
     const Pattern *pattern = handlers_pattern(trial->handlers, handler);
+    Step steps[PATTERN_LENGTH];
+    for (uint32_t i = pattern->length; i-- > 0;) {
+        steps[i] = (Step){pattern->forms[i], .values[MICRO_RESULT] = random_slot(trial),
+                          .frame = random_slot(trial), .label = LABEL_TARGET};
+        for (unsigned k = MICRO_FIRST; k < MICRO_OPERANDS; k++)
+            if (steps[i].form.where[k] != WHERE_NONE)
+                choose_operand(trial, &steps[i], k);
+    }
     put_address(trial, cell_handler(trial->table, handler));
-    for (uint32_t i = 0; i < pattern->length; i++) {
-        Step step = {pattern->forms[i], .label = LABEL_TARGET};
-        for (unsigned k = 0; k < MICRO_OPERANDS; k++)
-            step.values[k] = random_operand(trial, step.form.where[k]);
-        put_step(trial, step);
+    for (const Step *step = steps; step < steps + pattern->length; step++) {
+        put_step(trial, *step);
+        // A case takes only the room of its address.
+        for (Value i = 0; step->form.action == ACTION_SWITCH && i <= step->values[MICRO_SECOND];
+             i++)
+            put_step(trial,
+                     (Step){.form.action = ACTION_CASE,
+                            .label = rig_below(trial->rig, 2) ? LABEL_ONWARD : LABEL_TARGET});
     }
 }
 
@@ -102,28 +145,39 @@ static uint32_t point_of(const uint8_t *address) {
     return (uint32_t)(uintptr_t)address;
 }
 
-static uint32_t slot_of(const Step *step, unsigned operand) {
-    Where where = step->form.where[operand];
-    return where == WHERE_MEMORY ? step->values[operand] : where - WHERE_REGISTER;
+// Every callable is the target, and their windows tell them apart.
+static void link_steps(Trial *trial) {
+    for (const Step *step = trial->steps; step < trial->steps + trial->step_count; step++)
+        if (step->link)
+            cell_write_address(step->link, step->form.action == ACTION_CALL_TABLE
+                                               ? (const uint8_t *)trial->callees
+                                               : address_of(trial, step->label));
+    for (uint32_t i = 0; i < RIG_CALLABLES; i++)
+        trial->callees[i] = (CellCallee){address_of(trial, LABEL_TARGET), i};
 }
 
 static void build(Trial *trial, uint32_t handler) {
     Step leave = {.form.action = ACTION_RETURN, .label = LABEL_BODY};
     trial->step_count = trial->size = 0;
-    put_generic(trial, (Step){.form.action = ACTION_CALL,
-                              .values[MICRO_SECOND] = FRAME_SLOTS,
-                              .label = LABEL_BODY});
+    for (uint32_t i = 0; i <= FRAME_SLOTS + FIRST_SPARE; i++)
+        trial->slots[i] = i < FRAME_SLOTS ? i : rig_value(trial->rig);
+    put_generic(trial,
+                (Step){.form.action = ACTION_CALL, .frame = FRAME_SLOTS, .label = LABEL_BODY});
     put_save(trial, 0);
     put_address(trial, trial->table->halt);
     trial->steps[trial->step_count++] = (Step){.form.action = ACTION_HALT, .end = trial->size};
 
+    // On every machine, a return can make any value the last result.
+    trial->labels[LABEL_SEED] = trial->step_count;
+    put_generic(trial, (Step){{ACTION_RETURN, .where[MICRO_FIRST] = WHERE_MEMORY}, .frame = 0});
+
     trial->labels[LABEL_BODY] = trial->step_count;
-    put_move(trial, WHERE_SPARE, 0, WHERE_CONSTANT, (uint32_t)rig_value(trial->rig));
+    put_move(trial, WHERE_SPARE, 0, WHERE_MEMORY, FIRST_SPARE);
     put_generic(trial,
-                (Step){{ACTION_OPERATE, OP_I32_OR, {WHERE_NONE, WHERE_CONSTANT, WHERE_CONSTANT}},
-                       .values = {0, (uint32_t)rig_value(trial->rig), 0}});
+                (Step){.form.action = ACTION_CALL, .frame = FIRST_LAST, .label = LABEL_SEED});
     put_subject(trial, handler);
     const Step *last = &trial->steps[trial->step_count - 1];
+    trial->labels[LABEL_ONWARD] = trial->step_count;
     put_save(trial, 1);
     put_generic(trial, leave);
 
@@ -131,11 +185,7 @@ static void build(Trial *trial, uint32_t handler) {
     put_save(trial, 2);
     put_generic(trial, leave);
 
-    for (const Step *step = trial->steps; step < trial->steps + trial->step_count; step++)
-        if (step->link)
-            cell_write_address(step->link, address_of(trial, step->label));
-    for (uint32_t i = 0; i < FRAME_SLOTS + OPERAND_SLOTS; i++)
-        trial->slots[i] = i < FRAME_SLOTS ? i : rig_value(trial->rig);
+    link_steps(trial);
     if (last->form.action == ACTION_SWAP)
         trial->slots[FRAME_SLOTS + slot_of(last, MICRO_FIRST)] =
             point_of(address_of(trial, LABEL_TARGET));
@@ -156,11 +206,19 @@ static Value read_operand(const Reference *reference, const Value *frame, const 
     case WHERE_NONE: return 0;
     case WHERE_LAST: return reference->last;
     case WHERE_SPARE: return reference->spare;
-    case WHERE_CONSTANT: return step->values[operand];
+    case WHERE_CONSTANT:
+    case WHERE_WIDE: return step->values[operand];
     case WHERE_ONE: return 1;
     case WHERE_TWO: return 2;
     default: return frame[slot_of(step, operand)];
     }
+}
+
+// An offset means a saturating addition, which is not how a handler does it.
+static Value operate(Reference *reference, Form form, Value a, Value b, Value c) {
+    if (form_is_access(form))
+        a = op_evaluate(OP_I32_ADD_SAT_U, a, c);
+    return reference_operate(reference->guest, form.op, a, b, c, &reference->trap);
 }
 
 static void run_function(Reference *reference, uint32_t next, Value *frame) {
@@ -170,6 +228,7 @@ static void run_function(Reference *reference, uint32_t next, Value *frame) {
         Form form = step->form;
         Value value = read_operand(reference, frame, step, MICRO_FIRST);
         Value second = read_operand(reference, frame, step, MICRO_SECOND);
+        Value third = read_operand(reference, frame, step, MICRO_THIRD);
         uint32_t target = point_of(address_of(trial, step->label));
         switch (form.action) {
         case ACTION_HALT: return;
@@ -177,12 +236,22 @@ static void run_function(Reference *reference, uint32_t next, Value *frame) {
         case ACTION_NOTHING: break;
         case ACTION_MARK: value = target; break;
         case ACTION_JUMP: next = trial->labels[step->label]; break;
+        case ACTION_SWITCH:
+            next = trial->labels[step[1 + MIN(VALUE_AS_I32(value), second)].label];
+            break;
         case ACTION_CALL:
-            run_function(reference, trial->labels[step->label], frame + step->values[MICRO_SECOND]);
+            run_function(reference, trial->labels[step->label], frame + step->frame);
+            break;
+        case ACTION_CALL_TABLE:
+            value =
+                operate(reference, (Form){ACTION_OPERATE, OP_TABLE_FIND, {0}}, value, second, 0);
+            if (!reference->trap)
+                run_function(reference, trial->labels[step->label],
+                             frame + step->frame + trial->callees[value].window);
             break;
         case ACTION_RETURN:
             if (form.where[MICRO_FIRST] != WHERE_NONE)
-                frame[step->values[MICRO_SECOND]] = reference->last = value;
+                frame[step->frame] = reference->last = value;
             return;
         case ACTION_SWAP:
             reference->is_lost |= value != target;
@@ -191,8 +260,7 @@ static void run_function(Reference *reference, uint32_t next, Value *frame) {
             next = trial->labels[step->label];
             break;
         default:
-            value =
-                reference_operate(reference->guest, form.op, value, second, 0, &reference->trap);
+            value = operate(reference, form, value, second, third);
             if (form.action == ACTION_BRANCH)
                 next = value ? trial->labels[step->label] : next;
             else if (!op_is(form.op, OP_NO_RESULT))

@@ -5,6 +5,7 @@
 
 typedef struct {
     GArray *micros;
+    GArray *cases;     // the targets of all switches, as instructions
     uint32_t *starts;  // for each instruction that is a target or an entry: its first micro
     uint32_t *windows; // for each function: its first slot that lives in a host register
 } MicroCode;
@@ -28,11 +29,20 @@ typedef struct {
 Places micro_split(const Bytecode *bytecode, const BytecodeFunction *function, bool fuse,
                    GArray *micros, uint32_t *starts);
 
-// Bytecode keeps a loop's wide constants in slots, for want of bits, but a cell has room for them.
-// This gives each micro the constant that a slot is known to hold, in place of the slot. Here and
-// in the next step, a label is an index in `micros`.
+// A data-flow analysis that has not settled after this many passes assumes the worst, so that
+// loading takes linear time however loops are nested.
+enum { MOST_PASSES = 12 };
+
+// For want of bits, bytecode builds wide constants in slots and keeps a loop's there, but a cell
+// has room for them. This gives each micro the constant that a slot is known to hold, in place of
+// the slot, and folds what is then constant. Here and in the next two steps, a label is an index in
+// `micros`.
 void micro_propagate_constants(Micro *micros, uint32_t count);
 
 // Gives operands their homes in host registers, and turns moves that nothing reads into
 // ACTION_NOTHING. Returns the first slot to live in a host register.
 uint32_t micro_place_operands(Micro *micros, uint32_t count, Places places);
+
+// Only for a program whose offsets do not wrap. Joins each i32.add_sat_u of a constant to the
+// access that alone reads it, and leaves ACTION_NOTHING in the place of the access.
+void micro_join_offsets(Micro *micros, uint32_t count);

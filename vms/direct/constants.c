@@ -39,55 +39,72 @@ static void step(Facts *facts, const Micro *micro) {
         facts->known |= bit;
         facts->values[micro->values[MICRO_RESULT]] = micro->values[MICRO_FIRST];
     }
-    if (form.action == ACTION_CALL)
-        facts->known &= bit_of(micro->values[MICRO_FIRST]) - 1;
+    if (form_is(form, ACTIONS_CALLING))
+        facts->known &= bit_of(micro->frame) - 1;
     // Anything may run between a mark or a swap and its resume point.
     if (form_is(form, ACTIONS_OF_COROUTINES))
         facts->known = 0;
 }
 
-static void substitute(const Facts *facts, Micro *micro) {
-    for (unsigned k = MICRO_FIRST; k < MICRO_OPERANDS; k++)
-        if (micro->form.where[k] == WHERE_MEMORY && facts->known & bit_of(micro->values[k])) {
-            micro->form.where[k] = WHERE_CONSTANT;
-            micro->values[k] = facts->values[micro->values[k]];
+// An operation that is folded no longer sets the last result, so its readers get the constant.
+// None of them lies beyond a label.
+typedef struct {
+    bool is_folded;
+    Value value;
+} Last;
+
+static void simplify(const Facts *facts, Last *last, Micro *micro) {
+    for (unsigned k = MICRO_FIRST; k < MICRO_OPERANDS; k++) {
+        uint8_t *where = &micro->form.where[k];
+        if (*where == WHERE_LAST
+                ? last->is_folded
+                : *where == WHERE_MEMORY && facts->known & bit_of(micro->values[k])) {
+            micro->values[k] = *where == WHERE_LAST ? last->value : facts->values[micro->values[k]];
+            *where = WHERE_CONSTANT;
         }
+    }
+    if (form_changes_last(micro->form)) {
+        last->is_folded = micro_fold(micro);
+        last->value = micro->values[MICRO_FIRST];
+    }
 }
 
 // Gives whether something changed behind it, so that another pass is needed.
 static bool pass(Micro *micros, uint32_t count, Facts *const *at, bool rewrites) {
     bool is_stale = false;
     Facts facts = {.is_reached = true};
+    Last last = {0};
     for (uint32_t i = 0; i < count; i++) {
-        Micro *micro = &micros[i];
+        Micro copy = micros[i], *micro = rewrites ? &micros[i] : &copy;
         if (micro->is_target) {
             meet(at[i], &facts);
             facts = *at[i];
         }
-        if (rewrites && facts.is_reached)
-            substitute(&facts, micro);
+        if (!facts.is_reached)
+            continue;
+        simplify(&facts, &last, micro);
         step(&facts, micro);
         if (form_is(micro->form, ACTIONS_WITH_LABEL))
             is_stale |= meet(at[micro->target], &facts) && micro->target <= i;
-        facts.is_reached &= !form_is(micro->form, ACTIONS_ENDING);
+        facts.is_reached = !form_is(micro->form, ACTIONS_ENDING);
     }
     return is_stale;
 }
 
 void micro_propagate_constants(Micro *micros, uint32_t count) {
     uint32_t targets = 0;
-    bool has_loop = false;
+    bool is_stale = false; // without a loop, the pass that rewrites finds all the facts in time
     for (uint32_t i = 0; i < count; i++) {
         targets += micros[i].is_target;
-        has_loop |= micros[i].form.action == ACTION_BRANCH && micros[i].target <= i;
+        is_stale |= form_is(micros[i].form, ACTIONS_WITH_LABEL) && micros[i].target <= i;
     }
-    if (!has_loop)
-        return;
     g_autofree Facts *facts = g_new0(Facts, targets);
     g_autofree Facts **at = g_new(Facts *, count);
-    for (uint32_t i = 0; i < count; i++)
-        at[i] = micros[i].is_target ? &facts[--targets] : NULL;
-    while (pass(micros, count, at, false))
-        continue;
+    for (uint32_t i = 0, next = 0; i < count; i++)
+        at[i] = micros[i].is_target ? &facts[next++] : NULL;
+    for (unsigned passes = 0; is_stale && passes < MOST_PASSES; passes++)
+        is_stale = pass(micros, count, at, false);
+    for (uint32_t i = 0; is_stale && i < targets; i++)
+        facts[i] = (Facts){.is_reached = true};
     pass(micros, count, at, true);
 }

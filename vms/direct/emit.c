@@ -23,6 +23,7 @@ typedef struct {
     const CellTable *table;
     uint8_t *bytes;
     size_t size;
+    size_t callees; // where their array lies
     GArray *points, *links;
 } Emitter;
 
@@ -33,6 +34,30 @@ static void put_address(Emitter *emitter, const void *address) {
 
 static uint32_t window_at(const Emitter *emitter, uint32_t instruction) {
     return emitter->code->windows[emitter->bytecode->instructions[instruction].function];
+}
+
+// Leaves room for the address of an instruction.
+static void put_link(Emitter *emitter, uint32_t instruction) {
+    g_array_append_vals(emitter->links, (&(Link){emitter->size, .instruction = instruction}), 1);
+    put_address(emitter, NULL);
+}
+
+static void put_cases(Emitter *emitter, const Micro *micro) {
+    for (uint32_t i = 0; i <= micro->values[MICRO_SECOND]; i++)
+        put_link(emitter, g_array_index(emitter->code->cases, uint32_t, micro->target + i));
+}
+
+// Callable 0 is none, and table.find never gives it. The array starts where it would be.
+static void put_callees(Emitter *emitter) {
+    const Bytecode *bytecode = emitter->bytecode;
+    emitter->callees = emitter->size - sizeof(CellCallee);
+    for (uint32_t i = 1; i < bytecode->callable_count; i++) {
+        uint32_t function = bytecode->callables[i].function;
+        CellCallee *callee = (CellCallee *)(emitter->bytes + emitter->size);
+        callee->window = emitter->code->windows[function];
+        put_link(emitter, bytecode->functions[function].first);
+        emitter->size += sizeof *callee - sizeof callee->entry;
+    }
 }
 
 // A function's frame pointer is at its window of host registers, so its slots count from there.
@@ -48,17 +73,22 @@ static void put_cell(Emitter *emitter, const Micro *micros, uint32_t handler, ui
         uint32_t frame = -window;
         for (unsigned k = 0; k < MICRO_OPERANDS; k++)
             operands[k] = micro->values[k] - (form.where[k] == WHERE_MEMORY ? window : 0);
+        if (form_is(form, ACTIONS_CALLING))
+            frame += micro->frame;
         if (form.action == ACTION_CALL)
-            frame += micro->values[MICRO_FIRST] + window_at(emitter, micro->target);
+            frame += window_at(emitter, micro->target);
         layout = cell_layout(form, layout.end);
-        cell_write(emitter->bytes + start, layout, operands, frame);
+        cell_write(emitter->bytes + start, form, layout, operands, frame);
         const Micro *branch = form.action == ACTION_BRANCH ? micro : NULL;
         exits += branch != NULL;
+        Link link = {start + layout.target, micro->target, branch, exits,
+                     form.action == ACTION_CALL_TABLE ? emitter->callees : 0};
         if (layout.target)
-            g_array_append_vals(emitter->links,
-                                &(Link){start + layout.target, micro->target, branch, exits, 0}, 1);
+            g_array_append_val(emitter->links, link);
     }
     emitter->size = start + layout.end;
+    if (pattern->forms[pattern->length - 1].action == ACTION_SWITCH)
+        put_cases(emitter, &micros[pattern->length - 1]);
 }
 
 // A jump or a call that is no part of the bytecode.
@@ -104,6 +134,7 @@ static void emit(Emitter *emitter, const Tile *tiles) {
     g_autofree size_t *offsets = g_new(size_t, count);
     put_transfer(emitter, ACTION_CALL, emitter->bytecode->functions[emitter->bytecode->main].first);
     put_address(emitter, emitter->table->halt);
+    put_callees(emitter);
     for (uint32_t start = 0; start < count; start += tiles[start].length) {
         offsets[start] = emitter->size;
         if (emitter->points)
@@ -128,8 +159,10 @@ GBytes *cells_load(const Bytecode *bytecode, bool fuse, const Handlers *handlers
     g_auto(MicroCode) code = micro_analyse(bytecode, fuse);
     g_autofree Tile *tiles = tiles_choose((Micro *)code.micros->data, code.micros->len, handlers);
     g_autoptr(GArray) links = g_array_new(false, false, sizeof(Link));
-    uint8_t *room = g_malloc((code.micros->len + 1) * (size_t)LARGEST_MICRO);
-    Emitter emitter = {bytecode, &code, handlers, table, room, 0, points, links};
+    uint8_t *room =
+        g_malloc((code.micros->len + 1) * (size_t)LARGEST_MICRO + code.cases->len * sizeof(void *) +
+                 bytecode->callable_count * sizeof(CellCallee));
+    Emitter emitter = {bytecode, &code, handlers, table, room, .points = points, .links = links};
     emit(&emitter, tiles);
     return g_bytes_new_take(emitter.bytes, emitter.size);
 }

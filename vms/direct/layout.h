@@ -1,19 +1,27 @@
 // Where a micro's operands lie in a cell. The loader writes cells by this, the handlers' C reads
 // them by it, and nothing else knows it.
 //
-//     | handler | result | first | second | target | frame | result | first | ...
-//                 the first micro's operands                 the second's
+//     | handler | result | first | second | third | target | frame | result | first | ...
+//                 the first micro's operands                         the second's
 //
-// The handler and the target are addresses. The rest take 4 bytes, and one is there only if its
-// micro needs it: an operand in a host register is not. `frame` is how far a call moves the frame,
-// or the slot in which a return leaves its result.
+// The handler and the target are addresses, and a wide constant takes 8 bytes. The rest take 4, and
+// one is there only if its micro needs it: an operand in a host register is not. `frame` is how far
+// a call moves the frame, or the slot in which a return leaves its result. The target of a call
+// through the table is the array of CellCallee. After a switch come the addresses of its cases.
 #pragma once
 
 #include "vms/direct/micro.h"
 
 #include <string.h>
 
-enum { CELL_HEAD = sizeof(void *), LARGEST_OPERANDS = sizeof(void *) + (MICRO_OPERANDS + 1) * 4 };
+enum {
+    CELL_HEAD = sizeof(void *),
+    LARGEST_OPERANDS = MICRO_OPERANDS * sizeof(Value) + sizeof(void *) + 4,
+};
+
+static inline unsigned cell_operand_size(Where where) {
+    return where == WHERE_WIDE ? sizeof(Value) : where_is_in_cell(where) ? 4 : 0;
+}
 
 // Offsets from the cell's start, or 0 for what is absent.
 typedef struct {
@@ -23,22 +31,25 @@ typedef struct {
 // `start` is the end of the micro before, or CELL_HEAD.
 static inline CellLayout cell_layout(Form form, unsigned start) {
     CellLayout layout = {.end = start};
-    for (unsigned k = 0; k < MICRO_OPERANDS; k++)
-        if (form.where[k] == WHERE_MEMORY || form.where[k] == WHERE_CONSTANT)
-            layout.operands[k] = (layout.end += 4) - 4;
+    for (unsigned k = 0; k < MICRO_OPERANDS; k++) {
+        layout.operands[k] = where_is_in_cell(form.where[k]) ? layout.end : 0;
+        layout.end += cell_operand_size(form.where[k]);
+    }
     if (form_is(form, ACTIONS_WITH_TARGET))
         layout.target = (layout.end += sizeof(void *)) - sizeof(void *);
-    if (form.action == ACTION_CALL ||
+    if (form_is(form, ACTIONS_CALLING) ||
         (form.action == ACTION_RETURN && form.where[MICRO_FIRST] != WHERE_NONE))
         layout.frame = (layout.end += 4) - 4;
     return layout;
 }
 
 // Writes all but the target, which is seldom known yet.
-static inline void cell_write(uint8_t *cell, CellLayout layout, const Value *operands,
+static inline void cell_write(uint8_t *cell, Form form, CellLayout layout, const Value *operands,
                               uint32_t frame) {
     for (unsigned k = 0; k < MICRO_OPERANDS; k++)
-        if (layout.operands[k])
+        if (form.where[k] == WHERE_WIDE)
+            memcpy(cell + layout.operands[k], &operands[k], sizeof(Value));
+        else if (layout.operands[k])
             memcpy(cell + layout.operands[k], &operands[k], 4);
     if (layout.frame)
         memcpy(cell + layout.frame, &frame, 4);

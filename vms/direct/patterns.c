@@ -5,7 +5,7 @@
 enum { TABLE_BITS = 16, TABLE_LIMIT = (3 << TABLE_BITS) / 4, REGISTER_BITS = 3 };
 #define REGISTERS_KEY ((uint64_t)1 << 63)
 G_STATIC_ASSERT(CELL_REGISTERS < 1 << REGISTER_BITS &&
-                REGISTER_BITS * MICRO_OPERANDS * PATTERN_LENGTH < 64);
+                REGISTER_BITS * MICRO_THIRD * PATTERN_LENGTH < 64);
 
 typedef struct {
     uint64_t key;
@@ -38,7 +38,7 @@ static uint64_t form_key(Form form) {
 static uint64_t registers_key(const Pattern *pattern) {
     uint64_t key = 0;
     for (uint32_t i = 0; i < pattern->length; i++)
-        for (unsigned k = 0; k < MICRO_OPERANDS; k++)
+        for (unsigned k = 0; k < MICRO_THIRD; k++)
             if (where_is_slot(pattern->forms[i].where[k]))
                 key = key << REGISTER_BITS | (pattern->forms[i].where[k] - WHERE_REGISTER);
     return key | REGISTERS_KEY;
@@ -130,66 +130,12 @@ static void assign(Handlers *handlers, const Pattern *shape, unsigned variable, 
     }
 }
 
-static bool can_be_result(Form form) {
-    unsigned where = form.where[MICRO_RESULT];
-    bool is_point = form_is(form, ACTIONS_OF_COROUTINES);
-    bool computes = form.action == ACTION_MOVE ||
-                    (form.action == ACTION_OPERATE && !op_is(form.op, OP_NO_RESULT));
-    if (where == WHERE_NONE)
-        return form.action != ACTION_MOVE && !is_point;
-    return where == WHERE_SPARE ? computes : where == WHERE_VARIABLE && (computes || is_point);
-}
-
-static bool can_be_operand(Form form, unsigned operand) {
-    enum { UNARY = 1 << ACTION_MOVE | 1 << ACTION_RETURN | 1 << ACTION_SWAP };
-    unsigned where = form.where[operand];
-    unsigned arity =
-        form_is(form, ACTIONS_WITH_OP) ? op_table[form.op].arity : form_is(form, UNARY);
-    if (operand > arity || where == WHERE_NONE)
-        return where == WHERE_NONE && (operand > arity || form.action == ACTION_RETURN);
-    if (where == WHERE_ONE || where == WHERE_TWO)
-        return form.action == ACTION_OPERATE && form.op == OP_I32_SHL && operand == MICRO_SECOND;
-    return where == WHERE_VARIABLE ? form.where[MICRO_RESULT] == WHERE_VARIABLE
-                                   : form.action != ACTION_SWAP;
-}
-
-static bool is_generic(Form form) {
-    return can_be_result(form) && can_be_operand(form, MICRO_FIRST) &&
-           can_be_operand(form, MICRO_SECOND) &&
-           !form_wants_swap(form, form.where[MICRO_FIRST] == WHERE_VARIABLE,
-                            form.where[MICRO_SECOND] == WHERE_VARIABLE);
-}
-
-static void add_generic(Handlers *handlers, Action action, Op op) {
-    static const uint8_t wheres[] = {WHERE_NONE,   WHERE_LAST,     WHERE_SPARE, WHERE_VARIABLE,
-                                     WHERE_MEMORY, WHERE_CONSTANT, WHERE_ONE,   WHERE_TWO};
-    enum { COUNT = G_N_ELEMENTS(wheres) };
-    for (unsigned i = 0; i < COUNT * COUNT * COUNT; i++) {
-        Form form = {
-            action, op, {wheres[i % COUNT], wheres[i / COUNT % COUNT], wheres[i / COUNT / COUNT]}};
-        if (is_generic(form))
-            assign(handlers, &(Pattern){1, {form}}, WHERE_VARIABLE, 0);
-    }
-}
-
-// An operation that no row has never reaches the loader, so it costs no handlers.
-Handlers *handlers_new(const Isa *isa, const Pattern *shapes, size_t shape_count) {
+Handlers *handlers_new(const Repertoire *repertoire, const Pattern *shapes, size_t shape_count) {
     Handlers *handlers = g_new0(Handlers, 1);
     handlers->patterns = g_array_sized_new(false, false, sizeof(Pattern), 2 * SHAPE_HANDLERS);
-    bool is_used[OP_COUNT] = {0};
-    for (unsigned i = 0; i < isa->row_count; i++)
-        for (unsigned k = 0; k < isa->rows[i]->effect.node_count; k++)
-            if (isa->rows[i]->effect.nodes[k].kind == NODE_OPERATION)
-                is_used[isa->rows[i]->effect.nodes[k].op] = true;
-    for (Op op = 0; op < OP_COUNT; op++) {
-        if (is_used[op])
-            add_generic(handlers, ACTION_OPERATE, op);
-        if (is_used[op] && op_is(op, OP_COMPARES))
-            add_generic(handlers, ACTION_BRANCH, op);
-    }
-    for (Action action = 0; action < ACTION_COUNT; action++)
-        if (!form_is((Form){.action = action}, ACTIONS_WITH_OP))
-            add_generic(handlers, action, 0);
+    g_autoptr(GArray) forms = generic_forms(repertoire);
+    for (guint i = 0; i < forms->len; i++)
+        assign(handlers, &(Pattern){1, {g_array_index(forms, Form, i)}}, WHERE_VARIABLE, 0);
     uint32_t limit = handlers_count(handlers) + SHAPE_HANDLERS;
     for (size_t i = 0; i < shape_count && handlers_count(handlers) < limit; i++)
         assign(handlers, &shapes[i], WHERE_VARIABLE, 0);

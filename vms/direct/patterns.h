@@ -5,9 +5,9 @@
 // small: most patterns need only a handful of handlers to serve any program.
 #pragma once
 
-#include "vms/direct/micro.h"
+#include "vms/direct/generic.h"
 
-// With the generic handlers for all that VMC's operators do, an ISA has 20,000.
+// Every ISA has this many handlers of shapes, beside the generic ones that its operations need.
 enum { PATTERN_LENGTH = 7, SHAPE_HANDLERS = 17721 };
 
 // In eighths of a dispatch: running a cell, and reading from memory what is in a register too.
@@ -25,16 +25,16 @@ unsigned pattern_loosen(Pattern *pattern);
 // A shape is a pattern with variables for slots: WHERE_VARIABLE and up, in order of appearance. It
 // stands for a handler for each way of putting the variables in host registers or in memory, so
 // what is learnt from one program serves another whatever slots that one uses.
-enum { WHERE_VARIABLE = WHERE_COUNT, SHAPE_VARIABLES = 6 };
+enum { SHAPE_VARIABLES = 6 };
 
 // How many handlers a shape stands for.
 uint32_t shape_cost(unsigned variables);
 
 typedef struct Handlers Handlers;
 
-// It has the generic handlers, which run any single micro of this ISA once that is loosened. Then
-// it has those of the first shapes, until they number SHAPE_HANDLERS.
-Handlers *handlers_new(const Isa *isa, const Pattern *shapes, size_t shape_count);
+// It has the generic handlers, which run any single micro of these operations once that is
+// loosened. Then it has those of the first shapes, until they number SHAPE_HANDLERS.
+Handlers *handlers_new(const Repertoire *repertoire, const Pattern *shapes, size_t shape_count);
 void handlers_free(Handlers *handlers);
 
 uint32_t handlers_count(const Handlers *handlers);

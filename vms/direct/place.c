@@ -3,6 +3,8 @@
 // neighbouring slots get the remaining host registers.
 #include "vms/direct/analyse.h"
 
+#include "vms/direct/generic.h"
+
 enum { TRACKED = 62, SPARE_REACH = 8 };
 
 // Where the backward pass has seen a place's present value read.
@@ -49,32 +51,42 @@ static uint64_t live_after(const Placer *placer, const Micro *micro, uint64_t on
     }
 }
 
-static void find_liveness(Placer *placer) {
-    for (bool changed = true; changed;) {
-        changed = false;
-        uint64_t live = 0;
-        for (uint32_t i = placer->count; i-- > 0;) {
-            const Micro *micro = &placer->micros[i];
-            live = live_after(placer, micro, live);
-            live &=
-                ~(is_slot(micro, MICRO_RESULT) ? bit_of(placer, micro->values[MICRO_RESULT]) : 0);
-            for (unsigned k = MICRO_FIRST; k < MICRO_OPERANDS; k++)
-                live |= is_slot(micro, k) ? bit_of(placer, micro->values[k]) : 0;
-            if (micro->form.action == ACTION_CALL) {
-                live &= ~bit_of(placer, micro->values[MICRO_FIRST]);
-                for (uint32_t k = 0; k < micro->values[MICRO_SECOND]; k++)
-                    live |= bit_of(placer, micro->values[MICRO_FIRST] + k);
-            }
-            if (micro->is_target && placer->live[i] != live) {
-                placer->live[i] = live;
-                changed = true;
-            }
+// Gives whether anything changed, so that another pass is needed.
+static bool spread_liveness(Placer *placer) {
+    bool changed = false;
+    uint64_t live = 0;
+    for (uint32_t i = placer->count; i-- > 0;) {
+        const Micro *micro = &placer->micros[i];
+        live = live_after(placer, micro, live);
+        live &= ~(is_slot(micro, MICRO_RESULT) ? bit_of(placer, micro->values[MICRO_RESULT]) : 0);
+        if (form_is(micro->form, ACTIONS_CALLING)) {
+            live &= ~bit_of(placer, micro->frame);
+            for (uint32_t k = 0; k < micro->parameters; k++)
+                live |= bit_of(placer, micro->frame + k);
+        }
+        for (unsigned k = MICRO_FIRST; k < MICRO_OPERANDS; k++)
+            live |= is_slot(micro, k) ? bit_of(placer, micro->values[k]) : 0;
+        if (micro->is_target && placer->live[i] != live) {
+            placer->live[i] = live;
+            changed = true;
         }
     }
+    return changed;
 }
 
+static void find_liveness(Placer *placer) {
+    for (unsigned passes = 0; passes < MOST_PASSES; passes++)
+        if (!spread_liveness(placer))
+            return;
+    for (uint32_t i = 0; i < placer->count; i++)
+        placer->live[i] = UINT64_MAX;
+}
+
+// A micro that cannot read the spare counts as too far away for it.
 static void note_read(Placer *placer, uint32_t place, uint32_t index) {
-    if (placer->reads[place].epoch != placer->epoch)
+    if (generic_rank(placer->micros[index].form) != RANK_CORE)
+        placer->reads[place] = (Reads){placer->epoch, UINT32_MAX};
+    else if (placer->reads[place].epoch != placer->epoch)
         placer->reads[place] = (Reads){placer->epoch, index};
 }
 
@@ -102,22 +114,22 @@ static void place_result(Placer *placer, uint32_t index) {
         micro->form = (Form){.action = ACTION_NOTHING};
     else if (reads.epoch != placer->epoch)
         micro->form.where[MICRO_RESULT] = WHERE_NONE;
-    else if (reads.furthest <= MIN(placer->spare_free, index + SPARE_REACH))
+    else if (reads.furthest <= MIN(placer->spare_free, index + SPARE_REACH) &&
+             generic_rank(micro->form) != RANK_COMMON)
         use_spare(placer, index, reads.furthest);
 }
 
 static void place_short_lives(Placer *placer) {
     for (uint32_t i = placer->count; i-- > 0;) {
         Micro *micro = &placer->micros[i];
-        Action action = micro->form.action;
         placer->pinned = live_after(placer, micro, placer->pinned);
         placer->epoch += form_is(micro->form, ACTIONS_ENDING);
-        if (action == ACTION_CALL) {
+        if (form_is(micro->form, ACTIONS_CALLING)) {
             placer->spare_free = i ? i - 1 : 0;
-            placer->pinned &= ~bit_of(placer, micro->values[MICRO_FIRST]);
-            placer->reads[micro->values[MICRO_FIRST]].epoch = 0;
-            for (uint32_t k = 0; k < micro->values[MICRO_SECOND]; k++)
-                note_read(placer, micro->values[MICRO_FIRST] + k, i);
+            placer->pinned &= ~bit_of(placer, micro->frame);
+            placer->reads[micro->frame].epoch = 0;
+            for (uint32_t k = 0; k < micro->parameters; k++)
+                note_read(placer, micro->frame + k, i);
         }
         if (is_slot(micro, MICRO_RESULT))
             place_result(placer, i);
@@ -136,8 +148,8 @@ static uint32_t choose_window(const Placer *placer) {
     g_autofree int32_t *nesting = g_new0(int32_t, placer->count + 1);
     for (uint32_t i = placer->count; i-- > 0;) {
         const Micro *micro = &placer->micros[i];
-        if ((micro->form.action == ACTION_BRANCH || micro->form.action == ACTION_JUMP) &&
-            micro->target <= i && nesting[micro->target] <= 0) {
+        if (form_is(micro->form, ACTIONS_JUMPING) && micro->target <= i &&
+            nesting[micro->target] <= 0) {
             nesting[micro->target]++;
             nesting[i + 1]--;
         }
@@ -147,7 +159,7 @@ static uint32_t choose_window(const Placer *placer) {
     int32_t depth = 0;
     for (uint32_t i = 0; i < placer->count; i++) {
         depth += nesting[i];
-        for (unsigned k = 0; k < MICRO_OPERANDS; k++)
+        for (unsigned k = 0; k < MICRO_THIRD; k++)
             if (is_slot(&placer->micros[i], k) && placer->micros[i].values[k] < slots)
                 weights[placer->micros[i].values[k]] += (uint64_t)(k == MICRO_RESULT ? 2 : 1)
                                                         << 3 * MIN(depth, DEEPEST);
@@ -172,7 +184,7 @@ uint32_t micro_place_operands(Micro *micros, uint32_t count, Places places) {
     place_short_lives(&placer);
     uint32_t window = choose_window(&placer);
     for (Micro *micro = micros; micro < micros + count; micro++)
-        for (unsigned k = 0; k < MICRO_OPERANDS; k++)
+        for (unsigned k = 0; k < MICRO_THIRD; k++)
             if (is_slot(micro, k) && micro->values[k] - window < CELL_REGISTERS)
                 micro->form.where[k] = WHERE_REGISTER + micro->values[k] - window;
     return window;

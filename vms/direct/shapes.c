@@ -32,7 +32,7 @@ static unsigned generalise(const Micro *micros, uint32_t length, bool is_tight, 
     uint32_t slots[PATTERN_LENGTH * MICRO_OPERANDS];
     unsigned count = 0;
     for (uint32_t i = 0; i < length; i++)
-        for (unsigned k = 0; k < (is_tight ? MICRO_OPERANDS : 1); k++)
+        for (unsigned k = 0; k < (is_tight ? MICRO_THIRD : 1); k++)
             if (where_is_slot(micros[i].form.where[k]) &&
                 find_slot(slots, count, micros[i].values[k]) == count)
                 slots[count++] = micros[i].values[k];
@@ -40,7 +40,7 @@ static unsigned generalise(const Micro *micros, uint32_t length, bool is_tight, 
     for (uint32_t i = 0; i < length; i++) {
         Form *form = &shape->forms[i];
         *form = micros[i].form;
-        for (unsigned k = 0; k < MICRO_OPERANDS; k++) {
+        for (unsigned k = 0; k < MICRO_THIRD; k++) {
             unsigned variable = find_slot(slots, count, micros[i].values[k]);
             if (where_is_slot(form->where[k]))
                 form->where[k] = variable < count ? WHERE_VARIABLE + variable : WHERE_MEMORY;
@@ -104,9 +104,10 @@ static void vary(Micro *micro, uint32_t fresh_slot, GRand *random) {
     uint8_t *second = &form->where[MICRO_SECOND];
     bool changes_operand = g_rand_boolean(random) && form_is(*form, ACTIONS_WITH_OP);
     if (changes_operand && (*second == WHERE_CONSTANT || *second == WHERE_MEMORY)) {
-        *second = *second == WHERE_CONSTANT ? WHERE_MEMORY : WHERE_CONSTANT;
+        *second = *second == WHERE_CONSTANT ? WHERE_MEMORY
+                                            : generic_constant_home(*form, MICRO_SECOND, 0);
         micro->values[MICRO_SECOND] = fresh_slot;
-    } else if (form->action == ACTION_BRANCH) {
+    } else if (form->action == ACTION_BRANCH && op_table[form->op].operands[0] == TYPE_I32) {
         form->op = comparisons[g_rand_int_range(random, 0, G_N_ELEMENTS(comparisons))];
     } else if (form->action == ACTION_OPERATE && has_kin) {
         form->op = kin[g_rand_int_range(random, 0, G_N_ELEMENTS(kin))];

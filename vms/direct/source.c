@@ -14,14 +14,12 @@ typedef struct {
 } Printer;
 
 static void name_operand(const Printer *printer, Where where, unsigned operand, Text text) {
-    static const char *const names[WHERE_COUNT] = {[WHERE_NONE] = "",
-                                                   [WHERE_LAST] = "last",
-                                                   [WHERE_SPARE] = "spare",
-                                                   [WHERE_ONE] = "1",
-                                                   [WHERE_TWO] = "2"};
-    if (where == WHERE_MEMORY || where == WHERE_CONSTANT)
-        g_snprintf(text, sizeof(Text), "%c(%u)", where == WHERE_MEMORY ? 'M' : 'K',
-                   printer->layout.operands[operand]);
+    static const char *const names[WHERE_COUNT] = {
+        [WHERE_NONE] = "",    [WHERE_LAST] = "last",  [WHERE_SPARE] = "spare",
+        [WHERE_MEMORY] = "M", [WHERE_CONSTANT] = "K", [WHERE_WIDE] = "W",
+        [WHERE_ONE] = "1",    [WHERE_TWO] = "2"};
+    if (where_is_in_cell(where))
+        g_snprintf(text, sizeof(Text), "%s(%u)", names[where], printer->layout.operands[operand]);
     else if (where_is_slot(where))
         g_snprintf(text, sizeof(Text), operand == MICRO_RESULT ? "R(%u)" : "r%u",
                    where - WHERE_REGISTER);
@@ -39,7 +37,8 @@ static void print_operation(const Printer *printer, Form form, const Text *opera
         g_string_append_printf(printer->out, "    BRANCH(%d, ", closes_loop(printer, form));
     else
         g_string_append(printer->out, op_is(form.op, OP_NO_RESULT) ? "    " : "    last = ");
-    operation_print(printer->out, form.op, operands[MICRO_FIRST], operands[MICRO_SECOND], NULL);
+    operation_print(printer->out, form.op, operands[MICRO_FIRST], operands[MICRO_SECOND],
+                    *operands[MICRO_THIRD] ? operands[MICRO_THIRD] : NULL);
     g_string_append_printf(printer->out, form.action == ACTION_BRANCH ? ", %u)\n" : ";\n",
                            printer->layout.target);
 }
@@ -50,7 +49,8 @@ static void print_form(const Printer *printer, Form form) {
     Text operands[MICRO_OPERANDS];
     for (unsigned k = 0; k < MICRO_OPERANDS; k++)
         name_operand(printer, form.where[k], k, operands[k]);
-    const char *result = operands[MICRO_RESULT], *first = operands[MICRO_FIRST];
+    const char *result = operands[MICRO_RESULT], *first = operands[MICRO_FIRST],
+               *second = operands[MICRO_SECOND];
     switch ((Action)form.action) {
     case ACTION_OPERATE:
     case ACTION_BRANCH:
@@ -65,6 +65,13 @@ static void print_form(const Printer *printer, Form form) {
     case ACTION_JUMP: g_string_append_printf(out, "    GO(TARGET(%u))\n", at.target); break;
     case ACTION_CALL:
         g_string_append_printf(out, "    CALL(%u, %u, %u)\n", at.target, at.frame, at.end);
+        break;
+    case ACTION_CALL_TABLE:
+        g_string_append_printf(out, "    CALL_TABLE(%s, %s, %u, %u, %u)\n", first, second,
+                               at.target, at.frame, at.end);
+        break;
+    case ACTION_SWITCH:
+        g_string_append_printf(out, "    SWITCH(%s, %s, %u)\n", first, second, at.end);
         break;
     case ACTION_RETURN:
         if (at.frame)

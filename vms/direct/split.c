@@ -33,6 +33,10 @@ static Input at(uint32_t place) {
     return (Input){WHERE_MEMORY, place};
 }
 
+static Input constant(Value value) {
+    return (Input){WHERE_CONSTANT, value};
+}
+
 static Input resolve(const Splitter *splitter, Input source) {
     const Content *content =
         source.where == WHERE_MEMORY ? &splitter->contents[source.value] : NULL;
@@ -50,11 +54,16 @@ static void overwrite(Splitter *splitter, uint32_t place) {
         splitter->last = UINT32_MAX;
 }
 
-static Micro *emit(Splitter *splitter, Action action, Input result, Input first, Input second) {
+// Those that are left out are absent.
+typedef struct {
+    Input result, first, second, third;
+} Operands;
+
+static Micro *emit(Splitter *splitter, Action action, Operands given) {
     g_array_append_val(splitter->micros, splitter->next);
     splitter->next.is_target = splitter->next.starts_cell = false;
     Micro *micro = &g_array_index(splitter->micros, Micro, splitter->micros->len - 1);
-    const Input operands[MICRO_OPERANDS] = {result, first, second};
+    const Input operands[MICRO_OPERANDS] = {given.result, given.first, given.second, given.third};
     micro->form.action = action;
     for (unsigned k = 0; k < MICRO_OPERANDS; k++) {
         bool is_last = k != MICRO_RESULT && operands[k].where == WHERE_MEMORY &&
@@ -62,13 +71,13 @@ static Micro *emit(Splitter *splitter, Action action, Input result, Input first,
         micro->form.where[k] = is_last ? WHERE_LAST : operands[k].where;
         micro->values[k] = operands[k].value;
     }
-    if (result.where == WHERE_MEMORY)
-        overwrite(splitter, result.value);
+    if (given.result.where == WHERE_MEMORY)
+        overwrite(splitter, given.result.value);
     return micro;
 }
 
 static void copy(Splitter *splitter, uint32_t place, Input source) {
-    emit(splitter, ACTION_MOVE, at(place), source, none);
+    emit(splitter, ACTION_MOVE, (Operands){at(place), .first = source});
     if (place < splitter->places.slots || (source.where == WHERE_MEMORY && source.value == place))
         return;
     Content *content = &splitter->contents[place];
@@ -114,59 +123,100 @@ static void move(Splitter *splitter, uint32_t place, Input source) {
     splitter->contents[source.value].version = version;
 }
 
-static Input operate(Splitter *splitter, Op op, Input a, Input b, uint32_t scratch) {
-    a = resolve(splitter, a);
-    b = resolve(splitter, b);
-    if (a.where == WHERE_CONSTANT && b.where == WHERE_CONSTANT && !op_is(op, OP_ORDERED))
-        return (Input){WHERE_CONSTANT, op_evaluate(op, a.value, b.value)};
-    if (op == OP_I32_SHL && b.where == WHERE_CONSTANT && (b.value == 1 || b.value == 2))
-        b.where = b.value == 1 ? WHERE_ONE : WHERE_TWO;
-    emit(splitter, ACTION_OPERATE, op_is(op, OP_NO_RESULT) ? none : at(scratch), a, b)->form.op =
-        op;
+// `sources` says where the value of each of the effect's nodes is.
+static Operands operands_of(const Splitter *splitter, const EffectNode *node,
+                            const Input *sources) {
+    Input inputs[OP_OPERANDS] = {0};
+    for (unsigned k = 0; k < op_table[node->op].arity; k++)
+        inputs[k] = resolve(splitter, sources[node->operands[k]]);
+    return (Operands){none, inputs[0], inputs[1], inputs[2]};
+}
+
+static bool is_zero(Input input) {
+    return input.where == WHERE_CONSTANT && input.value == 0;
+}
+
+static Input operate(Splitter *splitter, Op op, Operands operands, uint32_t scratch) {
+    // A machine may have only a row with an offset for some access.
+    if (op == OP_I32_ADD_SAT_U && (is_zero(operands.first) || is_zero(operands.second)))
+        return is_zero(operands.first) ? operands.second : operands.first;
+    if (form_folds((Form){ACTION_OPERATE, op, {0, operands.first.where, operands.second.where}}))
+        return constant(op_evaluate(op, operands.first.value, operands.second.value));
+    operands.result = op_is(op, OP_NO_RESULT) ? none : at(scratch);
+    emit(splitter, ACTION_OPERATE, operands)->form.op = op;
     if (!op_is(op, OP_NO_RESULT))
         splitter->last = scratch;
     return at(scratch);
 }
 
+static void split_switch(Splitter *splitter, const BytecodeInstruction *instruction, Input index) {
+    const Bytecode *bytecode = splitter->bytecode;
+    uint32_t count = bytecode_case_count(bytecode, instruction);
+    emit(splitter, ACTION_SWITCH, (Operands){.first = index, .second = constant(count)});
+    for (uint32_t i = 0; i <= count; i++)
+        emit(splitter, i < count ? ACTION_CASE : ACTION_JUMP, (Operands){0})->target =
+            bytecode_find(bytecode, bytecode_case_target(bytecode, instruction, i));
+}
+
+// `frame` is the slot that the instruction names, if it names one.
+static void split_call(Splitter *splitter, const BytecodeInstruction *instruction,
+                       const Input *sources, uint32_t frame) {
+    const Effect *effect = &instruction->row->effect;
+    const Bytecode *bytecode = splitter->bytecode;
+    BytecodeSignature signature;
+    Micro *call;
+    if (effect_calls_table(effect)) {
+        signature = bytecode->signatures[bytecode_signature(bytecode, instruction)];
+        call = emit(splitter, ACTION_CALL_TABLE,
+                    operands_of(splitter, &effect->nodes[effect->value], sources));
+    } else {
+        call = emit(splitter, ACTION_CALL, (Operands){0});
+        FunctionHeader callee =
+            bytecode->functions[bytecode->instructions[call->target].function].header;
+        signature = (BytecodeSignature){callee.parameters, callee.results};
+    }
+    call->parameters = signature.parameters;
+    call->frame = effect->frame != EFFECT_NO_FIELD
+                      ? frame
+                      : instruction->depth + (uint32_t)effect->growth - signature.parameters;
+    splitter->epoch++;
+    splitter->last = signature.results ? call->frame : UINT32_MAX;
+}
+
 static void split_control(Splitter *splitter, const BytecodeInstruction *instruction,
                           const uint32_t *operands, const Input *sources) {
     const Effect *effect = &instruction->row->effect;
-    const Bytecode *bytecode = splitter->bytecode;
     if (effect->target != EFFECT_NO_FIELD)
-        splitter->next.target = bytecode_find(bytecode, operands[effect->target]);
+        splitter->next.target = bytecode_find(splitter->bytecode, operands[effect->target]);
     uint32_t slot = effect->frame == EFFECT_NO_FIELD ? 0 : operands[effect->frame];
+    Input value = effect->value == EFFECT_NONE ? none : resolve(splitter, sources[effect->value]);
     switch ((Control)effect->control) {
-    case CONTROL_SWITCH: g_assert_not_reached();
     case CONTROL_NEXT: break;
-    case CONTROL_JUMP: emit(splitter, ACTION_JUMP, none, none, none); break;
-    case CONTROL_MARK: emit(splitter, ACTION_MARK, at(slot), none, none); break;
+    case CONTROL_JUMP: emit(splitter, ACTION_JUMP, (Operands){0}); break;
+    case CONTROL_MARK: emit(splitter, ACTION_MARK, (Operands){.result = at(slot)}); break;
     case CONTROL_SWAP:
         splitter->last = UINT32_MAX;
-        emit(splitter, ACTION_SWAP, at(slot), at(slot), none);
+        emit(splitter, ACTION_SWAP, (Operands){at(slot), .first = at(slot)});
         break;
-    case CONTROL_RETURN:
-        emit(splitter, ACTION_RETURN, none,
-             effect->value == EFFECT_NONE ? none : resolve(splitter, sources[effect->value]), none);
-        break;
+    case CONTROL_RETURN: emit(splitter, ACTION_RETURN, (Operands){.first = value}); break;
     case CONTROL_BRANCH: {
         const EffectNode *test = &effect->nodes[effect->value];
-        emit(splitter, ACTION_BRANCH, none, resolve(splitter, sources[test->operands[0]]),
-             resolve(splitter, sources[test->operands[1]]))
-            ->form.op = test->op;
+        emit(splitter, ACTION_BRANCH, operands_of(splitter, test, sources))->form.op = test->op;
         break;
     }
-    case CONTROL_CALL: {
-        FunctionHeader callee =
-            bytecode->functions[bytecode->instructions[splitter->next.target].function].header;
-        if (effect->frame == EFFECT_NO_FIELD)
-            slot = instruction->depth + (uint32_t)effect->growth - callee.parameters;
-        emit(splitter, ACTION_CALL, none, (Input){WHERE_NONE, slot},
-             (Input){WHERE_NONE, callee.parameters});
-        splitter->epoch++;
-        splitter->last = callee.results ? slot : UINT32_MAX;
-        break;
+    case CONTROL_SWITCH: split_switch(splitter, instruction, value); break;
+    case CONTROL_CALL: split_call(splitter, instruction, sources, slot); break;
     }
-    }
+}
+
+// A branch does its own comparison, and a call its own search of the table, unless that must trap
+// before something else happens.
+static bool is_left_to_control(const Row *row, unsigned node) {
+    const Effect *effect = &row->effect;
+    if (node != effect->value || row->uses[node] > 1)
+        return false;
+    return effect->control == CONTROL_BRANCH ||
+           (effect_calls_table(effect) && effect->ordered[effect->ordered_count - 1] == node);
 }
 
 // A row reads all its operands before it writes. Where that could show, they are copied first;
@@ -198,13 +248,10 @@ static void split_instruction(Splitter *splitter, const BytecodeInstruction *ins
     }
     for (unsigned i = 0; i < effect->node_count; i++) {
         const EffectNode *node = &effect->nodes[i];
-        bool is_test = effect->control == CONTROL_BRANCH && i == effect->value && row->uses[i] == 1;
-        if (node->kind == NODE_OPERATION && !is_test &&
-            (row->uses[i] || op_is(node->op, OP_ORDERED))) {
-            unsigned arity = op_table[node->op].arity;
-            sources[i] = operate(splitter, node->op, arity > 0 ? sources[node->operands[0]] : none,
-                                 arity > 1 ? sources[node->operands[1]] : none, scratch + i);
-        }
+        if (node->kind == NODE_OPERATION && !is_left_to_control(row, i) &&
+            (row->uses[i] || op_is(node->op, OP_ORDERED)))
+            sources[i] =
+                operate(splitter, node->op, operands_of(splitter, node, sources), scratch + i);
         for (unsigned k = 0; k < effect->write_count; k++)
             if (effect->writes[k].node == i)
                 move(splitter, operands[effect->writes[k].place], sources[i]);
@@ -239,7 +286,7 @@ Places micro_split(const Bytecode *bytecode, const BytecodeFunction *function, b
             splitter.last = is_target ? UINT32_MAX : splitter.last;
             splitter.next.is_target = is_target;
             splitter.next.starts_cell = true;
-            emit(&splitter, ACTION_NOTHING, none, none, none);
+            emit(&splitter, ACTION_NOTHING, (Operands){0});
             splitter.sealed = micros->len;
         }
         split_instruction(&splitter, instruction);

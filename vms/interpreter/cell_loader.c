@@ -18,12 +18,10 @@ const CellTable *cell_loader_table(const LoadedVm *vm) {
     return dlsym(vm->library, CELL_TABLE_NAME);
 }
 
-// The rows' effects say which operations get handlers. Their names and comments do not matter.
-static char *hash_origin(const Isa *isa, GBytes *shapes) {
+static char *hash_origin(const Repertoire *repertoire, GBytes *shapes) {
     g_autoptr(GChecksum) hash = g_checksum_new(G_CHECKSUM_MD5);
     g_checksum_update(hash, (const guchar *)source_fingerprint, -1);
-    for (unsigned i = 0; i < isa->row_count; i++)
-        g_checksum_update(hash, (const guchar *)isa->rows[i]->effect_text, -1);
+    g_checksum_update(hash, (const guchar *)repertoire, sizeof *repertoire);
     g_checksum_update(hash, g_bytes_get_data(shapes, NULL), (gssize)g_bytes_get_size(shapes));
     return g_strdup(g_checksum_get_string(hash));
 }
@@ -34,9 +32,10 @@ static void *open_vm(const Engine *engine, GError **error) {
     g_autoptr(GBytes) shapes = shapes_mine(target, &training, engine->options.fuse, error);
     if (!shapes)
         return NULL;
-    CellVm vm = {handlers_new(target->isa, g_bytes_get_data(shapes, NULL),
+    Repertoire repertoire = generic_repertoire(target->isa);
+    CellVm vm = {handlers_new(&repertoire, g_bytes_get_data(shapes, NULL),
                               g_bytes_get_size(shapes) / sizeof(Pattern)),
-                 hash_origin(target->isa, shapes)};
+                 hash_origin(&repertoire, shapes)};
     return g_memdup2(&vm, sizeof vm);
 }
 

@@ -15,11 +15,18 @@ typedef enum {
     WHERE_SPARE,    // a host register for values that die within a few operations
     WHERE_REGISTER, // and the next CELL_REGISTERS - 1
     WHERE_MEMORY = WHERE_REGISTER + CELL_REGISTERS,
-    WHERE_CONSTANT,
-    WHERE_ONE, // shift counts that an address can absorb
+    WHERE_CONSTANT, // of 32 bits
+    WHERE_WIDE,     // of 64
+    WHERE_ONE,      // shift counts that an address can absorb
     WHERE_TWO,
     WHERE_COUNT,
 } Where;
+
+// For calls through the table, the loaded code has one of these for each callable.
+typedef struct __attribute__((packed, aligned(4))) {
+    const uint8_t *entry;
+    uint32_t window; // its first slot that lives in a host register
+} CellCallee;
 
 #define CELL_CHUNKS 8
 #define CELL_TABLE_NAME "vm_handlers"

@@ -3,6 +3,14 @@
 #pragma once
 
 #include "vms/generate/skeleton/cells.h"
+
+// clang would rather compute a 32-bit result in 64 bits and then mask it, which costs moves and
+// keeps operands out of instructions. An annotation hides the result from it, and makes no code.
+#if __has_builtin(__builtin_annotation)
+#undef VALUE_FROM_I32
+#define VALUE_FROM_I32(result) ((Value)__builtin_annotation((uint32_t)(result), ""))
+#endif
+
 #include "vms/runtime/access.h"
 
 #define REGISTERS(X) X(0) X(1) X(2) X(3)
@@ -19,11 +27,13 @@
 typedef __attribute__((preserve_none)) void Handler(PARAMETERS);
 typedef Handler *__attribute__((aligned(4))) CellHandler;
 typedef const uint8_t *__attribute__((aligned(4))) CellAddress;
+typedef Value __attribute__((aligned(4))) CellValue;
 
 #define HANDLER(name) static __attribute__((preserve_none)) void name(PARAMETERS)
 
 // Operands, by their offset in the cell.
 #define K(offset) (*(const uint32_t *)(pc + (offset)))
+#define W(offset) (*(const CellValue *)(pc + (offset)))
 #define M(offset) fp[(int32_t)K(offset)]
 #define R(i) fp[i] = r##i
 #define TARGET(offset) (*(const CellAddress *)(pc + (offset)))
@@ -43,12 +53,25 @@ typedef const uint8_t *__attribute__((aligned(4))) CellAddress;
         GO(TARGET(offset))                                                                         \
     }
 
+// The addresses of the cases follow the cell.
+#define SWITCH(index, count, size)                                                                 \
+    const uint32_t chosen = VALUE_AS_I32(index) < (count) ? VALUE_AS_I32(index) : (count);         \
+    GO(TARGET((size) + chosen * sizeof(CellAddress)))
+
 // `fp` points at the slots that live in host registers. Memory is always up to date, so a call and
 // a return only have to load them.
-#define CALL(target, frame, size)                                                                  \
-    VM_PUSH_FRAME(pc + (size), fp + (int32_t)K(frame))                                             \
+#define ENTER(entry, distance, size)                                                               \
+    VM_PUSH_FRAME(pc + (size), fp + (int32_t)(distance))                                           \
     REGISTERS(REGISTER_RESTORE)                                                                    \
-    GO(TARGET(target))
+    GO(entry)
+
+#define CALL(target, frame, size) ENTER(TARGET(target), K(frame), size)
+
+// Only the callee knows where its window lies, so `frame` leads to its first slot.
+#define CALL_TABLE(index, signature, callees, frame, size)                                         \
+    const CellCallee *callee =                                                                     \
+        (const CellCallee *)TARGET(callees) + ORDERED(TABLE_FIND, index, signature, 0);            \
+    ENTER(callee->entry, K(frame) + callee->window, size)
 
 #define RETURN                                                                                     \
     fp = rp->fp;                                                                                   \

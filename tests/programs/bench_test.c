@@ -54,7 +54,7 @@ Test(bench, a_program_is_its_module_and_arguments_wherever_it_lies) {
     guest_write_c("here/a.c", "assert(argc < 9);");
     cli_write("here/one.lua", "return { program = 'a.c', arguments = { 'a', 'b' } }\n");
     cli_write("here/two.lua", "return { program = 'a.c', arguments = { 'ab' } }\n");
-    cli_shell("cp -r here there");
+    cli_shell("cp -r here there; mv there/two.lua there/one.lua");
     const char *bare = hash_of("here/a.c");
     cr_expect_str_eq(cli_expect(0, cli_shell("VMDUEL_CACHE=$PWD/cache vmduel bench --on ir" BRIEFLY
                                              " there/a.c > /dev/null && vmduel export | grep -c %s",
@@ -63,7 +63,7 @@ Test(bench, a_program_is_its_module_and_arguments_wherever_it_lies) {
                      "1\n");
     const char *one = hash_of("here/one.lua");
     cr_expect_str_neq(one, bare);
-    cr_expect_str_neq(one, hash_of("here/two.lua"));
+    cr_expect_str_neq(one, hash_of("there/one.lua"));
     cli_expect_text(cli_run("compare", "3", "4").out, "arguments");
 }
 

@@ -173,7 +173,7 @@ Test(wasi, the_older_version_has_its_own_layouts) {
 
 Test(wasi, another_import_traps_only_when_called_and_names_itself) {
     static const char *const cases[][2] = {
-        {"\"env\" \"dr\\1baw\"", "unknown import env.dr aw\n"},
+        {"\"env\" \"dr\\1baw\"", "unknown import env.dr\\x1Baw\n"},
         {"\"wasi_snapshot_preview1\" \"start\"", "unknown import wasi_snapshot_preview1.start\n"},
         {"\"wasi_snapshot_preview1\" \"fd_write\"",
          "preview1.fd_write: the host's function of that "

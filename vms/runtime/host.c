@@ -3,7 +3,7 @@
 #include "compiler/ops/host.h"
 #include "vms/runtime/access.h"
 
-enum { SHOWN_ERROR_LINES = 3, SHOWN_NAME_BYTES = 200 };
+enum { SHOWN_ERROR_LINES = 3 };
 
 void host_reset(Host *host, const Module *module, const char *name, bool is_repeatable) {
     const Environment *environment = host->environment = &module->environment;
@@ -63,8 +63,7 @@ static void append_visible(GString *text, const char *bytes, size_t size) {
 }
 
 static void describe_import(const Import *import, GString *text) {
-    g_autofree char *name = g_strconcat(" ", import->module, ".", import->name, NULL);
-    append_visible(text, name, strnlen(name, SHOWN_NAME_BYTES));
+    g_string_append_printf(text, " %s.%s", import->module, import->name);
     if (wasi_find(import))
         g_string_append(text, ": the host's function of that name has another type");
 }

@@ -47,7 +47,7 @@ test("the verdict names the fastest engine, its margin and its scope", async (co
   assert.equal(winner, least(run.summary, (mean) => mean.time.value).engine);
   const { summary } = exported(DB, "--baseline", winner).run;
   assertShows(margin, summary.find((mean) => mean.engine === rival).time.value);
-  const scope = `these 6 programs, on ${run.hosts[0].processor}, with untagged 32-bit values`;
+  const scope = `these 6 programs, on ${run.hosts[0].processor}, with untagged values`;
   assert.ok((await text(page, ".scope")).includes(scope));
   assert.deepEqual(await texts(page, ".doubts li"), run.doubts);
   assert.equal(await text(page, "#command"), run.command);

@@ -24,7 +24,7 @@ static struct {
 static const GOptionEntry options[] = {
     TEXT_OPTION("on", given.engine, "The engine to run it on", "ENGINE"),
     TEXT_OPTION("memory", given.memory,
-                "The guest's memory, at most 4G (default: 16M for VMC; others grow to 4G)", "SIZE"),
+                "The guest's memory (default: 16M for VMC, else the most, 4G)", "SIZE"),
     TEXT_OPTION(
         "stats", given.stats,
         "Count steps, calls, loads and stores, and write them as JSON; - is standard output",

@@ -68,11 +68,11 @@ DECLARE_RECORD(EngineRecord, engine_type, ENGINE_COLUMNS)
     X(source_hash, TEXT, EXPORTED, "")                                                             \
     X(script_hash, TEXT, EXPORTED, "")                                                             \
     X(input_hash, TEXT, EXPORTED, "")                                                              \
-    X(arguments, JSON, EXPORTED, "")                                                               \
-    X(compiler, TEXT, EXPORTED, "")                                                                \
     X(checked_against, TEXT, EXPORTED, "")                                                         \
     X(source, TEXT, INTERNAL, "REFERENCES blobs")                                                  \
-    X(picture, TEXT, INTERNAL, "REFERENCES blobs")
+    X(picture, TEXT, INTERNAL, "REFERENCES blobs")                                                 \
+    X(arguments, JSON, EXPORTED, "")                                                               \
+    X(compiler, TEXT, EXPORTED, "")
 DECLARE_RECORD(CaseRecord, case_type, CASE_COLUMNS)
 
 // Among a list's columns, X##_COUNTS is the member `counts`, with a column for each counter.

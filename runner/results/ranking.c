@@ -136,7 +136,7 @@ static const char *describe_scope(const StoredRun *run) {
         prose_add_once(processors, processor ? processor : "an unknown processor");
     }
     return record_format(
-        "This speaks only of %s, on %s, with untagged 32-bit values.%s",
+        "This speaks only of %s, on %s, with untagged values.%s",
         programs->len == 1 ? record_format("this one program (%s)", prose_join(programs, ""))
                            : record_format("these %u programs", programs->len),
         prose_list(processors, MOST_LISTED),

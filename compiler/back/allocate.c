@@ -198,7 +198,7 @@ void allocate_locals(Routine *routine) {
             for (unsigned k = 0; k < instruction->row->field_count; k++)
                 if (field_is_place(&instruction->row->fields[k]) &&
                     instruction->operands[k] & PLACE_PINNED)
-                    instruction->operands[k] += slots - PLACE_PINNED;
+                    instruction->operands[k] = instruction->operands[k] - PLACE_PINNED + slots;
         }
     routine->place_count = slots;
 }

@@ -5,6 +5,7 @@ PAGE := dashboards/built/page.html
 PAGE_SOURCES := $(shell find dashboards/page -type f) dashboards/bundle.js
 PAGE_PACKAGES := dashboards/node_modules/.package-lock.json
 PAGE_TOOL := cd dashboards && node_modules/.bin
+PRETTIER_FILES := --config package.json . ../tools/differential
 BROWSER_TESTS := test-dashboards-chromium test-dashboards-firefox
 
 .PHONY: $(BROWSER_TESTS)
@@ -31,8 +32,9 @@ OMISSIONS += 'the HTML report, which needs Node.js 18 or later with npm'
 endif
 
 lint-dashboards: $(PAGE_PACKAGES)
-	$(PAGE_TOOL)/prettier --check .
+	$(PAGE_TOOL)/prettier --check $(PRETTIER_FILES)
 	$(PAGE_TOOL)/eslint .
+	dashboards/node_modules/.bin/eslint --config dashboards/eslint.config.js tools
 	$(PAGE_TOOL)/tsc
 
 test: test-dashboards

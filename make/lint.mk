@@ -13,7 +13,7 @@ SANITIZE_REPORTS = $(abspath $(SANITIZE_BUILD))/reports
 
 format: $(PAGE_PACKAGES)
 	@clang-format-19 -i $(LINT_C)
-	$(PAGE_TOOL)/prettier --log-level warn --write .
+	$(PAGE_TOOL)/prettier --log-level warn --write $(PRETTIER_FILES)
 
 lint: lint-format lint-includes lint-scripts lint-dashboards lint-clang lint-tidy
 

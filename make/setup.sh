@@ -206,6 +206,7 @@ need_goal() {
         tool shellcheck shellcheck ShellCheck
         ;;
     peers) tool wasm-ld-19 lld-19 lld19 ;;
+    csmith) need_wasm_tools ;;
     spec) tool wast2json wabt wabt ;;
     benchmark*)
         tool hyperfine hyperfine hyperfine

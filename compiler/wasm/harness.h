@@ -27,6 +27,7 @@ typedef struct {
     const WasmProvision *provisions;
     unsigned provision_count;
     bool is_strict; // it refuses a module for any unsupported feature, as wasm_parse() does
+    bool calls_host; // a provided function makes its host call, which the test must answer
 } WasmHarness;
 
 // The globals by which main is told what to do. Arguments go in, and results come back, from

@@ -29,7 +29,7 @@ static bool build_function(Builder *builder, uint32_t index, GError **error) {
     } else if (!wasm_is_import(module, function)) {
         if (!build_body(builder, function, error))
             return false;
-    } else if (module->harness) {
+    } else if (module->harness && !module->harness->calls_host) {
         build_return(builder, 0, NULL);
     } else {
         build_import(builder, function);

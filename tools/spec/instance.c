@@ -31,8 +31,8 @@ static const WasmProvision spectest[] = {
 };
 
 Instance *instance_new(const char *path, const Engine *engine, bool is_strict, Outcome *outcome) {
-    static const WasmHarness harnesses[] = {{spectest, G_N_ELEMENTS(spectest), false},
-                                            {spectest, G_N_ELEMENTS(spectest), true}};
+    static const WasmHarness harnesses[] = {{spectest, G_N_ELEMENTS(spectest), .is_strict = false},
+                                            {spectest, G_N_ELEMENTS(spectest), .is_strict = true}};
     Instance *instance = g_new0(Instance, 1);
     instance->engine = engine;
     g_autoptr(GBytes) bytes = files_read(path, LIMIT_MODULE_BYTES, &outcome->error);

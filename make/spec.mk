@@ -8,3 +8,5 @@ spec: $(BUILD)/spec all
 $(BUILD)/spec: $(patsubst %.c,$(BUILD)/objects/%.o,$(wildcard tools/spec/*.c)) \
 		$(BUILD)/libvmduel.a | $(BUILD)/share
 	$(LINK)
+
+test-wasm: $(BUILD)/spec

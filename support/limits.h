@@ -16,5 +16,5 @@ enum {
     LIMIT_MODULE_ITEMS = 1000000,  // of each kind, such as functions or the table's elements
     LIMIT_MODULE_LOCALS = 100000,  // in one function
     LIMIT_MODULE_NESTING = 100000, // of blocks
-    LIMIT_MODULE_STEPS = 30000000, // its code's instructions, operands, targets and locals
+    LIMIT_MODULE_STEPS = 20000000, // its code's instructions, operands, targets and locals
 };

@@ -6,6 +6,7 @@
 
 #include <inttypes.h>
 #include <string.h>
+#include <sys/stat.h>
 
 enum { MAGIC = 0x6d736100, VERSION = 1, COMPONENT_LAYER = 1, LISTED_EXPORTS = 5 };
 
@@ -90,14 +91,17 @@ static bool reads_input(const Environment *environment) {
     return false;
 }
 
+static bool check_size(const char *name, uint64_t size, GError **error) {
+    return size <= LIMIT_MODULE_BYTES ||
+           FAIL(error, "%s: offset 0x%x: the module is too large: the limit is %d MiB", name,
+                LIMIT_MODULE_BYTES, LIMIT_MODULE_BYTES >> 20);
+}
+
 // `harness` and `lack` may be NULL.
 Module *wasm_parse_in_harness(const char *name, GBytes *bytes, const WasmHarness *harness,
                               WasmFeature *lack, GError **error) {
-    if (g_bytes_get_size(bytes) > LIMIT_MODULE_BYTES) {
-        (void)FAIL(error, "%s: offset 0x%x: the module is too large: the limit is %d MiB", name,
-                   LIMIT_MODULE_BYTES, LIMIT_MODULE_BYTES >> 20);
+    if (!check_size(name, g_bytes_get_size(bytes), error))
         return NULL;
-    }
     WasmModule *module = g_new(WasmModule, 1);
     *module = (WasmModule){
         .module = {.front_end = &front_end, .sources = sources_new(), .has_offsets = true},
@@ -137,6 +141,9 @@ Module *wasm_parse(const char *name, GBytes *bytes, GError **error) {
 }
 
 Module *wasm_load(const char *path, GError **error) {
+    struct stat status;
+    if (stat(path, &status) == 0 && !check_size(path, status.st_size, error))
+        return NULL;
     g_autoptr(GBytes) bytes = files_read(path, LIMIT_MODULE_BYTES + 1, error);
     return bytes ? wasm_parse(path, bytes, error) : NULL;
 }

@@ -94,16 +94,16 @@ void instance_act(Instance *instance, const json_t *action, Outcome *outcome) {
                    trap_name(outcome->trap));
     if (outcome->error || outcome->lack)
         return;
-    const json_t *field = json_object_get(action, "field"), *argument = NULL;
+    const json_t *field = json_object_get(action, "field");
+    const json_t *arguments = json_object_get(action, "args");
     int64_t number =
         wasm_find_request(instance->module, json_string_value(field), json_string_length(field));
     if (number < 0) {
         (void)FAIL(&outcome->error, "there is no such export");
         return;
     }
-    size_t i = 0;
-    json_array_foreach(json_object_get(action, "args"), i, argument)
-        sandbox_guest(instance->sandbox)
-            ->globals[HARNESS_VALUES + i] = script_value(argument);
+    Value *values = sandbox_guest(instance->sandbox)->globals + HARNESS_VALUES;
+    for (size_t i = 0; i < json_array_size(arguments); i++)
+        values[i] = script_value(json_array_get(arguments, i));
     request(instance, (Value)number, outcome);
 }

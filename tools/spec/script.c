@@ -73,9 +73,9 @@ static bool is_expected(Value found, const json_t *expected) {
 }
 
 static bool check_results(Script *script) {
-    size_t i = 0;
-    const json_t *expected = NULL;
-    json_array_foreach(json_object_get(script->command, "expected"), i, expected) {
+    const json_t *results = json_object_get(script->command, "expected");
+    for (size_t i = 0; i < json_array_size(results); i++) {
+        const json_t *expected = json_array_get(results, i);
         Value found = script->outcome.results[i];
         if (json_object_get(expected, "value") && !is_expected(found, expected)) {
             fail(script, "result %zu is %" PRIu64 " (0x%" PRIx64 "), but should be %s %s", i, found,

@@ -12,7 +12,7 @@
 
 static GStrv list_in(const json_t *described, const char *key) {
     const json_t *items = json_object_get(described, key);
-    GStrv list = items ? g_new0(char *, json_array_size(items) + 1) : NULL;
+    GStrv list = g_new0(char *, json_array_size(items) + 1);
     FOR_EACH (item, items)
         list[item_index] = g_strdup(json_string_value(item));
     return list;

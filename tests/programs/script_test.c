@@ -71,6 +71,9 @@ Test(script, so_does_all_that_the_compiler_reads) {
         {"#include <secret.h>", OUTSIDE},
         {"#if __has_include(\"../secret.h\")\n#endif", OUTSIDE},
         {"char text[] = {\n#embed \"../secret.h\"\n};", OUTSIDE},
+        {"#pragma pack(__COUNTER__)\n#if __COUNTER__\nchar text[] = {\n#embed "
+         "\"../secret.h\"\n};\n#endif",
+         OUTSIDE},
         {"__asm__(\".include \\\"../secret.h\\\"\");", "assembly is disabled"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(ways); i++) {

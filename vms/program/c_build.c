@@ -157,12 +157,26 @@ static bool scan_unit(unsigned index, void *context, GError **error) {
                 unit->name);
 }
 
+static bool check_includes(const Build *build, GError **error) {
+    for (unsigned i = 0; i < build->units->len; i++)
+        for (char **name = unit_at(build, i)->includes; name && *name; name++)
+            if (!includes_check(build->toolchain, build->reach, build->folder, *name, error))
+                return false;
+    return true;
+}
+
+// A pragma can tell compiling from scanning, so what was really read takes the list's place.
 static bool compile_unit(unsigned index, void *context, GError **error) {
     const Build *build = context;
     Unit *unit = unit_at(build, index);
     g_autoptr(GStrvBuilder) arguments = arguments_for(build, unit);
-    STRV_BUILDER_ADD(arguments, "-c", "-o", unit->object);
-    return run_clang(build, arguments, NULL, &unit->messages, error);
+    STRV_BUILDER_ADD(arguments, "-c", "-o", unit->object, "-MD", "-MF", "-", "-MT", "unit");
+    g_autofree char *rule = NULL;
+    if (!run_clang(build, arguments, &rule, &unit->messages, error))
+        return false;
+    g_strfreev(unit->includes);
+    unit->includes = includes_parse(rule);
+    return true;
 }
 
 // wasi-libc prints and parses a long double only with another library, which makes every other
@@ -176,7 +190,8 @@ static bool may_convert_long_doubles(const Unit *unit) {
 }
 
 static GBytes *compile_and_link(Build *build, char **warnings, GError **error) {
-    if (!parallel_run(compile_unit, build->units->len, build, error))
+    if (!parallel_run(compile_unit, build->units->len, build, error) ||
+        !check_includes(build, error))
         return NULL;
     g_autoptr(GString) said = g_string_new(NULL);
     g_autoptr(GStrvBuilder) arguments = g_strv_builder_new();
@@ -196,14 +211,6 @@ static GBytes *compile_and_link(Build *build, char **warnings, GError **error) {
     g_string_append(said, messages);
     *warnings = said->len ? g_strdup(g_strchomp(said->str)) : NULL;
     return files_read(path, LIMIT_MODULE_BYTES + 1, error);
-}
-
-static bool check_includes(const Build *build, GError **error) {
-    for (unsigned i = 0; i < build->units->len; i++)
-        for (char **name = unit_at(build, i)->includes; name && *name; name++)
-            if (!includes_check(build->toolchain, build->reach, build->folder, *name, error))
-                return false;
-    return true;
 }
 
 static void hash_words(GChecksum *hash, char *const *words) {
@@ -240,7 +247,7 @@ static GBytes *find_or_make(Build *build, const CacheWriter *writer, char **warn
     GBytes *binary = name ? cache_read(name) : NULL;
     if (binary || !(binary = compile_and_link(build, warnings, error)))
         return binary;
-    g_autofree char *name_now = entry_name(build); // an editor may have saved in the meantime
+    g_autofree char *name_now = entry_name(build); // the files or their list may have changed
     if (name && g_strcmp0(name, name_now) == 0)
         g_free(cache_writer_put(writer, name, g_bytes_get_data(binary, NULL),
                                 g_bytes_get_size(binary), NULL));

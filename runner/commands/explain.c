@@ -138,8 +138,10 @@ static ExitStatus print_analysis(const Explanation *const *all, unsigned count) 
     ExitStatus status = STATUS_DONE;
     for (unsigned i = 0; i < count; i++) {
         if (all[i]->trap != TRAP_NONE) {
-            fprintf(stderr, "vmduel: trap on %s: %s\n", all[i]->label, trap_name(all[i]->trap));
-            status = STATUS_TRAPPED;
+            bool exited = all[i]->trap == TRAP_EXIT;
+            fprintf(stderr, "vmduel: %s on %s: %s\n", exited ? "failure" : "trap", all[i]->label,
+                    all[i]->ending);
+            status = exited ? STATUS_FAILED : STATUS_TRAPPED;
         }
     }
     return status;

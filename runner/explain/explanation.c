@@ -15,6 +15,7 @@ Explanation *explanation_new(const Engine *engine, const char *label, const Subj
 void explanation_free(Explanation *explanation) {
     g_clear_pointer(&explanation->profile, profile_free);
     g_clear_pointer(&explanation->executable, executable_free);
+    g_free(explanation->ending);
     g_free(explanation);
 }
 
@@ -26,6 +27,7 @@ bool explanation_analyze(Explanation *explanation, const Subject *subject, GErro
     executable_reset(executable, sandbox);
     explanation->trap =
         timing_run(executable, sandbox, clock_nanoseconds, &explanation->run_nanoseconds);
+    explanation->ending = sandbox_describe(sandbox, explanation->trap);
     explanation->has_run = true;
     if (!executable->bytecode)
         return true;

@@ -14,6 +14,7 @@ typedef struct {
     Executable *executable;
     bool has_run;
     Trap trap;
+    char *ending; // the trap, described; NULL until it has run
     uint64_t run_nanoseconds;
     Profile *profile;  // NULL unless it has run, as bytecode
     uint64_t samples;  // in the whole profile

@@ -167,7 +167,10 @@ static void run(void *state, Guest *guest) {
 }
 
 bool tree_prepare(Executable *executable, G_GNUC_UNUSED const CompileOptions *options,
-                  G_GNUC_UNUSED GError **error) {
+                  GError **error) {
+    if (!vmc_program(executable->module))
+        return FAIL(error, "tree walks the syntax tree of VMC, and %s has none; try the engine ir",
+                    sources_get(executable->module->sources, 0)->name);
     executable->state = executable;
     executable->run = run;
     return true;

@@ -74,10 +74,11 @@ static bool read_rows(const Outline *outline, bool are_mined, GError **error) {
         parser_start(&parser, outline->sources, line->source, line->start, line->end, isa->arena);
         Row *row = row_read(&parser, isa);
         row->is_mined = are_mined;
-        if (parser_finish(&parser, line->gives_way ? NULL : error)) {
+        row->is_optional = line->is_optional;
+        if (parser_finish(&parser, row_line_gives_way(line) ? NULL : error)) {
             isa->rows[isa->row_count++] = row;
             i++;
-        } else if (line->gives_way) {
+        } else if (row_line_gives_way(line)) {
             g_array_remove_index(outline->lines, i);
         } else {
             return false;
@@ -99,7 +100,7 @@ static bool make_room(const Outline *outline) {
     const Isa *isa = outline->isa;
     uint64_t needed = count_opcodes(isa);
     for (unsigned i = isa->row_count; i-- > 0 && needed > 1U << isa->opcode_bits;)
-        if (g_array_index(outline->lines, RowLine, i).gives_way) {
+        if (row_line_gives_way(&g_array_index(outline->lines, RowLine, i))) {
             needed -= row_own_opcodes(isa->rows[i]);
             g_array_remove_index(outline->lines, i);
         }

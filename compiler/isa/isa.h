@@ -87,7 +87,7 @@ struct Row {
     unsigned opcode, opcode_count;
     unsigned units;
     unsigned replaces; // the instructions that a `fused` row stands for; 0 for a base row
-    bool is_mined;
+    bool is_mined, is_optional;
     const Field *popped; // its popped field, or NULL
     uint32_t position;   // in the description
     Role role;

@@ -192,14 +192,14 @@ static int find_existing(const Outline *outline, Parser *parser, const Token *na
 
 static bool gives_way_to(const Outline *outline, int index, const Source *source) {
     const RowLine *line = &g_array_index(outline->lines, RowLine, index);
-    return line->gives_way && line->source != source;
+    return row_line_gives_way(line) && line->source != source;
 }
 
 static void read_row_line(Outline *outline, Parser *parser, uint32_t end) {
     const Source *source = parser->lexer.source;
     bool replacing = parser_accept_text(parser, "replace");
     RowLine line = {source, parser->token.position - source->base, end, NULL,
-                    outline->optional == source && source->index > 0};
+                    outline->optional == source};
     if (parser_accept_text(parser, "fused"))
         parser_expect(parser, TOKEN_NUMBER);
     if (parser->token.kind != TOKEN_NAME && token_is_word(&parser->token))

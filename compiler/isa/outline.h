@@ -9,10 +9,14 @@ typedef struct {
     const Source *source;
     uint32_t start, end;
     const char *name;
-    // It is inherited, and optional. So it is dropped if its name or its opcodes are wanted, or if
-    // it does not suit the settings.
-    bool gives_way;
+    bool is_optional;
 } RowLine;
+
+// An optional row that is inherited is dropped if its name or its opcodes are wanted, or if it does
+// not suit the settings.
+static inline bool row_line_gives_way(const RowLine *line) {
+    return line->is_optional && line->source->index > 0;
+}
 
 typedef enum {
     SETTING_FAMILY,

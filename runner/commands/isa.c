@@ -1,5 +1,6 @@
 // `vmduel isa`: looks at instruction sets, checks them, and mines their fused rows.
 #include "compiler/back/backend.h"
+#include "compiler/back/needs.h"
 #include "compiler/isa/catalog.h"
 #include "runner/cli/engine_options.h"
 #include "runner/cli/table.h"
@@ -122,7 +123,7 @@ static void print_unchosen(const Usage *usage) {
     const Isa *isa = engine_isa(usage->engine);
     g_autoptr(GString) names = g_string_new(NULL);
     for (unsigned i = 0; i < isa->row_count; i++)
-        if (!usage->chosen[i] && !isa->rows[i]->is_mined)
+        if (!usage->chosen[i] && !isa->rows[i]->is_mined && !isa->rows[i]->is_optional)
             g_string_append_printf(names, " %s", isa->rows[i]->name);
     printf("never chosen%s\n", names->len ? names->str : " none");
 }
@@ -144,9 +145,16 @@ static bool check_handlers(const Engine *engine, GError **error) {
     return true;
 }
 
+static void print_limits(const Target *target) {
+    g_autofree char *lacking = needs_summarise(target), *rewritten = needs_list_rewritten(target);
+    printf("beyond core  %s\n", lacking);
+    printf("written out  %s\n", rewritten);
+}
+
 static bool check(const Engine *engine, GError **error) {
     printf("core         %s is complete: any constant, slot, jump and call\n",
            engine_isa(engine)->name);
+    print_limits(interpreter_of(engine)->target);
     g_autofree bool *chosen = g_new0(bool, engine_isa(engine)->row_count);
     Usage usage = {engine, chosen};
     if (!check_handlers(engine, error) || !check_programs(&usage, error) ||

@@ -149,3 +149,62 @@ Test(verifier, a_coroutine_is_marked_on_every_path_to_it) {
                  fault);
     expect_fault("wide", "fn main 1 0 0; RET0; fn f 1 1 0; YIELD 0; RET0", fault);
 }
+
+Test(verifier, a_selector_names_a_member) {
+    expect_valid("s8", "fn main 0 0 0; LIT 1; LIT 2; LIT 0; OP; RET0");
+    expect_fault("s8", "fn main 0 0 0; LIT 1; LIT 2; LIT 127; OP; RET0",
+                 "a popped field is out of range");
+    expect_fault("s8", "fn main 0 0 0; LIT 1; LIT 2; READ; OP; RET0",
+                 "a popped field is no literal");
+    expect_fault("r16", "fn main 1 0 0; OP 0 0 0 511; RET0", "there is no whole instruction");
+}
+
+// The opcode is OP's, and the last of its members takes three operands.
+Test(verifier, a_popped_selector_decides_what_the_instruction_pops) {
+    g_autoptr(Isa) isa = MUST(isa_load, "s8");
+    g_autofree char *program = g_strdup_printf("fn main 0 0 0; LIT 1; LIT 2; LIT %u; OP; RET0",
+                                               isa_find_row(isa, "OP_BULK")->selection);
+    expect_fault("s8", program, "the operand stack leaves its frame");
+}
+
+Test(verifier, a_popped_field_has_32_bits) {
+    expect_fault("s8", "fn main 0 0 0; LIT 1; LIT 0; C64; JUMP; RET0",
+                 "a popped field is out of range");
+}
+
+Test(verifier, a_switchs_table_is_whole_and_leads_to_instructions) {
+    expect_valid("r32", "fn main 1 0 0; SWITCH 0; bytes 1 0 0 0 3 0 0 0 255 255 255 255; RET0");
+    expect_fault("r32", "fn main 1 0 0; SWITCH 0; bytes 1 0 0 0 3 0 0 0 2 0 0 0; RET0",
+                 "a jump leads to no instruction of its function");
+    static const char fault[] = "a switch's table runs off its function's end";
+    expect_fault("r32", "fn main 1 0 0; SWITCH 0; bytes 3 0 0 0 3 0 0 0 3 0 0 0; RET0", fault);
+    expect_fault("r32", "fn main 1 0 0; SWITCH 0; bytes 255 255 255 255", fault);
+    expect_fault("r32", "fn main 1 0 0; SWITCH 0", fault);
+    expect_fault("s16", "fn main 0 0 0; LIT 0; LIT 0; SWITCH; bytes 0 0 0 0 253 255 255 255",
+                 "two paths bring different depths of the operand stack");
+}
+
+// The table holds the second function, under a signature with two parameters and a result.
+static void expect_table_fault(const char *machine, const char *program, const char *fault) {
+    g_autoptr(Isa) isa = MUST(isa_load, machine);
+    g_autoptr(Bytecode) bytecode = assemble_program(isa, program);
+    bytecode->callable_count = 2;
+    bytecode->callables =
+        g_memdup2((BytecodeCallable[]){{0}, {1, 0}}, 2 * sizeof(BytecodeCallable));
+    bytecode->signature_count = 1;
+    bytecode->signatures = g_memdup2(&(BytecodeSignature){2, 1}, sizeof(BytecodeSignature));
+    expect_verdict(bytecode, program, fault);
+}
+
+Test(verifier, a_call_through_the_table_agrees_with_every_callee) {
+    expect_table_fault("r32", "fn main 3 0 0; CALL_TABLE 1 0 0; RET0; fn f 2 2 1; RET 0", "valid");
+    expect_table_fault("r32", "fn main 3 0 0; CALL_TABLE 2 0 0; RET0; fn f 2 2 1; RET 0",
+                       "a call's arguments lie outside the frame");
+    expect_table_fault("r32", "fn main 3 0 0; CALL_TABLE 1 0 1; RET0; fn f 2 2 1; RET 0",
+                       "a call does not lead to a function");
+    expect_table_fault("r32", "fn main 3 0 0; CALL_TABLE 1 0 0; RET0; fn f 2 1 1; RET 0",
+                       "a function does not have its signature");
+    expect_table_fault("r32", "fn main 3 0 0; RET0", "the table holds what is no function");
+    expect_table_fault("s16", "fn main 0 0 0; LIT 0; LIT 0; CALL_TABLE 0; RET0; fn f 2 2 1; RETI 0",
+                       "a call's arguments lie outside the frame");
+}

@@ -141,3 +141,30 @@ Test(match, no_access_is_lost_or_repeated) {
     expect_no_match("d = load8(a) + load8(a)", "let t = load8(x); d = t + t");
     expect_no_match("d = load8(a)", "d = load16(x)");
 }
+
+Test(match, signed_bounds_move_by_one_unless_they_would_wrap) {
+    expect_match("d = i32.lt_s(a, v)", "d = i32.le_s(x, -1)", "a=x v=0");
+    expect_match("d = i32.lt_s(a, v)", "d = i32.le_s(x, 0x7fffffff)", "");
+    expect_match("d = i32.le_s(a, v)", "d = i32.lt_s(x, 0x80000000)", "");
+    expect_match("d = i32.lt_s(v, a)", "d = i32.ge_s(x, 0)", "a=x v=-1");
+}
+
+Test(match, a_64_bit_constant_is_not_taken_for_its_low_half) {
+    expect_match("d = i64.add(a, k)", "d = i64.add(x, i64.extend_i32_s(-1))", "");
+    expect_match("d = i64.sub(a, k)", "d = i64.add(x, i64.extend_i32_s(-1))", "a=x k=1");
+    expect_match("d = i64.and(a, i64.extend_i32_s(k))", "d = i64.and(x, i64.extend_i32_s(-8))",
+                 "a=x k=-8");
+    expect_match("d = i64.shl(a, u)", "d = i64.mul(x, i64.shl(1, 40))", "a=x u=40");
+}
+
+Test(match, spellings_are_their_operations) {
+    expect_match("d = f64.gt(a, b)", "d = f64.lt(x, y)", "a=y b=x");
+    expect_match("d = i64.eqz(a)", "d = i64.eq(x, 0)", "a=x");
+    expect_match("d = f64.load(a)", "d = i64.load(x)", "a=x");
+    expect_match("d = f32.reinterpret_i32(a)", "d = x", "a=x");
+}
+
+Test(match, a_float_comparison_is_not_the_negation_of_its_mirror) {
+    expect_match("if (f64.le(a, b)) goto j", "if (!f64.lt(x, y)) goto j", "");
+    expect_match("if (f64.le_or_nan(a, b)) goto j", "if (!f64.lt(x, y)) goto j", "a=y b=x");
+}

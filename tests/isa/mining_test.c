@@ -8,10 +8,16 @@ TestSuite(mining, .fini = cli_clean_up);
 
 static const char *const machines[] = {"s8", "s16", "r16", "r32"};
 
+// The optional rows, which VMC does without, may take a little of that quarter.
 Test(mining, has_a_quarter_of_each_machines_opcodes) {
     for (size_t i = 0; i < G_N_ELEMENTS(machines); i++) {
         g_autoptr(Isa) isa = MUST(isa_load, machines[i]);
-        cr_expect_leq(isa->opcodes_used, (1U << isa->opcode_bits) / 4 * 3, "%s", machines[i]);
+        unsigned optional = 0;
+        for (unsigned k = 0; k < isa->row_count; k++)
+            optional += isa->rows[k]->is_optional ? row_own_opcodes(isa->rows[k]) : 0;
+        cr_expect_leq(isa->opcodes_used - optional, (1U << isa->opcode_bits) / 4 * 3, "%s",
+                      machines[i]);
+        cr_expect_leq(optional, (1U << isa->opcode_bits) / 16, "%s", machines[i]);
         for (unsigned k = 0; k < isa->row_count; k++)
             cr_expect_eq(isa->rows[k]->replaces, 0, "%s is picked by hand", isa->rows[k]->name);
     }

@@ -61,7 +61,8 @@ Test(mistakes, fields) {
     expect_mistake(REGISTER "GET d:reg n:$depth3  d = n", "a register machine has no 'depth'");
     expect_mistake(STACK "GET r:$reg ( -- r )", "a stack machine has no 'reg' fields; use 'slot'");
     expect_mistake(REGISTER "JUMP j:$ahead*  goto j", "only a stack machine pops a field");
-    expect_mistake(STACK "JUMP j:$rel*  goto j", "only a stack machine pops a field: u*, slot*");
+    expect_mistake(STACK "JUMP j:$rel*  goto j",
+                   "only a stack machine pops a field: u*, op*, slot*");
     expect_mistake(STACK "X a:u* b:$u* ( -- a + b )", "a row can pop only one field");
     expect_mistake(REGISTER "JUMP j:$rel8+1  goto j", "a distance takes a width, and no bias");
     expect_mistake(REGISTER "accumulator\nX $acc:reg  acc = 1", "'acc' is the accumulator");
@@ -219,4 +220,25 @@ Test(mistakes, too_many_rows) {
         g_string_append_printf(text, "R%u return\n", i);
     expect_mistake(g_string_append(text, "$LAST return")->str,
                    "a description has at most 4096 rows");
+}
+
+Test(mistakes, escapes) {
+    expect_mistake(WIDE "$OP d:reg a:reg b:reg o:op4  d = o(a, b)", "OP stands for ");
+    expect_mistake(WIDE "OP d:reg a:reg o:op8  d = a + $o",
+                   "'o' names an operation, so it is only called");
+    expect_mistake(WIDE "OP d:reg a:reg o:op8  d = $o(o(a))", "'o' can be called only once");
+    expect_mistake(WIDE "OP o:op8  $o()", "'o' fits no operation with this many arguments");
+    expect_mistake(WIDE "OP d:reg o:op8 p:$op8  d = o(p(d))",
+                   "only one field of a row can name an operation");
+    expect_mistake(WIDE "fused 2 OP d:reg o:$op8  d = o(d)", "a fused row cannot be an escape");
+    expect_mistake(WIDE "OP d:reg o:$op8+1  d = o(d)",
+                   "an operation's field takes a width, and no bias");
+    expect_mistake(WIDE "$OP a:reg o:op8 j:rel8  if (o(a)) goto j", "no operation fits OP");
+}
+
+Test(mistakes, calls_through_the_table) {
+    static const char cause[] =
+        "a callee is a distance, or table.find(index, t) with an immediate t";
+    expect_mistake(WIDE "CALL a:reg t:reg b:reg  call($table.find(a, t), b)", cause);
+    expect_mistake(WIDE "CALL a:reg b:reg  call($i32.clz(a), b)", cause);
 }

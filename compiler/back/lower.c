@@ -210,7 +210,8 @@ static void lower_operation(Lowering *lowering, const IrValue *value) {
     for (uint32_t i = 1; i < value->operand_count; i++)
         operands[i] = operand_of(lowering, value, i);
     if (op_is(value->op, OP_LOADS | OP_STORES))
-        operands[0] = rewrite_address(&rewriter, value->op, operands[0], value->offset);
+        operands[0] = rewrite_address(&rewriter, value->op, operands[0], value->offset,
+                                      value->operands[0]->range.high > UINT32_MAX - value->offset);
     // The recipe for an operation with no result may end in one that has.
     bool has_variable = !op_is(value->op, OP_NO_RESULT) || !target_has(lowering->target, value->op);
     rewrite_operation(&rewriter, value->op, has_variable ? variable_of(lowering, value) : 0,

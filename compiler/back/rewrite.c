@@ -53,18 +53,31 @@ Operand rewrite_value(const Rewriter *rewriter, Op op, Operand a, Operand b) {
                            : compute(rewriter, op, a, b);
 }
 
-// A row with an offset serves even on an ISA that cannot add one in any other way.
-Operand rewrite_address(const Rewriter *rewriter, Op access, Operand base, uint32_t offset) {
+// Of an access together with the sum that is its address.
+static unsigned price_access(const Rewriter *rewriter, Op access, Instruction sum, uint32_t place) {
+    Instruction code[] = {
+        sum, naive_operation(access, place + 1, operand_place(place), operand_place(place + 2))};
+    return combine_price(rewriter->target, code, G_N_ELEMENTS(code));
+}
+
+// A row with an offset serves even on an ISA that cannot add one in any other way. An offset that
+// no row holds is cheaper as a plain sum.
+Operand rewrite_address(const Rewriter *rewriter, Op access, Operand base, uint32_t offset,
+                        bool can_wrap) {
     if (offset == 0)
         return base;
-    if (!base.constant && !target_has(rewriter->target, OP_I32_ADD_SAT_U)) {
-        uint32_t sum = routine_new_place(rewriter->routine);
-        Instruction code[] = {
-            naive_operation(OP_I32_ADD_SAT_U, sum, base, operand_constant(offset)),
-            naive_operation(access, sum + 1, operand_place(sum), operand_place(sum + 2))};
-        if (combine_price(rewriter->target, code, G_N_ELEMENTS(code)) < COST_IMPOSSIBLE) {
-            append(rewriter, code[0]);
-            return operand_place(sum);
+    if (!base.constant && !(can_wrap && target_has(rewriter->target, OP_I32_ADD_SAT_U))) {
+        uint32_t place = routine_new_place(rewriter->routine);
+        Operand k = operand_constant(offset);
+        Instruction sum = naive_operation(OP_I32_ADD_SAT_U, place, base, k);
+        Instruction plain = naive_operation(OP_I32_ADD, place, base, k);
+        unsigned price = price_access(rewriter, access, sum, place);
+        if (!can_wrap &&
+            (price >= COST_IMPOSSIBLE || price_access(rewriter, access, plain, place) < price))
+            return rewrite_value(rewriter, OP_I32_ADD, base, k);
+        if (price < COST_IMPOSSIBLE) {
+            append(rewriter, sum);
+            return operand_place(place);
         }
     }
     return rewrite_value(rewriter, OP_I32_ADD_SAT_U, base, operand_constant(offset));

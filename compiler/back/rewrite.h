@@ -23,5 +23,7 @@ Operand rewrite_value(const Rewriter *rewriter, Op op, Operand a, Operand b);
 // The constant itself, unless it is too wide for the ISA's rows. Then it is computed from halves.
 Operand rewrite_constant(const Rewriter *rewriter, Value constant);
 
-// The address of an access that is about to be appended.
-Operand rewrite_address(const Rewriter *rewriter, Op access, Operand base, uint32_t offset);
+// The address of an access that is about to be appended. `can_wrap` is false if the plain sum is
+// known to fit in 32 bits.
+Operand rewrite_address(const Rewriter *rewriter, Op access, Operand base, uint32_t offset,
+                        bool can_wrap);

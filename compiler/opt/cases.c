@@ -1,4 +1,5 @@
-// Turns a long chain of tests of one value against constants into a binary search.
+// Turns a long chain of tests of one value against constants into a binary search, whose dense
+// parts are switches.
 #include "compiler/opt/passes.h"
 
 enum { SHORTEST_CHAIN = 6, LONGEST_LEAF = 3 };
@@ -59,14 +60,57 @@ static void branch(IrFunction *function, IrBlock *block, Op op, const Case *test
                      test->position);
 }
 
-// Where the cases are dense, ranges later remove the last test of each leaf.
-static void build_search(IrFunction *function, IrBlock *block, const Case *cases, uint32_t count,
+// A search has about four tests for three cases, and an entry of a table is as large as a test.
+static bool is_dense(Value last_index, uint32_t count) {
+    return last_index < count + count / 3;
+}
+
+// The low bits that are 0 in the value and in all the cases.
+static unsigned count_idle_bits(const Case *cases, uint32_t count) {
+    Value bits = cases->value->range.bits;
+    for (uint32_t i = 0; i < count; i++)
+        bits |= cases[i].number;
+    return __builtin_ctzll(bits);
+}
+
+static void adjust_index(IrFunction *function, IrValue *user, Op op, uint32_t k) {
+    if (k)
+        user->operands[0] =
+            ir_insert_operation(function, user, op, user->operands[0], ir_constant(function, k));
+}
+
+// A few more entries are better than a subtraction.
+static bool build_switch(IrFunction *function, IrBlock *block, const Case *cases, uint32_t count,
                          IrBlock *otherwise) {
+    if (count < SHORTEST_CHAIN || cases->type != TYPE_I32 || cases[count - 1].number > UINT32_MAX)
+        return false;
+    unsigned shift = count_idle_bits(cases, count);
+    uint32_t last = cases[count - 1].number >> shift;
+    uint32_t first = is_dense(last, count) ? 0 : cases->number >> shift;
+    if (!is_dense(last - first, count))
+        return false;
+    uint32_t size = last - first + 1;
+    g_autofree IrBlock **targets = g_new(IrBlock *, size + 1);
+    for (uint32_t i = 0; i <= size; i++)
+        targets[i] = otherwise;
+    for (uint32_t i = 0; i < count; i++)
+        targets[(cases[i].number >> shift) - first] = cases[i].target;
+    ir_end_with_switch(function, block, cases->value, targets, size, cases->position);
+    adjust_index(function, block->last, OP_I32_SHR_U, shift);
+    adjust_index(function, block->last, OP_I32_ADD, -first);
+    return true;
+}
+
+// Where the cases are dense, ranges later remove the last test of each leaf.
+static void build_search(const IrProgram *program, IrFunction *function, IrBlock *block,
+                         const Case *cases, uint32_t count, IrBlock *otherwise) {
+    if (!(program->lacks & LACKS_SWITCH) && build_switch(function, block, cases, count, otherwise))
+        return;
     if (count > LONGEST_LEAF) {
         IrBlock *below = ir_block_new(function), *above = ir_block_new(function);
         branch(function, block, OP_I32_LT_U, &cases[count / 2], below, above);
-        build_search(function, below, cases, count / 2, otherwise);
-        build_search(function, above, cases + count / 2, count - count / 2, otherwise);
+        build_search(program, function, below, cases, count / 2, otherwise);
+        build_search(program, function, above, cases + count / 2, count - count / 2, otherwise);
         return;
     }
     for (uint32_t i = 0; i < count; i++) {
@@ -77,7 +121,7 @@ static void build_search(IrFunction *function, IrBlock *block, const Case *cases
 }
 
 // Each way out gets a block of its own first, which keeps the operands of any phis beyond it.
-static void bisect(IrFunction *function, Case *cases, uint32_t count) {
+static void bisect(const IrProgram *program, IrFunction *function, Case *cases, uint32_t count) {
     IrBlock *head = cases[0].block;
     IrBlock *otherwise =
         ir_split_edge(function, cases[count - 1].block, !cases[count - 1].successor);
@@ -90,10 +134,10 @@ static void bisect(IrFunction *function, Case *cases, uint32_t count) {
     for (uint32_t i = 1; i < count; i++)
         if (cases[i].number != cases[distinct - 1].number)
             cases[distinct++] = cases[i];
-    build_search(function, head, cases, distinct, otherwise);
+    build_search(program, function, head, cases, distinct, otherwise);
 }
 
-bool opt_bisect_cases(const IrProgram *program G_GNUC_UNUSED, IrFunction *function) {
+bool opt_bisect_cases(const IrProgram *program, IrFunction *function) {
     uint32_t block_count = function->block_count;
     if (block_count < SHORTEST_CHAIN)
         return false;
@@ -107,7 +151,7 @@ bool opt_bisect_cases(const IrProgram *program G_GNUC_UNUSED, IrFunction *functi
         for (uint32_t i = 0; i < cases->len; i++)
             is_taken[g_array_index(cases, Case, i).block->id] = true;
         if (cases->len >= SHORTEST_CHAIN)
-            bisect(function, (Case *)cases->data, cases->len);
+            bisect(program, function, (Case *)cases->data, cases->len);
     }
     return function->block_count != block_count;
 }

@@ -7,6 +7,9 @@
 
 enum { HOT_SIZE_LIMIT = 4, PHI_LIMIT = 16 };
 
+// Of the many ways through a large function, those that are taken once in so many times are rare.
+enum { LARGE_BLOCK_COUNT = 100, RARITY = 16 };
+
 static bool has_few_phis(const IrBlock *block) {
     uint32_t count = 0;
     IR_EACH_PHI (phi, block)
@@ -19,6 +22,12 @@ static bool is_tail(const IrBlock *block) {
     return block->predecessor_count > 1 && !ir_is_entered_from_below(block) &&
            has_few_phis(block) && size_of_block(block, HOT_SIZE_LIMIT) <= HOT_SIZE_LIMIT &&
            copier_can_copy(block);
+}
+
+static bool is_frequent(const IrFunction *function, const IrBlock *block) {
+    float whole = block->loop ? block->loop->header->frequency : 1;
+    return (block->loop || function->is_hot) &&
+           (function->block_count < LARGE_BLOCK_COUNT || block->frequency * RARITY >= whole);
 }
 
 bool opt_copy_tails(const IrProgram *program, IrFunction *function) {
@@ -34,7 +43,7 @@ bool opt_copy_tails(const IrProgram *program, IrFunction *function) {
         for (uint32_t i = 0; i < tail->predecessor_count; i++) {
             IrBlock *from = tail->predecessors[i];
             if (from->last->kind == IR_JUMP && next[from->id] != tail &&
-                (is_tiny || from->loop || function->is_hot))
+                (is_tiny || is_frequent(function, from)))
                 g_ptr_array_add(jumps, from);
         }
     }

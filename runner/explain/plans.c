@@ -100,6 +100,7 @@ bool plan_print_ir(const Explanation *explanation, const char *pass, const char 
     }
     g_autoptr(GString) text = g_string_new(NULL);
     OptOptions options = {.level = explanation->engine->options.level,
+                          .lacks = explanation->engine->lacks,
                           .verify = true,
                           .dump_after = pass ?: "finish",
                           .dump_only = only,

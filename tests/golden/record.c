@@ -95,7 +95,8 @@ static void print_engine(const char *name, bool with_cells, const GArray *subjec
     for (guint i = 0; i < subjects->len; i++) {
         const Subject *subject = &g_array_index(subjects, Subject, i);
         g_autoptr(IrProgram) ir =
-            OR_EXIT(ir_compile, subject->program, &(OptOptions){.level = engine->options.level});
+            OR_EXIT(ir_compile, subject->program,
+                    &(OptOptions){.level = engine->options.level, .lacks = engine->lacks});
         g_autoptr(Bytecode) bytecode =
             OR_EXIT(bytecode_compile, ir, interpreter_of(engine)->target, NULL);
         printf("%-14s %-14s %6u %08lx %9" G_GUINT64_FORMAT, name, subject->name, bytecode->size,

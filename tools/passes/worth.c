@@ -59,10 +59,13 @@ static bool visit(const TrainingExample *example, void *context, GError **error)
     Score *sum = study->scores;
     for (unsigned i = 0; i < study->variants->len; i++) {
         OptOptions options = options_of(study->variants->pdata[i]);
-        g_autoptr(IrProgram) ir = ir_compile(example->program->module, &options, error);
-        for (unsigned j = 0; j < study->engines->len; j++)
-            if (!ir || !score(example, ir, study->engines->pdata[j], sandbox, sum++, error))
+        for (unsigned j = 0; j < study->engines->len; j++) {
+            const Engine *engine = study->engines->pdata[j];
+            options.lacks = engine->lacks;
+            g_autoptr(IrProgram) ir = ir_compile(example->program->module, &options, error);
+            if (!ir || !score(example, ir, engine, sandbox, sum++, error))
                 return false;
+        }
     }
     return true;
 }

@@ -26,7 +26,7 @@ typedef struct {
 typedef struct {
     const WasmProvision *provisions;
     unsigned provision_count;
-    bool is_strict; // it refuses a module for any unsupported feature, as wasm_parse() does
+    bool is_strict;  // it refuses a module for any unsupported feature, as wasm_parse() does
     bool calls_host; // a provided function makes its host call, which the test must answer
 } WasmHarness;
 

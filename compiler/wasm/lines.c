@@ -5,7 +5,8 @@
 
 #include <string.h>
 
-enum { MOST_ENTRIES = 100000 }; // folders and files, of all tables together
+// For the folders and files of all tables together. A few bytes can name a long path.
+enum { MOST_PATH_BYTES = 16 << 20, BYTES_FOR_EACH_PATH = 64 };
 enum { MOST_LINE = 1000000 };
 
 enum { CONTENT_PATH = 1, CONTENT_FOLDER };
@@ -17,7 +18,7 @@ typedef struct {
     GArray *marks;
     GPtrArray *paths;
     GTree *numbers; // of the paths
-    uint32_t entry_count;
+    uint64_t path_bytes;
 
     // Of the table in hand.
     Reader reader;
@@ -35,22 +36,23 @@ typedef struct {
     bool is_placed; // the linker kept the sequence's function
 } Row;
 
-static bool count_entry(Tables *tables) {
-    return reader_check_limit(&tables->reader, ++tables->entry_count, MOST_ENTRIES, "files");
-}
-
-static char *join(const char *folder, const char *name) {
-    return g_path_is_absolute(name) ? g_strdup(name) : g_build_filename(folder, name, NULL);
+// The path is safe to print.
+static char *join(Tables *tables, uint64_t folder, const char *name) {
+    const char *shown = wasm_show_name(tables->module->arena, name, strlen(name));
+    char *path = g_path_is_absolute(shown) || folder >= tables->folders->len
+                     ? g_strdup(shown)
+                     : g_build_filename(tables->folders->pdata[folder], shown, NULL);
+    tables->path_bytes += BYTES_FOR_EACH_PATH + strlen(path);
+    reader_check_limit(&tables->reader, tables->path_bytes, MOST_PATH_BYTES, "bytes of paths");
+    return path;
 }
 
 static void add_folder(Tables *tables, const char *name) {
-    g_ptr_array_add(tables->folders,
-                    join(tables->folders->len ? tables->folders->pdata[0] : "", name));
+    g_ptr_array_add(tables->folders, join(tables, 0, name));
 }
 
 static void add_file(Tables *tables, const char *name, uint64_t folder) {
-    g_autofree char *path =
-        join(folder < tables->folders->len ? tables->folders->pdata[folder] : "", name);
+    g_autofree char *path = join(tables, folder, name);
     void *number = GUINT_TO_POINTER(tables->paths->len);
     if (!g_tree_lookup_extended(tables->numbers, path, NULL, &number)) {
         g_tree_insert(tables->numbers, path, number);
@@ -63,10 +65,10 @@ static void add_file(Tables *tables, const char *name, uint64_t folder) {
 static void read_old_entries(Tables *tables, const char *working_folder) {
     Reader *reader = &tables->reader;
     add_folder(tables, working_folder ?: "");
-    for (const char *name; *(name = dwarf_read_text(reader)) && count_entry(tables);)
+    for (const char *name; *(name = dwarf_read_text(reader));)
         add_folder(tables, name);
     add_file(tables, "?", UINT64_MAX);
-    for (const char *name; *(name = dwarf_read_text(reader)) && count_entry(tables);) {
+    for (const char *name; *(name = dwarf_read_text(reader));) {
         add_file(tables, name, read_u32(reader));
         read_unsigned(reader, 64); // its time
         read_unsigned(reader, 64); // its size
@@ -81,7 +83,7 @@ static void read_entries(Tables *tables, bool are_files) {
         contents[i] = read_u32(reader);
         forms[i] = read_u32(reader);
     }
-    for (uint32_t count = read_u32(reader); count > 0 && count_entry(tables); count--) {
+    for (uint32_t count = read_u32(reader); count > 0 && reader_is_good(reader); count--) {
         const char *name = NULL;
         uint64_t folder = 0;
         for (uint32_t i = 0; i < field_count; i++) {
@@ -117,7 +119,7 @@ static void read_header(Tables *tables, unsigned version, const char *working_fo
     if (version >= 5) {
         read_entries(tables, false);
         read_entries(tables, true);
-    } else if (count_entry(tables)) {
+    } else {
         read_old_entries(tables, working_folder);
     }
     *reader = program;
@@ -198,7 +200,7 @@ void wasm_find_lines(const void *context, GArray *marks, GPtrArray *paths) {
     Tables tables = {module, marks, paths, numbers, .folders = folders, .files = files};
     Refusal ignored = {0}, own;
     Reader section = reader_of(module->bytes, module->debug_sections[DEBUG_LINE], &ignored);
-    while (reader_has_more(&section)) {
+    while (reader_has_more(&section) && tables.path_bytes <= MOST_PATH_BYTES) {
         void *offset = GUINT_TO_POINTER(section.at - module->debug_sections[DEBUG_LINE].start);
         unsigned version = 0;
         tables.reader = dwarf_read_unit(&section, &own, &version);

@@ -140,10 +140,14 @@ Module *wasm_parse(const char *name, GBytes *bytes, GError **error) {
     return wasm_parse_in_harness(name, bytes, NULL, NULL, error);
 }
 
-Module *wasm_load(const char *path, GError **error) {
+GBytes *wasm_read_file(const char *path, GError **error) {
     struct stat status;
     if (stat(path, &status) == 0 && !check_size(path, status.st_size, error))
         return NULL;
-    g_autoptr(GBytes) bytes = files_read(path, LIMIT_MODULE_BYTES + 1, error);
+    return files_read(path, LIMIT_MODULE_BYTES + 1, error);
+}
+
+Module *wasm_load(const char *path, GError **error) {
+    g_autoptr(GBytes) bytes = wasm_read_file(path, error);
     return bytes ? wasm_parse(path, bytes, error) : NULL;
 }

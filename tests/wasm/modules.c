@@ -1,7 +1,5 @@
 #include "tests/wasm/modules.h"
 
-#include "support/files.h"
-#include "support/limits.h"
 #include "vms/engine/engine.h"
 
 GBytes *module_bytes(const char *fields) {
@@ -9,7 +7,7 @@ GBytes *module_bytes(const char *fields) {
     cli_write("test.wat", text);
     cli_expect(0, cli_shell("wat2wasm --no-check --debug-names --enable-threads "
                             "--enable-exceptions --enable-tail-call --enable-memory64 test.wat"));
-    return MUST(files_read, cli_path("test.wasm"), LIMIT_MODULE_BYTES);
+    return MUST(wasm_read_file, cli_path("test.wasm"));
 }
 
 Module *module_of(const char *fields) {

@@ -1,5 +1,4 @@
 // The names of a module's functions, and the lines of the source that it was compiled from.
-#include "support/files.h"
 #include "tests/wasm/modules.h"
 
 TestSuite(names, .fini = cli_clean_up);
@@ -80,6 +79,13 @@ Test(names, lines_come_from_either_version_of_dwarf) {
     }
 }
 
+Test(names, of_files_are_safe_to_print) {
+    cli_write("odd.c", "#line 7 \"\\033[2J.c\"\nvoid _start(void) { __builtin_trap(); }");
+    cli_expect(0, cli_shell("clang-19 --target=wasm32-wasi -nostdlib -g odd.c -o odd.wasm"));
+    g_autoptr(Module) module = MUST(wasm_load, cli_path("odd.wasm"));
+    expect_place(module, "_start", "\\x1B[2J.c:7 ");
+}
+
 // Sources are read only when a line is first asked for, so each change comes after the load.
 Test(names, a_file_that_is_gone_or_unsafe_gives_lines_with_no_text) {
     static const char *const changes[] = {
@@ -112,7 +118,7 @@ Test(names, a_fault_in_the_line_tables_is_never_an_error) {
     compile(5);
     gsize size = 0;
     g_autofree char *bytes =
-        g_bytes_unref_to_data(MUST(files_read, cli_path("main.wasm"), 1 << 20), &size);
+        g_bytes_unref_to_data(MUST(wasm_read_file, cli_path("main.wasm")), &size);
     char *tables = (char *)memmem(bytes, size, "\13.debug_line", 12) + 12;
     for (char *byte = tables; byte < tables + 4 + (uint8_t)*tables; byte++) {
         *byte ^= 0xff;

@@ -1,6 +1,5 @@
 #include "compiler/wasm/harness.h"
-#include "support/files.h"
-#include "support/limits.h"
+#include "compiler/wasm/wasm.h"
 #include "tools/spec/spec.h"
 
 #define MEMORY_SIZE ((uint64_t)256 << 20)
@@ -35,7 +34,7 @@ Instance *instance_new(const char *path, const Engine *engine, bool is_strict, O
                                             {spectest, G_N_ELEMENTS(spectest), .is_strict = true}};
     Instance *instance = g_new0(Instance, 1);
     instance->engine = engine;
-    g_autoptr(GBytes) bytes = files_read(path, LIMIT_MODULE_BYTES, &outcome->error);
+    g_autoptr(GBytes) bytes = wasm_read_file(path, &outcome->error);
     g_autofree char *name = g_path_get_basename(path);
     if (bytes)
         instance->module = wasm_parse_in_harness(name, bytes, &harnesses[is_strict],

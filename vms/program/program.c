@@ -3,7 +3,6 @@
 #include "compiler/front/front.h"
 #include "compiler/wasm/wasm.h"
 #include "support/files.h"
-#include "support/limits.h"
 #include "vms/program/c_build.h"
 
 #include <string.h>
@@ -37,7 +36,7 @@ Module *program_from_binary(const char *name, GBytes *binary, const char *const 
 
 static Module *load_wasm(const ProgramRecipe *recipe, const Sources *reach, GError **error) {
     g_autoptr(GBytes) binary = sources_check_reach(reach, recipe->path, error)
-                                   ? files_read(recipe->path, LIMIT_MODULE_BYTES + 1, error)
+                                   ? wasm_read_file(recipe->path, error)
                                    : NULL;
     return binary ? program_from_binary(recipe->path, binary, recipe->arguments, error) : NULL;
 }

@@ -246,19 +246,22 @@ static uint32_t line_start(const Source *source, uint32_t index) {
     return g_array_index(source->line_starts, uint32_t, index);
 }
 
-Location sources_locate(const Sources *sources, uint32_t position) {
-    if (position == 0)
-        return (Location){0};
-    const Source *source = source_at(sources, position);
+static Location locate_in_text(const Source *source, uint32_t position) {
     uint32_t offset = position - source->base;
-    if (source->is_binary)
-        return locate_in_binary(sources, offset);
     return (Location){source,
                       FIRST_INDEX(i, source->line_starts->len, line_start(source, i) > offset)};
 }
 
+Location sources_locate(const Sources *sources, uint32_t position) {
+    if (position == 0)
+        return (Location){0};
+    const Source *source = source_at(sources, position);
+    return source->is_binary ? locate_in_binary(sources, position - source->base)
+                             : locate_in_text(source, position);
+}
+
 uint32_t sources_column(const Sources *sources, uint32_t position) {
-    Location location = sources_locate(sources, position);
+    Location location = locate_in_text(source_at(sources, position), position);
     uint32_t column = 1, end = MIN(position - location.source->base, location.source->size);
     for (uint32_t i = line_start(location.source, location.line - 1); i < end; i++)
         column += starts_character(location.source->text[i]);
@@ -312,7 +315,7 @@ char *sources_describe(const Sources *sources, uint32_t position, const char *la
     if (source->is_binary)
         return g_strdup_printf("%s: offset 0x%x: %s: %s", source->name, position - source->base,
                                label, cause);
-    Location location = sources_locate(sources, position);
+    Location location = locate_in_text(source, position);
     GString *message = g_string_new(NULL);
     g_string_printf(message, "%s:%u:%u: %s: ", location.source->name, location.line,
                     sources_column(sources, position), label);

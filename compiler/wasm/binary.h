@@ -133,4 +133,4 @@ void wasm_name_functions(WasmModule *module);
 LineFinder wasm_find_lines;
 
 // program.c
-IrProgram *wasm_build_ir(const Module *module, GError **error);
+IrProgram *wasm_build_ir(const Module *base, GError **error);

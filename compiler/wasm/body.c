@@ -82,9 +82,9 @@ static void jump(Body *body, Frame *frame) {
 static void go_on_at_label(Body *body, Frame *frame) {
     if (body->builder->block)
         jump(body, frame);
-    body->builder->block = frame->label;
+    body->builder->block = label_of(body, frame);
     body->operands->len = frame->height;
-    IR_EACH_PHI (phi, frame->label)
+    IR_EACH_PHI (phi, body->builder->block)
         push(body, phi);
 }
 
@@ -244,7 +244,11 @@ static bool skip(Body *body, const Instruction *instruction) {
     switch (instruction->opcode) {
     case OPCODE_BLOCK ... OPCODE_IF: body->dead_depth++; return true;
     case OPCODE_ELSE: return body->dead_depth > 0;
-    case OPCODE_END: return body->dead_depth > 0 && body->dead_depth--;
+    case OPCODE_END:
+        if (body->dead_depth == 0)
+            return false;
+        body->dead_depth--;
+        return true;
     case OPCODE_BR_TABLE:
         for (uint32_t i = 0; i <= instruction->index; i++)
             read_u32(&body->reader);

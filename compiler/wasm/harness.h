@@ -42,4 +42,4 @@ Module *wasm_parse_in_harness(const char *name, GBytes *bytes, const WasmHarness
                               WasmFeature *lack, GError **error);
 
 // The request that calls an exported function or reads an exported global, or -1.
-int64_t wasm_find_request(const Module *module, const char *name, size_t length);
+int64_t wasm_find_request(const Module *base, const char *name, size_t length);

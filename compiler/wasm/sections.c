@@ -73,7 +73,7 @@ static WasmExternKind read_kind(Reader *reader) {
         reader_lack(reader, FEATURE_EXCEPTIONS);
     else if (kind > EXTERN_TAG)
         reader_refuse(reader, "malformed kind of import or export 0x%02x", kind);
-    return reader_is_good(reader) ? (WasmExternKind)kind : EXTERN_FUNCTION;
+    return kind < EXTERN_TAG ? (WasmExternKind)kind : EXTERN_FUNCTION;
 }
 
 static const WasmProvision *find_provision(const WasmHarness *harness, const Import *import,

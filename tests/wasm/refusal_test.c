@@ -60,7 +60,7 @@ Test(refusal, of_invalid_code_names_the_fault) {
         // Dead code takes operands of any type from below, but what it pushes has its own.
         {"(func (unreachable) (drop (i32.eqz (i64.const 0))))", "expected i32, but found i64"},
         {"(func (br 0) (block (drop)))", "expected a value, but found nothing"},
-        {NULL},
+        {0},
     });
 }
 
@@ -82,7 +82,7 @@ Test(refusal, of_a_feature_names_it) {
         {"(table 1 funcref) (table 1 funcref)", "unsupported feature: multiple tables"},
         {"(func (return_call 0))", "unsupported feature: tail calls"},
         {"(global i32 (i32.add (i32.const 1) (i32.const 2)))", "extended constant expressions"},
-        {NULL},
+        {0},
     });
     expect_refusal(BYTES(HEADER "\1\3\1\x5f\0"), "unsupported feature: garbage collection");
 }
@@ -94,7 +94,7 @@ Test(refusal, of_a_library_lists_its_exports) {
          "(export \"f\") (export \"g\"))",
          "it exports 'a', 'b\\x1B', 'c', 'd', 'e' and 2 more"},
         {"(func (export \"_start\") (param i32))", "_start must take no parameters"},
-        {NULL},
+        {0},
     });
 }
 

@@ -128,7 +128,7 @@ static void print_code(const Explanation *const *all, unsigned count) {
 static ExitStatus print_analysis(const Explanation *const *all, unsigned count) {
     for (unsigned i = 0; i < count; i++) {
         if (all[i]->profile) {
-            totals_print_opcodes(all[i]);
+            totals_print_opcodes(all[i], wanted());
             totals_print_functions(all[i], wanted());
         }
     }

@@ -52,8 +52,8 @@ void plan_print(const Explanation *explanation);
 bool plan_print_ir(const Explanation *explanation, const char *pass, const char *only,
                    GError **error);
 
-// It must have a profile.
-void totals_print_opcodes(const Explanation *explanation);
+// At least those that ran. It must have a profile.
+void totals_print_opcodes(const Explanation *explanation, Wanted wanted);
 // The hottest, or without a profile the largest, and those that are wanted. It must have bytecode.
 void totals_print_functions(const Explanation *explanation, Wanted wanted);
 

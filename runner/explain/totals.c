@@ -4,7 +4,7 @@
 #include "runner/cli/format.h"
 #include "support/text.h"
 
-enum { LEADING_FUNCTIONS = 20 };
+enum { LEADING_ROWS = 20 };
 
 typedef struct {
     const char *name;
@@ -32,7 +32,7 @@ static void add_total(Table *table, const Explanation *explanation, Style style,
 
 // Those that neither lead nor are wanted share one last row.
 static void print_totals(const Explanation *explanation, const char *kind, Total *totals,
-                         uint32_t count, Wanted wanted) {
+                         uint32_t count, uint32_t leading, Wanted wanted) {
     qsort(totals, count, sizeof *totals, greatest_first);
     g_autofree char *caption = g_strdup_printf("%s by %s", explanation->label, kind);
     g_autoptr(Table) table = table_set_caption(table_new(), caption);
@@ -42,7 +42,7 @@ static void print_totals(const Explanation *explanation, const char *kind, Total
     Total rest = {0};
     uint32_t others = 0;
     for (uint32_t i = 0; i < count; i++) {
-        if (wanted.all || i < LEADING_FUNCTIONS || wanted_by_name(wanted, totals[i].name)) {
+        if (wanted.all || i < leading || wanted_by_name(wanted, totals[i].name)) {
             add_total(table, explanation, STYLE_PLAIN, &totals[i]);
         } else {
             others++;
@@ -59,14 +59,16 @@ static void print_totals(const Explanation *explanation, const char *kind, Total
     putchar('\n');
 }
 
-void totals_print_opcodes(const Explanation *explanation) {
+void totals_print_opcodes(const Explanation *explanation, Wanted wanted) {
     const GPtrArray *rows = explanation->profile->rows;
     g_autofree Total *totals = g_new(Total, rows->len);
+    uint32_t ran = 0;
     for (guint i = 0; i < rows->len; i++) {
         const RowProfile *row = rows->pdata[i];
         totals[i] = (Total){row->name, row->instructions, row->sum};
+        ran += row->sum.executions > 0;
     }
-    print_totals(explanation, "opcode", totals, rows->len, (Wanted){.all = true});
+    print_totals(explanation, "opcode", totals, rows->len, MAX(ran, LEADING_ROWS), (Wanted){.all = wanted.all});
 }
 
 void totals_print_functions(const Explanation *explanation, Wanted wanted) {
@@ -78,7 +80,7 @@ void totals_print_functions(const Explanation *explanation, Wanted wanted) {
     for (uint32_t i = 0; explanation->profile && i < bytecode->instruction_count; i++)
         profile_entry_add(&totals[bytecode->instructions[i].function].sum,
                           &explanation->profile->entries[i]);
-    print_totals(explanation, "function", totals, bytecode->function_count, wanted);
+    print_totals(explanation, "function", totals, bytecode->function_count, LEADING_ROWS, wanted);
 }
 
 // Rows of named figures, in order of first mention, with a cell for each engine.

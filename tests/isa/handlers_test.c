@@ -2,6 +2,7 @@
 #include "tests/support/cli.h"
 #include "tests/support/must.h"
 #include "vms/check/check.h"
+#include "vms/check/rig.h"
 #include "vms/engine/engine.h"
 #include "vms/interpreter/loader.h"
 
@@ -39,6 +40,46 @@ Test(handlers, wrong_control_is_caught) {
     expect_caught("r32", "BLE a:reg b:reg j:rel16  if (a < b) goto j");
     expect_caught("s8", "JZ_BACK j:back* ( a -- ) if (a != 0) goto j");
     expect_caught("s16", "RETI k:s8  return k + 1");
+}
+
+Test(handlers, a_wrong_escape_is_caught) {
+    expect_caught("r32", "OP_BULK a:reg b:reg c:reg o:op8  o(b, a, c)");
+    expect_caught("r32", "OP_BRANCH a:reg b:reg o:op5 j:rel11  if (o(b, a)) goto j");
+    expect_caught("s8", "OP o:op* ( a b -- o(b, a) )");
+}
+
+Test(handlers, a_wrong_switch_table_call_select_or_global_is_caught) {
+    expect_caught("r32", "SWITCH a:reg  switch(a + 1)");
+    expect_caught("s8", "CALL_TABLE t:u* ( a -- ) call(table.find(a ^ 2, t))");
+    expect_caught("r32", "SELECT d:reg a:reg b:reg c:reg  d = select(b, a, c)");
+    expect_caught("r32", "LI64 d:reg + l:u32 h:u32  d = i64.or(i64.shl(h, 31), l)");
+    expect_caught("r32", "MOV d:reg a:reg  d = a; global.set(30, a)");
+}
+
+Test(handlers, each_reading_of_an_offset_passes_only_on_its_own_vm) {
+    g_autoptr(Engine) engine = MUST(engine_new, "r32:nofuse", NULL);
+    const Engine *twin = interpreter_with_offsets(engine);
+    VmEntry *vm = MUST(interpreter_load, twin, 0)->run;
+    MUST(rows_check, interpreter_of(twin)->target, vm, false);
+    cr_expect_not(rows_check(interpreter_of(engine)->target, vm, false, NULL));
+}
+
+static void do_nothing(G_GNUC_UNUSED Guest *guest, G_GNUC_UNUSED const uint8_t *entry,
+                       G_GNUC_UNUSED VmProbe *probe) {}
+
+// Whether a VM that leaves `left` agrees with a reference that makes it `op(a, b)`.
+static bool accepts(Value left, Op op, Value a, Value b) {
+    g_autoptr(Rig) rig = MUST(rig_new, false);
+    Trap trap = TRAP_NONE;
+    Value expected = reference_operate(rig_reset(rig), op, a, b, 0, &trap);
+    return rig_agrees(rig, do_nothing, NULL, &left, 1, trap) && rig_slots_agree(rig, &expected, 1);
+}
+
+Test(handlers, any_nan_will_do_only_where_a_float_operation_made_one) {
+    cr_expect(accepts(0x7fc00123, OP_F32_DIV, 0, 0));
+    cr_expect_not(accepts(0x7f800000, OP_F32_DIV, 0, 0));
+    cr_expect_not(accepts(0x7fc00123, OP_F64_DIV, 0, 0));
+    cr_expect_not(accepts(0x7fc00123, OP_I32_OR, 0x7fc00000, 0));
 }
 
 static uint32_t find_handler(const Handlers *handlers, Op op) {

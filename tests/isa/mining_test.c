@@ -1,5 +1,5 @@
 // The rows that fill an ISA's free opcodes.
-#include "tests/support/cli.h"
+#include "tests/support/guest.h"
 #include "tests/support/must.h"
 #include "vms/engine/engine.h"
 #include "vms/mine/mine.h"
@@ -74,4 +74,66 @@ Test(mining, refuses_a_program_that_traps) {
     cli_write("train.vmc", "fn main() { write(1 / load8(0)); }");
     cli_expect_text(cli_expect(1, cli_run("isa", "mine", "r32", "--train", "train.vmc")).err,
                     "it traps with 'division by zero'");
+}
+
+// It multiplies doubles in memory, switches on a byte, calls through the table, and exits with 1
+// if its result is wrong.
+static const char *write_wasm_program(void) {
+    guest_write_wasm(
+        "train",
+        "(import \"wasi_snapshot_preview1\" \"proc_exit\" (func $exit (param i32)))"
+        "(memory 1) (data (i32.const 64) \"\\00\\01\\02\\03\") (table funcref (elem $up $down))"
+        "(func $up (param i32) (result i32) (i32.add (local.get 0) (i32.const 5)))"
+        "(func $down (param i32) (result i32) (i32.sub (local.get 0) (i32.const 1)))"
+        "(func (export \"_start\") (local $i i32) (local $at i32) (local $n i32)"
+        "  (loop $again"
+        "    (local.set $at (i32.shl (i32.and (local.get $i) (i32.const 7)) (i32.const 3)))"
+        "    (f64.store offset=128 (local.get $at)"
+        "      (f64.mul (f64.load offset=256 (local.get $at)) (f64.load (local.get $at))))"
+        "    (block $done (block $c (block $b (block $a"
+        "      (br_table $a $b $c $a $done"
+        "        (i32.load8_u offset=64 (i32.and (local.get $i) (i32.const 3)))))"
+        "      (local.set $n (call_indirect (param i32) (result i32)"
+        "        (local.get $n) (i32.and (i32.shr_u (local.get $i) (i32.const 1)) (i32.const 1))))"
+        "      (br $done))"
+        "      (local.set $n (i32.add (local.get $n) (i32.const 100))) (br $done))"
+        "      (local.set $n (i32.sub (local.get $n) (i32.const 3))))"
+        "    (br_if $again (i32.ne (local.tee $i (i32.add (local.get $i) (i32.const 1)))"
+        "                          (i32.const 4000))))"
+        "  (call $exit (i32.ne (local.get $n) (i32.const 101000))))");
+    return "train.wasm";
+}
+
+static double steps_on(const char *program, const char *engine) {
+    cli_expect(0, cli_run("run", program, "--on", engine, "--train", program, "--stats", "stats"));
+    return cli_number_at(cli_json(cli_read("stats")), "steps");
+}
+
+// The sum of the shares that the rows are said to save.
+static double promised(const char *rows) {
+    double sum = 0;
+    for (const char *at = rows; (at = strstr(at, "// saves ")); at++)
+        sum += g_ascii_strtod(at + strlen("// saves "), NULL) / 100;
+    return sum;
+}
+
+Test(mining, gives_opcodes_to_the_escaped_operations_of_webassembly) {
+    const char *program = write_wasm_program();
+    for (const char *const *name = (const char *[]){"r32", "s8", NULL}; *name; name++) {
+        const char *rows = cli_expect(0, cli_run("isa", "mine", *name, "--train", program)).out;
+        cli_expect_text(rows, "f64.mul(");
+        cr_expect_null(strstr(rows, ":op"), "%s", rows);
+        g_autofree char *bare = g_strconcat(*name, ":nofuse", NULL);
+        double saved = 1 - steps_on(program, *name) / steps_on(program, bare);
+        cr_expect_float_eq(saved, promised(rows), 0.05, "%s saves %.3f with\n%s", *name, saved,
+                           rows);
+    }
+}
+
+Test(mining, one_escaped_instruction_is_worth_a_row) {
+    cli_write("train.vmc", "fn main() { for (let i = 0; i < 99; i++) write(i32.clz(i)); }");
+    const char *rows = cli_expect(0, cli_run("isa", "mine", "s8", "--train", "train.vmc")).out;
+    cr_expect(g_regex_match_simple("^fused 3 I32_CLZ +\\( z -- i32.clz\\(z\\) \\)", rows,
+                                   G_REGEX_MULTILINE, 0),
+              "%s", rows);
 }

@@ -40,14 +40,12 @@ static uint64_t simulated_misses(const char *path, const char *engine, const cha
     return strtoull(result.out, NULL, 10);
 }
 
-Test(cachegrind, agrees_with_btb_within_2_percent) {
+static void expect_agreement(const char *path, const char *const *engines) {
 #ifdef __SANITIZE_ADDRESS__
     cr_skip_test("valgrind cannot run a program built with AddressSanitizer");
 #endif
-    static const char *const engines[] = {"s8", "s16", "r16", "r32"};
-    const char *path = cli_source_path("workloads/training/quicksort.vmc");
     const char *input = cli_source_path("workloads/training/input.txt");
-    for (size_t i = 0; i < G_N_ELEMENTS(engines); i++) {
+    for (size_t i = 0; engines[i]; i++) {
         // Starting and compiling have indirect jumps too; an empty input shows how many they miss.
         uint64_t simulated = simulated_misses(path, engines[i], input) -
                              simulated_misses(path, engines[i], "/dev/null");
@@ -56,4 +54,18 @@ Test(cachegrind, agrees_with_btb_within_2_percent) {
         cr_log_info("%s: btb %" PRIu64 ", cachegrind %" PRIu64, engines[i], modelled, simulated);
         cr_expect_float_eq((double)modelled / (double)simulated, 1, 0.02, "%s", engines[i]);
     }
+}
+
+Test(cachegrind, agrees_with_btb_within_2_percent) {
+    expect_agreement(cli_source_path("workloads/training/quicksort.vmc"),
+                     (const char *[]){"s8", "s16", "r16", "r32", NULL});
+}
+
+Test(cachegrind, sees_the_second_dispatch_of_an_escape_as_btb_does) {
+    cli_write("escapes.vmc", "fn main() {\n"
+                             "    for (let c = read(); c != 0xffffffff; c = read())\n"
+                             "        for (let i = 0; i < 20; i++)\n"
+                             "            write(i32.div_s(i32.clz(c + i), i32.popcnt(c) + 1));\n"
+                             "}\n");
+    expect_agreement(cli_path("escapes.vmc"), (const char *[]){"s8:nofuse", "r32:nofuse", NULL});
 }

@@ -1,5 +1,5 @@
 // Measuring C and WebAssembly: repeatable runs, failures, and stored identities.
-#include "tests/programs/guest.h"
+#include "tests/support/guest.h"
 
 TestSuite(bench, .fini = cli_clean_up);
 

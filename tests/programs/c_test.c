@@ -1,5 +1,5 @@
 // Compiling C: the cache, the toolchain, and what a program can count on.
-#include "tests/programs/guest.h"
+#include "tests/support/guest.h"
 
 TestSuite(c, .fini = cli_clean_up);
 

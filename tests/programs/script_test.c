@@ -1,5 +1,5 @@
 // What a script can say of a C program, and what it cannot reach through one.
-#include "tests/programs/guest.h"
+#include "tests/support/guest.h"
 
 static void write_files(void) {
     cli_write("secret.h", "#error the secret\n");

@@ -1,5 +1,5 @@
 // The host as programs see it. Those in C take their numbers, types and layouts from wasi-libc.
-#include "tests/programs/guest.h"
+#include "tests/support/guest.h"
 
 TestSuite(wasi, .fini = cli_clean_up);
 

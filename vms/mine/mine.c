@@ -104,7 +104,7 @@ static uint64_t common_constants(const Effect *effect) {
     uint64_t nodes = 0;
     for (unsigned i = 0; i < effect->node_count; i++) {
         const EffectNode *node = &effect->nodes[i];
-        if (uses[i] && node->kind == NODE_CONSTANT &&
+        if (uses[i] && node->kind == NODE_CONSTANT && node->value <= UINT32_MAX &&
             (node->value <= 32 || (node->value & (node->value + 1)) == 0))
             nodes |= (uint64_t)1 << i;
         if (node->kind == NODE_OPERATION && node->op == OP_TABLE_FIND)

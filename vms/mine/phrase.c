@@ -6,7 +6,6 @@
 
 #include "compiler/isa/match.h"
 
-#include <inttypes.h>
 #include <string.h>
 
 enum { PICTURE_VALUES = 5, SHALLOW = 2, FIELD_BLANKS = 7, NAME_SIZE = 4 };
@@ -204,10 +203,8 @@ static void write_wide_constant(Writer *writer, GString *out, Value value) {
 static void write_constant(Writer *writer, GString *out, uint8_t index, Op user, bool is_address) {
     Value value = writer->effect->nodes[index].value;
     if (writer->phrasing->literal >> index & 1) {
-        if (value <= UINT8_MAX || value == UINT32_MAX)
-            g_string_append_printf(out, "%d", (int32_t)value);
-        else
-            g_string_append_printf(out, "0x%" PRIx64, value);
+        g_string_append_printf(out, value <= UINT8_MAX || value == UINT32_MAX ? "%d" : "0x%x",
+                               (unsigned)value);
         return;
     }
     if (value > UINT32_MAX) {

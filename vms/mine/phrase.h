@@ -19,7 +19,7 @@ typedef struct {
     int32_t reach;
     FieldKind place_kind; // how this ISA names a local or a register
     unsigned tied;        // a bit for each write that shares its field with the read of its place
-    uint64_t literal;     // a bit for each constant node that is written out
+    uint64_t literal;     // a bit for each constant node that is written out; none is above 32 bits
 } Phrasing;
 
 typedef struct {

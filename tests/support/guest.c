@@ -1,4 +1,4 @@
-#include "tests/programs/guest.h"
+#include "tests/support/guest.h"
 
 void guest_write_c(const char *name, const char *statements) {
     g_autofree char *text = g_strdup_printf(
@@ -12,5 +12,5 @@ void guest_write_c(const char *name, const char *statements) {
 void guest_write_wasm(const char *name, const char *fields) {
     g_autofree char *text = g_strdup_printf("(module %s)\n", fields);
     cli_write("module.wat", text);
-    cli_expect(0, cli_shell("wat2wasm module.wat -o %s.wasm", name));
+    cli_expect(0, cli_shell("wat2wasm --debug-names module.wat -o %s.wasm", name));
 }

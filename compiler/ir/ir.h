@@ -155,13 +155,6 @@ typedef struct {
     unsigned lacks;        // what it is free of, and stays so
 } IrProgram;
 
-// On a huge function the optimisers of gcc and LLVM take quadratic time, so it goes without.
-enum { IR_MOST_OPTIMISED_VALUES = 10000 };
-
-static inline bool ir_is_huge(const IrFunction *function) {
-    return function->value_count - function->constant_count > IR_MOST_OPTIMISED_VALUES;
-}
-
 static inline IrValue *ir_next(const IrValue *value) {
     return value ? value->next : NULL;
 }

@@ -221,7 +221,7 @@ static void emit_parameters(const Emitter *emitter, const Prototype *prototype) 
 
 static void emit_heading(const Emitter *emitter, const IrFunction *function) {
     const Prototype *prototype = &emitter->types->functions[function->id];
-    EMIT(emitter, "%sstatic %s ", ir_is_huge(function) ? "UNOPTIMISED " : "",
+    EMIT(emitter, "%sstatic %s ", facts_is_huge(function) ? "UNOPTIMISED " : "",
          C_TYPES[prototype->result]);
     emit_name(emitter, function);
     emit_parameters(emitter, prototype);

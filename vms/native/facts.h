@@ -3,6 +3,18 @@
 
 #include "compiler/ir/edit.h"
 
+// On a huge function the optimisers of gcc and LLVM take quadratic time, so it goes without. One
+// that a wide switch divides is let grow further: that is the shape of an interpreter or a parser,
+// in which a program may spend all its time.
+static inline bool facts_is_huge(const IrFunction *function) {
+    enum { MOST_VALUES = 10000, MOST_DIVIDED_VALUES = 40000, WIDE = 32 };
+    bool is_divided = false;
+    IR_EACH_BLOCK (block, function)
+        is_divided |= block->last->kind == IR_SWITCH && block->successor_count >= WIDE;
+    return function->value_count - function->constant_count >
+           (is_divided ? MOST_DIVIDED_VALUES : MOST_VALUES);
+}
+
 // Only such a function checks the stack.
 static inline bool facts_makes_calls(const IrFunction *function) {
     IR_EACH_VALUE_OF (value, function)

@@ -259,7 +259,7 @@ static LLVMValueRef declare(const Site *site, LLVMModuleRef module, const IrFunc
     add_attribute(site, declared, 1 + SITE_GUEST, "noalias");
     if (!site->program->keeps_state) // it lets LLVM put a store off past a trap
         add_attribute(site, declared, 1 + SITE_MEMORY, "noalias");
-    bool is_huge = ir_is_huge(function);
+    bool is_huge = facts_is_huge(function);
     if (is_huge)
         add_attribute(site, declared, LLVMAttributeFunctionIndex, "optnone");
     if (is_huge || !site->target->inlining || function == site->program->main)

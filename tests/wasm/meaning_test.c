@@ -1,6 +1,6 @@
 // What modules do, as the unoptimised IR has it. `make spec` is far more thorough, but needs the
 // specification's tests.
-#include "tests/wasm/modules.h"
+#include "tests/support/modules.h"
 
 TestSuite(meaning, .fini = cli_clean_up);
 

@@ -1,5 +1,5 @@
 // The names of a module's functions, and the lines of the source that it was compiled from.
-#include "tests/wasm/modules.h"
+#include "tests/support/modules.h"
 
 TestSuite(names, .fini = cli_clean_up);
 

@@ -1,6 +1,6 @@
 // A module that is malformed, invalid, unsupported or past a limit is refused with its cause.
 #include "support/limits.h"
-#include "tests/wasm/modules.h"
+#include "tests/support/modules.h"
 
 TestSuite(refusal, .fini = cli_clean_up);
 

@@ -1,6 +1,6 @@
 // Shapes on which a careless builder takes quadratic time or room, or overflows its stack. They are
 // large enough that it would not finish.
-#include "tests/wasm/modules.h"
+#include "tests/support/modules.h"
 
 TestSuite(scale, .fini = cli_clean_up);
 

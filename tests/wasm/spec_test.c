@@ -1,5 +1,5 @@
 // `make spec` must notice each way in which an engine or the front end can be wrong.
-#include "tests/wasm/modules.h"
+#include "tests/support/modules.h"
 
 TestSuite(spec, .fini = cli_clean_up);
 

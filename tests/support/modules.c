@@ -1,4 +1,4 @@
-#include "tests/wasm/modules.h"
+#include "tests/support/modules.h"
 
 #include "vms/engine/engine.h"
 

@@ -5,7 +5,7 @@
 // divisors and the stack are left to the checks that the peer makes anyway.
 #pragma once
 
-#include "compiler/ops/arithmetic.h"
+#include "vms/native/typed.h"
 
 #define WASI(name) __attribute__((import_module("wasi_snapshot_preview1"), import_name(#name))) name
 

@@ -1,5 +1,5 @@
-// Variables have the types of types.h. An operation takes and gives Values, as it does in a VM, and
-// the C compiler cancels the conversions.
+// Variables have the types of types.h. Arithmetic works on those, and any other operation takes and
+// gives Values, as it does in a VM.
 #include "vms/native/emit.h"
 
 #include "vms/generate/operation.h"
@@ -96,6 +96,21 @@ static void emit_operation(const Emitter *emitter, const IrValue *value) {
         operation_print(emitter->out, value->op, a.text, b.text, *c.text ? c.text : NULL);
 }
 
+static void emit_arithmetic(const Emitter *emitter, const IrValue *value) {
+    const OpInfo *info = &op_table[value->op];
+    if (op_is(value->op, OP_ORDERED)) { // this is for its trap alone
+        EMIT(emitter, "    ");
+        emit_operation(emitter, value);
+        EMIT(emitter, ";\n");
+    }
+    Operand b = operand_as(emitter, value, 1, info->operands[1]);
+    EMIT(emitter, "    v%u = typed_%s(%s, %s);\n", value->id, info->c_name,
+         operand_as(emitter, value, 0, info->operands[0]).text, *b.text ? b.text : "0");
+    if (facts_needs_quieting(value))
+        EMIT(emitter, "    QUIETEN(F%u, v%u, %#" PRIx64 ");\n", type_bits(info->result), value->id,
+             facts_quiet_bit(info->result));
+}
+
 // The right side of a value's assignment, in its own type.
 static void emit_expression(const Emitter *emitter, const IrValue *value) {
     ValueType type = type_of(emitter, value);
@@ -123,9 +138,6 @@ static void emit_computation(const Emitter *emitter, const IrValue *value) {
         EMIT(emitter, "v%u = ", value->id);
     emit_expression(emitter, value);
     EMIT(emitter, "%s;\n", clobbers ? ")" : "");
-    if (value->kind == IR_OPERATION && facts_needs_quieting(value))
-        EMIT(emitter, "    QUIETEN(F%u, v%u, %#" PRIx64 ");\n", type_bits(type), value->id,
-             facts_quiet_bit(type));
 }
 
 // A phi's next value waits in a variable of its own, so that the phis of a block change together.
@@ -195,7 +207,9 @@ static void emit_block(const Emitter *emitter, const IrBlock *block) {
     if (block->id > 0)
         EMIT(emitter, "b%u:\n", block->id);
     for (const IrValue *value = block->first; value != block->last; value = value->next)
-        if (value->kind != IR_PARAMETER && value->kind != IR_START)
+        if (ir_has_flags(value, OP_ARITHMETIC))
+            emit_arithmetic(emitter, value);
+        else if (value->kind != IR_PARAMETER && value->kind != IR_START)
             emit_computation(emitter, value);
     emit_terminator(emitter, block->last);
 }

@@ -2,6 +2,7 @@
 // unless its memory is paged, MEMORY_SIZE.
 #pragma once
 
+#include "vms/native/typed.h"
 #include "vms/runtime/access.h"
 #include "vms/runtime/host_stack.h"
 
@@ -27,10 +28,6 @@
 // Unlike bytecode, the IR is trusted to keep these in range.
 #define GLOBAL(index) ((GUEST_VOLATILE Value *)guest->globals)[index]
 #define IN_STATICS(NAME, a, b, c) ordered_##NAME(guest, memory, UINT64_MAX, a, b, c)
-
-#define QUIETEN(TYPE, variable, bit)                                                               \
-    if (__builtin_isnan(variable))                                                                 \
-    variable = VALUE_AS_##TYPE(VALUE_FROM_##TYPE(variable) | (bit))
 
 #define ENTRY(main)                                                                                \
     void native_entry(Guest *guest) {                                                              \

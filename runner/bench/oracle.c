@@ -7,9 +7,9 @@
 
 // The reference engine may be this much slower than one that has passed.
 #define REFERENCE_SLOWDOWN 2000
-// A real program can be long, so there it gets only the usual time-out, and is not started if this
-// slowdown, the least that it shows, would pass that.
-#define LEAST_SLOWDOWN 10
+// A real program can be long, so there it gets only the usual time-out, and is not started if it
+// would pass that at about its usual slowdown.
+#define USUAL_SLOWDOWN 10
 
 // The reference engine runs only now, when the program is known to end.
 static Reply *ask_reference(const Cell *cell, const char *name, const Reply *reply,
@@ -20,7 +20,7 @@ static Reply *ask_reference(const Cell *cell, const char *name, const Reply *rep
     double seconds = (double)reply->figures->time_ns / 1e9;
     if (!job.subject->module->invocation.binary) {
         job.timeout += REFERENCE_SLOWDOWN * seconds;
-    } else if (LEAST_SLOWDOWN * seconds > job.timeout) {
+    } else if (USUAL_SLOWDOWN * seconds > job.timeout) {
         Reply *untried = reply_new();
         untried->figures->failure = "it would outlast --timeout";
         return untried;

@@ -1,5 +1,8 @@
 // Measuring C and WebAssembly: repeatable runs, failures, and stored identities.
+#include "runner/bench/bench.h"
 #include "tests/support/guest.h"
+#include "tests/support/must.h"
+#include "vms/program/program.h"
 
 TestSuite(bench, .fini = cli_clean_up);
 
@@ -45,6 +48,26 @@ Test(bench, a_program_that_may_read_gets_its_input_or_a_warning) {
                     "a may read, and its input is empty");
 }
 
+Test(bench, the_reference_is_not_started_on_what_would_outlast_the_time_out) {
+    guest_write_wasm("a", "(func (export \"_start\"))");
+    g_autoptr(Module) module =
+        MUST(program_load, &(ProgramRecipe){.path = cli_path("a.wasm")}, NULL);
+    g_autoptr(Engine) engine = MUST(engine_new, "ir", NULL);
+    g_autoptr(GBytes) expected = g_bytes_new_static("a", 1);
+    BenchCase which = {.record = &(CaseRecord){.checked_against = "expect"},
+                       .subject = &(Subject){.module = module},
+                       .expected = expected};
+    Cell cell = {&(Bench){.config.timeout = 60}, &which,
+                 &(BenchEngine){.engine = engine, .record = &(EngineRecord){0}}, &(CellRecord){0}};
+    g_autoptr(Reply) reply = reply_new();
+    reply->figures->time_ns = 7e9;
+    reply->attachment = g_bytes_new_static("b", 1);
+    MUST(oracle_check, &cell, reply);
+    cr_expect_str_eq(which.reference->figures->failure, "it would outlast --timeout");
+    cli_expect_text(reply->figures->failure, "since ir cannot finish");
+    reply_free(which.reference);
+}
+
 static const char *hash_of(const char *operand) {
     cli_expect(0, cli_shell("vmduel bench --on ir" BRIEFLY " %s", operand));
     return cli_text_at(cli_export(""), "run/cases/0/source_hash");
@@ -53,8 +76,7 @@ static const char *hash_of(const char *operand) {
 Test(bench, a_program_is_its_module_and_arguments_wherever_it_lies) {
     guest_write_c("here/a.c", "assert(argc < 9);");
     cli_write("here/one.lua", "return { program = 'a.c', arguments = { 'a', 'b' } }\n");
-    cli_write("here/two.lua", "return { program = 'a.c', arguments = { 'ab' } }\n");
-    cli_shell("cp -r here there; mv there/two.lua there/one.lua");
+    cli_shell("cp -r here there");
     const char *bare = hash_of("here/a.c");
     cr_expect_str_eq(cli_expect(0, cli_shell("VMDUEL_CACHE=$PWD/cache vmduel bench --on ir" BRIEFLY
                                              " there/a.c > /dev/null && vmduel export | grep -c %s",
@@ -63,7 +85,8 @@ Test(bench, a_program_is_its_module_and_arguments_wherever_it_lies) {
                      "1\n");
     const char *one = hash_of("here/one.lua");
     cr_expect_str_neq(one, bare);
-    cr_expect_str_neq(one, hash_of("there/one.lua"));
+    cli_write("here/one.lua", "return { program = 'a.c', arguments = { 'ab' } }\n");
+    cr_expect_str_neq(one, hash_of("here/one.lua"));
     cli_expect_text(cli_run("compare", "3", "4").out, "arguments");
 }
 

@@ -91,6 +91,7 @@ Test(sandbox, says_when_guard_pages_cannot_be_reserved) {
     g_autoptr(GError) error = NULL;
     cr_assert_null(sandbox_new(&(SandboxOptions){.memory_size = 16, .guard = true}, &error));
     cr_expect(strstr(error->message, "address space for guard pages"), "%s", error->message);
+    cr_expect(g_str_has_prefix(error->message, "cannot reserve 8.0"), "%s", error->message);
     g_autoptr(Sandbox) checked = sandbox_new(&(SandboxOptions){.memory_size = 16}, NULL);
     cr_expect_not_null(checked);
 }

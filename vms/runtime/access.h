@@ -60,8 +60,9 @@ VALUE_INLINE uint32_t guest_find_callable(Guest *guest, Value index, Value signa
     return (uint32_t)callable;
 }
 
-VALUE_INLINE Value guest_read(Guest *guest) {
-    return GUEST_RARELY(guest->input == guest->input_end) ? guest->refill(guest) : *guest->input++;
+VALUE_INLINE uint32_t guest_read(Guest *guest) {
+    return GUEST_RARELY(guest->input == guest->input_end) ? (uint32_t)guest->refill(guest)
+                                                          : *guest->input++;
 }
 
 // Under guard pages any access may end the program, and the output must then be up to date. The

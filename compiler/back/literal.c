@@ -158,7 +158,8 @@ static bool load(const Row *row, Value value, Mode mode, Binding *binding) {
     if (mode == MODE_BELOW &&
         (result->kind != NODE_FIELD || !field_fits(&row->fields[result->value], value, mode)))
         return false;
-    return binding_solve(binding, row->effect.writes[0].node, value);
+    return !row_is_too_wide(row, value) &&
+           binding_solve(binding, row->effect.writes[0].node, value);
 }
 
 static Method method_for(const Target *target, Value value, Mode mode);

@@ -66,6 +66,12 @@ static Value undo_operation(Op op, Value value, Value known, bool known_is_first
     }
 }
 
+bool row_is_too_wide(const Row *row, Value constant) {
+    const EffectNode *result = &row->effect.nodes[row->effect.writes[0].node];
+    return constant <= UINT32_MAX && result->fixed && result->kind == NODE_OPERATION &&
+           op_table[result->op].result == TYPE_I64;
+}
+
 bool binding_solve(Binding *binding, uint8_t index, Value value) {
     const Row *row = binding->row;
     const EffectNode *nodes = row->effect.nodes, *node = &nodes[index];
@@ -229,6 +235,9 @@ static void row_match(const Row *row, const Effect *effect, BindingVisitor *visi
         pattern->ordered_count != effect->ordered_count ||
         (pattern->value == EFFECT_NONE) != (effect->value == EFFECT_NONE) ||
         (pattern->growth != effect->growth && effect->control != CONTROL_RETURN))
+        return;
+    if (effect->write_count == 1 &&
+        row_is_too_wide(row, effect->nodes[effect->writes[0].node].value))
         return;
     Search search;
     search.pattern = pattern;

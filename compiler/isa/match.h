@@ -25,5 +25,8 @@ void isa_match(const Isa *isa, const Effect *effect, BindingVisitor *visit, void
 // The same for a lone access, among the rows that would add an offset or an index of 0 to it.
 void isa_match_padded(const Isa *isa, const Effect *effect, BindingVisitor *visit, void *context);
 
+// A row that loads constants of 64 bits is long, and is kept for them.
+bool row_is_too_wide(const Row *row, Value constant);
+
 // Chooses the immediate that gives one of the row's fixed nodes this value.
 bool binding_solve(Binding *binding, uint8_t node, Value value);

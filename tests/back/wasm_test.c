@@ -103,6 +103,11 @@ Test(wasm_rows, a_row_for_wide_constants_is_optional) {
     }
 }
 
+Test(wasm_rows, a_narrow_constant_does_not_take_the_row_for_wide_ones) {
+    write_module("", "(i32.xor (local.get $x) (i32.const 0x12345678))");
+    cr_expect_eq(count_instructions("s16:nofuse", "LIT64*"), 0);
+}
+
 Test(wasm_rows, an_offset_is_part_of_its_access_and_a_sum_is_not) {
     write_module("", "(i32.load8_u offset=2 (local.get $x))");
     cr_expect_eq(count_instructions("r32:nofuse", "LOAD8I *, 2"), 1);

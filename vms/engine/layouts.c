@@ -6,7 +6,7 @@ unsigned layouts_count(const Engine *engine) {
     return MIN(engine->kind->layouts, dispatch_styles[engine->options.vm.dispatch].layouts);
 }
 
-// Names do not decide: "r32" is also "r32:switch", and its description under any path. So too a
+// Names do not decide: "NAME" is also "NAME:switch", and its description under any path. So too a
 // compiler is the same whether it was named or not.
 static bool is_copy(const Engine *a, const Engine *b) {
     for (Choice choice = 0; choice < CHOICE_COUNT; choice++)

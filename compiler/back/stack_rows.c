@@ -71,9 +71,9 @@ Isa *stack_rows_new(const Isa *isa) {
         room += isa->rows[i]->member_count;
     rows->rows = ARENA_NEW(rows->arena, Row *, room);
     for (unsigned i = 0; i < isa->row_count; i++)
-        ROW_EACH_CHOICE(row, isa->rows[i])
-    if (computes_from_stack(row))
-        rows->rows[rows->row_count++] = three_address_row(rows->arena, row);
+        ROW_EACH_CHOICE (row, isa->rows[i])
+            if (computes_from_stack(row))
+                rows->rows[rows->row_count++] = three_address_row(rows->arena, row);
     rows->index = isa_index_new(rows);
     return rows;
 }

@@ -28,8 +28,8 @@ static void add_entry(const Isa *isa, IsaIndex *index, const Row *row) {
 IsaIndex *isa_index_new(const Isa *isa) {
     IsaIndex *index = ARENA_NEW(isa->arena, IsaIndex, 1);
     for (unsigned i = isa->row_count; i-- > 0;)
-        ROW_EACH_CHOICE(row, isa->rows[i])
-    add_entry(isa, index, row);
+        ROW_EACH_CHOICE (row, isa->rows[i])
+            add_entry(isa, index, row);
     return index;
 }
 

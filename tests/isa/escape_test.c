@@ -11,9 +11,9 @@ static Isa *parse(const char *text) {
 }
 
 static bool has_member(const Row *row, Op op) {
-    ROW_EACH_CHOICE(member, row)
-    if (member->effect.nodes[member->selected].op == op)
-        return true;
+    ROW_EACH_CHOICE (member, row)
+        if (member->effect.nodes[member->selected].op == op)
+            return true;
     return false;
 }
 

@@ -118,8 +118,8 @@ static void add_operations(Repertoire *repertoire, const Effect *effect) {
 Repertoire generic_repertoire(const Isa *isa) {
     Repertoire repertoire = {.has = {[OP_I32_ADD] = true, [OP_I32_ADD_SAT_U] = true}};
     for (unsigned i = 0; i < isa->row_count; i++)
-        ROW_EACH_CHOICE(choice, isa->rows[i])
-    add_operations(&repertoire, &choice->effect);
+        ROW_EACH_CHOICE (choice, isa->rows[i])
+            add_operations(&repertoire, &choice->effect);
     return repertoire;
 }
 

@@ -44,8 +44,8 @@ static void name_operands(const Row *row, const EffectNode *node, Name names[OP_
                    node->operands[i]);
     const EffectNode *address = &row->effect.nodes[node->operands[0]];
     bool takes_offset = true;
-    ROW_EACH_CHOICE(choice, row)
-    takes_offset &= effect_op_is_addressed(choice->effect.nodes[node - row->effect.nodes].op);
+    ROW_EACH_CHOICE (choice, row)
+        takes_offset &= effect_op_is_addressed(choice->effect.nodes[node - row->effect.nodes].op);
     if (takes_offset && address->kind == NODE_OPERATION && address->op == OP_I32_ADD_SAT_U) {
         g_snprintf(names[0], sizeof(Name), "v%u", address->operands[0]);
         g_snprintf(names[2], sizeof(Name), "v%u", address->operands[1]);
@@ -73,10 +73,10 @@ static void print_node(GString *out, const Row *row, unsigned index) {
 }
 
 static bool may_grow_memory(const Row *row) {
-    ROW_EACH_CHOICE(choice, row)
-    for (unsigned i = 0; i < choice->effect.ordered_count; i++)
-        if (op_is(choice->effect.nodes[choice->effect.ordered[i]].op, OP_GROWS))
-            return true;
+    ROW_EACH_CHOICE (choice, row)
+        for (unsigned i = 0; i < choice->effect.ordered_count; i++)
+            if (op_is(choice->effect.nodes[choice->effect.ordered[i]].op, OP_GROWS))
+                return true;
     return false;
 }
 

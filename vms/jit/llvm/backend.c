@@ -58,6 +58,16 @@ static LLVMErrorRef copy_object(G_GNUC_UNUSED void *context, LLVMMemoryBufferRef
     return NULL;
 }
 
+// LLVM may work out a loop's trips in 128 bits, and then calls the compiler's runtime library,
+// which is not among the process's global symbols.
+static void offer_runtime_library(LLVMOrcLLJITRef jit) {
+    LLVMOrcDefinitionGeneratorRef symbols = NULL;
+    LLVMErrorRef outcome = LLVMOrcCreateDynamicLibrarySearchGeneratorForPath(
+        &symbols, "libgcc_s.so.1", LLVMOrcLLJITGetGlobalPrefix(jit), NULL, NULL);
+    if (succeeded(outcome, NULL))
+        LLVMOrcJITDylibAddGenerator(LLVMOrcLLJITGetMainJITDylib(jit), symbols);
+}
+
 static bool create_jit(LLVMOrcLLJITRef *jit, LLVMCodeGenOptLevel level, GError **error) {
     LLVMOrcLLJITBuilderRef builder = LLVMOrcCreateLLJITBuilder();
     LLVMOrcLLJITBuilderSetJITTargetMachineBuilder(
@@ -66,6 +76,7 @@ static bool create_jit(LLVMOrcLLJITRef *jit, LLVMCodeGenOptLevel level, GError *
         return false;
     LLVMOrcObjectTransformLayerSetTransform(LLVMOrcLLJITGetObjTransformLayer(*jit), copy_object,
                                             NULL);
+    offer_runtime_library(*jit);
     return true;
 }
 

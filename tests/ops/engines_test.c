@@ -8,6 +8,11 @@
 
 TestSuite(engines, .fini = cli_clean_up);
 
+typedef struct __attribute__((packed)) {
+    uint32_t probe;
+    Value result;
+} Answer;
+
 static Sandbox *open_sandbox(const Engine *engine, const void *input, size_t size) {
     g_autoptr(GBytes) bytes = g_bytes_new_static(input, size);
     SandboxOptions options = {.memory_size = ORACLE_MEMORY,
@@ -26,19 +31,22 @@ static void expect_cases(const Probes *probes, const Executable *executable, San
     const uint8_t *output = sandbox_output(sandbox, &size);
     for (size_t i = 0; i < count; i++) {
         const ProbeCase *wanted = &cases[i];
-        uint32_t found[2] = {UINT32_MAX, 0};
+        Answer found = {UINT32_MAX, 0};
         size_t length = MIN(size - i * sizeof found, sizeof found);
-        memcpy(found, output + i * sizeof found, length);
-        bool is_right = wanted->trap ? length < sizeof found && trap == wanted->trap
-                                     : length == sizeof found && found[1] == wanted->result;
-        if (!is_right || found[0] != wanted->input.probe)
-            cr_assert_fail("on %s, with a = %#x and b = %#x, `%s` gives %#x (%s), not %#x (%s)",
+        memcpy(&found, output + i * sizeof found, length);
+        bool is_right = wanted->trap
+                            ? length < sizeof found && trap == wanted->trap
+                            : length == sizeof found &&
+                                  oracle_accepts(wanted->name, wanted->result, found.result);
+        if (!is_right || found.probe != wanted->input.probe)
+            cr_assert_fail("on %s, with a = %#lx and b = %#lx, `%s` gives %#lx (%s), not %#lx (%s)",
                            executable->engine->name, wanted->input.a, wanted->input.b,
-                           (char *)probes->texts->pdata[wanted->input.probe], found[1],
+                           (char *)probes->texts->pdata[wanted->input.probe], found.result,
                            trap_name(trap), wanted->result, trap_name(wanted->trap));
     }
     if (!cases[count - 1].trap)
-        cr_assert(!trap && size == 8 * count, "%s goes on past the end", executable->engine->name);
+        cr_assert(!trap && size == sizeof(Answer) * count, "%s goes on past the end",
+                  executable->engine->name);
 }
 
 static void expect_engine(const Probes *probes, const char *name) {
@@ -70,38 +78,66 @@ static void expect_levels(const Probes *probes, const char *engine) {
     }
 }
 
-static void expect_list(GPtrArray *names) {
-    g_autoptr(Probes) probes = probes_new(false);
+// Runs the check with the lesser set of probes in each language.
+static void in_both_languages(void (*check)(const Probes *probes)) {
+    g_autoptr(Probes) vmc = probes_in_vmc(false);
+    g_autoptr(Probes) webassembly = probes_in_webassembly(false);
+    check(vmc);
+    check(webassembly);
+}
+
+static void expect_list(const Probes *probes, GPtrArray *names) {
     for (guint i = 0; i < names->len; i++)
         expect_engine(probes, names->pdata[i]);
     g_ptr_array_unref(names);
 }
 
 Test(engines, evaluators_and_folding) {
-    g_autoptr(Probes) probes = probes_new(true);
+    g_autoptr(Probes) probes = probes_in_vmc(true);
     expect_engine(probes, "tree");
     expect_engine(probes, "ir");
     expect_levels(probes, "r32:nofuse");
 }
 
+Test(engines, folding_of_every_type) {
+    g_autoptr(Probes) probes = probes_in_webassembly(true);
+    expect_levels(probes, "ir");
+    expect_engine(probes, "r32:nofuse");
+    expect_engine(probes, "s8:nofuse");
+}
+
+static void on_shipped_isas(const Probes *probes) {
+    expect_list(probes, engine_list_levels());
+}
+
 Test(engines, shipped_isas) {
-    expect_list(engine_list_levels());
+    in_both_languages(on_shipped_isas);
+}
+
+static void on_dispatch_styles(const Probes *probes) {
+    expect_list(probes, engine_list_pairwise());
 }
 
 Test(engines, dispatch_styles) {
-    expect_list(engine_list_pairwise());
+    in_both_languages(on_dispatch_styles);
 }
 
-Test(engines, native) {
-    g_autoptr(Probes) probes = probes_new(false);
+static void on_native(const Probes *probes) {
     expect_levels(probes, "native");
     expect_engine(probes, "native:guard");
 }
 
-Test(engines, jit) {
-    g_autoptr(Probes) probes = probes_new(false);
+Test(engines, native) {
+    in_both_languages(on_native);
+}
+
+static void on_jit(const Probes *probes) {
     expect_levels(probes, "jit");
     expect_engine(probes, "jit:guard");
+}
+
+Test(engines, jit) {
+    in_both_languages(on_jit);
 }
 
 static void expect_description(const Probes *probes, const char *text, const char *dispatch) {
@@ -112,15 +148,16 @@ static void expect_description(const Probes *probes, const char *text, const cha
 
 // Between them, these take each shortcut, each fallback and each opposite.
 Test(engines, isas_that_lack_operations) {
-    g_autoptr(Probes) probes = probes_new(false);
+    g_autoptr(Probes) probes = probes_in_vmc(false);
     expect_description(probes, "isa t from r32\nremove REM REMI ROTL ROTLI ROTR EQ LT", "switch");
     expect_description(probes, "isa t from r32\nremove ROTL ROTLI NE LE", "switch");
     expect_description(probes, "isa t from r32\nremove ROTR", "switch");
 }
 
-// No shipped ISA has rows for a binary operation that goes by its dotted name alone.
+// Shipped ISAs leave to an escape the binary operations that VMC has only by their dotted names.
 static bool is_optional(Op op) {
-    return op_table[op].fallback.count && !op_table[op].short_name && op_table[op].arity == 2;
+    return op_table[op].fallback.count && !op_table[op].short_name && op_table[op].arity == 2 &&
+           op_type(op) == TYPE_I32 && op != OP_I32_ADD_SAT_U;
 }
 
 // For each of those: a value, one with an immediate, and a branch either way.
@@ -144,7 +181,7 @@ static char *with_optional_rows(bool is_stack) {
 
 Test(engines, isas_with_optional_rows) {
     static const char *const styles[] = {"switch", "goto", "tail", "direct"};
-    g_autoptr(Probes) probes = probes_new(false);
+    g_autoptr(Probes) probes = probes_in_vmc(false);
     for (int is_stack = 0; is_stack < 2; is_stack++) {
         g_autofree char *text = with_optional_rows(is_stack);
         for (size_t i = 0; i < G_N_ELEMENTS(styles); i++)

@@ -4,15 +4,24 @@
 
 #include "compiler/ops/op.h"
 
-enum { ORACLE_MEMORY = 1 << 16, ORACLE_EDGES = 13 };
+enum { ORACLE_MEMORY = 1 << 16 };
 
-// The values at which operations tend to go wrong.
-extern const Value oracle_edges[ORACLE_EDGES];
+typedef struct {
+    const Value *items;
+    int count;
+} Edges;
+
+// The values of a type at which operations tend to go wrong. TYPE_NONE has just one.
+Edges oracle_edges(ValueType type);
 
 typedef struct {
     uint8_t memory[ORACLE_MEMORY];
     Trap trap; // the first that was met
 } Oracle;
 
-// Arithmetic, a load or a store. It fails the test if the operation is unknown to it.
-Value oracle_apply(Oracle *oracle, Op op, Value a, Value b);
+// Arithmetic, a load or a store, whose address may be above 2^32. It fails the test if the
+// operation is unknown to it.
+Value oracle_apply(Oracle *oracle, const char *name, Value a, Value b);
+
+// Whether the result of an operation is the wanted one. Where that is a NaN, most leave open which.
+bool oracle_accepts(const char *name, Value wanted, Value found);

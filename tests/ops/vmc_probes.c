@@ -1,14 +1,16 @@
-#include "tests/ops/probes.h"
-
+// The probes in VMC, which has only the operations on 32 bits.
 #include "compiler/front/front.h"
 #include "tests/ops/oracle.h"
+#include "tests/ops/probes.h"
 #include "tests/support/must.h"
 
 enum { PROBES_PER_FUNCTION = 32, ANY = -1 };
 
+#define EDGE_COUNT (oracle_edges(TYPE_I32).count)
+
 // In a form's text, $ is the operation and A and B are its operands. A unary operation drops what
 // stands in brackets. The first few forms are also tried with constants.
-#define F(x, y) oracle_apply(oracle, op, x, y)
+#define F(x, y) ((uint32_t)apply(oracle, op, x, y))
 #define FORMS(X)                                                                                   \
     X(VALUE, "$(A[, B])", F(a, b))                                                                 \
     X(BRANCH, "$(A[, B]) ? 5 : 7", F(a, b) ? 5 : 7)                                                \
@@ -39,7 +41,15 @@ enum { PROBES_PER_FUNCTION = 32, ANY = -1 };
 
 typedef enum { FORMS(FORM_ENUMERATOR) FORM_COUNT } Form;
 
-static Value form_value(Oracle *oracle, Form form, Op op, Value a, Value b) {
+static Value apply(Oracle *oracle, Op op, uint32_t a, uint32_t b) {
+    return oracle_apply(oracle, op_table[op].full_name, a, b);
+}
+
+static uint32_t edge_at(int index) {
+    return oracle_edges(TYPE_I32).items[index];
+}
+
+static uint32_t form_value(Oracle *oracle, Form form, Op op, uint32_t a, uint32_t b) {
     switch (form) {
         FORMS(FORM_CASE)
     default: g_assert_not_reached();
@@ -54,7 +64,7 @@ typedef struct {
 // Of the probe that was added last, once the oracle has run it.
 static void add_case(Writer *writer, Value a, Value b, Value result) {
     Probes *probes = writer->probes;
-    ProbeCase added = {{probes->texts->len - 1, a, b}, result, writer->oracle.trap};
+    ProbeCase added = {{probes->texts->len - 1, a, b}, result, writer->oracle.trap, NULL};
     g_array_append_val(added.trap ? probes->trapping : probes->passing, added);
     writer->oracle.trap = TRAP_NONE;
 }
@@ -63,7 +73,7 @@ static void add_case(Writer *writer, Value a, Value b, Value result) {
 // leaves a local to the optimiser.
 static void write_operand(GString *text, const char *name, int edge, bool is_local) {
     g_autofree char *variable = g_ascii_strdown(name, -1);
-    g_autofree char *number = g_strdup_printf("%u", edge == ANY ? 0 : oracle_edges[edge]);
+    g_autofree char *number = g_strdup_printf("%u", edge == ANY ? 0 : edge_at(edge));
     g_autofree char *assignment = g_strdup_printf("%s = %s; ", variable, number);
     g_string_replace(text, name, edge == ANY || is_local ? variable : number, 0);
     g_string_prepend(text, edge != ANY && is_local ? assignment : "");
@@ -83,48 +93,49 @@ static void add_form(Writer *writer, Op op, Form form, int first, int second, bo
     write_operand(text, "B", second, are_locals);
     g_string_replace(text, "$", op_table[op].full_name, 0);
     g_ptr_array_add(writer->probes->texts, g_string_free(text, false));
-    for (int i = 0; i < ORACLE_EDGES; i++) {
-        for (int j = 0; j < ORACLE_EDGES; j++) {
-            Value a = oracle_edges[i], b = oracle_edges[j];
+    for (int i = 0; i < EDGE_COUNT; i++) {
+        for (int j = 0; j < EDGE_COUNT; j++) {
+            Value a = edge_at(i), b = edge_at(j);
             if ((first == ANY || first == i) && (second == ANY || second == j))
                 add_case(writer, a, b, form_value(&writer->oracle, form, op, a, b));
         }
     }
 }
 
-static void add_arithmetic(Writer *writer, Op op, bool folds_every_pair) {
+static void add_arithmetic(Writer *writer, Op op, bool is_thorough) {
     for (Form form = 0; form < FORM_COUNT; form++)
         add_form(writer, op, form, ANY, ANY, false);
     static const Form with_constants[] = {FORM_VALUE, FORM_BRANCH, FORM_NEGATED_BRANCH};
-    for (int i = 0; i < ORACLE_EDGES; i++) {
+    for (int i = 0; i < EDGE_COUNT; i++) {
         for (size_t k = 0; k < (op_is(op, OP_BOOLEAN) ? G_N_ELEMENTS(with_constants) : 1); k++) {
             add_form(writer, op, with_constants[k], i, ANY, false);
-            add_form(writer, op, with_constants[k], ANY, i, false);
+            if (op_table[op].arity == 2)
+                add_form(writer, op, with_constants[k], ANY, i, false);
         }
-        for (int j = 0; j < ORACLE_EDGES; j++)
+        for (int j = 0; j < EDGE_COUNT; j++)
             for (int are_locals = 0; are_locals < 2; are_locals++)
-                if (folds_every_pair || j == (i + 5 + 2 * are_locals) % ORACLE_EDGES)
+                if (is_thorough || j == (i + 5 + 2 * are_locals) % EDGE_COUNT)
                     add_form(writer, op, FORM_VALUE, i, j, are_locals);
     }
 }
 
 // A load after a store, which the optimiser may forward. `store` is OP_COUNT for a load alone.
 static void add_access(Writer *writer, Op store, Op load, const char *address, const Value *tried,
-                       size_t count) {
+                       int count) {
     g_autofree char *storing =
         store == OP_COUNT ? g_strdup("")
                           : g_strdup_printf("%s(%s, b); ", op_table[store].full_name, address);
     g_ptr_array_add(writer->probes->texts,
                     g_strdup_printf("%sreturn %s(%s)", storing, op_table[load].full_name, address));
     Oracle *oracle = &writer->oracle;
-    for (size_t i = 0; i < count * ORACLE_EDGES; i++) {
-        Value a = tried[i / ORACLE_EDGES], b = oracle_edges[i % ORACLE_EDGES];
-        oracle_apply(oracle, load, a, 0); // a run that traps must leave no trace in the oracle
+    for (int i = 0; i < count * EDGE_COUNT; i++) {
+        Value a = tried[i / EDGE_COUNT], b = edge_at(i % EDGE_COUNT);
+        apply(oracle, load, a, 0); // a run that traps must leave no trace in the oracle
         if (store != OP_COUNT)
-            oracle_apply(oracle, store, a, b);
+            apply(oracle, store, a, b);
         bool traps = oracle->trap;
-        add_case(writer, a, b, oracle_apply(oracle, load, a, 0));
-        i += traps ? ORACLE_EDGES - 1 : 0;
+        add_case(writer, a, b, apply(oracle, load, a, 0));
+        i += traps ? EDGE_COUNT - 1 : 0;
     }
 }
 
@@ -134,7 +145,7 @@ static void add_accesses(Writer *writer, Op store, Op load) {
                                       END - 1, END, 0x80000000, 0xfffffffe, 0xffffffff};
     add_access(writer, store, load, "a", addresses, G_N_ELEMENTS(addresses));
     for (size_t i = 0; i < G_N_ELEMENTS(addresses); i++) {
-        g_autofree char *constant = g_strdup_printf("%u", addresses[i]);
+        g_autofree char *constant = g_strdup_printf("%u", (unsigned)addresses[i]);
         add_access(writer, store, load, constant, &addresses[i], 1);
     }
 }
@@ -142,12 +153,14 @@ static void add_accesses(Writer *writer, Op store, Op load) {
 // This is also the test of read and write: of whole bytes, high bits and the end of the input.
 static const char driver[] =
     "fn word(first) { return first | read() << 8 | read() << 16 | read() << 24; }\n"
+    "fn operand() { let low = word(read()); word(read()); return low; }\n"
     "fn out(x) { for (let i = 0; i < 32; i += 8) write(x >> i); }\n"
     "fn main() {\n"
     "    for (let first = read(); first != 0xffffffff; first = read()) {\n"
     "        let n = word(first);\n"
     "        out(n);\n"
-    "        out(probe(n, word(read()), word(read())));\n"
+    "        out(probe(n, operand(), operand()));\n"
+    "        out(0);\n"
     "    }\n"
     "}\n";
 
@@ -166,30 +179,21 @@ static Module *compile(const GPtrArray *texts) {
     return MUST(vmc_parse, "probes.vmc", source->str, source->len);
 }
 
-Probes *probes_new(bool folds_every_pair) {
+static bool is_in_vmc(Op op, unsigned kind) {
+    Spelling spelling;
+    return spelling_at(op, &spelling) && op_is(op, kind) && vmc_has_operation(&spelling);
+}
+
+Probes *probes_in_vmc(bool is_thorough) {
     g_autofree Writer *writer = g_new0(Writer, 1);
-    Probes *probes = writer->probes = g_new(Probes, 1);
-    probes->texts = g_ptr_array_new_with_free_func(g_free);
-    probes->passing = g_array_new(false, false, sizeof(ProbeCase));
-    probes->trapping = g_array_new(false, false, sizeof(ProbeCase));
+    Probes *probes = writer->probes = probes_new();
     for (Op op = 0; op < OP_COUNT; op++) {
-        if (op_is(op, OP_ARITHMETIC))
-            add_arithmetic(writer, op, folds_every_pair);
-        for (Op store = 0; op_is(op, OP_LOADS) && store <= OP_COUNT; store++)
-            if (store == OP_COUNT || op_is(store, OP_STORES))
+        if (is_in_vmc(op, OP_ARITHMETIC))
+            add_arithmetic(writer, op, is_thorough);
+        for (Op store = 0; is_in_vmc(op, OP_LOADS) && store <= OP_COUNT; store++)
+            if (store == OP_COUNT || is_in_vmc(store, OP_STORES))
                 add_accesses(writer, store, op);
-        cr_assert(op_is(op, OP_ARITHMETIC | OP_LOADS | OP_STORES) || op == OP_READ ||
-                      op == OP_WRITE,
-                  "nothing tries %s", op_table[op].full_name);
     }
     probes->module = compile(probes->texts);
     return probes;
-}
-
-void probes_free(Probes *probes) {
-    module_free(probes->module);
-    g_ptr_array_unref(probes->texts);
-    g_array_unref(probes->passing);
-    g_array_unref(probes->trapping);
-    g_free(probes);
 }

@@ -148,6 +148,9 @@ typedef struct {
     IrFunction **callables;
     IrSignature *signatures;
     uint32_t callable_count, signature_count;
+    // The optimiser's copy of the table's elements. It is empty if they may change.
+    const Value *table;
+    uint32_t table_size;
     uint64_t statics_size; // memory is at least this large
     bool has_offsets;      // else every access's offset is 0, and stays so
     bool keeps_state;      // memory and globals are looked at after main returns or traps

@@ -1,5 +1,7 @@
 #include "compiler/opt/calls.h"
 
+#include "compiler/opt/memory.h"
+
 // The state of Tarjan's search for strongly connected components, for one node.
 typedef struct Visit {
     CallNode *node;
@@ -103,6 +105,36 @@ CallGraph *call_graph_new(const IrProgram *program) {
         if (!visits[id].index)
             search_from(&search, id);
     return graph;
+}
+
+static bool may_write(const IrProgram *program, Extent extent) {
+    IR_EACH_FUNCTION (function, program)
+        IR_EACH_VALUE_OF (value, function)
+            if (!ir_is_call(value) && extents_overlap(memory_writes(value), extent))
+                return true;
+    return false;
+}
+
+void calls_copy_table(IrProgram *program, const Environment *environment) {
+    uint32_t start = environment->table_start, size = environment->table_size;
+    if (!size || program->keeps_state || may_write(program, memory_of_globals(start, size)))
+        return;
+    program->table =
+        ir_grow(program->arena, environment->globals + start, sizeof(Value), size, size);
+    program->table_size = size;
+}
+
+bool calls_make_direct(const IrProgram *program, IrValue *call) {
+    IrRange index = ir_last_operand(call)->range;
+    if (index.low != index.high || index.low >= program->table_size || !program->table[index.low])
+        return false;
+    IrFunction *callee = program->callables[program->table[index.low]];
+    if (callee->signature != call->signature)
+        return false;
+    call->kind = IR_CALL;
+    call->callee = callee;
+    call->operand_count--;
+    return true;
 }
 
 typedef struct {

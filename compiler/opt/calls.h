@@ -1,7 +1,7 @@
 // The call graph.
 #pragma once
 
-#include "compiler/ir/ir.h"
+#include "compiler/module/module.h"
 
 // A function, or all that a call through the table with one signature may reach.
 typedef struct CallNode {
@@ -27,6 +27,12 @@ static inline uint32_t call_graph_target(const CallGraph *graph, const IrValue *
 
 // For each signature, a GArray of the numbers of the callables that have it, in order.
 GPtrArray *calls_by_signature(const IrProgram *program);
+
+// Gives the program its copy of the table, unless something may write to that.
+void calls_copy_table(IrProgram *program, const Environment *environment);
+
+// Turns a call of a known element into a plain call, unless it traps. It says whether it did.
+bool calls_make_direct(const IrProgram *program, IrValue *call);
 
 // Removes the functions that main cannot reach. If it can reach no call through the table, the
 // callables become functions like any other.

@@ -1,6 +1,7 @@
 // Walks the dominator tree, working out ranges, simplifying arithmetic and settling branches.
 // As `number` it also shares equal values, and believes each branch's condition below it.
 #include "compiler/opt/addresses.h"
+#include "compiler/opt/calls.h"
 #include "compiler/opt/loop.h"
 #include "compiler/opt/passes.h"
 #include "compiler/opt/range.h"
@@ -170,6 +171,8 @@ static void fold_choice(Folder *folder, IrBlock *block) {
 
 static void fold_block(Folder *folder, IrBlock *block) {
     IR_EACH_VALUE (value, block) {
+        if (value->kind == IR_CALL_TABLE)
+            folder->changed |= calls_make_direct(folder->program, value);
         IrValue *simpler = value->kind == IR_PHI         ? fold_phi(folder, value)
                            : value->kind == IR_OPERATION ? fold_operation(folder, value)
                                                          : NULL;

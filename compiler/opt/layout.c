@@ -42,12 +42,16 @@ static Edge weigh(IrBlock *from, uint32_t successor) {
 }
 
 // A loop that ends in a branch back is already as it should be. Turning it would only put its exits
-// further away.
+// further away. A switch never falls through, but its first case may as well stay beside it.
 static bool may_fall_through(const IrBlock *from, uint32_t successor) {
-    if (from->last->kind == IR_SWITCH) // it never does, so it leaves its targets to other edges
-        return from->successors[successor]->predecessor_count == 1 &&
-               from->successors[successor]->id == from->id + 1;
-    return from->last->kind != IR_BRANCH || from->successors[successor]->id > from->id;
+    const IrBlock *to = from->successors[successor];
+    if (from->last->kind == IR_SWITCH)
+        return to->predecessor_count == 1 && to->id == from->id + 1;
+    if (from->last->kind != IR_BRANCH)
+        return true;
+    const IrBlock *other = from->successors[!successor];
+    return to->id > from->id &&
+           (!ir_ends_in_trap(to) || ir_ends_in_trap(other) || other->id <= from->id);
 }
 
 static int by_saving(const void *left, const void *right) {

@@ -3,14 +3,11 @@
 #include "compiler/ops/host.h"
 #include "compiler/opt/range.h"
 
-static const Extent everything = {0, UINT64_MAX};
-
 Extent memory_extent(const IrValue *access) {
     IrRange range = ir_operand(access, 0)->range;
     uint64_t low = MIN(range.low, UINT32_MAX), high = MIN(range.high, UINT32_MAX);
     if (!ir_is_access(access))
-        return (Extent){MEMORY_GLOBALS + low * sizeof(Value),
-                        MEMORY_GLOBALS + (high + 1) * sizeof(Value)};
+        return memory_of_globals(low, high - low + 1);
     return (Extent){low + access->offset, high + access->offset + op_width(access->op)};
 }
 
@@ -40,12 +37,9 @@ bool memory_is_same_place(const IrValue *a, const IrValue *b) {
 Extent memory_reads(const IrValue *value) {
     if (memory_is_get(value))
         return memory_extent(value);
-    if (ir_is_call(value))
-        return everything;
-    return (Extent){ir_has_flags(value, OP_CLOBBERS) ? 0 : MEMORY_GLOBALS,
-                    ir_has_flags(value, OP_READS_GLOBALS) ? UINT64_MAX
-                    : ir_has_flags(value, OP_CLOBBERS)    ? MEMORY_GLOBALS
-                                                          : 0};
+    bool reads_memory = ir_is_call(value) || ir_has_flags(value, OP_CLOBBERS);
+    bool reads_globals = ir_is_call(value) || ir_has_flags(value, OP_READS_GLOBALS);
+    return (Extent){reads_memory ? 0 : MEMORY_GLOBALS, reads_globals ? UINT64_MAX : MEMORY_GLOBALS};
 }
 
 // What clobbers memory may be done by a call of the host, which spoils its arguments.
@@ -53,8 +47,8 @@ Extent memory_writes(const IrValue *value) {
     if (memory_is_put(value))
         return memory_extent(value);
     if (ir_has_flags(value, OP_CLOBBERS))
-        return (Extent){0, MEMORY_GLOBALS + HOST_ARGUMENTS * sizeof(Value)};
-    return ir_is_call(value) ? everything : (Extent){0, 0};
+        return (Extent){0, memory_of_globals(0, HOST_ARGUMENTS).end};
+    return (Extent){0, ir_is_call(value) ? UINT64_MAX : 0};
 }
 
 bool memory_cannot_trap(const IrProgram *program, const IrValue *value) {

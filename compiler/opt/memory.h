@@ -12,6 +12,11 @@ typedef struct {
     uint64_t start, end;
 } Extent;
 
+static inline Extent memory_of_globals(uint64_t first, uint64_t count) {
+    return (Extent){MEMORY_GLOBALS + first * sizeof(Value),
+                    MEMORY_GLOBALS + (first + count) * sizeof(Value)};
+}
+
 static inline bool extents_overlap(Extent a, Extent b) {
     return a.start < b.end && b.start < a.end;
 }

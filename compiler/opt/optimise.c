@@ -1,5 +1,6 @@
 #include "compiler/opt/optimise.h"
 
+#include "compiler/opt/calls.h"
 #include "compiler/opt/passes.h"
 #include "support/error.h"
 
@@ -176,6 +177,8 @@ IrProgram *ir_compile(const Module *module, const OptOptions *options, GError **
     if (!result)
         return NULL;
     opt_write_out(result, options->lacks);
+    if (options->level > OPT_O0)
+        calls_copy_table(result, &module->environment);
     for (const Pass *pass = passes, *next; pass < passes + G_N_ELEMENTS(passes); pass = next) {
         next = pass + 1;
         if (!is_on(pass, options))

@@ -20,9 +20,13 @@ static IrProgram *compile(const Module *module, OptOptions options) {
     return result;
 }
 
+// The output, or for a program that has none, as much of memory as the host may see at the end.
 static GBytes *evaluate(const Module *module, IrProgram *program, Sandbox *sandbox, Trap *trap) {
     sandbox_reset(sandbox, module);
     *trap = sandbox_run(sandbox, evaluator_run, program);
+    const Guest *guest = sandbox_guest(sandbox);
+    if (*trap == TRAP_EXIT || program->keeps_state)
+        return g_bytes_new(guest->memory, guest->memory_size);
     size_t size;
     const uint8_t *output = sandbox_output(sandbox, &size);
     return g_bytes_new(output, size);
@@ -42,8 +46,8 @@ IrProgram *optimise_checked(const Module *module, OptOptions options, GBytes *in
     g_autoptr(GBytes) wanted_output = evaluate(module, plain, sandbox, &wanted_trap);
     g_autoptr(GBytes) output = evaluate(module, optimised, sandbox, &trap);
     cr_assert(trap == wanted_trap && (trap == TRAP_STACK || g_bytes_equal(output, wanted_output)),
-              "O%d without %s changed what this does:\n%.3000s", options.level,
-              options.skip ?: "nothing", sources_get(module->sources, 0)->text);
+              "O%d without %s, lacking %u, changed what this does:\n%.3000s", options.level,
+              options.skip ?: "nothing", options.lacks, sources_get(module->sources, 0)->text);
     return optimised;
 }
 

@@ -54,8 +54,12 @@ export async function loadSource(hash, coded) {
       text: content.trimEnd().replaceAll("\t", "    "),
     }));
     if (/\S/.test(text)) return [{ line: 0, text: name }, ...lines];
-    const kept = lines.filter((one) => coded.has(one.line));
-    return kept.length > 0 ? [{ line: 0, text: `${name} (text not at hand)` }, ...kept] : [];
+    const kept = lines
+      .filter((one) => coded.has(one.line))
+      .map((one) => ({ ...one, text: `(a line of ${name})` }));
+    return kept.length > 0
+      ? [{ line: 0, text: `${name}, whose text is not at hand` }, ...kept]
+      : [];
   });
 }
 

@@ -50,7 +50,7 @@ const gap = (text) => html("div", { class: "gap" }, text);
 const hottest = (rows) => greatest(rows, ({ executions }) => executions);
 
 /** @param {string[]} texts with room for a row's place and count */
-const columnsFor = (texts) => 17 + (max(texts, (text) => text.length) ?? 0);
+const columnsFor = (texts) => 18 + (max(texts, (text) => text.length) ?? 0);
 
 /** @type {(title: Node | string, status: Node, list: Node) => HTMLElement} */
 const frame = (title, status, list) =>
@@ -130,7 +130,9 @@ function machinePane(engine, id, listing, notation, choice) {
         all.filter((one) => one.owner === choice.owner);
       // Inlining copies a line, so go to the chosen function's copy, or else the one that ran most.
       const target = hottest(owned(lit)) ?? hottest(lit) ?? hottest(owned(rows));
-      status.textContent = choice.line > 0 ? tally(lit, isWhole) : (target?.owner ?? "");
+      const where = target && !isWhole ? `, in ${target.owner}` : "";
+      status.textContent = choice.line > 0 ? tally(lit, isWhole) + where : (target?.owner ?? "");
+      status.title = status.textContent;
       list.reveal(scroll && target ? rows.indexOf(target) : -1);
     },
   };
@@ -145,7 +147,7 @@ const guide = ({ engine, listing }, hasLines) =>
       ? `The line lit at first is the hottest on ${engine.name}. Choose a line or an instruction, by a click or the arrow keys, to light up that line in every machine. A shared instruction does the work of several lines, and counts for each.`
       : "The program does not say which source lines its code came from.",
     listing.rows.some((one) => one.gap)
-      ? "It is large, so only its hottest code is listed; vmduel explain lists any function. "
+      ? "The program is large, so only its hottest code is listed; vmduel explain lists any function. "
       : "",
   ].join(" ");
 
@@ -172,16 +174,16 @@ export async function codeSections(subject, { baseline, shown }) {
   );
   const heat = rollup(
     placed,
-    (rows) => sum(rows, (one) => one.executions),
+    (ofLine) => sum(ofLine, (one) => one.executions),
     ({ line }) => line,
   );
 
   const hasLines = heat.size > 0;
-  const owner = chosen("function");
+  const named = chosen("function");
   /** @type {Choice} */
   const choice = {
-    line: Number(chosen("line")) || (owner ? 0 : (greatest(heat, ([, runs]) => runs)?.[0] ?? 0)),
-    owner: owner ?? (hasLines ? null : (rows.at(0)?.owner ?? null)),
+    line: Number(chosen("line")) || (named ? 0 : (greatest(heat, ([, runs]) => runs)?.[0] ?? 0)),
+    owner: named ?? (hasLines ? null : (rows.at(0)?.owner ?? null)),
     pick({ line, owner }, from) {
       Object.assign(choice, { line, owner });
       remember({ line: String(line), function: owner || null });

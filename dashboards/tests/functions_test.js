@@ -12,7 +12,7 @@ import { open, rows, saved, sectionText, text, texts, visit } from "./support.js
 const MARKUP = "<img/src=x/onerror=alert`1`>&amp";
 const names = range(5000).map((index) => (index === 77 ? MARKUP : `step_${index}`));
 
-// It calls each of the first 3,000 functions once, and one of them a thousand times more.
+// It calls each of the first 500 functions once, and one of them a thousand times more.
 writeFileSync(
   join(folder, "many.wat"),
   `(module (table funcref (elem ${names.map((name) => `$${name}`).join(" ")}))
@@ -24,9 +24,9 @@ writeFileSync(
       .join("\n")}
     (func (export "_start") (local $i i32) (loop $again
       (drop (call_indirect (param i32) (result i32) (local.get $i)
-        (select (local.get $i) (i32.const 77) (i32.lt_u (local.get $i) (i32.const 3000)))))
+        (select (local.get $i) (i32.const 77) (i32.lt_u (local.get $i) (i32.const 500)))))
       (br_if $again
-        (i32.ne (local.tee $i (i32.add (local.get $i) (i32.const 1))) (i32.const 4000))))))`,
+        (i32.ne (local.tee $i (i32.add (local.get $i) (i32.const 1))) (i32.const 1500))))))`,
 );
 execFileSync("wat2wasm", ["--debug-names", "many.wat"], { cwd: folder });
 writeFileSync(
@@ -57,7 +57,7 @@ test("the hottest functions lead, and the rest are counted", async (context) => 
   assert.equal((await texts(page, "#code-0 .heading"))[1], MARKUP);
   assert.equal(await page.$("main img"), null);
   assert.match((await rows(page, "Functions"))[MARKUP]["Steps on r32:nofuse"], /^5,005 /);
-  assert.match(await sectionText(page, "Functions"), /And 4,991 more, of which 2,000 never ran/);
+  assert.match(await sectionText(page, "Functions"), /And 4,991 more, of which 4,500 never ran/);
   await page.focus("#code-0");
   await page.keyboard.press("End");
   assert.match((await texts(page, "#code-0 .gap")).at(-1), /^[\d,]+ colder functions not listed$/);

@@ -1,6 +1,6 @@
 // Unpacks a program's source and its bytecode into rows that know their source line.
 
-import { rollup, sum } from "d3";
+import { rollup, sort, sum } from "d3";
 import { plural } from "./format.js";
 import { unpack } from "./run.js";
 
@@ -38,7 +38,7 @@ import { unpack } from "./run.js";
  */
 
 /**
- * Of a file whose text is not at hand, it keeps only the lines that have code.
+ * The files whose text is not at hand come last, with only the lines that have code.
  * @param {string} hash
  * @param {Set<number>} coded
  * @returns {Promise<SourceLine[]>}
@@ -47,13 +47,17 @@ export async function loadSource(hash, coded) {
   /** @type {{name: string, text: string}[]} */
   const files = await unpack(hash);
   let line = 0;
-  return files.flatMap(({ name, text }) => {
-    const lines = text.split("\n").map((content, index) => ({
+  const numbered = files.map(({ name, text }) => ({
+    name,
+    hasText: /\S/.test(text),
+    lines: text.split("\n").map((content, index) => ({
       line: ++line,
       number: index + 1,
       text: content.trimEnd().replaceAll("\t", "    "),
-    }));
-    if (/\S/.test(text)) return [{ line: 0, text: name }, ...lines];
+    })),
+  }));
+  return sort(numbered, ({ hasText }) => Number(!hasText)).flatMap(({ name, hasText, lines }) => {
+    if (hasText) return [{ line: 0, text: name }, ...lines];
     const kept = lines
       .filter((one) => coded.has(one.line))
       .map((one) => ({ ...one, text: `(a line of ${name})` }));

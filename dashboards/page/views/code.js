@@ -131,7 +131,8 @@ function machinePane(engine, id, listing, notation, choice) {
       // Inlining copies a line, so go to the chosen function's copy, or else the one that ran most.
       const target = hottest(owned(lit)) ?? hottest(lit) ?? hottest(owned(rows));
       const where = target && !isWhole ? `, in ${target.owner}` : "";
-      status.textContent = choice.line > 0 ? tally(lit, isWhole) + where : (target?.owner ?? "");
+      const name = target?.owner ?? (choice.owner && `${choice.owner} is not listed`);
+      status.textContent = choice.line > 0 ? tally(lit, isWhole) + where : (name ?? "");
       status.title = status.textContent;
       list.reveal(scroll && target ? rows.indexOf(target) : -1);
     },

@@ -79,6 +79,8 @@ static void read_name_section(WasmModule *module) {
                                 (const char *)module->bytes + name.start,
                                 MIN(name.size, 8 * LONGEST_NAME));
             demangle_rust(text);
+            if (g_str_equal(text->str, "__original_main")) // clang's name for `int main(void)`
+                g_string_assign(text, "main");
             module->functions[index].name = wasm_show_name(module->arena, text->str, text->len);
         }
     }

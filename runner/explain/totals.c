@@ -68,7 +68,8 @@ void totals_print_opcodes(const Explanation *explanation, Wanted wanted) {
         totals[i] = (Total){row->name, row->instructions, row->sum};
         ran += row->sum.executions > 0;
     }
-    print_totals(explanation, "opcode", totals, rows->len, MAX(ran, LEADING_ROWS), (Wanted){.all = wanted.all});
+    print_totals(explanation, "opcode", totals, rows->len, MAX(ran, LEADING_ROWS),
+                 (Wanted){.all = wanted.all});
 }
 
 void totals_print_functions(const Explanation *explanation, Wanted wanted) {

@@ -108,7 +108,7 @@ Test(large, the_stored_listing_is_bounded_and_accounts_for_every_step) {
         steps += cli_number_at(json_array_get(functions, i), "steps");
     json_t *result = cli_at(cli_export(""), "results/0");
     cr_expect_eq(steps, cli_number_at(result, "steps"));
-    cr_expect_eq(cli_number_at(result, "opcodes/OP1 i32.clz"), FUNCTIONS / 2 + 1000);
+    cr_expect_eq(cli_number_at(result, "opcodes/OP1 i32.clz"), FUNCTIONS / 2.0 + 1000);
 }
 
 Test(large, c_is_shown_by_its_names_and_lines) {
@@ -116,9 +116,10 @@ Test(large, c_is_shown_by_its_names_and_lines) {
                         "__attribute__((noinline)) double halve(double x) {\n"
                         "    return x * 0.3;\n"
                         "}\n"
-                        "int main(int count, char **words) { printf(\"%g\", halve(count)); }\n");
+                        "int main(void) { printf(\"%g\", halve(getchar())); }\n");
     const char *out = explain("root.c", "--on", "r32:nofuse:O0");
     expect_match(out, "^fn halve$");
+    expect_match(out, "^fn main$");
     expect_match(out, " root.c:3  return x \\* 0.3;$");
     expect_match(out, "= f64.mul\\(r\\d+, r\\d+\\)");
 }

@@ -107,8 +107,8 @@ static char *llvm_ir(const char *fields, bool final) {
 Test(compiled_wasm, a_constant_address_in_the_first_memory_is_not_checked) {
     g_autofree char *within = llvm_ir(START "(drop (i32.load (i32.const 65532))))", false);
     g_autofree char *beyond = llvm_ir(START "(drop (i32.load (i32.const 65533))))", false);
-    cr_expect_null(strstr(within, "icmp sgt"), "%s", within);
-    cli_expect_text(beyond, "icmp sgt");
+    cr_expect_null(strstr(within, "icmp sge"), "%s", within);
+    cli_expect_text(beyond, "icmp sge");
 }
 
 Test(compiled_wasm, a_store_to_memory_changes_no_global) {

@@ -32,9 +32,11 @@ static void check_span(Site *site, LLVMValueRef address, LLVMValueRef count) {
     LLVMValueRef size = site->target->is_paged
                             ? site_load_field(site, offsetof(Guest, memory_size), LLVMTypeOf(count))
                             : site_constant(site, TYPE_I64, site->target->memory_size);
-    // Accesses of one width and offset share this difference, which may be negative.
-    LLVMValueRef last = LLVMBuildNSWSub(builder, size, count, "");
-    site_trap_if(site, LLVMBuildICmp(builder, LLVMIntSGT, address, last, ""), TRAP_MEMORY);
+    // Accesses of one width and offset share this limit, which may be negative. Given the last good
+    // address instead, LLVM would count a loop's trips in 128 bits.
+    LLVMValueRef reach = LLVMBuildNSWSub(builder, count, site_constant(site, TYPE_I64, 1), "");
+    LLVMValueRef first_bad = LLVMBuildNSWSub(builder, size, reach, "");
+    site_trap_if(site, LLVMBuildICmp(builder, LLVMIntSGE, address, first_bad, ""), TRAP_MEMORY);
 }
 
 static LLVMValueRef checked_cell(Site *site, const IrValue *access, LLVMValueRef address) {

@@ -12,7 +12,7 @@ against_node = answers=$$(CLANG=$$(make/find.sh clang) node $(NODE_FLAGS) \
 
 .PHONY: csmith wasm-fuzz test test-node
 
-csmith wasm-fuzz test-node: $(BUILD)/differential all
+csmith wasm-fuzz test-node test-differential: $(BUILD)/differential all
 
 csmith:
 	@$(call against_node,$@,$(FROM),$(or $(COUNT),2000))

@@ -22,4 +22,6 @@ static inline bool ir_is_header(const IrBlock *block) {
     return block->loop && block->loop->header == block;
 }
 
-bool ir_loop_holds(const IrLoop *loop, const IrBlock *block);
+static inline bool ir_loop_holds(const IrLoop *loop, const IrBlock *block) {
+    return block->loop && block->loop->first - loop->first < loop->block_count;
+}

@@ -92,6 +92,7 @@ typedef struct IrLoop {
     struct IrLoop *parent;
     uint32_t id;          // below the function's loop_count
     uint32_t depth;       // 1 for an outermost loop
+    uint32_t first;       // its header's id when the loops were found
     uint32_t block_count; // those of inner loops too
 } IrLoop;
 

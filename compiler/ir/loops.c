@@ -5,13 +5,6 @@
 #define TRIPS 8.0F
 #define TRAP_CHANCE 0x1p-10F
 
-bool ir_loop_holds(const IrLoop *loop, const IrBlock *block) {
-    const IrLoop *inner = block->loop;
-    while (inner && inner->depth > loop->depth)
-        inner = inner->parent;
-    return inner == loop;
-}
-
 static void push_predecessors(GPtrArray *work, const IrBlock *block, const IrBlock *header) {
     for (uint32_t i = 0; i < block->predecessor_count; i++)
         if (ir_dominates(header, block->predecessors[i]))
@@ -55,7 +48,7 @@ static void gather_loops(IrFunction *function) {
         const IrLoop *loop = blocks[i]->loop;
         if (ir_is_header(blocks[i])) {
             uint32_t *outer = &next[loop->parent ? loop->parent->id : function->loop_count];
-            next[loop->id] = *outer;
+            next[loop->id] = blocks[i]->loop->first = *outer;
             *outer += loop->block_count;
         }
         blocks[i]->id = next[loop ? loop->id : function->loop_count]++;

@@ -66,9 +66,9 @@ bool opt_hoist_invariants(const IrProgram *program, IrFunction *function) {
     for (uint32_t id = 0; id < function->loop_count; id++) {
         const IrLoop *loop = function->loops[id];
         Hoister hoister = {program, loop, loop_preheader(loop), writes[id], HOIST_LIMIT, false};
-        IR_EACH_BLOCK_IN (block, loop, function)
-            if (hoister.preheader && block->loop == loop &&
-                block->frequency > 1.5F * hoister.preheader->frequency)
+        for (IrBlock *block = loop->header; block;
+             block = loop_next_own_block(function, loop, block))
+            if (hoister.preheader && block->frequency > 1.5F * hoister.preheader->frequency)
                 hoist_from(&hoister, block);
         changed |= hoister.changed;
     }

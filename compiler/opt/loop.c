@@ -16,6 +16,13 @@ IrBlock *loop_preheader(const IrLoop *loop) {
     return entry;
 }
 
+IrBlock *loop_next_own_block(const IrFunction *function, const IrLoop *loop, const IrBlock *block) {
+    uint32_t id = block->id + 1, end = loop->header->id + loop->block_count;
+    while (id < end && function->blocks[id]->loop != loop)
+        id += function->blocks[id]->loop->block_count;
+    return id < end ? function->blocks[id] : NULL;
+}
+
 bool loop_is_invariant(const IrLoop *loop, const IrValue *value) {
     return ir_is_constant(value) || !ir_loop_holds(loop, value->block);
 }

@@ -10,6 +10,9 @@ bool loop_add_preheaders(IrFunction *function);
 // The one block that leads into the loop, if it does so by a jump, else NULL.
 IrBlock *loop_preheader(const IrLoop *loop);
 
+// The loop's next block after this one that is in no inner loop, or NULL. The first is its header.
+IrBlock *loop_next_own_block(const IrFunction *function, const IrLoop *loop, const IrBlock *block);
+
 // Whether the value is computed outside the loop.
 bool loop_is_invariant(const IrLoop *loop, const IrValue *value);
 

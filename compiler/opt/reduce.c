@@ -88,9 +88,9 @@ bool opt_reduce_strength(const IrProgram *program G_GNUC_UNUSED, IrFunction *fun
     for (uint32_t id = 0; id < function->loop_count; id++) {
         const IrLoop *loop = function->loops[id];
         Reducer reducer = {function, loop, loop_preheader(loop), NEW_VALUE_LIMIT};
-        IR_EACH_BLOCK_IN (block, loop, function) {
-            if (!reducer.preheader || block->loop != loop ||
-                block->frequency < loop->header->frequency / 2)
+        for (IrBlock *block = loop->header; block;
+             block = loop_next_own_block(function, loop, block)) {
+            if (!reducer.preheader || block->frequency < loop->header->frequency / 2)
                 continue;
             IR_EACH_VALUE (value, block)
                 if (reducer.room && (add_counter(&reducer, value) || regroup_sum(&reducer, value)))

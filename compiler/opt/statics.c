@@ -7,6 +7,9 @@
 #include "compiler/opt/passes.h"
 #include "compiler/opt/words.h"
 
+// An access counts as frequent in at most so many of the loops around it.
+enum { LOOP_LEVELS = 16 };
+
 // How a block changes a set of words that flows through it, and the set where it flows out.
 typedef struct {
     WordSet adds, removes, out;
@@ -35,12 +38,15 @@ static LoopUse *find_loop_uses(const Words *words, const IrFunction *function) {
         WordEffect effect = {0};
         IR_EACH_VALUE (value, block)
             words_add_effect(&effect, words_effect(words, value));
-        for (const IrLoop *loop = block->loop; loop; loop = loop->parent) {
-            words_add_effect(&uses[loop->id].all, effect);
+        words_add_effect(&uses[block->loop->id].all, effect);
+        const IrLoop *loop = block->loop;
+        for (unsigned level = 0; loop && level < LOOP_LEVELS; level++, loop = loop->parent)
             if (block->frequency >= loop->header->frequency / 5)
                 words_add_effect(&uses[loop->id].frequent, effect);
-        }
     }
+    for (uint32_t id = 0; id < function->loop_count; id++)
+        if (function->loops[id]->parent)
+            words_add_effect(&uses[function->loops[id]->parent->id].all, uses[id].all);
     return uses;
 }
 

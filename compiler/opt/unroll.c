@@ -5,7 +5,10 @@
 #include "compiler/opt/passes.h"
 #include "compiler/opt/size.h"
 
-enum { WHOLE_LIMIT = 64, PARTIAL_LIMIT = 32, LARGEST_FACTOR = 4, FUNCTION_BUDGET = 512 };
+enum { WHOLE_LIMIT = 64, PARTIAL_LIMIT = 32, LARGEST_FACTOR = 4 };
+
+// A large program's functions share its budget, and so have less than their own.
+enum { FUNCTION_BUDGET = 512, PROGRAM_BUDGET = 32 * FUNCTION_BUDGET };
 
 typedef struct {
     const IrLoop *loop;
@@ -77,7 +80,7 @@ static void unroll(Copier *copier, const Unrolling *unrolling) {
 bool opt_unroll_loops(const IrProgram *program, IrFunction *function) {
     ir_analyse(function);
     Copier copier = {.function = function};
-    uint32_t budget = FUNCTION_BUDGET;
+    uint32_t budget = MIN(FUNCTION_BUDGET, PROGRAM_BUDGET / program->function_count);
     for (uint32_t id = 0; id < function->loop_count; id++) {
         Unrolling unrolling = {.loop = function->loops[id]};
         if (choose_factor(function, &unrolling, &budget))

@@ -52,14 +52,51 @@ Test(flow, an_inlined_predicate_leaves_no_flag) {
 }
 
 Test(flow, a_long_chain_of_cases_becomes_a_search) {
-    Census result =
-        census("fn main() { for (let c = read(); c < 256; c = read()) { let y = 9; c &= 15;"
-               "if (c == 7) y = 1; else if (c == 0) write(2); else if (c == 3) write(3); else if "
-               "(c == 7) write(4);"
-               "else if (c == 1) write(5); else if (c == 9) y = 6; else if (c == 4) write(7); else "
-               "if (c == 2) write(8); write(y); } }");
+    Census result = census_with(
+        "fn main() { for (let c = read(); c < 256; c = read()) { let y = 9; c &= 15;"
+        "if (c == 7) y = 1; else if (c == 0) write(2); else if (c == 3) write(3); else if "
+        "(c == 7) write(4);"
+        "else if (c == 1) write(5); else if (c == 9) y = 6; else if (c == 4) write(7); else "
+        "if (c == 2) write(8); write(y); } }",
+        (OptOptions){.level = OPT_O2, .lacks = LACKS_SWITCH});
     cr_expect_geq(result.in_loops.ops[OP_I32_LT_U], 3);
     cr_expect_leq(result.in_loops.ops[OP_I32_EQ], 6);
+}
+
+// An interpreter's loop, whose opcodes start at `first` and are `step` apart.
+static Census with_cases(const char *opcode, unsigned first, unsigned step, unsigned lacks) {
+    g_autoptr(GString) source = g_string_new(NULL);
+    g_string_printf(source, "fn main() { for (let c = read(); c < 256; c = read()) { let k = %s;",
+                    opcode);
+    for (unsigned i = 0; i < 7; i++)
+        g_string_append_printf(source, "if (k == %u) write(c * %u); else ", first + i * step,
+                               i + 9);
+    g_string_append(source, "write(0); } }");
+    return census_with(source->str, (OptOptions){.level = OPT_O2, .lacks = lacks});
+}
+
+Test(flow, a_dense_chain_of_cases_becomes_a_switch) {
+    cr_expect_eq(with_cases("c", 1, 1, 0).all.kinds[IR_SWITCH], 1);
+    cr_expect_eq(with_cases("c", 1, 1, 0).all.ops[OP_I32_ADD], 0);
+    cr_expect_eq(with_cases("c", 5, 1, 0).all.ops[OP_I32_ADD], 1);
+    cr_expect_eq(with_cases("c & 0xfc", 0, 4, 0).all.kinds[IR_SWITCH], 1);
+    cr_expect_eq(with_cases("c", 0, 4, 0).all.kinds[IR_SWITCH], 0);
+    cr_expect_eq(with_cases("c", 1, 1, LACKS_SWITCH).all.kinds[IR_SWITCH], 0);
+    cr_expect_gt(with_cases("c", 1, 1, LACKS_SWITCH).all.ops[OP_I32_LT_U], 2);
+}
+
+// Each test is half as likely to be reached as the one before it.
+static unsigned count_copies_of_tail(unsigned count) {
+    g_autoptr(GString) source =
+        g_string_new("fn main() { for (let c = read(); c < 256; c = read()) {");
+    for (unsigned i = 0; i < count; i++)
+        g_string_append_printf(source, "if (c * c < %u) write(%u); else ", 9 * i + 9, i);
+    return census(g_string_append(source, "write(0); } }")->str).all.ops[OP_READ];
+}
+
+Test(flow, a_large_function_copies_no_tail_on_its_rare_ways) {
+    cr_expect_gt(count_copies_of_tail(20), 15);
+    cr_expect_lt(count_copies_of_tail(60), 10);
 }
 
 Test(flow, a_choice_of_zero_or_one_is_a_comparison) {

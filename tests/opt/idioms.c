@@ -29,6 +29,8 @@ static const char *const statements[] = {
     "for (let i in items(R & 3)) { S if (C) break; }",
     "{ let t = C; S if (t) { S } }",
     "{ let t = 0; if (C) t = 1; else if (C) t = N; if (t == 1) { S } }",
+    ("{ let t = E & 15; if (t == 1) V = E; else if (t == 2) { S } else if (t == 3) V++;"
+     "else if (t == 5) {} else if (t == 6) V = K; else if (t == 7) {} else if (t == N) { S } }"),
     ("{ let t = E & 7; if (t == N) V = E; else if (t == 0) { S } else if (t == N) V++;"
      "else if (t == 5) V = K; else if (t != N) { if (t == N) V--; else if (t == N) { S } } }"),
 };

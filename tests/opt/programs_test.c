@@ -87,6 +87,17 @@ Test(large, a_long_chain_of_else_if) {
     cr_expect_leq(result.all.kinds[IR_PHI], 1);
 }
 
+// Alone, each of these would have its loop unrolled and its calls inlined.
+Test(large, many_functions_hardly_grow) {
+    Census result =
+        census_of_large("fn main() { while (read() < 9) f0(read()); } fn f4000(x) {}"
+                        "fn mix(x) { write(x * 3); write(x * 5); write(x * 7); write(x * 9); }",
+                        "fn f#(x) { for (let i = 0; i < 8; i++) write(x + i); mix(x);"
+                        "    if (x > 9) f@(x - 1); if (x > 99) f@(x - 2); }",
+                        4000, "");
+    cr_expect_lt(result.all.ops[OP_WRITE], 2 * 4000);
+}
+
 Test(large, a_deep_call_graph) {
     Census result = census_of_large("fn main() { f0(read()); } fn f20000(x) {}",
                                     "fn f#(x) { write(x); if (x) f@(x - 1); }", 20000, "");

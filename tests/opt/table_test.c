@@ -162,6 +162,7 @@ Test(table, refuses_a_pass_that_the_level_lacks) {
 static void expect_fault(void (*spoil)(IrFunction *, IrBlock *), const char *fault) {
     g_autoptr(IrProgram) program = optimise_source(counting, (OptOptions){.level = OPT_O2});
     g_autoptr(GError) error = NULL;
+    program->is_optimised = false;
     spoil(program->main, program->main->blocks[1]);
     cr_assert_not(ir_verify(program, &error), "%s", fault);
     cr_expect(g_str_has_suffix(error->message, fault), "%s", error->message);
@@ -183,9 +184,34 @@ static void add_edge(IrFunction *function, IrBlock *loop) {
     ir_add_edge(function, loop, function->blocks[2]);
 }
 
+static void widen_operand(IrFunction *function, IrBlock *loop) {
+    loop->last->previous->operands[1] = ir_constant(function, UINT64_C(1) << 32);
+}
+
+static void add_offset(IrFunction *function, IrBlock *loop) {
+    ir_insert_operation(function, loop->last, OP_I32_LOAD, ir_constant(function, 0), NULL)->offset =
+        4;
+}
+
+static void trap_midway(IrFunction *function, IrBlock *loop) {
+    ir_insert_operation(function, loop->last, OP_TRAP, ir_constant(function, TRAP_TABLE), NULL);
+}
+
+static void name_no_successor(IrFunction *function, IrBlock *loop) {
+    IrBlock *exit = loop->successors[1];
+    IrValue *branch = loop->last;
+    ir_remove_edge(function, loop, 1);
+    ir_remove(branch);
+    ir_end_with_switch(function, loop, branch->operands[0], &exit, 0, branch->position);
+}
+
 Test(verifier, names_the_broken_rule) {
     expect_fault(use_too_early, "in b1 of main, a value does not dominate its use");
     expect_fault(remove_operand, "an operand was removed");
     expect_fault(remove_terminator, "exactly one terminator must end a block");
+    expect_fault(widen_operand, "an operand of 32 bits may have more");
+    expect_fault(add_offset, "an access has an offset in a program without any");
+    expect_fault(trap_midway, "a return must follow a trap");
+    expect_fault(name_no_successor, "a switch has a successor that no case names");
     expect_fault(add_edge, "the terminator has the wrong number of successors");
 }

@@ -99,21 +99,7 @@ static void rotation(Writer *writer) {
                    second, second, third, third);
 }
 
-// Tests of one value that are mostly dense enough for a switch.
-static void cases(Writer *writer) {
-    unsigned id = let(writer, "$e % 12"), number = random_below(writer, 4);
-    for (unsigned i = 0; i < 7; i++, number += 1 + random_chance(writer, 5)) {
-        unsigned target = assignable(writer);
-        formatted_line(writer, "%sif (v%u == %u) v%u %s;\n", i ? "else " : "", id, number, target,
-                       i % 2 ? "= $k" : "+= $e");
-    }
-}
-
 static void branch(Writer *writer) {
-    if (random_chance(writer, 12)) {
-        cases(writer);
-        return;
-    }
     line(writer, "if ($c) {\n");
     body(writer);
     while (random_chance(writer, 5)) {

@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { statSync } from "node:fs";
 import { test } from "node:test";
+import { gunzipSync } from "node:zlib";
 import { least, sum } from "d3";
 import { bench, exported, report } from "./runs.js";
 import {
@@ -215,9 +216,12 @@ test("a long listing holds few rows, and reaches its end", async (context) => {
   await click(page, labelOf(cell));
   await page.focus("#code-3");
   await page.keyboard.press("End");
-  const addresses = await texts(page, "#code-3 .place");
-  assert.ok(addresses.length < 100);
-  assert.equal(Number(addresses.at(-1)), cell.code_bytes / 4 - 1);
+  const ids = await page.$$eval("#code-3 [role=option]", (rows) => rows.map(({ id }) => id));
+  assert.ok(ids.length < 100);
+  const full = exported(DB, "--full");
+  const blob = full.blobs[full.results[results.indexOf(cell)].listing];
+  const { forms, functions } = JSON.parse(gunzipSync(Buffer.from(blob, "base64")));
+  assert.equal(ids.at(-1), `code-3-${forms.length + functions.length - 1}`);
 });
 
 test("a tree has every node, and names them where there is room", async (context) => {

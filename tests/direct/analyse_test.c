@@ -91,6 +91,27 @@ Test(analyse, a_call_searches_the_table_itself) {
                   "call_table(last, *)", "table.find");
 }
 
+// r1 = 1; r2 = i64.or(i64.shl(r1, 32), 5); return r2
+Test(analyse, a_constant_that_is_built_in_slots_is_folded) {
+    Micro micros[] = {
+        {{ACTION_MOVE, .where = {WHERE_MEMORY, WHERE_CONSTANT}}, .values = {1, 1}},
+        {{ACTION_OPERATE, OP_I64_SHL, {WHERE_MEMORY, WHERE_MEMORY, WHERE_CONSTANT}},
+         .values = {99, 1, 32}},
+        {{ACTION_OPERATE, OP_I64_OR, {WHERE_MEMORY, WHERE_LAST, WHERE_CONSTANT}},
+         .values = {2, 99, 5}},
+        {{ACTION_RETURN, .where[MICRO_FIRST] = WHERE_MEMORY}, .values[MICRO_FIRST] = 2},
+    };
+    micro_propagate_constants(micros, G_N_ELEMENTS(micros));
+    cr_expect_eq(micros[3].form.where[MICRO_FIRST], WHERE_CONSTANT);
+    cr_expect_eq(micros[3].values[MICRO_FIRST], 0x100000005);
+}
+
+Test(analyse, a_rare_operation_leaves_its_result_to_a_move) {
+    expect_micros("(func $main (local $x i32) (local.set $x (i32.load (i32.const 0)))\n"
+                  "    (loop (br_if 0 (i32.load (local.tee $x (i32.popcnt (local.get $x)))))))",
+                  "i32.popcnt(slot)\nmove(last)", "i64.");
+}
+
 static Micro sum_of_slot(Where result) {
     return (Micro){{ACTION_OPERATE, OP_I32_ADD_SAT_U, {result, WHERE_MEMORY, WHERE_CONSTANT}},
                    .values = {9, 5, 8}};
@@ -98,7 +119,7 @@ static Micro sum_of_slot(Where result) {
 
 static bool joins(Micro sum, Micro access, Micro after) {
     Micro micros[] = {sum, access, after};
-    micro_join_offsets(micros, G_N_ELEMENTS(micros));
+    micro_simplify_offsets(micros, G_N_ELEMENTS(micros));
     return micros[0].form.op != OP_I32_ADD_SAT_U;
 }
 
@@ -111,6 +132,30 @@ Test(analyse, a_sum_that_is_needed_again_stays) {
     cr_expect(!joins(sum_of_slot(WHERE_MEMORY), store, leave));
     cr_expect(!joins(sum_of_slot(WHERE_NONE), store_itself, leave));
     cr_expect(!joins(sum_of_slot(WHERE_NONE), store, give));
+}
+
+// The operation that adds the offset in `load(r5); between; load(r5 + offset)`.
+static Op second_sum(Micro between, uint32_t offset) {
+    Micro micros[] = {
+        {{ACTION_OPERATE, OP_I32_LOAD, {0, WHERE_MEMORY}}, .values[MICRO_FIRST] = 5},
+        between,
+        sum_of_slot(WHERE_NONE),
+        {.form = {ACTION_OPERATE, OP_I32_LOAD, {0, WHERE_LAST}}},
+    };
+    micros[2].values[MICRO_SECOND] = offset;
+    micro_simplify_offsets(micros, G_N_ELEMENTS(micros));
+    return micros[2].form.op;
+}
+
+Test(analyse, a_small_offset_from_a_proven_address_is_a_plain_addition) {
+    Micro nothing = {.form.action = ACTION_NOTHING}, label = nothing;
+    Micro write = {{ACTION_MOVE, .where = {WHERE_MEMORY, WHERE_LAST}}, .values[MICRO_RESULT] = 5};
+    label.is_target = true;
+    cr_expect_eq(second_sum(nothing, 65535), OP_I32_ADD);
+    cr_expect_eq(second_sum(nothing, 65536), OP_I32_LOAD);
+    cr_expect_eq(second_sum(label, 8), OP_I32_LOAD);
+    cr_expect_eq(second_sum(write, 8), OP_I32_LOAD);
+    cr_expect_eq(second_sum((Micro){.form.action = ACTION_CALL}, 8), OP_I32_LOAD);
 }
 
 // Slot 1 starts as 7, and its first reader is reached only by `links` backward branches in a chain

@@ -82,18 +82,13 @@ Test(handlers, any_nan_will_do_only_where_a_float_operation_made_one) {
     cr_expect_not(accepts(0x7fc00123, OP_I32_OR, 0x7fc00000, 0));
 }
 
-static uint32_t find_handler(const Handlers *handlers, Op op) {
-    return handlers_find_single(
-        handlers, (Form){ACTION_OPERATE, op, {WHERE_REGISTER + 1, WHERE_LAST, WHERE_CONSTANT}});
-}
-
-// The library is the shipped one, but for a table that leads to a left shift for a right one.
-Test(handlers, a_wrong_direct_handler_is_caught) {
+// The library is the shipped one, but for a table that leads to another handler in place of one.
+static void expect_direct_caught(Form wanted, Form given) {
     g_autoptr(Engine) engine = MUST(engine_new, "r32:direct:guard", NULL);
     const Handlers *handlers = cell_loader_handlers(engine);
     const LoadedVm *vm = MUST(interpreter_load, engine, 0);
-    uint32_t wrong = find_handler(handlers, OP_I32_SHR_U),
-             other = find_handler(handlers, OP_I32_SHL);
+    uint32_t wrong = handlers_find_single(handlers, wanted),
+             other = handlers_find_single(handlers, given);
     CellTable table = *cell_loader_table(vm);
     size_t length = (handlers_count(handlers) - 1 - wrong % CELL_CHUNKS) / CELL_CHUNKS + 1;
     g_autofree const void **chunk =
@@ -105,6 +100,22 @@ Test(handlers, a_wrong_direct_handler_is_caught) {
     cr_assert(!cells_check(handlers, vm->run, &table, true, &error));
     g_autofree char *expected = g_strdup_printf("the handler h%u does not do", wrong);
     cli_expect_text(error->message, expected);
+}
+
+Test(handlers, a_wrong_direct_handler_is_caught) {
+    expect_direct_caught(
+        (Form){ACTION_OPERATE, OP_I32_SHR_U, {WHERE_REGISTER + 1, WHERE_LAST, WHERE_CONSTANT}},
+        (Form){ACTION_OPERATE, OP_I32_SHL, {WHERE_REGISTER + 1, WHERE_LAST, WHERE_CONSTANT}});
+}
+
+Test(handlers, a_direct_handler_that_drops_the_high_half_is_caught) {
+    expect_direct_caught((Form){ACTION_OPERATE, OP_I64_ADD, {0, WHERE_LAST, WHERE_MEMORY}},
+                         (Form){ACTION_OPERATE, OP_I32_ADD, {0, WHERE_LAST, WHERE_MEMORY}});
+}
+
+Test(handlers, a_direct_switch_on_the_wrong_value_is_caught) {
+    expect_direct_caught((Form){ACTION_SWITCH, .where = {0, WHERE_LAST, WHERE_CONSTANT}},
+                         (Form){ACTION_SWITCH, .where = {0, WHERE_SPARE, WHERE_CONSTANT}});
 }
 
 Test(handlers, check_tries_the_handlers_of_the_engine_that_was_named, .fini = cli_clean_up) {

@@ -62,7 +62,7 @@ static void analyse_function(MicroCode *code, const Bytecode *bytecode, uint32_t
     micro_propagate_constants(micros, scratch->len);
     code->windows[index] = micro_place_operands(micros, scratch->len, places);
     if (bytecode->isa->offset_op == OP_I32_ADD_SAT_U)
-        micro_join_offsets(micros, scratch->len);
+        micro_simplify_offsets(micros, scratch->len);
     for (Micro *micro = micros; micro < end; micro++)
         if (form_is(micro->form, ACTIONS_WITH_LABEL))
             micro->target = micros[micro->target].instruction;

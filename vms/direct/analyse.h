@@ -44,5 +44,6 @@ void micro_propagate_constants(Micro *micros, uint32_t count);
 uint32_t micro_place_operands(Micro *micros, uint32_t count, Places places);
 
 // Only for a program whose offsets do not wrap. Joins each i32.add_sat_u of a constant to the
-// access that alone reads it, and leaves ACTION_NOTHING in the place of the access.
-void micro_join_offsets(Micro *micros, uint32_t count);
+// access that alone reads it, and leaves ACTION_NOTHING in the place of the access. Where the sum
+// cannot wrap, it may make it an i32.add instead.
+void micro_simplify_offsets(Micro *micros, uint32_t count);

@@ -85,10 +85,10 @@ static void put_cell(Emitter *emitter, const Micro *micros, uint32_t handler, ui
                      form.action == ACTION_CALL_TABLE ? emitter->callees : 0};
         if (layout.target)
             g_array_append_val(emitter->links, link);
+        emitter->size = start + layout.end;
+        if (form.action == ACTION_SWITCH)
+            put_cases(emitter, micro);
     }
-    emitter->size = start + layout.end;
-    if (pattern->forms[pattern->length - 1].action == ACTION_SWITCH)
-        put_cases(emitter, &micros[pattern->length - 1]);
 }
 
 // A jump or a call that is no part of the bytecode.

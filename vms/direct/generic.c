@@ -109,17 +109,18 @@ static void add_forms(GArray *forms, Form form, unsigned operand) {
     }
 }
 
-static void add_operations(Repertoire *repertoire, const Effect *effect) {
-    for (unsigned i = 0; i < effect->node_count; i++)
-        if (effect->nodes[i].kind == NODE_OPERATION)
-            repertoire->has[effect->nodes[i].op] = true;
+static void add_operations(Repertoire *repertoire, const Row *row) {
+    ROW_EACH_CHOICE(choice, row) {
+        for (unsigned i = 0; i < choice->effect.node_count; i++)
+            if (choice->effect.nodes[i].kind == NODE_OPERATION)
+                repertoire->has[choice->effect.nodes[i].op] = true;
+    }
 }
 
 Repertoire generic_repertoire(const Isa *isa) {
     Repertoire repertoire = {.has = {[OP_I32_ADD] = true, [OP_I32_ADD_SAT_U] = true}};
     for (unsigned i = 0; i < isa->row_count; i++)
-        ROW_EACH_CHOICE (choice, isa->rows[i])
-            add_operations(&repertoire, &choice->effect);
+        add_operations(&repertoire, isa->rows[i]);
     return repertoire;
 }
 

@@ -107,7 +107,7 @@ static void vary(Micro *micro, uint32_t fresh_slot, GRand *random) {
         *second = *second == WHERE_CONSTANT ? WHERE_MEMORY
                                             : generic_constant_home(*form, MICRO_SECOND, 0);
         micro->values[MICRO_SECOND] = fresh_slot;
-    } else if (form->action == ACTION_BRANCH && op_table[form->op].operands[0] == TYPE_I32) {
+    } else if (form->action == ACTION_BRANCH && op_type(form->op) == TYPE_I32) {
         form->op = comparisons[g_rand_int_range(random, 0, G_N_ELEMENTS(comparisons))];
     } else if (form->action == ACTION_OPERATE && has_kin) {
         form->op = kin[g_rand_int_range(random, 0, G_N_ELEMENTS(kin))];

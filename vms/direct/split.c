@@ -94,7 +94,10 @@ static Micro *find_producer(const Splitter *splitter, Input from, uint32_t to) {
     if (from.where != WHERE_MEMORY || from.value != splitter->last ||
         from.value < splitter->places.slots || from.value == to)
         return NULL;
-    for (uint32_t index = splitter->micros->len; index-- > splitter->sealed;) {
+    enum { REACH = 32 }; // keeps the time linear, however often one result is copied
+    uint32_t end = splitter->micros->len;
+    uint32_t earliest = end - MIN(end - splitter->sealed, REACH);
+    for (uint32_t index = end; index-- > earliest;) {
         Micro *micro = &g_array_index(splitter->micros, Micro, index);
         if (micro->form.action == ACTION_OPERATE && micro->form.where[MICRO_RESULT] == WHERE_MEMORY)
             return micro;

@@ -114,15 +114,19 @@ void draft_free(Draft *draft) {
 }
 
 // Fusing only shortens the code, so a fused transfer that reaches now will still reach.
+bool draft_fuse(Draft *draft, Phases *phases, GError **error) {
+    for (uint32_t i = 0; i < draft->routine_count; i++)
+        run_stage(draft->routines[i], STAGE_FUSE, phases);
+    return relax(draft, error);
+}
+
 Bytecode *bytecode_compile(const IrProgram *program, const Target *target, Phases *phases,
                            GError **error) {
     g_autoptr(Draft) draft = draft_new(program, target, phases, error);
     if (!draft)
         return NULL;
     phases_mark(phases, "relax");
-    for (uint32_t i = 0; i < draft->routine_count; i++)
-        run_stage(draft->routines[i], STAGE_FUSE, phases);
-    if (!relax(draft, error))
+    if (!draft_fuse(draft, phases, error))
         return NULL;
     phases_mark(phases, "relax");
     Bytecode *bytecode = draft_assemble(draft, error);

@@ -12,6 +12,7 @@ Bytecode *bytecode_compile(const IrProgram *program, const Target *target, Phase
 
 // The same in parts, for whoever wants to see the code before the fused rows are used.
 Draft *draft_new(const IrProgram *program, const Target *target, Phases *phases, GError **error);
+bool draft_fuse(Draft *draft, Phases *phases, GError **error);
 Bytecode *draft_assemble(const Draft *draft, GError **error);
 void draft_free(Draft *draft);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Draft, draft_free)

@@ -3,7 +3,7 @@
 #include "tests/support/must.h"
 #include "tests/support/observe.h"
 #include "vms/engine/engine.h"
-#include "vms/interpreter/interpreter.h"
+#include "vms/interpreter/loader.h"
 
 #include <dlfcn.h>
 
@@ -73,6 +73,13 @@ Test(dispatch, tail_has_one_in_each_handler) {
     expect_true_labels((const char *[]){"s8:tail:guard", "r16:tail:nofuse", "r32:tail", NULL});
 }
 
+static bool ends_the_run(const Engine *engine, const char *function) {
+    if (g_str_equal(function, "halt") || g_str_equal(function, VM_ENTRY_NAME))
+        return true;
+    uint32_t handler = strtoul(function + 1, NULL, 10);
+    return handlers_pattern(cell_loader_handlers(engine), handler)->forms[0].op == OP_TRAP;
+}
+
 Test(dispatch, direct_has_one_in_each_handler) {
     g_autoptr(Engine) engine = MUST(engine_new, "r32:direct:guard", NULL);
     g_autoptr(GHashTable) counts = count_jumps(MUST(interpreter_load, engine, 0)->run);
@@ -80,8 +87,7 @@ Test(dispatch, direct_has_one_in_each_handler) {
     GHashTableIter functions;
     g_hash_table_iter_init(&functions, counts);
     for (void *name, *jumps; g_hash_table_iter_next(&functions, &name, &jumps);)
-        cr_expect(jumps || g_str_equal(name, "halt") || g_str_equal(name, VM_ENTRY_NAME),
-                  "%s has no indirect jump", (char *)name);
+        cr_expect(jumps || ends_the_run(engine, name), "%s has no indirect jump", (char *)name);
 }
 
 static const char sorting[] =

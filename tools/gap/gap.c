@@ -186,7 +186,8 @@ static bool measure(const char *machine, GError **error) {
     g_autoptr(GHashTable) misses = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, miss_free);
     Survey survey = {.engine = engine, .misses = misses};
     Training training = {NULL, engine->options.vm.compiler};
-    if (!training_survey(&training, interpreter_of(engine)->target, survey_example, &survey, error))
+    if (!training_survey(&training, interpreter_of(engine)->target, TRAINING_UNFUSED,
+                         survey_example, &survey, error))
         return false;
     print(&survey);
     return true;

@@ -110,7 +110,7 @@ static void add_forms(GArray *forms, Form form, unsigned operand) {
 }
 
 static void add_operations(Repertoire *repertoire, const Row *row) {
-    ROW_EACH_CHOICE(choice, row) {
+    ROW_EACH_CHOICE (choice, row) {
         for (unsigned i = 0; i < choice->effect.node_count; i++)
             if (choice->effect.nodes[i].kind == NODE_OPERATION)
                 repertoire->has[choice->effect.nodes[i].op] = true;

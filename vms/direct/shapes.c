@@ -150,7 +150,7 @@ static GBytes *choose_shapes(G_GNUC_UNUSED const Isa *isa, const Training *train
     g_autoptr(Cover) cover = cover_new();
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     Survey survey = {asked->target, asked->fuse, cover, random};
-    if (!training_survey(training, survey.target, survey_example, &survey, error))
+    if (!training_survey(training, survey.target, TRAINING_FUSED, survey_example, &survey, error))
         return NULL;
     g_autoptr(GPtrArray) chosen = cover_choose(cover, SHAPE_BUDGET);
     Pattern *shapes = g_new0(Pattern, chosen->len);

@@ -237,7 +237,7 @@ GBytes *mine_rows(const Isa *isa, const Training *training, G_GNUC_UNUSED void *
     Miner miner = {.cover = cover, fittings, {.text = phrase}, text};
     for (unsigned i = 0; i < isa->row_count; i++)
         miner.pops_fields |= isa->rows[i]->popped && !isa->rows[i]->selector;
-    if (!training_survey(training, target, survey_run, &miner, error))
+    if (!training_survey(training, target, TRAINING_UNFUSED, survey_run, &miner, error))
         return NULL;
     g_autoptr(GPtrArray) chosen = cover_choose(cover, (1U << isa->opcode_bits) - isa->opcodes_used);
     return print_rows(isa, chosen);

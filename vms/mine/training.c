@@ -119,6 +119,7 @@ typedef struct {
 
 typedef struct {
     const HostCompiler *compiler;
+    TrainingCode code;
     TrainingSurveyor *survey;
     void *context;
     Reading plain, with_offsets;
@@ -144,15 +145,17 @@ static bool survey_example(const TrainingExample *example, void *context, GError
     Survey *survey = context;
     const Reading *reading = reading_for(survey, example->program->module, error);
     g_autoptr(Draft) draft = reading ? draft_new(example->ir, reading->target, NULL, error) : NULL;
-    g_autoptr(Bytecode) bytecode = draft ? draft_assemble(draft, error) : NULL;
+    if (!draft || (survey->code == TRAINING_FUSED && !draft_fuse(draft, NULL, error)))
+        return false;
+    g_autoptr(Bytecode) bytecode = draft_assemble(draft, error);
     g_autofree double *shares = bytecode ? profile(example, bytecode, reading->probe, error) : NULL;
     return shares && survey->survey(&(TrainingRun){example->index, draft, bytecode, shares},
                                     survey->context, error);
 }
 
-bool training_survey(const Training *training, const Target *target, TrainingSurveyor *surveyor,
-                     void *context, GError **error) {
-    Survey survey = {training->compiler, surveyor, context, .plain = {.target = target}};
+bool training_survey(const Training *training, const Target *target, TrainingCode code,
+                     TrainingSurveyor *surveyor, void *context, GError **error) {
+    Survey survey = {training->compiler, code, surveyor, context, .plain = {.target = target}};
     bool is_done = training_visit(training->named, target->lacks, survey_example, &survey, error);
     target_free(survey.offset_target);
     isa_free(survey.offset_isa);

@@ -49,9 +49,11 @@ typedef struct {
 
 typedef bool TrainingSurveyor(const TrainingRun *run, void *context, GError **error);
 
+typedef enum { TRAINING_UNFUSED, TRAINING_FUSED } TrainingCode; // whether it uses the fused rows
+
 // Compiles each program for the target, and runs it on an instrumented VM.
-bool training_survey(const Training *training, const Target *target, TrainingSurveyor *surveyor,
-                     void *context, GError **error);
+bool training_survey(const Training *training, const Target *target, TrainingCode code,
+                     TrainingSurveyor *surveyor, void *context, GError **error);
 
 // How often the block ran, as a share of all the steps.
 static inline double training_block_share(const TrainingRun *run, const Block *block) {

@@ -53,12 +53,13 @@ static LoopUse *find_loop_uses(const Words *words, const IrFunction *function) {
 // A word is stored where control leaves the outermost loop that delays it.
 static void store_at_exits(const Words *words, IrFunction *function, const LoopUse *uses,
                            IrBlock *block) {
+    const IrLoop *loop = block->loop;
     for (uint32_t i = 0; i < block->successor_count; i++) {
         IrBlock *to = block->successors[i];
-        const IrLoop *common = block->loop;
+        const IrLoop *common = loop;
         while (common && !ir_loop_holds(common, to))
             common = common->parent;
-        WordSet set = uses[block->loop->id].delayed & ~(common ? uses[common->id].delayed : 0);
+        WordSet set = uses[loop->id].delayed & ~(common ? uses[common->id].delayed : 0);
         if (set && to->predecessor_count > 1 && ir_has_plain_edges(block))
             to = ir_split_edge(function, block, i);
         if (set && to->predecessor_count == 1)

@@ -95,12 +95,12 @@ static Whole on_integers(Oracle *oracle, const char *name, int bits, Whole a, Wh
     MEANS("add_sat_u", MIN(a + b, two_to(bits) - 1))
     MEANS("sub", a - b)
     MEANS("mul", x * y)
-    if (!b && (g_str_has_prefix(name, "div") || g_str_has_prefix(name, "rem")))
-        return meet(oracle, TRAP_DIVISION);
-    MEANS("div_u", a / b)
-    MEANS("rem_u", a - a / b * b)
-    MEANS("div_s", x / y < two_to(bits - 1) ? x / y : meet(oracle, TRAP_OVERFLOW))
-    MEANS("rem_s", x - x / y * y)
+    MEANS("div_u", b ? a / b : meet(oracle, TRAP_DIVISION))
+    MEANS("rem_u", b ? a - a / b * b : meet(oracle, TRAP_DIVISION))
+    MEANS("div_s", !y                         ? meet(oracle, TRAP_DIVISION)
+                   : x / y < two_to(bits - 1) ? x / y
+                                              : meet(oracle, TRAP_OVERFLOW))
+    MEANS("rem_s", y ? x - x / y * y : meet(oracle, TRAP_DIVISION))
     MEANS("and", bit_by_bit(8, a, b))
     MEANS("or", bit_by_bit(14, a, b))
     MEANS("xor", bit_by_bit(6, a, b))

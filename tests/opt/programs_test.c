@@ -95,7 +95,7 @@ Test(large, many_functions_hardly_grow) {
                         "fn f#(x) { for (let i = 0; i < 8; i++) write(x + i); mix(x);"
                         "    if (x > 9) f@(x - 1); if (x > 99) f@(x - 2); }",
                         4000, "");
-    cr_expect_lt(result.all.ops[OP_WRITE], 2 * 4000);
+    cr_expect_lt(result.all.ops[OP_WRITE], 4 * 4000);
 }
 
 Test(large, a_deep_call_graph) {

@@ -107,8 +107,8 @@ static const char *const statements[] = {
     "(block $d (block $c (block $b (block $a (br_table $a $c $b $a $d $c %e)) %s) %s (br $d)) %s)",
     "(block $c (block $b (block $a (br_table $a $b $b $c $a (i32.and %e 3))) %s)) ",
     "(block $b (block $a (br_table $b $a $b %e)) (local.set $x %e))",
-    "(block $c (block $b (block $a (br_table $a $b $c"
-    " (if (result i32) %c (then %s 1) (else (i32.and %e 7))))) %s) %s)"};
+    ("(block $c (block $b (block $a (br_table $a $b $c"
+     " (if (result i32) %c (then %s 1) (else (i32.and %e 7))))) %s) %s)")};
 static const char *const calls[] = {
     "(local.set $X (call $f0 %e %E))", "(drop (call $f0 3 %E))",
     "(local.set $Y (call_indirect (type $both) %e %E 0))", "(local.set $Y (call $f1 %e %E))",
@@ -156,10 +156,14 @@ static void loop(Writer *writer, bool is_wide, unsigned depth) {
     writer->counting &= ~(1U << is_wide);
 }
 
+// The first so many statements hold no others.
+enum { SIMPLE_STATEMENTS = 13 };
+
 static void statement(Writer *writer, unsigned depth) {
     bool is_wide = chance(writer, 2);
     if (depth == 0)
-        fill(writer, statements[g_rand_int_range(writer->random, 0, 12)], is_wide, 1);
+        fill(writer, statements[g_rand_int_range(writer->random, 0, SIMPLE_STATEMENTS)], is_wide,
+             1);
     else if (!(writer->counting >> is_wide & 1) && chance(writer, 5))
         loop(writer, is_wide, depth - 1);
     else if (writer->callee_count && chance(writer, 8))

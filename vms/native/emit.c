@@ -46,7 +46,8 @@ static Operand operand_as(const Emitter *emitter, const IrValue *user, uint32_t 
     const IrValue *value = user->operands[index];
     ValueType type = ir_is_constant(value) ? TYPE_I64 : type_of(emitter, value);
     if (ir_is_constant(value))
-        g_snprintf(result.text, sizeof result.text, "%" PRIu64 "u", value->number);
+        g_snprintf(result.text, sizeof result.text, "%" PRIu64 "u",
+                   value->number & type_mask(wanted));
     else if (value->kind == IR_PARAMETER)
         g_snprintf(result.text, sizeof result.text, "a%u", (unsigned)value->number);
     else

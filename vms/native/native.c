@@ -7,9 +7,10 @@
 #define PRELUDE "vms/native/prelude.h"
 
 // No call may become a jump, or endless recursion would never trap; no endless loop may vanish. A
-// product is rounded before it is added, and a square root sets no errno.
+// product is rounded before it is added, and a square root sets no errno. A debugger gets lines
+// only, since following the variables makes a build nearly half as long again.
 #define SHARED_FLAGS                                                                               \
-    "-O2", "-g", "-gdwarf-4", "-fno-optimize-sibling-calls", "-fno-finite-loops",                  \
+    "-O2", "-gdwarf-4", "-g1", "-fno-optimize-sibling-calls", "-fno-finite-loops",                 \
         "-ffp-contract=off", "-fno-math-errno"
 
 typedef struct {

@@ -83,7 +83,8 @@ static void read_entries(Tables *tables, bool are_files) {
         contents[i] = read_u32(reader);
         forms[i] = read_u32(reader);
     }
-    for (uint32_t count = read_u32(reader); count > 0 && reader_is_good(reader); count--) {
+    uint32_t count = read_count(reader, LIMIT_MODULE_ITEMS, "entries");
+    while (count-- && reader_is_good(reader)) {
         const char *name = NULL;
         uint64_t folder = 0;
         for (uint32_t i = 0; i < field_count; i++) {

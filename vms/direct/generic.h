@@ -3,8 +3,8 @@
 
 #include "vms/direct/micro.h"
 
-// A handler for every operation in every home would double the time that a VM takes to build. So
-// the less that programs use an operation, the fewer homes it gets.
+// A handler for every operation in every home would make a VM much slower to build. So the less
+// that programs use an operation, the fewer homes it gets.
 typedef enum {
     RANK_RARE,   // it gives its result only as the last one, and cannot read the spare
     RANK_COMMON, // it has every home but the spare

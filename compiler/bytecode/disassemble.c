@@ -12,6 +12,19 @@ char *bytecode_encoding(const Bytecode *bytecode, uint32_t index) {
     return g_string_free(text, false);
 }
 
+// An operation on 64 bits sees zeros above an immediate, so to it none is negative.
+static bool is_taken_as_signed(const Row *row, unsigned field) {
+    const EffectNode *nodes = row->effect.nodes;
+    for (const EffectNode *user = nodes; user < nodes + row->effect.node_count; user++)
+        for (unsigned i = 0; user->kind == NODE_OPERATION && i < op_table[user->op].arity; i++)
+            if (nodes[user->operands[i]].kind == NODE_FIELD &&
+                nodes[user->operands[i]].value == field &&
+                type_bits(op_table[user->op].operands[i]) == 64 &&
+                !op_is(user->op, OP_SIGN_EXTENDS))
+                return false;
+    return field_is_signed(&row->fields[field]);
+}
+
 static void append_operand(GString *text, const Bytecode *bytecode,
                            const BytecodeInstruction *instruction, unsigned index) {
     enum { DECIMAL_BELOW = 1 << 16 };
@@ -27,7 +40,8 @@ static void append_operand(GString *text, const Bytecode *bytecode,
             text,
             op_table[instruction->row->effect.nodes[instruction->row->selected].op].full_name);
     } else if (field_is_immediate(field)) {
-        bool is_small = value < DECIMAL_BELOW || (field_is_signed(field) && -value < DECIMAL_BELOW);
+        bool is_small = value < DECIMAL_BELOW ||
+                        (is_taken_as_signed(instruction->row, index) && -value < DECIMAL_BELOW);
         g_string_append_printf(text, is_small ? "%d" : "0x%x", value);
     } else {
         g_string_append_printf(text, value < bytecode->isa->registers ? "r%u" : "s%u", value);

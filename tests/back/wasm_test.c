@@ -108,6 +108,11 @@ Test(wasm_rows, a_narrow_constant_does_not_take_the_row_for_wide_ones) {
     cr_expect_eq(count_instructions("s16:nofuse", "LIT64*"), 0);
 }
 
+Test(wasm_rows, a_listing_shows_an_immediate_as_its_operation_sees_it) {
+    write_module("", "(i64.eq (i64.load (local.get $x)) (i64.const 0xfffffffe))");
+    cr_expect_eq(count_instructions("r32:nofuse", "OPI *i64.eq, 0xfffffffe"), 1);
+}
+
 Test(wasm_rows, an_offset_is_part_of_its_access_and_a_sum_is_not) {
     write_module("", "(i32.load8_u offset=2 (local.get $x))");
     cr_expect_eq(count_instructions("r32:nofuse", "LOAD8I *, 2"), 1);

@@ -136,7 +136,7 @@ bool sources_check_reach(const Sources *sources, const char *path, GError **erro
     for (char **folder = sources->folders; folder && *folder; folder++)
         if (files_is_inside(path, *folder))
             return true;
-    return !sources->folders || is_copy_from(sources->library, path) ||
+    return !sources->folders || (sources->library && is_copy_from(sources->library, path)) ||
            FAIL(error, "cannot read %s: %s", path, sources->rule);
 }
 

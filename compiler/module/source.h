@@ -34,8 +34,8 @@ void sources_free(Sources *sources);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sources, sources_free)
 
 // From now on the set loads only files that lie in or below one of `folders`, a NULL-ended list,
-// and exact copies of the files in the folder `library`, which can give nothing away. `rule` tells
-// a user so.
+// and exact copies of the files in the folder `library`, which can give nothing away, unless that
+// is NULL. `rule` tells a user so.
 void sources_confine(Sources *sources, const char *const *folders, const char *library,
                      const char *rule);
 void sources_confine_like(Sources *sources, const Sources *model);

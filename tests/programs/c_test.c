@@ -111,3 +111,19 @@ Test(c, the_tutorial_works) {
     cli_expect_text(out, "25 primes\n");
     cli_expect_text(out, "is_crossed[multiple] = 1;");
 }
+
+Test(c, a_module_shows_only_the_sources_of_its_own_project) {
+    cli_expect(
+        0, cli_shell("mkdir -p project/src project/out elsewhere && cd project && "
+                     "echo 'int main(int n, char **v) { return n * 77; } // SECRET' > src/a.c && "
+                     "$(%s clang) --target=wasm32-wasi -g \"$PWD/src/a.c\" -o out/a.wasm && cp "
+                     "out/a.wasm ../elsewhere",
+                     cli_source_path("make/find.sh")));
+    static const char explain[] = "vmduel explain --on r32:nofuse";
+    cli_expect_text(cli_expect(0, cli_shell("cd project && %s out/a.wasm", explain)).out, "SECRET");
+    const char *outside =
+        cli_expect(0, cli_shell("cd project && %s ../elsewhere/a.wasm", explain)).out;
+    const char *at_home = cli_expect(0, cli_shell("HOME=$PWD %s elsewhere/a.wasm", explain)).out;
+    cli_expect_text(outside, "a.c:1");
+    cr_expect(!strstr(outside, "SECRET") && !strstr(at_home, "SECRET"));
+}

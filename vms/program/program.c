@@ -72,6 +72,16 @@ static bool check_recipe(const ProgramRecipe *recipe, ProgramKind kind, GError *
                 recipe->path);
 }
 
+// Someone else's module could name the user's own sources, and a report would publish them. So it
+// gets the text only of what lies beside it, or in the project that the user is working in.
+static void confine_to_project(Sources *sources, const char *path) {
+    g_autofree char *folder = g_path_get_dirname(path), *here = g_get_current_dir();
+    g_autofree char *in_home = g_build_filename(g_get_home_dir(), "x", NULL);
+    bool is_project = files_is_inside(path, here) && !files_is_inside(in_home, here);
+    sources_confine(sources, (const char *[]){folder, is_project ? here : NULL, NULL}, NULL,
+                    "it is not part of the module's project");
+}
+
 Module *program_load(const ProgramRecipe *recipe, Sources *sources, GError **error) {
     g_autoptr(Sources) own = sources ? sources : sources_new();
     ProgramKind kind = program_kind(recipe->path);
@@ -83,7 +93,10 @@ Module *program_load(const ProgramRecipe *recipe, Sources *sources, GError **err
         return vmc_new(g_steal_pointer(&own), main_file, error);
     }
     Module *module = kind == PROGRAM_C ? load_c(recipe, own, error) : load_wasm(recipe, own, error);
-    if (module)
-        sources_confine_like(module->sources, own); // its line table names files too
+    // Its line table names files too.
+    if (module && kind == PROGRAM_WASM && !sources_are_confined(own))
+        confine_to_project(module->sources, recipe->path);
+    else if (module)
+        sources_confine_like(module->sources, own);
     return module;
 }

@@ -37,18 +37,29 @@ static unsigned jumps_in(GHashTable *counts, const char *function) {
     return GPOINTER_TO_UINT(g_hash_table_lookup(counts, function));
 }
 
+// The opcodes that escapes take, among those with at least so many members.
+static unsigned count_escapes(const Isa *isa, unsigned fewest) {
+    unsigned count = 0;
+    for (unsigned i = 0; i < isa->row_count; i++)
+        count += !isa->rows[i]->owner && row_member(isa->rows[i], fewest - 1);
+    return count;
+}
+
+// Each escape dispatches a second time, which for a handful of members may take only branches.
 static void expect_true_label(const char *name) {
     g_autoptr(Engine) engine = MUST(engine_new, name, NULL);
     const Isa *isa = engine_isa(engine);
     g_autoptr(GHashTable) counts = count_jumps(MUST(vm_load, isa, engine->options.vm));
     unsigned jumps = jumps_in(counts, VM_ENTRY_NAME);
     if (engine->options.vm.dispatch == DISPATCH_SWITCH)
-        cr_expect_eq(jumps, 1, "%s has %u indirect jumps", name, jumps);
+        cr_expect(jumps >= 1 + count_escapes(isa, 8) && jumps <= 1 + count_escapes(isa, 1),
+                  "%s has %u indirect jumps", name, jumps);
     if (engine->options.vm.dispatch == DISPATCH_GOTO)
         cr_expect_geq(jumps, isa->row_count, "%s has %u indirect jumps for %u handlers", name,
                       jumps, isa->row_count);
     for (unsigned i = 0; engine->options.vm.dispatch == DISPATCH_TAIL && i < isa->row_count; i++) {
-        g_autofree char *handler = g_strconcat("row_", isa->rows[i]->name, NULL);
+        g_autofree char *handler =
+            g_strconcat("row_", (isa->rows[i]->owner ?: isa->rows[i])->name, NULL);
         cr_expect_geq(jumps_in(counts, handler), 1, "%s: %s has no jump", name, handler);
     }
 }
@@ -58,7 +69,7 @@ static void expect_true_labels(const char *const *names) {
         expect_true_label(*names);
 }
 
-Test(dispatch, switch_has_one_indirect_jump) {
+Test(dispatch, switch_has_one_indirect_jump_and_one_for_each_escape) {
     expect_true_labels((const char *[]){"s8", "s16", "r16", "r32", "s8:nofuse", "a8:nofuse",
                                         "wide:nofuse", "s8:nofuse:guard:cc=gcc",
                                         "r32:nofuse:cc=gcc", NULL});

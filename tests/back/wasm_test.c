@@ -126,6 +126,13 @@ Test(wasm_rows, an_offset_is_part_of_its_access_and_a_sum_is_not) {
         expect_status(machines[i], 3);
 }
 
+Test(wasm_rows, an_offset_that_no_row_holds_is_a_plain_sum_if_it_cannot_wrap) {
+    write_module("", "(i32.load8_u offset=100000 (local.get $x))");
+    cr_expect_eq(count_instructions("r32:nofuse", "*add_sat*"), 1);
+    write_module("", "(i32.load8_u offset=100000 (i32.and (local.get $x) (i32.const 255)))");
+    cr_expect_eq(count_instructions("r32:nofuse", "*add_sat*"), 0);
+}
+
 Test(wasm_rows, an_offset_row_serves_where_nothing_else_can_add_one) {
     write_module("", "(i32.load8_u offset=2 (local.get $x))");
     const char *engine = edited("r32", "remove OP OPI");

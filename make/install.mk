@@ -9,7 +9,7 @@ INSTALLED_HOME = $(ROOT)/lib/vmduel
 
 # What vmduel reads as it runs: ISAs, the headers that generated C includes, programs and scripts.
 SHARE_FILES = $(shell find compiler/ops support runner/workload vms workloads -type f \
-	-not -name '*.c' -not -path 'runner/*.h')
+	\( -not -name '*.c' -o -path 'workloads/*' \) -not -path 'runner/*.h')
 
 .PHONY: install uninstall dist deb test-install
 

@@ -128,6 +128,15 @@ need_wasi() {
         "lld$major wasi-libc-devel wasi-libc-static|lld wasi-libc-devel wasi-libc-static" "$find" wasi
 }
 
+# The libraries that programs in C may name. They go by Debian's names, and lie where it puts them.
+need_packaged_libraries() {
+    while read -r package folder file _ <&3; do
+        case $package in "" | "#"*) continue ;; esac
+        optional "$package, for the workloads that use it" "$package" "" \
+            test -e "${VMDUEL_PACKAGE_ROOT:-}$folder/$file"
+    done 3<"${0%/*}/../workloads/packages.txt"
+}
+
 has_csmith_headers() { ls /usr/include/csmith*/csmith.h || ls /usr/include/csmith.h; }
 
 # What makes WebAssembly for the tests, and runs it for a second opinion.
@@ -156,6 +165,7 @@ need_build() {
         "$(node_packages)" "nodejs npm" "$find" node
     optional "clang 19, for the tail and direct engines" clang-19 "clang19|clang" "$find" clang
     need_wasi
+    need_packaged_libraries
     optional "LLVM 19 with its headers, for the JIT" \
         llvm-19-dev "llvm19-devel|llvm-devel" "$find" llvm-config
     # Ubuntu's perf is a script, which works only with the package for the running kernel.

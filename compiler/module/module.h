@@ -48,6 +48,7 @@ typedef struct {
     GStrv arguments;      // those after the program's name
     const char *compiler; // the version of the one that we made the binary with
     char *warnings;       // of that compiler
+    const char *packages; // those of the system's that went into it, with their versions
 } Invocation;
 
 struct Module {

@@ -73,6 +73,8 @@ typedef struct {
     EventSchedule events;
     GPtrArray *engines, *cases; // of BenchEngine, and of this shard's BenchCase
     const char *content;        // the hash of the engines and of every shard's cases, once loaded
+    GPtrArray *skipped;         // of sentences, on the workloads that the run goes on without
+    bool has_refusal;           // whether one of those is itself at fault
 } Bench;
 
 // One case on one engine.
@@ -107,6 +109,9 @@ bool bench_load(Bench *bench, GPtrArray *workloads, GError **error);
 // Stores what was loaded or, if the shard has that already, checks that it is the same. Gives each
 // case its cells.
 bool bench_record(const Bench *bench, GError **error);
+
+// Stores with the shard, and prints, which workloads were skipped and why.
+bool bench_note_skipped(const Bench *bench, GError **error);
 
 // Stores with the shard, and prints, which events cannot be counted as they were asked for.
 bool bench_note_event_gaps(const Bench *bench, GError **error);

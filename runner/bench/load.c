@@ -4,10 +4,12 @@
 #include "runner/measure/describe.h"
 #include "runner/records/identity.h"
 #include "support/files.h"
+#include "support/text.h"
 #include "vms/engine/compiler.h"
 #include "vms/engine/defaults.h"
 #include "vms/engine/label.h"
 #include "vms/engine/layouts.h"
+#include "vms/program/program.h"
 
 #include <string.h>
 
@@ -60,6 +62,7 @@ static CaseRecord *describe_case(const Workload *workload, const Subject *subjec
     record->input_bytes = (int64_t)g_bytes_get_size(subject->input);
     record->source_hash = hash_of_program(subject->module);
     record->compiler = record_text(subject->module->invocation.compiler);
+    record->packages = record_text(subject->module->invocation.packages);
     for (char **word = subject->module->invocation.arguments; word && *word; word++) {
         record->arguments = record->arguments ? record->arguments : json_array();
         json_array_append_new(record->arguments, value_text(*word));
@@ -121,6 +124,19 @@ static void add_content(json_t *content, const char *label, IdentityParts parts,
                           json_pack("[o o]", value_text(label), identity_values(parts, record)));
 }
 
+// A run goes on without a workload whose package is missing, and without a module that is refused,
+// which may be one of a folderful. A mistake in a source is better mended first.
+static bool can_skip(const Workload *workload, const GError *cause) {
+    return g_error_matches(cause, VMDUEL_ERROR, ERROR_ABSENT) ||
+           program_kind(workload->path) == PROGRAM_WASM;
+}
+
+static void skip(Bench *bench, const char *label, const GError *cause) {
+    g_autofree char *message = g_strchomp(text_valid(cause->message));
+    g_ptr_array_add(bench->skipped, (char *)record_format("skipped %s: %s", label, message));
+    bench->has_refusal |= !g_error_matches(cause, VMDUEL_ERROR, ERROR_ABSENT);
+}
+
 // Workloads are dealt to the shards in turn. The other shards' cases are read only to be hashed,
 // so that shards which saw different files are never joined.
 static bool load_cases(Bench *bench, GPtrArray *workloads, json_t *content, GError **error) {
@@ -135,9 +151,16 @@ static bool load_cases(Bench *bench, GPtrArray *workloads, json_t *content, GErr
         g_autoptr(GPtrArray) cases = workload_cases(workload, config->quick);
         EACH (WorkloadCase, which, cases) {
             progress_show(label);
-            g_autoptr(Subject) subject = subject_new(workload, which, input, error);
-            if (!subject)
+            g_autoptr(GError) cause = NULL;
+            g_autoptr(Subject) subject = subject_new(workload, which, input, &cause);
+            if (!subject && workloads->len > 1 && can_skip(workload, cause)) {
+                skip(bench, label, cause);
+                break;
+            }
+            if (!subject) {
+                g_propagate_error(error, g_steal_pointer(&cause));
                 return false;
+            }
             if (subject->module->reads_input && !workload->has_input && !input && which_index == 0)
                 terminal_warning("%s may read, and its input is empty; --input gives it one",
                                  label);
@@ -153,12 +176,25 @@ static bool load_cases(Bench *bench, GPtrArray *workloads, json_t *content, GErr
         }
         progress_advance(1);
     }
-    return true;
+    if (json_array_size(content) > 0)
+        return true;
+    EACH (const char, sentence, bench->skipped)
+        terminal_warning("%s", sentence);
+    return FAIL(error, "no workload is left to measure");
+}
+
+bool bench_note_skipped(const Bench *bench, GError **error) {
+    EACH (const char, sentence, bench->skipped) {
+        terminal_warning("%s", sentence);
+        facts_add(bench->host, "workload", "skipped", sentence, NULL);
+    }
+    return bench->skipped->len == 0 || store_commit(bench->store, bench->host, error);
 }
 
 bool bench_load(Bench *bench, GPtrArray *workloads, GError **error) {
     bench->engines = bench_open_engines(&bench->config, true, error);
     bench->cases = g_ptr_array_new();
+    bench->skipped = g_ptr_array_new();
     g_autoptr(json_t) content = json_array();
     if (!bench->engines || !load_cases(bench, workloads, content, error))
         return false;

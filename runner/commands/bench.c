@@ -269,7 +269,7 @@ static bool measure(GError **error) {
         return false;
     signal(SIGINT, on_interrupt);
     if (!load(workloads, error) || !bench_record(&bench, error) ||
-        !bench_note_event_gaps(&bench, error))
+        !bench_note_skipped(&bench, error) || !bench_note_event_gaps(&bench, error))
         return false;
     EACH (BenchCase, which, bench.cases)
         terminal_warn_of(which->subject->module);
@@ -298,7 +298,8 @@ static ExitStatus present(GError **error) {
         return STATUS_FAILED;
     terminal_note("This is run %s in %s%s%s.", run, store_path(store),
                   html ? "; its report is " : "", html ? given.html : "");
-    return has_failure || caveats_unfair(stored)->len ? STATUS_FAILED : STATUS_DONE;
+    return has_failure || bench.has_refusal || caveats_unfair(stored)->len ? STATUS_FAILED
+                                                                           : STATUS_DONE;
 }
 
 static ExitStatus run(char **operands, GError **error) {

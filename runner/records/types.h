@@ -72,7 +72,9 @@ DECLARE_RECORD(EngineRecord, engine_type, ENGINE_COLUMNS)
     X(source, TEXT, INTERNAL, "REFERENCES blobs")                                                  \
     X(picture, TEXT, INTERNAL, "REFERENCES blobs")                                                 \
     X(arguments, JSON, EXPORTED, "")                                                               \
-    X(compiler, TEXT, EXPORTED, "")
+    X(compiler, TEXT, EXPORTED, "")                                                                \
+    X(packages, TEXT, EXPORTED, "")                                                                \
+    X(workload_group, TEXT, INTERNAL, "")
 DECLARE_RECORD(CaseRecord, case_type, CASE_COLUMNS)
 
 // Among a list's columns, X##_COUNTS is the member `counts`, with a column for each counter.

@@ -6,6 +6,7 @@
 ---@field largest_memory integer
 ---@field compile fun(globals: table, path: string|nil): function the script itself for no path
 ---@field find fun(path: string, folder: string): string|false|nil false if outside, nil if absent
+---@field packaged fun(name: string): string|nil the path of a file that a package supplies
 ---@field birth fun(value: any): integer|nil when a table, a closure or a coroutine was made
 ---@field suggest fun(typed: string, names: string): string
 ---@field json fun(value: table): string

@@ -4,6 +4,7 @@
 #include "support/paths.h"
 #include "support/phases.h"
 #include "support/suggest.h"
+#include "vms/program/packages.h"
 #include "vms/runtime/sandbox.h"
 
 #include <jansson.h>
@@ -45,6 +46,10 @@ static int native_find(lua_State *state) {
     if (!files_check_readable(path, &error))
         return luaL_error(state, "%s", error->message);
     return push_owned(state, realpath(path, NULL));
+}
+
+static int native_packaged(lua_State *state) {
+    return push_owned(state, packages_find_file(luaL_checkstring(state, 1)));
 }
 
 static int native_birth(lua_State *state) {
@@ -103,13 +108,10 @@ static int native_json(lua_State *state) {
 
 void natives_push(lua_State *state, const Workload *workload) {
     static const luaL_Reg functions[] = {
-        {"compile", native_compile},
-        {"find", native_find},
-        {"birth", native_birth},
-        {"suggest", native_suggest},
-        {"nanoseconds", native_nanoseconds},
-        {"json", native_json},
-        {NULL, NULL},
+        {"compile", native_compile},   {"find", native_find},
+        {"packaged", native_packaged}, {"birth", native_birth},
+        {"suggest", native_suggest},   {"nanoseconds", native_nanoseconds},
+        {"json", native_json},         {NULL, NULL},
     };
     lua_newtable(state);
     lua_pushlightuserdata(state, workload->script);

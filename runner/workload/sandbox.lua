@@ -17,7 +17,8 @@ environment._G = environment
 
 -- The script has copies of the libraries, so that nothing it changes can alter the checks below.
 getmetatable("").__index = environment.string
-local find, format, gsub, write = string.find, string.format, string.gsub, io.stderr.write
+local find, format, gsub, match = string.find, string.format, string.gsub, string.match
+local write = io.stderr.write
 
 ---Gives a library whose missing members explain themselves.
 ---@param name string
@@ -32,10 +33,15 @@ local function restricted(name, members)
     })
 end
 
----@param name string relative to the script's folder
+---@param name string relative to the script's folder, or <NAME> for a package's file
 ---@return string|nil path nil if there is no such file
 local function beside(name)
     if type(name) ~= "string" then error("a file's name must be a string", 0) end
+    local packaged = match(name, "^<(.+)>$")
+    if packaged then
+        return natives.packaged(packaged)
+            or error(format("no installed package of workloads/packages.txt supplies %s", name), 0)
+    end
     local whole = find(name, "^/") and name or natives.folder .. "/" .. name
     local path = natives.find(whole, natives.folder)
     if path == false then

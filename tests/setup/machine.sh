@@ -4,7 +4,9 @@
 
 program() { printf '#!/bin/sh\n%s\n' "$2" >"bin/$1" && chmod +x "bin/$1"; }
 library() { printf 'Name: %s\nDescription:\nVersion: %s\nLibs: -l%s\n' "$1" "$2" "$1" >"pc/$1.pc"; }
-on_machine() { env -i PATH="$PWD/bin" PKG_CONFIG_LIBDIR="$PWD/pc" "$@"; }
+on_machine() {
+    env -i PATH="$PWD/bin" PKG_CONFIG_LIBDIR="$PWD/pc" VMDUEL_PACKAGE_ROOT="$PWD/root" "$@"
+}
 
 # offer NAME COMMANDS: the package manager knows a package, which COMMANDS install.
 offer() { echo "$2" >"offered/$1"; }
@@ -33,6 +35,10 @@ machine() {
     for name in awk env find grep head ls make mkdir nproc pkg-config sed seq tail tr true uname; do
         ln -s "$(type -P "$name")" bin
     done
+    local folder file
+    while read -r name folder file _; do
+        [[ $name == [a-z]* ]] && mkdir -p "root$folder" && touch "root$folder/$file"
+    done <"${BASH_SOURCE[0]%/*}/../../workloads/packages.txt"
     program id 'echo 0'
     [[ $1 == none ]] ||
         program "$1" "PATH='$PATH' exec bash -c '. \"\$0\"; mock_manager \"\$@\"' '${BASH_SOURCE[0]}' \"\$@\""

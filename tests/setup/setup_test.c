@@ -32,6 +32,15 @@ Test(setup, debian_gets_everything_in_short_lines_and_only_once) {
                     "Unpacking linux-perf");
 }
 
+Test(setup, packaged_libraries_are_installed_or_named) {
+    CliResult result = cli_expect(
+        0, play(DEBIAN "rm root/usr/include/{qoi,jsmn}.h\n"
+                       "offer libqoi-dev 'touch root/usr/include/qoi.h'\n" SET_UP "bench"));
+    cli_expect_text(result.out, "  INSTALL libqoi-dev\n");
+    cli_expect_text(result.err, "Going on without:\n  libjsmn-dev, for the workloads that use it");
+    expect_no_text(result.err, "libqoi-dev");
+}
+
 Test(setup, ubuntu_goes_on_without_what_it_lacks) {
     CliResult result = cli_expect(
         0,

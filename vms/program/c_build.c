@@ -6,6 +6,7 @@
 #include "support/limits.h"
 #include "support/strv.h"
 #include "vms/program/includes.h"
+#include "vms/program/packages.h"
 #include "vms/runtime/cache.h"
 #include "vms/runtime/parallel.h"
 
@@ -26,6 +27,8 @@ typedef struct {
     char *folder; // the main source's, where clang works
     GStrv flags;
     GArray *units;
+    const GPtrArray *packages;
+    char *overlay; // the file that shows them to clang; NULL if there are none
 } Build;
 
 static void unit_clear(void *data) {
@@ -40,6 +43,7 @@ static void build_clear(Build *build) {
     g_free(build->folder);
     g_strfreev(build->flags);
     g_array_unref(build->units);
+    g_free(build->overlay);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Build, build_clear)
 
@@ -112,6 +116,14 @@ static bool add_units(Build *build, const ProgramRecipe *recipe, GError **error)
     return is_added;
 }
 
+static bool show_packages(Build *build, GError **error) {
+    if (build->packages->len == 0)
+        return true;
+    g_autofree char *text = packages_overlay(build->packages);
+    build->overlay = scratch_path(build->scratch, "packages.yaml");
+    return g_file_set_contents(build->overlay, text, -1, error);
+}
+
 // Gives whether clang succeeded. `output` may be NULL.
 static bool run_clang(const Build *build, GStrvBuilder *arguments, char **output, char **messages,
                       GError **error) {
@@ -136,6 +148,8 @@ static GStrvBuilder *arguments_for(const Build *build, const Unit *unit) {
     GStrvBuilder *arguments = g_strv_builder_new();
     g_autofree char *base = g_path_get_basename(unit->name);
     strv_builder_add_all(arguments, (const char *const *)build->flags);
+    if (build->overlay)
+        STRV_BUILDER_ADD(arguments, "-ivfsoverlay", build->overlay, "-isystem", PACKAGES_FOLDER);
     if (*base == '@')
         STRV_BUILDER_ADD(arguments, "-include", unit->name, "-xc", "/dev/null");
     else
@@ -160,7 +174,8 @@ static bool scan_unit(unsigned index, void *context, GError **error) {
 static bool check_includes(const Build *build, GError **error) {
     for (unsigned i = 0; i < build->units->len; i++)
         for (char **name = unit_at(build, i)->includes; name && *name; name++)
-            if (!includes_check(build->toolchain, build->reach, build->folder, *name, error))
+            if (!includes_check(build->toolchain, build->packages, build->reach, build->folder,
+                                *name, error))
                 return false;
     return true;
 }
@@ -254,18 +269,22 @@ static GBytes *find_or_make(Build *build, const CacheWriter *writer, char **warn
     return binary;
 }
 
-GBytes *c_build(const Toolchain *toolchain, const ProgramRecipe *recipe, const Sources *reach,
-                char **warnings, GError **error) {
+GBytes *c_build(const Toolchain *toolchain, const ProgramRecipe *recipe, const GPtrArray *packages,
+                const Sources *reach, char **warnings, GError **error) {
     g_autofree char *path = files_resolve(recipe->path), *parent = g_path_get_dirname(recipe->path);
     g_autoptr(CacheWriter) writer =
         check_defines(recipe->defines, error) ? cache_writer_new(path, error) : NULL;
     if (!writer)
         return NULL;
-    g_auto(Build) build = {toolchain, reach, cache_writer_scratch(writer), files_resolve(parent),
-                           .units = g_array_new(false, false, sizeof(Unit))};
+    g_auto(Build) build = {toolchain,
+                           reach,
+                           cache_writer_scratch(writer),
+                           files_resolve(parent),
+                           .units = g_array_new(false, false, sizeof(Unit)),
+                           .packages = packages};
     g_array_set_clear_func(build.units, unit_clear);
     build.flags = make_flags(&build, recipe);
-    return add_units(&build, recipe, error) &&
+    return show_packages(&build, error) && add_units(&build, recipe, error) &&
                    parallel_run(scan_unit, build.units->len, &build, error) &&
                    check_includes(&build, error)
                ? find_or_make(&build, writer, warnings, error)

@@ -1,6 +1,7 @@
 #include "vms/program/includes.h"
 
 #include "support/files.h"
+#include "vms/program/packages.h"
 
 #include <string.h>
 
@@ -43,12 +44,12 @@ static bool check_spelling(const char *path, const char *folder, GError **error)
     return true;
 }
 
-bool includes_check(const Toolchain *toolchain, const Sources *reach, const char *folder,
-                    const char *name, GError **error) {
+bool includes_check(const Toolchain *toolchain, const GPtrArray *packages, const Sources *reach,
+                    const char *folder, const char *name, GError **error) {
     g_autofree char *path = includes_locate(folder, name);
     if (!sources_are_confined(reach) || g_str_equal(path, "/dev/null"))
         return files_check_readable(path, error);
-    bool is_given = false;
+    bool is_given = packages_supply(packages, path);
     for (char **headers = toolchain->header_folders; *headers && !is_given; headers++)
         is_given = files_is_inside(path, *headers);
     return (is_given || sources_check_reach(reach, path, error)) &&

@@ -10,6 +10,6 @@ GStrv includes_parse(const char *rule);
 // Where a compiler that works in `folder` finds that name. The caller frees the result.
 char *includes_locate(const char *folder, const char *name);
 
-// Fails unless the file is the toolchain's, or one that `reach` could load.
-bool includes_check(const Toolchain *toolchain, const Sources *reach, const char *folder,
-                    const char *name, GError **error);
+// Fails unless the file is the toolchain's, one of the Packages', or one that `reach` could load.
+bool includes_check(const Toolchain *toolchain, const GPtrArray *packages, const Sources *reach,
+                    const char *folder, const char *name, GError **error);

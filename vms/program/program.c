@@ -4,6 +4,7 @@
 #include "compiler/wasm/wasm.h"
 #include "support/files.h"
 #include "vms/program/c_build.h"
+#include "vms/program/packages.h"
 
 #include <string.h>
 
@@ -48,11 +49,16 @@ static Module *load_c(const ProgramRecipe *recipe, const Sources *reach, GError 
         return NULL;
     }
     g_autofree char *warnings = NULL;
-    g_autoptr(GBytes) binary = c_build(toolchain, recipe, reach, &warnings, error);
+    g_autoptr(GPtrArray) packages = sources_check_reach(reach, recipe->path, error)
+                                        ? packages_named_in(recipe->path, error)
+                                        : NULL;
+    g_autoptr(GBytes) binary =
+        packages ? c_build(toolchain, recipe, packages, reach, &warnings, error) : NULL;
     Module *module =
         binary ? program_from_binary(recipe->path, binary, recipe->arguments, error) : NULL;
     if (module) {
         module->invocation.compiler = toolchain->clang->version;
+        module->invocation.packages = packages_describe(packages);
         module->invocation.warnings = g_steal_pointer(&warnings);
     }
     return module;

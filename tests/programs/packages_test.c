@@ -30,7 +30,7 @@ static void write_workload(const char *name, const char *package, const char *he
 }
 
 Test(packages, a_script_and_its_program_read_a_package_whose_version_is_recorded) {
-    write_workload("a", "libqoi-dev\n#pragma vmduel package libjsmn-dev", "<qoi.h>");
+    write_workload("a", "libqoi-dev\n#pragma vmduel package \"libjsmn-dev\"", "<qoi.h>");
     cli_expect(0, cli_shell(ROOTED "vmduel bench own/a.lua --on ir" BRIEFLY));
     cr_expect_str_eq(cli_text_at(cli_export(""), "run/cases/0/packages"),
                      "libqoi-dev 7.1-2, libjsmn-dev (version unknown)");

@@ -69,8 +69,9 @@ GPtrArray *packages_named_in(const char *source_path, GError **error) {
     if (!text)
         return NULL;
     g_autoptr(GPtrArray) packages = g_ptr_array_new();
-    g_autoptr(GRegex) pragma = g_regex_new("^\\h*#\\h*pragma\\h+vmduel\\h+package\\h+([\\w.+-]+)",
-                                           G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
+    g_autoptr(GRegex) pragma =
+        g_regex_new("^\\h*#\\h*pragma\\h+vmduel\\h+package\\h+\"?([\\w.+-]+)",
+                    G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     size_t size = 0;
     const char *start = g_bytes_get_data(text, &size);

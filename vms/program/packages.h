@@ -1,5 +1,5 @@
 // The libraries that come from the system's packages, as workloads/packages.txt lists them. A C
-// source names each that it needs on a line of its own: #pragma vmduel package libqoi-dev
+// source names each that it needs on a line of its own: #pragma vmduel package "libqoi-dev"
 #pragma once
 
 #include "support/error.h"

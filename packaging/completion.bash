@@ -1,4 +1,4 @@
-# Bash completion for vmduel. Commands, options, ISAs and workloads are asked of the program.
+# Bash completion for vmduel. Commands, options, ISAs, peers and workloads are asked of the program.
 # shellcheck disable=SC2207 # the completions are single words
 
 _vmduel_names() {
@@ -19,6 +19,7 @@ _vmduel_engines() {
         words="switch goto tail direct fuse nofuse check guard O0 O1 O2 cc= as="
     else
         words="$(_vmduel_names "$program" isa list) tree ir native jit auto"
+        [[ ${COMP_WORDS[1]-} != bench ]] || words+=" $(_vmduel_names "$program" peers --list)"
     fi
     _vmduel_last_of "$words" "$last" "$replaced"
 }

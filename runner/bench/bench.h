@@ -32,9 +32,6 @@ typedef struct {
 // Reads --on, or for NULL the engines that vms/defaults.ini names for `command`.
 bool bench_read_engines(const char *list, const char *command, BenchConfig *config, GError **error);
 
-// A BenchEngine for each of the configuration's, with one C compiler for them all.
-GPtrArray *bench_open_engines(const BenchConfig *config, bool with_control, GError **error);
-
 // Builds all of the engine's layouts for a subject, so that no trial has to call the C compiler.
 bool bench_build_layouts(const BenchEngine *engine, const Subject *subject, GError **error);
 
@@ -44,6 +41,7 @@ typedef struct {
     Subject *subject;
     GBytes *expected; // NULL until the reference engine has given it
     Reply *reference; // that engine's, once it has been needed
+    Reply *staged;    // the module for the peers, likewise
     json_t *picture;  // or NULL
     GPtrArray *cells; // of Cell, by engine
 } BenchCase;
@@ -90,8 +88,14 @@ bool cell_is_open(const Cell *cell); // neither finished nor failed
 // Only PASS_TIME heeds the round.
 Job cell_job(const Cell *cell, Pass pass, unsigned round);
 
-// Gives whether the reply is good. If it is not, marks the cell as failed and says so.
+// Marks the cell as failed, and says so.
+void cell_fail(const Cell *cell, const char *failure);
+
+// Gives whether the reply is good, and fails the cell if it is not.
 bool cell_accept(const Cell *cell, const Reply *reply);
+
+// Makes ready what a peer's jobs need, or fails its cell. Other cells need nothing.
+bool staging_prepare(const Cell *cell, GError **error);
 
 // Holds a good reply to PASS_CHECK against the right output, and fails the reply if they differ.
 bool oracle_check(const Cell *cell, Reply *reply, GError **error);

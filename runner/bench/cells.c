@@ -79,6 +79,7 @@ bool cell_is_open(const Cell *cell) {
 }
 
 Job cell_job(const Cell *cell, Pass pass, unsigned round) {
+    const Reply *staged = engine_peer(cell->engine->engine) ? cell->which->staged : NULL;
     return (Job){
         .pass = pass,
         .engine = cell->engine->engine->name,
@@ -88,6 +89,7 @@ Job cell_job(const Cell *cell, Pass pass, unsigned round) {
         .description_hash = cell->engine->record->description,
         .source_hash = cell->which->record->source_hash,
         .output_hash = cell->record->output_hash,
+        .staged = staged ? staged->attachment : NULL,
         .cpu = cell->bench->config.cpu,
         .layout = pass == PASS_TIME ? layouts_of_round(cell->engine->layouts, round) : 0,
         .executions = cell->record->executions,
@@ -95,11 +97,14 @@ Job cell_job(const Cell *cell, Pass pass, unsigned round) {
     };
 }
 
+void cell_fail(const Cell *cell, const char *failure) {
+    cell->record->status = failure;
+    terminal_error("%s on %s: %s", cell->which->label, cell->engine->record->name, failure);
+}
+
 bool cell_accept(const Cell *cell, const Reply *reply) {
     const char *failure = reply->figures->failure;
-    if (failure) {
-        cell->record->status = failure;
-        terminal_error("%s on %s: %s", cell->which->label, cell->engine->record->name, failure);
-    }
+    if (failure)
+        cell_fail(cell, failure);
     return !failure;
 }

@@ -11,7 +11,6 @@
 #define QUICK_TRIAL_NS 20e6
 // An execution shorter than this is repeated within its sample.
 #define SHORTEST_SAMPLE_NS 100e3
-#define PROCESS_START_NS 10e6
 
 enum { MOST_REPEATS = 32, MOST_EXECUTIONS = 25 };
 
@@ -24,8 +23,7 @@ static void size_trials(CellRecord *cell, const BenchConfig *config, const Figur
         config->executions ? config->executions : CLAMP(fitting, 1, MOST_EXECUTIONS);
     cell->executions = llround(executions);
     cell->repeats = llround(repeats);
-    cell->trial_ns =
-        llround(PROCESS_START_NS + (double)figures->compile_ns + (executions * repeats + 1) * each);
+    cell->trial_ns = llround((double)figures->startup_ns + (executions * repeats + 1) * each);
 }
 
 static bool run_passes(const Cell *cell, GBytes **listing, GError **error) {
@@ -54,7 +52,8 @@ static bool run_passes(const Cell *cell, GBytes **listing, GError **error) {
 
 // The control is the first engine again, so it needs no passes of its own.
 static void copy_to_control(CellRecord *control, const Cell *first) {
-    control->status = first->record->status;
+    if (!g_str_equal(first->record->status, CELL_OK))
+        control->status = first->record->status;
     control->output_hash = first->record->output_hash;
     control->executions = first->record->executions;
     control->repeats = first->record->repeats;
@@ -63,9 +62,11 @@ static void copy_to_control(CellRecord *control, const Cell *first) {
 
 static bool check_cell(const Cell *cell, GError **error) {
     g_autoptr(GBytes) listing = NULL;
+    bool is_checked = cell->record->executions != ABSENT;
     if (cell->engine->record->is_control)
         copy_to_control(cell->record, cell->which->cells->pdata[0]);
-    else if (!run_passes(cell, &listing, error))
+    else if (!staging_prepare(cell, error) ||
+             (cell_is_open(cell) && !is_checked && !run_passes(cell, &listing, error)))
         return false;
     Store *store = cell->bench->store;
     store_begin(store, STORE_WRITE);
@@ -74,12 +75,22 @@ static bool check_cell(const Cell *cell, GError **error) {
     return store_end(store, error);
 }
 
+// Our engines go first, so that one of them can stage the case for the peers, and so that no peer
+// stands in for the reference if one of ours can. Staging is not stored, so in a resumed run a peer
+// is due again.
+static void add_due(const BenchCase *which, bool are_peers, GPtrArray *due) {
+    EACH (Cell, cell, which->cells)
+        if (cell_is_open(cell) && (engine_peer(cell->engine->engine) != NULL) == are_peers &&
+            (are_peers || cell->record->executions == ABSENT))
+            g_ptr_array_add(due, cell);
+}
+
 bool bench_check(const Bench *bench, GError **error) {
     g_autoptr(GPtrArray) due = g_ptr_array_new();
-    EACH (BenchCase, which, bench->cases)
-        EACH (Cell, cell, which->cells)
-            if (cell_is_open(cell) && cell->record->executions == ABSENT)
-                g_ptr_array_add(due, cell);
+    EACH (BenchCase, which, bench->cases) {
+        add_due(which, false, due);
+        add_due(which, true, due);
+    }
     progress_start("checking", due->len);
     EACH (Cell, cell, due) {
         progress_show(cell->which->label);

@@ -23,7 +23,8 @@ bool bench_read_engines(const char *list, const char *command, BenchConfig *conf
            FAIL_USAGE(error, "--on takes engines separated by commas, not '%s'", names);
 }
 
-GPtrArray *bench_open_engines(const BenchConfig *config, bool with_control, GError **error) {
+// A BenchEngine for each of the configuration's and for the control, with one C compiler for all.
+static GPtrArray *open_engines(const BenchConfig *config, GError **error) {
     g_auto(GStrv) labels = engine_labels((const char *const *)config->engines, error);
     g_autoptr(GPtrArray) engines = g_ptr_array_new_with_free_func((GDestroyNotify)engine_free);
     for (char **name = config->engines; labels && *name; name++) {
@@ -35,8 +36,7 @@ GPtrArray *bench_open_engines(const BenchConfig *config, bool with_control, GErr
     if (!labels || !engine_compiler_share(engines, error))
         return NULL;
     g_ptr_array_set_free_func(engines, NULL);
-    if (with_control)
-        g_ptr_array_add(engines, engines->pdata[0]);
+    g_ptr_array_add(engines, engines->pdata[0]);
     GPtrArray *opened = g_ptr_array_new();
     EACH (Engine, engine, engines) {
         const char *label = labels[engine_index];
@@ -192,7 +192,7 @@ bool bench_note_skipped(const Bench *bench, GError **error) {
 }
 
 bool bench_load(Bench *bench, GPtrArray *workloads, GError **error) {
-    bench->engines = bench_open_engines(&bench->config, true, error);
+    bench->engines = open_engines(&bench->config, error);
     bench->cases = g_ptr_array_new();
     bench->skipped = g_ptr_array_new();
     g_autoptr(json_t) content = json_array();

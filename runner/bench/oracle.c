@@ -16,6 +16,7 @@ static Reply *ask_reference(const Cell *cell, const char *name, const Reply *rep
                             GError **error) {
     Job job = cell_job(cell, PASS_CHECK, 0);
     job.engine = name;
+    job.staged = NULL;
     job.description_hash = job.output_hash = NULL;
     double seconds = (double)reply->figures->time_ns / 1e9;
     if (!job.subject->module->invocation.binary) {
@@ -37,11 +38,15 @@ static bool has_verdict(const Reply *reference) {
             !g_str_has_prefix(failure + strlen(TRAPPED), trap_name(TRAP_STACK)));
 }
 
+static bool can_stand_in(const Cell *cell) {
+    return cell->record->output_hash && (!engine_peer(cell->engine->engine) || cell->which->staged);
+}
+
 // If the stand-in ended well before the run was resumed, it has to give its output again.
 static bool appoint_stand_in(const Cell *cell, const Reply *reply, GError **error) {
     BenchCase *which = cell->which;
     const Cell *first = which->cells->pdata[0];
-    for (unsigned i = 1; first != cell && !first->record->output_hash; i++)
+    for (unsigned i = 1; first != cell && !can_stand_in(first); i++)
         first = which->cells->pdata[i];
     const char *name = first->engine->record->name;
     Job job = cell_job(first, PASS_CHECK, 0);

@@ -47,7 +47,9 @@ static bool run_trial(const Cell *cell, unsigned round, GPtrArray *trials, GErro
                          .place = trials->len,
                          .layout = job.layout,
                          .repeats = job.repeats,
-                         .compile_ns = figures->compile_ns,
+                         .compile_ns = MAX(figures->compile_ns, 0),
+                         .startup_ns = figures->startup_ns,
+                         .first_ns = figures->first_ns,
                          .time_ns = figures->time_ns,
                          .off_cpu = figures->off_cpu,
                          .executions = json_incref(figures->executions)};
@@ -74,24 +76,30 @@ static bool run_round(const Bench *bench, const BenchCase *which, unsigned round
     return store_end(bench->store, error);
 }
 
+// Over the trials that have the figure at this offset.
+static int64_t median_of(const GPtrArray *trials, size_t offset) {
+    g_autofree double *values = g_new(double, trials->len);
+    size_t count = 0;
+    EACH (TrialRecord, trial, trials)
+        if (G_STRUCT_MEMBER(int64_t, trial, offset) != ABSENT)
+            values[count++] = (double)G_STRUCT_MEMBER(int64_t, trial, offset);
+    return count ? llround(statistics_median(values, count)) : ABSENT;
+}
+
 // Its trials come from the store, since some may have run before the run was resumed.
 static bool finish_cell(Store *store, const Cell *cell, GError **error) {
     CellRecord *record = cell->record;
     store_begin(store, STORE_WRITE);
     g_autoptr(GPtrArray) trials = store_select(
-        store, trial_type(),
-        "SELECT time_ns, compile_ns FROM trials WHERE run = ? AND case_id = ? AND engine_id = ?",
+        store, trial_type(), "SELECT * FROM trials WHERE run = ? AND case_id = ? AND engine_id = ?",
         "iii", record->run, record->case_id, record->engine_id);
-    g_autofree double *times = g_new(double, trials->len);
-    g_autofree double *compile_times = g_new(double, trials->len);
-    EACH (TrialRecord, trial, trials) {
-        times[trial_index] = (double)trial->time_ns;
-        compile_times[trial_index] = (double)trial->compile_ns;
-    }
     if (cell_is_open(cell) && trials->len) {
         record->status = CELL_OK;
-        record->time_ns = llround(statistics_median(times, trials->len));
-        record->compile_ns = llround(statistics_median(compile_times, trials->len));
+        record->time_ns = median_of(trials, offsetof(TrialRecord, time_ns));
+        record->startup_ns = median_of(trials, offsetof(TrialRecord, startup_ns));
+        record->first_ns = median_of(trials, offsetof(TrialRecord, first_ns));
+        if (!engine_peer(cell->engine->engine)) // whose compiling is lost in its start-up
+            record->compile_ns = median_of(trials, offsetof(TrialRecord, compile_ns));
     }
     store_insert(store, record);
     return store_end(store, error);

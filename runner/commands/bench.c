@@ -323,6 +323,7 @@ const Command bench_command = {
     .summary = "Measure workloads on several engines, and store the results.",
     .examples = "  vmduel bench --html report.html\n"
                 "  vmduel bench mine.c\n"
+                "  vmduel bench prog.wasm --on r32,r32:direct:guard,wasm3,jsc\n"
                 "  vmduel bench all --quick --on r16,./mine.isa\n"
                 "  vmduel bench maze --on r32,r32:goto,r32:direct:guard --note 'dispatch styles'\n"
                 "  vmduel bench sort.vmc --input words.bin --events page-faults\n"

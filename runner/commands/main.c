@@ -20,7 +20,8 @@ static void print_overview(FILE *stream) {
             fprintf(stream, "  %-10s %s\n", (*command)->name, (*command)->summary);
     fputs("\nAn ENGINE is NAME[:OPTION]..., the default of each part first:\n"
           "  name       an ISA (see 'vmduel isa list'), a path ending in .isa,\n"
-          "             tree, ir, native, jit or auto\n"
+          "             tree, ir, native, jit or auto; or for bench a peer:\n"
+          "             another project's runtime (see 'vmduel peers --list')\n"
           "  dispatch   switch, goto, tail, direct\n"
           "  fusion     fuse, nofuse\n"
           "  checks     check, guard\n"

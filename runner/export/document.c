@@ -136,7 +136,8 @@ json_t *export_result(const StoredRun *run, const StoredCell *cell, DocumentForm
         KEY("branch_misses", value_rounded(metric_figure(METRIC_BRANCH_MISSES, cell))),
         KEY("counters", json_incref(record->counters)),
         KEY("opcodes", json_incref(record->opcodes)),
-        KEY("fusions", is_direct ? NULL : json_incref(record->fusions)));
+        KEY("fusions", is_direct ? NULL : json_incref(record->fusions)),
+        KEY("startup_ns", record->startup_ns), KEY("first_ns", record->first_ns));
     if (form != DOCUMENT_PLAIN)
         PUT(result, KEY("samples", is_ok ? ARRAY(TrialRecord, trial, cell->trials,
                                                  record_export(json_object(), trial))

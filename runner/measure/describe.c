@@ -32,6 +32,8 @@ EngineRecord *describe_engine(const Engine *engine) {
     record->level = engine_choice(engine, CHOICE_LEVEL);
     record->compiler = record_text(compiler ? compiler->version : NULL);
     record->flags = record_text(flags);
+    g_autofree char *version = engine_peer(engine) ? peer_version(engine_peer(engine)) : NULL;
+    record->version = record_text(version);
     if (isa) {
         record->isa = record_text(isa->name);
         record->family = family_name(isa);

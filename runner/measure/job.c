@@ -9,8 +9,9 @@
 // A name, a text or a binary, an input, a memory size, an output limit, whether it is a binary, and
 // the arguments.
 #define SUBJECT_TYPE "(ayayayttbaay)"
-// The Job, its settings, its engine and its three hashes; then its subject and those for training.
-#define JOB_TYPE "(ayayaymsmsmsa" SUBJECT_TYPE ")"
+// The Job, its settings, its engine and its three hashes; then its subject and those for training;
+// then the staged module.
+#define JOB_TYPE "(ayayaymsmsmsa" SUBJECT_TYPE "ay)"
 #define REPLY_TYPE "(say)"
 
 DEFINE_RECORD(Figures, figures_type, FIGURES_COLUMNS, NULL, NULL)
@@ -61,9 +62,10 @@ GBytes *job_encode(const Job *job) {
         add_subject(&subjects, program->module, program->input, program->memory_size, 0);
     }
     return serialise(
-        g_variant_new("(@ay@ay^aymsmsmsa" SUBJECT_TYPE ")", pack_data(job, sizeof *job),
+        g_variant_new("(@ay@ay^aymsmsmsa" SUBJECT_TYPE "@ay)", pack_data(job, sizeof *job),
                       pack_data(job->settings, sizeof *job->settings), job->engine,
-                      job->description_hash, job->source_hash, job->output_hash, &subjects));
+                      job->description_hash, job->source_hash, job->output_hash, &subjects,
+                      job->staged ? pack_bytes(job->staged) : pack_data("", 0)));
 }
 
 static bool unpack_structure(GVariant *tuple, size_t index, void *structure, size_t size) {
@@ -101,8 +103,9 @@ const Job *job_decode(GBytes *bytes, GError **error) {
         g_set_error(error, VMDUEL_ERROR, ERROR_USAGE, "a worker takes its job from 'vmduel bench'");
         return NULL;
     }
-    g_variant_get(packed, "(@ay@ay^aymsmsms*)", NULL, NULL, &job.engine, &job.description_hash,
-                  &job.source_hash, &job.output_hash, NULL);
+    g_variant_get(packed, "(@ay@ay^aymsmsms**)", NULL, NULL, &job.engine, &job.description_hash,
+                  &job.source_hash, &job.output_hash, NULL, NULL);
+    job.staged = job.staged ? unpack_bytes(packed, 7) : NULL;
     job.settings = &settings;
     job.subject = &subject;
     settings.training = count > 1 ? g_array_new(FALSE, FALSE, sizeof(TrainingProgram)) : NULL;

@@ -10,6 +10,7 @@ typedef enum {
     PASS_CHECK, // run, and give the output with a first idea of the time
     PASS_COUNT, // run the instrumented VM, and give the counts with the listing
     PASS_TIME,  // one trial
+    PASS_STAGE, // run, and give the module that the peers are to run
 } Pass;
 
 typedef struct {
@@ -20,6 +21,8 @@ typedef struct {
     double timeout;                             // seconds of processor time for one execution
     const char *description_hash, *source_hash; // as they were when the run began
     const char *output_hash;                    // of the right output; NULL if any will do
+    GBytes *staged;                             // that module, for a peer; else NULL
+    uint64_t launch_ns;                         // job_launch sets it
     // For PASS_TIME:
     int cpu;
     unsigned layout, executions, repeats;
@@ -38,6 +41,8 @@ const Job *job_decode(GBytes *bytes, GError **error);
     X(fatal, TEXT, INTERNAL, "")          /* a fault that is not the cell's, and ends the run */   \
     X(wait_status, INTEGER, INTERNAL, "") /* of a worker that died under perf, which hides it */   \
     X(compile_ns, INTEGER, INTERNAL, "")                                                           \
+    X(startup_ns, INTEGER, INTERNAL, "")                                                           \
+    X(first_ns, INTEGER, INTERNAL, "")                                                             \
     X(time_ns, INTEGER, INTERNAL, "")     /* the shortest execution, or a trial's median */        \
     X(prepare_ns, INTEGER, INTERNAL, "")                                                          \
     X(off_cpu, REAL, INTERNAL, "")                                                                 \
@@ -50,7 +55,7 @@ DECLARE_RECORD(Figures, figures_type, FIGURES_COLUMNS)
 
 typedef struct {
     Figures *figures;
-    GBytes *attachment; // the output or the listing, unless the job failed
+    GBytes *attachment; // the output, the listing or the module, unless the job failed
     // For a job under perf:
     GPtrArray *events;     // of EventCount, summed over all timed executions; never NULL
     const char *complaint; // why perf itself failed, which is no fault of the cell; or NULL

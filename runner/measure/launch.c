@@ -14,6 +14,7 @@
 
 typedef struct {
     GPid process;
+    uint64_t launch_ns;
     int input, output;
     // Files in memory, so that the child never waits for them to be read.
     int messages; // the worker's
@@ -43,6 +44,7 @@ static bool start_child(Child *child, const char *events, GError **error) {
                                 events, "--",   self,  "worker",     NULL};
     g_auto(GStrv) environment =
         events ? g_environ_setenv(g_get_environ(), "LC_ALL", "C", TRUE) : NULL;
+    child->launch_ns = clock_nanoseconds();
     bool started = g_spawn_async_with_pipes_and_fds(
         NULL, events ? under_perf : alone, (const char *const *)environment,
         G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD, die_with_parent, NULL, -1, -1,
@@ -90,6 +92,7 @@ static void explain_end(const Job *job, int status, const char *messages, Figure
 static void converse(const Child *child, const Job *job, const char *events, Reply *reply) {
     Job sent = *job;
     sent.under_perf = events != NULL;
+    sent.launch_ns = child->launch_ns;
     g_autoptr(GBytes) request = job_encode(&sent);
     pipe_send(child->input, request); // if this fails the worker has died, and its status says why
     g_autoptr(GBytes) answer = pipe_receive(child->output);

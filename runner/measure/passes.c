@@ -5,6 +5,7 @@
 #include "runner/measure/timing.h"
 #include "runner/statistics/statistics.h"
 #include "vms/interpreter/profile.h"
+#include "vms/peer/stage.h"
 
 #include <math.h>
 
@@ -12,6 +13,8 @@ enum { WARM_UP_NS = 10000000 };
 
 // The instrumented VM, with its predictor models, may be this much slower than the real one.
 #define INSTRUMENTED_SLOWDOWN 200
+// And an execution whose calls are being recorded, this much.
+#define RECORDING_SLOWDOWN 10
 
 // Each function here that fails gives the cell's status as its error. This one makes a status of an
 // error from elsewhere.
@@ -31,14 +34,13 @@ static bool warm_up(Harness *harness, const Job *job, Figures *figures, GError *
     Repetitions repetitions = {.most = UINT_MAX, .budget_ns = WARM_UP_NS};
     if (!timing_repeat(harness_execute, harness, &repetitions, error))
         return false;
-    figures->compile_ns = (int64_t)phases_total(&harness->executable->phases);
+    figures->first_ns = (int64_t)harness->first_ns;
     figures->time_ns = (int64_t)repetitions.shortest.run_ns;
     figures->prepare_ns = (int64_t)repetitions.shortest.prepare_ns;
     return check_output(harness, job, error);
 }
 
 static bool check_pass(Harness *harness, const Job *job, Reply *reply, GError **error) {
-    executable_reset(harness->executable, harness->sandbox); // the first reset is the slow one
     if (!warm_up(harness, job, reply->figures, error))
         return false;
     reply->attachment = g_bytes_ref(harness->output);
@@ -61,7 +63,6 @@ static void count_rows(const Profile *profile, Figures *figures) {
 
 static bool count_pass(Harness *harness, const Job *job, Reply *reply, GError **error) {
     const Executable *executable = harness->executable;
-    executable_reset(executable, harness->sandbox);
     // The minute more is for generating the instrumented VM.
     harness_set_alarm(job->timeout * INSTRUMENTED_SLOWDOWN + 60);
     g_autoptr(Profile) profile = profile_run(executable, harness->sandbox, PROFILE_MODELS, error);
@@ -102,18 +103,57 @@ static bool time_pass(Harness *harness, const Job *job, Reply *reply, GError **e
     return true;
 }
 
+static bool execute_once(void *context, GError **error) {
+    Harness *harness = context;
+    harness_set_alarm(harness->timeout * RECORDING_SLOWDOWN);
+    harness->trap = executable_run(harness->executable, harness->sandbox);
+    harness_set_alarm(0);
+    return harness_check(harness, error);
+}
+
+static bool stage_pass(Harness *harness, const Job *job, Reply *reply, GError **error) {
+    const Subject *subject = job->subject;
+    g_auto(Tape) tape = {.calls = g_byte_array_new()};
+    if (!tape_record(&tape, harness->sandbox, execute_once, harness, error))
+        return false;
+    reply->attachment = subject->module->invocation.binary
+                            ? stage_wasm(subject->module, &tape, error)
+                            : stage_vmc(subject->module, subject->input, &tape, error);
+    return reply->attachment != NULL;
+}
+
+// Start-up lasts from the launch of the process that will execute, until it is ready to.
+static bool start_up(Harness *harness, const Engine *engine, const Job *job, Figures *figures,
+                     GError **error) {
+    if (engine_peer(engine)) {
+        uint64_t startup_ns = 0;
+        harness->peer =
+            peer_process_start(engine_peer(engine), job->staged, job->timeout, &startup_ns, error);
+        figures->startup_ns = (int64_t)startup_ns;
+        return harness->peer != NULL;
+    }
+    if (!harness_open(harness, engine, job->subject, job->layout, error))
+        return fail_cell(error);
+    executable_reset(harness->executable, harness->sandbox); // the first reset is the slow one
+    figures->startup_ns = (int64_t)(clock_nanoseconds() - job->launch_ns);
+    figures->compile_ns = (int64_t)phases_total(&harness->executable->phases);
+    return true;
+}
+
 static bool perform_on(const Engine *engine, const Job *job, Reply *reply, GError **error) {
-    static bool (*const passes[])(Harness *, const Job *, Reply *, GError **) = {
-        [PASS_CHECK] = check_pass, [PASS_COUNT] = count_pass, [PASS_TIME] = time_pass};
+    static bool (*const passes[])(Harness *, const Job *, Reply *,
+                                  GError **) = {[PASS_CHECK] = check_pass,
+                                                [PASS_COUNT] = count_pass,
+                                                [PASS_TIME] = time_pass,
+                                                [PASS_STAGE] = stage_pass};
     g_auto(Harness) harness = {.timeout = job->timeout};
-    return harness_open(&harness, engine, job->subject, job->layout, error)
-               ? passes[job->pass](&harness, job, reply, error)
-               : fail_cell(error);
+    return start_up(&harness, engine, job, reply->figures, error) &&
+           passes[job->pass](&harness, job, reply, error);
 }
 
 static bool check_unchanged(const Job *job, const Engine *engine, GError **error) {
     const Module *module = job->subject->module;
-    if (g_strcmp0(hash_of_description(engine), job->description_hash) != 0)
+    if (job->description_hash && g_strcmp0(hash_of_description(engine), job->description_hash) != 0)
         return FAIL(error, "the description of %s changed during the run", job->engine);
     return g_str_equal(hash_of_program(module), job->source_hash) ||
            FAIL(error, "a file that %s imports changed during the run",

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runner/measure/subject.h"
+#include "vms/peer/process.h"
 
 // This thread's processor time, where clock_nanoseconds() gives the time on the wall.
 uint64_t clock_thread_nanoseconds(void);
@@ -26,15 +27,18 @@ typedef struct {
 typedef bool Execute(void *context, Timing *timing, GError **error);
 bool timing_repeat(Execute *execute, void *context, Repetitions *repetitions, GError **error);
 
-// A subject, compiled for an engine, with its sandbox. It starts as zeros.
+// A subject, compiled for an engine, with its sandbox; or else a peer that runs it. It starts as
+// zeros.
 typedef struct {
     Executable *executable;
     Sandbox *sandbox;
+    PeerProcess *peer;
     double timeout;     // the seconds that an execution may take; see harness_set_alarm
     bool counts_events; // whether to switch perf's counters on for each execution
     GBytes *output;     // of the first execution
     Trap trap;          // of the latest
     uint64_t cpu_ns;    // of all so far
+    uint64_t first_ns;  // the time of the first execution
 } Harness;
 
 bool harness_open(Harness *harness, const Engine *engine, const Subject *subject, unsigned layout,

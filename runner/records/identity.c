@@ -7,21 +7,23 @@ static const struct {
     IdentityParts part;
     RecordColumn column;
     const char *words;
+    bool is_optional; // it is left out of the hash where it is null
 } columns[] = {
-    {IDENTITY_PROGRAM, COLUMN(CaseRecord, source_hash, TEXT), "source hash"},
-    {IDENTITY_PROGRAM, COLUMN(CaseRecord, memory_bytes, INTEGER), "memory size"},
-    {IDENTITY_SCRIPT, COLUMN(CaseRecord, script_hash, TEXT), "script hash"},
-    {IDENTITY_INPUT, COLUMN(CaseRecord, input_hash, TEXT), "input hash"},
-    {IDENTITY_OPTIONS, COLUMN(EngineRecord, kind, TEXT), "kind"},
-    {IDENTITY_OPTIONS, COLUMN(EngineRecord, dispatch, TEXT), "dispatch"},
-    {IDENTITY_OPTIONS, COLUMN(EngineRecord, fusion, TEXT), "fusion"},
-    {IDENTITY_OPTIONS, COLUMN(EngineRecord, checks, TEXT), "memory checking"},
-    {IDENTITY_OPTIONS, COLUMN(EngineRecord, level, TEXT), "optimiser level"},
-    {IDENTITY_BUILD, COLUMN(EngineRecord, description, TEXT), "description"},
-    {IDENTITY_BUILD, COLUMN(EngineRecord, compiler, TEXT), "compiler"},
-    {IDENTITY_BUILD, COLUMN(EngineRecord, flags, TEXT), "list of flags"},
-    {IDENTITY_PROCESSOR, COLUMN(HostRecord, processor, TEXT), "processor"},
-    {IDENTITY_PROCESSOR, COLUMN(HostRecord, core_kind, TEXT), "kind of core"},
+    {IDENTITY_PROGRAM, COLUMN(CaseRecord, source_hash, TEXT), "source hash", false},
+    {IDENTITY_PROGRAM, COLUMN(CaseRecord, memory_bytes, INTEGER), "memory size", false},
+    {IDENTITY_SCRIPT, COLUMN(CaseRecord, script_hash, TEXT), "script hash", false},
+    {IDENTITY_INPUT, COLUMN(CaseRecord, input_hash, TEXT), "input hash", false},
+    {IDENTITY_OPTIONS, COLUMN(EngineRecord, kind, TEXT), "kind", false},
+    {IDENTITY_OPTIONS, COLUMN(EngineRecord, dispatch, TEXT), "dispatch", false},
+    {IDENTITY_OPTIONS, COLUMN(EngineRecord, fusion, TEXT), "fusion", false},
+    {IDENTITY_OPTIONS, COLUMN(EngineRecord, checks, TEXT), "memory checking", false},
+    {IDENTITY_OPTIONS, COLUMN(EngineRecord, level, TEXT), "optimiser level", false},
+    {IDENTITY_BUILD, COLUMN(EngineRecord, description, TEXT), "description", false},
+    {IDENTITY_BUILD, COLUMN(EngineRecord, compiler, TEXT), "compiler", false},
+    {IDENTITY_BUILD, COLUMN(EngineRecord, flags, TEXT), "list of flags", false},
+    {IDENTITY_BUILD, COLUMN(EngineRecord, version, TEXT), "version", true},
+    {IDENTITY_PROCESSOR, COLUMN(HostRecord, processor, TEXT), "processor", false},
+    {IDENTITY_PROCESSOR, COLUMN(HostRecord, core_kind, TEXT), "kind of core", false},
 };
 
 static bool is_equal(const RecordColumn *column, const void *a, const void *b) {
@@ -40,7 +42,8 @@ const char *identity_difference(IdentityParts parts, const void *a, const void *
 json_t *identity_values(IdentityParts parts, const void *record) {
     json_t *values = json_array();
     for (size_t i = 0; i < G_N_ELEMENTS(columns); i++)
-        if (columns[i].part & parts)
+        if (columns[i].part & parts &&
+            (!columns[i].is_optional || RECORD_AT(record, &columns[i].column, TEXT)))
             json_array_append_new(values, record_value(record, &columns[i].column));
     return values;
 }

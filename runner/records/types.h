@@ -54,7 +54,8 @@ DECLARE_RECORD(HostRecord, host_type, HOST_COLUMNS)
     X(level, TEXT, EXPORTED, "")                                                                   \
     X(compiler, TEXT, EXPORTED, "")                                                                \
     X(flags, TEXT, EXPORTED, "")                                                                   \
-    X(description, TEXT, EXPORTED, "REFERENCES isas")
+    X(description, TEXT, EXPORTED, "REFERENCES isas")                                              \
+    X(version, TEXT, EXPORTED, "")
 DECLARE_RECORD(EngineRecord, engine_type, ENGINE_COLUMNS)
 
 #define CASE_COLUMNS(X)                                                                            \
@@ -102,7 +103,9 @@ DECLARE_RECORD(CaseRecord, case_type, CASE_COLUMNS)
     X(listing, TEXT, INTERNAL, "REFERENCES blobs")                                                 \
     X(counters, JSON, INTERNAL, "") /* perf's events */                                            \
     X(opcodes, JSON, INTERNAL, "")                                                                 \
-    X(fusions, JSON, INTERNAL, "")
+    X(fusions, JSON, INTERNAL, "")                                                                 \
+    X(startup_ns, INTEGER, INTERNAL, "")                                                           \
+    X(first_ns, INTEGER, INTERNAL, "")
 // clang-format on
 DECLARE_RECORD(CellRecord, cell_type, CELL_COLUMNS)
 
@@ -118,7 +121,9 @@ DECLARE_RECORD(CellRecord, cell_type, CELL_COLUMNS)
     X(compile_ns, INTEGER, EXPORTED, "NOT NULL")                                                   \
     X(time_ns, INTEGER, EXPORTED, "NOT NULL")                                                      \
     X(off_cpu, REAL, EXPORTED, "")                                                                 \
-    X(executions, JSON, EXPORTED, "NOT NULL")
+    X(executions, JSON, EXPORTED, "NOT NULL")                                                      \
+    X(startup_ns, INTEGER, EXPORTED, "")                                                           \
+    X(first_ns, INTEGER, EXPORTED, "")
 DECLARE_RECORD(TrialRecord, trial_type, TRIAL_COLUMNS)
 
 #define CURVE_COLUMNS(X)                                                                           \

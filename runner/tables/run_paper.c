@@ -176,6 +176,9 @@ static void add_conditions(GPtrArray *tables, const StoredRun *run) {
         table_note(table, "Trials of each cell: %zu.", run->rounds);
     if (compilers->len)
         table_note(table, "Built with %s.", prose_list(compilers, MOST_LISTED));
+    EACH (StoredEngine, engine, run->engines)
+        if (engine->record.version)
+            table_note(table, "%s is %s.", engine->record.name, engine->record.version);
     if (run->noise.engine)
         table_add_note(table, describe_noise_floor(run));
     if (run->record->note && *run->record->note)

@@ -69,6 +69,26 @@ static const char *confidence(const StoredRun *run) {
     return run->rounds > 1 ? " [95%]" : "";
 }
 
+// Shown where there is a peer, whose compiling cannot be told from the rest of its start-up.
+static void print_startup(const StoredRun *run) {
+    bool has_peer = false;
+    EACH (StoredEngine, engine, run->engines)
+        has_peer |= !g_strcmp0(engine->record.kind, "peer");
+    g_autoptr(Table) table = new_cell_table("From launch to the end of a first execution");
+    table_columns(table, ALIGN_RIGHT, "start-up", "first execution", "together");
+    EACH (StoredCell, cell, run->cells) {
+        if (!has_peer || cell->record->startup_ns == ABSENT)
+            continue;
+        double startup = integer_to_number(cell->record->startup_ns);
+        double first = integer_to_number(cell->record->first_ns);
+        add_names(table, cell->name);
+        table_take(table, STYLE_PLAIN, format_duration(startup));
+        table_take(table, STYLE_PLAIN, format_duration(first));
+        table_take(table, STYLE_PLAIN, format_duration(startup + first));
+    }
+    print_table(table);
+}
+
 static void print_times(const StoredRun *run) {
     g_autoptr(Table) table = new_cell_table("Time");
     table_columns(table, ALIGN_RIGHT, "compile", "time");
@@ -165,6 +185,7 @@ static void print_ranking(const StoredRun *run) {
 void tables_print_run(const StoredRun *run) {
     print_counts(run);
     print_events(run);
+    print_startup(run);
     print_times(run);
     MetricSet metrics = metrics_with_means(run);
     if (metrics >> METRIC_TIME & 1) {

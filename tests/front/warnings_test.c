@@ -97,7 +97,7 @@ Test(warnings, each_command_shows_them_once_and_goes_on, .fini = cli_clean_up) {
     cli_write("p.lua", "return { program = 'p.vmc', cases = { a = {}, b = {} } }");
     static const char *const commands[] = {"run p.vmc", "explain p.vmc",
                                            "bench p.lua --trials 1 --executions 1",
-                                           "peers p.lua --peers lua --rounds 1"};
+                                           "peers p.lua --peers= --rounds 1"};
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
         CliResult result = cli_expect(0, cli_shell("vmduel %s --on tree", commands[i]));
         g_auto(GStrv) parts = g_strsplit(result.err, "p.vmc:1:39: warning: ", -1);

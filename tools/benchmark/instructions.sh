@@ -15,10 +15,14 @@ for engine in "$@"; do
     for workload in $study; do
         steps=$(sqlite3 "" "SELECT sum(value ->> 'steps') FROM json_each(readfile('run.json'), '\$.results')
                             WHERE value ->> 'workload' = '$workload'")
-        # `peers` stays in one process, and executes each case twice: to warm up, and to time it.
-        valgrind -q --tool=callgrind --compress-strings=no --callgrind-out-file=counts \
-            "$vmduel" peers "$workload" --quick --on "$engine" --peers lua --rounds 1 --executions 1 \
-            >/dev/null 2>&1
+        cases=$(sqlite3 "" "SELECT value ->> 'case' FROM json_each(readfile('run.json'), '\$.results')
+                            WHERE value ->> 'workload' = '$workload'")
+        # `explain` stays in one process, and executes the case once on the VM that bench times.
+        for case in $cases; do
+            valgrind -q --tool=callgrind --compress-strings=no --callgrind-out-file=one \
+                "$vmduel" explain "$workload" --case "$case" --on "$engine" --analyze >/dev/null 2>&1
+            cat one
+        done >counts
         # valgrind finds no symbols in a VM whose code was placed at link time, so costs are summed
         # by object file. The line after `calls=` is the callee's cost.
         awk -v steps="$steps" '
@@ -27,7 +31,7 @@ for engine in "$@"; do
             in_vm && /^[-+*0-9]/ { total += $2 }
             END {
                 if (!total) { print "callgrind counted nothing in a switch VM" >"/dev/stderr"; exit 1 }
-                print total / 2 / steps
+                print total / steps
             }' counts
     done | awk -v engine="$engine" '
         { sum += $1; each = each sprintf(" %.1f", $1) }

@@ -3,6 +3,7 @@
 
 #include "vms/kind/kind.h"
 #include "vms/mine/training.h"
+#include "vms/peer/peer.h"
 #include "vms/runtime/sandbox.h"
 
 EngineSettings engine_default_settings(void);
@@ -26,7 +27,14 @@ static inline const char *engine_choice(const Engine *engine, Choice choice) {
 // With its mined rows. NULL unless the engine was named by an ISA.
 const Isa *engine_isa(const Engine *engine);
 
-// The host compiler's flags for this engine, as one line; empty if it has none.
+// NULL unless the engine is another project's runtime. Such an engine compiles nothing here.
+const Peer *engine_peer(const Engine *engine);
+
+// The peers whose names no engine of ours has, for the caller to free.
+GStrv engine_peer_names(GError **error);
+
+// The host compiler's flags for this engine, or a peer's command, as one line; empty if it has
+// none.
 char *engine_flags(const Engine *engine);
 
 // The engine and the module must outlive the result. Statics that do not fit are an error.

@@ -42,11 +42,40 @@ static const EngineKind named_kinds[] = {
     {"auto", INTERPRETS, .heeds_input = true, .open = open_default_isa, .prepare = auto_prepare},
 };
 
+static const EngineKind peer_kind = {"peer",
+                                     .layouts = 1,
+                                     .prepare = peer_prepare,
+                                     .open = peer_open,
+                                     .close = peer_close,
+                                     .flags = peer_flags};
+
+// Our own names come first. If the user's file is faulty, opening the peer says how.
+static bool is_peer(const char *machine) {
+    g_autofree char *shipped = catalog_path(machine);
+    if (shipped || engine_is_path(machine))
+        return false;
+    g_auto(GStrv) names = peer_names(NULL);
+    return !names || g_strv_contains((const char *const *)names, machine);
+}
+
 const EngineKind *engine_kind_find(const char *machine) {
     for (size_t i = 0; i < G_N_ELEMENTS(named_kinds); i++)
         if (g_str_equal(machine, named_kinds[i].name))
             return &named_kinds[i];
-    return &bytecode_kind;
+    return is_peer(machine) ? &peer_kind : &bytecode_kind;
+}
+
+const Peer *engine_peer(const Engine *engine) {
+    return engine->kind == &peer_kind ? engine->state : NULL;
+}
+
+GStrv engine_peer_names(GError **error) {
+    g_auto(GStrv) names = peer_names(error);
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    for (char **name = names; name && *name; name++)
+        if (engine_kind_find(*name) == &peer_kind)
+            g_strv_builder_add(builder, *name);
+    return names ? g_strv_builder_end(builder) : NULL;
 }
 
 const Isa *engine_isa(const Engine *engine) {
@@ -65,6 +94,9 @@ static bool reject_isa(const char *name, GError **error) {
     strv_builder_add_all(builder, (const char **)shipped);
     for (size_t i = 0; i < G_N_ELEMENTS(named_kinds); i++)
         g_strv_builder_add(builder, named_kinds[i].name);
+    g_auto(GStrv) peers = peer_names(NULL);
+    if (peers)
+        strv_builder_add_all(builder, (const char **)peers);
     g_auto(GStrv) names = g_strv_builder_end(builder);
     g_autofree char *hint = suggest_hint(name, (const char *const *)names);
     return FAIL_USAGE(error, "unknown engine '%s'%s", name,

@@ -32,10 +32,17 @@ static void copy_data(const Environment *environment, Guest *guest, Value to, ui
 static Value call_import(Host *host, Guest *guest, uint32_t index) {
     bool exists = index < host->environment->import_count;
     const Import *import = exists ? &host->environment->imports[index] : NULL;
-    if (exists && host->functions[index])
-        return wasi_call(&host->wasi, guest, host->functions[index], import);
-    host->missing = import;
-    guest->trap(guest, TRAP_IMPORT);
+    if (!exists || !host->functions[index]) {
+        host->missing = import;
+        guest->trap(guest, TRAP_IMPORT);
+    }
+    Watcher *watcher = host->wasi.watcher;
+    if (watcher)
+        watcher->on_call(watcher, index);
+    Value result = wasi_call(&host->wasi, guest, host->functions[index], import);
+    if (watcher)
+        watcher->on_return(watcher, VALUE_AS_I32(result));
+    return result;
 }
 
 Value host_call(Host *host, Guest *guest, uint32_t call) {

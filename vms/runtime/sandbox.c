@@ -190,6 +190,10 @@ Guest *sandbox_guest(Sandbox *sandbox) {
     return &sandbox->guest;
 }
 
+void sandbox_watch(Sandbox *sandbox, Watcher *watcher) {
+    sandbox->host.wasi.watcher = watcher;
+}
+
 static void run_body(void *context) {
     Sandbox *sandbox = context;
     sandbox->body(sandbox->context, &sandbox->guest);

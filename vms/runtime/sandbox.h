@@ -3,6 +3,7 @@
 
 #include "compiler/module/module.h"
 #include "vms/runtime/guest.h"
+#include "vms/runtime/watcher.h"
 
 #include <glib.h>
 #include <stdbool.h>
@@ -40,6 +41,9 @@ void sandbox_reset(Sandbox *sandbox, const Module *module);
 
 // The guest's state, which lasts from one run to the next until a reset.
 Guest *sandbox_guest(Sandbox *sandbox);
+
+// Shows `watcher`, which may be NULL, the calls of imports until the next reset.
+void sandbox_watch(Sandbox *sandbox, Watcher *watcher);
 
 // Only rewinds the input and empties the output.
 void sandbox_rewind(Sandbox *sandbox);

@@ -4,6 +4,7 @@
 
 #include "compiler/module/module.h"
 #include "vms/runtime/guest.h"
+#include "vms/runtime/watcher.h"
 
 enum { WASI_STREAMS = 3, WASI_KEPT_ERRORS = 1024 };
 
@@ -13,6 +14,7 @@ typedef struct {
     const char *const *arguments; // those after the name; NULL for none
     // Clocks and random bytes are then made up, and the standard error is kept, not written.
     bool is_repeatable;
+    Watcher *watcher; // or NULL
 
     uint32_t exit_status;
     uint8_t closed;                // a bit for each descriptor

@@ -28,7 +28,10 @@ typedef struct {
 // Where an array lies in the guest's memory. The guest's pointers need not be aligned.
 static inline uint8_t *wasi_array(const WasiCall *call, Value address, Value count, size_t size) {
     uint64_t bytes = (uint64_t)VALUE_AS_I32(count) * size;
-    return guest_span(call->guest, address, MIN(bytes, UINT32_MAX));
+    uint8_t *array = guest_span(call->guest, address, MIN(bytes, UINT32_MAX));
+    if (call->wasi->watcher)
+        call->wasi->watcher->on_touch(call->wasi->watcher, array, bytes);
+    return array;
 }
 
 #define WASI_AT(Type, call, address) UNALIGNED(Type, , wasi_array(call, address, 1, sizeof(Type)))

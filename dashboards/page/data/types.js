@@ -24,6 +24,7 @@
  * @property {string | null} checks
  * @property {string | null} level
  * @property {string | null} compiler
+ * @property {string | null} version
  * @property {string | null} flags
  * @property {string | null} description
  */
@@ -87,6 +88,8 @@
  * @property {number | null} loads
  * @property {number | null} stores
  * @property {number | null} compile_ns
+ * @property {number | null} startup_ns
+ * @property {number | null} first_ns
  * @property {number | null} time_ns
  * @property {Ratio | null} time
  * @property {number | null} branch_misses

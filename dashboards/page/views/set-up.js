@@ -25,6 +25,14 @@ function hostFacts(host) {
   ];
 }
 
+function peers() {
+  return engines
+    .filter((engine) => engine.version)
+    .map(({ name, version, flags }) =>
+      html("div", {}, `${name} is ${version} `, html("code", {}, flags)),
+    );
+}
+
 function compilers() {
   const built = engines.filter((engine) => engine.compiler);
   return groups(
@@ -85,6 +93,7 @@ export function setUp() {
       ...machines,
       ["Engines", fullNames()],
       ["Built by", engines.some((engine) => engine.compiler) && compilers()],
+      ["Peers", engines.some((engine) => engine.version) && peers()],
       ["Sampling", settings && sampling(settings)],
       [
         "Noise floor",

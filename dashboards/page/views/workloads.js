@@ -83,6 +83,8 @@ function figures(subject, { baseline, shown }) {
     ...column("Loads", (result) => result.loads, count),
     ...column("Stores", (result) => result.stores, count),
     ...column("Compiling", (result) => result.compile_ns, duration),
+    ...column("Start-up", (result) => result.startup_ns, duration),
+    ...column("First execution", (result) => result.first_ns, duration),
   ];
   return html("div", { class: "figures" }, table(`Figures for ${subject.label}`, columns, shown));
 }

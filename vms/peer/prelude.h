@@ -1,5 +1,5 @@
-// The prelude of a program that is built for WebAssembly: vms/native/prelude.h's counterpart, and
-// a driver that times it. The build defines IMAGE_SIZE, INPUT_SIZE, OUTPUT_SIZE and EXECUTIONS.
+// The prelude of a VMC program that is built for WebAssembly: vms/native/prelude.h's counterpart.
+// The build defines INPUT_START and OUTPUT_START, which is also where the input ends.
 //
 // The guest's memory is the start of linear memory, so an address is used as it stands. Bounds,
 // divisors and the stack are left to the checks that the peer makes anyway.
@@ -7,20 +7,19 @@
 
 #include "vms/native/typed.h"
 
-#define WASI(name) __attribute__((import_module("wasi_snapshot_preview1"), import_name(#name))) name
+#define IMPORT(module, name) __attribute__((import_module(module), import_name(#name)))
 
 typedef struct {
     uint8_t *bytes;
     uint32_t size;
 } Span;
 
-uint32_t WASI(fd_read)(uint32_t descriptor, const Span *spans, uint32_t count, uint32_t *done);
-uint32_t WASI(fd_write)(uint32_t descriptor, const Span *spans, uint32_t count, uint32_t *done);
-uint32_t WASI(clock_time_get)(uint32_t clock, uint64_t precision, uint64_t *time);
-
-// Standard input holds the statics' image, then the guest's input.
-static uint8_t given[IMAGE_SIZE + INPUT_SIZE + 1];
-static uint8_t output[OUTPUT_SIZE + 1];
+// Staging gives these their meaning; see vmc.c and stage.h.
+IMPORT("wasi_snapshot_preview1", sched_yield) uint32_t stage_load(void);
+IMPORT("wasi_snapshot_preview1", fd_write)
+uint32_t stage_write(uint32_t descriptor, const Span *spans, uint32_t count, uint32_t *done);
+IMPORT("vmduel", start) void stage_start(void);
+IMPORT("vmduel", stop) void stage_stop(void);
 
 typedef struct {
     const uint8_t *input;
@@ -51,42 +50,17 @@ typedef struct {
 #define UNOPTIMISED // however long it takes, the peer gets optimised code
 #define check_stack()
 #define ordered_READ(a, b)                                                                         \
-    (streams->input == given + IMAGE_SIZE + INPUT_SIZE ? UINT32_MAX : *streams->input++)
+    (streams->input == (uint8_t *)OUTPUT_START ? UINT32_MAX : *streams->input++)
 #define ordered_WRITE(a, b) (*streams->output++ = (a))
 
-VALUE_INLINE void transfer(uint32_t descriptor, void *bytes, uint32_t size) {
-    for (uint32_t done; size > 0; bytes += done, size -= done) {
-        Span span = {bytes, size};
-        uint32_t failure =
-            descriptor == 0 ? fd_read(0, &span, 1, &done) : fd_write(descriptor, &span, 1, &done);
-        if (failure || done == 0)
-            __builtin_trap();
-    }
-}
-
-VALUE_INLINE uint64_t now(void) {
-    enum { MONOTONIC = 1 };
-    uint64_t time;
-    clock_time_get(MONOTONIC, 1, &time);
-    return time;
-}
-
-// Writes the time of each execution but the first, which warms up, and then the last one's output.
 VALUE_INLINE void drive(void (*execute)(Streams *streams)) {
-    static uint64_t times[1 + EXECUTIONS];
-    static Streams streams;
-    void *volatile memory = 0;
-    transfer(0, given, IMAGE_SIZE + INPUT_SIZE);
-    for (unsigned i = 0; i <= EXECUTIONS; i++) {
-        __builtin_memset(memory, 0, MEMORY_SIZE);
-        __builtin_memcpy(memory, given, IMAGE_SIZE);
-        streams = (Streams){given + IMAGE_SIZE, output};
-        uint64_t start = now();
-        execute(&streams);
-        times[i] = now() - start;
-    }
-    transfer(1, times + 1, EXECUTIONS * sizeof *times);
-    transfer(1, output, streams.output - output);
+    Streams streams = {(uint8_t *)INPUT_START, (uint8_t *)OUTPUT_START};
+    stage_load();
+    stage_start();
+    execute(&streams);
+    stage_stop();
+    Span output = {(uint8_t *)OUTPUT_START, (uintptr_t)streams.output - OUTPUT_START};
+    stage_write(1, &output, 1, &(uint32_t){0});
 }
 
 // Called through a volatile pointer, the program is compiled apart from the driver.

@@ -1,5 +1,6 @@
 # What `make` derives in advance, into $(BUILD)/modules: the default machines' mined rows and VMs,
-# and the two fastest direct VMs. Anything else is built on first use, into the user's cache.
+# for VMC and for WebAssembly, and the two fastest direct VMs for VMC.
+# Anything else is built on first use, into the user's cache.
 #   PREBUILT=...  other engines, or none
 
 # Each file in $(HASHES) holds a hash of some sources, and is written only when that changes. So what
@@ -9,7 +10,8 @@ HASHES = $(BUILD)/hashes
 # What is mined is cached under a hash that includes all that decides it.
 $(HASHES)/source.checked: $(sort $(wildcard support/*.[ch] compiler/*/*.[ch] vms/mine/*.[ch] \
 	vms/direct/*.[ch] vms/trace/*.[ch] workloads/training/* workloads/lib/*.vmc) \
-	$(wildcard vms/generate/skeleton/cells.h vms/generate/operation.[ch]))
+	$(wildcard vms/generate/skeleton/cells.h vms/generate/operation.[ch]) \
+	$(wildcard workloads/training-c/*.[ch]) vms/program/toolchain.c)
 # So are libraries, with the code that arranges and links them.
 $(HASHES)/builder.checked: $(sort $(wildcard vms/runtime/library.[ch] vms/runtime/assembly.[ch]) \
 	support/shuffle.c)
@@ -33,11 +35,14 @@ $(FINGERPRINTS): $(BUILD)/objects/%_fingerprint.o: $(HASHES)/%
 	$(call step,CC,$(@F)) echo "const char $*_fingerprint[] = \"$$(cat $<)\";" | \
 		$(CC) $(CFLAGS) -xc -c - -o $@
 
-PREBUILT ?= $(shell sed -n 's/^bench=//p' vms/defaults.ini | tr , ' ') \
+MACHINES := $(shell sed -n 's/^bench=//p' vms/defaults.ini | tr , ' ')
+PREBUILT ?= $(MACHINES) \
 	$(if $(shell command -v clang-19),$(shell sed -n 's/^direct=//p' vms/defaults.ini | tr , ' '))
 PREBUILT_STAMPS := $(addprefix $(BUILD)/stamps/,$(subst :,+,$(PREBUILT)))
 
-all: $(PREBUILT_STAMPS)
+PREBUILT_MIXED := $(filter $(MACHINES),$(PREBUILT))
+
+all: $(if $(PREBUILT_MIXED),$(BUILD)/stamps/mixed) $(PREBUILT_STAMPS)
 
 # An entry that has been outdated is never used again, but it would be installed.
 $(BUILD)/stamps/cleared: $(HASHES)/source $(HASHES)/builder $(HASHES)/generator
@@ -45,7 +50,16 @@ $(BUILD)/stamps/cleared: $(HASHES)/source $(HASHES)/builder $(HASHES)/generator
 	@mkdir -p $(BUILD)/modules $(@D)
 	@touch $@
 
+ISA_BUILD = VMDUEL_CACHE=$(BUILD)/modules VMDUEL_CACHE_MIB= $(BUILD)/vmduel isa build
+
 $(PREBUILT_STAMPS): $(BUILD)/stamps/cleared $(HASHES)/engines | $(BUILD)/vmduel
-	$(call step,VM,$(subst +,:,$(@F))) VMDUEL_CACHE=$(BUILD)/modules VMDUEL_CACHE_MIB= \
-		$(BUILD)/vmduel isa build $(subst +,:,$(@F))
+	$(call step,VM,$(subst +,:,$(@F))) $(ISA_BUILD) $(subst +,:,$(@F))
 	@touch $@
+
+# This needs the toolchain for C, which is optional. Without it, the next `make` tries again. The
+# training programs' own entries go, since another holds them all.
+$(BUILD)/stamps/mixed: $(BUILD)/stamps/cleared $(HASHES)/engines | $(BUILD)/vmduel
+	$(call step,VM,$(PREBUILT_MIXED) for WebAssembly) \
+	if $(foreach machine,$(PREBUILT_MIXED),$(ISA_BUILD) $(machine) --train mixed &&) true; \
+	then touch $@; else echo 'Built without the mixed training set.' >&2; fi
+	@rm -f $(BUILD)/modules/program-*.wasm

@@ -24,11 +24,12 @@ bool bench_read_engines(const char *list, const char *command, BenchConfig *conf
 }
 
 // A BenchEngine for each of the configuration's and for the control, with one C compiler for all.
-static GPtrArray *open_engines(const BenchConfig *config, GError **error) {
+static GPtrArray *open_engines(const BenchConfig *config, const EngineSettings *settings,
+                               GError **error) {
     g_auto(GStrv) labels = engine_labels((const char *const *)config->engines, error);
     g_autoptr(GPtrArray) engines = g_ptr_array_new_with_free_func((GDestroyNotify)engine_free);
     for (char **name = config->engines; labels && *name; name++) {
-        Engine *engine = engine_new(*name, config->settings, error);
+        Engine *engine = engine_new(*name, settings, error);
         if (!engine)
             return NULL;
         g_ptr_array_add(engines, engine);
@@ -191,8 +192,21 @@ bool bench_note_skipped(const Bench *bench, GError **error) {
     return bench->skipped->len == 0 || store_commit(bench->store, bench->host, error);
 }
 
+// Of every shard's cases, so that all shards have one training set.
+static Languages languages_of(const BenchConfig *config, GPtrArray *workloads) {
+    Languages languages = 0;
+    EACH (Workload, workload, workloads) {
+        g_autoptr(GPtrArray) cases = workload_cases(workload, config->quick);
+        EACH (WorkloadCase, which, cases)
+            languages |= subject_language(which->program);
+    }
+    return languages;
+}
+
 bool bench_load(Bench *bench, GPtrArray *workloads, GError **error) {
-    bench->engines = open_engines(&bench->config, error);
+    EngineSettings settings = *bench->config.settings;
+    settings.languages = languages_of(&bench->config, workloads);
+    bench->engines = open_engines(&bench->config, &settings, error);
     bench->cases = g_ptr_array_new();
     bench->skipped = g_ptr_array_new();
     g_autoptr(json_t) content = json_array();

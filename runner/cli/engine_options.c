@@ -12,7 +12,7 @@ static gboolean perf_map;
 
 const GOptionEntry engine_options[] = {
     OPTION(FILENAME_ARRAY, "train", training_lists,
-           "Mine fusions on these workloads or programs, not on the shipped set", "A,B,..."),
+           "Mine fusions on the set vmc or mixed, or on these workloads or programs", "A,B,..."),
     OPTION(DOUBLE, "jit-above-cost", above_cost,
            "auto compiles above this estimated cost; -1 for never", "COST"),
     OPTION(DOUBLE, "jit-inline-above-cost", inline_above_cost,
@@ -23,13 +23,26 @@ const GOptionEntry engine_options[] = {
     {0},
 };
 
-const char *const *engine_options_training(void) {
-    static char **names;
-    if (training_lists && !names) {
+static const char *const *training_words(void) {
+    static char **words;
+    if (training_lists && !words) {
         g_autofree char *joined = g_strjoinv(",", training_lists);
-        names = g_strsplit(*joined ? joined : ",", ",", -1);
+        words = g_strsplit(*joined ? joined : ",", ",", -1);
     }
-    return (const char *const *)names;
+    return (const char *const *)words;
+}
+
+static TrainingKind training_kind(void) {
+    const char *const *words = training_words();
+    return !words                                       ? TRAINING_UNSETTLED
+           : words[1]                                   ? TRAINING_NAMED
+           : g_str_equal(words[0], TRAINING_VMC_NAME)   ? TRAINING_VMC
+           : g_str_equal(words[0], TRAINING_MIXED_NAME) ? TRAINING_MIXED
+                                                        : TRAINING_NAMED;
+}
+
+const char *const *engine_options_training(void) {
+    return training_kind() == TRAINING_NAMED ? training_words() : NULL;
 }
 
 // Each workload counts once, on its first full-sized case.
@@ -69,16 +82,32 @@ const EngineSettings *engine_options_settings(GError **error) {
     override(&settings.jit_optimize_above_cost, optimize_above_cost);
     settings.perf_map = perf_map;
     const char *const *names = engine_options_training();
+    settings.training.kind = training_kind();
     if (names)
-        settings.training = g_array_new(FALSE, FALSE, sizeof(TrainingProgram));
+        settings.training.named = g_array_new(FALSE, FALSE, sizeof(TrainingProgram));
     for (; names && *names; names++)
-        if (!add_training(settings.training, *names, error))
+        if (!add_training(settings.training.named, *names, error))
             return NULL;
     is_ready = true;
     return &settings;
 }
 
-Engine *engine_options_open(const char *name, GError **error) {
-    const EngineSettings *settings = engine_options_settings(error);
-    return settings ? engine_new(name, settings, error) : NULL;
+static void warn_of_fallback(void) {
+    static GError *cause;
+    if (!cause && !c_programs_check(&cause))
+        terminal_warning("fusions are mined on VMC programs only, as with --train vmc, since those "
+                         "in C cannot be compiled: %s",
+                         cause->message);
+}
+
+Engine *engine_options_open(const char *name, Languages languages, GError **error) {
+    const EngineSettings *given = engine_options_settings(error);
+    if (!given)
+        return NULL;
+    EngineSettings settings = *given;
+    settings.languages = languages;
+    Engine *engine = engine_new(name, &settings, error);
+    if (engine && engine->settings.training.kind == TRAINING_FALLBACK)
+        warn_of_fallback();
+    return engine;
 }

@@ -9,8 +9,8 @@ extern const GOptionEntry engine_options[];
 // lives until the process ends.
 const EngineSettings *engine_options_settings(GError **error);
 
-// engine_new with those settings.
-Engine *engine_options_open(const char *name, GError **error);
+// engine_new with those settings, for programs in these languages.
+Engine *engine_options_open(const char *name, Languages languages, GError **error);
 
-// The names given to --train, or NULL.
+// The workloads and programs given to --train, or NULL.
 const char *const *engine_options_training(void);

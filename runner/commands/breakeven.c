@@ -78,7 +78,7 @@ static bool add_formulas(GPtrArray *formulas, GError **error) {
 // Without a choice, the engine is the default of this name in vms/defaults.ini.
 static bool add_engine(EvaluatorKind kind, const char *name, const char *choice, GError **error) {
     g_autofree char *engine_name = choice ? g_strdup(choice) : defaults_get(name);
-    Engine *engine = engine_options_open(engine_name, error);
+    Engine *engine = engine_options_open(engine_name, LANGUAGE_VMC, error);
     if (engine)
         evaluators[kind] = evaluator_engine(name, &rows, engine);
     return engine != NULL;

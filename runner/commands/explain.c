@@ -48,10 +48,9 @@ static const WorkloadCase *choose_case(const Workload *workload, GError **error)
     return NULL;
 }
 
-static Subject *load_subject(const char *name, bool needs_input, GError **error) {
-    g_autoptr(Workload) workload = workload_open(name, NULL, error);
-    const WorkloadCase *which = workload ? choose_case(workload, error) : NULL;
-    if (!which || !parse_memory_size(given.memory, &workload->memory_size, error))
+static Subject *load_subject(Workload *workload, const WorkloadCase *which, bool needs_input,
+                             GError **error) {
+    if (!parse_memory_size(given.memory, &workload->memory_size, error))
         return NULL;
     if (given.input && workload->has_input) {
         g_set_error(error, VMDUEL_ERROR, ERROR_USAGE,
@@ -67,11 +66,12 @@ static Subject *load_subject(const char *name, bool needs_input, GError **error)
 }
 
 // Gives their labels.
-static GStrv open_engines(GPtrArray *engines, bool *any_decides, GError **error) {
+static GStrv open_engines(GPtrArray *engines, Languages languages, bool *any_decides,
+                          GError **error) {
     g_autofree char *list = given.engines ? g_strdup(given.engines) : defaults_get("run");
     g_auto(GStrv) names = g_strsplit(*list ? list : ",", ",", -1);
     for (char **name = names; *name; name++) {
-        Engine *engine = engine_options_open(*name, error);
+        Engine *engine = engine_options_open(*name, languages, error);
         if (!engine)
             return NULL;
         g_ptr_array_add(engines, engine);
@@ -161,12 +161,17 @@ static ExitStatus print(const Explanation *const *all, unsigned count, GError **
 }
 
 static ExitStatus explain(char **operands, GError **error) {
+    g_autoptr(Workload) workload = workload_open(operands[0], NULL, error);
+    const WorkloadCase *which = workload ? choose_case(workload, error) : NULL;
+    if (!which)
+        return STATUS_FAILED;
     g_autoptr(GPtrArray) engines = g_ptr_array_new_with_free_func((GDestroyNotify)engine_free);
     bool any_decides = false; // by the input's size
-    g_auto(GStrv) labels = open_engines(engines, &any_decides, error);
+    g_auto(GStrv) labels =
+        open_engines(engines, subject_language(which->program), &any_decides, error);
     if (!labels)
         return STATUS_FAILED;
-    g_autoptr(Subject) subject = load_subject(operands[0], any_decides, error);
+    g_autoptr(Subject) subject = load_subject(workload, which, any_decides, error);
     if (!subject || (given.function && !check_function(subject->module, given.function, error)))
         return STATUS_FAILED;
     terminal_warn_of(subject->module);

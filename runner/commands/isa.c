@@ -73,7 +73,9 @@ static bool show(const Engine *engine, GError **error G_GNUC_UNUSED) {
 }
 
 static bool emit(const Engine *engine, GError **error G_GNUC_UNUSED) {
-    g_autofree char *text = interpreter_source(engine);
+    bool has_offsets = engine->settings.languages == LANGUAGE_WEBASSEMBLY;
+    g_autofree char *text =
+        interpreter_source(has_offsets ? interpreter_with_offsets(engine) : engine);
     fputs(text, stdout);
     return true;
 }
@@ -157,8 +159,10 @@ static bool check(const Engine *engine, GError **error) {
     print_limits(interpreter_of(engine)->target);
     g_autofree bool *chosen = g_new0(bool, engine_isa(engine)->row_count);
     Usage usage = {engine, chosen};
-    if (!check_handlers(engine, error) || !check_programs(&usage, error) ||
-        !training_visit(engine->settings.training, engine->lacks, note_example, &usage, error))
+    TrainingSet set = engine->settings.training;
+    if (!training_set_settle(&set, false, error) || !check_handlers(engine, error) ||
+        !check_programs(&usage, error) ||
+        !training_visit(&set, engine->lacks, note_example, &usage, error))
         return false;
     print_unchosen(&usage);
     return true;
@@ -171,8 +175,17 @@ static const char *const action_names[] = {"list",  "source", "show",  "emit",
                                            "check", "mine",   "build", NULL};
 static Action *const actions[] = {NULL, NULL, show, emit, check, mine, engine_prebuild};
 
+// With no program to go by, the training set says whose VMs are meant.
+static Languages languages_of(const TrainingSet *set) {
+    return set->kind == TRAINING_NAMED   ? LANGUAGE_VMC | LANGUAGE_WEBASSEMBLY
+           : set->kind == TRAINING_MIXED ? LANGUAGE_WEBASSEMBLY
+                                         : LANGUAGE_VMC;
+}
+
 static bool act(Action *action, const char *name, GError **error) {
-    g_autoptr(Engine) engine = engine_options_open(name, error);
+    const EngineSettings *settings = engine_options_settings(error);
+    g_autoptr(Engine) engine =
+        settings ? engine_options_open(name, languages_of(&settings->training), error) : NULL;
     if (engine && !engine_isa(engine))
         return FAIL_USAGE(error, "%s is no ISA; 'vmduel isa list' names them", name);
     return engine && action(engine, error);
@@ -208,6 +221,7 @@ const Command isa_command = {
                 "  vmduel isa source r16 > mine.isa    # a description to edit\n"
                 "  vmduel isa check mine.isa           # is it complete, and does it work?\n"
                 "  vmduel isa mine mine.isa            # the fused rows that it gets\n"
+                "  vmduel isa mine s8 --train mixed    # those for C and WebAssembly\n"
                 "  vmduel isa emit r32:goto > vm.c     # the VM's C\n"
                 "  vmduel isa build s16:direct         # build its VMs now, not on first use\n",
     .shared = SHARED_ENGINES,

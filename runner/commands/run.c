@@ -5,6 +5,7 @@
 #include "runner/cli/terminal.h"
 #include "runner/commands/commands.h"
 #include "runner/fields.h"
+#include "runner/measure/subject.h"
 #include "runner/records/record.h"
 #include "vms/engine/defaults.h"
 #include "vms/interpreter/profile.h"
@@ -103,7 +104,7 @@ static ExitStatus run(char **operands, GError **error) {
     if (given.stats && !(stats = claim_stats(operands[0], error)))
         return STATUS_FAILED;
     g_autofree char *name = given.engine ? g_strdup(given.engine) : defaults_get("run");
-    g_autoptr(Engine) engine = engine_options_open(name, error);
+    g_autoptr(Engine) engine = engine_options_open(name, subject_language(operands[0]), error);
     ProgramRecipe recipe = {.path = operands[0], .arguments = (const char *const *)operands + 1};
     g_autoptr(Module) module = engine ? program_load(&recipe, NULL, error) : NULL;
     if (!module)

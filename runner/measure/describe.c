@@ -32,6 +32,7 @@ EngineRecord *describe_engine(const Engine *engine) {
     record->level = engine_choice(engine, CHOICE_LEVEL);
     record->compiler = record_text(compiler ? compiler->version : NULL);
     record->flags = record_text(flags);
+    record->training = engine->trained_on;
     g_autofree char *version = engine_peer(engine) ? peer_version(engine_peer(engine)) : NULL;
     record->version = record_text(version);
     if (isa) {

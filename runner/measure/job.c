@@ -56,7 +56,7 @@ GBytes *job_encode(const Job *job) {
     const Subject *subject = job->subject;
     add_subject(&subjects, subject->module, subject->input, subject->memory_size,
                 subject->output_limit);
-    const GArray *training = job->settings->training;
+    const GArray *training = job->settings->training.named;
     for (unsigned i = 0; training && i < training->len; i++) {
         const TrainingProgram *program = &g_array_index(training, TrainingProgram, i);
         add_subject(&subjects, program->module, program->input, program->memory_size, 0);
@@ -108,12 +108,12 @@ const Job *job_decode(GBytes *bytes, GError **error) {
     job.staged = job.staged ? unpack_bytes(packed, 7) : NULL;
     job.settings = &settings;
     job.subject = &subject;
-    settings.training = count > 1 ? g_array_new(FALSE, FALSE, sizeof(TrainingProgram)) : NULL;
+    settings.training.named = count > 1 ? g_array_new(FALSE, FALSE, sizeof(TrainingProgram)) : NULL;
     for (size_t i = 1; i < count; i++) {
         if (!unpack_subject(subjects, i, &subject, error))
             return NULL;
         TrainingProgram program = {subject.module, subject.input, subject.memory_size};
-        g_array_append_val(settings.training, program);
+        g_array_append_val(settings.training.named, program);
     }
     return unpack_subject(subjects, 0, &subject, error) ? &job : NULL;
 }

@@ -1,6 +1,7 @@
 #include "runner/measure/subject.h"
 
 #include "vms/engine/defaults.h"
+#include "vms/program/program.h"
 
 static GBytes *load_input(Workload *workload, const WorkloadCase *which, const Module *module,
                           GBytes *given_input, GError **error) {
@@ -43,6 +44,10 @@ void subject_free(Subject *subject) {
     g_clear_pointer(&subject->module, module_free);
     g_clear_pointer(&subject->input, g_bytes_unref);
     g_free(subject);
+}
+
+Languages subject_language(const char *path) {
+    return path && program_detect_kind(path) != PROGRAM_VMC ? LANGUAGE_WEBASSEMBLY : LANGUAGE_VMC;
 }
 
 CompileOptions subject_compile_options(const Subject *subject, unsigned layout) {

@@ -22,5 +22,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Subject, subject_free)
 // The name of the engine that the others must agree with, for the caller to free.
 char *subject_reference(const Subject *subject);
 
+// Of the program at this path. NULL stands for one that a script generates.
+Languages subject_language(const char *path);
+
 CompileOptions subject_compile_options(const Subject *subject, unsigned layout);
 Sandbox *subject_sandbox(const Subject *subject, const Engine *engine, GError **error);

@@ -13,7 +13,7 @@ typedef enum {
     IDENTITY_CASE = IDENTITY_PROGRAM | IDENTITY_INPUT | IDENTITY_SCRIPT,
 
     IDENTITY_OPTIONS = 1 << 3, // of an EngineRecord
-    IDENTITY_BUILD = 1 << 4,   // the ISA with its mined rows, and the C compiler with its flags
+    IDENTITY_BUILD = 1 << 4,   // the ISA, what was mined for it, and the C compiler with its flags
     IDENTITY_ENGINE = IDENTITY_OPTIONS | IDENTITY_BUILD,
 
     IDENTITY_PROCESSOR = 1 << 5, // of a HostRecord

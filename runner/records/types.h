@@ -55,7 +55,8 @@ DECLARE_RECORD(HostRecord, host_type, HOST_COLUMNS)
     X(compiler, TEXT, EXPORTED, "")                                                                \
     X(flags, TEXT, EXPORTED, "")                                                                   \
     X(description, TEXT, EXPORTED, "REFERENCES isas")                                              \
-    X(version, TEXT, EXPORTED, "")
+    X(version, TEXT, EXPORTED, "")                                                                 \
+    X(training, TEXT, EXPORTED, "")
 DECLARE_RECORD(EngineRecord, engine_type, ENGINE_COLUMNS)
 
 #define CASE_COLUMNS(X)                                                                            \

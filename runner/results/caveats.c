@@ -1,9 +1,9 @@
 // The reasons to distrust a run.
-#include "compiler/front/front.h"
 #include "runner/measure/describe.h"
 #include "runner/results/analysis.h"
 #include "support/paths.h"
 #include "vms/engine/defaults.h"
+#include "vms/program/program.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -110,11 +110,24 @@ static void check_noise(const StoredRun *run, GPtrArray *caveats) {
                   run->noise.engine, 100 * run->noise.typical, 100 * run->noise.worst);
 }
 
-static bool is_shipped_training(const CaseRecord *record) {
-    g_autofree char *path =
-        paths_data(record_format("workloads/training/%s.vmc", record->workload));
-    g_autoptr(Module) module = vmc_load(path, NULL);
+static bool is_program(const CaseRecord *record, const char *folder, const char *suffix) {
+    g_autofree char *path = paths_data(record_format("%s/%s%s", folder, record->workload, suffix));
+    g_autoptr(Module) module = g_file_test(path, G_FILE_TEST_EXISTS)
+                                   ? program_load(&(ProgramRecipe){.path = path}, NULL, NULL)
+                                   : NULL;
     return module && hash_of_program(module) == record->source_hash;
+}
+
+static bool is_trained_on(const StoredRun *run, const char *set) {
+    EACH (StoredEngine, engine, run->engines)
+        if (engine->record.training && g_str_has_prefix(engine->record.training, set))
+            return true;
+    return false;
+}
+
+static bool is_shipped_training(const StoredRun *run, const CaseRecord *record) {
+    return is_program(record, TRAINING_VMC_FOLDER, ".vmc") ||
+           (is_trained_on(run, TRAINING_MIXED_NAME) && is_program(record, C_PROGRAMS_FOLDER, ".c"));
 }
 
 static void check_settings(const StoredRun *run, GPtrArray *caveats) {
@@ -122,7 +135,7 @@ static void check_settings(const StoredRun *run, GPtrArray *caveats) {
         values_join(json_object_get(run->record->settings, "training"), ", ");
     g_autoptr(GPtrArray) trained_on = g_ptr_array_new();
     EACH (StoredCase, which, run->cases)
-        if (!*training && is_shipped_training(&which->record))
+        if (!*training && is_shipped_training(run, &which->record))
             prose_add_once(trained_on, which->record.workload);
     if (*training)
         PROSE_ADD(caveats,
@@ -132,6 +145,9 @@ static void check_settings(const StoredRun *run, GPtrArray *caveats) {
     if (trained_on->len)
         PROSE_ADD(caveats, "The shipped training set includes %s; that flatters any fused engine.",
                   prose_join(trained_on, ", "));
+    if (is_trained_on(run, TRAINING_FALLBACK_NAME))
+        PROSE_ADD(caveats, "Fusions were mined on VMC programs only, since those in C could not be "
+                           "compiled; that understates what fusion does for WebAssembly.");
     if (json_is_true(json_object_get(run->record->settings, "quick")))
         PROSE_ADD(caveats, "This is a quick run, of small cases and few trials.");
     if (run->rounds == 1)

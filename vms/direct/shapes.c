@@ -116,30 +116,30 @@ static void vary(Micro *micro, uint32_t fresh_slot, GRand *random) {
 }
 
 static void survey_variations(Survey *survey, const Micro *micros, uint32_t count,
-                              const double *shares, unsigned program) {
-    survey_run(survey, micros, count, shares, 1, program);
+                              const TrainingRun *run) {
+    const double *shares = run->shares;
+    survey_run(survey, micros, count, shares, run->weight, run->index);
     for (unsigned copy = 0; copy < VARIATIONS && shares[micros->instruction] > COLDEST_VARIED;
          copy++) {
         g_autofree Micro *varied = g_memdup2(micros, count * sizeof(Micro));
         for (uint32_t i = 0; i < count; i++)
             if (g_rand_boolean(survey->random))
                 vary(&varied[i], UINT32_MAX - i, survey->random);
-        survey_run(survey, varied, count, shares, 2.0 / VARIATIONS, program);
+        survey_run(survey, varied, count, shares, run->weight * 2 / VARIATIONS, run->index);
     }
 }
 
 static bool survey_example(const TrainingRun *example, void *context,
                            G_GNUC_UNUSED GError **error) {
     Survey *survey = context;
-    const double *shares = example->shares;
     g_auto(MicroCode) code = micro_analyse(example->bytecode, survey->fuse);
     const Micro *micros = (const Micro *)code.micros->data;
     for (uint32_t start = 0, end = 1; start < code.micros->len; start = end++) {
         while (end < code.micros->len && !micros[end].starts_cell &&
                !form_is(micros[end - 1].form, ACTIONS_LEAVING))
             end++;
-        if (shares[micros[start].instruction] >= COLDEST)
-            survey_variations(survey, micros + start, end - start, shares, example->index);
+        if (example->shares[micros[start].instruction] >= COLDEST)
+            survey_variations(survey, micros + start, end - start, example);
     }
     return true;
 }

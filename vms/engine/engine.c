@@ -5,7 +5,8 @@
 #include "vms/jit/auto.h"
 
 EngineSettings engine_default_settings(void) {
-    return (EngineSettings){.jit_above_cost = AUTO_JIT_ABOVE_COST,
+    return (EngineSettings){.languages = LANGUAGE_VMC,
+                            .jit_above_cost = AUTO_JIT_ABOVE_COST,
                             .jit_inline_above_cost = AUTO_JIT_INLINE_ABOVE_COST,
                             .jit_optimize_above_cost = AUTO_JIT_OPTIMIZE_ABOVE_COST};
 }

@@ -28,7 +28,7 @@ static char *hash_origin(const Repertoire *repertoire, GBytes *shapes) {
 
 static void *open_vm(const Engine *engine, GError **error) {
     const Target *target = interpreter_of(engine)->target;
-    Training training = {engine->settings.training, engine->options.vm.compiler};
+    Training training = {&engine->settings.training, engine->options.vm.compiler};
     g_autoptr(GBytes) shapes = shapes_mine(target, &training, engine->options.fuse, error);
     if (!shapes)
         return NULL;

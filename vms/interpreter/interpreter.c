@@ -10,16 +10,27 @@ static const Loader *const loaders[] = {
 };
 
 static bool add_mined_rows(const Engine *engine, Isa *isa, GError **error) {
-    Training training = {engine->settings.training, engine->options.vm.compiler};
+    Training training = {&engine->settings.training, engine->options.vm.compiler};
     g_autoptr(GBytes) rows = mine_rows_cached(isa, &training, error);
     return rows && isa_add_mined(isa, g_bytes_get_data(rows, NULL), error);
+}
+
+static bool settle_training(Engine *engine, GError **error) {
+    EngineSettings *settings = &engine->settings;
+    if (!training_set_settle(&settings->training, settings->languages & LANGUAGE_WEBASSEMBLY,
+                             error))
+        return false;
+    engine->trained_on = training_set_name(&settings->training);
+    return true;
 }
 
 bool interpreter_open(Engine *engine, Isa *isa, GError **error) {
     const Loader *loader = loaders[dispatch_styles[engine->options.vm.dispatch].form];
     Interpreter *interpreter = engine->state = g_new(Interpreter, 1);
     *interpreter = (Interpreter){.isa = isa, .loader = loader};
-    if (engine->options.fuse && mine_has_room(isa) && !add_mined_rows(engine, isa, error))
+    bool takes_rows = engine->options.fuse && mine_has_room(isa);
+    if (((takes_rows || loader->open) && !settle_training(engine, error)) ||
+        (takes_rows && !add_mined_rows(engine, isa, error)))
         return false;
     interpreter->target = target_new(isa, error);
     if (!interpreter->target)
@@ -135,8 +146,11 @@ static bool prebuild(const Engine *engine, unsigned count, GError **error) {
 }
 
 bool interpreter_prebuild(const Engine *engine, unsigned count, GError **error) {
-    return prebuild(engine, count, error) &&
-           prebuild(interpreter_with_offsets(engine), count, error);
+    Languages languages = engine->settings.languages;
+    Engine twin = *engine; // the caller may be trying another compiler than the original has
+    twin.state = interpreter_with_offsets(engine)->state;
+    return (!(languages & LANGUAGE_VMC) || prebuild(engine, count, error)) &&
+           (!(languages & LANGUAGE_WEBASSEMBLY) || prebuild(&twin, count, error));
 }
 
 char *interpreter_source(const Engine *engine) {

@@ -7,6 +7,7 @@
 #include "compiler/opt/optimise.h"
 #include "support/phases.h"
 #include "vms/generate/vm.h"
+#include "vms/mine/training_set.h"
 
 // What an engine's name can choose: X(NAME, what messages call it, the default option, the field of
 // EngineOptions that it sets). vms/engine/options.c has the options for each.
@@ -28,9 +29,13 @@ typedef struct {
     const char *words[CHOICE_COUNT]; // the options that are in force, as interned strings
 } EngineOptions;
 
+// C counts as WebAssembly.
+typedef enum { LANGUAGE_VMC = 1, LANGUAGE_WEBASSEMBLY = 2 } Languages;
+
 // What the command line decides for all of its engines.
 typedef struct {
-    GArray *training; // of TrainingProgram; NULL for the shipped set
+    Languages languages;  // of the run's programs. An engine can run others too
+    TrainingSet training; // an engine that needs it settles it
     double jit_above_cost, jit_inline_above_cost, jit_optimize_above_cost;
     bool perf_map;
     CompilerIdentity compiler; // unless it is empty, an engine may have no other
@@ -43,8 +48,9 @@ typedef struct {
     const EngineKind *kind;
     EngineOptions options;
     EngineSettings settings;
-    unsigned lacks; // as OptOptions has it
-    void *state;    // the kind's own
+    unsigned lacks;         // as OptOptions has it
+    const char *trained_on; // the set's name; NULL if nothing of the engine is mined
+    void *state;            // the kind's own
 } Engine;
 
 typedef struct {
@@ -89,7 +95,7 @@ struct EngineKind {
     bool (*build)(const Engine *engine, const Module *module, uint64_t memory_size,
                   const unsigned *layouts, unsigned count, GError **error);
 
-    // Builds all that serves any program, in the layouts below `count`.
+    // Builds all that serves any program of the settings' languages, in the layouts below `count`.
     bool (*prebuild)(const Engine *engine, unsigned count, GError **error);
 };
 

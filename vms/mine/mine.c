@@ -196,7 +196,7 @@ static bool survey_run(const TrainingRun *run, void *context, G_GNUC_UNUSED GErr
             if (share < COLDEST)
                 continue;
             liveness = liveness ?: liveness_new(routine);
-            survey_block(miner, liveness, block, run->index, share);
+            survey_block(miner, liveness, block, run->index, share * run->weight);
         }
     }
     return true;

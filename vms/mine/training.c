@@ -1,83 +1,46 @@
 #include "vms/mine/training.h"
 
-#include "compiler/front/front.h"
 #include "compiler/opt/optimise.h"
-#include "support/files.h"
-#include "support/paths.h"
 #include "vms/runtime/cache.h"
 #include "vms/trace/trace.h"
 
 #include <string.h>
 
-#define SHIPPED "workloads/training"
-
-static void hash_part(GChecksum *hash, const void *bytes, size_t size) {
-    g_checksum_update(hash, (const guchar *)&size, sizeof size);
-    g_checksum_update(hash, bytes ? bytes : "", (gssize)size);
-}
-
-static void hash_named(GChecksum *hash, const TrainingProgram *named) {
-    module_hash(named->module, hash);
-    hash_part(hash, g_bytes_get_data(named->input, NULL), g_bytes_get_size(named->input));
-    hash_part(hash, &named->memory_size, sizeof named->memory_size);
-}
-
-static char *entry_name(const char *kind, const char *description, const GArray *named) {
+static char *entry_name(const char *kind, const char *description, const TrainingSet *set) {
     g_autoptr(GChecksum) hash = g_checksum_new(G_CHECKSUM_MD5);
-    hash_part(hash, source_fingerprint, strlen(source_fingerprint));
-    hash_part(hash, description, strlen(description));
-    for (guint i = 0; named && i < named->len; i++)
-        hash_named(hash, &g_array_index(named, TrainingProgram, i));
+    g_checksum_update(hash, (const guchar *)source_fingerprint, -1);
+    g_checksum_update(hash, (const guchar *)description, (gssize)strlen(description) + 1);
+    training_set_hash(set, hash);
     return g_strconcat(kind, "-", g_checksum_get_string(hash), NULL);
 }
 
 GBytes *training_derive(const char *kind, const Isa *isa, const Training *training,
                         Derivation *derive, void *context, GError **error) {
-    g_autofree char *name = entry_name(kind, isa->text, training->named);
+    g_autofree char *name = entry_name(kind, isa->text, training->set);
     g_autoptr(GBytes) bytes = cache_read(name);
-    if (bytes)
+    g_autoptr(CacheWriter) writer = bytes ? NULL : cache_writer_new(name, error);
+    if (!writer || (bytes = cache_read(name)))
         return g_steal_pointer(&bytes);
     bytes = derive(isa, training, context, error);
     const char *data = bytes ? g_bytes_get_data(bytes, NULL) : NULL;
     g_autofree char *path =
-        bytes ? cache_store(name, data ? data : "", g_bytes_get_size(bytes), error) : NULL;
+        bytes ? cache_writer_put(writer, name, data ? data : "", g_bytes_get_size(bytes), error)
+              : NULL;
     return path ? g_steal_pointer(&bytes) : NULL;
 }
 
-typedef struct {
-    unsigned lacks;
-    TrainingVisitor *visit;
-    void *context;
-} Visit;
-
-static bool visit_one(unsigned index, const TrainingProgram *program, Visit visit, GError **error) {
-    g_autoptr(IrProgram) ir =
-        ir_compile(program->module, &(OptOptions){.level = OPT_O2, .lacks = visit.lacks}, error);
-    return ir && visit.visit(&(TrainingExample){index, ir, program}, visit.context, error);
-}
-
-static bool visit_shipped(Visit visit, GError **error) {
-    g_autofree char *folder = paths_data(SHIPPED);
-    g_autofree char *input_path = g_build_filename(folder, "input.txt", NULL);
-    g_autoptr(GBytes) input = files_read(input_path, SIZE_MAX, error);
-    g_autoptr(GPtrArray) names = input ? paths_list(SHIPPED, ".vmc", error) : NULL;
-    for (guint i = 0; names && i < names->len; i++) {
-        g_autofree char *path = g_build_filename(folder, names->pdata[i], NULL);
-        g_autoptr(Module) module = vmc_load(path, error);
-        TrainingProgram shipped = {module, input, SANDBOX_DEFAULT_MEMORY};
-        if (!module || !visit_one(i, &shipped, visit, error))
+bool training_visit(const TrainingSet *set, unsigned lacks, TrainingVisitor *visitor, void *context,
+                    GError **error) {
+    g_autoptr(GArray) programs = training_set_load(set, error);
+    g_autofree double *weights = programs ? training_weights(programs) : NULL;
+    for (guint i = 0; programs && i < programs->len; i++) {
+        const TrainingProgram *program = &g_array_index(programs, TrainingProgram, i);
+        g_autoptr(IrProgram) ir =
+            ir_compile(program->module, &(OptOptions){.level = OPT_O2, .lacks = lacks}, error);
+        if (!ir || !visitor(&(TrainingExample){i, ir, program, weights[i]}, context, error))
             return false;
     }
-    return names != NULL;
-}
-
-bool training_visit(const GArray *named, unsigned lacks, TrainingVisitor *visitor, void *context,
-                    GError **error) {
-    Visit visit = {lacks, visitor, context};
-    for (guint i = 0; named && i < named->len; i++)
-        if (!visit_one(i, &g_array_index(named, TrainingProgram, i), visit, error))
-            return false;
-    return named || visit_shipped(visit, error);
+    return programs != NULL;
 }
 
 // Gives a TrainingRun's shares, for the caller to free.
@@ -149,14 +112,15 @@ static bool survey_example(const TrainingExample *example, void *context, GError
         return false;
     g_autoptr(Bytecode) bytecode = draft_assemble(draft, error);
     g_autofree double *shares = bytecode ? profile(example, bytecode, reading->probe, error) : NULL;
-    return shares && survey->survey(&(TrainingRun){example->index, draft, bytecode, shares},
-                                    survey->context, error);
+    return shares &&
+           survey->survey(&(TrainingRun){example->index, draft, bytecode, shares, example->weight},
+                          survey->context, error);
 }
 
 bool training_survey(const Training *training, const Target *target, TrainingCode code,
                      TrainingSurveyor *surveyor, void *context, GError **error) {
     Survey survey = {training->compiler, code, surveyor, context, .plain = {.target = target}};
-    bool is_done = training_visit(training->named, target->lacks, survey_example, &survey, error);
+    bool is_done = training_visit(training->set, target->lacks, survey_example, &survey, error);
     target_free(survey.offset_target);
     isa_free(survey.offset_isa);
     return is_done;

@@ -2,23 +2,14 @@
 #pragma once
 
 #include "compiler/back/backend.h"
-#include "compiler/module/module.h"
 #include "vms/generate/vm.h"
+#include "vms/mine/training_set.h"
 
+// Everywhere here, a set is one that has been settled, or NULL for the VMC set.
 typedef struct {
-    const Module *module;
-    GBytes *input;
-    uint64_t memory_size;
-} TrainingProgram;
-
-// Everywhere here, `named` is an array of TrainingProgram, or NULL for the shipped set.
-typedef struct {
-    const GArray *named;
+    const TrainingSet *set;
     const HostCompiler *compiler; // it builds the VM that counts, and has no say in the result
 } Training;
-
-// The build defines it: a hash of the code and the shipped programs that decide what is derived.
-extern const char source_fingerprint[];
 
 typedef GBytes *Derivation(const Isa *isa, const Training *training, void *context, GError **error);
 
@@ -31,12 +22,13 @@ typedef struct {
     unsigned index;
     const IrProgram *ir; // at O2
     const TrainingProgram *program;
+    double weight;
 } TrainingExample;
 
 typedef bool TrainingVisitor(const TrainingExample *example, void *context, GError **error);
 
 // `lacks` is as OptOptions has it.
-bool training_visit(const GArray *named, unsigned lacks, TrainingVisitor *visitor, void *context,
+bool training_visit(const TrainingSet *set, unsigned lacks, TrainingVisitor *visitor, void *context,
                     GError **error);
 
 // One program of a set, once it has run on a machine.
@@ -45,6 +37,7 @@ typedef struct {
     const Draft *draft; // its target reads the machine's rows as this program's language does
     const Bytecode *bytecode;
     const double *shares; // by instruction: its executions, as a share of all the steps
+    double weight;        // of its savings, against those of the other programs
 } TrainingRun;
 
 typedef bool TrainingSurveyor(const TrainingRun *run, void *context, GError **error);

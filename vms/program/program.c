@@ -26,6 +26,10 @@ static ProgramKind guess_kind(const char *path) {
     return start && g_bytes_equal(start, wanted) ? PROGRAM_WASM : PROGRAM_VMC;
 }
 
+ProgramKind program_detect_kind(const char *path) {
+    return program_kind(path) == PROGRAM_UNKNOWN ? guess_kind(path) : program_kind(path);
+}
+
 Module *program_from_binary(const char *name, GBytes *binary, const char *const *arguments,
                             GError **error) {
     Module *module = wasm_parse(name, binary, error);
@@ -90,8 +94,7 @@ static void confine_to_project(Sources *sources, const char *path) {
 
 Module *program_load(const ProgramRecipe *recipe, Sources *sources, GError **error) {
     g_autoptr(Sources) own = sources ? sources : sources_new();
-    ProgramKind kind = program_kind(recipe->path);
-    kind = kind == PROGRAM_UNKNOWN ? guess_kind(recipe->path) : kind;
+    ProgramKind kind = program_detect_kind(recipe->path);
     if (!check_recipe(recipe, kind, error))
         return NULL;
     if (kind == PROGRAM_VMC) {

@@ -8,6 +8,10 @@ typedef enum { PROGRAM_UNKNOWN, PROGRAM_VMC, PROGRAM_WASM, PROGRAM_C } ProgramKi
 // By the end of its name.
 ProgramKind program_kind(const char *path);
 
+// What program_load() takes it for: a file of unknown kind is VMC, unless it begins as WebAssembly
+// does.
+ProgramKind program_detect_kind(const char *path);
+
 // Each list ends in NULL, and may itself be NULL.
 typedef struct {
     const char *path;
@@ -20,7 +24,7 @@ typedef struct {
 } ProgramRecipe;
 
 // `sources`, which may be NULL, is an empty set that this takes. If it is confined, so is all that
-// the program reads. A file of unknown kind is VMC, unless it begins as WebAssembly does.
+// the program reads.
 Module *program_load(const ProgramRecipe *recipe, Sources *sources, GError **error);
 
 // WebAssembly that has been loaded before, as by another process.

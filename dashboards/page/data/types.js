@@ -27,6 +27,7 @@
  * @property {string | null} version
  * @property {string | null} flags
  * @property {string | null} description
+ * @property {string | null} training
  */
 
 /**

@@ -100,6 +100,7 @@ export function setUp() {
         noise &&
           `${noise.engine} against itself differs by ${percent(noise.typical)} typically, and ${percent(noise.worst)} at worst`,
       ],
+      ["Training set", engines.find((engine) => engine.training)?.training],
       ["Fusions mined on", settings?.training && list(settings.training, Infinity)],
     ]),
   );

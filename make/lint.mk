@@ -27,8 +27,9 @@ lint-scripts:
 	luacheck --quiet --no-color $(filter %.lua,$(CODE))
 	shellcheck .ci/run $(filter %.sh %.bash,$(CODE))
 
+# The workloads' C is guest code, with headers of its own.
 lint-tidy:
-	@printf '%s\n' $(filter %.c,$(LINT_C)) | xargs -P $(JOBS) -I FILE clang-tidy-19 --quiet FILE \
+	@printf '%s\n' $(filter-out workloads/%,$(filter %.c,$(LINT_C))) | xargs -P $(JOBS) -I FILE clang-tidy-19 --quiet FILE \
 		-- $(PROJECT_FLAGS) $(JIT_FLAGS) -fno-caret-diagnostics
 
 # The program must build without a warning under clang too.

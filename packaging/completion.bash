@@ -53,7 +53,7 @@ _vmduel() {
         words=$(_vmduel_names "$program" isa list)
     elif [[ $command == bench || $command == explain ]]; then
         words=$(_vmduel_names "$program" bench --list)
-        [[ $command == explain ]] || words+=" all"
+        [[ $command == explain ]] || words+=" study all real"
     fi
     COMPREPLY=($(compgen -W "$words" -- "$current"))
 }

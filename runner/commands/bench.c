@@ -149,7 +149,7 @@ static char *case_names(const Workload *workload, bool quick) {
 }
 
 static bool list_workloads(char **operands, GError **error) {
-    static const char *const all[] = {"all", NULL};
+    static const char *const all[] = {"all", "real", NULL};
     g_autoptr(GPtrArray) workloads =
         workloads_open(*operands ? (const char *const *)operands : all, 0, error);
     if (!workloads)
@@ -319,11 +319,13 @@ static ExitStatus run(char **operands, GError **error) {
 
 const Command bench_command = {
     .name = "bench",
-    .operands = "[WORKLOAD|all|FILE.lua|PROG.vmc|PROG.wasm|PROG.c]...",
+    .operands = "[WORKLOAD|study|all|real|FILE.lua|PROG.vmc|PROG.wasm|PROG.c]...",
     .summary = "Measure workloads on several engines, and store the results.",
     .examples = "  vmduel bench --html report.html\n"
+                "  vmduel bench study real\n"
                 "  vmduel bench mine.c\n"
                 "  vmduel bench prog.wasm --on r32,r32:direct:guard,wasm3,jsc\n"
+                "  vmduel bench modules/*.wasm\n"
                 "  vmduel bench all --quick --on r16,./mine.isa\n"
                 "  vmduel bench maze --on r32,r32:goto,r32:direct:guard --note 'dispatch styles'\n"
                 "  vmduel bench sort.vmc --input words.bin --events page-faults\n"

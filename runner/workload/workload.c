@@ -117,7 +117,7 @@ static Workload *open_program(const char *path, GError **error) {
 }
 
 static void refuse_name(const char *name, GError **error) {
-    g_auto(GStrv) names = workload_names(WORKLOADS_ALL, error);
+    g_auto(GStrv) names = workload_names(WORKLOADS_NAMED, error);
     if (!names)
         return;
     g_autofree char *hint = suggest_hint(name, (const char *const *)names);

@@ -9,14 +9,25 @@
 #define WORKLOAD_DEFAULT_MEMORY UINT64_MAX // as suits the program
 
 typedef enum {
-    WORKLOADS_STUDY, // those that workloads/study.txt lists, in its order
-    WORKLOADS_ALL,   // the same, then the other shipped ones by name
+    WORKLOADS_NONE = 0,
+    WORKLOADS_STUDY = 1,                 // those that workloads/study.txt lists, in its order
+    WORKLOADS_ALL = WORKLOADS_STUDY | 2, // the same, then the others that are in VMC, by name
+    WORKLOADS_REAL = 4,                  // the scripts of workloads/real, by name
+    WORKLOADS_NAMED = WORKLOADS_ALL | WORKLOADS_REAL,
 } WorkloadSet;
 
 GStrv workload_names(WorkloadSet set, GError **error);
 
 // The script of a shipped workload; NULL if none has this name.
 char *workload_shipped_path(const char *name);
+
+// Results are summed up for each group of workloads. Databases hold these names.
+#define GROUP_STUDY "study"
+#define GROUP_EXTRA "extra" // the rest of WORKLOADS_ALL
+#define GROUP_REAL "real"
+#define GROUP_USER "user" // any workload that has no name of its own
+
+const char *workload_group_of_shipped(const char *name);
 
 typedef struct {
     const char *name;
@@ -50,8 +61,12 @@ Workload *workload_open(const char *name_or_path, const WorkloadOptions *options
 void workload_free(Workload *workload);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Workload, workload_free)
 
-// Opens each Workload once. A name may also be "all"; no names at all stand for the study's.
+// Opens each Workload once. A name may also be "study", "all" or "real"; no names at all stand for
+// the study's.
 GPtrArray *workloads_open(const char *const *names, double timeout, GError **error);
+
+// A shipped script is in its group even if it was opened by its path.
+const char *workload_group(const Workload *workload);
 
 // The cases that a full run or a quick run takes; all of them if none is of that kind. Never
 // empty. Free the array; its WorkloadCases stay the workload's.

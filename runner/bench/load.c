@@ -59,6 +59,7 @@ bool bench_build_layouts(const BenchEngine *engine, const Subject *subject, GErr
 static CaseRecord *describe_case(const Workload *workload, const Subject *subject) {
     CaseRecord *record = record_new(case_type());
     record->about = record_text(workload->about);
+    record->workload_group = record_text(workload_group(workload));
     record->memory_bytes = (int64_t)subject->memory_size;
     record->input_bytes = (int64_t)g_bytes_get_size(subject->input);
     record->source_hash = hash_of_program(subject->module);

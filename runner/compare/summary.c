@@ -90,6 +90,9 @@ GPtrArray *summary_findings(const Comparison *comparison) {
         }
     if (!sentences->len)
         PROSE_ADD(sentences, "Nothing in these two runs can be compared.");
+    else if (comparison->side[AFTER]->covers)
+        PROSE_ADD(sentences, "The means do not keep groups apart: the later run has %s.",
+                  comparison->side[AFTER]->covers);
     tell_edits(sentences, comparison);
     return sentences;
 }

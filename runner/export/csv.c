@@ -56,8 +56,9 @@ static json_t *result_line(const StoredRun *run, const StoredCell *cell) {
         PUT(result, KEY("time", none.interval));
     if (json_is_null(json_object_get(result, "ratio")))
         PUT(result, KEY("ratio", none));
-    json_t *line = PUT(flatten(start_line(run, cell), "", result),
-                       KEY("baseline", run->baseline->record.name), KEY("note", run->record->note));
+    json_t *line =
+        PUT(flatten(start_line(run, cell), "", result), KEY("baseline", run->baseline->record.name),
+            KEY("note", run->record->note), KEY("group", cell->which->record.workload_group));
     return flatten(line, "counters", cell->record->counters);
 }
 

@@ -46,14 +46,23 @@ static json_t *export_means(const StoredRun *run, const StoredEngine *engine,
     return PUT(means, KEY("missing", missing));
 }
 
-static void add_summary(json_t *object, const StoredRun *run, const StoredEngine *baseline) {
+static json_t *add_own_summary(json_t *object, const StoredRun *run, const StoredEngine *baseline) {
     json_t *summary =
         ARRAY(StoredEngine, engine, run->engines, export_means(run, engine, baseline));
     Ranking ranking = ranking_of(run, baseline);
+    Agreement agreement = agreement_of(run);
     json_t *verdict = OBJECT(KEY("headline", ranking.headline), KEY("detail", ranking.detail),
                              KEY("scope", ranking.scope), KEY("ranking", ranking.ranked),
-                             KEY("unranked", ranking.unranked));
-    PUT(object, KEY("summary", summary), KEY("verdict", verdict));
+                             KEY("unranked", ranking.unranked), KEY("groups", agreement.sentence),
+                             KEY("disagreement", disagreement_name(agreement.kind)));
+    return PUT(object, KEY("covers", run->covers), KEY("summary", summary),
+               KEY("verdict", verdict));
+}
+
+static void add_summary(json_t *object, const StoredRun *run, const StoredEngine *baseline) {
+    json_t *groups = ARRAY(StoredRun, group, run->groups,
+                           add_own_summary(OBJECT(KEY("name", group->group)), group, baseline));
+    PUT(add_own_summary(object, run, baseline), KEY("groups", groups));
 }
 
 static json_t *export_noise_floor(const StoredRun *run) {
@@ -86,8 +95,8 @@ static json_t *export_engine(const StoredEngine *engine) {
 
 static json_t *export_case(const StoredCase *which, DocumentForm form) {
     const CaseRecord *record = &which->record;
-    json_t *object =
-        PUT(record_export(export_case_name(which), record), KEY("host", record->shard));
+    json_t *object = PUT(record_export(export_case_name(which), record), KEY("host", record->shard),
+                         KEY("group", record->workload_group));
     if (form == DOCUMENT_FULL)
         PUT(object, KEY("source", record->source), KEY("picture", record->picture));
     return object;

@@ -31,6 +31,24 @@ typedef struct {
 
 Ranking ranking_of(const StoredRun *run, const StoredEngine *baseline);
 
+// From the least grave to the most.
+typedef enum {
+    GROUPS_UNTOLD, // there is one group or one engine, or there are no intervals
+    GROUPS_AGREE,
+    GROUPS_DIFFER_IN_MARGIN, // some two engines' ratio has intervals that do not overlap
+    GROUPS_DIFFER_IN_ORDER,  // and it lies on both sides of 1
+    GROUPS_DIFFER_IN_WINNER, // and each of the two is the fastest of a group
+} Disagreement;
+
+// Whether the run's groups of workloads tell the same story of its engines' times.
+typedef struct {
+    Disagreement kind;
+    const char *sentence; // NULL with one group or one engine
+} Agreement;
+
+Agreement agreement_of(const StoredRun *run);
+const char *disagreement_name(Disagreement kind); // "margin", "order", "winner" or NULL
+
 // Reasons to distrust the run, as lists of sentences: the "doubts" of an export. The first has the
 // cases in which ISAs at one optimiser level made different guest calls, loads or stores. The
 // second has the shards that are missing, unfinished or unlike the others. The third has those two,

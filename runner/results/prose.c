@@ -89,3 +89,7 @@ const char *prose_cells(const GPtrArray *all, const GPtrArray *some) {
             prose_add_once(names, prose_cell(cell));
     return prose_list(names, MOST_CELLS_LISTED);
 }
+
+const char *prose_ratio(double value) {
+    return record_format("%.*f", value < 0.1 ? 3 : (value < 9.995) + (value < 99.95), value);
+}

@@ -18,6 +18,9 @@ const char *prose_join(const GPtrArray *list, const char *separator);
 // As a sentence lists them: "a, b and c", or past `most` of them "a, b and 7 more".
 const char *prose_list(const GPtrArray *list, size_t most);
 
+// With as many digits as the report's charts give a ratio.
+const char *prose_ratio(double value);
+
 typedef struct {
     const char *name;
     GPtrArray *members;

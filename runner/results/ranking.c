@@ -16,18 +16,13 @@ static int by_time(const void *a, const void *b) {
     return (x > y) - (x < y);
 }
 
-// With as many digits as the report's charts give a ratio.
-static const char *figure(double value) {
-    return record_format("%.*f", value < 0.1 ? 3 : (value < 9.995) + (value < 99.95), value);
-}
-
 static const char *name_of(const Place *place) {
     return place->engine->record.name;
 }
 
 static const char *bounds_of(const Place *place) {
-    return record_format("%s to %s", figure(place->lead.interval.low),
-                         figure(place->lead.interval.high));
+    return record_format("%s to %s", prose_ratio(place->lead.interval.low),
+                         prose_ratio(place->lead.interval.high));
 }
 
 // The cases that another engine finished, and that this one left in the given state; or "".
@@ -53,7 +48,7 @@ static const char *announce(const Place *winner, const Place *rival, bool is_fas
                             bool has_unranked) {
     const char *name = name_of(winner);
     const char *margin =
-        record_format("%s× as fast as %s", figure(rival->lead.interval.value), name_of(rival));
+        record_format("%s× as fast as %s", prose_ratio(rival->lead.interval.value), name_of(rival));
     if (rival->lead.verdict == VERDICT_TOO_FEW_TRIALS)
         return record_format("%s ran %s, with too few trials to say how surely.", name, margin);
     margin = record_format("%s (95%% interval %s)", margin, bounds_of(rival));
@@ -70,7 +65,8 @@ static void tell_breadth(GPtrArray *sentences, const Place *rival) {
     int programs = (int)spread.workloads;
     if (programs < 2)
         return;
-    const char *range = record_format("from %s× to %s×", figure(spread.least), figure(spread.most));
+    const char *range =
+        record_format("from %s× to %s×", prose_ratio(spread.least), prose_ratio(spread.most));
     if (rival->lead.verdict == VERDICT_TOO_FEW_TRIALS)
         PROSE_ADD(sentences, "Over the %d programs the ratios range %s.", programs, range);
     else
@@ -80,7 +76,7 @@ static void tell_breadth(GPtrArray *sentences, const Place *rival) {
 
 static void tell_closest(GPtrArray *sentences, const Place *closest) {
     const char *name = name_of(closest);
-    const char *lead = figure(closest->lead.interval.value);
+    const char *lead = prose_ratio(closest->lead.interval.value);
     if (closest->lead.verdict == VERDICT_TOO_FEW_TRIALS)
         PROSE_ADD(sentences, "It ran %s× as fast as the next, %s.", lead, name);
     else if (closest->lead.verdict == VERDICT_SLOWER)
@@ -136,9 +132,10 @@ static const char *describe_scope(const StoredRun *run) {
         prose_add_once(processors, processor ? processor : "an unknown processor");
     }
     return record_format(
-        "This speaks only of %s, on %s, with untagged values.%s",
+        "This speaks only of %s%s, on %s, with untagged values.%s",
         programs->len == 1 ? record_format("this one program (%s)", prose_join(programs, ""))
                            : record_format("these %u programs", programs->len),
+        run->groups->len ? record_format(" (%s)", run->covers) : "",
         prose_list(processors, MOST_LISTED),
         unfinished->len
             ? record_format(" No engine finished %s.", prose_list(unfinished, MOST_LISTED))

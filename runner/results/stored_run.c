@@ -164,6 +164,7 @@ StoredRun *stored_run_load(Store *store, int64_t id, LoadDepth depth) {
     load_cells(store, run, depth);
     stored_run_recall_provenance(run);
     run->noise = noise_floor_of(run);
+    stored_run_split(run);
     return run;
 }
 
@@ -181,6 +182,8 @@ static void choose_baseline(Store *store, StoredRun *run, const char *name) {
         EACH (StoredEngine, engine, run->engines)
             if (g_strcmp0(spellings[i][engine_index], name ? name : run->record->baseline) == 0) {
                 run->baseline = engine;
+                EACH (StoredRun, group, run->groups)
+                    group->baseline = engine;
                 return;
             }
     if (!name)

@@ -73,6 +73,13 @@ typedef struct {
     GPtrArray *curves;            // of CurveRecord
     unsigned failures;            // among the cells
     NoiseFloor noise;
+
+    // A run whose workloads are of several groups has a StoredRun for each in `groups`, with only
+    // that group's cases, workloads and cells. Any other run has none, and neither of these texts.
+    GPtrArray *groups;
+    const char *group;  // the name of such a part
+    const char *covers; // what a mean is over: "the real programs", or "A and B together"
+
     GPtrArray *lists; // all that it owns
 } StoredRun;
 
@@ -110,3 +117,6 @@ static inline bool stored_run_is_bench(const StoredRun *run) {
 
 // Sets the provenance of the run's engines and cases, as part of loading it.
 void stored_run_recall_provenance(StoredRun *run);
+
+// Then sets its groups.
+void stored_run_split(StoredRun *run);

@@ -63,3 +63,7 @@ const char *describe_noise_floor(const StoredRun *run) {
         "Noise floor: %s against itself differs by %.1f%%, and at worst by %.1f%%.",
         run->noise.engine, 100 * run->noise.typical, 100 * run->noise.worst);
 }
+
+const char *describe_groups(const StoredRun *run) {
+    return run->covers ? record_format(" over %s", run->covers) : "";
+}

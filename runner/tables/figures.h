@@ -19,3 +19,4 @@ void add_notes(Table *table, const GPtrArray *sentences);
 
 Style verdict_style(Verdict verdict);
 const char *describe_noise_floor(const StoredRun *run); // which must be known
+const char *describe_groups(const StoredRun *run);      // " over the real programs", or ""

@@ -48,8 +48,9 @@ static void note_failures(Table *table, const StoredRun *run) {
 }
 
 static void add_means(GPtrArray *tables, const StoredRun *run, const GPtrArray *sections) {
-    Table *table = tables_add(tables, "Geometric means over the workloads, relative to %s",
-                              run->baseline->record.name);
+    Table *table =
+        tables_add(tables, "Geometric means over %s, relative to %s",
+                   run->covers ? run->covers : "the workloads", run->baseline->record.name);
     table_columns(table, ALIGN_LEFT, "engine", "time [95%]", "verdict");
     EACH (Section, section, sections)
         table_column(table, ALIGN_RIGHT, metric_table[section->metric].noun);
@@ -63,11 +64,15 @@ static void add_means(GPtrArray *tables, const StoredRun *run, const GPtrArray *
         EACH (Section, section, sections)
             add_mean(table, mean_of((Pairing){run, section->metric, engine, run->baseline}));
     }
+    const char *whole = run->group ? "group" : "run";
     table_note(table,
-               "Lower is better. Each mean covers the run's %u workload%s (%u "
-               "case%s), unless parentheses say how much of the run it covers.",
-               run->workloads->len, PLURAL(run->workloads->len), run->cases->len,
-               PLURAL(run->cases->len));
+               "Lower is better. Each mean covers the %s's %u workload%s (%u "
+               "case%s), unless parentheses say how much of the %s it covers.",
+               whole, run->workloads->len, PLURAL(run->workloads->len), run->cases->len,
+               PLURAL(run->cases->len), whole);
+    const char *agreement = agreement_of(run).sentence;
+    if (agreement)
+        table_add_note(table, agreement);
     if (has_partial)
         table_note(table, "An incomplete mean lacks a case that another engine finished, and must "
                           "not be set against other means.");
@@ -94,6 +99,14 @@ static void add_result(Table *table, const StoredRun *run, const StoredCell *cel
     }
 }
 
+static void add_mean_row(Table *table, const StoredRun *run, const Section *section,
+                         const GPtrArray *engines) {
+    const char *which = run->groups->len ? "all groups" : run->group;
+    table_text(table, which ? record_format("geometric mean, %s", which) : "geometric mean");
+    EACH (StoredEngine, engine, engines)
+        add_mean(table, mean_of((Pairing){run, section->metric, engine, run->baseline}));
+}
+
 static void add_workloads(GPtrArray *tables, const StoredRun *run, const Section *section,
                           const GPtrArray *engines) {
     const char *baseline = run->baseline->record.name;
@@ -110,9 +123,9 @@ static void add_workloads(GPtrArray *tables, const StoredRun *run, const Section
         lacks_baseline |= metric_gap(section->metric, cell_of(which, run->baseline)) != NULL;
     }
     table->total_row = table_row_count(table);
-    table_text(table, "geometric mean");
-    EACH (StoredEngine, engine, engines)
-        add_mean(table, mean_of((Pairing){run, section->metric, engine, run->baseline}));
+    EACH (StoredRun, group, run->groups)
+        add_mean_row(table, group, section, engines);
+    add_mean_row(table, run, section, engines);
     if (lacks_baseline && engines->len > 1)
         table_note(table, "Where %s gives nothing to divide by, each engine's own figure is shown.",
                    baseline);
@@ -162,6 +175,18 @@ static void add_curves(GPtrArray *tables, const StoredRun *run) {
     }
 }
 
+static void note_packages(Table *table, const StoredRun *run) {
+    g_autoptr(GPtrArray) libraries = g_ptr_array_new();
+    EACH (StoredCase, which, run->cases) {
+        g_auto(GStrv) packages =
+            g_strsplit(which->record.packages ? which->record.packages : "", ", ", -1);
+        for (char **package = packages; *package; package++)
+            prose_add_once(libraries, record_text(*package));
+    }
+    if (libraries->len)
+        table_note(table, "Packages: %s.", prose_list(libraries, libraries->len));
+}
+
 static void add_conditions(GPtrArray *tables, const StoredRun *run) {
     g_autoptr(GPtrArray) processors = g_ptr_array_new();
     g_autoptr(GPtrArray) compilers = g_ptr_array_new();
@@ -179,6 +204,7 @@ static void add_conditions(GPtrArray *tables, const StoredRun *run) {
     EACH (StoredEngine, engine, run->engines)
         if (engine->record.version)
             table_note(table, "%s is %s.", engine->record.name, engine->record.version);
+    note_packages(table, run);
     if (run->noise.engine)
         table_add_note(table, describe_noise_floor(run));
     if (run->record->note && *run->record->note)
@@ -191,6 +217,8 @@ GPtrArray *tables_of_run(const StoredRun *run) {
     if (run->cells->len) {
         const GPtrArray *sections = list_counted_sections(run);
         add_means(tables, run, sections);
+        EACH (StoredRun, group, run->groups)
+            add_means(tables, group, sections);
         add_section(tables, run, &time_section);
         EACH (Section, section, sections)
             add_section(tables, run, section);

@@ -129,7 +129,8 @@ static void print_means(const StoredRun *run, MetricSet metrics) {
         [METRIC_ITTAGE] = "ittage (model)",
         [METRIC_BTB] = "btb (model)",
     };
-    g_autoptr(Table) table = table_captioned("Geometric means, %s = 1", run->baseline->record.name);
+    g_autoptr(Table) table = table_captioned("Geometric means%s, %s = 1", describe_groups(run),
+                                             run->baseline->record.name);
     table_column(table, ALIGN_LEFT, "engine");
     EACH_METRIC (metric, metrics)
         if (headings[metric])
@@ -149,7 +150,8 @@ static void add_tally(Table *table, int64_t count, int64_t workloads) {
 }
 
 static void print_spread(const StoredRun *run) {
-    g_autoptr(Table) table = table_captioned("Mean time against %s", run->baseline->record.name);
+    g_autoptr(Table) table =
+        table_captioned("Mean time against %s%s", run->baseline->record.name, describe_groups(run));
     table_columns(table, ALIGN_LEFT, "engine", "these programs", "wins", "losses", "range",
                   "across workloads [95%]");
     EACH (StoredEngine, engine, run->engines) {
@@ -180,6 +182,21 @@ static void print_ranking(const StoredRun *run) {
         puts(ranking.detail);
     if (ranking.scope)
         puts(ranking.scope);
+    Agreement agreement = agreement_of(run);
+    if (!agreement.sentence)
+        return;
+    terminal_print(stdout, STYLE_BOLD, "%s", agreement.sentence);
+    putchar('\n');
+    EACH (StoredRun, group, run->groups)
+        printf("  On %s: %s\n", group->covers, ranking_of(group, run->baseline).headline);
+}
+
+static void print_summary(const StoredRun *run) {
+    MetricSet metrics = metrics_with_means(run);
+    if (metrics >> METRIC_TIME & 1) {
+        print_means(run, metrics);
+        print_spread(run);
+    }
 }
 
 void tables_print_run(const StoredRun *run) {
@@ -187,11 +204,9 @@ void tables_print_run(const StoredRun *run) {
     print_events(run);
     print_startup(run);
     print_times(run);
-    MetricSet metrics = metrics_with_means(run);
-    if (metrics >> METRIC_TIME & 1) {
-        print_means(run, metrics);
-        print_spread(run);
-    }
+    EACH (StoredRun, group, run->groups)
+        print_summary(group);
+    print_summary(run);
     if (run->engines->len > 1)
         print_ranking(run);
     if (run->noise.engine)

@@ -128,7 +128,7 @@ Test(document, text_stays_text) {
     const char *csv = cli_expect(0, cli_run("export", "--format", "csv")).out;
     cr_expect(g_str_has_prefix(csv, "workload,case,engine,run,host,status,code_bytes,"));
     cli_expect_text(csv, "\n'=SUM(A1),one,b,1,1,ok,100,");
-    cli_expect_text(csv, ",\"'-1,\"\"два\"\"'); DROP TABLE runs; --\nline\"\n");
+    cli_expect_text(csv, ",\"'-1,\"\"два\"\"'); DROP TABLE runs; --\nline\",extra\n");
 }
 
 Test(document, samples_come_on_request) {

@@ -2,14 +2,14 @@
 
 import { groups } from "d3";
 import { list, plural } from "./format.js";
-import { cases, hasIntervals } from "./run.js";
+import { cases, hasIntervals, run } from "./run.js";
 
 /** @import {Case, Engine} from "./run.js" */
 /** @import {Gap, Ratio} from "./types.js" */
 
 const workloadCount = new Set(cases.map(({ workload }) => workload)).size;
 
-export const WORKLOADS = plural(workloadCount, "workload");
+export const WORKLOADS = plural(workloadCount, "workload") + (run.covers ? ` (${run.covers})` : "");
 export const MEANS = `Geometric means over ${WORKLOADS}`;
 export const WHISKERS = hasIntervals ? " Whiskers are 95% intervals." : "";
 

@@ -70,6 +70,12 @@ export function ratioOf(key, subject, engine, baseline) {
 /** @param {Engine} baseline */
 export const verdictOf = (baseline) => exported.baselines[baseline.name].verdict;
 
+/**
+ * None, unless the run has several.
+ * @param {Engine} baseline
+ */
+export const groupsOf = (baseline) => exported.baselines[baseline.name].groups;
+
 /** @type {(from: Engine, to: Engine) => import("./types.js").Route} */
 export const routeOf = (from, to) => exported.baselines[from.name].routes[to.index];
 

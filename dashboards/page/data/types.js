@@ -32,6 +32,9 @@
 
 /**
  * @typedef {object} RunCase
+ * @property {string} group
+ * @property {string | null} compiler
+ * @property {string | null} packages
  * @property {string} workload
  * @property {string} case
  * @property {string | null} about
@@ -72,6 +75,8 @@
  * @property {RunCase[]} cases
  * @property {Host[]} hosts
  * @property {{engine: string, typical: number, worst: number} | null} noise_floor
+ * @property {string | null} covers
+ * @property {Group[]} groups
  * @property {string[]} doubts
  */
 
@@ -152,12 +157,21 @@
  * @typedef {"machine" | "dispatch" | "fusion" | "checks" | "level" | "compiler"} Factor
  * @typedef {{from: string, to: string, changes: Factor[], time: Ratio | null, command: string | null}} Leg
  * @typedef {{changes: Factor[], legs: Leg[]}} Route
- * @typedef {{headline: string, detail: string | null, scope: string | null, ranking: string[]}} Verdict
+ * @typedef {{name: string, covers: string, summary: Summary[], verdict: Verdict}} Group
+ *
+ * @typedef {object} Verdict
+ * @property {string} headline
+ * @property {string | null} detail
+ * @property {string | null} scope
+ * @property {string[]} ranking
+ * @property {string | null} groups
+ * @property {string | null} disagreement
  *
  * @typedef {object} Comparisons
  * @property {Record<MeanKey, Ratio | string>[]} cells
  * @property {Summary[]} summary
  * @property {Verdict} verdict
+ * @property {Group[]} groups
  * @property {Route[]} routes
  */
 

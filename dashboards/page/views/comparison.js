@@ -66,7 +66,8 @@ function relativeFigure(metric, current) {
     const published = withStudy ? studyMean(key, covered, engine, baseline) : undefined;
     return withPublished(ratioBar(engine, means[index]), published);
   });
-  if (cases.length > 1) panels.unshift({ title: "Geometric mean", bars: meanBars });
+  const title = run.covers ? "Geometric mean, all groups" : "Geometric mean";
+  if (cases.length > 1) panels.unshift({ title, bars: meanBars });
   const isDrawn = panels.some(({ bars }) => bars.some((bar) => bar.marker));
   const study = isDrawn
     ? ` Diamonds are the ratios published in ${STUDY}; its programs and its processor differ from these.`

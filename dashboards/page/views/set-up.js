@@ -2,7 +2,7 @@
 
 import { groups } from "d3";
 import { date, list, percent, plural } from "../data/format.js";
-import { engines, run } from "../data/run.js";
+import { cases, engines, run } from "../data/run.js";
 import { facts, html, section } from "../ui/dom.js";
 
 /** @param {import("../data/types.js").Host} host */
@@ -51,6 +51,10 @@ function compilers() {
   );
 }
 
+/** @param {"compiler" | "packages"} key */
+const ofPrograms = (key) =>
+  [...new Set(cases.flatMap((subject) => subject[key]?.split(", ") ?? []))].join(", ");
+
 function fullNames() {
   const renamed = engines.filter(({ name, given }) => name !== given);
   return (
@@ -61,8 +65,8 @@ function fullNames() {
 /** @param {import("../data/types.js").Settings} settings */
 function sampling({ trials, executions, quick }) {
   const each = executions ? ` of ${plural(executions, "execution")}` : "";
-  const cases = quick ? ", on the quick cases" : "";
-  return `${plural(trials, "trial")}${each}${cases}; engines shuffled with seed ${run.seed}`;
+  const which = quick ? ", on the quick cases" : "";
+  return `${plural(trials, "trial")}${each}${which}; engines shuffled with seed ${run.seed}`;
 }
 
 export const doubts = () =>
@@ -94,6 +98,8 @@ export function setUp() {
       ["Engines", fullNames()],
       ["Built by", engines.some((engine) => engine.compiler) && compilers()],
       ["Peers", engines.some((engine) => engine.version) && peers()],
+      ["C compiled by", ofPrograms("compiler")],
+      ["Packages", ofPrograms("packages")],
       ["Sampling", settings && sampling(settings)],
       [
         "Noise floor",

@@ -20,6 +20,7 @@ import { html, remark, section } from "../ui/dom.js";
 import { figure } from "../ui/figure.js";
 import { baselineMenu, selection } from "../ui/selection.js";
 import { engineName, table } from "../ui/table.js";
+import { agreement, byGroup } from "./groups.js";
 import { doubts, setUp } from "./set-up.js";
 
 /** @import {Case, Engine} from "../data/run.js" */
@@ -117,6 +118,7 @@ function workloadTable(baseline) {
     kind: "number",
     cell: (subject) => cell(subject, engine),
   }));
+  if (run.covers) columns.unshift({ title: "Group", cell: (subject) => subject.group });
   return table("Time by workload", [{ title: "Workload", cell: workloadLink }, ...columns], cases);
 }
 
@@ -148,12 +150,18 @@ export function summaryView() {
     html("h1", {}, headline),
     detail && html("p", { class: "lede" }, detail, " ", why),
     html("p", { class: "scope" }, scope, !isDoubtFirst && warning),
+    agreement(baseline),
     run.note && html("p", { class: "note" }, run.note),
     isDoubtFirst ? evidence.reverse() : evidence,
+    isCompared && byGroup(baseline),
     failures(),
     section(
       isCompared ? `Time against ${baseline.name}` : "Time",
-      isCompared && [toolbar(baselineMenu(current)), timeTable(baseline)],
+      isCompared && [
+        toolbar(baselineMenu(current)),
+        run.covers && remark(`Over ${WORKLOADS}.`),
+        timeTable(baseline),
+      ],
       html("h3", {}, "By workload"),
       isCompared &&
         remark(

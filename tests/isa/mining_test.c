@@ -137,3 +137,37 @@ Test(mining, one_escaped_instruction_is_worth_a_row) {
                                    G_REGEX_MULTILINE, 0),
               "%s", rows);
 }
+
+// One load is through a sum that wraps, and the other through an offset, which must not.
+Test(mining, keeps_a_sum_that_wraps_apart_from_an_offset) {
+    static const char format[] =
+        "(memory 1) (global $base (mut i32) (i32.const %d))"
+        "(func (export \"_start\") (local $i i32)"
+        "  (loop $again"
+        "    (i32.store (i32.const 0) (i32.load (i32.add (i32.load (i32.const 8)) (i32.const 24))))"
+        "    (i32.store (i32.const 4) (i32.load offset=24 (i32.load (i32.const 12))))"
+        "    (i32.store (i32.const 8) (i32.const -4))"
+        "    (i32.store (i32.const 12) (global.get $base))"
+        "    (br_if $again (i32.ne (local.tee $i (i32.add (local.get $i) (i32.const 1)))"
+        "                          (i32.const 999)))))";
+    g_autofree char *near = g_strdup_printf(format, 16), *far = g_strdup_printf(format, -4);
+    guest_write_wasm("near", near);
+    guest_write_wasm("far", far);
+    cli_write("wraps.vmc", "fn main() { for (let i = 0; i < 999; i++) {"
+                           "store32(0, load32(load32(8) + 24)); store32(8, 0 - 4); } }");
+    for (const char *const *name = (const char *[]){"r32", "s8", NULL}; *name; name++) {
+        const char *run = "vmduel run --train near.wasm,wraps.vmc --on";
+        cli_expect(0, cli_shell("%s %s near.wasm && %s %s wraps.vmc", run, *name, run, *name));
+        cli_expect_text(cli_expect(3, cli_shell("%s %s far.wasm", run, *name)).err, "bounds");
+    }
+}
+
+// Three programs in VMC weigh as much as the one that is not.
+Test(mining, gives_each_language_half_of_the_weight) {
+    const char *program = write_wasm_program();
+    cli_write("idle.vmc", "fn main() {}");
+    g_autofree char *both = g_strconcat("idle.vmc,idle.vmc,idle.vmc,", program, NULL);
+    double alone = promised(cli_expect(0, cli_run("isa", "mine", "r32", "--train", program)).out);
+    double mixed = promised(cli_expect(0, cli_run("isa", "mine", "r32", "--train", both)).out);
+    cr_expect_float_eq(mixed, alone / 2, 0.02);
+}

@@ -113,16 +113,3 @@ Test(training_set, needs_no_toolchain_once_it_is_kept) {
     cr_expect_str_empty(cli_expect(0, again).err);
     cr_expect_str_eq(again.out, rows);
 }
-
-Test(training_set, weighs_the_two_languages_the_same) {
-    TrainingSet set = {.kind = TRAINING_MIXED};
-    MUST(training_set_settle, &set, true);
-    g_autoptr(GArray) programs = MUST(training_set_load, &set);
-    g_autofree double *weights = training_weights(programs);
-    double of_c = 0, of_vmc = 0;
-    for (guint i = 0; i < programs->len; i++)
-        *(g_array_index(programs, TrainingProgram, i).module->has_offsets ? &of_c : &of_vmc) +=
-            weights[i];
-    cr_expect_float_eq(of_c, programs->len / 2.0, 1e-9);
-    cr_expect_float_eq(of_vmc, programs->len / 2.0, 1e-9);
-}

@@ -20,14 +20,14 @@ static void print_overview(FILE *stream) {
             fprintf(stream, "  %-10s %s\n", (*command)->name, (*command)->summary);
     fputs("\nAn ENGINE is NAME[:OPTION]..., the default of each part first:\n"
           "  name       an ISA (see 'vmduel isa list'), a path ending in .isa,\n"
-          "             tree, ir, native, jit or auto; or for bench a peer:\n"
-          "             another project's runtime (see 'vmduel peers --list')\n"
+          "             tree, ir, native, jit or auto\n"
           "  dispatch   switch, goto, tail, direct\n"
           "  fusion     fuse, nofuse\n"
           "  checks     check, guard\n"
           "  optimiser  O2, O1, O0\n"
           "  compiler   cc=NAME\n"
           "  label      as=NAME\n"
+          "\nbench also takes other projects' runtimes, which 'vmduel peers --list' shows.\n"
           "\n'vmduel COMMAND --help' gives a command's options and examples;\n"
           "'vmduel --version' gives the version.\n",
           stream);

@@ -4,7 +4,8 @@
 TestSuite(peers, .fini = cli_clean_up);
 
 #define HELLO "fn main() { write('h'); write('i'); }"
-#define READY "printf duel; head -c 36 /dev/zero\n" // a first report
+// A first report, and its pause.
+#define READY "printf duel; head -c $((36 + 4 * $(getconf PAGESIZE))) /dev/zero\n"
 
 // The peer `mock` is this shell script, which gets the host's script and the module.
 static void write_mock(const char *script) {
@@ -101,15 +102,34 @@ Test(peers, a_vmc_program_sees_its_statics_its_input_and_cleared_memory) {
     cli_expect(0, vmduel("bench shift.vmc --input text --on tree,mock --trials 1"));
 }
 
+// Counters rely on this. The mock's clock counts its readings, and outlasts the warm-up.
+Test(peers, a_peer_executes_only_when_it_is_asked) {
+    write_greeter();
+    cli_write("clock.js", "let now = 0n;\n"
+                          "process.hrtime.bigint = () => {\n"
+                          "  require('fs').writeFileSync('readings', String(++now));\n"
+                          "  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10);\n"
+                          "  return now;\n"
+                          "};\n");
+    write_mock("exec node --require ./clock.js \"$@\"\n");
+    cli_expect(0, vmduel("bench greet.wasm --on mock --trials 1 --executions 1"));
+    json_t *document = cli_export("--samples");
+    cr_expect_eq(cli_number_at(document, "results/0/time_ns"), 1);
+    // One execution warms up, and each reads the clock twice.
+    cr_expect_eq(g_ascii_strtod(cli_read("readings"), NULL),
+                 2 * (1 + cli_number_at(document, "results/0/samples/0/repeats")));
+}
+
 Test(peers, a_peer_that_goes_wrong_fails_its_own_cells) {
     static const char *const mocks[][2] = {
         {"echo cannot >&2; exit 7", "crash: the peer ended with exit status 7: cannot"},
-        {READY "read x; kill -SEGV $$", "crash: the peer died: Segmentation fault"},
-        {READY "read x; echo a trap; exit 1", "exit status 1: a trap"},
+        {READY "kill -SEGV $$", "crash: the peer died: Segmentation fault"},
+        {READY "echo a trap; exit 1", "exit status 1: a trap"},
         {READY "exec sleep 60", "time-out"},
-        {READY "read x; printf duel; head -c 20 /dev/zero; printf 1234567812345678; read x",
+        {READY
+         "printf duel; head -c 20 /dev/zero; printf 12345678; head -c 8 /dev/zero; exec sleep 60",
          "clock is wrong"},
-        {READY "read x; printf 'duel\\0\\0\\0\\0\\1'; head -c 31 /dev/zero; read x",
+        {READY "printf duel; head -c 28 /dev/zero; printf 12345678; exec sleep 60",
          "wrong output: the program made other calls"},
         {"sed -i s/hello/jello/ \"$2\"; exec node \"$@\"", "wrong output: byte 0 is 0x6a"},
     };

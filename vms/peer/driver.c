@@ -20,29 +20,22 @@ enum { MONOTONIC_CLOCK = 1 };
 #define READ_CLOCK(field)                                                                          \
     WASM_CONST(MONOTONIC_CLOCK), WASM_I64_ZERO, DESK(report.field), WASM_CALL(IMPORT_CLOCK), TRAP_IF
 
-// Moves some of the desk's buffer, and leaves the count. It traps once the worker has gone.
-#define TRANSFER(import, descriptor)                                                               \
-    WASM_CONST(descriptor), DESK(buffer), WASM_CONST(1), DESK(transferred), WASM_CALL(import),     \
-        TRAP_IF, DESK(transferred), WASM_LOAD(0), WASM_EQZ, TRAP_IF, DESK(transferred),            \
-        WASM_LOAD(0)
-
 static void write_send(const Stage *stage, GByteArray *code) {
     enum { ADDRESS, SIZE, SENT };
     ENCODE(code, WHILE(SIZE), STORE_AT(buffer, WASM_GET(ADDRESS)),
            STORE_AT(buffer_size, WASM_GET(SIZE)));
-    ENCODE(code, TRANSFER(IMPORT_WRITE, STDOUT_FILENO), WASM_SET(SENT));
+    ENCODE(code, WASM_CONST(STDOUT_FILENO), DESK(buffer), WASM_CONST(1), DESK(written),
+           WASM_CALL(IMPORT_WRITE), TRAP_IF);
+    ENCODE(code, DESK(written), WASM_LOAD(0), WASM_TEE(SENT), WASM_EQZ, TRAP_IF);
     ENCODE(code, ADD_TO(ADDRESS, WASM_GET(SENT)));
     ENCODE(code, WASM_GET(SIZE), WASM_GET(SENT), WASM_SUB, WASM_SET(SIZE), REPEAT);
 }
 
-static void write_await(const Stage *stage, GByteArray *code) {
-    ENCODE(code, STORE_AT(buffer, DESK(line)), STORE_AT(buffer_size, WASM_CONST(1)));
-    ENCODE(code, TRANSFER(IMPORT_READ, STDIN_FILENO), WASM_DROP);
-}
-
-// Sends the report, and waits for the worker.
+// Sends the report, and pauses.
 static void write_report(const Stage *stage, GByteArray *code) {
-    ENCODE(code, DESK(report), WASM_CONST(sizeof(Report)), CALL(SEND), CALL(AWAIT));
+    ENCODE(code, DESK(report), WASM_CONST(sizeof(Report)), CALL(SEND));
+    ENCODE(code, WASM_CONST(stage->desk + sizeof(Desk)), WASM_CONST(stage_padding_size()),
+           CALL(SEND));
 }
 
 // Adds a list of buffers to the output.
@@ -120,6 +113,7 @@ static void write_serve(const Stage *stage, GByteArray *code) {
 
 static void write_start(const Stage *stage, GByteArray *code) {
     ENCODE(code, STORE_AT(report.magic, WASM_CONST(REPORT_MAGIC)));
+    ENCODE(code, STORE_AT(report.ending, WASM_CONST(REPORT_ENDING)));
     ENCODE(code, WASM_CONST(stage->image_copy), WASM_CONST(stage->image.start),
            WASM_CONST(stage->image.size), WASM_MEMORY_COPY, CALL(SERVE));
 }

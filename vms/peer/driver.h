@@ -6,12 +6,11 @@
 
 // The staged module's imports. The program's functions follow, its own imports first, which have
 // become stubs; and then the driver's.
-enum { IMPORT_READ, IMPORT_WRITE, IMPORT_CLOCK, IMPORT_COUNT };
+enum { IMPORT_WRITE, IMPORT_CLOCK, IMPORT_COUNT };
 
 // X(NAME, name, parameters, results, further locals), all of them i32.
 #define DRIVER_FUNCTIONS(X)                                                                        \
     X(SEND, send, 2, 0, 1)                                                                         \
-    X(AWAIT, await, 0, 0, 0)                                                                       \
     X(REPORT, report, 0, 0, 0)                                                                     \
     X(GATHER, gather, 2, 0, 1)                                                                     \
     X(REPLAY, replay, 1, 1, 3)                                                                     \
@@ -29,11 +28,11 @@ typedef enum { GLOBAL_PAGES, GLOBAL_CURSOR, GLOBAL_OUTPUT, GLOBAL_COUNT } Driver
 // The start of the driver's data.
 typedef struct {
     Report report;
-    uint32_t buffer, buffer_size, transferred, line; // for WASI's calls
+    uint32_t buffer, buffer_size, written; // for WASI's calls
 } Desk;
 
-// Memory has a fixed size, and holds the program's at its largest, a Desk, the tape, a copy of the
-// program's data, and the output. So too much output runs off the end, and traps.
+// Memory has a fixed size, and holds the program's at its largest, a Desk, padding, the tape, a
+// copy of the program's data, and the output. So too much output runs off the end, and traps.
 typedef struct {
     const WasmModule *program;
     uint32_t desk, tape, tape_end, image_copy, output; // addresses

@@ -4,6 +4,7 @@
 #include "vms/runtime/scratch.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
 #include <string.h>
@@ -24,12 +25,13 @@ enum { STACK_SIZE = 1 << 30, QUOTED_BYTES = 300 };
 struct PeerProcess {
     Scratch *scratch;
     GPid id; // 0 once it has been waited for
-    int input, output;
+    int output;
     int messages; // a file in memory, so that the peer never waits for it to be read
     clockid_t clock;
     double timeout;
     uint64_t launch_ns;
     Report report;
+    char *padding; // where that is read to
 };
 
 // Some peers nest a C call for each of the guest's.
@@ -124,9 +126,8 @@ static bool receive_report(PeerProcess *process, double seconds, GError **error)
            (report->magic == REPORT_MAGIC || explain_end(process, report, sizeof *report, error));
 }
 
-static bool prompt(PeerProcess *process, GError **error) {
-    return TEMP_FAILURE_RETRY(write(process->input, "\n", 1)) == 1 ||
-           explain_end(process, "", 0, error);
+static bool end_pause(PeerProcess *process, GError **error) {
+    return receive(process, process->padding, stage_padding_size(), process->timeout, error);
 }
 
 static bool spawn(PeerProcess *process, const Peer *peer, GBytes *staged, GError **error) {
@@ -139,20 +140,30 @@ static bool spawn(PeerProcess *process, const Peer *peer, GBytes *staged, GError
     g_auto(GStrv) command = module ? peer_command(peer, module, error) : NULL;
     if (!command)
         return false;
-    if ((process->messages = memfd_create("messages", MFD_CLOEXEC)) < 0)
+    int ends[2];
+    if ((process->messages = memfd_create("messages", MFD_CLOEXEC)) < 0 ||
+        pipe2(ends, O_CLOEXEC) != 0)
         return FAIL(error, "cannot start the peer: %s", g_strerror(errno));
+    process->output = ends[0];
     process->launch_ns = clock_nanoseconds();
-    return g_spawn_async_with_pipes_and_fds(NULL, (const char *const *)command, NULL,
-                                            G_SPAWN_DO_NOT_REAP_CHILD, prepare_child, NULL, -1, -1,
-                                            process->messages, NULL, NULL, 0, &process->id,
-                                            &process->input, &process->output, NULL, error);
+    bool has_started =
+        (fcntl(ends[0], F_SETPIPE_SZ, getpagesize()) >= 0 ||
+         FAIL(error, "cannot size the peer's pipe: %s", g_strerror(errno))) &&
+        g_spawn_async_with_pipes_and_fds(NULL, (const char *const *)command, NULL,
+                                         G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_STDIN_FROM_DEV_NULL,
+                                         prepare_child, NULL, -1, ends[1], process->messages, NULL,
+                                         NULL, 0, &process->id, NULL, NULL, NULL, error);
+    close(ends[1]);
+    return has_started;
 }
 
 PeerProcess *peer_process_start(const Peer *peer, GBytes *staged, double timeout,
                                 uint64_t *startup_ns, GError **error) {
     PeerProcess *process = g_new(PeerProcess, 1);
-    *process = (PeerProcess){.input = -1, .output = -1, .messages = -1, .timeout = timeout};
-    (void)signal(SIGPIPE, SIG_IGN);
+    *process = (PeerProcess){.output = -1,
+                             .messages = -1,
+                             .timeout = timeout,
+                             .padding = g_malloc(stage_padding_size())};
     if (!spawn(process, peer, staged, error)) {
         g_prefix_error(error, "error: ");
     } else {
@@ -169,17 +180,18 @@ PeerProcess *peer_process_start(const Peer *peer, GBytes *staged, double timeout
 void peer_process_free(PeerProcess *process) {
     if (process->id)
         stop(process);
-    const int descriptors[] = {process->input, process->output, process->messages};
+    const int descriptors[] = {process->output, process->messages};
     for (size_t i = 0; i < G_N_ELEMENTS(descriptors); i++)
         if (descriptors[i] >= 0)
             close(descriptors[i]);
     g_clear_pointer(&process->scratch, scratch_free);
+    g_free(process->padding);
     g_free(process);
 }
 
 bool peer_process_execute(PeerProcess *process, uint64_t *nanoseconds, GError **error) {
     uint64_t start = clock_nanoseconds();
-    if (!prompt(process, error) || !receive_report(process, process->timeout, error))
+    if (!end_pause(process, error) || !receive_report(process, process->timeout, error))
         return false;
     double outer = (double)(clock_nanoseconds() - start);
     const Report *report = &process->report;
@@ -187,14 +199,15 @@ bool peer_process_execute(PeerProcess *process, uint64_t *nanoseconds, GError **
     if (report->has_strayed)
         return FAIL(error, "wrong output: the program made other calls to WASI than it should");
     return (double)*nanoseconds <= outer * CLOCK_TOLERANCE + CLOCK_SLACK_NS ||
-           FAIL(error, "error: the peer's clock is wrong: it gives more time than has passed");
+           FAIL(error, "error: the peer gives more time than has passed: its clock is wrong, or "
+                       "its output is buffered");
 }
 
 GBytes *peer_process_collect(PeerProcess *process, GError **error) {
     size_t size = process->report.output_size;
     double seconds = process->timeout + GRACE_SECONDS;
     g_autofree char *output = g_malloc(size);
-    return prompt(process, error) && receive(process, output, size, seconds, error) &&
+    return end_pause(process, error) && receive(process, output, size, seconds, error) &&
                    receive_report(process, seconds, error)
                ? g_bytes_new_take(g_steal_pointer(&output), size)
                : NULL;

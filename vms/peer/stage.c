@@ -61,7 +61,6 @@ static uint32_t write_types(Rewriter *rewriter, GByteArray *out) {
     static const char words[] = WASM_I32 WASM_I32 WASM_I32 WASM_I32;
     uint32_t count = copy_items(rewriter, SECTION_TYPE, out);
     write_type(words, 4, 1, out);
-    write_type(words, 4, 1, out);
     write_type(WASM_I32 WASM_I64 WASM_I32, 3, 1, out);
 #define WRITE_TYPE(NAME, name, parameters, results, ...)                                           \
     write_type(words, parameters, results, out);
@@ -71,7 +70,7 @@ static uint32_t write_types(Rewriter *rewriter, GByteArray *out) {
 
 static uint32_t write_imports(Rewriter *rewriter, GByteArray *out) {
     static const char *const names[] = {
-        [IMPORT_READ] = "fd_read", [IMPORT_WRITE] = "fd_write", [IMPORT_CLOCK] = "clock_time_get"};
+        [IMPORT_WRITE] = "fd_write", [IMPORT_CLOCK] = "clock_time_get"};
     for (uint32_t i = 0; i < IMPORT_COUNT; i++) {
         encode_name(out, "wasi_snapshot_preview1");
         encode_name(out, names[i]);
@@ -278,7 +277,7 @@ static Span find_image(const WasmModule *program) {
 
 static bool lay_out(Stage *stage, const Tape *tape, GError **error) {
     Span image = find_image(stage->program);
-    uint64_t tape_start = tape->memory_size + sizeof(Desk);
+    uint64_t tape_start = tape->memory_size + sizeof(Desk) + stage_padding_size();
     uint64_t image_copy = tape_start + tape->calls->len + sizeof(TapeCall);
     uint64_t pages = (image_copy + image.size + tape->output_size) / MEMORY_PAGE_SIZE + 1;
     *stage = (Stage){stage->program,           .desk = tape->memory_size,

@@ -23,7 +23,7 @@ static StoredRun *new_run(const unsigned layouts[ENGINES]) {
         store_execute(
             store,
             "INSERT INTO trials SELECT run, shard, case_id, engine_id, ?, 0, 0, 1, 0, 1, 0, '[]'"
-            " FROM cells",
+            ", NULL, NULL FROM cells",
             "i", round);
     store_execute(store, "UPDATE trials SET layout = round % iif(engine_id, ?2, ?1)", "ii",
                   (int64_t)layouts[0], (int64_t)layouts[1]);

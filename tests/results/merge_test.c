@@ -92,8 +92,8 @@ Test(merge, joins_only_shards_of_the_same_isa_in_any_order) {
 }
 
 Test(merge, keeps_apart_whatever_changes_an_engine) {
-    static const char *const changes[] = {"compiler = 'other'", "flags = '-O3'",
-                                          "checks = 'guard'"};
+    static const char *const changes[] = {"compiler = 'other'", "flags = '-O3'", "checks = 'guard'",
+                                          "training = 'other'"};
     add_shard("1a", 1, 2001, "same");
     for (size_t i = 0; i < G_N_ELEMENTS(changes); i++) {
         cli_expect(0, cli_shell("rm -f 2a vmduel.db"));

@@ -10,6 +10,8 @@ Test(completion, offers_commands_options_workloads_and_engines) {
         {"vmduel ex", "ex", "explain export"},
         {"vmduel bench --qu", "--qu", "--quick"},
         {"vmduel bench maze merg", "merg", "merge-sort"},
+        {"vmduel bench rea", "rea", "real"},
+        {"vmduel explain dukt", "dukt", "duktape"},
         {"vmduel bench --on s8,nat", "s8,nat", "s8,native"},
         {"vmduel run a.vmc --on r32:di", "di", "direct"},
         {"vmduel run a.vmc --on=wi", "wi", "wide"},

@@ -84,7 +84,7 @@ static bool add_case(Bench *bench, CaseRecord *record, Subject *subject, Workloa
     g_autofree char *reference = subject_reference(subject);
     record->checked_against = workload->has_expect ? "expect" : record_text(reference);
     return (!workload->has_expect ||
-            (added->expected = workload_expect(workload, which, subject->input, NULL, error))) &&
+            (added->expected = workload_expect(workload, which, subject->input, error))) &&
            (!workload->has_picture ||
             (added->picture = workload_picture(workload, which, subject->input, error)));
 }

@@ -10,7 +10,6 @@
 ---@field birth fun(value: any): integer|nil when a table, a closure or a coroutine was made
 ---@field suggest fun(typed: string, names: string): string
 ---@field json fun(value: table): string
----@field nanoseconds fun(): integer
 
 ---@class Lists
 ---@field arguments (string|integer)[]|nil
@@ -186,7 +185,6 @@ if type(returned) ~= "table" then fail("the script must end with 'return { ... }
 local workload = workload_rule(returned, "the script's table")
 local cases = workload.cases or { default = {} }
 local case = cases[case_name]
-local elapsed = 0
 
 ---Calls one of the script's functions, always with the same random numbers to come.
 ---@param action function
@@ -194,10 +192,7 @@ local elapsed = 0
 ---@return any
 local function call(action, ...)
     math.randomseed(SEED)
-    local start = natives.nanoseconds()
-    local result = action(...)
-    elapsed = natives.nanoseconds() - start
-    return result
+    return (action(...))
 end
 
 ---A case that is in VMC takes none of the lists, and may use their keys for values of its own.
@@ -258,5 +253,4 @@ function answers.picture()
     return natives.json(check_picture(call(workload.picture, input, case)))
 end
 
-local answer = answers[topic]()
-return answer, elapsed
+return answers[topic]()

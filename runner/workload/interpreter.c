@@ -139,7 +139,7 @@ bool interpreter_answer(const Workload *workload, const Question *question, Answ
     lua_pushcfunction(state, ask_host);
     lua_pushlightuserdata(state, (void *)question);
     set_alarm(workload->timeout);
-    int status = lua_pcall(state, 1, 2, 1);
+    int status = lua_pcall(state, 1, 1, 1);
     setitimer(ITIMER_PROF, &(struct itimerval){0}, NULL);
     if (status == LUA_ERRMEM)
         return fail_at_place("the script ran out of memory; it may use " //
@@ -147,7 +147,6 @@ bool interpreter_answer(const Workload *workload, const Question *question, Answ
                              error);
     if (status != LUA_OK)
         return fail_at_place(lua_tostring(state, -1), error);
-    answer->bytes = lua_tolstring(state, -2, &answer->size);
-    answer->nanoseconds = lua_tointeger(state, -1);
+    answer->bytes = lua_tolstring(state, -1, &answer->size);
     return true;
 }

@@ -2,7 +2,6 @@
 #include "runner/workload/script.h"
 #include "support/files.h"
 #include "support/paths.h"
-#include "support/phases.h"
 #include "support/suggest.h"
 #include "vms/program/packages.h"
 #include "vms/runtime/sandbox.h"
@@ -59,11 +58,6 @@ static int native_birth(lua_State *state) {
     return birth != 0;
 }
 
-static int native_nanoseconds(lua_State *state) {
-    lua_pushinteger(state, (lua_Integer)clock_nanoseconds());
-    return 1;
-}
-
 static int native_suggest(lua_State *state) {
     const char *typed = luaL_checkstring(state, 1);
     g_auto(GStrv) names = g_strsplit(lua_tostring(state, 2), " ", -1);
@@ -108,10 +102,13 @@ static int native_json(lua_State *state) {
 
 void natives_push(lua_State *state, const Workload *workload) {
     static const luaL_Reg functions[] = {
-        {"compile", native_compile},   {"find", native_find},
-        {"packaged", native_packaged}, {"birth", native_birth},
-        {"suggest", native_suggest},   {"nanoseconds", native_nanoseconds},
-        {"json", native_json},         {NULL, NULL},
+        {"compile", native_compile},
+        {"find", native_find},
+        {"packaged", native_packaged},
+        {"birth", native_birth},
+        {"suggest", native_suggest},
+        {"json", native_json},
+        {NULL, NULL},
     };
     lua_newtable(state);
     lua_pushlightuserdata(state, workload->script);

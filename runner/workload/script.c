@@ -13,13 +13,12 @@ static G_NORETURN void answer_and_exit(const Workload *workload, const Question 
     GError *error = NULL;
     Answer answer = {0};
     if (!interpreter_answer(workload, question, &answer, &error))
-        answer = (Answer){error->message, strlen(error->message), 0, true, error->code};
+        answer = (Answer){error->message, strlen(error->message), true, error->code};
     _exit(write(descriptor, &answer, sizeof answer) != sizeof answer ||
           !pipe_send(descriptor, g_bytes_new_static(answer.bytes, answer.size)));
 }
 
-GBytes *script_ask(const Workload *workload, const Question *question, uint64_t *nanoseconds,
-                   GError **error) {
+GBytes *script_ask(const Workload *workload, const Question *question, GError **error) {
     int ends[2], status = 0;
     pid_t child = pipe2(ends, O_CLOEXEC) == 0 ? fork() : -1;
     if (child < 0) {
@@ -42,8 +41,6 @@ GBytes *script_ask(const Workload *workload, const Question *question, uint64_t 
     } else if (answer->failed) {
         g_set_error_literal(error, VMDUEL_ERROR, answer->error_code, (const char *)(answer + 1));
     } else {
-        if (nanoseconds)
-            *nanoseconds = answer->nanoseconds;
         return g_bytes_new_from_bytes(sent, sizeof *answer, answer->size);
     }
     return NULL;

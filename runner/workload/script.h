@@ -14,10 +14,8 @@ typedef struct {
     GBytes *input;         // or NULL
 } Question;
 
-// Gives the answer: a string's bytes, or a table as JSON. `nanoseconds`, which may be NULL, gets
-// the time that the script's function took.
-GBytes *script_ask(const Workload *workload, const Question *question, uint64_t *nanoseconds,
-                   GError **error);
+// Gives the answer: a string's bytes, or a table as JSON.
+GBytes *script_ask(const Workload *workload, const Question *question, GError **error);
 
 // The rest runs in that process.
 
@@ -26,7 +24,6 @@ GBytes *script_ask(const Workload *workload, const Question *question, uint64_t 
 typedef struct {
     const char *bytes;
     size_t size;
-    uint64_t nanoseconds;
     int failed, error_code; // if it failed, the bytes are the error's message
 } Answer;
 

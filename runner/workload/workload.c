@@ -69,7 +69,7 @@ void workload_free(Workload *workload) {
 }
 
 static json_t *ask_for_json(const Workload *workload, const Question *question, GError **error) {
-    g_autoptr(GBytes) text = script_ask(workload, question, NULL, error);
+    g_autoptr(GBytes) text = script_ask(workload, question, error);
     return text ? json_loadb(g_bytes_get_data(text, NULL), g_bytes_get_size(text), 0, NULL) : NULL;
 }
 
@@ -156,7 +156,7 @@ GPtrArray *workload_cases(const Workload *workload, bool quick) {
 static const Source *add_generated(const Workload *workload, const WorkloadCase *which,
                                    Sources *sources, GError **error) {
     Question question = {.topic = "program", .case_name = which->name};
-    g_autoptr(GBytes) text = script_ask(workload, &question, NULL, error);
+    g_autoptr(GBytes) text = script_ask(workload, &question, error);
     g_autofree char *name =
         g_strdup_printf("%s/%s.generated.vmc", workload->folder, workload->name);
     return text ? sources_add(sources, name, g_bytes_get_data(text, NULL), g_bytes_get_size(text),
@@ -192,13 +192,13 @@ uint64_t workload_memory_size(const Workload *workload, const Module *program) {
 GBytes *workload_input(Workload *workload, const WorkloadCase *which, GError **error) {
     if (!workload->has_input)
         return g_bytes_new_static("", 0);
-    return script_ask(workload, &(Question){"input", which->name, NULL}, NULL, error);
+    return script_ask(workload, &(Question){"input", which->name, NULL}, error);
 }
 
 GBytes *workload_expect(Workload *workload, const WorkloadCase *which, GBytes *input,
-                        uint64_t *nanoseconds, GError **error) {
+                        GError **error) {
     Question question = {"expect", which->name, input};
-    return script_ask(workload, &question, nanoseconds, error);
+    return script_ask(workload, &question, error);
 }
 
 json_t *workload_picture(Workload *workload, const WorkloadCase *which, GBytes *input,

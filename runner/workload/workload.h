@@ -80,10 +80,9 @@ uint64_t workload_memory_size(const Workload *workload, const Module *program);
 // Empty unless it `has_input`. The same bytes on every call.
 GBytes *workload_input(Workload *workload, const WorkloadCase *which, GError **error);
 
-// Runs the Lua reference; needs `has_expect`. `nanoseconds`, if not NULL, gets the time
-// that the reference took, at Lua's full speed: the time-out costs nothing until it strikes.
+// Runs the Lua reference; needs `has_expect`.
 GBytes *workload_expect(Workload *workload, const WorkloadCase *which, GBytes *input,
-                        uint64_t *nanoseconds, GError **error);
+                        GError **error);
 
 // The picture, as docs/workloads.md describes it; needs `has_picture`.
 json_t *workload_picture(Workload *workload, const WorkloadCase *which, GBytes *input,

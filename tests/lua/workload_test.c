@@ -64,11 +64,8 @@ Test(workload, the_reference_takes_and_gives_any_bytes) {
         "w.lua", "return { program = 'p', expect = function(input) return input:reverse() end }");
     g_autoptr(GBytes) input = g_bytes_new_static("\0\xff\r\n", 4);
     g_autoptr(GBytes) reversed = g_bytes_new_static("\n\r\xff\0", 4);
-    uint64_t nanoseconds = 0;
-    g_autoptr(GBytes) output =
-        workload_expect(workload, workload->cases->pdata[0], input, &nanoseconds, NULL);
+    g_autoptr(GBytes) output = workload_expect(workload, workload->cases->pdata[0], input, NULL);
     cr_expect(g_bytes_equal(output, reversed));
-    cr_expect_gt(nanoseconds, 0);
 }
 
 Test(workload, a_picture_is_checked_and_becomes_json) {

@@ -30,7 +30,7 @@ static void build_natively(const char *name) {
     const WorkloadCase *which = cases->pdata[0];
     g_autoptr(GBytes) input = workload_input(workload, which, NULL);
     write_bytes("input", input);
-    g_autoptr(GBytes) expected = workload_expect(workload, which, input, NULL, NULL);
+    g_autoptr(GBytes) expected = workload_expect(workload, which, input, NULL);
     write_bytes("expected", expected);
     g_autofree char *source = g_shell_quote(which->program);
     cli_expect(0, cli_shell("cc -ffp-contract=off -I/usr/share/duktape %s -o native -lm", source));

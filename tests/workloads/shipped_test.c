@@ -49,7 +49,7 @@ static void check_workload(const char *name) {
         const WorkloadCase *which = workload->cases->pdata[i];
         g_autoptr(GBytes) input = workload_input(workload, which, &error);
         MUST(input);
-        g_autoptr(GBytes) expected = workload_expect(workload, which, input, NULL, &error);
+        g_autoptr(GBytes) expected = workload_expect(workload, which, input, &error);
         MUST(expected);
         g_autoptr(GBytes) output = run_case(workload, which, which->quick ? "tree" : "r32", input);
         cr_expect(g_bytes_get_size(output) > 0 && g_bytes_equal(output, expected), "%s, case %s",
@@ -113,8 +113,7 @@ static void check_vector(const char *name, const char *bytes, size_t size, const
     g_autoptr(GBytes) input = g_bytes_new_static(bytes, size);
     expect_hex(run_case(workload, workload->cases->pdata[0], "native", input), expected);
     if (ask_lua)
-        expect_hex(workload_expect(workload, workload->cases->pdata[0], input, NULL, &error),
-                   expected);
+        expect_hex(workload_expect(workload, workload->cases->pdata[0], input, &error), expected);
 }
 
 Test(shipped, pbkdf2_gives_the_vectors_of_rfc_7914) {

@@ -82,12 +82,14 @@ typedef struct {
     unsigned pops;
 } FormSearch;
 
-// The effect's places are the numbers of the node's inputs, so a binding spells out an order.
+// The effect's places are the numbers of the node's inputs, so a binding spells out an order. One
+// that takes an escape is not free.
 static void note_form(const Binding *binding, void *context) {
     const FormSearch *search = context;
     const Row *row = binding->row;
     StackForm form = search->node->forms[0];
-    if (stack_row_pops(row) != search->pops || !target_reaches_hop(search->target, row))
+    if (row_steps(row) > row_steps(search->node->instruction->row) ||
+        stack_row_pops(row) != search->pops || !target_reaches_hop(search->target, row))
         return;
     for (unsigned turn = 0; turn < search->pops; turn++) {
         if (binding->constants >> (STACK_ROW_INPUTS + turn) & 1)

@@ -1,7 +1,8 @@
 // No ISA gains or loses by how its description happens to be written.
 #include "compiler/back/backend.h"
 #include "compiler/isa/catalog.h"
-#include "tests/support/cli.h"
+#include "compiler/wasm/wasm.h"
+#include "tests/support/guest.h"
 #include "tests/support/must.h"
 #include "vms/conformance/conformance.h"
 #include "vms/engine/engine.h"
@@ -105,10 +106,12 @@ typedef struct {
 } Usage;
 
 static bool strike_off_rows(const Usage *usage, const IrProgram *ir) {
-    g_autoptr(Bytecode) bytecode =
-        MUST(bytecode_compile, ir, interpreter_of(usage->engine)->target, NULL);
+    const Engine *engine =
+        ir->has_offsets ? interpreter_with_offsets(usage->engine) : usage->engine;
+    g_autoptr(Bytecode) bytecode = MUST(bytecode_compile, ir, interpreter_of(engine)->target, NULL);
     for (uint32_t i = 0; i < bytecode->instruction_count; i++)
-        g_hash_table_remove(usage->unchosen, bytecode->instructions[i].row);
+        g_hash_table_remove(usage->unchosen,
+                            engine_isa(usage->engine)->rows[bytecode->instructions[i].row->index]);
     return true;
 }
 
@@ -116,6 +119,20 @@ static bool visit_for_rows(const TrainingExample *example, void *usage,
                            G_GNUC_UNUSED GError **error) {
     return strike_off_rows(usage, example->ir);
 }
+
+static const char beyond_vmc[] =
+    "(memory 1) (global $g (mut i32) (i32.const 0)) (table funcref (elem $f)) (func $f)\n"
+    "(func (export \"_start\") (local $a i32) (local $b i32) (local $w i64)\n"
+    "(local.set $a (global.get $g)) (local.set $b (i32.clz (local.get $a)))\n"
+    "(local.set $w (i64.mul (i64.load offset=8 (local.get $a)) (i64.const 0x123456789a)))\n"
+    "(i64.store offset=8 (local.get $b) (i64.shr_s (local.get $w) (i64.const 3)))\n"
+    "(i64.store offset=999 (local.get $b) (i64.load offset=999 (local.get $a)))\n"
+    "(global.set $g (select (local.get $a) (local.get $b) (local.get $a)))\n"
+    "(if (i32.lt_s (local.get $a) (local.get $b)) (then (call_indirect (local.get $a))))\n"
+    "(if (i32.lt_s (local.get $a) (i32.const 5)) (then (call $f)))\n"
+    "(if (i32.gt_s (local.get $a) (i32.const 5)) (then (call $f)))\n"
+    "(block (block (br_table 0 1 0 1 (local.get $a)))\n"
+    "(memory.fill (local.get $a) (local.get $b) (local.get $a))))";
 
 Test(fairness, every_base_row_of_a_shipped_isa_is_chosen_for_some_program) {
     g_autoptr(GPtrArray) programs = g_ptr_array_new_with_free_func((GDestroyNotify)ir_program_free);
@@ -127,6 +144,9 @@ Test(fairness, every_base_row_of_a_shipped_isa_is_chosen_for_some_program) {
         for (guint i = 0; i < cases->len; i++)
             g_ptr_array_add(programs, MUST(ir_compile, ((ConformanceCase *)cases->pdata[i])->module,
                                            &(OptOptions){.level = *level}));
+    guest_write_wasm("beyond", beyond_vmc);
+    g_autoptr(Module) module = MUST(wasm_load, cli_path("beyond.wasm"));
+    g_ptr_array_insert(programs, 0, MUST(ir_compile, module, &(OptOptions){.level = OPT_O0}));
     g_auto(GStrv) names = catalog_names();
     for (char **name = names; *name; name++) {
         g_autoptr(Engine) engine = MUST(engine_new, *name, NULL);

@@ -42,7 +42,8 @@ Test(relaxation, or_the_opposite_branch_hops_over_a_jump) {
 }
 
 Test(relaxation, or_with_no_opposite_it_hops_to_a_jump) {
-    g_autoptr(Observation) seen = observe_loop("isa t from r32\nremove BGTI\n", 600);
+    g_autoptr(Observation) seen =
+        observe_loop("isa t from r32\nremove BGTI OP_BRANCHI OP_IBRANCH\n", 600);
     expect_runs(seen, "BLTI *", 2);
     expect_runs(seen, "JUMP @?", 1);
     expect_runs(seen, "JUMP *", 2);

@@ -53,7 +53,8 @@ Test(rows, fusion_loses_and_reorders_no_trap) {
     expect_fused("let x = v / p; load8(0 - q); write(x);", "DIVIDE_OUT *", 0, TRAP_MEMORY);
 }
 
-// The engine's VM, with one row hidden from the compiler and from the verifier.
+// The engine's VM, with one row hidden from the compiler and from the verifier. So are the optional
+// ones, since an escape would stand in for any operation.
 static bool works_without(const Engine *engine, const Row *hidden, const GPtrArray *cases) {
     Isa isa = *engine_isa(engine);
     isa.rows = ARENA_NEW(isa.arena, Row *, isa.row_count);
@@ -61,10 +62,11 @@ static bool works_without(const Engine *engine, const Row *hidden, const GPtrArr
     isa.row_count = 0;
     for (unsigned i = 0; i < engine_isa(engine)->row_count; i++) {
         Row *row = engine_isa(engine)->rows[i];
-        for (unsigned k = 0; row != hidden && k < row->opcode_count; k++)
+        if (row == hidden || row->is_optional)
+            continue;
+        for (unsigned k = 0; k < row->opcode_count; k++)
             isa.by_opcode[row->opcode + k] = row;
-        if (row != hidden)
-            isa.rows[isa.row_count++] = row;
+        isa.rows[isa.row_count++] = row;
     }
     isa.index = isa_index_new(&isa);
 
@@ -78,6 +80,7 @@ static bool works_without(const Engine *engine, const Row *hidden, const GPtrArr
     interpreter.target = target;
     Engine reduced = *engine;
     reduced.state = &interpreter;
+    reduced.lacks = target->lacks;
     for (guint i = 0; i < cases->len && !error; i++)
         if (!conformance_check(cases->pdata[i], &reduced, &error))
             cr_expect_fail("without %s: %s", hidden->name, error->message);
@@ -109,6 +112,8 @@ static void delete_each_row(const char *name, const char *own_core) {
     MUST(conformance_check, cases->pdata[0], engine); // loads the VM that the rest share
     for (unsigned i = 0; i < engine_isa(engine)->row_count; i++) {
         const Row *row = engine_isa(engine)->rows[i];
+        if (row->is_optional)
+            continue;
         bool is_core = g_strv_contains((const char *const *)needed, row->name);
         cr_expect_neq(works_without(engine, row, cases), is_core, "%s %s do without %s", name,
                       is_core ? "can" : "cannot", row->name);

@@ -158,7 +158,7 @@ Test(selection, a_tied_operand_is_copied_only_if_it_lives_on) {
 
 Test(selection, rewrites_stand_in_for_missing_operations) {
     g_autoptr(Observation) seen =
-        observe("isa t from r32\nremove REM REMI ROTL ROTR ROTLI NE NEI LE\n",
+        observe("isa t from r32\nremove REM REMI ROTL ROTR ROTLI NE NEI LE OP OPI\n",
                 INPUT "fn main() { let a = read(); let b = read();"
                       "write(a % b); write(rotr(a, b) >> 25); write(a != b); write(a <= b); }");
     expect_runs(seen, "DIV *|MUL *", 2);

@@ -43,13 +43,14 @@ Test(core, shuffles_and_the_accumulator) {
 }
 
 Test(core, operations) {
-    expect_lacks("r32", "remove MUL", "compute a * b");
-    expect_lacks("r32", "replace fused 2 MUL d:reg a:reg b:reg  d = a * b", "compute a * b");
-    expect_lacks("s8", "remove SUB XOR", "compute a - b and no way to compute a ^ b");
-    expect_lacks("s8", "remove EQ", "compute either a == b or a != b");
-    expect_lacks("r32", "remove LT LE", "compute either a < b or a <= b");
-    expect_lacks("s8", "remove LOAD16", "do load16(a)");
-    expect_lacks("s8", "remove STORE8", "do store8(a, b)");
+    expect_lacks("r32", "remove MUL OP OPI", "compute a * b");
+    expect_lacks("r32", "remove OP OPI\nreplace fused 2 MUL d:reg a:reg b:reg  d = a * b",
+                 "compute a * b");
+    expect_lacks("s8", "remove SUB XOR OP", "compute a - b and no way to compute a ^ b");
+    expect_lacks("s8", "remove EQ OP", "compute either a == b or a != b");
+    expect_lacks("r32", "remove LT LE OP OPI", "compute either a < b or a <= b");
+    expect_lacks("s8", "remove LOAD16 OP1", "do load16(a)");
+    expect_lacks("s8", "remove STORE8 OP_STORE", "do store8(a, b)");
     expect_lacks("r32", "remove READ", "do read()");
 }
 
@@ -60,7 +61,7 @@ Test(core, jumps_and_branches) {
     expect_lacks("s8", "remove JUMP_BACK", "branch back: there is no `goto j`");
     expect_lacks("s8", "remove JUMP", "branch ahead: there is no `goto j`");
     expect_lacks("s8", "remove JZ", "branch at least 12 units ahead if a value is zero");
-    expect_lacks("r32", "remove BNZ BNE BNEI BGTI BLT",
+    expect_lacks("r32", "remove BNZ BNE BNEI BGTI BLT OP_BRANCH OP_BRANCHI OP_IBRANCH",
                  "branch at least 2 units ahead if a value is not zero");
 }
 

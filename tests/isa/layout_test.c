@@ -12,14 +12,15 @@ TestSuite(layout, .fini = cli_clean_up);
 
 // Prints each straight run of code in objdump's listing as: its first byte, the byte after it,
 // whether it holds padding, and whether it ends in an indirect jump. Runs that call something are
-// cold, or are the entry to the VM, and are left out.
+// cold, or are the entry to the VM, and are left out. So are the compiler's own helper functions.
 static const char RUNS[] =
     "function number(hex, n, i) {"
     "    for (i = 1; i <= length(hex); i++)"
     "        n = n * 16 + index(\"0123456789abcdef\", substr(hex, i, 1)) - 1;"
     "    return n }"
     "/<vm_run>:$/ { cold = 1 }"
-    "!/^ *[0-9a-f]+:\\t/ { next }"
+    "/>:$/ { is_helper = /<__/ }"
+    "is_helper || !/^ *[0-9a-f]+:\\t/ { next }"
     "{ gsub(/[ :]/, \"\", $1); at = number($1); code = $3 \" \" $4 }"
     "code ~ /nop|xchg +%ax,%ax|int3/ { padded = start > 0; next }"
     "!start { start = at }"

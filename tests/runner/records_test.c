@@ -23,10 +23,10 @@ static const char *describe_schema(const char *file) {
     return cli_expect(0, cli_shell("sqlite3 %s \"%s\"", file, query)).out;
 }
 
-Test(records, they_make_the_schema_of_version_1_with_some_more_columns) {
+// Opening only adds columns, so this also shows that no released column has moved or changed.
+Test(records, a_released_database_gains_the_schema_of_a_new_one) {
     restore_released();
-    cli_expect(0, cli_shell("sqlite3 -bail old.db 'ALTER TABLE cases ADD arguments JSON TEXT;"
-                            "ALTER TABLE cases ADD compiler TEXT'"));
+    store_close(MUST(store_open, cli_path("old.db"), STORE_CREATE));
     store_close(MUST(store_open, cli_path("new.db"), STORE_CREATE));
     cli_expect_text(describe_schema("new.db"), "|frame_writes|INTEGER|");
     cr_expect_str_eq(describe_schema("new.db"), describe_schema("old.db"));

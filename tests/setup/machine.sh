@@ -37,7 +37,7 @@ machine() {
     done
     local folder file
     while read -r name folder file _; do
-        [[ $name == [a-z]* ]] && mkdir -p "root$folder" && touch "root$folder/$file"
+        [[ $name == [a-z]* ]] && install -D /dev/null "root$folder/$file"
     done <"${BASH_SOURCE[0]%/*}/../../workloads/packages.txt"
     program id 'echo 0'
     [[ $1 == none ]] ||

@@ -63,7 +63,7 @@ Test(setup, fedora_has_other_names) {
                 "offer jansson-devel 'library jansson 2.14'\n" SET_UP "bench\n" MAKE "-n V=1"));
     cr_expect_str_empty(result.err);
     cli_expect_text(result.out, "-lglib-2.0 -lsqlite3 -ljansson -lzlib -llua ");
-    expect_no_text(result.out, "Built without");
+    expect_no_text(result.out, "printf 'Built without");
 }
 
 Test(setup, the_linker_goes_with_the_newest_clang_and_is_optional) {

@@ -10,9 +10,10 @@ static void print_field(GString *out, const Row *row, unsigned index) {
     const Field *field = &row->fields[index];
     if (field->kind == FIELD_ACCUMULATOR || field == row->selector)
         return;
-    const char *type = field_is_immediate(field)  ? "uint32_t"
-                       : field_is_distance(field) ? "int32_t"
-                                                  : "intptr_t";
+    // A popped distance is verified, so it need not be cut to 32 bits on its way to the pc.
+    const char *type = field_is_immediate(field)                    ? "uint32_t"
+                       : field_is_distance(field) && !field->popped ? "int32_t"
+                                                                    : "intptr_t";
     g_string_append_printf(out, "    const %s f%u = %s", type, index,
                            field->kind == FIELD_BACK ? "-" : "");
     if (field->popped)

@@ -9,7 +9,7 @@
 
 // The arguments are constants, so this is one load of the narrowest width, and at most a shift
 // and a mask.
-VALUE_INLINE uint32_t vm_bits(const uint8_t *pc, unsigned offset, unsigned count, int is_signed) {
+VALUE_INLINE Value vm_bits(const uint8_t *pc, unsigned offset, unsigned count, int is_signed) {
     const uint8_t *at = pc + offset / 8;
     unsigned top = offset % 8 + count;
     uint64_t word = top <= 8    ? *at
@@ -17,7 +17,8 @@ VALUE_INLINE uint32_t vm_bits(const uint8_t *pc, unsigned offset, unsigned count
                     : top <= 32 ? UNALIGNED(uint32_t, const, at)
                                 : UNALIGNED(uint64_t, const, at);
     uint32_t raised = (uint32_t)(word >> offset % 8) << (32 - count);
-    return is_signed ? (uint32_t)((int32_t)raised >> (32 - count)) : raised >> (32 - count);
+    return is_signed ? (uint32_t)((int32_t)raised >> (32 - count))
+                     : word >> offset % 8 & (((Value)1 << count) - 1);
 }
 
 #define BITS(offset, count) vm_bits(pc, offset, count, 0)
@@ -32,7 +33,7 @@ VALUE_INLINE uint32_t vm_bits(const uint8_t *pc, unsigned offset, unsigned count
 #endif
 
 // `units` is the instruction's length, and a distance counts from its end.
-#define AFTER(units, distance) (pc + ((intptr_t)(int32_t)(distance) + (units)) * VM_UNIT)
+#define AFTER(units, distance) (pc + ((intptr_t)(distance) + (units)) * VM_UNIT)
 
 #define GO(address)                                                                                \
     {                                                                                              \

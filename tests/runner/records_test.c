@@ -23,10 +23,16 @@ static const char *describe_schema(const char *file) {
     return cli_expect(0, cli_shell("sqlite3 %s \"%s\"", file, query)).out;
 }
 
-// Opening only adds columns, so this also shows that no released column has moved or changed.
-Test(records, a_released_database_gains_the_schema_of_a_new_one) {
+Test(records, they_make_the_schema_of_version_1_with_some_more_columns) {
+    static const char *const added[] = {
+        "cases ADD arguments JSON TEXT", "cases ADD compiler TEXT",
+        "cases ADD packages TEXT",       "cases ADD workload_group TEXT",
+        "engines ADD version TEXT",      "engines ADD training TEXT",
+        "cells ADD startup_ns INTEGER",  "cells ADD first_ns INTEGER",
+        "trials ADD startup_ns INTEGER", "trials ADD first_ns INTEGER"};
     restore_released();
-    store_close(MUST(store_open, cli_path("old.db"), STORE_CREATE));
+    for (size_t i = 0; i < G_N_ELEMENTS(added); i++)
+        cli_expect(0, cli_shell("sqlite3 old.db 'ALTER TABLE %s'", added[i]));
     store_close(MUST(store_open, cli_path("new.db"), STORE_CREATE));
     cli_expect_text(describe_schema("new.db"), "|frame_writes|INTEGER|");
     cr_expect_str_eq(describe_schema("new.db"), describe_schema("old.db"));

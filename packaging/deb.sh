@@ -3,6 +3,7 @@
 # beside FOLDER.
 set -eu
 umask 022
+suggested=$(awk '/^[a-z]/ { printf "%s%s", comma, $1; comma = ", " }' "${0%/*}/../workloads/packages.txt")
 cd "$1"
 tree=debian/vmduel
 home=$tree/usr/lib/vmduel
@@ -26,6 +27,7 @@ Maintainer: ${DEB_MAINTAINER:-the vmduel authors}
 Installed-Size: $(du -sk $tree | cut -f1)
 Depends: $(libraries $home/vmduel), gcc | c-compiler, libc6-dev
 Recommends: $recommended
+Suggests: $suggested
 Section: devel
 Priority: optional
 Description: compares stack and register virtual machines

@@ -23,11 +23,12 @@ Isa *isa_with_offsets(const Isa *isa) {
         row->owner = original->owner ? copy->rows[original->owner->index] : NULL;
         if (row->owner)
             copy->rows[i - 1]->sharer = row;
-        Row *members = row + 1;
-        row->members = original->members ? members : NULL;
+        if (!original->members)
+            continue;
+        row->members = row + 1;
         for (unsigned k = 0; k < original->member_count; k++) {
-            copy_with_offsets(&members[k], &original->members[k]);
-            members[k].escape = row;
+            copy_with_offsets(&row->members[k], &original->members[k]);
+            row->members[k].escape = row;
         }
     }
     isa_number_opcodes(copy);

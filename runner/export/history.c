@@ -5,7 +5,10 @@
 #include <string.h>
 
 // Pairs grow with the square of the runs, so both are bounded. The default suite fits whole.
-enum { MOST_RUNS = 30, MOST_COMPARED_CELLS = 12000, RATIO_DIGITS = 5 };
+enum { MOST_RUNS = 30, MOST_COMPARED_CELLS = 12000 };
+
+// The page rounds each ratio again. From five digits, 1.16499 would show as 1.17.
+enum { RATIO_DIGITS = 8 };
 
 // Oldest first.
 static GPtrArray *load_runs(Store *store, int64_t last) {

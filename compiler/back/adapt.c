@@ -96,11 +96,16 @@ static bool has_registers_for(const Target *target, const Row *row) {
 }
 
 // A row that both writes and branches waits until after allocation: no spill could follow it.
+static bool could_win(const Row *row, const void *context) {
+    const Choice *choice = context;
+    return !row->replaces && row_cost(row) < choice->cost &&
+           (row->effect.control == CONTROL_NEXT || !row->effect.write_count);
+}
+
 static void weigh(const Binding *binding, void *context) {
     Choice *choice = context;
     const Row *row = binding->row;
-    if (row->replaces || (row->effect.control != CONTROL_NEXT && row->effect.write_count) ||
-        !target_reaches_hop(choice->target, row) || !has_registers_for(choice->target, row))
+    if (!target_reaches_hop(choice->target, row) || !has_registers_for(choice->target, row))
         return;
     unsigned cost = row_cost(row) + binding->multiplies;
     for (unsigned i = 0; i < row->field_count && cost < choice->cost; i++) {
@@ -119,9 +124,10 @@ static void weigh(const Binding *binding, void *context) {
 unsigned adapt_choose(const Target *target, const Effect *effect, const Window *window,
                       Binding *chosen) {
     Choice choice = {target, window, chosen, COST_IMPOSSIBLE};
-    isa_match(target->operations, effect, weigh, &choice);
+    BindingVisitor visitor = {weigh, &choice, could_win};
+    isa_match(target->operations, effect, &visitor);
     if (choice.cost == COST_IMPOSSIBLE && window->length == 1)
-        isa_match_padded(target->operations, effect, weigh, &choice);
+        isa_match_padded(target->operations, effect, &visitor);
     return choice.cost;
 }
 

@@ -154,7 +154,8 @@ static bool field_fits(const Field *field, Value value, Mode mode) {
 
 static bool load(const Row *row, Value value, Mode mode, Binding *binding) {
     const EffectNode *result = result_of(row);
-    *binding = (Binding){.row = row};
+    binding->row = row;
+    binding->bound = binding->constants = 0;
     if (mode == MODE_BELOW &&
         (result->kind != NODE_FIELD || !field_fits(&row->fields[result->value], value, mode)))
         return false;

@@ -1,7 +1,7 @@
 // Which places hold a value that is still needed, and where.
 #pragma once
 
-#include "compiler/back/machine.h"
+#include "compiler/back/live_sets.h"
 #include "support/search.h"
 
 // Points number the code in layout order. Each block opens with a point of its own; then each
@@ -19,10 +19,11 @@ typedef struct {
     Arena *arena;
     const Routine *routine;
     uint32_t place_count;
-    uint32_t *out_start,
-        *out;              // block b's live-out places are out[out_start[b] .. out_start[b + 1]]
+    LiveSets sets;
     uint32_t *block_point; // and one more, for the end
     Ranges *ranges;        // of each place, if they were asked for
+    uint64_t *leaving; // the whole set of the block whose id is `focus`
+    uint32_t focus;
     struct NextUse *next_uses;
     uint32_t scan; // counts the calls of liveness_scan
 } Liveness;
@@ -51,7 +52,9 @@ static inline bool liveness_enters(const Liveness *liveness, uint32_t place, con
     return ranges_cover(&liveness->ranges[place], liveness->block_point[block->id]);
 }
 
-bool liveness_leaves(const Liveness *liveness, uint32_t place, const Block *block);
+static inline bool liveness_leaves(const Liveness *liveness, uint32_t place, const Block *block) {
+    return live_sets_hold(&liveness->sets, block->id, place);
+}
 
 #define LIVE_OUT UINT32_MAX
 

@@ -51,11 +51,14 @@ static bool find_operand(const Selection *selection, const Binding *binding, uns
            (!field->written || binding->outputs[index] == *operand);
 }
 
+static bool could_win(const Row *row, const void *context) {
+    const Selection *selection = context;
+    return (!row->replaces || selection->setting.allow_fused) && row_cost(row) < selection->cost;
+}
+
 static void weigh(const Binding *binding, void *context) {
     Selection *selection = context;
     const Row *row = binding->row;
-    if ((row->replaces && !selection->setting.allow_fused) || row_cost(row) >= selection->cost)
-        return;
     uint32_t operands[ROW_FIELDS];
     for (unsigned i = 0; i < row->field_count; i++)
         if (!find_operand(selection, binding, i, &operands[i]))
@@ -90,7 +93,7 @@ static void weigh(const Binding *binding, void *context) {
 bool select_exact(const Target *target, const Effect *effect, Setting setting,
                   Instruction *chosen) {
     Selection selection = {target, effect, setting, chosen, COST_IMPOSSIBLE};
-    isa_match(target->isa, effect, weigh, &selection);
+    isa_match(target->isa, effect, &(BindingVisitor){weigh, &selection, could_win});
     return selection.cost < COST_IMPOSSIBLE;
 }
 

@@ -141,9 +141,16 @@ static void split_loop(Spiller *spiller, const Liveness *liveness, const Loop *l
     }
 }
 
+static bool wants_loop_pieces(const Spiller *spiller) {
+    for (uint32_t variable = 0; variable < spiller->count; variable++)
+        if (is_spilled(spiller, variable) && state_of(spiller, variable)->grain == GRAIN_LOOP)
+            return true;
+    return false;
+}
+
 static void split_innermost_loops(Spiller *spiller) {
     const Routine *routine = spiller->routine;
-    if (routine->loop_count == 0)
+    if (routine->loop_count == 0 || !wants_loop_pieces(spiller))
         return;
     g_autoptr(Liveness) liveness = liveness_with_ranges(routine);
     bool *is_outer = ARENA_NEW(liveness->arena, bool, routine->loop_count);

@@ -109,8 +109,7 @@ static void find_forms(const Target *target, StackNode *node) {
         for (unsigned i = 0; i < search.pops; i++)
             numbered.operands[STACK_ROW_INPUTS + i] = i;
         Composer composer;
-        isa_match(target->operations, composer_single(&composer, &numbered, PLACE_NONE), note_form,
-                  &search);
+        isa_match(target->operations, composer_single(&composer, &numbered, PLACE_NONE), &(BindingVisitor){.visit = note_form, .context = &search});
     }
     for (unsigned i = 0, direct = node->form_count; i < direct; i++) {
         StackForm form = {.exchanges = true};

@@ -3,20 +3,9 @@
 #include <glib.h>
 #include <string.h>
 
-static uint8_t add_node(Effect *effect, EffectNode node) {
-    if (effect->node_count == EFFECT_NODES)
-        return EFFECT_NONE;
-    effect->nodes[effect->node_count] = node;
-    return effect->node_count++;
-}
-
-uint8_t effect_leaf(Effect *effect, NodeKind kind, Value value, bool fixed) {
-    return add_node(effect, (EffectNode){.kind = kind, .value = value, .fixed = fixed});
-}
-
 static uint8_t add_operation(Effect *effect, Op op, uint8_t a, uint8_t b, bool fixed) {
     EffectNode node = {.kind = NODE_OPERATION, .op = op, .operands = {a, b}, .fixed = fixed};
-    return add_node(effect, node);
+    return effect_add_node(effect, node);
 }
 
 uint8_t effect_apply(Effect *effect, Op op, const uint8_t operands[OP_OPERANDS]) {
@@ -28,10 +17,10 @@ uint8_t effect_apply(Effect *effect, Op op, const uint8_t operands[OP_OPERANDS])
     if (op_is(op, OP_ORDERED)) {
         if (effect->ordered_count == EFFECT_ORDERED)
             return EFFECT_NONE;
-        return effect->ordered[effect->ordered_count++] = add_node(effect, node);
+        return effect->ordered[effect->ordered_count++] = effect_add_node(effect, node);
     }
     if (!op_is(op, OP_ARITHMETIC))
-        return add_node(effect, node);
+        return effect_add_node(effect, node);
     uint8_t a = operands[0], b = operands[arity - 1];
     const EffectNode *left = &effect->nodes[a], *right = &effect->nodes[b];
     if (left->kind == NODE_CONSTANT && right->kind == NODE_CONSTANT)
@@ -102,19 +91,27 @@ static uint32_t scatter(uint32_t seed) {
 
 // A sum, so that the order of operands and of writes cannot matter.
 uint32_t effect_key(const Effect *effect) {
-    uint8_t uses[EFFECT_NODES];
-    effect_count_uses(effect, uses);
+    G_STATIC_ASSERT(EFFECT_NODES <= 64);
     uint32_t growth = effect->control == CONTROL_RETURN ? 0 : (uint32_t)effect->growth;
     uint32_t key = scatter(growth << 16 | (effect->write_count + 1U) << 12 | effect->control << 8 |
                            (effect->value != EFFECT_NONE) << 7);
-    for (unsigned i = 0; i < effect->node_count; i++) {
-        const EffectNode *node = &effect->nodes[i];
-        if (node->kind == NODE_OPERATION && !node->fixed &&
-            (uses[i] || op_is(node->op, OP_ORDERED)))
-            key += scatter(effect_op_class(node->op));
-    }
-    for (unsigned i = 0; i < effect->write_count; i++)
+    uint64_t pending = effect->value != EFFECT_NONE ? (uint64_t)1 << effect->value : 0;
+    for (unsigned i = 0; i < effect->ordered_count; i++)
+        pending |= (uint64_t)1 << effect->ordered[i];
+    for (unsigned i = 0; i < effect->write_count; i++) {
+        pending |= (uint64_t)1 << effect->writes[i].node;
         key += effect->nodes[effect->writes[i].node].fixed ? scatter(OP_COUNT) : 0;
+    }
+    while (pending) { // users come last, so each node is met once
+        unsigned index = 63 - (unsigned)__builtin_clzll(pending);
+        const EffectNode *node = &effect->nodes[index];
+        pending ^= (uint64_t)1 << index;
+        if (node->kind != NODE_OPERATION || node->fixed)
+            continue;
+        key += scatter(effect_op_class(node->op));
+        for (unsigned k = 0; k < op_table[node->op].arity; k++)
+            pending |= (uint64_t)1 << node->operands[k];
+    }
     return key;
 }
 

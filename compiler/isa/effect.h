@@ -65,7 +65,17 @@ static inline void effect_clear(Effect *effect) {
 
 // The builders give the new node's index, or EFFECT_NONE once the effect is full or an operand is
 // EFFECT_NONE. Operations on constants are folded.
-uint8_t effect_leaf(Effect *effect, NodeKind kind, Value value, bool fixed);
+static inline uint8_t effect_add_node(Effect *effect, EffectNode node) {
+    if (effect->node_count == EFFECT_NODES)
+        return EFFECT_NONE;
+    effect->nodes[effect->node_count] = node;
+    return effect->node_count++;
+}
+
+static inline uint8_t effect_leaf(Effect *effect, NodeKind kind, Value value, bool fixed) {
+    return effect_add_node(effect, (EffectNode){.kind = kind, .value = value, .fixed = fixed});
+}
+
 uint8_t effect_apply(Effect *effect, Op op, const uint8_t operands[OP_OPERANDS]);
 
 // For one that takes at most two operands.

@@ -12,6 +12,8 @@ typedef struct IndexEntry {
 
 struct IsaIndex {
     IndexEntry *buckets[1 << BUCKET_BITS];
+    // Most composed code does too much for any row, and this tells so sooner than its key.
+    bool has_outline[CONTROL_SWAP + 1][EFFECT_ORDERED + 1][EFFECT_WRITES + 1];
 };
 
 static unsigned bucket_of(uint32_t key) {
@@ -23,6 +25,8 @@ static void add_entry(const Isa *isa, IsaIndex *index, const Row *row) {
     IndexEntry *entry = ARENA_NEW(isa->arena, IndexEntry, 1);
     *entry = (IndexEntry){key, row, index->buckets[bucket_of(key)]};
     index->buckets[bucket_of(key)] = entry;
+    const Effect *effect = &row->effect;
+    index->has_outline[effect->control][effect->ordered_count][effect->write_count] = true;
 }
 
 IsaIndex *isa_index_new(const Isa *isa) {
@@ -119,8 +123,7 @@ typedef struct {
     Binding binding;
     uint8_t partner[EFFECT_NODES]; // of each operation of the row that has been matched
     Goal goals[GOALS];
-    BindingVisitor *visit;
-    void *context;
+    const BindingVisitor *visitor;
 } Search;
 
 static void pursue(Search *search, unsigned next, unsigned count);
@@ -208,7 +211,7 @@ static void pursue(Search *search, unsigned next, unsigned count) {
         }
     }
     if (met)
-        search->visit(binding, search->context);
+        search->visitor->visit(binding, search->visitor->context);
     binding->bound = bound;
     binding->constants = constants;
 }
@@ -229,7 +232,7 @@ static void pair_writes(Search *search, unsigned write, unsigned taken, unsigned
     }
 }
 
-static void row_match(const Row *row, const Effect *effect, BindingVisitor *visit, void *context) {
+static void row_match(const Row *row, const Effect *effect, const BindingVisitor *visitor) {
     const Effect *pattern = &row->effect;
     if (pattern->control != effect->control || pattern->write_count != effect->write_count ||
         pattern->ordered_count != effect->ordered_count ||
@@ -245,8 +248,7 @@ static void row_match(const Row *row, const Effect *effect, BindingVisitor *visi
     search.binding.row = row;
     search.binding.bound = search.binding.constants = 0;
     search.binding.multiplies = false;
-    search.visit = visit;
-    search.context = context;
+    search.visitor = visitor;
     memset(search.partner, EFFECT_NONE, sizeof search.partner);
 
     unsigned count = 0;
@@ -261,28 +263,29 @@ static void row_match(const Row *row, const Effect *effect, BindingVisitor *visi
     pair_writes(&search, 0, 0, count);
 }
 
-static void match_by_key(const Isa *isa, const Effect *effect, uint32_t key, BindingVisitor *visit,
-                         void *context) {
+static void match_by_key(const Isa *isa, const Effect *effect, uint32_t key, const BindingVisitor *visitor) {
     for (const IndexEntry *entry = isa->index->buckets[bucket_of(key)]; entry; entry = entry->next)
-        if (entry->key == key)
-            row_match(entry->row, effect, visit, context);
+        if (entry->key == key && (!visitor->wants || visitor->wants(entry->row, visitor->context)))
+            row_match(entry->row, effect, visitor);
 }
 
-void isa_match(const Isa *isa, const Effect *effect, BindingVisitor *visit, void *context) {
+void isa_match(const Isa *isa, const Effect *effect, const BindingVisitor *visitor) {
+    if (!isa->index->has_outline[effect->control][effect->ordered_count][effect->write_count])
+        return;
     uint32_t key = effect_key(effect);
-    match_by_key(isa, effect, key, visit, context);
+    match_by_key(isa, effect, key, visitor);
     Effect based;
     if (effect_add_zero_bases(effect, isa->offset_op, &based, &key))
-        match_by_key(isa, &based, key, visit, context);
+        match_by_key(isa, &based, key, visitor);
 }
 
-void isa_match_padded(const Isa *isa, const Effect *effect, BindingVisitor *visit, void *context) {
+void isa_match_padded(const Isa *isa, const Effect *effect, const BindingVisitor *visitor) {
     Effect padded;
     uint32_t key;
     for (unsigned scaled = 0; scaled < 2; scaled++)
         if (effect_pad_address(effect, OP_I32_ADD, scaled, &padded, &key))
-            match_by_key(isa, &padded, key, visit, context);
+            match_by_key(isa, &padded, key, visitor);
     if (isa->offset_op != OP_I32_ADD &&
         effect_pad_address(effect, isa->offset_op, false, &padded, &key))
-        match_by_key(isa, &padded, key, visit, context);
+        match_by_key(isa, &padded, key, visitor);
 }

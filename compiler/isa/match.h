@@ -16,14 +16,19 @@ typedef struct {
     bool multiplies; // where the code only shifts, so another row of its size would be better
 } Binding;
 
-typedef void BindingVisitor(const Binding *binding, void *context);
+typedef struct {
+    void (*visit)(const Binding *binding, void *context);
+    void *context;
+    // Spares the search for a row that would be of no use. NULL wants them all.
+    bool (*wants)(const Row *row, const void *context);
+} BindingVisitor;
 
 IsaIndex *isa_index_new(const Isa *isa);
 
 // Visits each way in which a row has this effect, in the description's order.
-void isa_match(const Isa *isa, const Effect *effect, BindingVisitor *visit, void *context);
+void isa_match(const Isa *isa, const Effect *effect, const BindingVisitor *visitor);
 // The same for a lone access, among the rows that would add an offset or an index of 0 to it.
-void isa_match_padded(const Isa *isa, const Effect *effect, BindingVisitor *visit, void *context);
+void isa_match_padded(const Isa *isa, const Effect *effect, const BindingVisitor *visitor);
 
 // A row that loads constants of 64 bits is long, and is kept for them.
 bool row_is_too_wide(const Row *row, Value constant);

@@ -13,6 +13,9 @@ JIT_OBJECTS := $(patsubst %.c,$(BUILD)/objects/jit/%.o,$(wildcard vms/jit/llvm/*
 
 all: $(JIT_LIBRARY)
 
+# The cache keeps the JIT's code under this hash.
+$(BUILD)/hashes/engines.checked: $(sort $(wildcard vms/jit/llvm/*.[ch]))
+
 $(JIT_OBJECTS): $(BUILD)/objects/jit/%.o: %.c
 	@mkdir -p $(@D)
 	$(call step,CC,$<) $(CC) $(PROJECT_FLAGS) $(JIT_FLAGS) $(CPPFLAGS) $(CFLAGS) -fPIC \

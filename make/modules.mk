@@ -27,7 +27,7 @@ $(HASH_FILES:=.checked): %.checked: make/hash.sh
 	$(call step,HASH,$(*F)) make/hash.sh $(filter-out make/%,$^) > $@
 	@cmp -s $@ $* || cp $@ $*
 
-FINGERPRINTS = $(BUILD)/objects/source_fingerprint.o $(BUILD)/objects/builder_fingerprint.o
+FINGERPRINTS = $(patsubst %,$(BUILD)/objects/%_fingerprint.o,source builder engines)
 OBJECTS += $(FINGERPRINTS)
 
 $(FINGERPRINTS): $(BUILD)/objects/%_fingerprint.o: $(HASHES)/%

@@ -6,7 +6,7 @@
 enum { FIRST_CHUNK = 4 << 10, LARGEST_CHUNK = 1 << 20, ALIGNMENT = 8 };
 
 struct Arena {
-    GSList *chunks;
+    GSList *chunks, *inner;
     char *next;
     size_t room;
     size_t chunk_size;
@@ -18,9 +18,16 @@ Arena *arena_new(void) {
     return arena;
 }
 
+Arena *arena_new_within(Arena *owner) {
+    owner->inner = g_slist_prepend(owner->inner, arena_new());
+    return owner->inner->data;
+}
+
 void arena_free(Arena *arena) {
-    if (arena)
-        g_slist_free_full(arena->chunks, g_free);
+    if (!arena)
+        return;
+    g_slist_free_full(arena->inner, (GDestroyNotify)arena_free);
+    g_slist_free_full(arena->chunks, g_free);
     g_free(arena);
 }
 

@@ -6,6 +6,8 @@
 typedef struct Arena Arena;
 
 Arena *arena_new(void);
+// One that is freed with `owner`, and that another thread can allocate from meanwhile.
+Arena *arena_new_within(Arena *owner);
 void arena_free(Arena *arena);
 
 // The memory is zeroed and aligned for any scalar.

@@ -4,12 +4,6 @@
 
 #include <string.h>
 
-// What the bytes do not say about an instruction.
-typedef struct {
-    uint32_t position;
-    uint8_t saves;
-} Note;
-
 static void encode_table(const Routine *routine, const Block *block, uint32_t address,
                          uint8_t *bytes) {
     UNALIGNED(uint32_t, , bytes) = block->case_count - 1;
@@ -33,7 +27,7 @@ static void encode_routine(const Draft *draft, const Routine *routine, Bytecode 
             relax_expand(draft, routine, instruction, address, &sequence);
             for (const Instruction *item = sequence.items; item < sequence.items + sequence.count;
                  item++) {
-                Note note = {item->position, item->row->replaces ? item->saves : 0};
+                BytecodeNote note = {item->position, item->row->replaces ? item->saves : 0};
                 for (const Origin *other = instruction->origins; other; other = other->next)
                     g_array_append_vals(bytecode->shared,
                                         &(SharedWork){notes->len, other->position}, 1);
@@ -66,14 +60,11 @@ Bytecode *draft_assemble(const Draft *draft, GError **error) {
     bytecode->bytes = g_malloc0(bytecode->size + CODE_PADDING);
     bytecode->functions = g_new0(BytecodeFunction, bytecode->function_count);
     bytecode->shared = g_array_new(false, false, sizeof(SharedWork));
-    g_autoptr(GArray) notes = g_array_new(false, false, sizeof(Note));
+    g_autoptr(GArray) notes = g_array_new(false, false, sizeof(BytecodeNote));
     for (uint32_t i = 0; i < bytecode->function_count; i++)
         encode_routine(draft, draft->routines[i], bytecode, notes);
     if (!bytecode_verify(bytecode, error))
         return NULL;
-    for (uint32_t i = 0; i < bytecode->instruction_count; i++) {
-        bytecode->instructions[i].position = g_array_index(notes, Note, i).position;
-        bytecode->instructions[i].saves = g_array_index(notes, Note, i).saves;
-    }
+    bytecode_annotate(bytecode, &g_array_index(notes, BytecodeNote, 0));
     return g_steal_pointer(&bytecode);
 }

@@ -3,6 +3,7 @@
 #include "compiler/back/liveness.h"
 #include "compiler/back/needs.h"
 #include "compiler/back/passes.h"
+#include "compiler/ir/batches.h"
 #include "support/error.h"
 #include "support/limits.h"
 
@@ -85,38 +86,80 @@ static void copy_callables(Draft *draft, const IrProgram *program) {
                                                    program->signatures[i].has_result};
 }
 
-Draft *draft_new(const IrProgram *program, const Target *target, Phases *phases, GError **error) {
-    g_autoptr(Draft) draft = g_new(Draft, 1);
-    *draft = (Draft){.arena = arena_new(), .target = target, .main = program->main->id};
-    draft->routines = ARENA_NEW(draft->arena, Routine *, program->function_count);
-    copy_callables(draft, program);
-    for (uint32_t i = 0; i < program->function_count; i++) {
-        Routine *routine = lower(program->functions[i], target, draft->arena);
-        draft->routines[draft->routine_count++] = routine;
+typedef struct {
+    Draft *draft;
+    Phases *phases;
+    const IrProgram *program;
+    GError **errors; // by function id
+} Drafting;
+
+static void draft_batch(const IrBatch *batch, void *context) {
+    const Drafting *drafting = context;
+    for (uint32_t id = batch->first; id < batch->end; id++) {
+        Routine *routine = drafting->draft->routines[id] =
+            lower(drafting->program->functions[id], drafting->draft->target, batch->arena);
+        GError **error = &drafting->errors[id];
         if (!check_operations(routine, error) || !check_liveness(routine, error))
-            return NULL;
-        phases_mark(phases, "lower");
-        run_stage(routine, STAGE_ALLOCATE, phases);
+            return;
+        phases_mark(drafting->phases, "lower");
+        run_stage(routine, STAGE_ALLOCATE, drafting->phases);
         if (!check_frame(routine, error))
-            return NULL;
-        run_stage(routine, STAGE_COMBINE, phases);
+            return;
+        run_stage(routine, STAGE_COMBINE, drafting->phases);
     }
-    return relax(draft, error) ? g_steal_pointer(&draft) : NULL;
+}
+
+// Of the functions that fail, the first is reported, whichever thread came to which.
+static bool draft_routines(Draft *draft, const IrProgram *program, Phases *phases, GError **error) {
+    g_autofree GError **errors = g_new0(GError *, draft->routine_count);
+    ir_batches_run(draft->batches, draft->threads, draft_batch,
+                   &(Drafting){draft, phases, program, errors});
+    bool is_good = true;
+    for (uint32_t id = 0; id < draft->routine_count; id++) {
+        if (errors[id]) {
+            g_propagate_error(is_good ? error : NULL, errors[id]);
+            is_good = false;
+        }
+    }
+    return is_good;
+}
+
+Draft *draft_new(const IrProgram *program, const Target *target, Phases *phases, GError **error) {
+    g_assert(program->threads <= 1 || !phases);
+    g_autoptr(Draft) draft = g_new(Draft, 1);
+    *draft = (Draft){.arena = arena_new(),
+                     .target = target,
+                     .routine_count = program->function_count,
+                     .main = program->main->id,
+                     .threads = program->threads};
+    draft->routines = ARENA_NEW(draft->arena, Routine *, program->function_count);
+    draft->batches = ir_batches_new(program, draft->arena);
+    copy_callables(draft, program);
+    return draft_routines(draft, program, phases, error) && relax(draft, error)
+               ? g_steal_pointer(&draft)
+               : NULL;
 }
 
 void draft_free(Draft *draft) {
     if (!draft)
         return;
     for (uint32_t i = 0; i < draft->routine_count; i++)
-        routine_free(draft->routines[i]);
+        g_clear_pointer(&draft->routines[i], routine_free);
+    g_array_unref(draft->batches);
     arena_free(draft->arena);
     g_free(draft);
 }
 
+static void fuse_batch(const IrBatch *batch, void *context) {
+    const Drafting *drafting = context;
+    for (uint32_t id = batch->first; id < batch->end; id++)
+        run_stage(drafting->draft->routines[id], STAGE_FUSE, drafting->phases);
+}
+
 // Fusing only shortens the code, so a fused transfer that reaches now will still reach.
 bool draft_fuse(Draft *draft, Phases *phases, GError **error) {
-    for (uint32_t i = 0; i < draft->routine_count; i++)
-        run_stage(draft->routines[i], STAGE_FUSE, phases);
+    ir_batches_run(draft->batches, draft->threads, fuse_batch,
+                   &(Drafting){.draft = draft, .phases = phases});
     return relax(draft, error);
 }
 

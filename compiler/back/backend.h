@@ -6,7 +6,8 @@
 #include "compiler/ir/ir.h"
 #include "support/phases.h"
 
-// `phases` may be NULL. The result refers to the target's ISA, but not to the IR.
+// `phases` may be NULL, and must be if the program has several threads. The result refers to the
+// target's ISA, but not to the IR.
 Bytecode *bytecode_compile(const IrProgram *program, const Target *target, Phases *phases,
                            GError **error);
 

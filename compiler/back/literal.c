@@ -39,7 +39,42 @@ typedef enum {
     MODE_COUNT
 } Mode;
 
-G_STATIC_ASSERT(MODE_COUNT == G_N_ELEMENTS((Target){0}.literal_methods));
+// The methods that took a search. Threads share it.
+typedef struct LiteralMemo {
+    GMutex lock;
+    GHashTable *methods[MODE_COUNT];
+} LiteralMemo;
+
+static LiteralMemo *memo_new(void) {
+    LiteralMemo *memo = g_new(LiteralMemo, 1);
+    g_mutex_init(&memo->lock);
+    for (Mode mode = 0; mode < MODE_COUNT; mode++)
+        memo->methods[mode] = g_hash_table_new(NULL, NULL);
+    return memo;
+}
+
+static void memo_free(LiteralMemo *memo) {
+    for (Mode mode = 0; mode < MODE_COUNT; mode++)
+        g_hash_table_unref(memo->methods[mode]);
+    g_mutex_clear(&memo->lock);
+    g_free(memo);
+}
+
+static bool memo_find(LiteralMemo *memo, Value value, Mode mode, Method *method) {
+    gpointer bits = NULL;
+    g_mutex_lock(&memo->lock);
+    bool is_known =
+        g_hash_table_lookup_extended(memo->methods[mode], value_key(value), NULL, &bits);
+    g_mutex_unlock(&memo->lock);
+    method->bits = GPOINTER_TO_UINT(bits);
+    return is_known;
+}
+
+static void memo_add(LiteralMemo *memo, Value value, Mode mode, Method method) {
+    g_mutex_lock(&memo->lock);
+    g_hash_table_insert(memo->methods[mode], value_key(value), GUINT_TO_POINTER(method.bits));
+    g_mutex_unlock(&memo->lock);
+}
 
 // Its operands are whichever register is being built, or the top of the stack.
 static bool works_in_place(const Target *target, const Row *row) {
@@ -105,8 +140,7 @@ void literal_clear(Target *target) {
     g_clear_pointer(&target->adjusters, g_ptr_array_unref);
     g_clear_pointer(&target->shifters, g_ptr_array_unref);
     g_clear_pointer(&target->joins, g_array_unref);
-    for (Mode mode = 0; mode < MODE_COUNT; mode++)
-        g_clear_pointer(&target->literal_methods[mode], g_hash_table_unref);
+    g_clear_pointer(&target->literal_memo, memo_free);
 }
 
 void literal_prepare(Target *target, bool in_accumulator) {
@@ -117,8 +151,7 @@ void literal_prepare(Target *target, bool in_accumulator) {
     target->loaders = g_ptr_array_new();
     target->fixers = g_ptr_array_new();
     target->joins = g_array_new(false, false, sizeof(Join));
-    for (Mode mode = 0; mode < MODE_COUNT; mode++)
-        target->literal_methods[mode] = g_hash_table_new(NULL, NULL);
+    target->literal_memo = memo_new();
     for (unsigned i = 0; i < target->isa->row_count; i++) {
         Row *row = target->isa->rows[i];
         Join join;
@@ -215,6 +248,7 @@ static bool cut_for_upper(const Target *target, const Row *adjuster, uint32_t va
     unsigned spare = 32 - field->bits + (field_is_signed(field) && !extends);
     halves->low =
         extends ? (uint32_t)((int32_t)(value << spare) >> spare) : value << spare >> spare;
+    halves->raise = (Binding){0};
     halves->high = op == OP_I32_ADD ? value - halves->low : value ^ halves->low;
     for (unsigned i = 0; i < target->loaders->len; i++) {
         const Row *row = target->loaders->pdata[i];
@@ -264,12 +298,9 @@ static Method method_for(const Target *target, Value value, Mode mode) {
         if (load(row, value, mode, &binding))
             consider(&best, METHOD_LOAD, i, 1, row->units);
     }
-    if (best.kind)
+    if (best.kind || memo_find(target->literal_memo, value, mode, &best))
         return best;
 
-    gpointer known;
-    if (g_hash_table_lookup_extended(target->literal_methods[mode], value_key(value), NULL, &known))
-        return (Method){.bits = GPOINTER_TO_UINT(known)};
     bool is_wide = value > UINT32_MAX;
     for (unsigned i = 0; i < target->joins->len; i++) {
         if (g_array_index(target->joins, Join, i).is_wide != is_wide)
@@ -286,8 +317,7 @@ static Method method_for(const Target *target, Value value, Mode mode) {
     }
     for (unsigned i = 0; i < target->adjusters->len && !is_wide; i++)
         consider_adjuster(target, &best, i, value, mode);
-    g_hash_table_insert(target->literal_methods[mode], value_key(value),
-                        GUINT_TO_POINTER(best.bits));
+    memo_add(target->literal_memo, value, mode, best);
     return best;
 }
 

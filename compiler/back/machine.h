@@ -104,6 +104,8 @@ typedef struct {
     BytecodeCallable *callables;
     BytecodeSignature *signatures;
     uint32_t callable_count, signature_count;
+    GArray *batches; // of IrBatch; the routines of one share its arena
+    unsigned threads;
     uint32_t units; // of code, once it is relaxed
 } Draft;
 

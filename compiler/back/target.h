@@ -29,7 +29,7 @@ typedef struct Target {
     // The rows that constants are built from.
     GPtrArray *loaders, *fixers, *adjusters, *shifters;
     GArray *joins;
-    GHashTable *literal_methods[3]; // for each of literal.c's modes
+    struct LiteralMemo *literal_memo; // the only part that compiling changes
 } Target;
 
 // Fails if the ISA lacks a part of the core, and then lists all that is missing.

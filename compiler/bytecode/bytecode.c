@@ -3,6 +3,13 @@
 #include "compiler/isa/match.h"
 #include "support/search.h"
 
+void bytecode_annotate(Bytecode *bytecode, const BytecodeNote *notes) {
+    for (uint32_t i = 0; i < bytecode->instruction_count; i++) {
+        bytecode->instructions[i].position = notes[i].position;
+        bytecode->instructions[i].saves = notes[i].saves;
+    }
+}
+
 const uint8_t *bytecode_start(const Bytecode *bytecode) {
     return bytecode->bytes +
            (size_t)bytecode->functions[bytecode->main].entry * isa_unit_bytes(bytecode->isa);

@@ -32,6 +32,12 @@ typedef struct {
     bool is_target;
 } BytecodeInstruction;
 
+// What the bytes do not say about an instruction.
+typedef struct __attribute__((packed)) {
+    uint32_t position;
+    uint8_t saves;
+} BytecodeNote;
+
 // A function that the table can hold.
 typedef struct {
     uint32_t function, signature;
@@ -65,6 +71,9 @@ typedef struct {
 // Proves that a VM can run them without checking jumps, slots or the operand stack, and fills in
 // the rest.
 bool bytecode_verify(Bytecode *bytecode, GError **error);
+
+// Needs verified code, and a note for each of its instructions.
+void bytecode_annotate(Bytecode *bytecode, const BytecodeNote *notes);
 
 // The first byte of main.
 const uint8_t *bytecode_start(const Bytecode *bytecode);

@@ -157,6 +157,7 @@ typedef struct {
     bool keeps_state;      // memory and globals are looked at after main returns or traps
     bool is_optimised;     // then ranges may no longer show that an operand has only 32 bits
     unsigned lacks;        // what it is free of, and stays so
+    unsigned threads;      // that may work on it at once; 0 counts as 1
 } IrProgram;
 
 static inline IrValue *ir_next(const IrValue *value) {

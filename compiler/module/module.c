@@ -3,13 +3,18 @@
 #include <string.h>
 
 // The sources of a binary are only for showing, and another host may lack them.
+void module_hash_code(const Module *module, GChecksum *hash) {
+    for (uint32_t i = 0; i < (module->invocation.binary ? 1 : sources_count(module->sources));
+         i++) {
+        const Source *source = sources_get(module->sources, i);
+        g_checksum_update(hash, (const guchar *)source->text, source->size + 1);
+    }
+}
+
 void module_hash(const Module *module, GChecksum *hash) {
     const Invocation *invocation = &module->invocation;
     if (!invocation->binary) {
-        for (uint32_t i = 0; i < sources_count(module->sources); i++) {
-            const Source *source = sources_get(module->sources, i);
-            g_checksum_update(hash, (const guchar *)source->text, source->size + 1);
-        }
+        module_hash_code(module, hash);
         return;
     }
     g_autofree char *binary = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, invocation->binary);

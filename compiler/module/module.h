@@ -67,6 +67,9 @@ static inline bool module_check_memory(const Module *module, uint64_t memory_siz
     return module->front_end->check_memory(module, memory_size, error);
 }
 
+// Adds all that decides what the program is compiled to.
+void module_hash_code(const Module *module, GChecksum *hash);
+
 // Adds all that decides what the program does.
 void module_hash(const Module *module, GChecksum *hash);
 

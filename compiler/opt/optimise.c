@@ -1,13 +1,11 @@
 #include "compiler/opt/optimise.h"
 
+#include "compiler/ir/batches.h"
 #include "compiler/opt/calls.h"
 #include "compiler/opt/passes.h"
 #include "support/error.h"
 
 enum { O1 = 1 << OPT_O1, O2 = 1 << OPT_O2, ALWAYS = 1 << OPT_O0 | O1 | O2 };
-
-// About as many values as the processor's cache holds.
-enum { BATCH_SIZE = 2000 };
 
 // A pass works on each function in turn, or on the whole program.
 typedef struct {
@@ -114,10 +112,9 @@ static uint64_t bit_of(const Pass *pass) {
 }
 
 // A pass that found nothing to do is not run again until the function changes.
-static void run_on_functions(const Pass *pass, IrProgram *program, uint32_t first, uint32_t end) {
+static void run_on_functions(const Pass *pass, const IrProgram *program, const IrBatch *batch) {
     uint64_t bit = bit_of(pass);
-    for (uint32_t id = first; id < end; id++) {
-        IrFunction *function = program->functions[id];
+    IR_EACH_FUNCTION_IN (function, batch, program) {
         if (function->idle_passes & bit)
             continue;
         function->idle_passes |= bit;
@@ -126,17 +123,19 @@ static void run_on_functions(const Pass *pass, IrProgram *program, uint32_t firs
     }
 }
 
-// Takes a batch of functions at a time through all the passes from `first` up to `end`.
-static void run_in_batches(const Pass *first, const Pass *end, IrProgram *program,
-                           const OptOptions *options) {
-    for (uint32_t start = 0, stop = 0; start < program->function_count; start = stop) {
-        for (uint32_t size = 0; stop < program->function_count && size < BATCH_SIZE; stop++)
-            size += program->functions[stop]->value_count;
-        for (const Pass *pass = first; pass < end; pass++) {
-            if (is_on(pass, options)) {
-                run_on_functions(pass, program, start, stop);
-                phases_mark(options->phases, pass->name);
-            }
+// Passes that each batch goes through in one go.
+typedef struct {
+    const Pass *first, *end;
+    const IrProgram *program;
+    const OptOptions *options;
+} Stretch;
+
+static void run_on_batch(const IrBatch *batch, void *context) {
+    const Stretch *stretch = context;
+    for (const Pass *pass = stretch->first; pass < stretch->end; pass++) {
+        if (is_on(pass, stretch->options)) {
+            run_on_functions(pass, stretch->program, batch);
+            phases_mark(stretch->options->phases, pass->name);
         }
     }
 }
@@ -153,7 +152,7 @@ static const Pass *run(const Pass *pass, IrProgram *program, const OptOptions *o
     bool is_watched = options->verify || options->dump_after;
     while (!is_watched && end < passes + G_N_ELEMENTS(passes) && end->on_function)
         end++;
-    run_in_batches(pass, end, program, options);
+    ir_edit_in_batches(program, run_on_batch, &(Stretch){pass, end, program, options});
     return end;
 }
 
@@ -176,6 +175,8 @@ IrProgram *ir_compile(const Module *module, const OptOptions *options, GError **
     g_autoptr(IrProgram) result = module->front_end->build(module, error);
     if (!result)
         return NULL;
+    g_assert(options->threads <= 1 || !options->phases);
+    result->threads = options->threads;
     opt_write_out(result, options->lacks);
     if (options->level > OPT_O0)
         calls_copy_table(result, &module->environment);

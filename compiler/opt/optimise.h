@@ -12,6 +12,7 @@ typedef struct {
     OptLevel level;
     unsigned lacks;         // as in ir.h
     Phases *phases;         // the caller has started it; each pass is marked under its own name
+    unsigned threads;       // for the back end too; with several, `phases` must be NULL
     bool verify;            // check the IR after each pass, and fail if it is broken
     const char *skip;       // a pass to leave out, to measure its worth
     unsigned skip_run;      // only this one of its runs, counting from 1; 0 for all of them

@@ -2,6 +2,7 @@
 // every path, and a store goes if the word is not read before it is stored again. First, loops get
 // loads before them and stores after them, to make their own ones needless. Stores are left as they
 // are in a program whose state is seen after a trap.
+#include "compiler/ir/batches.h"
 #include "compiler/ir/variables.h"
 #include "compiler/opt/loop.h"
 #include "compiler/opt/passes.h"
@@ -198,10 +199,16 @@ static bool names_words(const Words *words, const IrFunction *function) {
     return false;
 }
 
-void opt_promote_statics(IrProgram *program) {
-    g_autoptr(Words) words = words_find(program);
-    IR_EACH_FUNCTION (function, program) {
-        if (!words->count || !names_words(words, function))
+typedef struct {
+    const IrProgram *program;
+    const Words *words;
+} Promotion;
+
+static void promote_in_batch(const IrBatch *batch, void *context) {
+    const IrProgram *program = ((const Promotion *)context)->program;
+    const Words *words = ((const Promotion *)context)->words;
+    IR_EACH_FUNCTION_IN (function, batch, program) {
+        if (!names_words(words, function))
             continue;
         surround_loops(words, function, !program->keeps_state);
         remove_loads(words, function);
@@ -210,4 +217,10 @@ void opt_promote_statics(IrProgram *program) {
             remove_stores(words, function, ends_program ? 0 : ~(WordSet)0);
         ir_tidy(function);
     }
+}
+
+void opt_promote_statics(IrProgram *program) {
+    g_autoptr(Words) words = words_find(program);
+    if (words->count)
+        ir_edit_in_batches(program, promote_in_batch, &(Promotion){program, words});
 }

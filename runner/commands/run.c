@@ -97,7 +97,7 @@ static ExitStatus conclude(const Sandbox *sandbox, Trap trap, GError **error) {
 }
 
 static ExitStatus run(char **operands, GError **error) {
-    CompileOptions compile = {.input_size = input_size()};
+    CompileOptions compile = {.input_size = input_size(), .is_untimed = true};
     if (!parse_memory_size(given.memory, &compile.memory_size, error))
         return STATUS_USAGE;
     g_autoptr(Output) stats = NULL;

@@ -20,6 +20,12 @@ static void print_decision(const Explanation *explanation) {
     g_autofree char *bytes = format_count(size < 0 ? AUTO_ASSUMED_INPUT_SIZE : (uint64_t)size);
     printf("  Estimated cost: %.0f, for %s byte%s of input%s\n", decision.cost, bytes,
            size == 1 ? "" : "s", size < 0 ? " (assumed)" : "");
+    if (decision.size > AUTO_SMALL_SIZE) {
+        g_autofree char *values = format_count(decision.size);
+        printf("  For a program of %s values, it counts as %.0f to compile, and %.0f to inline and "
+               "optimize\n",
+               values, decision.compile_cost, decision.optimize_cost);
+    }
     print_step("Compile", decision.compiles, "jit-above-cost", engine->settings.jit_above_cost);
     print_step("Inline", decision.options.inlining, "jit-inline-above-cost",
                engine->settings.jit_inline_above_cost);

@@ -52,7 +52,8 @@ Languages subject_language(const char *path) {
 
 CompileOptions subject_compile_options(const Subject *subject, unsigned layout) {
     int64_t input_size = subject->input ? (int64_t)g_bytes_get_size(subject->input) : -1;
-    return (CompileOptions){subject->memory_size, input_size, layout};
+    return (CompileOptions){
+        .memory_size = subject->memory_size, .input_size = input_size, .layout = layout};
 }
 
 char *subject_reference(const Subject *subject) {

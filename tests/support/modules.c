@@ -61,7 +61,8 @@ Ending module_run(const Module *module) {
     ir_program_free(module_ir(module));
     g_autoptr(Engine) engine = MUST(engine_new, "ir", NULL);
     g_autoptr(Executable) executable =
-        MUST(engine_compile, engine, module, (&(CompileOptions){MEMORY, -1, 0}));
+        MUST(engine_compile, engine, module,
+             (&(CompileOptions){.memory_size = MEMORY, .input_size = -1}));
     g_autoptr(GBytes) input = BYTES("");
     g_autoptr(Sandbox) sandbox =
         MUST(sandbox_new, (&(SandboxOptions){MEMORY, .input = input, .output_limit = 1 << 16}));

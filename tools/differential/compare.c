@@ -135,8 +135,10 @@ bool compare_with_node(const char *module, const char *answer, const Engine *eng
     bool is_program = !json_object_get(wanted, "calls");
     g_autoptr(Module) loaded = load(module, is_program, error);
     g_autoptr(Executable) executable =
-        loaded ? engine_compile(engine, loaded, &(CompileOptions){MEMORY_SIZE, -1, 0}, error)
-               : NULL;
+        loaded
+            ? engine_compile(engine, loaded,
+                             &(CompileOptions){.memory_size = MEMORY_SIZE, .input_size = -1}, error)
+            : NULL;
     g_autoptr(GBytes) input = g_bytes_new(NULL, 0);
     SandboxOptions options = {MEMORY_SIZE, engine->options.vm.guard, input,
                               .output_limit = SANDBOX_DEFAULT_OUTPUT_LIMIT};

@@ -68,9 +68,9 @@ void instance_start(Instance *instance, Outcome *outcome) {
     if (instance->lack || instance->sandbox)
         return;
     if (instance->module && !instance->executable)
-        instance->executable =
-            engine_compile(instance->engine, instance->module,
-                           &(CompileOptions){MEMORY_SIZE, -1, 0}, &outcome->error);
+        instance->executable = engine_compile(
+            instance->engine, instance->module,
+            &(CompileOptions){.memory_size = MEMORY_SIZE, .input_size = -1}, &outcome->error);
     else
         (void)FAIL(&outcome->error, "its module did not start");
     if (outcome->error)

@@ -82,10 +82,9 @@ void evaluator_run(void *program, Guest *guest) {
     call(guest, program, ((const IrProgram *)program)->main, (Value *)guest->stack);
 }
 
-bool evaluator_prepare(Executable *executable, G_GNUC_UNUSED const CompileOptions *options,
-                       GError **error) {
-    executable->state =
-        engine_optimise(executable->engine, executable->module, &executable->phases, error);
+bool evaluator_prepare(Executable *executable, const CompileOptions *options, GError **error) {
+    executable->state = engine_optimise(executable->engine, executable->module,
+                                        executable_phases(executable, options), error);
     executable->run = evaluator_run;
     executable->free_state = (GDestroyNotify)ir_program_free;
     return executable->state != NULL;

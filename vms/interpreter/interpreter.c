@@ -1,8 +1,14 @@
 #include "vms/interpreter/interpreter.h"
 
 #include "compiler/back/backend.h"
+#include "compiler/bytecode/pack.h"
+#include "compiler/ir/batches.h"
 #include "vms/interpreter/loader.h"
+#include "vms/kind/kept.h"
 #include "vms/mine/mine.h"
+
+// A smaller program compiles in a few hundredths of a second, and is not worth a file.
+enum { LEAST_KEPT_VALUES = 5000 };
 
 static const Loader *const loaders[] = {
     [FORM_BYTECODE] = &bytecode_loader,
@@ -104,13 +110,32 @@ static void free_prepared(void *state) {
     g_free(state);
 }
 
+// Every dispatch style runs the same bytecode, so they share an entry.
+static Bytecode *find_or_compile(Executable *executable, const CompileOptions *options,
+                                 GError **error) {
+    const Target *target = interpreter_of(executable->engine)->target;
+    g_autofree char *recipe = g_strconcat(target->isa->text, target->isa->mined_text, NULL);
+    g_autofree char *name =
+        kept_name("bytecode", executable->engine, executable->module, options, recipe);
+    g_autoptr(GBytes) packed = kept_read(name);
+    Bytecode *bytecode = packed ? bytecode_unpack(target->isa, packed) : NULL;
+    if (bytecode)
+        return bytecode;
+    Phases *phases = executable_phases(executable, options);
+    g_autoptr(IrProgram) ir =
+        engine_optimise(executable->engine, executable->module, phases, error);
+    bytecode = ir ? bytecode_compile(ir, target, phases, error) : NULL;
+    if (name && bytecode && ir_program_size(ir) >= LEAST_KEPT_VALUES) {
+        g_autoptr(GBytes) product = bytecode_pack(bytecode);
+        kept_write(name, product);
+    }
+    return bytecode;
+}
+
 bool interpreter_prepare(Executable *executable, const CompileOptions *options, GError **error) {
     const Engine *engine = executable->engine = engine_for(executable->engine, executable->module);
     const Interpreter *interpreter = interpreter_of(engine);
-    g_autoptr(IrProgram) ir =
-        engine_optimise(engine, executable->module, &executable->phases, error);
-    executable->bytecode =
-        ir ? bytecode_compile(ir, interpreter->target, &executable->phases, error) : NULL;
+    executable->bytecode = find_or_compile(executable, options, error);
     const LoadedVm *vm =
         executable->bytecode ? interpreter_load(engine, options->layout, error) : NULL;
     if (!vm)

@@ -14,6 +14,7 @@ typedef struct {
     uint64_t memory_size; // of a memory that is not
     bool guard, inlining, optimization;
     unsigned padding; // bytes before the code
+    bool is_kept;     // another process may load its code
 } JitTarget;
 
 // One program on its way through LLVM, and then its machine code.
@@ -31,4 +32,11 @@ typedef struct {
     // If `perf_map` is not NULL, it gets a line for each function.
     JitEntry (*emit)(JitUnit *unit, FILE *perf_map, GError **error);
     void (*free)(JitUnit *unit);
+
+    // LLVM's version and the processor that it compiles for, for the caller to free.
+    char *(*describe_host)(void);
+    // The machine code of a unit that is kept and has been emitted.
+    GBytes *(*save)(const JitUnit *unit);
+    // Stands for all from `generate` to `emit`. Gives NULL if the code cannot be linked.
+    JitUnit *(*restore)(GBytes *saved, FILE *perf_map, JitEntry *entry);
 } JitBackend;

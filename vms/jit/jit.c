@@ -1,14 +1,19 @@
 #include "vms/jit/jit.h"
 
+#include "compiler/ir/batches.h"
 #include "support/error.h"
 #include "support/paths.h"
 #include "vms/jit/backend.h"
+#include "vms/kind/kept.h"
 
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/resource.h>
 #include <unistd.h>
+
+// A smaller program compiles in a fraction of a second, and is not worth a file.
+enum { LEAST_KEPT_VALUES = 1000 };
 
 typedef struct {
     JitUnit *unit;
@@ -90,51 +95,83 @@ static bool improve(Compiled *compiled, Phases *phases, GError **error) {
     return true;
 }
 
-static bool emit(Compiled *compiled, bool wants_perf_map, GError **error) {
-    FILE *perf_map = wants_perf_map ? open_perf_map(error) : NULL;
-    if (wants_perf_map && !perf_map)
-        return false;
-    compiled->entry = backend->emit(compiled->unit, perf_map, error);
-    if (perf_map)
-        (void)fclose(perf_map);
-    return compiled->entry != NULL;
-}
-
 static void run(void *state, Guest *guest) {
     ((Compiled *)state)->entry(guest);
 }
 
 static void free_state(void *state) {
-    backend->free(((Compiled *)state)->unit);
+    g_clear_pointer(&((Compiled *)state)->unit, backend->free);
     g_free(state);
+}
+
+static char *name_in_cache(const Executable *executable, const CompileOptions *options) {
+    const JitTarget *target = &((const Compiled *)executable->state)->target;
+    g_autofree char *host = backend->describe_host();
+    g_autofree char *recipe =
+        g_strdup_printf("%s %u %" G_GUINT64_FORMAT " %d %d %d %u", host, executable->engine->lacks,
+                        target->is_paged ? 0 : target->memory_size, target->guard, target->inlining,
+                        target->optimization, target->padding);
+    return kept_name("jit", executable->engine, executable->module, options, recipe);
+}
+
+static bool compile(Executable *executable, const CompileOptions *options, FILE *perf_map,
+                    GError **error) {
+    Compiled *compiled = executable->state;
+    Phases *phases = &executable->phases;
+    phases_start(phases);
+    g_autoptr(IrProgram) ir = engine_optimise(executable->engine, executable->module,
+                                              executable_phases(executable, options), error);
+    if (!ir)
+        return false;
+    compiled->report.functions = ir->function_count;
+    compiled->target.is_kept = options->is_untimed && ir_program_size(ir) >= LEAST_KEPT_VALUES;
+    generate(compiled, ir);
+    end_phase(compiled, JIT_GENERATION, phases);
+    if (!improve(compiled, phases, error) ||
+        !(compiled->entry = backend->emit(compiled->unit, perf_map, error)))
+        return false;
+    end_phase(compiled, JIT_EMISSION, phases);
+    return true;
+}
+
+static bool find_or_compile(Executable *executable, const CompileOptions *options, FILE *perf_map,
+                            GError **error) {
+    Compiled *compiled = executable->state;
+    g_autofree char *name = name_in_cache(executable, options);
+    g_autoptr(GBytes) saved = kept_read(name);
+    if (saved && (compiled->unit = backend->restore(saved, perf_map, &compiled->entry)))
+        return true;
+    if (!compile(executable, options, perf_map, error))
+        return false;
+    if (compiled->target.is_kept) {
+        g_autoptr(GBytes) product = backend->save(compiled->unit);
+        kept_write(name, product);
+    }
+    return true;
 }
 
 bool jit_prepare_with(Executable *executable, const CompileOptions *options, JitOptions jit_options,
                       GError **error) {
     const Engine *engine = executable->engine;
-    Phases *phases = &executable->phases;
-    if (!jit_load(error))
+    FILE *perf_map = NULL;
+    if (!jit_load(error) || (engine->settings.perf_map && !(perf_map = open_perf_map(error))))
         return false;
-    phases_start(phases);
-    g_autoptr(IrProgram) ir = engine_optimise(engine, executable->module, phases, error);
-    if (!ir)
-        return false;
-
     Compiled *compiled = executable->state = g_new(Compiled, 1);
     *compiled = (Compiled){
-        .target = {executable->module->environment.is_paged, options->memory_size,
-                   engine->options.vm.guard, jit_options.inlining, jit_options.optimization,
-                   options->layout * LIBRARY_UNALIGNED_STEP},
-        .report = {.functions = ir->function_count, .options = jit_options},
+        .target = {.is_paged = executable->module->environment.is_paged,
+                   .memory_size = options->memory_size,
+                   .guard = engine->options.vm.guard,
+                   .inlining = jit_options.inlining,
+                   .optimization = jit_options.optimization,
+                   .padding = options->layout * LIBRARY_UNALIGNED_STEP},
+        .report = {.options = jit_options},
     };
-    generate(compiled, ir);
     executable->run = run;
     executable->free_state = free_state;
-    end_phase(compiled, JIT_GENERATION, phases);
-    if (!improve(compiled, phases, error) || !emit(compiled, engine->settings.perf_map, error))
-        return false;
-    end_phase(compiled, JIT_EMISSION, phases);
-    return true;
+    bool is_ready = find_or_compile(executable, options, perf_map, error);
+    if (perf_map)
+        (void)fclose(perf_map);
+    return is_ready;
 }
 
 bool jit_prepare(Executable *executable, const CompileOptions *options, GError **error) {

@@ -36,7 +36,7 @@ bool jit_prepare(Executable *executable, const CompileOptions *options, GError *
 bool jit_prepare_with(Executable *executable, const CompileOptions *options, JitOptions jit_options,
                       GError **error);
 
-// NULL unless the JIT compiled this executable.
+// NULL unless the JIT compiled this executable. It is whole only if that was timed.
 const JitReport *jit_report(const Executable *executable);
 
 // The LLVM IR of an executable that has a report: as it was emitted if `final`, else as it was

@@ -5,6 +5,7 @@
 #include "compiler/bytecode/bytecode.h"
 #include "compiler/module/module.h"
 #include "compiler/opt/optimise.h"
+#include "support/parallel.h"
 #include "support/phases.h"
 #include "vms/generate/vm.h"
 #include "vms/mine/training_set.h"
@@ -57,6 +58,9 @@ typedef struct {
     uint64_t memory_size;
     int64_t input_size; // -1 if it is unknown
     unsigned layout;    // below layouts_count()
+    // Nobody will read the executable's phases. So compiling may use every core, and a large
+    // program comes from the cache.
+    bool is_untimed;
 } CompileOptions;
 
 typedef struct {
@@ -99,11 +103,18 @@ struct EngineKind {
     bool (*prebuild)(const Engine *engine, unsigned count, GError **error);
 };
 
-// The module as IR at the engine's level. Each pass is marked in `phases`, unless that is NULL.
+// Where to mark the phases of compiling; NULL if it is untimed.
+static inline Phases *executable_phases(Executable *executable, const CompileOptions *options) {
+    return options->is_untimed ? NULL : &executable->phases;
+}
+
+// The module as IR at the engine's level. With `phases`, each pass is marked there, and the work is
+// one core's. Without, this and the back end use all the cores that the caller may run on.
 static inline IrProgram *engine_optimise(const Engine *engine, const Module *module, Phases *phases,
                                          GError **error) {
-    return ir_compile(
-        module,
-        &(OptOptions){.level = engine->options.level, .lacks = engine->lacks, .phases = phases},
-        error);
+    OptOptions options = {.level = engine->options.level,
+                          .lacks = engine->lacks,
+                          .phases = phases,
+                          .threads = phases ? 1 : parallel_cores()};
+    return ir_compile(module, &options, error);
 }

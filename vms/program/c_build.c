@@ -4,11 +4,11 @@
 
 #include "support/files.h"
 #include "support/limits.h"
+#include "support/parallel.h"
 #include "support/strv.h"
 #include "vms/program/includes.h"
 #include "vms/program/packages.h"
 #include "vms/runtime/cache.h"
-#include "vms/runtime/parallel.h"
 
 #include <string.h>
 

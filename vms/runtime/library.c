@@ -1,13 +1,13 @@
 #include "vms/runtime/library.h"
 
 #include "support/error.h"
+#include "support/parallel.h"
 #include "support/paths.h"
 #include "support/phases.h"
 #include "support/shuffle.h"
 #include "support/strv.h"
 #include "vms/runtime/cache.h"
 #include "vms/runtime/library_key.h"
-#include "vms/runtime/parallel.h"
 
 #include <dlfcn.h>
 #include <sys/statvfs.h>

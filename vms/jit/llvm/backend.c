@@ -16,14 +16,15 @@ struct JitUnit {
     LLVMOrcResourceTrackerRef code;
     char *entry_name;
     unsigned padding;
+    bool is_kept;
+    LLVMMemoryBufferRef object; // a copy of its code, if that was wanted
 };
 
 // ORC fixes the code generator's effort when it is made, so there is one for each level.
 static struct {
     LLVMOrcLLJITRef quick, optimizing;
     LLVMTargetMachineRef machine; // tells the passes what instructions cost
-    bool wants_object;
-    LLVMMemoryBufferRef object; // a copy of the last one, if it was wanted
+    JitUnit *wants_object;        // the unit that is being linked, if it does
     unsigned unit_count;
 } llvm;
 
@@ -53,8 +54,8 @@ static LLVMTargetMachineRef host_machine(LLVMCodeGenOptLevel level) {
 
 static LLVMErrorRef copy_object(G_GNUC_UNUSED void *context, LLVMMemoryBufferRef *object) {
     if (llvm.wants_object)
-        llvm.object = LLVMCreateMemoryBufferWithMemoryRangeCopy(LLVMGetBufferStart(*object),
-                                                                LLVMGetBufferSize(*object), "");
+        llvm.wants_object->object = LLVMCreateMemoryBufferWithMemoryRangeCopy(
+            LLVMGetBufferStart(*object), LLVMGetBufferSize(*object), "");
     return NULL;
 }
 
@@ -93,7 +94,10 @@ static JitUnit *generate(const IrProgram *program, const Types *types, const Jit
     unit->jit = target->optimization ? llvm.optimizing : llvm.quick;
     unit->padding = target->padding;
     unit->context = LLVMOrcCreateNewThreadSafeContext();
-    unit->entry_name = g_strdup_printf(TRANSLATE_PREFIX "start.%u", llvm.unit_count++);
+    unit->is_kept = target->is_kept;
+    // Entries share one table of symbols, where one that is restored must not meet its name.
+    unit->entry_name = g_strdup_printf(TRANSLATE_PREFIX "start.%u",
+                                       target->is_kept ? g_random_int() : llvm.unit_count++);
     unit->module = LLVMModuleCreateWithNameInContext(
         "vmduel", LLVMOrcThreadSafeContextGetContext(unit->context));
     LLVMSetTarget(unit->module, LLVMOrcLLJITGetTripleString(unit->jit));
@@ -160,22 +164,30 @@ static void perf_map_write(FILE *map, LLVMMemoryBufferRef object, const char *en
     LLVMDisposeBinary(binary);
 }
 
+// ORC compiles and links at the first look-up.
+static JitEntry link_unit(JitUnit *unit, FILE *perf_map, GError **error) {
+    LLVMOrcExecutorAddress entry = 0;
+    llvm.wants_object = perf_map || unit->is_kept ? unit : NULL;
+    bool linked = succeeded(LLVMOrcLLJITLookup(unit->jit, &entry, unit->entry_name), error);
+    llvm.wants_object = NULL;
+    if (linked && perf_map)
+        perf_map_write(perf_map, unit->object, unit->entry_name, entry);
+    return linked ? (JitEntry)(uintptr_t)entry : NULL;
+}
+
+static LLVMOrcResourceTrackerRef track(JitUnit *unit) {
+    return unit->code =
+               LLVMOrcJITDylibCreateResourceTracker(LLVMOrcLLJITGetMainJITDylib(unit->jit));
+}
+
 static JitEntry emit(JitUnit *unit, FILE *perf_map, GError **error) {
     if (unit->padding)
         pad(unit);
-    unit->code = LLVMOrcJITDylibCreateResourceTracker(LLVMOrcLLJITGetMainJITDylib(unit->jit));
     LLVMOrcThreadSafeModuleRef module =
         LLVMOrcCreateNewThreadSafeModule(g_steal_pointer(&unit->module), unit->context);
-    LLVMOrcExecutorAddress entry = 0;
-    llvm.wants_object = perf_map != NULL;
-    // ORC compiles at the first look-up.
-    bool linked =
-        succeeded(LLVMOrcLLJITAddLLVMIRModuleWithRT(unit->jit, unit->code, module), error) &&
-        succeeded(LLVMOrcLLJITLookup(unit->jit, &entry, unit->entry_name), error);
-    if (linked && perf_map)
-        perf_map_write(perf_map, llvm.object, unit->entry_name, entry);
-    g_clear_pointer(&llvm.object, LLVMDisposeMemoryBuffer);
-    return linked ? (JitEntry)(uintptr_t)entry : NULL;
+    return succeeded(LLVMOrcLLJITAddLLVMIRModuleWithRT(unit->jit, track(unit), module), error)
+               ? link_unit(unit, perf_map, error)
+               : NULL;
 }
 
 static void free_unit(JitUnit *unit) {
@@ -184,10 +196,49 @@ static void free_unit(JitUnit *unit) {
         LLVMOrcReleaseResourceTracker(unit->code);
     }
     g_clear_pointer(&unit->module, LLVMDisposeModule);
-    LLVMOrcDisposeThreadSafeContext(unit->context);
+    g_clear_pointer(&unit->object, LLVMDisposeMemoryBuffer);
+    g_clear_pointer(&unit->context, LLVMOrcDisposeThreadSafeContext);
     g_free(unit->entry_name);
     g_free(unit);
 }
 
-__attribute__((visibility("default")))
-const JitBackend jit_backend = {start, generate, inline_calls, optimize, print, emit, free_unit};
+static char *describe_host(void) {
+    unsigned major, minor, patch;
+    LLVMGetVersion(&major, &minor, &patch);
+    char *processor = LLVMGetTargetMachineCPU(llvm.machine);
+    char *features = LLVMGetTargetMachineFeatureString(llvm.machine);
+    char *text = g_strdup_printf("%u.%u.%u %s %s %s", major, minor, patch,
+                                 LLVMOrcLLJITGetTripleString(llvm.quick), processor, features);
+    LLVMDisposeMessage(processor);
+    LLVMDisposeMessage(features);
+    return text;
+}
+
+// The entry's name, a zero, and the object file.
+static GBytes *save(const JitUnit *unit) {
+    GString *saved = g_string_append_c(g_string_new(unit->entry_name), '\0');
+    g_string_append_len(saved, LLVMGetBufferStart(unit->object),
+                        (gssize)LLVMGetBufferSize(unit->object));
+    return g_string_free_to_bytes(saved);
+}
+
+static JitUnit *restore(GBytes *saved, FILE *perf_map, JitEntry *entry) {
+    size_t size = 0;
+    const char *name = g_bytes_get_data(saved, &size),
+               *end = size ? memchr(name, '\0', size) : NULL;
+    if (!end)
+        return NULL;
+    JitUnit *unit = g_new(JitUnit, 1);
+    *unit = (JitUnit){.jit = llvm.quick, .entry_name = g_strdup(name)};
+    LLVMMemoryBufferRef object =
+        LLVMCreateMemoryBufferWithMemoryRangeCopy(end + 1, name + size - (end + 1), "");
+    *entry = succeeded(LLVMOrcLLJITAddObjectFileWithRT(unit->jit, track(unit), object), NULL)
+                 ? link_unit(unit, perf_map, NULL)
+                 : NULL;
+    if (!*entry)
+        g_clear_pointer(&unit, free_unit);
+    return unit;
+}
+
+__attribute__((visibility("default"))) const JitBackend jit_backend = {
+    start, generate, inline_calls, optimize, print, emit, free_unit, describe_host, save, restore};

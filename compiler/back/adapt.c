@@ -98,7 +98,7 @@ static bool has_registers_for(const Target *target, const Row *row) {
 // A row that both writes and branches waits until after allocation: no spill could follow it.
 static bool could_win(const Row *row, const void *context) {
     const Choice *choice = context;
-    return !row->replaces && row_cost(row) < choice->cost &&
+    return row_cost(row) < choice->cost &&
            (row->effect.control == CONTROL_NEXT || !row->effect.write_count);
 }
 
@@ -124,7 +124,7 @@ static void weigh(const Binding *binding, void *context) {
 unsigned adapt_choose(const Target *target, const Effect *effect, const Window *window,
                       Binding *chosen) {
     Choice choice = {target, window, chosen, COST_IMPOSSIBLE};
-    BindingVisitor visitor = {weigh, &choice, could_win};
+    BindingVisitor visitor = {weigh, &choice, true, could_win};
     isa_match(target->operations, effect, &visitor);
     if (choice.cost == COST_IMPOSSIBLE && window->length == 1)
         isa_match_padded(target->operations, effect, &visitor);

@@ -111,8 +111,8 @@ static GArray *list_claims(Allocation *allocation) {
     return claims;
 }
 
-// Gives the variables that found no colour.
-static GArray *colour_claims(Allocation *allocation) {
+// Gives the variables that found no colour, up to `most` of them.
+static GArray *colour_claims(Allocation *allocation, guint most) {
     Palette *palette = allocation->palette;
     const Routine *routine = palette->liveness->routine;
     uint32_t parameters = routine->parameter_count;
@@ -120,7 +120,7 @@ static GArray *colour_claims(Allocation *allocation) {
         palette_reserve(palette, parameters + i);
     g_autoptr(GArray) claims = list_claims(allocation);
     GArray *failed = g_array_new(false, false, sizeof(uint32_t));
-    for (guint i = 0; i < claims->len; i++) {
+    for (guint i = 0; i < claims->len && failed->len < most; i++) {
         const Claim *claim = &g_array_index(claims, Claim, i);
         if (claim->round == ROUND_CALL_OPERAND && (i == 0 || claim[-1].round != claim->round)) {
             calls_measure(allocation->sites, palette);
@@ -137,29 +137,40 @@ static GArray *colour_claims(Allocation *allocation) {
     return failed;
 }
 
-void allocate_registers(Routine *routine) {
+// Gives the variables that failed, or NULL once it has placed them all.
+static GArray *try_colouring(Routine *routine, Liveness *liveness, const GArray *states,
+                             bool under_pressure) {
     const Target *target = routine->target;
     bool can_spill = target->top_register + 1 < LIMIT_FRAME_SLOTS;
+    g_autoptr(GArray) sites = calls_find(liveness);
+    Allocation allocation = {palette_new(liveness, target->top_register + 1), sites, states,
+                             under_pressure, NULL};
+    if (target->moves_need_accumulator)
+        palette_reserve(allocation.palette, target_spare_register(target));
+    g_autoptr(GArray) failed =
+        colour_claims(&allocation, can_spill && !under_pressure ? 1 : G_MAXUINT);
+    if (failed->len > 0 && can_spill)
+        return g_steal_pointer(&failed);
+    palette_overflow(allocation.palette,
+                     MAX(allocation.palette->colour_count, routine_pinned_end(routine)));
+    calls_measure(sites, allocation.palette);
+    calls_place(routine, sites, allocation.palette, target->top_register + 1);
+    return NULL;
+}
+
+void allocate_registers(Routine *routine) {
     g_autoptr(GArray) states = g_array_new(false, true, sizeof(SpillState));
     g_array_set_size(states, routine->place_count);
-    for (bool under_pressure = false;;) {
-        g_autoptr(Liveness) liveness = liveness_with_ranges(routine);
-        g_autoptr(GArray) sites = calls_find(liveness);
-        Allocation allocation = {palette_new(liveness, target->top_register + 1), sites, states,
-                                 under_pressure, NULL};
-        if (target->moves_need_accumulator)
-            palette_reserve(allocation.palette, target_spare_register(target));
-        g_autoptr(GArray) failed = colour_claims(&allocation);
-        if (failed->len == 0 || !can_spill) {
-            palette_overflow(allocation.palette,
-                             MAX(allocation.palette->colour_count, routine_pinned_end(routine)));
-            calls_measure(sites, allocation.palette);
-            calls_place(routine, sites, allocation.palette, target->top_register + 1);
+    g_autoptr(Liveness) liveness = liveness_with_ranges(routine);
+    for (bool under_pressure = false;; under_pressure = true) {
+        g_autoptr(GArray) failed = try_colouring(routine, liveness, states, under_pressure);
+        if (!failed)
             return;
-        }
-        if (under_pressure)
+        if (under_pressure) {
+            liveness_free(liveness);
             spill(routine, states, failed);
-        under_pressure = true;
+            liveness = liveness_with_ranges(routine);
+        }
     }
 }
 

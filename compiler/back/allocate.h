@@ -48,6 +48,7 @@ typedef struct {
     float priority; // and within one, higher priorities
 } Claim;
 
+// Those that rank alike keep their order.
 void claims_sort(Claim *claims, uint32_t count);
 
 // Splits the live ranges that found no register. A spilled variable lives in a slot, and pieces of

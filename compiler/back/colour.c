@@ -2,7 +2,6 @@
 
 #include "compiler/back/naive.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static void relate(Palette *palette, float *strengths, uint32_t a, uint32_t b, float strength) {
@@ -155,16 +154,26 @@ uint32_t palette_extent(const Palette *palette) {
     return extent;
 }
 
-static int compare_claims(const void *a, const void *b) {
-    const Claim *left = a, *right = b;
-    if (left->round != right->round)
-        return left->round < right->round ? -1 : 1;
-    if (left->priority != right->priority)
-        return left->priority > right->priority ? -1 : 1;
-    return (left->variable > right->variable) - (left->variable < right->variable);
+static bool precedes(const Claim *a, const Claim *b) {
+    return a->round != b->round ? a->round < b->round : a->priority > b->priority;
+}
+
+// A merge sort. Most neighbours are temporaries that rank alike, and so are in order already.
+static void sort(Claim *claims, uint32_t count, Claim *spare) {
+    uint32_t half = count / 2;
+    if (half == 0)
+        return;
+    sort(claims, half, spare);
+    sort(claims + half, count - half, spare);
+    if (!precedes(&claims[half], &claims[half - 1]))
+        return;
+    memcpy(spare, claims, half * sizeof *spare);
+    for (uint32_t left = 0, right = half, at = 0; left < half; at++)
+        claims[at] = right < count && precedes(&claims[right], &spare[left]) ? claims[right++]
+                                                                             : spare[left++];
 }
 
 void claims_sort(Claim *claims, uint32_t count) {
-    if (count > 1)
-        qsort(claims, count, sizeof(Claim), compare_claims);
+    g_autofree Claim *spare = g_new(Claim, count / 2);
+    sort(claims, count, spare);
 }

@@ -8,6 +8,8 @@
 #include "compiler/back/passes.h"
 #include "compiler/back/select.h"
 
+#include <string.h>
+
 // Naive stack code spells out each operand, so one row can stand for many instructions.
 enum { LONGEST_WINDOW = 8 };
 
@@ -218,13 +220,19 @@ unsigned combine_price(const Target *target, Instruction *code, unsigned count) 
 
 static void combine(Routine *routine, CombineStage stage) {
     g_autoptr(Liveness) liveness = liveness_new(routine);
+    uint32_t longest = 0;
+    EACH_BLOCK (block, routine)
+        longest = MAX(longest, block->count);
+    g_autofree Lifetime *lifetimes = g_new(Lifetime, longest);
+    g_autofree Tile *tiles = g_new(Tile, longest + 1);
+    g_autofree Instruction *code = g_new(Instruction, longest);
     EACH_BLOCK (block, routine) {
-        if (block->count == 0)
+        uint32_t count = block->count;
+        if (count == 0)
             continue;
-        g_autofree Lifetime *lifetimes = liveness_scan(liveness, block);
-        g_autofree Tile *tiles = g_new(Tile, block->count + 1);
-        uint32_t count;
-        g_autofree Instruction *code = block_take_code(block, &count);
+        liveness_scan_into(liveness, block, lifetimes);
+        memcpy(code, block->code, count * sizeof *code);
+        block->count = 0;
         Combiner combiner = {routine, routine->target, stage, block, code, count, lifetimes, tiles};
         choose_tiles(&combiner);
         for (uint32_t start = 0; start < count; start += tiles[start].length)

@@ -295,7 +295,7 @@ static Method method_for(const Target *target, Value value, Mode mode) {
     Binding binding;
     for (unsigned i = 0; i < target->loaders->len; i++) {
         const Row *row = target->loaders->pdata[i];
-        if (load(row, value, mode, &binding))
+        if ((!best.kind || row->units < best.size.units) && load(row, value, mode, &binding))
             consider(&best, METHOD_LOAD, i, 1, row->units);
     }
     if (best.kind || memo_find(target->literal_memo, value, mode, &best))

@@ -42,10 +42,10 @@ enum { OPEN = 0 };
 
 typedef struct {
     Liveness *liveness;
-    uint32_t *room;    // before each list
-    uint64_t *open;    // the set of the places whose first range is
-    uint32_t *in_use;  // the indices of the words of `open` that may not be 0,
-    bool *is_in_use;   // each once
+    uint32_t *room;   // before each list
+    uint64_t *open;   // the set of the places whose first range is
+    uint32_t *in_use; // the indices of the words of `open` that may not be 0,
+    bool *is_in_use;  // each once
     uint32_t use_count;
 } RangeBuilder;
 
@@ -189,8 +189,8 @@ static void scan_instruction(Liveness *liveness, const Block *block, uint32_t in
     lifetime->dying = lifetime->readers = 0;
     for (unsigned i = 0; i < row->field_count; i++)
         if (row->fields[i].written)
-            note_write(next_use_of(liveness, instruction->operands[i]), index,
-                       &lifetime->until[i], &lifetime->readers);
+            note_write(next_use_of(liveness, instruction->operands[i]), index, &lifetime->until[i],
+                       &lifetime->readers);
     if (row->effect.control == CONTROL_CALL) {
         uint32_t places[ACCESS_LIMIT];
         for (unsigned k = instruction_writes(instruction, liveness->place_count, places); k--;)
@@ -209,13 +209,11 @@ static void scan_instruction(Liveness *liveness, const Block *block, uint32_t in
     }
 }
 
-Lifetime *liveness_scan(Liveness *liveness, const Block *block) {
+void liveness_scan_into(Liveness *liveness, const Block *block, Lifetime *lifetimes) {
     if (!liveness->next_uses)
         liveness->next_uses = ARENA_NEW(liveness->arena, NextUse, liveness->place_count + 1);
     liveness->scan++;
     focus(liveness, block);
-    Lifetime *lifetimes = g_new(Lifetime, block->count);
     for (uint32_t i = block->count; i-- > 0;)
         scan_instruction(liveness, block, i, &lifetimes[i]);
-    return lifetimes;
 }

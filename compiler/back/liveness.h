@@ -22,7 +22,7 @@ typedef struct {
     LiveSets sets;
     uint32_t *block_point; // and one more, for the end
     Ranges *ranges;        // of each place, if they were asked for
-    uint64_t *leaving; // the whole set of the block whose id is `focus`
+    uint64_t *leaving;     // the whole set of the block whose id is `focus`
     uint32_t focus;
     struct NextUse *next_uses;
     uint32_t scan; // counts the calls of liveness_scan
@@ -65,5 +65,12 @@ typedef struct {
     uint16_t readers;           // how often what it writes is read, up to 2
 } Lifetime;
 
-// Gives one for each instruction of the block, for the caller to free.
-Lifetime *liveness_scan(Liveness *liveness, const Block *block);
+// Fills in one for each instruction of the block.
+void liveness_scan_into(Liveness *liveness, const Block *block, Lifetime *lifetimes);
+
+// The same in new memory, for the caller to free.
+static inline Lifetime *liveness_scan(Liveness *liveness, const Block *block) {
+    Lifetime *lifetimes = g_new(Lifetime, block->count);
+    liveness_scan_into(liveness, block, lifetimes);
+    return lifetimes;
+}

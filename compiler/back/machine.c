@@ -4,13 +4,6 @@
 
 #include <string.h>
 
-// Where a register machine's callee finds its arguments and leaves its result.
-static uint32_t callee_frame(const Instruction *instruction) {
-    const Effect *effect = &instruction->row->effect;
-    bool has_frame = effect->control == CONTROL_CALL && effect->frame != EFFECT_NO_FIELD;
-    return has_frame ? instruction->operands[effect->frame] : PLACE_NONE;
-}
-
 Ordering instruction_ordering(const Instruction *instruction) {
     const Effect *effect = &instruction->row->effect;
     for (unsigned i = 0; i < effect->ordered_count; i++)
@@ -28,34 +21,6 @@ int32_t instruction_direction(const Instruction *instruction, const Routine *rou
         return 0;
     uint32_t here = effect->control == CONTROL_CALL ? routine->id : block->id;
     return instruction->operands[effect->target] > here ? 1 : -1;
-}
-
-static inline unsigned list_fields(const Instruction *instruction, bool written, uint32_t limit,
-                                   uint32_t *places) {
-    const Field *fields = instruction->row->fields;
-    unsigned count = 0;
-    for (unsigned i = 0; i < instruction->row->field_count; i++)
-        if ((written ? fields[i].written : fields[i].read) && instruction->operands[i] < limit)
-            places[count++] = instruction->operands[i];
-    return count;
-}
-
-unsigned instruction_reads(const Instruction *instruction, uint32_t limit, uint32_t *places) {
-    unsigned count = list_fields(instruction, false, limit, places);
-    for (unsigned i = 0; i < instruction->argument_count; i++) {
-        Operand argument = instruction->arguments ? instruction->arguments[i]
-                                                  : operand_place(callee_frame(instruction) + i);
-        if (!argument.constant && argument.value < limit)
-            places[count++] = argument.value;
-    }
-    return count;
-}
-
-unsigned instruction_writes(const Instruction *instruction, uint32_t limit, uint32_t *places) {
-    unsigned count = list_fields(instruction, true, limit, places);
-    if (callee_frame(instruction) < limit)
-        places[count++] = callee_frame(instruction);
-    return count;
 }
 
 bool instruction_names(const Instruction *instruction, uint32_t place, bool as_written) {
@@ -112,7 +77,7 @@ void routine_free(Routine *routine) {
 
 void block_append(Block *block, Instruction instruction) {
     if (block->count == block->capacity) {
-        block->capacity = MAX(4, block->capacity * 2);
+        block->capacity = MAX(2, block->capacity * 2);
         block->code = g_renew(Instruction, block->code, block->capacity);
     }
     block->code[block->count++] = instruction;

@@ -39,9 +39,8 @@ struct Origin {
 
 typedef struct {
     const Row *row;
-    Value operands[ROW_FIELDS]; // a place, an immediate, or the id of a block or a function
-    uint32_t position;
     const Origin *origins;
+    uint32_t position;
     uint32_t depth; // stack code: the slots in use before it
     int32_t reach;  // the signed distance that it is sized for; 0 until relaxation
     int16_t growth; // of the operand stack, before any call
@@ -50,6 +49,9 @@ typedef struct {
     bool has_result;      // it calls a function that has one, wanted or not
     uint8_t saves;        // steps, by being a fused row
     Operand *arguments;   // of a call, until they have been put in place
+    // Each is a place, an immediate, or the id of a block or a function. Most are unused, and lie
+    // last so that a pass need not bring them into the processor's cache.
+    Value operands[ROW_FIELDS];
 } Instruction;
 
 typedef struct Block Block;
@@ -139,10 +141,46 @@ static inline bool field_is_place(const Field *field) {
     return field->read || field->written;
 }
 
+// Where a register machine's callee finds its arguments and leaves its result.
+static inline uint32_t instruction_callee_frame(const Instruction *instruction) {
+    const Effect *effect = &instruction->row->effect;
+    bool has_frame = effect->control == CONTROL_CALL && effect->frame != EFFECT_NO_FIELD;
+    return has_frame ? instruction->operands[effect->frame] : PLACE_NONE;
+}
+
+static inline unsigned instruction_list_fields(const Instruction *instruction, bool written,
+                                               uint32_t limit, uint32_t *places) {
+    const Field *fields = instruction->row->fields;
+    unsigned count = 0;
+    for (unsigned i = 0, end = instruction->row->field_count; i < end; i++)
+        if ((written ? fields[i].written : fields[i].read) && instruction->operands[i] < limit)
+            places[count++] = instruction->operands[i];
+    return count;
+}
+
 // The places below `limit` that an instruction reads, with a call's arguments last, and writes.
 enum { ACCESS_LIMIT = ROW_FIELDS + 256 };
-unsigned instruction_reads(const Instruction *instruction, uint32_t limit, uint32_t *places);
-unsigned instruction_writes(const Instruction *instruction, uint32_t limit, uint32_t *places);
+
+static inline unsigned instruction_reads(const Instruction *instruction, uint32_t limit,
+                                         uint32_t *places) {
+    unsigned count = instruction_list_fields(instruction, false, limit, places);
+    for (unsigned i = 0; i < instruction->argument_count; i++) {
+        Operand argument = instruction->arguments
+                               ? instruction->arguments[i]
+                               : operand_place(instruction_callee_frame(instruction) + i);
+        if (!argument.constant && argument.value < limit)
+            places[count++] = argument.value;
+    }
+    return count;
+}
+
+static inline unsigned instruction_writes(const Instruction *instruction, uint32_t limit,
+                                          uint32_t *places) {
+    unsigned count = instruction_list_fields(instruction, true, limit, places);
+    if (instruction_callee_frame(instruction) < limit)
+        places[count++] = instruction_callee_frame(instruction);
+    return count;
+}
 
 // Records that it does the work of `parts`, so that a listing finds it from each of their lines.
 void instruction_set_origins(Instruction *combined, const Instruction *parts, unsigned count,

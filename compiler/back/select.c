@@ -53,7 +53,7 @@ static bool find_operand(const Selection *selection, const Binding *binding, uns
 
 static bool could_win(const Row *row, const void *context) {
     const Selection *selection = context;
-    return (!row->replaces || selection->setting.allow_fused) && row_cost(row) < selection->cost;
+    return row_cost(row) < selection->cost;
 }
 
 static void weigh(const Binding *binding, void *context) {
@@ -93,7 +93,8 @@ static void weigh(const Binding *binding, void *context) {
 bool select_exact(const Target *target, const Effect *effect, Setting setting,
                   Instruction *chosen) {
     Selection selection = {target, effect, setting, chosen, COST_IMPOSSIBLE};
-    isa_match(target->isa, effect, &(BindingVisitor){weigh, &selection, could_win});
+    isa_match(target->isa, effect,
+              &(BindingVisitor){weigh, &selection, !setting.allow_fused, could_win});
     return selection.cost < COST_IMPOSSIBLE;
 }
 

@@ -15,6 +15,8 @@ typedef struct {
     uint32_t home, piece;
     uint32_t first, last, last_write; // PLACE_NONE if it is never written
     bool starts_with_read, needs_register;
+    bool is_final;   // the block has no later one of its home
+    bool is_awaited; // what it leaves in its home is read
 } Cluster;
 
 typedef struct {
@@ -192,7 +194,12 @@ static void gather_clusters(const Spiller *spiller, const Block *block, OpenClus
                 continue;
             uint32_t gap = state_of(spiller, home)->grain == GRAIN_INSTRUCTION ? 0 : CLUSTER_GAP;
             if (open[home].block != block || i - open[home].last > gap) {
-                Cluster cluster = {home, home, i, i, PLACE_NONE, k < reads, false};
+                Cluster cluster = {home, home, i, i, PLACE_NONE, k < reads, .is_final = true};
+                if (open[home].block == block) {
+                    Cluster *before = &g_array_index(clusters, Cluster, open[home].index);
+                    before->is_final = false;
+                    before->is_awaited = k < reads;
+                }
                 open[home] = (OpenCluster){block, i, clusters->len};
                 g_array_append_val(clusters, cluster);
             }
@@ -206,8 +213,7 @@ static void gather_clusters(const Spiller *spiller, const Block *block, OpenClus
     }
 }
 
-static void split_clusters(Spiller *spiller, const Liveness *liveness, Block *block,
-                           GArray *clusters) {
+static void split_clusters(Spiller *spiller, Block *block, GArray *clusters) {
     uint32_t count, next = 0;
     g_autofree Instruction *code = block_take_code(block, &count);
     g_autoptr(GPtrArray) active = g_ptr_array_new();
@@ -228,9 +234,7 @@ static void split_clusters(Spiller *spiller, const Liveness *liveness, Block *bl
         block_append(block, code[i]);
         for (guint k = active->len; k-- > 0;) {
             const Cluster *cluster = active->pdata[k];
-            uint32_t after = liveness_point(liveness, block, cluster->last) + 2;
-            if (cluster->last_write == i && (cluster->last + 1 == count ||
-                                             ranges_cover(&liveness->ranges[cluster->home], after)))
+            if (cluster->last_write == i && (cluster->last + 1 == count || cluster->is_awaited))
                 naive_append_move(block, cluster->home, operand_place(cluster->piece),
                                   code[i].position);
             if (cluster->last == i) {
@@ -241,15 +245,33 @@ static void split_clusters(Spiller *spiller, const Liveness *liveness, Block *bl
     }
 }
 
+// Gives whether any cluster needs a piece. Splitting changes the liveness of no home at a block's
+// end, so that is found only when it is first wanted: late rounds seldom want it.
+static bool settle_clusters(const Spiller *spiller, const Block *block, GArray *clusters,
+                            Liveness **liveness) {
+    bool has_piece = false;
+    for (guint i = 0; i < clusters->len; i++) {
+        Cluster *cluster = &g_array_index(clusters, Cluster, i);
+        has_piece |= cluster->needs_register;
+        if (!cluster->needs_register || !cluster->is_final || cluster->last_write == PLACE_NONE)
+            continue;
+        *liveness = *liveness ?: liveness_new(spiller->routine);
+        cluster->is_awaited = liveness_leaves(*liveness, cluster->home, block);
+    }
+    return has_piece;
+}
+
 static void split_blocks(Spiller *spiller) {
-    g_autoptr(Liveness) liveness = liveness_with_ranges(spiller->routine);
-    OpenCluster *open = ARENA_NEW(liveness->arena, OpenCluster, spiller->count);
+    g_autoptr(Liveness) liveness = NULL;
+    g_autofree OpenCluster *open = g_new0(OpenCluster, spiller->count);
     g_autoptr(GArray) clusters = g_array_new(false, false, sizeof(Cluster));
     EACH_BLOCK (block, spiller->routine) {
-        g_array_set_size(clusters, 0);
         gather_clusters(spiller, block, open, clusters);
-        if (clusters->len > 0)
-            split_clusters(spiller, liveness, block, clusters);
+        if (clusters->len == 0)
+            continue;
+        if (settle_clusters(spiller, block, clusters, &liveness))
+            split_clusters(spiller, block, clusters);
+        g_array_set_size(clusters, 0);
     }
 }
 

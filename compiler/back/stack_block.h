@@ -82,8 +82,8 @@ typedef struct {
     uint32_t turn;   // in which that node would otherwise have pushed it
 } StackChoice;
 
-// Gives a choice for each node, in the order that they are to run, for the caller to free.
-StackChoice *stack_search(const Target *target, const StackGraph *graph);
+// Makes a choice for each node, in the order that they are to run.
+void stack_search(const Target *target, const StackGraph *graph, StackChoice *choices);
 
 // Appends naive code to `out`, unless that is NULL. Places on the operand stack are PLACE_PINNED,
 // and they and the depths count from the stack's bottom. Gives the steps that the code will take.

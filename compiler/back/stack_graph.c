@@ -82,15 +82,17 @@ typedef struct {
     unsigned pops;
 } FormSearch;
 
-// The effect's places are the numbers of the node's inputs, so a binding spells out an order. One
-// that takes an escape is not free.
+// An order that takes an escape is not free.
+static bool could_give_form(const Row *row, const void *context) {
+    const FormSearch *search = context;
+    return row_steps(row) <= row_steps(search->node->instruction->row) &&
+           stack_row_pops(row) == search->pops && target_reaches_hop(search->target, row);
+}
+
+// The effect's places are the numbers of the node's inputs, so a binding spells out an order.
 static void note_form(const Binding *binding, void *context) {
     const FormSearch *search = context;
-    const Row *row = binding->row;
     StackForm form = search->node->forms[0];
-    if (row_steps(row) > row_steps(search->node->instruction->row) ||
-        stack_row_pops(row) != search->pops || !target_reaches_hop(search->target, row))
-        return;
     for (unsigned turn = 0; turn < search->pops; turn++) {
         if (binding->constants >> (STACK_ROW_INPUTS + turn) & 1)
             return;
@@ -109,7 +111,9 @@ static void find_forms(const Target *target, StackNode *node) {
         for (unsigned i = 0; i < search.pops; i++)
             numbered.operands[STACK_ROW_INPUTS + i] = i;
         Composer composer;
-        isa_match(target->operations, composer_single(&composer, &numbered, PLACE_NONE), &(BindingVisitor){.visit = note_form, .context = &search});
+        isa_match(
+            target->operations, composer_single(&composer, &numbered, PLACE_NONE),
+            &(BindingVisitor){.visit = note_form, .context = &search, .wants = could_give_form});
     }
     for (unsigned i = 0, direct = node->form_count; i < direct; i++) {
         StackForm form = {.exchanges = true};

@@ -273,7 +273,7 @@ static void expand(const Search *search, const State *state) {
         try_placing(search, state, state->end - 1);
 }
 
-StackChoice *stack_search(const Target *target, const StackGraph *graph) {
+void stack_search(const Target *target, const StackGraph *graph, StackChoice *choices) {
     g_autofree Link *links = g_new(Link, (size_t)graph->count * BEAM);
     Beam beams[2], *beam = beams;
     beam->states[0] = (State){.pending = UINT64_MAX, .end = graph->count};
@@ -289,8 +289,6 @@ StackChoice *stack_search(const Target *target, const StackGraph *graph) {
             beam->states[i].link.next = turn * BEAM + i;
         }
     }
-    StackChoice *choices = g_new(StackChoice, graph->count);
     for (uint32_t turn = 0, link = 0; turn < graph->count; turn++, link = links[link].next)
         choices[turn] = links[link].choice;
-    return choices;
 }

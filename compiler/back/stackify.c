@@ -19,11 +19,20 @@ typedef struct {
     const Block *blocks[MOST_BLOCKS];
 } Bundle;
 
+// What the search found for a block with these variables at its ends. Trials come back to them.
+typedef struct Plan {
+    Carried carried;
+    unsigned steps;
+    StackChoice *choices;
+    struct Plan *next;
+} Plan;
+
 typedef struct {
     Routine *routine;
     StackContext *context;
     uint32_t *ends;  // disjoint sets, in which 2b is the start of block b and 2b + 1 its end
     Bundle *bundles; // by the leader of each set
+    Plan **plans;    // a list for each block
 } Carrier;
 
 static uint32_t leader_at(const Carrier *carrier, const Block *block, bool at_end) {
@@ -44,10 +53,22 @@ static unsigned make_code(const Carrier *carrier, const Block *block, Block *out
     Carried carried = carried_by(carrier, block);
     if (block->count == 0 && carried.in == carried.out)
         return 0;
+    Plan *plan = carrier->plans[block->id];
+    while (plan && (plan->carried.in != carried.in || plan->carried.out != carried.out))
+        plan = plan->next;
+    if (plan && !out)
+        return plan->steps;
     const Target *target = carrier->context->target;
     g_auto(StackGraph) graph = stack_graph_of(carrier->context, block, carried);
-    g_autofree StackChoice *choices = stack_search(target, &graph);
-    return stack_emit(target, &graph, choices, out);
+    if (!plan) {
+        Arena *arena = carrier->context->liveness->arena;
+        plan = ARENA_NEW(arena, Plan, 1);
+        *plan = (Plan){carried, 0, ARENA_NEW(arena, StackChoice, graph.count),
+                       carrier->plans[block->id]};
+        carrier->plans[block->id] = plan;
+        stack_search(target, &graph, plan->choices);
+    }
+    return plan->steps = stack_emit(target, &graph, plan->choices, out);
 }
 
 // An empty block that control falls into is a free place to push, store or drop a value on the way
@@ -159,7 +180,8 @@ void stackify(Routine *routine) {
     g_autoptr(Liveness) liveness = liveness_new(routine);
     g_autofree Bundle *bundles = g_new0(Bundle, (size_t)2 * routine->block_count);
     g_autofree uint32_t *ends = names_new(2 * routine->block_count);
-    Carrier carrier = {routine, stack_context_new(liveness), ends, bundles};
+    Carrier carrier = {routine, stack_context_new(liveness), ends, bundles,
+                       ARENA_NEW(liveness->arena, Plan *, routine->block_count)};
     find_bundles(&carrier);
     choose_variables(&carrier);
     for (uint32_t b = 0; b < routine->block_count; b++) {

@@ -6,6 +6,7 @@ enum { BUCKET_BITS = 10, GOALS = OP_OPERANDS * EFFECT_NODES + EFFECT_WRITES + EF
 
 typedef struct IndexEntry {
     uint32_t key;
+    bool is_fused;
     const Row *row;
     struct IndexEntry *next;
 } IndexEntry;
@@ -13,7 +14,8 @@ typedef struct IndexEntry {
 struct IsaIndex {
     IndexEntry *buckets[1 << BUCKET_BITS];
     // Most composed code does too much for any row, and this tells so sooner than its key.
-    bool has_outline[CONTROL_SWAP + 1][EFFECT_ORDERED + 1][EFFECT_WRITES + 1];
+    // The first index is whether fused rows are skipped.
+    bool has_outline[2][CONTROL_SWAP + 1][EFFECT_ORDERED + 1][EFFECT_WRITES + 1];
 };
 
 static unsigned bucket_of(uint32_t key) {
@@ -23,10 +25,12 @@ static unsigned bucket_of(uint32_t key) {
 static void add_entry(const Isa *isa, IsaIndex *index, const Row *row) {
     uint32_t key = effect_key(&row->effect);
     IndexEntry *entry = ARENA_NEW(isa->arena, IndexEntry, 1);
-    *entry = (IndexEntry){key, row, index->buckets[bucket_of(key)]};
+    *entry = (IndexEntry){key, row->replaces > 0, row, index->buckets[bucket_of(key)]};
     index->buckets[bucket_of(key)] = entry;
     const Effect *effect = &row->effect;
-    index->has_outline[effect->control][effect->ordered_count][effect->write_count] = true;
+    for (unsigned skips = 0; skips <= !row->replaces; skips++)
+        index->has_outline[skips][effect->control][effect->ordered_count][effect->write_count] =
+            true;
 }
 
 IsaIndex *isa_index_new(const Isa *isa) {
@@ -263,14 +267,17 @@ static void row_match(const Row *row, const Effect *effect, const BindingVisitor
     pair_writes(&search, 0, 0, count);
 }
 
-static void match_by_key(const Isa *isa, const Effect *effect, uint32_t key, const BindingVisitor *visitor) {
+static void match_by_key(const Isa *isa, const Effect *effect, uint32_t key,
+                         const BindingVisitor *visitor) {
     for (const IndexEntry *entry = isa->index->buckets[bucket_of(key)]; entry; entry = entry->next)
-        if (entry->key == key && (!visitor->wants || visitor->wants(entry->row, visitor->context)))
+        if (entry->key == key && !(entry->is_fused && visitor->skips_fused) &&
+            (!visitor->wants || visitor->wants(entry->row, visitor->context)))
             row_match(entry->row, effect, visitor);
 }
 
 void isa_match(const Isa *isa, const Effect *effect, const BindingVisitor *visitor) {
-    if (!isa->index->has_outline[effect->control][effect->ordered_count][effect->write_count])
+    if (!isa->index->has_outline[visitor->skips_fused][effect->control][effect->ordered_count]
+                                [effect->write_count])
         return;
     uint32_t key = effect_key(effect);
     match_by_key(isa, effect, key, visitor);

@@ -19,6 +19,7 @@ typedef struct {
 typedef struct {
     void (*visit)(const Binding *binding, void *context);
     void *context;
+    bool skips_fused;
     // Spares the search for a row that would be of no use. NULL wants them all.
     bool (*wants)(const Row *row, const void *context);
 } BindingVisitor;

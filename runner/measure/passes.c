@@ -146,7 +146,8 @@ static bool perform_on(const Engine *engine, const Job *job, Reply *reply, GErro
                                                 [PASS_COUNT] = count_pass,
                                                 [PASS_TIME] = time_pass,
                                                 [PASS_STAGE] = stage_pass};
-    g_auto(Harness) harness = {.timeout = job->timeout};
+    g_auto(Harness) harness = {.timeout = job->timeout,
+                               .is_untimed = job->pass == PASS_COUNT || job->pass == PASS_STAGE};
     return start_up(&harness, engine, job, reply->figures, error) &&
            passes[job->pass](&harness, job, reply, error);
 }

@@ -43,6 +43,7 @@ bool timing_repeat(Execute *execute, void *context, Repetitions *repetitions, GE
 bool harness_open(Harness *harness, const Engine *engine, const Subject *subject, unsigned layout,
                   GError **error) {
     CompileOptions options = subject_compile_options(subject, layout);
+    options.is_untimed = harness->is_untimed;
     return (harness->executable = engine_compile(engine, subject->module, &options, error)) &&
            (harness->sandbox = subject_sandbox(subject, engine, error));
 }

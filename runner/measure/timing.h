@@ -39,6 +39,7 @@ typedef struct {
     Trap trap;          // of the latest
     uint64_t cpu_ns;    // of all so far
     uint64_t first_ns;  // the time of the first execution
+    bool is_untimed;    // as CompileOptions has it
 } Harness;
 
 bool harness_open(Harness *harness, const Engine *engine, const Subject *subject, unsigned layout,

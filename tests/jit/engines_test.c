@@ -1,5 +1,6 @@
 #include "compiler/front/front.h"
 #include "tests/support/cli.h"
+#include "tests/support/large_program.h"
 #include "vms/conformance/conformance.h"
 #include "vms/jit/auto.h"
 #include "vms/native/native.h"
@@ -115,6 +116,20 @@ Test(compiled, by_default_auto_compiles_only_for_a_large_input) {
     compile("auto", engine_default_settings(), 1000000000);
     cr_assert_not_null(jit_report(executable));
     cr_expect(jit_report(executable)->options.optimization);
+}
+
+static AutoDecision decide_for(unsigned functions, int64_t input_size) {
+    g_autofree char *text = large_program(functions, 0);
+    g_autoptr(Module) large = vmc_parse("large.vmc", text, strlen(text), NULL);
+    return auto_decide(engine, large, &(CompileOptions){.input_size = input_size});
+}
+
+Test(compiled, auto_asks_more_of_a_large_program) {
+    compile("auto", engine_default_settings(), 10);
+    AutoDecision brief = decide_for(400, 1), endless = decide_for(400, 1000000000);
+    cr_expect(brief.cost > AUTO_JIT_ABOVE_COST && !brief.compiles, "%g", brief.cost);
+    cr_expect(endless.compiles && !endless.options.inlining && !endless.options.optimization);
+    cr_expect(decide_for(40, 1000000000).options.optimization);
 }
 
 // The conformance suite itself covers the JIT with every option on.

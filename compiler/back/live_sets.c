@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
     const Routine *routine;
     Flow *flows;
+    uint32_t *sources, *source_starts; // the blocks' predecessors, closer together than theirs lie
     uint64_t *waiting; // a bit for each block whose `in` has yet to reach its predecessors
     uint32_t waiting_count, top; // no word of `waiting` above `top` has a bit
     LiveWord *found;
@@ -77,7 +78,18 @@ static Mention *sort_mentions(const LiveSets *sets, const Mention *mentions, uin
     return sorted;
 }
 
-static void enter(Walk *walk, uint32_t block, uint64_t bits) {
+static void list_sources(Walk *walk, Arena *arena) {
+    uint32_t *starts = walk->source_starts =
+        ARENA_NEW(arena, uint32_t, walk->routine->block_count + 1);
+    EACH_BLOCK (block, walk->routine)
+        starts[block->id + 1] = starts[block->id] + block->predecessor_count;
+    walk->sources = ARENA_NEW(arena, uint32_t, starts[walk->routine->block_count]);
+    EACH_BLOCK (block, walk->routine)
+        for (uint32_t i = 0; i < block->predecessor_count; i++)
+            walk->sources[starts[block->id] + i] = block->predecessors[i]->id;
+}
+
+static inline void enter(Walk *walk, uint32_t block, uint64_t bits) {
     if (!(bits & ~walk->flows[block].in))
         return;
     walk->flows[block].in |= bits;
@@ -104,9 +116,8 @@ static void spread(Walk *walk) {
             walk->top--;
         uint32_t id = walk->top * 64 + 63 - (uint32_t)__builtin_clzll(walk->waiting[walk->top]);
         walk->waiting[walk->top] &= ~live_bit(id);
-        const Block *block = walk->routine->blocks[id];
-        for (uint32_t i = 0; i < block->predecessor_count; i++)
-            leave(walk, block->predecessors[i]->id, walk->flows[id].in);
+        for (uint32_t i = walk->source_starts[id]; i < walk->source_starts[id + 1]; i++)
+            leave(walk, walk->sources[i], walk->flows[id].in);
     }
 }
 
@@ -152,6 +163,7 @@ bool live_sets_find(LiveSets *sets, const Routine *routine, Arena *arena, uint64
                  .waiting = ARENA_NEW(arena, uint64_t, blocks / 64 + 1),
                  .found = g_new(LiveWord, blocks),
                  .found_room = blocks};
+    list_sources(&walk, arena);
     uint64_t members = 0;
     for (uint32_t index = 0, counted = 0; index < sets->word_count && members <= limit; index++) {
         walk_word(&walk, sets, index, sorted + starts[index], sorted + starts[index + 1]);

@@ -111,9 +111,19 @@ typedef struct {
     uint32_t units; // of code, once it is relaxed
 } Draft;
 
+// NULL after the last. As ir_prefetch() does, it asks early for the memory that comes next.
+static inline Block *routine_block_at(const Routine *routine, uint32_t index) {
+    enum { NEAR = 4, FAR = 8 };
+    if (index + FAR < routine->block_count) {
+        __builtin_prefetch(routine->blocks[index + FAR]);
+        __builtin_prefetch(routine->blocks[index + NEAR]->code);
+    }
+    return index < routine->block_count ? routine->blocks[index] : NULL;
+}
+
 #define EACH_BLOCK(block, routine)                                                                 \
     for (Block **block##_at = (routine)->blocks, *block;                                           \
-         block##_at < (routine)->blocks + (routine)->block_count && (block = *block##_at);         \
+         (block = routine_block_at(routine, (uint32_t)(block##_at - (routine)->blocks)));          \
          block##_at++)
 
 #define EACH_INSTRUCTION(instruction, block)                                                       \

@@ -5,6 +5,7 @@ static struct {
     Row moves[2], branches[2][2], switches[2], returns[2], bare_return;
     Row jump, mark, swap, nothing, exchange;
     Row calls[2][2], placed_calls[2][2]; // first by whether they go through the table
+    Instruction blank; // copying it is quicker than the string instruction that gcc clears one with
 } rows;
 
 // A bit of the first index for each operand that is a constant. A program needs few of these, so
@@ -91,6 +92,7 @@ __attribute__((constructor)) static void define_rows(void) {
         rows.calls[i][true].fields[NAIVE_FIRST].written = true;
         rows.placed_calls[i][true].effect.frame = NAIVE_FIRST;
     }
+    rows.blank.steps = 1;
     start_row(&rows.bare_return, CONTROL_RETURN);
     start_row(&rows.jump, CONTROL_JUMP);
     start_row(&rows.mark, CONTROL_MARK)->frame = NAIVE_FIRST;
@@ -102,7 +104,12 @@ __attribute__((constructor)) static void define_rows(void) {
 }
 
 static Instruction make(const Row *row, uint32_t result, Value first, Value second) {
-    return (Instruction){.row = row, .operands = {result, first, second}, .steps = 1};
+    Instruction instruction = rows.blank;
+    instruction.row = row;
+    instruction.operands[NAIVE_RESULT] = result;
+    instruction.operands[NAIVE_FIRST] = first;
+    instruction.operands[NAIVE_SECOND] = second;
+    return instruction;
 }
 
 Instruction naive_apply(Op op, uint32_t result, const Operand operands[OP_OPERANDS]) {

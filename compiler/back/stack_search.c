@@ -230,10 +230,11 @@ static void try_meeting(const Search *search, const State *before, uint32_t inde
     make_room(&settled, node->input_count);
     mark_placed(&settled, index);
     for (unsigned form = 0; form < node->form_count; form++) {
-        State state = settled;
-        state.link.choice = (StackChoice){index, form, under.reader, under.turn};
-        add_demands(search, &state, before, under);
-        offer(search->next, &state);
+        State copy,
+            *state = form + 1 < node->form_count ? memcpy(&copy, &settled, sizeof copy) : &settled;
+        state->link.choice = (StackChoice){index, form, under.reader, under.turn};
+        add_demands(search, state, before, under);
+        offer(search->next, state);
     }
 }
 

@@ -201,8 +201,24 @@ static inline bool ir_ends_in_trap(const IrBlock *block) {
     for (uint32_t item##_index = 0; item##_index < (count); item##_index++)                        \
         for (__typeof__(Type) *item = (items)[item##_index]; item; item = NULL)
 
+// A pass over a large function mostly waits for memory, so this asks early for some of the
+// `count` blocks that it will come to.
+static inline void ir_prefetch(IrBlock *const *at, uint32_t count) {
+    enum { NEAR = 4, FAR = 8 };
+    if (count > FAR) {
+        __builtin_prefetch(at[FAR]);
+        __builtin_prefetch(&at[FAR]->loop);
+        __builtin_prefetch(at[NEAR]->first);
+        __builtin_prefetch(at[NEAR]->last);
+    }
+}
+
 static inline IrBlock *ir_block_after(const IrFunction *function, const IrBlock *block) {
-    return block->id + 1 < function->block_count ? function->blocks[block->id + 1] : NULL;
+    uint32_t next = block->id + 1;
+    if (next >= function->block_count)
+        return NULL;
+    ir_prefetch(function->blocks + next, function->block_count - next);
+    return function->blocks[next];
 }
 
 // Checks the invariants that this file states, and brings the analyses up to date. The error names

@@ -4,23 +4,34 @@
 #include <string.h>
 
 static uint8_t add_operation(Effect *effect, Op op, uint8_t a, uint8_t b, bool fixed) {
-    EffectNode node = {.kind = NODE_OPERATION, .op = op, .operands = {a, b}, .fixed = fixed};
-    return effect_add_node(effect, node);
+    uint8_t index = effect_leaf(effect, NODE_OPERATION, 0, fixed);
+    if (index != EFFECT_NONE) {
+        effect->nodes[index].op = op;
+        effect->nodes[index].operands[0] = a;
+        effect->nodes[index].operands[1] = b;
+    }
+    return index;
+}
+
+static uint8_t add_plain(Effect *effect, Op op, const uint8_t operands[OP_OPERANDS]) {
+    uint8_t index = add_operation(effect, op, 0, 0, false);
+    for (unsigned i = 0; index != EFFECT_NONE && i < op_table[op].arity; i++)
+        effect->nodes[index].operands[i] = operands[i];
+    return index;
 }
 
 uint8_t effect_apply(Effect *effect, Op op, const uint8_t operands[OP_OPERANDS]) {
     unsigned arity = op_table[op].arity;
-    EffectNode node = {.kind = NODE_OPERATION, .op = op};
     for (unsigned i = 0; i < arity; i++)
-        if ((node.operands[i] = operands[i]) == EFFECT_NONE)
+        if (operands[i] == EFFECT_NONE)
             return EFFECT_NONE;
     if (op_is(op, OP_ORDERED)) {
         if (effect->ordered_count == EFFECT_ORDERED)
             return EFFECT_NONE;
-        return effect->ordered[effect->ordered_count++] = effect_add_node(effect, node);
+        return effect->ordered[effect->ordered_count++] = add_plain(effect, op, operands);
     }
     if (!op_is(op, OP_ARITHMETIC))
-        return effect_add_node(effect, node);
+        return add_plain(effect, op, operands);
     uint8_t a = operands[0], b = operands[arity - 1];
     const EffectNode *left = &effect->nodes[a], *right = &effect->nodes[b];
     if (left->kind == NODE_CONSTANT && right->kind == NODE_CONSTANT)

@@ -65,18 +65,18 @@ static inline void effect_clear(Effect *effect) {
 
 // The builders give the new node's index, or EFFECT_NONE once the effect is full or an operand is
 // EFFECT_NONE. Operations on constants are folded.
-static inline uint8_t effect_add_node(Effect *effect, EffectNode node) {
+uint8_t effect_apply(Effect *effect, Op op, const uint8_t operands[OP_OPERANDS]);
+
+// It writes in place: a node that is built elsewhere and copied stalls the processor.
+static inline uint8_t effect_leaf(Effect *effect, NodeKind kind, Value value, bool fixed) {
     if (effect->node_count == EFFECT_NODES)
         return EFFECT_NONE;
-    effect->nodes[effect->node_count] = node;
+    EffectNode *node = &effect->nodes[effect->node_count];
+    *node = (EffectNode){.value = value};
+    node->kind = kind;
+    node->fixed = fixed;
     return effect->node_count++;
 }
-
-static inline uint8_t effect_leaf(Effect *effect, NodeKind kind, Value value, bool fixed) {
-    return effect_add_node(effect, (EffectNode){.kind = kind, .value = value, .fixed = fixed});
-}
-
-uint8_t effect_apply(Effect *effect, Op op, const uint8_t operands[OP_OPERANDS]);
 
 // For one that takes at most two operands.
 static inline uint8_t effect_operation(Effect *effect, Op op, uint8_t a, uint8_t b) {

@@ -197,6 +197,7 @@ static bool fold(const IrProgram *program, IrFunction *function, Numbers *number
     for (uint32_t place = 0, dead_until = 0; place < function->block_count; place++) {
         IrBlock *block = walk[place];
         g_assert(block);
+        ir_prefetch(walk + place, function->block_count - place);
         uint32_t edge = 0, entries = count_entries(block, &edge);
         if (place < dead_until || (place > 0 && entries == 0)) {
             dead_until = MAX(dead_until, block->leave);

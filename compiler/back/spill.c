@@ -75,6 +75,7 @@ static void rematerialise(const Spiller *spiller, Block *block) {
 
 // A piece that failed gives its references back to its home.
 static void retire(Spiller *spiller, const GArray *failed) {
+    bool has_constant = false;
     for (guint i = 0; i < failed->len; i++) {
         uint32_t variable = g_array_index(failed, uint32_t, i);
         const SpillState *state = state_of(spiller, variable);
@@ -83,11 +84,12 @@ static void retire(Spiller *spiller, const GArray *failed) {
         Grain finer = MAX(state_of(spiller, home)->grain, state->grain + 1);
         *state_of(spiller, home) = (SpillState){home, finer, true};
         spiller->names[variable] = home;
+        has_constant |= source_of(spiller, home).constant;
     }
     routine_rename(spiller->routine, spiller->names);
     for (guint i = 0; i < failed->len; i++)
         spiller->names[g_array_index(failed, uint32_t, i)] = g_array_index(failed, uint32_t, i);
-    for (uint32_t b = 0; spiller->routine->constants && b < spiller->routine->block_count; b++)
+    for (uint32_t b = 0; has_constant && b < spiller->routine->block_count; b++)
         rematerialise(spiller, spiller->routine->blocks[b]);
 }
 

@@ -16,7 +16,7 @@ typedef struct {
     uint32_t variable;
     float frequency; // of the hottest block that ends in it
     uint32_t instructions, block_count;
-    const Block *blocks[MOST_BLOCKS];
+    const Block **blocks; // room for MOST_BLOCKS, once it has any
 } Bundle;
 
 // What the search found for a block with these variables at its ends. Trials come back to them.
@@ -79,7 +79,9 @@ static bool stays_empty(const Block *block) {
             block->predecessors[0]->next != block);
 }
 
-static void add_to_bundle(Bundle *bundle, const Block *block) {
+static void add_to_bundle(const Carrier *carrier, Bundle *bundle, const Block *block) {
+    if (!bundle->blocks)
+        bundle->blocks = ARENA_NEW(carrier->context->liveness->arena, const Block *, MOST_BLOCKS);
     if (bundle->block_count < MOST_BLOCKS)
         bundle->blocks[bundle->block_count] = block;
     bundle->block_count++;
@@ -102,9 +104,9 @@ static void find_bundles(const Carrier *carrier) {
         if (stays_empty(block))
             continue;
         end->frequency = MAX(end->frequency, block->frequency);
-        add_to_bundle(start, block);
+        add_to_bundle(carrier, start, block);
         if (end != start)
-            add_to_bundle(end, block);
+            add_to_bundle(carrier, end, block);
     }
 }
 
@@ -178,7 +180,7 @@ static void choose_variables(const Carrier *carrier) {
 
 void stackify(Routine *routine) {
     g_autoptr(Liveness) liveness = liveness_new(routine);
-    g_autofree Bundle *bundles = g_new0(Bundle, (size_t)2 * routine->block_count);
+    g_autofree Bundle *bundles = g_new(Bundle, (size_t)2 * routine->block_count);
     g_autofree uint32_t *ends = names_new(2 * routine->block_count);
     Carrier carrier = {routine, stack_context_new(liveness), ends, bundles,
                        ARENA_NEW(liveness->arena, Plan *, routine->block_count)};

@@ -1,7 +1,6 @@
 #include "compiler/bytecode/bytecode.h"
 
 #include "compiler/isa/match.h"
-#include "support/search.h"
 
 void bytecode_annotate(Bytecode *bytecode, const BytecodeNote *notes) {
     for (uint32_t i = 0; i < bytecode->instruction_count; i++) {
@@ -17,7 +16,11 @@ const uint8_t *bytecode_start(const Bytecode *bytecode) {
 
 uint32_t bytecode_find(const Bytecode *bytecode, uint32_t address) {
     const BytecodeInstruction *code = bytecode->instructions;
-    uint32_t index = FIRST_INDEX(i, bytecode->instruction_count, code[i].address >= address);
+    if (address >= bytecode->size / isa_unit_bytes(bytecode->isa))
+        return UINT32_MAX;
+    uint32_t index = bytecode->landmarks[address / LANDMARK_UNITS];
+    while (index < bytecode->instruction_count && code[index].address < address)
+        index++;
     return index < bytecode->instruction_count && code[index].address == address ? index
                                                                                  : UINT32_MAX;
 }
@@ -87,6 +90,7 @@ void bytecode_free(Bytecode *bytecode) {
     g_free(bytecode->signatures);
     g_free((void *)bytecode->entries);
     g_free(bytecode->instructions);
+    g_free(bytecode->landmarks);
     g_clear_pointer(&bytecode->shared, g_array_unref);
     g_free(bytecode->bytes);
     g_free(bytecode);

@@ -3,6 +3,8 @@
 
 #include "compiler/isa/encoding.h"
 
+enum { LANDMARK_UNITS = 8 };
+
 // Stands in the code directly before a function's entry, padded in front to whole units.
 typedef struct __attribute__((packed)) {
     uint16_t slots; // parameters and locals
@@ -64,6 +66,7 @@ typedef struct {
     BytecodeCallable *callables;
     BytecodeSignature *signatures;
     const void **entries; // of the callables, in `bytes`, as a Guest wants them
+    uint32_t *landmarks;  // for each stretch of LANDMARK_UNITS, the first instruction from there on
     GArray *shared;       // of SharedWork, by instruction
 } Bytecode;
 

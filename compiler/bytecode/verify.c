@@ -364,6 +364,17 @@ static bool check_coroutines(const Verifier *verifier) {
     return true;
 }
 
+static void set_landmarks(Bytecode *bytecode) {
+    uint32_t count = bytecode->size / isa_unit_bytes(bytecode->isa) / LANDMARK_UNITS + 1;
+    bytecode->landmarks = g_renew(uint32_t, bytecode->landmarks, count);
+    for (uint32_t i = 0, index = 0; i < count; i++) {
+        while (index < bytecode->instruction_count &&
+               bytecode->instructions[index].address < i * LANDMARK_UNITS)
+            index++;
+        bytecode->landmarks[i] = index;
+    }
+}
+
 static bool decode(const Verifier *verifier) {
     Bytecode *bytecode = verifier->bytecode;
     GArray *instructions = g_array_new(false, false, sizeof(BytecodeInstruction));
@@ -373,6 +384,8 @@ static bool decode(const Verifier *verifier) {
     g_free(bytecode->instructions);
     bytecode->instruction_count = instructions->len;
     bytecode->instructions = (BytecodeInstruction *)g_array_free(instructions, false);
+    if (is_valid)
+        set_landmarks(bytecode);
     return is_valid;
 }
 

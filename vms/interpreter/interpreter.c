@@ -7,8 +7,8 @@
 #include "vms/kind/kept.h"
 #include "vms/mine/mine.h"
 
-// A smaller program compiles in a few hundredths of a second, and is not worth a file.
-enum { LEAST_KEPT_VALUES = 5000 };
+// A smaller program compiles in about a hundredth of a second, and is not worth a file.
+enum { LEAST_KEPT_VALUES = 2500 };
 
 static const Loader *const loaders[] = {
     [FORM_BYTECODE] = &bytecode_loader,

@@ -91,7 +91,7 @@ static void add_to_bundle(const Carrier *carrier, Bundle *bundle, const Block *b
 static void find_bundles(const Carrier *carrier) {
     const Routine *routine = carrier->routine;
     for (uint32_t i = 0; i < 2 * routine->block_count; i++)
-        carrier->bundles[i] = (Bundle){.variable = PLACE_NONE};
+        carrier->bundles[i].variable = PLACE_NONE;
     EACH_BLOCK (block, routine) {
         for (uint32_t i = 0; i < block->successor_count; i++)
             carrier->ends[leader_at(carrier, block->successors[i], false)] =
@@ -180,7 +180,7 @@ static void choose_variables(const Carrier *carrier) {
 
 void stackify(Routine *routine) {
     g_autoptr(Liveness) liveness = liveness_new(routine);
-    g_autofree Bundle *bundles = g_new(Bundle, (size_t)2 * routine->block_count);
+    g_autofree Bundle *bundles = g_new0(Bundle, (size_t)2 * routine->block_count);
     g_autofree uint32_t *ends = names_new(2 * routine->block_count);
     Carrier carrier = {routine, stack_context_new(liveness), ends, bundles,
                        ARENA_NEW(liveness->arena, Plan *, routine->block_count)};

@@ -44,7 +44,8 @@ static void expect_match(const char *row, const char *code, const char *expected
         instruction.operands[i] = (unsigned char)instruction.row->fields[i].name[0];
     Composer composer;
     g_autoptr(GString) found = g_string_new(NULL);
-    isa_match(isa, composer_single(&composer, &instruction, PLACE_NONE), &(BindingVisitor){.visit = note, .context = found});
+    isa_match(isa, composer_single(&composer, &instruction, PLACE_NONE),
+              &(BindingVisitor){.visit = note, .context = found});
     cr_expect_str_eq(g_strchug(found->str), expected, "'%s' for '%s': '%s'", row, code, found->str);
 }
 

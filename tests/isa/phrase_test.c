@@ -51,7 +51,8 @@ static void expect_phrase(bool has_offsets, const char *text) {
     MUST(isa_add_mined, plain, row->str);
     g_autoptr(Isa) with_offsets = isa_with_offsets(plain);
     bool matches = false;
-    isa_match(has_offsets ? with_offsets : plain, &effect, &(BindingVisitor){.visit = note_match, .context = &matches});
+    isa_match(has_offsets ? with_offsets : plain, &effect,
+              &(BindingVisitor){.visit = note_match, .context = &matches});
     cr_expect(matches, "%s does not match its own code", row->str);
     start();
 }

@@ -126,7 +126,7 @@ static AutoDecision decide_for(unsigned functions, int64_t input_size) {
 
 Test(compiled, auto_asks_more_of_a_large_program) {
     compile("auto", engine_default_settings(), 10);
-    AutoDecision brief = decide_for(400, 20), endless = decide_for(400, 1000000000);
+    AutoDecision brief = decide_for(400, 60), endless = decide_for(400, 1000000000);
     cr_expect(brief.cost > AUTO_JIT_ABOVE_COST && !brief.compiles, "%g", brief.cost);
     cr_expect(endless.compiles && !endless.options.inlining && !endless.options.optimization);
     cr_expect(decide_for(40, 1000000000).options.optimization);

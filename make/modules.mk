@@ -1,5 +1,5 @@
 # What `make` derives in advance, into $(BUILD)/modules: the default machines' mined rows and VMs,
-# for VMC and for WebAssembly, and the two fastest direct VMs for VMC.
+# for VMC and for WebAssembly, and the two direct VMs.
 # Anything else is built on first use, into the user's cache.
 #   PREBUILT=...  other engines, or none
 
@@ -9,7 +9,7 @@ HASHES = $(BUILD)/hashes
 
 # What is mined is cached under a hash that includes all that decides it.
 $(HASHES)/source.checked: $(sort $(wildcard support/*.[ch] compiler/*/*.[ch] vms/mine/*.[ch] \
-	vms/direct/*.[ch] vms/trace/*.[ch] workloads/training/* workloads/lib/*.vmc) \
+	vms/direct/* vms/trace/*.[ch] workloads/training/* workloads/lib/*.vmc) \
 	$(wildcard vms/generate/skeleton/cells.h vms/generate/operation.[ch]) \
 	$(wildcard workloads/training-c/*.[ch]) vms/program/toolchain.c)
 # So are libraries, with the code that arranges and links them.
@@ -37,7 +37,7 @@ $(FINGERPRINTS): $(BUILD)/objects/%_fingerprint.o: $(HASHES)/%
 
 MACHINES := $(shell sed -n 's/^bench=//p' vms/defaults.ini | tr , ' ')
 PREBUILT ?= $(MACHINES) \
-	$(if $(shell command -v clang-19),$(shell sed -n 's/^direct=//p' vms/defaults.ini | tr , ' '))
+	$(if $(shell command -v clang-19),$(shell sed -n 's/^prebuilt=//p' vms/defaults.ini | tr , ' '))
 PREBUILT_STAMPS := $(addprefix $(BUILD)/stamps/,$(subst :,+,$(PREBUILT)))
 
 PREBUILT_MIXED := $(filter $(MACHINES),$(PREBUILT))
@@ -55,6 +55,10 @@ ISA_BUILD = VMDUEL_CACHE=$(BUILD)/modules VMDUEL_CACHE_MIB= $(BUILD)/vmduel isa 
 $(PREBUILT_STAMPS): $(BUILD)/stamps/cleared $(HASHES)/engines | $(BUILD)/vmduel
 	$(call step,VM,$(subst +,:,$(@F))) $(ISA_BUILD) $(subst +,:,$(@F))
 	@touch $@
+
+# They share the handlers that touch no memory, so the second waits for the first.
+DIRECT_STAMPS := $(strip $(foreach stamp,$(PREBUILT_STAMPS),$(if $(findstring +direct,$(stamp)),$(stamp))))
+$(wordlist 2,$(words $(DIRECT_STAMPS)),$(DIRECT_STAMPS)): | $(firstword $(DIRECT_STAMPS))
 
 # This needs the toolchain for C, which is optional. Without it, the next `make` tries again. The
 # training programs' own entries go, since another holds them all.

@@ -19,8 +19,7 @@ Test(running, an_offset_does_not_wrap) {
                3, "memory out of bounds");
 }
 
-// $late works mostly on its last slots, so its host registers stand for other slots than $early's.
-Test(running, a_call_through_the_table_finds_the_callees_registers) {
+Test(running, a_call_through_the_table_passes_its_arguments) {
     expect_end("(type $t (func (param i32 i32 i32 i32 i32 i32 i32 i32) (result i32)))\n"
                "(table funcref (elem $early $late))\n"
                "(func $early (type $t) (i32.sub (local.get 1) (local.get 0)))\n"

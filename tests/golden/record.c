@@ -69,21 +69,17 @@ static uint64_t count_steps(const Engine *engine, const Subject *subject, Byteco
 
 // No handler is compiled. The checksum covers where each cell starts, and its operands' homes.
 static void print_cells(const Engine *direct, const Bytecode *bytecode) {
-    static const void *const nowhere[SHAPE_HANDLERS];
-    CellTable table = {0};
-    for (unsigned i = 0; i < CELL_CHUNKS; i++)
-        table.chunks[i] = nowhere;
     const Handlers *handlers = cell_loader_handlers(direct);
     g_autoptr(GArray) points = g_array_new(false, false, sizeof(TracePoint));
-    g_bytes_unref(cells_load(bytecode, direct->options.fuse, handlers, &table, points));
+    g_bytes_unref(cells_make(bytecode, direct->options.fuse, handlers, points));
     const TracePoint *notes = (const TracePoint *)points->data;
     unsigned count = 0;
     uLong checksum = 0;
     for (; count < points->len && !notes[count].exit; count++) {
-        const Pattern *pattern = handlers_pattern(handlers, notes[count].handler);
+        Pattern pattern = handlers_pattern(handlers, notes[count].handler);
         checksum = crc32(checksum, (const Bytef *)&notes[count].instruction, sizeof(uint32_t));
-        for (uint32_t i = 0; i < pattern->length; i++)
-            checksum = crc32(checksum, pattern->forms[i].where, MICRO_OPERANDS);
+        for (uint32_t i = 0; i < pattern.length; i++)
+            checksum = crc32(checksum, pattern.forms[i].where, MICRO_OPERANDS);
     }
     printf(" %6u %08lx", count, checksum);
 }

@@ -87,8 +87,14 @@ Test(dispatch, tail_has_one_in_each_handler) {
 static bool ends_the_run(const Engine *engine, const char *function) {
     if (g_str_equal(function, "halt") || g_str_equal(function, VM_ENTRY_NAME))
         return true;
+    if (*function != 'h')
+        return false;
     uint32_t handler = strtoul(function + 1, NULL, 10);
-    return handlers_pattern(cell_loader_handlers(engine), handler)->forms[0].op == OP_TRAP;
+    Pattern pattern = handlers_pattern(cell_loader_handlers(engine), handler);
+    bool traps = false;
+    for (unsigned i = 0; i < pattern.length; i++)
+        traps |= pattern.forms[i].op == OP_TRAP;
+    return traps;
 }
 
 Test(dispatch, direct_has_one_in_each_handler) {

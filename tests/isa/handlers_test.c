@@ -3,6 +3,7 @@
 #include "tests/support/must.h"
 #include "vms/check/check.h"
 #include "vms/check/rig.h"
+#include "vms/direct/layout.h"
 #include "vms/engine/engine.h"
 #include "vms/interpreter/loader.h"
 
@@ -82,19 +83,25 @@ Test(handlers, any_nan_will_do_only_where_a_float_operation_made_one) {
     cr_expect_not(accepts(0x7fc00123, OP_I32_OR, 0x7fc00000, 0));
 }
 
+static uint32_t handler_of(const Handlers *handlers, const char *form) {
+    g_autofree char *line = g_strconcat("| ", form, NULL);
+    g_autoptr(GArray) patterns = MUST(patterns_parse, line);
+    return handlers_find_single(handlers, g_array_index(patterns, Pattern, 0).forms[0]);
+}
+
 // The library is the shipped one, but for a table that leads to another handler in place of one.
-static void expect_direct_caught(Form wanted, Form given) {
+static void expect_direct_caught(const char *wanted, const char *given) {
     g_autoptr(Engine) engine = MUST(engine_new, "r32:direct:guard", NULL);
     const Handlers *handlers = cell_loader_handlers(engine);
     const LoadedVm *vm = MUST(interpreter_load, engine, 0);
-    uint32_t wrong = handlers_find_single(handlers, wanted),
-             other = handlers_find_single(handlers, given);
+    uint32_t wrong = handler_of(handlers, wanted), other = handler_of(handlers, given);
     CellTable table = *cell_loader_table(vm);
-    size_t length = (handlers_count(handlers) - 1 - wrong % CELL_CHUNKS) / CELL_CHUNKS + 1;
+    uint32_t size = table.chunk_size, first = wrong - wrong % size;
     g_autofree const void **chunk =
-        g_memdup2((const void *)table.chunks[wrong % CELL_CHUNKS], length * sizeof(void *));
-    chunk[wrong / CELL_CHUNKS] = table.chunks[other % CELL_CHUNKS][other / CELL_CHUNKS];
-    table.chunks[wrong % CELL_CHUNKS] = chunk;
+        g_memdup2((const void *)table.chunks[wrong / size],
+                  MIN(size, handlers_count(handlers) - first) * sizeof(void *));
+    chunk[wrong % size] = cell_handler(&table, other);
+    table.chunks[wrong / size] = chunk;
 
     g_autoptr(GError) error = NULL;
     cr_assert(!cells_check(handlers, vm->run, &table, true, &error));
@@ -103,19 +110,19 @@ static void expect_direct_caught(Form wanted, Form given) {
 }
 
 Test(handlers, a_wrong_direct_handler_is_caught) {
-    expect_direct_caught(
-        (Form){ACTION_OPERATE, OP_I32_SHR_U, {WHERE_REGISTER + 1, WHERE_LAST, WHERE_CONSTANT}},
-        (Form){ACTION_OPERATE, OP_I32_SHL, {WHERE_REGISTER + 1, WHERE_LAST, WHERE_CONSTANT}});
+    expect_direct_caught("shr:sak", "shl:sak");
 }
 
 Test(handlers, a_direct_handler_that_drops_the_high_half_is_caught) {
-    expect_direct_caught((Form){ACTION_OPERATE, OP_I64_ADD, {0, WHERE_LAST, WHERE_MEMORY}},
-                         (Form){ACTION_OPERATE, OP_I32_ADD, {0, WHERE_LAST, WHERE_MEMORY}});
+    expect_direct_caught("i64.add:-as", "add:-as");
+}
+
+Test(handlers, a_direct_handler_that_reads_the_wrong_float_is_caught) {
+    expect_direct_caught("f64.sub:-gs", "f64.sub:-hs");
 }
 
 Test(handlers, a_direct_switch_on_the_wrong_value_is_caught) {
-    expect_direct_caught((Form){ACTION_SWITCH, .where = {0, WHERE_LAST, WHERE_CONSTANT}},
-                         (Form){ACTION_SWITCH, .where = {0, WHERE_SPARE, WHERE_CONSTANT}});
+    expect_direct_caught("switch:-ak", "switch:-bk");
 }
 
 Test(handlers, check_tries_the_handlers_of_the_engine_that_was_named, .fini = cli_clean_up) {

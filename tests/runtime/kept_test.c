@@ -54,6 +54,14 @@ Test(kept, a_damaged_entry_is_compiled_again) {
                             "check --on s16:nofuse --stats kept.json; cmp first.json kept.json"));
 }
 
+Test(kept, direct_keeps_the_cells_of_each_machine) {
+    cli_expect(0,
+               cli_shell(PRELUDE "check --on r32:direct:guard; ls -i cache/cells-* > before\n"
+                                 "check --on r32:direct:guard; ls -i cache/cells-* | cmp - before\n"
+                                 "truncate -s /2 cache/cells-*; check --on r32:direct:guard\n"
+                                 "check --on s16:direct:guard; entries cells 2"));
+}
+
 Test(kept, a_cache_that_refuses_the_entry_does_no_harm) {
     cli_expect(0, cli_shell(PRELUDE "check --on r32:nofuse\n"
                                     "entry=$(echo cache/bytecode-*); rm $entry; mkdir $entry\n"

@@ -13,11 +13,10 @@
 #include "vms/direct/layout.h"
 
 enum {
-    OPERAND_SLOTS = 12,         // few, so that operands often share one
-    FIRST_LAST = OPERAND_SLOTS, // the slots that `last` and `spare` are loaded from
-    FIRST_SPARE,
-    SAVED_SLOTS = 2 + CELL_REGISTERS,
-    FRAME_SLOTS = OPERAND_SLOTS + 3 * SAVED_SLOTS,
+    OPERAND_SLOTS = 12,    // few, so that operands often share one
+    SEEDS = OPERAND_SLOTS, // plus a queue's home: the slot that it is loaded from
+    SAVES = SEEDS + WHERE_SLOT,
+    FRAME_SLOTS = SAVES + 3 * WHERE_SLOT,
     ALL_SLOTS = 3 * FRAME_SLOTS,
     MOST_STEPS = 64,
     MOST_CASES = 4,
@@ -25,12 +24,12 @@ enum {
     ACTION_HALT = ACTION_CASE + 1,
 };
 
-typedef enum { LABEL_BODY, LABEL_ONWARD, LABEL_TARGET, LABEL_SEED, LABEL_COUNT } Label;
+typedef enum { LABEL_BODY, LABEL_ONWARD, LABEL_TARGET, LABEL_COUNT } Label;
 
 typedef struct {
     Form form;
     Value values[MICRO_OPERANDS];
-    uint32_t frame; // how far a call moves the frame, or where a return leaves its result
+    uint32_t frame; // how far a call moves the frame
     Label label;
     uint32_t end;  // of its bytes
     uint8_t *link; // where its label's address goes, if it has one
@@ -44,7 +43,7 @@ typedef struct {
     Step steps[MOST_STEPS];
     uint32_t step_count, size, labels[LABEL_COUNT];
     Value slots[ALL_SLOTS];
-    CellCallee callees[RIG_CALLABLES];
+    const uint8_t *callees[RIG_CALLABLES];
     _Alignas(void *) uint8_t cells[MOST_STEPS * LARGEST_STEP];
 } Trial;
 
@@ -71,29 +70,26 @@ static void put_move(Trial *trial, Where to, uint32_t slot, Where from, Value va
     put_generic(trial, (Step){{ACTION_MOVE, .where = {to, from}}, .values = {slot, value}});
 }
 
-// A register is saved by being written to its own slot, whose earlier value is kept first.
 static void put_save(Trial *trial, unsigned number) {
-    uint32_t slot = OPERAND_SLOTS + number * SAVED_SLOTS;
-    put_move(trial, WHERE_MEMORY, slot++, WHERE_LAST, 0);
-    put_move(trial, WHERE_MEMORY, slot++, WHERE_SPARE, 0);
-    for (unsigned i = 0; i < CELL_REGISTERS; i++) {
-        put_move(trial, WHERE_MEMORY, slot++, WHERE_MEMORY, i);
-        put_move(trial, WHERE_REGISTER + i, 0, WHERE_REGISTER + i, 0);
-    }
+    for (Where where = WHERE_FLOAT; where < WHERE_SLOT; where++)
+        put_move(trial, WHERE_SLOT, SAVES + number * WHERE_SLOT + where, where, 0);
 }
 
-static uint32_t slot_of(const Step *step, unsigned operand) {
-    Where where = step->form.where[operand];
-    return where == WHERE_MEMORY ? step->values[operand] : where - WHERE_REGISTER;
+static void put_seeds(Trial *trial) {
+    for (Where where = WHERE_SLOT; --where >= WHERE_FLOAT;)
+        put_move(trial, where < WHERE_INTEGER ? WHERE_FLOAT : WHERE_INTEGER, 0, WHERE_SLOT,
+                 SEEDS + where);
 }
 
 static uint32_t random_slot(Trial *trial) {
-    return CELL_REGISTERS + rig_below(trial->rig, OPERAND_SLOTS - CELL_REGISTERS);
+    return rig_below(trial->rig, OPERAND_SLOTS);
 }
 
 static Value suitable_value(Rig *rig, Form form, unsigned operand) {
     if (form.action == ACTION_SWITCH && (operand == MICRO_SECOND || rig_below(rig, 4)))
         return rig_below(rig, MOST_CASES);
+    if (operand > MICRO_SECOND && form.where[operand] == WHERE_CONSTANT && form_is_access(form))
+        return rig_below(rig, 8) ? rig_below(rig, 16) : rig_value(rig);
     if (form.action == ACTION_CALL_TABLE)
         return rig_operand(rig, OP_TABLE_FIND, operand - MICRO_FIRST);
     return form_is(form, ACTIONS_WITH_OP) && operand <= op_table[form.op].arity
@@ -109,24 +105,24 @@ static void choose_operand(Trial *trial, Step *step, unsigned operand) {
     step->values[operand] = where == WHERE_WIDE       ? value
                             : where == WHERE_CONSTANT ? VALUE_AS_I32(value)
                                                       : random_slot(trial);
-    if (where_is_slot(where))
-        frame[slot_of(step, operand)] = value;
-    else if (where == WHERE_LAST || where == WHERE_SPARE)
-        frame[where == WHERE_LAST ? FIRST_LAST : FIRST_SPARE] = value;
+    if (where == WHERE_SLOT)
+        frame[step->values[operand]] = value;
+    else if (where_is_queued(where))
+        frame[SEEDS + where] = value;
 }
 
 static void put_subject(Trial *trial, uint32_t handler) {
-    const Pattern *pattern = handlers_pattern(trial->handlers, handler);
+    Pattern pattern = handlers_pattern(trial->handlers, handler);
     Step steps[PATTERN_LENGTH];
-    for (uint32_t i = pattern->length; i-- > 0;) {
-        steps[i] = (Step){pattern->forms[i], .values[MICRO_RESULT] = random_slot(trial),
+    for (uint32_t i = pattern.length; i-- > 0;) {
+        steps[i] = (Step){pattern.forms[i], .values[MICRO_RESULT] = random_slot(trial),
                           .frame = random_slot(trial), .label = LABEL_TARGET};
         for (unsigned k = MICRO_FIRST; k < MICRO_OPERANDS; k++)
             if (steps[i].form.where[k] != WHERE_NONE)
                 choose_operand(trial, &steps[i], k);
     }
     put_address(trial, cell_handler(trial->table, handler));
-    for (const Step *step = steps; step < steps + pattern->length; step++) {
+    for (const Step *step = steps; step < steps + pattern.length; step++) {
         put_step(trial, *step);
         // A case takes only the room of its address.
         for (Value i = 0; step->form.action == ACTION_SWITCH && i <= step->values[MICRO_SECOND];
@@ -145,7 +141,7 @@ static uint32_t point_of(const uint8_t *address) {
     return (uint32_t)(uintptr_t)address;
 }
 
-// Every callable is the target, and their windows tell them apart.
+// Every other callable is the target, and the rest lead onward.
 static void link_steps(Trial *trial) {
     for (const Step *step = trial->steps; step < trial->steps + trial->step_count; step++)
         if (step->link)
@@ -153,13 +149,13 @@ static void link_steps(Trial *trial) {
                                                ? (const uint8_t *)trial->callees
                                                : address_of(trial, step->label));
     for (uint32_t i = 0; i < RIG_CALLABLES; i++)
-        trial->callees[i] = (CellCallee){address_of(trial, LABEL_TARGET), i};
+        trial->callees[i] = address_of(trial, i % 2 ? LABEL_TARGET : LABEL_ONWARD);
 }
 
 static void build(Trial *trial, uint32_t handler) {
     Step leave = {.form.action = ACTION_RETURN, .label = LABEL_BODY};
     trial->step_count = trial->size = 0;
-    for (uint32_t i = 0; i <= FRAME_SLOTS + FIRST_SPARE; i++)
+    for (uint32_t i = 0; i < FRAME_SLOTS + SAVES; i++)
         trial->slots[i] = i < FRAME_SLOTS ? i : rig_value(trial->rig);
     put_generic(trial,
                 (Step){.form.action = ACTION_CALL, .frame = FRAME_SLOTS, .label = LABEL_BODY});
@@ -167,14 +163,8 @@ static void build(Trial *trial, uint32_t handler) {
     put_address(trial, trial->table->halt);
     trial->steps[trial->step_count++] = (Step){.form.action = ACTION_HALT, .end = trial->size};
 
-    // On every machine, a return can make any value the last result.
-    trial->labels[LABEL_SEED] = trial->step_count;
-    put_generic(trial, (Step){{ACTION_RETURN, .where[MICRO_FIRST] = WHERE_MEMORY}, .frame = 0});
-
     trial->labels[LABEL_BODY] = trial->step_count;
-    put_move(trial, WHERE_SPARE, 0, WHERE_MEMORY, FIRST_SPARE);
-    put_generic(trial,
-                (Step){.form.action = ACTION_CALL, .frame = FIRST_LAST, .label = LABEL_SEED});
+    put_seeds(trial);
     put_subject(trial, handler);
     const Step *last = &trial->steps[trial->step_count - 1];
     trial->labels[LABEL_ONWARD] = trial->step_count;
@@ -187,30 +177,26 @@ static void build(Trial *trial, uint32_t handler) {
 
     link_steps(trial);
     if (last->form.action == ACTION_SWAP)
-        trial->slots[FRAME_SLOTS + slot_of(last, MICRO_FIRST)] =
+        trial->slots[FRAME_SLOTS + last->values[MICRO_FIRST]] =
             point_of(address_of(trial, LABEL_TARGET));
 }
 
-// The reference has no host registers: memory is always up to date with them.
 typedef struct {
     const Trial *trial;
     Guest *guest;
-    Value last, spare;
+    Value queues[WHERE_SLOT];
     Trap trap;
     bool is_lost; // a swap's slot was overwritten, so the VM must not run this trial
 } Reference;
 
 static Value read_operand(const Reference *reference, const Value *frame, const Step *step,
                           unsigned operand) {
-    switch (step->form.where[operand]) {
-    case WHERE_NONE: return 0;
-    case WHERE_LAST: return reference->last;
-    case WHERE_SPARE: return reference->spare;
+    Where where = step->form.where[operand];
+    switch (where) {
+    case WHERE_SLOT: return frame[step->values[operand]];
     case WHERE_CONSTANT:
     case WHERE_WIDE: return step->values[operand];
-    case WHERE_ONE: return 1;
-    case WHERE_TWO: return 2;
-    default: return frame[slot_of(step, operand)];
+    default: return where < WHERE_SLOT ? reference->queues[where] : where - WHERE_LITERAL;
     }
 }
 
@@ -221,6 +207,22 @@ static Value operate(Reference *reference, Form form, Value a, Value b, Value c)
     return reference_operate(reference->guest, form.op, a, b, c, &reference->trap);
 }
 
+static void write_result(Reference *reference, Value *frame, const Step *step, Value value) {
+    Form form = step->form;
+    if (form.where[MICRO_RESULT] >= WHERE_SLOT)
+        frame[step->values[form.where[MICRO_RESULT] == WHERE_FIRST ? MICRO_FIRST : MICRO_RESULT]] =
+            value;
+    for (unsigned k = MICRO_FIRST; k <= MICRO_SECOND; k++)
+        if (form_clears(form, k))
+            reference->queues[form.where[k]] = 0;
+    Where head = form_queue(form);
+    if (!head)
+        return;
+    for (Where where = form_queue_end(form); where > head; where--)
+        reference->queues[where] = reference->queues[where - 1];
+    reference->queues[head] = value;
+}
+
 static void run_function(Reference *reference, uint32_t next, Value *frame) {
     const Trial *trial = reference->trial;
     while (!reference->trap) {
@@ -229,6 +231,8 @@ static void run_function(Reference *reference, uint32_t next, Value *frame) {
         Value value = read_operand(reference, frame, step, MICRO_FIRST);
         Value second = read_operand(reference, frame, step, MICRO_SECOND);
         Value third = read_operand(reference, frame, step, MICRO_THIRD);
+        if (form.where[MICRO_ADJUSTMENT])
+            value = op_evaluate(OP_I32_ADD, value, step->values[MICRO_ADJUSTMENT]);
         uint32_t target = point_of(address_of(trial, step->label));
         switch (form.action) {
         case ACTION_HALT: return;
@@ -244,18 +248,17 @@ static void run_function(Reference *reference, uint32_t next, Value *frame) {
             break;
         case ACTION_CALL_TABLE:
             value =
-                operate(reference, (Form){ACTION_OPERATE, OP_TABLE_FIND, {0}}, value, second, 0);
+                operate(reference, (Form){ACTION_OPERATE, .op = OP_TABLE_FIND}, value, second, 0);
             if (!reference->trap)
-                run_function(reference, trial->labels[step->label],
-                             frame + step->frame + trial->callees[value].window);
+                run_function(reference, trial->labels[value % 2 ? LABEL_TARGET : LABEL_ONWARD],
+                             frame + step->frame);
             break;
         case ACTION_RETURN:
             if (form.where[MICRO_FIRST] != WHERE_NONE)
-                frame[step->frame] = reference->last = value;
+                frame[0] = reference->queues[WHERE_INTEGER] = value;
             return;
         case ACTION_SWAP:
             reference->is_lost |= value != target;
-            reference->last = value;
             value = point_of(trial->cells + step->end);
             next = trial->labels[step->label];
             break;
@@ -263,13 +266,8 @@ static void run_function(Reference *reference, uint32_t next, Value *frame) {
             value = operate(reference, form, value, second, third);
             if (form.action == ACTION_BRANCH)
                 next = value ? trial->labels[step->label] : next;
-            else if (!op_is(form.op, OP_NO_RESULT))
-                reference->last = value;
         }
-        if (form.where[MICRO_RESULT] == WHERE_SPARE)
-            reference->spare = value;
-        else if (form.where[MICRO_RESULT] != WHERE_NONE)
-            frame[slot_of(step, MICRO_RESULT)] = value;
+        write_result(reference, frame, step, value);
     }
 }
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "compiler/back/target.h"
-#include "vms/direct/patterns.h"
+#include "vms/direct/handlers.h"
 
 enum { ROW_TRIALS = 48, CELL_TRIALS = 12 };
 

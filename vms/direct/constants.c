@@ -32,8 +32,7 @@ static bool meet(Facts *there, const Facts *here) {
 
 static void step(Facts *facts, const Micro *micro) {
     Form form = micro->form;
-    uint32_t bit =
-        form.where[MICRO_RESULT] == WHERE_MEMORY ? bit_of(micro->values[MICRO_RESULT]) : 0;
+    uint32_t bit = form.where[MICRO_RESULT] == WHERE_SLOT ? bit_of(micro->values[MICRO_RESULT]) : 0;
     facts->known &= ~bit;
     if (bit && form.action == ACTION_MOVE && form.where[MICRO_FIRST] == WHERE_CONSTANT) {
         facts->known |= bit;
@@ -46,65 +45,68 @@ static void step(Facts *facts, const Micro *micro) {
         facts->known = 0;
 }
 
-// An operation that is folded no longer sets the last result, so its readers get the constant.
-// None of them lies beyond a label.
+// The places inside an instruction are too far up to be tracked, so the latest constant that went
+// to any place is known as well.
 typedef struct {
-    bool is_folded;
-    Value value;
-} Last;
+    bool is_known;
+    Value place, value;
+} Latest;
 
-static void simplify(const Facts *facts, Last *last, Micro *micro) {
-    for (unsigned k = MICRO_FIRST; k < MICRO_OPERANDS; k++) {
-        uint8_t *where = &micro->form.where[k];
-        if (*where == WHERE_LAST
-                ? last->is_folded
-                : *where == WHERE_MEMORY && facts->known & bit_of(micro->values[k])) {
-            micro->values[k] = *where == WHERE_LAST ? last->value : facts->values[micro->values[k]];
-            *where = WHERE_CONSTANT;
+static void simplify(const Facts *facts, Latest *latest, Micro *micro) {
+    Form *form = &micro->form;
+    for (unsigned k = MICRO_FIRST; k <= MICRO_THIRD; k++) {
+        bool is_latest = latest->is_known && micro_has_slot(micro, k, latest->place);
+        if (is_latest ||
+            (form->where[k] == WHERE_SLOT && facts->known & bit_of(micro->values[k]))) {
+            micro->values[k] = is_latest ? latest->value : facts->values[micro->values[k]];
+            form->where[k] = WHERE_CONSTANT;
         }
     }
-    if (form_changes_last(micro->form)) {
-        last->is_folded = micro_fold(micro);
-        last->value = micro->values[MICRO_FIRST];
-    }
+    if (micro_fold(micro))
+        *latest = (Latest){true, micro->values[MICRO_RESULT], micro->values[MICRO_FIRST]};
+    else if (micro->starts_cell || form_is(*form, ACTIONS_OF_CONTROL) ||
+             micro_writes(micro, latest->place))
+        latest->is_known = false;
 }
 
 // Gives whether something changed behind it, so that another pass is needed.
-static bool pass(Micro *micros, uint32_t count, Facts *const *at, bool rewrites) {
+static bool pass(MicroCode *code, Facts *const *at, bool rewrites) {
     bool is_stale = false;
     Facts facts = {.is_reached = true};
-    Last last = {0};
-    for (uint32_t i = 0; i < count; i++) {
-        Micro copy = micros[i], *micro = rewrites ? &micros[i] : &copy;
+    Latest latest = {0};
+    for (Micro *next = micro_begin(code); next < micro_end(code); next++) {
+        Micro copy = *next, *micro = rewrites ? next : &copy;
         if (micro->is_target) {
-            meet(at[i], &facts);
-            facts = *at[i];
+            meet(at[micro->origin], &facts);
+            facts = *at[micro->origin];
         }
         if (!facts.is_reached)
             continue;
-        simplify(&facts, &last, micro);
+        simplify(&facts, &latest, micro);
         step(&facts, micro);
         if (form_is(micro->form, ACTIONS_WITH_LABEL))
-            is_stale |= meet(at[micro->target], &facts) && micro->target <= i;
+            is_stale |= meet(at[micro->target], &facts) && micro->target <= micro->origin;
         facts.is_reached = !form_is(micro->form, ACTIONS_ENDING);
     }
     return is_stale;
 }
 
-void micro_propagate_constants(Micro *micros, uint32_t count) {
+void micro_propagate_constants(MicroCode *code) {
     uint32_t targets = 0;
     bool is_stale = false; // without a loop, the pass that rewrites finds all the facts in time
-    for (uint32_t i = 0; i < count; i++) {
-        targets += micros[i].is_target;
-        is_stale |= form_is(micros[i].form, ACTIONS_WITH_LABEL) && micros[i].target <= i;
+    for (const Micro *micro = micro_begin(code); micro < micro_end(code); micro++) {
+        targets += micro->is_target;
+        is_stale |= form_is(micro->form, ACTIONS_WITH_LABEL) && micro->target <= micro->origin;
     }
     g_autofree Facts *facts = g_new0(Facts, targets);
-    g_autofree Facts **at = g_new(Facts *, count);
-    for (uint32_t i = 0, next = 0; i < count; i++)
-        at[i] = micros[i].is_target ? &facts[next++] : NULL;
+    g_autofree Facts **at = g_new(Facts *, code->instruction_count);
+    Facts *next = facts;
+    for (const Micro *micro = micro_begin(code); micro < micro_end(code); micro++)
+        if (micro->is_target)
+            at[micro->origin] = next++;
     for (unsigned passes = 0; is_stale && passes < MOST_PASSES; passes++)
-        is_stale = pass(micros, count, at, false);
+        is_stale = pass(code, at, false);
     for (uint32_t i = 0; is_stale && i < targets; i++)
         facts[i] = (Facts){.is_reached = true};
-    pass(micros, count, at, true);
+    pass(code, at, true);
 }

@@ -1,18 +1,16 @@
 // Where a micro's operands lie in a cell. The loader writes cells by this, the handlers' C reads
 // them by it, and nothing else knows it.
 //
-//     | handler | result | first | second | third | target | frame | result | first | ...
-//                 the first micro's operands                         the second's
+//     | handler | result | first | second | third | adjustment | target | frame | result | ...
+//                 the first micro's operands                                      the second's
 //
 // The handler and the target are addresses, and a wide constant takes 8 bytes. The rest take 4, and
 // one is there only if its micro needs it: an operand in a host register is not. `frame` is how far
-// a call moves the frame, or the slot in which a return leaves its result. The target of a call
-// through the table is the array of CellCallee. After a switch come the addresses of its cases.
+// a call moves the frame. The target of a call through the table is an array of the callables'
+// entries. After a switch come the addresses of its cases.
 #pragma once
 
-#include "vms/direct/micro.h"
-
-#include <string.h>
+#include "vms/direct/form.h"
 
 enum {
     CELL_HEAD = sizeof(void *),
@@ -20,7 +18,9 @@ enum {
 };
 
 static inline unsigned cell_operand_size(Where where) {
-    return where == WHERE_WIDE ? sizeof(Value) : where_is_in_cell(where) ? 4 : 0;
+    return where == WHERE_WIDE                              ? sizeof(Value)
+           : where == WHERE_SLOT || where == WHERE_CONSTANT ? 4
+                                                            : 0;
 }
 
 // Offsets from the cell's start, or 0 for what is absent.
@@ -32,13 +32,12 @@ typedef struct {
 static inline CellLayout cell_layout(Form form, unsigned start) {
     CellLayout layout = {.end = start};
     for (unsigned k = 0; k < MICRO_OPERANDS; k++) {
-        layout.operands[k] = where_is_in_cell(form.where[k]) ? layout.end : 0;
+        layout.operands[k] = cell_operand_size(form.where[k]) ? layout.end : 0;
         layout.end += cell_operand_size(form.where[k]);
     }
     if (form_is(form, ACTIONS_WITH_TARGET))
         layout.target = (layout.end += sizeof(void *)) - sizeof(void *);
-    if (form_is(form, ACTIONS_CALLING) ||
-        (form.action == ACTION_RETURN && form.where[MICRO_FIRST] != WHERE_NONE))
+    if (form_is(form, ACTIONS_CALLING))
         layout.frame = (layout.end += 4) - 4;
     return layout;
 }
@@ -60,5 +59,5 @@ static inline void cell_write_address(uint8_t *at, const void *address) {
 }
 
 static inline const void *cell_handler(const CellTable *table, uint32_t handler) {
-    return table->chunks[handler % CELL_CHUNKS][handler / CELL_CHUNKS];
+    return table->chunks[handler / table->chunk_size][handler % table->chunk_size];
 }

@@ -1,191 +1,156 @@
-// Two backward passes find the results that need not reach their slots: those that nothing reads
-// but as the last result, and those that die soon enough for the spare register. Then the hottest
-// neighbouring slots get the remaining host registers.
+// Follows which slots' values lie in the queues of host registers, and reads them from there. The
+// queues are empty at a label, unless it heads a simple loop.
 #include "vms/direct/analyse.h"
 
 #include "vms/direct/generic.h"
 
-enum { TRACKED = 62, SPARE_REACH = 8 };
+#define NO_SLOT UINT32_MAX
 
-// Where the backward pass has seen a place's present value read.
+// For each register: the slot that the value was made for, and one that it was moved to since.
 typedef struct {
-    uint32_t epoch; // the entry holds only if this is the pass's
-    uint32_t furthest;
-} Reads;
+    uint32_t slots[WHERE_SLOT][2];
+} Queues;
 
-typedef struct {
-    Micro *micros;
-    uint32_t count;
-    Places places;
-    uint64_t *live; // at each target
-    Reads *reads;
-    uint32_t epoch;
-    uint64_t pinned;     // needed at home, beyond the straight run of code
-    uint32_t spare_free; // the spare register is free up to this micro
-} Placer;
-
-// Liveness follows the first slots, the bottom of the operand stack and the accumulator. Any other
-// place that lasts counts as live.
-static uint64_t bit_of(const Placer *placer, uint32_t place) {
-    const Places *places = &placer->places;
-    if (place < MIN(places->slots, TRACKED))
-        return (uint64_t)1 << place;
-    if (place == places->slots && place < places->lasting)
-        return (uint64_t)1 << TRACKED;
-    return place == places->accumulator ? (uint64_t)1 << (TRACKED + 1) : 0;
+static Queues empty_queues(void) {
+    Queues queues;
+    memset(&queues, 0xff, sizeof queues);
+    return queues;
 }
 
-static bool is_slot(const Micro *micro, unsigned operand) {
-    return micro->form.where[operand] == WHERE_MEMORY;
+static bool holds(const Queues *queues, Where where, Value slot) {
+    return queues->slots[where][0] == slot || queues->slots[where][1] == slot;
 }
 
-// What is live after a micro by its ways out, given what is live by falling through.
-static uint64_t live_after(const Placer *placer, const Micro *micro, uint64_t onward) {
-    switch (micro->form.action) {
-    case ACTION_RETURN: return 0;
-    case ACTION_SWAP: return UINT64_MAX;
-    case ACTION_JUMP: return placer->live[micro->target];
-    default:
-        return form_is(micro->form, ACTIONS_WITH_LABEL) ? onward | placer->live[micro->target]
-                                                        : onward;
+static void set(Queues *queues, Where where, uint32_t slot, uint32_t copy) {
+    queues->slots[where][0] = slot;
+    queues->slots[where][1] = copy;
+}
+
+static void place_reads(const Queues *queues, Micro *micro) {
+    for (unsigned k = MICRO_FIRST; k <= MICRO_THIRD; k++)
+        for (Where where = WHERE_FLOAT; micro->form.where[k] == WHERE_SLOT && where < WHERE_SLOT;
+             where++)
+            if (holds(queues, where, micro->values[k]) && generic_can_read(micro->form, k, where))
+                micro->form.where[k] = where;
+}
+
+static void note_write(Queues *queues, const Micro *micro) {
+    uint32_t slot = micro->values[MICRO_RESULT];
+    bool is_copy =
+        micro->form.action == ACTION_MOVE && !where_is_constant(micro->form.where[MICRO_FIRST]);
+    for (Where where = WHERE_FLOAT; where < WHERE_SLOT; where++) {
+        uint32_t *slots = queues->slots[where];
+        bool is_source = is_copy && holds(queues, where, micro->values[MICRO_FIRST]);
+        slots[0] = slots[0] == slot ? NO_SLOT : slots[0];
+        slots[1] = is_source ? slot : slots[1] == slot ? NO_SLOT : slots[1];
     }
 }
 
-// Gives whether anything changed, so that another pass is needed.
-static bool spread_liveness(Placer *placer) {
-    bool changed = false;
-    uint64_t live = 0;
-    for (uint32_t i = placer->count; i-- > 0;) {
-        const Micro *micro = &placer->micros[i];
-        live = live_after(placer, micro, live);
-        live &= ~(is_slot(micro, MICRO_RESULT) ? bit_of(placer, micro->values[MICRO_RESULT]) : 0);
-        if (form_is(micro->form, ACTIONS_CALLING)) {
-            live &= ~bit_of(placer, micro->frame);
-            for (uint32_t k = 0; k < micro->parameters; k++)
-                live |= bit_of(placer, micro->frame + k);
+static void step(Queues *queues, Micro *micro) {
+    place_reads(queues, micro);
+    Form form = micro->form;
+    for (unsigned k = MICRO_FIRST; k <= MICRO_SECOND; k++)
+        if (form_clears(form, k))
+            set(queues, form.where[k], NO_SLOT, NO_SLOT);
+    bool writes = form.where[MICRO_RESULT] == WHERE_SLOT;
+    if (writes)
+        note_write(queues, micro);
+    Where head = form_queue(form);
+    if (head) {
+        for (Where where = form_queue_end(form); where > head; where--)
+            set(queues, where, queues->slots[where - 1][0], queues->slots[where - 1][1]);
+        set(queues, head, writes ? micro->values[MICRO_RESULT] : NO_SLOT, NO_SLOT);
+    }
+    if (form_is(form, ACTIONS_LEAVING))
+        *queues = empty_queues();
+    if (micro->has_result)
+        set(queues, WHERE_INTEGER, micro->frame, NO_SLOT);
+}
+
+// A loop is simple if it is straight code that one jump repeats, and that is otherwise entered by
+// falling into it. Gives that jump, or NULL.
+static const Micro *find_back_edge(const MicroCode *code, const Micro *head, const uint8_t *jumps) {
+    if (head == micro_begin(code) || jumps[head->origin] != 1)
+        return NULL;
+    for (const Micro *micro = head + 1; micro < micro_end(code) && !micro->starts_cell; micro++)
+        if (form_is(micro->form, ACTIONS_JUMPING) && micro->target == head->origin)
+            return micro;
+    return NULL;
+}
+
+// Goes once round the loop. Gives the slots that are then in the queues.
+static Queues go_round(const Micro *head, const Micro *back_edge, Queues queues) {
+    for (const Micro *micro = head; micro < back_edge; micro++) {
+        Micro copy = *micro;
+        step(&queues, &copy);
+    }
+    return queues;
+}
+
+// Whether the loop reads the slot before it writes it.
+static bool is_carried(const Micro *head, const Micro *back_edge, uint32_t slot) {
+    for (const Micro *micro = head; micro <= back_edge && slot != NO_SLOT; micro++)
+        if (micro_reads(micro, slot) || micro_writes(micro, slot))
+            return micro_reads(micro, slot);
+    return false;
+}
+
+// The values that one round leaves in the queues for the next. Their places can depend on where the
+// round found them, so any that does not stay in its place is given up.
+static Queues find_carried(const Micro *head, const Micro *back_edge) {
+    Queues after = go_round(head, back_edge, empty_queues()), carried = empty_queues();
+    bool is_stale = false;
+    for (Where where = WHERE_FLOAT; where < WHERE_SLOT; where++)
+        for (unsigned i = 0; i < 2; i++)
+            if (is_carried(head, back_edge, after.slots[where][i])) {
+                set(&carried, where, after.slots[where][i], NO_SLOT);
+                is_stale = true;
+            }
+    while (is_stale) {
+        after = go_round(head, back_edge, carried);
+        is_stale = false;
+        for (Where where = WHERE_FLOAT; where < WHERE_SLOT; where++)
+            if (carried.slots[where][0] != NO_SLOT &&
+                !holds(&after, where, carried.slots[where][0])) {
+                set(&carried, where, NO_SLOT, NO_SLOT);
+                is_stale = true;
+            }
+    }
+    return carried;
+}
+
+// Before the loop, the oldest goes in first. A gap is filled with the same value again.
+static void fill_queue(GArray *placed, const Micro *head, const Queues *carried, Where first,
+                       Where end) {
+    uint32_t slot = NO_SLOT;
+    for (Where where = end; where-- > first;) {
+        slot = carried->slots[where][0] == NO_SLOT ? slot : carried->slots[where][0];
+        Micro fill = {{ACTION_MOVE, .where = {first, WHERE_SLOT}},
+                      .values[MICRO_FIRST] = slot,
+                      .origin = head->origin,
+                      .instruction = head->origin};
+        if (slot != NO_SLOT)
+            g_array_append_val(placed, fill);
+    }
+}
+
+void micro_place_operands(MicroCode *code) {
+    g_autofree uint8_t *jumps = g_new0(uint8_t, code->instruction_count); // none, one or more
+    for (const Micro *micro = micro_begin(code); micro < micro_end(code); micro++)
+        if (form_is(micro->form, ACTIONS_WITH_LABEL))
+            jumps[micro->target] = MIN(jumps[micro->target] + 1, 2);
+    GArray *placed = g_array_sized_new(false, false, sizeof(Micro), code->micros->len);
+    Queues queues = empty_queues();
+    for (Micro *micro = micro_begin(code); micro < micro_end(code); micro++) {
+        if (micro->is_target) {
+            const Micro *back_edge = find_back_edge(code, micro, jumps);
+            queues = back_edge ? find_carried(micro, back_edge) : empty_queues();
+            fill_queue(placed, micro, &queues, WHERE_FLOAT, WHERE_INTEGER);
+            fill_queue(placed, micro, &queues, WHERE_INTEGER, WHERE_SLOT);
         }
-        for (unsigned k = MICRO_FIRST; k < MICRO_OPERANDS; k++)
-            live |= is_slot(micro, k) ? bit_of(placer, micro->values[k]) : 0;
-        if (micro->is_target && placer->live[i] != live) {
-            placer->live[i] = live;
-            changed = true;
-        }
+        step(&queues, micro);
+        g_array_append_vals(placed, micro, 1);
     }
-    return changed;
-}
-
-static void find_liveness(Placer *placer) {
-    for (unsigned passes = 0; passes < MOST_PASSES; passes++)
-        if (!spread_liveness(placer))
-            return;
-    for (uint32_t i = 0; i < placer->count; i++)
-        placer->live[i] = UINT64_MAX;
-}
-
-// A micro that cannot read the spare counts as too far away for it.
-static void note_read(Placer *placer, uint32_t place, uint32_t index) {
-    if (generic_rank(placer->micros[index].form) != RANK_CORE)
-        placer->reads[place] = (Reads){placer->epoch, UINT32_MAX};
-    else if (placer->reads[place].epoch != placer->epoch)
-        placer->reads[place] = (Reads){placer->epoch, index};
-}
-
-static void use_spare(Placer *placer, uint32_t index, uint32_t furthest) {
-    uint32_t place = placer->micros[index].values[MICRO_RESULT];
-    placer->micros[index].form.where[MICRO_RESULT] = WHERE_SPARE;
-    for (Micro *reader = &placer->micros[index + 1]; reader <= &placer->micros[furthest]; reader++)
-        for (unsigned k = MICRO_FIRST; k < MICRO_OPERANDS; k++)
-            if (is_slot(reader, k) && reader->values[k] == place)
-                reader->form.where[k] = WHERE_SPARE;
-    placer->spare_free = index;
-}
-
-static void place_result(Placer *placer, uint32_t index) {
-    Micro *micro = &placer->micros[index];
-    uint32_t place = micro->values[MICRO_RESULT];
-    uint64_t bit = bit_of(placer, place);
-    Reads reads = placer->reads[place];
-    bool is_pinned = bit ? placer->pinned & bit : place < placer->places.lasting;
-    placer->pinned &= ~bit;
-    placer->reads[place].epoch = 0;
-    if (is_pinned || form_is(micro->form, ACTIONS_OF_COROUTINES))
-        return;
-    if (reads.epoch != placer->epoch && micro->form.action == ACTION_MOVE)
-        micro->form = (Form){.action = ACTION_NOTHING};
-    else if (reads.epoch != placer->epoch)
-        micro->form.where[MICRO_RESULT] = WHERE_NONE;
-    else if (reads.furthest <= MIN(placer->spare_free, index + SPARE_REACH) &&
-             generic_rank(micro->form) != RANK_COMMON)
-        use_spare(placer, index, reads.furthest);
-}
-
-static void place_short_lives(Placer *placer) {
-    for (uint32_t i = placer->count; i-- > 0;) {
-        Micro *micro = &placer->micros[i];
-        placer->pinned = live_after(placer, micro, placer->pinned);
-        placer->epoch += form_is(micro->form, ACTIONS_ENDING);
-        if (form_is(micro->form, ACTIONS_CALLING)) {
-            placer->spare_free = i ? i - 1 : 0;
-            placer->pinned &= ~bit_of(placer, micro->frame);
-            placer->reads[micro->frame].epoch = 0;
-            for (uint32_t k = 0; k < micro->parameters; k++)
-                note_read(placer, micro->frame + k, i);
-        }
-        if (is_slot(micro, MICRO_RESULT))
-            place_result(placer, i);
-        for (unsigned k = MICRO_FIRST; k < MICRO_OPERANDS; k++)
-            if (is_slot(micro, k))
-                note_read(placer, micro->values[k], i);
-        if (micro->is_target)
-            placer->pinned = placer->live[i];
-    }
-}
-
-// Each backward jump marks a loop, whose references count eight times as much. Writes count double,
-// since a value that a loop carries through memory costs the most.
-static uint32_t choose_window(const Placer *placer) {
-    enum { DEEPEST = 8 };
-    g_autofree int32_t *nesting = g_new0(int32_t, placer->count + 1);
-    for (uint32_t i = placer->count; i-- > 0;) {
-        const Micro *micro = &placer->micros[i];
-        if (form_is(micro->form, ACTIONS_JUMPING) && micro->target <= i &&
-            nesting[micro->target] <= 0) {
-            nesting[micro->target]++;
-            nesting[i + 1]--;
-        }
-    }
-    uint32_t slots = MAX(placer->places.lasting, CELL_REGISTERS);
-    g_autofree uint64_t *weights = g_new0(uint64_t, slots);
-    int32_t depth = 0;
-    for (uint32_t i = 0; i < placer->count; i++) {
-        depth += nesting[i];
-        for (unsigned k = 0; k < MICRO_THIRD; k++)
-            if (is_slot(&placer->micros[i], k) && placer->micros[i].values[k] < slots)
-                weights[placer->micros[i].values[k]] += (uint64_t)(k == MICRO_RESULT ? 2 : 1)
-                                                        << 3 * MIN(depth, DEEPEST);
-    }
-    uint64_t sum = 0, best_sum = 0;
-    uint32_t best = 0;
-    for (uint32_t end = 1; end <= slots; end++) {
-        sum += weights[end - 1] - (end > CELL_REGISTERS ? weights[end - 1 - CELL_REGISTERS] : 0);
-        if (end >= CELL_REGISTERS && sum > best_sum) {
-            best_sum = sum;
-            best = end - CELL_REGISTERS;
-        }
-    }
-    return best;
-}
-
-uint32_t micro_place_operands(Micro *micros, uint32_t count, Places places) {
-    g_autofree uint64_t *live = g_new0(uint64_t, count);
-    g_autofree Reads *reads = g_new0(Reads, places.end);
-    Placer placer = {micros, count, places, live, reads, 1, 0, count};
-    find_liveness(&placer);
-    place_short_lives(&placer);
-    uint32_t window = choose_window(&placer);
-    for (Micro *micro = micros; micro < micros + count; micro++)
-        for (unsigned k = 0; k < MICRO_THIRD; k++)
-            if (is_slot(micro, k) && micro->values[k] - window < CELL_REGISTERS)
-                micro->form.where[k] = WHERE_REGISTER + micro->values[k] - window;
-    return window;
+    g_array_unref(code->micros);
+    code->micros = placed;
 }

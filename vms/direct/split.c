@@ -1,5 +1,5 @@
-// Takes instructions apart into micros. On the way it follows copies, so that `GET a; GET b; ADD;
-// SET c` comes out as `c = a + b` and a few moves, which are dropped later if nothing reads them.
+// Takes instructions apart into micros. On the way it follows copies, so that `GET a; GET b; ADD`
+// comes out as `a + b` and two moves, which are dropped later if nothing reads them.
 #include "vms/direct/analyse.h"
 
 typedef struct {
@@ -7,8 +7,8 @@ typedef struct {
     Value value;
 } Input;
 
-// A place above the slots that only holds a copy of something else is not read: the original is.
-// That is how a push becomes part of the operation that pops it.
+// A place that only holds a copy of something else is not read: the original is. That is how a
+// push becomes part of the operation that pops it, and a reload of the one that needed it.
 typedef struct {
     uint32_t version; // changes whenever the place is written
     uint32_t epoch;   // the copy holds only if this is the present one,
@@ -22,15 +22,14 @@ typedef struct {
     Places places;
     Content *contents;
     uint32_t epoch;
-    uint32_t last;   // the place that the last result went to, if it is still there
-    uint32_t sealed; // micros before this one may no longer be changed
-    Micro next;      // what the next micro starts as
+    uint32_t first; // of the function's instructions
+    Micro next;     // what the next micro starts as
 } Splitter;
 
 static const Input none = {WHERE_NONE, 0};
 
 static Input at(uint32_t place) {
-    return (Input){WHERE_MEMORY, place};
+    return (Input){WHERE_SLOT, place};
 }
 
 static Input constant(Value value) {
@@ -38,11 +37,10 @@ static Input constant(Value value) {
 }
 
 static Input resolve(const Splitter *splitter, Input source) {
-    const Content *content =
-        source.where == WHERE_MEMORY ? &splitter->contents[source.value] : NULL;
+    const Content *content = source.where == WHERE_SLOT ? &splitter->contents[source.value] : NULL;
     bool is_copy =
         content && content->epoch == splitter->epoch &&
-        (content->original.where != WHERE_MEMORY ||
+        (content->original.where != WHERE_SLOT ||
          splitter->contents[content->original.value].version == content->original_version);
     return is_copy ? content->original : source;
 }
@@ -50,8 +48,6 @@ static Input resolve(const Splitter *splitter, Input source) {
 static void overwrite(Splitter *splitter, uint32_t place) {
     splitter->contents[place].version++;
     splitter->contents[place].epoch = 0;
-    if (splitter->last == place)
-        splitter->last = UINT32_MAX;
 }
 
 // Those that are left out are absent.
@@ -63,67 +59,27 @@ static Micro *emit(Splitter *splitter, Action action, Operands given) {
     g_array_append_val(splitter->micros, splitter->next);
     splitter->next.is_target = splitter->next.starts_cell = false;
     Micro *micro = &g_array_index(splitter->micros, Micro, splitter->micros->len - 1);
-    const Input operands[MICRO_OPERANDS] = {given.result, given.first, given.second, given.third};
+    const Input operands[] = {given.result, given.first, given.second, given.third};
     micro->form.action = action;
-    for (unsigned k = 0; k < MICRO_OPERANDS; k++) {
-        bool is_last = k != MICRO_RESULT && operands[k].where == WHERE_MEMORY &&
-                       operands[k].value == splitter->last;
-        micro->form.where[k] = is_last ? WHERE_LAST : operands[k].where;
+    for (unsigned k = 0; k <= MICRO_THIRD; k++) {
+        micro->form.where[k] = operands[k].where;
         micro->values[k] = operands[k].value;
     }
-    if (given.result.where == WHERE_MEMORY)
+    if (given.result.where == WHERE_SLOT)
         overwrite(splitter, given.result.value);
     return micro;
 }
 
 static void copy(Splitter *splitter, uint32_t place, Input source) {
-    emit(splitter, ACTION_MOVE, (Operands){at(place), .first = source});
-    if (place < splitter->places.slots || (source.where == WHERE_MEMORY && source.value == place))
+    source = resolve(splitter, source);
+    if (source.where == WHERE_SLOT && source.value == place)
         return;
+    emit(splitter, ACTION_MOVE, (Operands){at(place), .first = source});
     Content *content = &splitter->contents[place];
     content->epoch = splitter->epoch;
     content->original = source;
     content->original_version =
-        source.where == WHERE_MEMORY ? splitter->contents[source.value].version : 0;
-}
-
-// The operation that has just put its result in the temporary place `from`, if it could as well
-// write `to`. Between it and now there may only be copies of that result, and none of them to `to`,
-// since the new write would come before theirs. Nor may a cell have to start in between.
-static Micro *find_producer(const Splitter *splitter, Input from, uint32_t to) {
-    if (from.where != WHERE_MEMORY || from.value != splitter->last ||
-        from.value < splitter->places.slots || from.value == to)
-        return NULL;
-    enum { REACH = 32 }; // keeps the time linear, however often one result is copied
-    uint32_t end = splitter->micros->len;
-    uint32_t earliest = end - MIN(end - splitter->sealed, REACH);
-    for (uint32_t index = end; index-- > earliest;) {
-        Micro *micro = &g_array_index(splitter->micros, Micro, index);
-        if (micro->form.action == ACTION_OPERATE && micro->form.where[MICRO_RESULT] == WHERE_MEMORY)
-            return micro;
-        if (micro->form.action != ACTION_MOVE || micro->form.where[MICRO_FIRST] != WHERE_LAST ||
-            micro->values[MICRO_RESULT] == to)
-            break;
-    }
-    return NULL;
-}
-
-// A result that is moved at once goes straight to its new place, which is how `ADD; SET c` becomes
-// one micro. It is then copied back to the old place, in case that is read too. The old place holds
-// what it held, so it keeps its version, and earlier copies of it stay good.
-static void move(Splitter *splitter, uint32_t place, Input source) {
-    source = resolve(splitter, source);
-    Micro *producer = find_producer(splitter, source, place);
-    if (!producer) {
-        copy(splitter, place, source);
-        return;
-    }
-    producer->values[MICRO_RESULT] = place;
-    overwrite(splitter, place);
-    splitter->last = place;
-    uint32_t version = splitter->contents[source.value].version;
-    copy(splitter, source.value, at(place));
-    splitter->contents[source.value].version = version;
+        source.where == WHERE_SLOT ? splitter->contents[source.value].version : 0;
 }
 
 // `sources` says where the value of each of the effect's nodes is.
@@ -143,12 +99,15 @@ static Input operate(Splitter *splitter, Op op, Operands operands, uint32_t scra
     // A machine may have only a row with an offset for some access.
     if (op == OP_I32_ADD_SAT_U && (is_zero(operands.first) || is_zero(operands.second)))
         return is_zero(operands.first) ? operands.second : operands.first;
-    if (form_folds((Form){ACTION_OPERATE, op, {0, operands.first.where, operands.second.where}}))
+    if (form_folds(
+            (Form){ACTION_OPERATE, op, .where = {0, operands.first.where, operands.second.where}}))
         return constant(op_evaluate(op, operands.first.value, operands.second.value));
+    if (op == OP_I32_SUB && operands.second.where == WHERE_CONSTANT) {
+        op = OP_I32_ADD;
+        operands.second.value = VALUE_AS_I32(-operands.second.value);
+    }
     operands.result = op_is(op, OP_NO_RESULT) ? none : at(scratch);
     emit(splitter, ACTION_OPERATE, operands)->form.op = op;
-    if (!op_is(op, OP_NO_RESULT))
-        splitter->last = scratch;
     return at(scratch);
 }
 
@@ -158,7 +117,8 @@ static void split_switch(Splitter *splitter, const BytecodeInstruction *instruct
     emit(splitter, ACTION_SWITCH, (Operands){.first = index, .second = constant(count)});
     for (uint32_t i = 0; i <= count; i++)
         emit(splitter, i < count ? ACTION_CASE : ACTION_JUMP, (Operands){0})->target =
-            bytecode_find(bytecode, bytecode_case_target(bytecode, instruction, i));
+            bytecode_find(bytecode, bytecode_case_target(bytecode, instruction, i)) -
+            splitter->first;
 }
 
 // `frame` is the slot that the instruction names, if it names one.
@@ -174,23 +134,25 @@ static void split_call(Splitter *splitter, const BytecodeInstruction *instructio
                     operands_of(splitter, &effect->nodes[effect->value], sources));
     } else {
         call = emit(splitter, ACTION_CALL, (Operands){0});
+        call->target += splitter->first;
         FunctionHeader callee =
             bytecode->functions[bytecode->instructions[call->target].function].header;
         signature = (BytecodeSignature){callee.parameters, callee.results};
     }
     call->parameters = signature.parameters;
+    call->has_result = signature.results > 0;
     call->frame = effect->frame != EFFECT_NO_FIELD
                       ? frame
                       : instruction->depth + (uint32_t)effect->growth - signature.parameters;
     splitter->epoch++;
-    splitter->last = signature.results ? call->frame : UINT32_MAX;
 }
 
 static void split_control(Splitter *splitter, const BytecodeInstruction *instruction,
                           const uint32_t *operands, const Input *sources) {
     const Effect *effect = &instruction->row->effect;
     if (effect->target != EFFECT_NO_FIELD)
-        splitter->next.target = bytecode_find(splitter->bytecode, operands[effect->target]);
+        splitter->next.target =
+            bytecode_find(splitter->bytecode, operands[effect->target]) - splitter->first;
     uint32_t slot = effect->frame == EFFECT_NO_FIELD ? 0 : operands[effect->frame];
     Input value = effect->value == EFFECT_NONE ? none : resolve(splitter, sources[effect->value]);
     switch ((Control)effect->control) {
@@ -198,8 +160,8 @@ static void split_control(Splitter *splitter, const BytecodeInstruction *instruc
     case CONTROL_JUMP: emit(splitter, ACTION_JUMP, (Operands){0}); break;
     case CONTROL_MARK: emit(splitter, ACTION_MARK, (Operands){.result = at(slot)}); break;
     case CONTROL_SWAP:
-        splitter->last = UINT32_MAX;
         emit(splitter, ACTION_SWAP, (Operands){at(slot), .first = at(slot)});
+        splitter->epoch++;
         break;
     case CONTROL_RETURN: emit(splitter, ACTION_RETURN, (Operands){.first = value}); break;
     case CONTROL_BRANCH: {
@@ -242,10 +204,10 @@ static void split_instruction(Splitter *splitter, const BytecodeInstruction *ins
         sources[i] = none;
         if (node->kind == NODE_OPERATION)
             continue;
-        sources[i] = (Input){node->fixed ? WHERE_CONSTANT : WHERE_MEMORY,
+        sources[i] = (Input){node->fixed ? WHERE_CONSTANT : WHERE_SLOT,
                              node->kind == NODE_FIELD ? operands[node->value] : node->value};
         if (!node->fixed && writes_early) {
-            copy(splitter, scratch + i, resolve(splitter, sources[i]));
+            copy(splitter, scratch + i, sources[i]);
             sources[i] = at(scratch + i);
         }
     }
@@ -257,7 +219,7 @@ static void split_instruction(Splitter *splitter, const BytecodeInstruction *ins
                 operate(splitter, node->op, operands_of(splitter, node, sources), scratch + i);
         for (unsigned k = 0; k < effect->write_count; k++)
             if (effect->writes[k].node == i)
-                move(splitter, operands[effect->writes[k].place], sources[i]);
+                copy(splitter, operands[effect->writes[k].place], sources[i]);
     }
     split_control(splitter, instruction, operands, sources);
 }
@@ -272,27 +234,24 @@ static Places places_of(const Bytecode *bytecode, const BytecodeFunction *functi
     return (Places){function->header.slots, lasting, top + 1, top + 2 + EFFECT_NODES};
 }
 
-// Each point at which a cell must start gets an empty micro, which ends all that is known of
-// copies.
-Places micro_split(const Bytecode *bytecode, const BytecodeFunction *function, bool fuse,
-                   GArray *micros, uint32_t *starts) {
+// All that is known of copies ends where a cell must start.
+MicroCode micro_split(const Bytecode *bytecode, const BytecodeFunction *function, bool fuse) {
     Places places = places_of(bytecode, function);
     g_autofree Content *contents = g_new0(Content, places.end);
-    Splitter splitter = {bytecode, micros, places, .contents = contents};
-    for (uint32_t i = function->first; i < function->first + function->count; i++) {
-        const BytecodeInstruction *instruction = &bytecode->instructions[i];
-        bool is_target = instruction->is_target || i == function->first;
+    GArray *micros = g_array_sized_new(false, false, sizeof(Micro), 3 * function->count);
+    Splitter splitter = {bytecode, micros, places, contents, .first = function->first};
+    for (uint32_t i = 0; i < function->count; i++) {
+        const BytecodeInstruction *instruction = &bytecode->instructions[function->first + i];
+        bool is_target = instruction->is_target || i == 0;
         splitter.next.instruction = splitter.next.origin = i;
-        starts[i] = micros->len;
         if (is_target || !fuse) {
             splitter.epoch++;
-            splitter.last = is_target ? UINT32_MAX : splitter.last;
             splitter.next.is_target = is_target;
             splitter.next.starts_cell = true;
             emit(&splitter, ACTION_NOTHING, (Operands){0});
-            splitter.sealed = micros->len;
         }
         split_instruction(&splitter, instruction);
     }
-    return places;
+    return (MicroCode){micros, g_array_new(false, false, sizeof(uint32_t)), function->count, places,
+                       NULL};
 }

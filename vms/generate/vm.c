@@ -53,7 +53,7 @@ GStrv vm_build_from(const Isa *isa, const VmOptions *options, LibraryRecipe reci
     g_autofree char *skeleton = g_strdup_printf("vms/generate/skeleton/%s.h", style->name);
     const char *headers[] = {skeleton, NULL};
     recipe.compiler = options->compiler;
-    recipe.label = label;
+    recipe.label = recipe.label ?: label;
     recipe.flags = (const char *const *)flags;
     recipe.headers = headers;
     return library_build(&recipe, layouts, count, error);

@@ -21,7 +21,8 @@ static char *check(const Engine *engine, const LoadedVm *vm, GError **error) {
                            ROW_TRIALS);
 }
 
-static GBytes *load(Executable *executable, G_GNUC_UNUSED const LoadedVm *vm) {
+static GBytes *load(Executable *executable, G_GNUC_UNUSED const CompileOptions *options,
+                    G_GNUC_UNUSED const LoadedVm *vm) {
     const Bytecode *bytecode = executable->bytecode;
     const uint8_t *entry = bytecode_start(bytecode);
     return g_bytes_new_static(entry, bytecode->bytes + bytecode->size - entry);

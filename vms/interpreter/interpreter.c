@@ -110,13 +110,18 @@ static void free_prepared(void *state) {
     g_free(state);
 }
 
+char *interpreter_kept_name(const char *kind, const Executable *executable,
+                            const CompileOptions *options, const char *recipe) {
+    const Isa *isa = interpreter_of(executable->engine)->isa;
+    g_autofree char *whole = g_strconcat(recipe, "\n", isa->text, isa->mined_text, NULL);
+    return kept_name(kind, executable->engine, executable->module, options, whole);
+}
+
 // Every dispatch style runs the same bytecode, so they share an entry.
 static Bytecode *find_or_compile(Executable *executable, const CompileOptions *options,
                                  GError **error) {
     const Target *target = interpreter_of(executable->engine)->target;
-    g_autofree char *recipe = g_strconcat(target->isa->text, target->isa->mined_text, NULL);
-    g_autofree char *name =
-        kept_name("bytecode", executable->engine, executable->module, options, recipe);
+    g_autofree char *name = interpreter_kept_name("bytecode", executable, options, "");
     g_autoptr(GBytes) packed = kept_read(name);
     Bytecode *bytecode = packed ? bytecode_unpack(target->isa, packed) : NULL;
     if (bytecode)
@@ -141,7 +146,7 @@ bool interpreter_prepare(Executable *executable, const CompileOptions *options, 
     if (!vm)
         return false;
     executable->entries = executable->bytecode->entries;
-    GBytes *code = interpreter->loader->load(executable, vm);
+    GBytes *code = interpreter->loader->load(executable, options, vm);
     Prepared prepared = {{vm->run, g_bytes_get_data(code, NULL), NULL, executable->entries}, code};
     executable->state = g_memdup2(&prepared, sizeof prepared);
     executable->run = vm_call;

@@ -16,7 +16,7 @@ typedef struct Loader {
 
     // Gives the code that the VM runs for the executable's bytecode, from its entry on. The
     // executable's `entries` are the bytecode's, unless this sets others.
-    GBytes *(*load)(Executable *executable, const LoadedVm *vm);
+    GBytes *(*load)(Executable *executable, const CompileOptions *options, const LoadedVm *vm);
 
     // The same with instrumentation. On failure it has no VM.
     Trace (*instrument)(const Executable *executable, GError **error);
@@ -25,6 +25,10 @@ typedef struct Loader {
 } Loader;
 
 extern const Loader bytecode_loader, cell_loader;
+
+// As kept_name(), for what also depends on the engine's rows.
+char *interpreter_kept_name(const char *kind, const Executable *executable,
+                            const CompileOptions *options, const char *recipe);
 
 // For an engine whose VM runs cells.
 const Handlers *cell_loader_handlers(const Engine *engine);

@@ -85,8 +85,8 @@ static void count_dispatches(Profile *profile, const TracePoint *point) {
     counts->ittage_misses += (int64_t)point->misses[MODEL_ITTAGE];
 }
 
-// An instruction runs as often as the point that it starts. One that lies inside a cell starts
-// none, and runs as often as control fell through the instruction before it.
+// An instruction runs as often as the busiest point that it starts. One that lies inside a cell
+// starts none, and runs as often as control fell through the instruction before it.
 static void count_points(Profile *profile, const Bytecode *bytecode, const GArray *points) {
     const TracePoint *point = (TracePoint *)points->data, *end = point + points->len,
                      *exits = point;
@@ -96,9 +96,9 @@ static void count_points(Profile *profile, const Bytecode *bytecode, const GArra
     uint64_t flow = 0;
     for (uint32_t i = 0; i < bytecode->instruction_count; i++) {
         if (point < exits && point->instruction == i)
-            flow = point->visits;
-        while (point < exits && point->instruction == i)
-            point++;
+            flow = 0;
+        for (; point < exits && point->instruction == i; point++)
+            flow = MAX(flow, point->visits);
         profile->entries[i].executions = flow;
         if (exit < end && exit->instruction == i)
             flow -= exit++->visits;

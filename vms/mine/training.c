@@ -6,7 +6,8 @@
 
 #include <string.h>
 
-static char *entry_name(const char *kind, const char *description, const TrainingSet *set) {
+char *training_entry(const char *kind, const Isa *isa, const TrainingSet *set) {
+    const char *description = isa ? isa->text : "";
     g_autoptr(GChecksum) hash = g_checksum_new(G_CHECKSUM_MD5);
     g_checksum_update(hash, (const guchar *)source_fingerprint, -1);
     g_checksum_update(hash, (const guchar *)description, (gssize)strlen(description) + 1);
@@ -16,7 +17,7 @@ static char *entry_name(const char *kind, const char *description, const Trainin
 
 GBytes *training_derive(const char *kind, const Isa *isa, const Training *training,
                         Derivation *derive, void *context, GError **error) {
-    g_autofree char *name = entry_name(kind, isa->text, training->set);
+    g_autofree char *name = training_entry(kind, isa, training->set);
     g_autoptr(GBytes) bytes = cache_read(name);
     g_autoptr(CacheWriter) writer = bytes ? NULL : cache_writer_new(name, error);
     if (!writer || (bytes = cache_read(name)))

@@ -13,7 +13,11 @@ typedef struct {
 
 typedef GBytes *Derivation(const Isa *isa, const Training *training, void *context, GError **error);
 
-// Gives what `derive` makes of this ISA and these programs, from the cache if it is there.
+// The name in the cache of what is made of these programs and this ISA, if any. The caller frees
+// it.
+char *training_entry(const char *kind, const Isa *isa, const TrainingSet *set);
+
+// Gives what `derive` makes of them, from the cache if it is there.
 GBytes *training_derive(const char *kind, const Isa *isa, const Training *training,
                         Derivation *derive, void *context, GError **error);
 

@@ -1,5 +1,6 @@
 // WebAssembly programs that lean on what only `direct` does. Each says how it went by its status.
 #include "tests/direct/text_module.h"
+#include "vms/generate/skeleton/cells.h"
 
 #include <criterion/criterion.h>
 
@@ -47,6 +48,31 @@ Test(running, memory_that_has_grown_is_in_bounds) {
                42, "");
 }
 
+// Case i adds i + 1 to the sum, and falls into the next. It goes past those that have handlers.
+Test(running, every_case_of_a_long_switch_leads_to_its_own_code) {
+    enum { CASES = CELL_CASES + 20 };
+    g_autoptr(GString) fields =
+        g_string_new("(func $main (local $i i32) (local $sum i32) (loop $next\n");
+    for (unsigned i = 0; i < CASES; i++)
+        g_string_append(fields, "block ");
+    g_string_append(fields, "local.get $i br_table");
+    for (unsigned i = 0; i < CASES; i++)
+        g_string_append_printf(fields, " %u", i);
+    unsigned expected = 0;
+    for (unsigned i = 0; i < CASES; i++) {
+        g_string_append_printf(
+            fields, "\nend (local.set $sum (i32.add (local.get $sum) (i32.const %u)))", i + 1);
+        expected += (i + 1) * (i + 1);
+    }
+    g_string_append_printf(
+        fields,
+        "(br_if $next (i32.ne (local.tee $i (i32.add (local.get $i) (i32.const 1)))\n"
+        "    (i32.const %u))))\n"
+        "(call $exit (i32.eq (local.get $sum) (i32.const %u))))",
+        CASES, expected);
+    expect_end(fields->str, 1, "");
+}
+
 Test(running, five_thousand_functions_load) {
     enum { FUNCTIONS = 5000 };
     g_autoptr(GString) fields = g_string_new("(table funcref (elem");
@@ -72,4 +98,14 @@ Test(running, five_thousand_functions_load) {
         "    (call $exit (local.get $x)))",
         FUNCTIONS);
     expect_end(fields->str, (int)expected, "");
+}
+
+Test(running, another_isa_needs_no_new_vm) {
+    cli_write("mine.isa", "isa mine from r32\nremove RSUBI\n");
+    cli_write("a.vmc", "fn main() { write(97); }");
+    cli_expect(0, cli_shell("set -e; export VMDUEL_CACHE=$PWD/cache\n"
+                            "count() { ls cache | grep -c '^direct-.*so$' || true; }\n"
+                            "vmduel run a.vmc --on r32:direct:guard; before=$(count)\n"
+                            "vmduel run a.vmc --on ./mine.isa:direct:guard:nofuse\n"
+                            "[ $(count) = $before ]"));
 }

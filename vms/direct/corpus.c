@@ -144,6 +144,7 @@ unsigned corpus_size(const Corpus *corpus) {
 
 // Gives NULL for END.
 static const Entry *draw(const Corpus *corpus, const GArray *choices, GRand *random) {
+    g_assert(choices);
     const Choice *all = (const Choice *)choices->data;
     double wanted = g_rand_double(random) * all[choices->len - 1].total;
     uint32_t low = 0, high = choices->len - 1;

@@ -52,6 +52,7 @@ static void put_link(Emitter *emitter, uint32_t instruction) {
 }
 
 static void put_cases(Emitter *emitter, const Micro *micro) {
+    g_assert(emitter->code);
     for (uint32_t i = 0; i <= micro->values[MICRO_SECOND]; i++)
         put_link(emitter,
                  emitter->first + g_array_index(emitter->code->cases, uint32_t, micro->target + i));

@@ -10,7 +10,8 @@ typedef enum {
     ERROR_INPUT,   // bad input or a failed check
     ERROR_LOCATED, // the same, with a message that already reads "file:line:column: error: ..."
     ERROR_USAGE,
-    ERROR_ABSENT, // a package is not installed, so a caller may go on without what needs it
+    ERROR_ABSENT,     // a package is not installed, so a caller may go on without what needs it
+    ERROR_BEYOND_ISA, // the program needs more than the ISA has, so a caller may go on with others
 } ErrorCode;
 
 // Sets an ERROR_INPUT and gives false, so that a caller can return it.

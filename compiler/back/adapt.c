@@ -3,6 +3,7 @@
 #include "compiler/back/compose.h"
 #include "compiler/back/literal.h"
 #include "compiler/back/naive.h"
+#include "compiler/back/pool.h"
 #include "compiler/back/select.h"
 
 // A move costs less than a step where a later pass is likely to remove it.
@@ -23,8 +24,7 @@ static bool dies_in(const Window *window, uint32_t place) {
     return false;
 }
 
-static unsigned literal_cost(const Target *target, Value constant) {
-    LiteralSize size = literal_size(target, constant);
+static unsigned literal_cost(LiteralSize size) {
     return size.steps ? size.steps * COST_STEP + size.units : COST_IMPOSSIBLE;
 }
 
@@ -32,19 +32,46 @@ static unsigned hoisted_cost(const Target *target) {
     return target_fetch_steps(target) * COST_STEP + COST_HOISTED;
 }
 
+static bool names_any_register(const Target *target, const Row *row) {
+    for (const Field *field = row->fields; field < row->fields + row->field_count; field++)
+        if (field_is_place(field) && field->kind != FIELD_ACCUMULATOR &&
+            !target_reaches_registers(target, field))
+            return false;
+    return true;
+}
+
+static bool is_wider_form(const Row *form, const Row *row) {
+    for (unsigned i = 0; i < row->field_count; i++)
+        if (form->fields[i].kind != row->fields[i].kind ||
+            form->fields[i].bits < row->fields[i].bits)
+            return false;
+    return form->selection == row->selection;
+}
+
+// The row itself, or a wider form of it, that will hold whichever registers the allocator picks;
+// or NULL. A row is priced as it is, since the combiner will narrow it again wherever it can.
+static const Row *roomy_form(const Target *target, const Row *row) {
+    if (names_any_register(target, row))
+        return row;
+    if (row->form_count > 1)
+        ROW_EACH_CHOICE (form, target->isa->rows[row->index])
+            if (is_wider_form(form, row) && names_any_register(target, form))
+                return form;
+    return NULL;
+}
+
 static unsigned price_place(const Choice *choice, const Binding *binding, unsigned index) {
     const Field *field = &binding->row->fields[index];
     const Window *window = choice->window;
     bool in_accumulator = field->kind == FIELD_ACCUMULATOR;
-    if (in_accumulator ? !choice->target->has_accumulator_moves
-                       : !target_reaches_registers(choice->target, field))
+    if (in_accumulator && !choice->target->has_accumulator_moves)
         return COST_IMPOSSIBLE;
     unsigned cost = in_accumulator && field->written ? COST_COALESCED : 0;
     if (!field->read)
         return cost;
     Value input = binding->inputs[index];
     if (binding->constants >> index & 1) {
-        unsigned built = literal_cost(choice->target, input);
+        unsigned built = literal_cost(literal_size(choice->target, input));
         return built < COST_IMPOSSIBLE && window->in_loop && !in_accumulator && !field->written
                    ? MIN(built, hoisted_cost(choice->target))
                    : cost + built;
@@ -75,9 +102,12 @@ static bool hinders_fusion(const Target *target, const Row *row, Value constant)
 static unsigned price_immediate(const Choice *choice, const Binding *binding, unsigned index) {
     if (!(binding->bound >> index & 1))
         return COST_IMPOSSIBLE;
-    if (binding->row->fields[index].popped)
-        return literal_cost(choice->target, binding->inputs[index]);
-    return choice->window->in_loop && &binding->row->fields[index] != binding->row->selector &&
+    const Field *field = &binding->row->fields[index];
+    if (field_is_pooled(field))
+        return pool_reaches(choice->target, field, binding->inputs[index]) ? 0 : COST_IMPOSSIBLE;
+    if (field->popped)
+        return literal_cost(literal_size_unpooled(choice->target, binding->inputs[index]));
+    return choice->window->in_loop && field != binding->row->selector &&
                    hinders_fusion(choice->target, binding->row, binding->inputs[index])
                ? hoisted_cost(choice->target) + 10
                : 0;
@@ -105,7 +135,8 @@ static bool could_win(const Row *row, const void *context) {
 static void weigh(const Binding *binding, void *context) {
     Choice *choice = context;
     const Row *row = binding->row;
-    if (!target_reaches_hop(choice->target, row) || !has_registers_for(choice->target, row))
+    if (!target_reaches_hop(choice->target, row) || !has_registers_for(choice->target, row) ||
+        !roomy_form(choice->target, row))
         return;
     unsigned cost = row_cost(row) + binding->multiplies;
     for (unsigned i = 0; i < row->field_count && cost < choice->cost; i++) {
@@ -160,7 +191,7 @@ static void load_accumulator(Routine *routine, Block *block, Operand input, uint
 }
 
 void adapt_emit(Routine *routine, Block *block, const Binding *binding, const Window *window) {
-    const Row *row = binding->row;
+    const Row *row = roomy_form(routine->target, binding->row);
     const Instruction *last = &window->code[window->length - 1];
     uint32_t position = last->position;
     Instruction instruction = {

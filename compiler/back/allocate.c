@@ -119,6 +119,8 @@ static GArray *colour_claims(Allocation *allocation, guint most) {
     for (uint32_t i = 0; i < routine->pinned_slots; i++)
         palette_reserve(palette, parameters + i);
     g_autoptr(GArray) claims = list_claims(allocation);
+    const Neighbours *neighbours =
+        allocation->under_pressure ? NULL : neighbours_find(palette->liveness);
     GArray *failed = g_array_new(false, false, sizeof(uint32_t));
     for (guint i = 0; i < claims->len && failed->len < most; i++) {
         const Claim *claim = &g_array_index(claims, Claim, i);
@@ -130,7 +132,9 @@ static GArray *colour_claims(Allocation *allocation, guint most) {
         uint32_t first = downward                     ? palette->colour_count - 1
                          : allocation->under_pressure ? parameters
                                                       : 0;
-        if (!palette_try(palette, claim->variable, allocation->wishes[claim->variable]) &&
+        if (palette->colours[claim->variable] == PLACE_NONE &&
+            !neighbours_colour(neighbours, palette, claim->variable) &&
+            !palette_try(palette, claim->variable, allocation->wishes[claim->variable]) &&
             !palette_choose(palette, claim->variable, first, downward))
             g_array_append_val(failed, claim->variable);
     }

@@ -31,6 +31,7 @@ Palette *palette_new(Liveness *liveness, uint32_t colour_count);
 // Keeps a colour from every variable.
 void palette_reserve(Palette *palette, uint32_t colour);
 
+bool palette_fits(Palette *palette, uint32_t variable, uint32_t colour);
 bool palette_try(Palette *palette, uint32_t variable, uint32_t colour);
 
 // Tries its kin's colour, and then each in turn from `first`, upward or downward and around.
@@ -50,6 +51,16 @@ typedef struct {
 
 // Those that rank alike keep their order.
 void claims_sort(Claim *claims, uint32_t count);
+
+// The variables that some row wants in neighbouring registers.
+typedef struct Neighbours Neighbours;
+
+// NULL if the ISA has no such row. It lives as long as `liveness`.
+Neighbours *neighbours_find(Liveness *liveness);
+
+// Colours a variable that has a neighbour, and then that too if it has no colour yet. Gives whether
+// it could.
+bool neighbours_colour(const Neighbours *neighbours, Palette *palette, uint32_t variable);
 
 // Splits the live ranges that found no register. A spilled variable lives in a slot, and pieces of
 // it stand in for it wherever a register is needed. A piece that finds none either is split again,

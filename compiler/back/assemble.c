@@ -1,5 +1,6 @@
 #include "compiler/back/backend.h"
 
+#include "compiler/back/pool.h"
 #include "compiler/back/select.h"
 
 #include <string.h>
@@ -12,27 +13,55 @@ static void encode_table(const Routine *routine, const Block *block, uint32_t ad
             routine->blocks[block->cases[i]]->address - address;
 }
 
+static void encode_pool(const Draft *draft, const Routine *owner, const Pool *pool,
+                        uint8_t *bytes) {
+    for (guint i = 0; i < pool->entries->len; i++) {
+        const PoolEntry *entry = &g_array_index(pool->entries, PoolEntry, i);
+        uint8_t *at = bytes + pool_entry_offset(draft->target->isa, owner->address, entry->kind,
+                                                entry->index);
+        if (entry->kind == FIELD_POOL64)
+            UNALIGNED(Value, , at) = entry->value;
+        else
+            UNALIGNED(uint32_t, , at) =
+                entry->kind == FIELD_CALLEE
+                    ? draft->routines[entry->value]->address - owner->address
+                    : (uint32_t)entry->value;
+    }
+}
+
+static void encode_instruction(const Target *target, Instruction *instruction, uint8_t *bytes) {
+    const Field *fields = instruction->row->fields;
+    for (unsigned i = 0; target->pool && i < instruction->row->field_count; i++)
+        if (field_is_pooled(&fields[i]))
+            instruction->operands[i] =
+                pool_index(target->pool, fields[i].kind, instruction->operands[i]);
+    instruction_encode(target->isa, instruction, bytes);
+}
+
 static void encode_routine(const Draft *draft, const Routine *routine, Bytecode *bytecode,
                            GArray *notes) {
     FunctionHeader header = {routine->place_count, routine->parameter_count, routine->has_result};
     uint32_t address = routine->address;
     memcpy(bytecode->bytes + (size_t)address * isa_unit_bytes(bytecode->isa) - sizeof header,
            &header, sizeof header);
-    bytecode->functions[routine->id] =
-        (BytecodeFunction){.name = g_strdup(routine->name), .entry = address};
+    const Pool *pool = pool_before(draft, routine);
+    if (pool)
+        encode_pool(draft, routine, pool, bytecode->bytes);
+    bytecode->functions[routine->id] = (BytecodeFunction){
+        .name = g_strdup(routine->name), .entry = address, .pool_entries = pool ? pool->size : 0};
     Sequence sequence;
     EACH_BLOCK (block, routine) {
         address = block->address;
         EACH_INSTRUCTION (instruction, block) {
             relax_expand(draft, routine, instruction, address, &sequence);
-            for (const Instruction *item = sequence.items; item < sequence.items + sequence.count;
+            for (Instruction *item = sequence.items; item < sequence.items + sequence.count;
                  item++) {
                 BytecodeNote note = {item->position, item->row->replaces ? item->saves : 0};
                 for (const Origin *other = instruction->origins; other; other = other->next)
                     g_array_append_vals(bytecode->shared,
                                         &(SharedWork){notes->len, other->position}, 1);
                 g_array_append_val(notes, note);
-                instruction_encode(bytecode->isa, item,
+                encode_instruction(routine->target, item,
                                    bytecode->bytes +
                                        (size_t)address * isa_unit_bytes(bytecode->isa));
                 address += item->row->units;

@@ -3,6 +3,7 @@
 #include "compiler/back/liveness.h"
 #include "compiler/back/needs.h"
 #include "compiler/back/passes.h"
+#include "compiler/back/pool.h"
 #include "compiler/ir/batches.h"
 #include "support/error.h"
 #include "support/limits.h"
@@ -50,8 +51,7 @@ static bool check_operations(const Routine *routine, GError **error) {
     if (!routine->lacking)
         return true;
     g_autofree char *need = needs_describe(routine->target->isa, (Op)(routine->lacking - op_table));
-    return FAIL(error, "the ISA %s cannot run %s(): it has %s", routine->target->isa->name,
-                routine->name, need);
+    return needs_refuse(routine, need, error);
 }
 
 static bool check_liveness(const Routine *routine, GError **error) {
@@ -83,7 +83,8 @@ static void copy_callables(Draft *draft, const IrProgram *program) {
     draft->signatures = ARENA_NEW(draft->arena, BytecodeSignature, program->signature_count);
     for (uint32_t i = 0; i < program->signature_count; i++)
         draft->signatures[i] = (BytecodeSignature){program->signatures[i].parameter_count,
-                                                   program->signatures[i].has_result};
+                                                   program->signatures[i].has_result ||
+                                                       !draft->target->has_bare_return};
 }
 
 typedef struct {
@@ -96,8 +97,8 @@ typedef struct {
 static void draft_batch(const IrBatch *batch, void *context) {
     const Drafting *drafting = context;
     for (uint32_t id = batch->first; id < batch->end; id++) {
-        Routine *routine = drafting->draft->routines[id] =
-            lower(drafting->program->functions[id], drafting->draft->target, batch->arena);
+        Routine *routine = drafting->draft->routines[id] = lower(
+            drafting->program->functions[id], pools_target(drafting->draft, id), batch->arena);
         GError **error = &drafting->errors[id];
         if (!check_operations(routine, error) || !check_liveness(routine, error))
             return;
@@ -124,6 +125,23 @@ static bool draft_routines(Draft *draft, const IrProgram *program, Phases *phase
     return is_good;
 }
 
+static void free_routines(Draft *draft) {
+    for (uint32_t i = 0; i < draft->routine_count; i++)
+        g_clear_pointer(&draft->routines[i], routine_free);
+}
+
+// See pool.h.
+static bool settle_pools(Draft *draft, const IrProgram *program, Phases *phases, GError **error) {
+    if (pools_fill(draft, false)) {
+        free_routines(draft);
+        if (!draft_routines(draft, program, phases, error))
+            return false;
+    }
+    const Routine *crowded = pools_fill(draft, true);
+    g_autofree char *need = crowded ? needs_describe_pool(crowded) : NULL;
+    return !crowded || needs_refuse(crowded, need, error);
+}
+
 Draft *draft_new(const IrProgram *program, const Target *target, Phases *phases, GError **error) {
     g_assert(program->threads <= 1 || !phases);
     g_autoptr(Draft) draft = g_new(Draft, 1);
@@ -135,7 +153,8 @@ Draft *draft_new(const IrProgram *program, const Target *target, Phases *phases,
     draft->routines = ARENA_NEW(draft->arena, Routine *, program->function_count);
     draft->batches = ir_batches_new(program, draft->arena);
     copy_callables(draft, program);
-    return draft_routines(draft, program, phases, error) && relax(draft, error)
+    return draft_routines(draft, program, phases, error) &&
+                   settle_pools(draft, program, phases, error) && relax(draft, error)
                ? g_steal_pointer(&draft)
                : NULL;
 }
@@ -143,8 +162,8 @@ Draft *draft_new(const IrProgram *program, const Target *target, Phases *phases,
 void draft_free(Draft *draft) {
     if (!draft)
         return;
-    for (uint32_t i = 0; i < draft->routine_count; i++)
-        g_clear_pointer(&draft->routines[i], routine_free);
+    free_routines(draft);
+    pools_free(draft);
     g_array_unref(draft->batches);
     arena_free(draft->arena);
     g_free(draft);
@@ -160,6 +179,7 @@ static void fuse_batch(const IrBatch *batch, void *context) {
 bool draft_fuse(Draft *draft, Phases *phases, GError **error) {
     ir_batches_run(draft->batches, draft->threads, fuse_batch,
                    &(Drafting){.draft = draft, .phases = phases});
+    pools_fill(draft, true); // to drop the constants that fused rows have taken in
     return relax(draft, error);
 }
 

@@ -23,6 +23,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Draft, draft_free)
 bool relax(Draft *draft, GError **error);
 
 // What a relaxed instruction at `address` is encoded as: itself, after any literal that it pops,
-// or with a detour if it cannot reach. Distance operands become signed distances.
+// or with a detour if it cannot reach. Distance operands become signed distances, unless they are
+// pooled.
 void relax_expand(const Draft *draft, const Routine *routine, const Instruction *instruction,
                   uint32_t address, Sequence *out);

@@ -87,7 +87,7 @@ void palette_reserve(Palette *palette, uint32_t colour) {
         take(bitmap_of(palette, colour), (Range){0, point_count(palette)});
 }
 
-bool palette_try(Palette *palette, uint32_t variable, uint32_t colour) {
+bool palette_fits(Palette *palette, uint32_t variable, uint32_t colour) {
     if (colour >= palette->colour_count)
         return false;
     const Ranges *ranges = &palette->liveness->ranges[variable];
@@ -95,8 +95,15 @@ bool palette_try(Palette *palette, uint32_t variable, uint32_t colour) {
     for (uint32_t i = 0; i < ranges->count; i++)
         if (is_taken(bitmap, ranges->items[i]))
             return false;
+    return true;
+}
+
+bool palette_try(Palette *palette, uint32_t variable, uint32_t colour) {
+    if (!palette_fits(palette, variable, colour))
+        return false;
+    const Ranges *ranges = &palette->liveness->ranges[variable];
     for (uint32_t i = 0; i < ranges->count; i++)
-        take(bitmap, ranges->items[i]);
+        take(palette->taken[colour], ranges->items[i]);
     palette->colours[variable] = colour;
     return true;
 }

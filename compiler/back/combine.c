@@ -73,8 +73,8 @@ static unsigned price_on_slots(const Combiner *combiner, const Effect *effect, u
     }
     const Instruction *last = &combiner->code[start + tile->length - 1];
     Setting setting = {combiner->code[start].depth, combiner->routine->place_count,
-                       instruction_direction(last, combiner->routine, combiner->block), true,
-                       false};
+                       instruction_direction(last, combiner->routine, combiner->block),
+                       .unsettled = true};
     tile->kind = TILE_ROW;
     tile->instruction = *last;
     return select_exact(combiner->target, effect, setting, &tile->instruction)

@@ -1,6 +1,7 @@
 // The ISA's rows are sorted by what they can do toward a constant:
 //
 //     loader     d = k, or any function of immediates    LI, LITN, LUI
+//     fetcher    d = k, from the pool                    ldc
 //     join       puts pieces side by side                C2, APPEND8
 //     fixer      is its own inverse                      NOT, NEG
 //     adjuster   fills in low bits                       ADDI, ORI
@@ -11,6 +12,8 @@
 // The best method for a value is found by trying each on the smaller values that it would need, and
 // is remembered. So the sizes that selection asks for very often cost one look-up.
 #include "compiler/back/literal.h"
+
+#include "compiler/back/pool.h"
 
 typedef enum {
     METHOD_NONE,
@@ -136,11 +139,32 @@ static Value apply_fixer(const Row *row, Value value) {
 
 void literal_clear(Target *target) {
     g_clear_pointer(&target->loaders, g_ptr_array_unref);
+    g_clear_pointer(&target->fetchers, g_ptr_array_unref);
     g_clear_pointer(&target->fixers, g_ptr_array_unref);
     g_clear_pointer(&target->adjusters, g_ptr_array_unref);
     g_clear_pointer(&target->shifters, g_ptr_array_unref);
     g_clear_pointer(&target->joins, g_array_unref);
     g_clear_pointer(&target->literal_memo, memo_free);
+}
+
+static void sort_row(Target *target, const Row *row) {
+    Join join;
+    bool pushes = row->fields[row->effect.writes[0].place].bias == -1 && row->effect.growth == 1;
+    bool loads = result_of(row)->fixed && pushes == target_is_stack(target);
+    if (row->pool_units) {
+        if (loads && result_of(row)->kind == NODE_FIELD)
+            g_ptr_array_add(target->fetchers, (Row *)row);
+    } else if (loads) {
+        g_ptr_array_add(target->loaders, (Row *)row);
+    } else if (fixer_constant(row)) {
+        g_ptr_array_add(target->fixers, (Row *)row);
+    } else if (adjuster_field(row)) {
+        g_ptr_array_add(target->adjusters, (Row *)row);
+    } else if (changes_value(row, OP_I32_SHL, 0)) {
+        g_ptr_array_add(target->shifters, (Row *)row);
+    } else if (join_recognise(row, &join)) {
+        g_array_append_val(target->joins, join);
+    }
 }
 
 void literal_prepare(Target *target, bool in_accumulator) {
@@ -152,24 +176,11 @@ void literal_prepare(Target *target, bool in_accumulator) {
     target->fixers = g_ptr_array_new();
     target->joins = g_array_new(false, false, sizeof(Join));
     target->literal_memo = memo_new();
-    for (unsigned i = 0; i < target->isa->row_count; i++) {
-        Row *row = target->isa->rows[i];
-        Join join;
-        if (!works_in_place(target, row))
-            continue;
-        bool pushes =
-            row->fields[row->effect.writes[0].place].bias == -1 && row->effect.growth == 1;
-        if (result_of(row)->fixed && pushes == target_is_stack(target))
-            g_ptr_array_add(target->loaders, row);
-        else if (fixer_constant(row))
-            g_ptr_array_add(target->fixers, row);
-        else if (adjuster_field(row))
-            g_ptr_array_add(target->adjusters, row);
-        else if (changes_value(row, OP_I32_SHL, 0))
-            g_ptr_array_add(target->shifters, row);
-        else if (join_recognise(row, &join))
-            g_array_append_val(target->joins, join);
-    }
+    target->fetchers = g_ptr_array_new();
+    for (unsigned i = 0; i < target->isa->row_count; i++)
+        ROW_EACH_CHOICE (row, target->isa->rows[i])
+            if (works_in_place(target, row))
+                sort_row(target, row);
 }
 
 static Value piece_of(const Join *join, unsigned piece, Value value, bool is_signed) {
@@ -213,7 +224,7 @@ static Mode mode_of_pieces(const Join *join, Mode mode) {
 static void consider_join(const Target *target, Method *best, unsigned index, Value value,
                           Mode mode, bool is_signed) {
     const Join *join = &g_array_index(target->joins, Join, index);
-    unsigned steps = 1, units = join->row->units;
+    unsigned steps = row_steps(join->row), units = join->row->units;
     for (unsigned i = 0; i < join->count; i++) {
         const Field *field = &join->row->fields[join->pieces[i].field];
         Value piece = piece_of(join, i, value, is_signed);
@@ -280,13 +291,15 @@ static void consider_adjuster(const Target *target, Method *best, unsigned index
     const Row *row = target->adjusters->pdata[index];
     Halves halves;
     if (cut_for_upper(target, row, value, &halves))
-        consider(best, METHOD_UPPER, index, 2, halves.raise.row->units + row->units);
+        consider(best, METHOD_UPPER, index, row_steps(halves.raise.row) + row_steps(row),
+                 halves.raise.row->units + row->units);
     if ((best->kind && best->size.steps < 3) || !cut_for_shift(target, row, value, &halves) ||
         halves.high == value)
         return;
     Method high = method_for(target, halves.high, MAX(mode, MODE_UNFIXED));
     if (high.kind)
-        consider(best, METHOD_SHIFT, index, high.size.steps + 2U,
+        consider(best, METHOD_SHIFT, index,
+                 high.size.steps + row_steps(halves.raise.row) + row_steps(row),
                  high.size.units + halves.raise.row->units + row->units);
 }
 
@@ -295,8 +308,9 @@ static Method method_for(const Target *target, Value value, Mode mode) {
     Binding binding;
     for (unsigned i = 0; i < target->loaders->len; i++) {
         const Row *row = target->loaders->pdata[i];
-        if ((!best.kind || row->units < best.size.units) && load(row, value, mode, &binding))
-            consider(&best, METHOD_LOAD, i, 1, row->units);
+        if ((best.size.steps != 1 || row->units < best.size.units) &&
+            load(row, value, mode, &binding))
+            consider(&best, METHOD_LOAD, i, row_steps(row), row->units);
     }
     if (best.kind || memo_find(target->literal_memo, value, mode, &best))
         return best;
@@ -313,7 +327,8 @@ static Method method_for(const Target *target, Value value, Mode mode) {
         const Row *row = target->fixers->pdata[i];
         Method part = method_for(target, apply_fixer(row, value), MODE_UNFIXED);
         if (part.kind)
-            consider(&best, METHOD_FIX, i, part.size.steps + 1U, part.size.units + row->units);
+            consider(&best, METHOD_FIX, i, part.size.steps + row_steps(row),
+                     part.size.units + row->units);
     }
     for (unsigned i = 0; i < target->adjusters->len && !is_wide; i++)
         consider_adjuster(target, &best, i, value, mode);
@@ -325,8 +340,11 @@ static Method method_for(const Target *target, Value value, Mode mode) {
 static void append(const Binding *binding, uint32_t place, uint32_t depth, Sequence *out) {
     const Row *row = binding->row;
     Instruction *instruction = &out->items[out->count++];
-    *instruction = (Instruction){
-        .row = row, .depth = depth, .growth = row->effect.growth, .steps = 1, .units = row->units};
+    *instruction = (Instruction){.row = row,
+                                 .depth = depth,
+                                 .growth = row->effect.growth,
+                                 .steps = row_steps(row),
+                                 .units = row->units};
     for (unsigned i = 0; i < row->field_count; i++) {
         const Field *field = &row->fields[i];
         instruction->operands[i] = field_is_immediate(field)    ? binding->inputs[i]
@@ -377,19 +395,69 @@ static void build(const Target *target, Value value, Value guide, Mode mode, uin
     append(&binding, place, depth, out);
 }
 
+static unsigned size_cost(LiteralSize size) {
+    return size.steps ? size.steps * 256U + size.units : UINT_MAX;
+}
+
+// Gives the row that fetches the value, if that beats building it, and then changes `size` to its
+// own. If the value can be neither built nor reached, it is one that would fetch it from a smaller
+// pool: the program will be refused, once that is all that it lacks.
+static const Row *find_fetcher(const Target *target, Value value, LiteralSize *size) {
+    const Row *best = NULL, *beyond = NULL;
+    for (unsigned i = 0; i < target->fetchers->len; i++) {
+        const Row *row = target->fetchers->pdata[i];
+        const Field *field = &row->fields[result_of(row)->value];
+        LiteralSize own = {row_steps(row), row->units};
+        if (!field_is_pooled(field) || !field_holds(field, value))
+            continue;
+        beyond = row;
+        if (pool_reaches(target, field, value) &&
+            size_cost(own) + row->pool_units <
+                size_cost(*size) + (best ? (Value)best->pool_units : 0)) {
+            best = row;
+            *size = own;
+        }
+    }
+    if (size->steps || !beyond)
+        return best;
+    *size = (LiteralSize){row_steps(beyond), beyond->units};
+    return beyond;
+}
+
 LiteralSize literal_size(const Target *target, Value value) {
-    return method_for(target, value, MODE_EXACT).size;
+    LiteralSize size = literal_size_unpooled(target, value);
+    find_fetcher(target, value, &size);
+    return size;
 }
 
 void literal_build(const Target *target, Value value, uint32_t place, Sequence *out) {
+    LiteralSize size = literal_size_unpooled(target, value);
+    Binding binding = {.row = find_fetcher(target, value, &size)};
+    if (!binding.row) {
+        literal_build_unpooled(target, value, place, out);
+        return;
+    }
+    binding.inputs[result_of(binding.row)->value] = value;
+    append(&binding, place, place, out);
+}
+
+LiteralSize literal_size_unpooled(const Target *target, Value value) {
+    return method_for(target, value, MODE_EXACT).size;
+}
+
+void literal_build_unpooled(const Target *target, Value value, uint32_t place, Sequence *out) {
     build(target, value, value, MODE_EXACT, place, out);
 }
 
+static Value all_ones(Value ceiling) {
+    return ceiling ? ~(Value)0 >> __builtin_clzll(ceiling) : 0;
+}
+
 LiteralSize literal_size_below(const Target *target, Value ceiling) {
-    return method_for(target, ceiling, MODE_BELOW).size;
+    return method_for(target, all_ones(ceiling), MODE_BELOW).size;
 }
 
 void literal_build_below(const Target *target, Value value, Value ceiling, uint32_t place,
                          Sequence *out) {
-    build(target, value, ceiling, MODE_BELOW, place, out);
+    build(target, value, all_ones(ceiling), MODE_BELOW, place, out);
 }

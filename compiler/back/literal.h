@@ -26,8 +26,12 @@ LiteralSize literal_size(const Target *target, Value value);
 // Appends code that leaves `value` in `place`, or pushes it as slot `place`.
 void literal_build(const Target *target, Value value, uint32_t place, Sequence *out);
 
-// The same, but with one length for all values up to `ceiling`, which is all ones. So a distance
-// can change without moving any code.
+// The same without the pool, which has been closed by the time that a popped field is built.
+LiteralSize literal_size_unpooled(const Target *target, Value value);
+void literal_build_unpooled(const Target *target, Value value, uint32_t place, Sequence *out);
+
+// The same, but with one length for all values of as many bits as `ceiling`. So a distance can
+// change without moving any code.
 LiteralSize literal_size_below(const Target *target, Value ceiling);
 void literal_build_below(const Target *target, Value value, Value ceiling, uint32_t place,
                          Sequence *out);

@@ -223,7 +223,7 @@ static void lower_call(Lowering *lowering, const IrValue *value) {
     uint32_t result = is_used ? variable_of(lowering, value) : PLACE_NONE;
     Instruction call = value->kind == IR_CALL ? naive_call(value->callee->id, result)
                                               : naive_table_call(value->signature->id, result);
-    call.has_result = ir_has_result(value);
+    call.has_result = ir_has_result(value) || !lowering->target->has_bare_return;
     call.argument_count = value->operand_count;
     call.arguments = ARENA_NEW(lowering->routine->arena, Operand, value->operand_count);
     for (uint32_t i = 0; i < value->operand_count; i++)
@@ -308,8 +308,9 @@ static void lower_value(Lowering *lowering, const IrValue *value) {
         break;
     }
     case IR_RETURN: {
-        Operand result = operand_of(lowering, value, 0);
-        emit(lowering->block, naive_return(value->operand_count ? &result : NULL), value);
+        Operand result =
+            value->operand_count ? operand_of(lowering, value, 0) : operand_constant(0);
+        emit(lowering->block, naive_return(lowering->routine->has_result ? &result : NULL), value);
         break;
     }
     default: g_assert_not_reached();
@@ -358,7 +359,7 @@ Routine *lower(const IrFunction *function, const Target *target, Arena *arena) {
                          .name = arena_copy_text(arena, function->name, strlen(function->name)),
                          .id = function->id,
                          .parameter_count = function->parameter_count,
-                         .has_result = function->has_result,
+                         .has_result = function->has_result || !target->has_bare_return,
                          .loops = ARENA_NEW(arena, Loop, function->loop_count),
                          .loop_count = function->loop_count};
     g_autofree Absorbed *absorbed = absorb_choose(function, target);
@@ -380,6 +381,7 @@ Routine *lower(const IrFunction *function, const Target *target, Arena *arena) {
     plan_blocks(&lowering);
     for (uint32_t b = 0; b < function->block_count; b++)
         lower_block(&lowering, function->blocks[b]);
+    write_out_conditions(routine);
     find_predecessors(routine);
     return routine;
 }

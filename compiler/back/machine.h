@@ -106,7 +106,8 @@ typedef struct {
     BytecodeCallable *callables;
     BytecodeSignature *signatures;
     uint32_t callable_count, signature_count;
-    GArray *batches; // of IrBatch; the routines of one share its arena
+    struct PoolTarget *pools; // NULL until they are first filled
+    GArray *batches;          // of IrBatch; the routines of one share its arena
     unsigned threads;
     uint32_t units; // of code, once it is relaxed
 } Draft;

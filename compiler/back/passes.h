@@ -11,6 +11,10 @@ Routine *lower(const IrFunction *function, const Target *target, Arena *arena);
 
 typedef void Pass(Routine *routine);
 
+// A part of `lower`, before blocks know their predecessors. Does without the comparisons' values
+// and the kinds of branch that the ISA lacks.
+Pass write_out_conditions;
+
 // Replaces naive instructions by the ISA's rows. Moves, jumps and calls stay naive, since the
 // allocator must see them as they are.
 Pass select_rows;

@@ -2,6 +2,8 @@
 
 #include "compiler/back/compose.h"
 #include "compiler/back/naive.h"
+#include "compiler/back/needs.h"
+#include "compiler/back/pool.h"
 #include "compiler/back/select.h"
 #include "support/error.h"
 #include "support/limits.h"
@@ -18,27 +20,34 @@ typedef struct {
     unsigned count;
 } Route;
 
-// Reaches are all ones, so each transfer is sized only a few times.
+// Reaches are all ones, so each transfer is sized only a few times. A distance of 0 is sized as one
+// of 2, which keeps the reach of 1 for what a row that skips can do.
 static int32_t reach_for(int64_t distance) {
-    int32_t ceiling = (int32_t)((1U << g_bit_storage((gulong)llabs(distance))) - 1);
+    int32_t ceiling = (int32_t)((1U << g_bit_storage((gulong)llabs(distance ?: 2))) - 1);
     return distance < 0 ? -ceiling : ceiling;
 }
 
 static bool select_reaching(const Routine *routine, const Effect *effect, int32_t reach,
                             Instruction *instruction) {
-    Setting setting = {instruction->depth, routine->place_count, reach, false, routine->is_fused};
+    Setting setting = {instruction->depth, routine->place_count, reach,
+                       .allow_fused = routine->is_fused};
     return select_exact(routine->target, effect, setting, instruction);
 }
 
-static Instruction jump_after(const Routine *routine, const Instruction *branch, int32_t reach) {
+// Selects `items[0]` so that it just passes `items[1]`.
+static bool select_hop(const Routine *routine, const Effect *effect, Instruction *items) {
+    Setting setting = {items[0].depth, routine->place_count, items[1].units,
+                       .allow_fused = routine->is_fused, .is_exact = true};
+    return select_exact(routine->target, effect, setting, &items[0]);
+}
+
+static bool select_jump(const Routine *routine, const Instruction *branch, int32_t reach,
+                        Instruction *jump) {
     Composer composer;
-    Instruction jump = naive_jump(branch->operands[branch->row->effect.target]);
-    jump.depth = branch->depth + (uint32_t)branch->growth;
-    jump.position = branch->position;
-    bool is_core =
-        select_reaching(routine, composer_single(&composer, &jump, PLACE_NONE), reach, &jump);
-    g_assert(is_core);
-    return jump;
+    *jump = naive_jump(branch->operands[branch->row->effect.target]);
+    jump->depth = branch->depth + (uint32_t)branch->growth;
+    jump->position = branch->position;
+    return select_reaching(routine, composer_single(&composer, jump, PLACE_NONE), reach, jump);
 }
 
 static bool plan_route(const Routine *routine, const Instruction *instruction, Route *route) {
@@ -50,17 +59,18 @@ static bool plan_route(const Routine *routine, const Instruction *instruction, R
     route->count = 1;
     if (select_reaching(routine, effect, instruction->reach, &items[0]))
         return true;
-    if (effect->control != CONTROL_BRANCH)
+    if (effect->control != CONTROL_BRANCH ||
+        !select_jump(routine, instruction, instruction->reach, &items[route->count++]))
         return false;
-
-    items[route->count++] = jump_after(routine, instruction, instruction->reach);
     Effect opposite = *effect;
-    if (effect_invert_branch(&opposite) &&
-        select_reaching(routine, &opposite, reach_for(items[1].units), &items[0]))
+    if (effect_invert_branch(&opposite) && select_hop(routine, &opposite, items))
         return true;
+    // A row that skips may need a longer jump after it than the shortest that would do.
     items[route->count++] = items[1];
-    items[1] = jump_after(routine, instruction, reach_for(items[2].units));
-    return select_reaching(routine, effect, reach_for(items[1].units), &items[0]);
+    return (select_jump(routine, instruction, items[2].units, &items[1]) &&
+            select_hop(routine, effect, items)) ||
+           (select_jump(routine, instruction, (int32_t)routine->target->hop, &items[1]) &&
+            select_hop(routine, effect, items));
 }
 
 static bool has_distance(const Instruction *instruction) {
@@ -79,8 +89,7 @@ static uint32_t address_of_target(const Draft *draft, const Routine *routine,
 static bool still_reaches(const Instruction *instruction, int32_t reach) {
     const Row *row = instruction->row;
     return instruction->steps == 1 && !instruction_is_naive(instruction) &&
-           has_distance(instruction) &&
-           field_holds(&row->fields[row->effect.target], (uint32_t)reach);
+           has_distance(instruction) && field_reaches(&row->fields[row->effect.target], reach);
 }
 
 static bool resize(const Routine *routine, Instruction *instruction, int32_t reach) {
@@ -131,9 +140,10 @@ static uint32_t add_point(Relaxation *relaxation) {
 
 static bool resize_or_fail(const Relaxation *relaxation, const Routine *routine,
                            Instruction *instruction, int32_t reach) {
-    return resize(routine, instruction, reach) ||
-           FAIL(relaxation->error, "%s has no row for an instruction of %s()",
-                routine->target->isa->name, routine->name);
+    if (resize(routine, instruction, reach))
+        return true;
+    g_autofree char *need = needs_describe_reach(routine, instruction);
+    return needs_refuse(routine, need, relaxation->error);
 }
 
 // Starts each transfer at its shortest. Until the end, a block's address is the index of its point.
@@ -159,7 +169,8 @@ static bool outline(Relaxation *relaxation) {
     const Draft *draft = relaxation->draft;
     for (uint32_t f = 0; f < draft->routine_count; f++) {
         Routine *routine = draft->routines[f];
-        relaxation->gap += header_units(draft->target->isa);
+        const Pool *pool = pool_before(draft, routine);
+        relaxation->gap += preamble_units(draft->target->isa, pool ? pool->size : 0);
         EACH_BLOCK (block, routine)
             if (!outline_block(relaxation, routine, block))
                 return false;
@@ -226,8 +237,8 @@ static void append_with_literal(const Target *target, Instruction instruction, S
             literal_build_below(target, (uint32_t)abs((int32_t)operand),
                                 (uint32_t)abs(instruction.reach), instruction.depth, out);
         else
-            literal_build(target, field_value_of(popped, operand, instruction.depth),
-                          instruction.depth, out);
+            literal_build_unpooled(target, field_value_of(popped, operand, instruction.depth),
+                                   instruction.depth, out);
     }
     for (unsigned i = first; i < out->count; i++)
         out->items[i].position = instruction.position;
@@ -237,7 +248,8 @@ static void append_with_literal(const Target *target, Instruction instruction, S
 void relax_expand(const Draft *draft, const Routine *routine, const Instruction *instruction,
                   uint32_t address, Sequence *out) {
     out->count = 0;
-    if (!has_distance(instruction)) {
+    const Row *row = instruction->row;
+    if (!has_distance(instruction) || field_is_pooled(&row->fields[row->effect.target])) {
         append_with_literal(draft->target, *instruction, out);
         return;
     }

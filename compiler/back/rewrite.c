@@ -3,7 +3,7 @@
 #include "compiler/back/combine.h"
 #include "compiler/back/literal.h"
 #include "compiler/back/naive.h"
-#include "compiler/back/select.h"
+#include "compiler/back/probe.h"
 
 static bool has_opposite(const Target *target, Op op) {
     return op_is(op, OP_COMPARES) && target_has(target, op_opposite(op));
@@ -49,6 +49,8 @@ static bool folds(Op op, Operand a, Operand b) {
 }
 
 Operand rewrite_value(const Rewriter *rewriter, Op op, Operand a, Operand b) {
+    if (op == OP_I32_XOR && b.constant && b.value == 0)
+        return a;
     return folds(op, a, b) ? rewrite_constant(rewriter, op_evaluate(op, a.value, b.value))
                            : compute(rewriter, op, a, b);
 }
@@ -106,6 +108,18 @@ static void follow(const Rewriter *rewriter, Recipe recipe, uint32_t result,
     }
 }
 
+static bool has_value(const Target *target, Op op) {
+    return target_has(target, op) && !target->is_only_tested[op];
+}
+
+bool rewrite_by_shortcut(const Rewriter *rewriter, Op op, uint32_t result,
+                         const Operand operands[OP_OPERANDS]) {
+    bool has_shortcut = has_all(rewriter->target, op_table[op].shortcut, has_value);
+    if (has_shortcut)
+        follow(rewriter, op_table[op].shortcut, result, operands);
+    return has_shortcut;
+}
+
 void rewrite_operation(const Rewriter *rewriter, Op op, uint32_t result,
                        const Operand operands[OP_OPERANDS]) {
     const Target *target = rewriter->target;
@@ -119,9 +133,10 @@ void rewrite_operation(const Rewriter *rewriter, Op op, uint32_t result,
         rewrite_operation(rewriter, OP_I32_XOR, result,
                           (Operand[OP_OPERANDS]){opposite, operand_constant(1)});
     } else if (rewrite_is_possible(target, op)) {
-        follow(rewriter,
-               has_all(target, info->shortcut, target_has) ? info->shortcut : info->fallback,
-               result, operands);
+        if (!rewrite_by_shortcut(rewriter, op, result, operands))
+            follow(rewriter, info->fallback, result, operands);
+    } else if (probe_row(target, naive_apply(op, result, operands))) { // for these constants
+        append(rewriter, naive_apply(op, result, operands));
     } else if (!rewriter->routine->lacking) {
         rewriter->routine->lacking = info;
     }

@@ -17,6 +17,10 @@ bool rewrite_is_possible(const Target *target, Op op);
 void rewrite_operation(const Rewriter *rewriter, Op op, uint32_t result,
                        const Operand operands[OP_OPERANDS]);
 
+// The same by the operation's shortcut. Appends nothing unless rows give all the values of that.
+bool rewrite_by_shortcut(const Rewriter *rewriter, Op op, uint32_t result,
+                         const Operand operands[OP_OPERANDS]);
+
 // The same for at most two operands, into a new variable unless the value is a constant.
 Operand rewrite_value(const Rewriter *rewriter, Op op, Operand a, Operand b);
 

@@ -1,6 +1,7 @@
 #include "compiler/back/select.h"
 
 #include "compiler/back/literal.h"
+#include "compiler/back/pool.h"
 #include "compiler/isa/encoding.h"
 
 #include <stdlib.h>
@@ -15,10 +16,12 @@ typedef struct {
 
 // A branch that falls short can hop forward to a jump; a popped distance never falls short.
 static bool distance_fits(const Selection *selection, const Field *field) {
-    if (!selection->setting.unsettled || field->popped)
-        return field_holds(field, (uint32_t)selection->setting.reach);
-    return selection->effect->control == CONTROL_BRANCH &&
-           field_holds(field, selection->target->hop);
+    Setting setting = selection->setting;
+    if (setting.is_exact)
+        return field_holds(field, (uint32_t)setting.reach);
+    if (!setting.unsettled || field->popped)
+        return field_reaches(field, setting.reach);
+    return selection->effect->control == CONTROL_BRANCH && target_hops(selection->target, field);
 }
 
 // A slot field never names a value on the operand stack, nor a stack picture a numbered local.
@@ -35,8 +38,9 @@ static bool place_fits(const Selection *selection, const Field *field, uint32_t 
 }
 
 static bool find_operand(const Selection *selection, const Binding *binding, unsigned index,
-                         uint32_t *operand) {
+                         Value *operands) {
     const Field *field = &binding->row->fields[index];
+    Value *operand = &operands[index];
     bool has_input = binding->bound >> index & 1;
     if (field_is_distance(field)) {
         *operand = selection->effect->target;
@@ -47,7 +51,9 @@ static bool find_operand(const Selection *selection, const Binding *binding, uns
     *operand = has_input ? binding->inputs[index] : binding->outputs[index];
     if (field_is_immediate(field))
         return true;
-    return !(binding->constants >> index & 1) && place_fits(selection, field, *operand) &&
+    return !(binding->constants >> index & 1) &&
+           (field->anchor ? *operand == operands[field->anchor - 1] + (uint32_t)field->bias
+                          : place_fits(selection, field, *operand)) &&
            (!field->written || binding->outputs[index] == *operand);
 }
 
@@ -59,9 +65,11 @@ static bool could_win(const Row *row, const void *context) {
 static void weigh(const Binding *binding, void *context) {
     Selection *selection = context;
     const Row *row = binding->row;
-    uint32_t operands[ROW_FIELDS];
+    Value operands[ROW_FIELDS];
     for (unsigned i = 0; i < row->field_count; i++)
-        if (!find_operand(selection, binding, i, &operands[i]))
+        if (!find_operand(selection, binding, i, operands) ||
+            (field_is_pooled(&row->fields[i]) &&
+             !pool_reaches(selection->target, &row->fields[i], operands[i])))
             return;
 
     LiteralSize prefix = {0, 0};
@@ -70,8 +78,9 @@ static void weigh(const Binding *binding, void *context) {
         prefix =
             field_is_distance(row->popped)
                 ? literal_size_below(selection->target, (uint32_t)abs(selection->setting.reach))
-                : literal_size(selection->target,
-                               field_value_of(row->popped, operand, selection->setting.depth));
+                : literal_size_unpooled(
+                      selection->target,
+                      field_value_of(row->popped, operand, selection->setting.depth));
         if (prefix.steps == 0)
             return;
     }

@@ -115,7 +115,7 @@ static void find_forms(const Target *target, StackNode *node) {
             target->operations, composer_single(&composer, &numbered, PLACE_NONE),
             &(BindingVisitor){.visit = note_form, .context = &search, .wants = could_give_form});
     }
-    for (unsigned i = 0, direct = node->form_count; i < direct; i++) {
+    for (unsigned i = 0, direct = node->form_count; i < direct && target->has_exchange; i++) {
         StackForm form = {.exchanges = true};
         memcpy(form.order, node->forms[i].order, sizeof form.order);
         form.order[search.pops - 1] = node->forms[i].order[search.pops - 2];

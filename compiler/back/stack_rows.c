@@ -30,6 +30,8 @@ static Row *three_address_row(Arena *arena, const Row *source) {
     *row = (Row){.name = source->name,
                  .units = source->units,
                  .effect = source->effect,
+                 .pool_units = source->pool_units,
+                 .prefix_count = source->prefix_count,
                  .escape = source->escape,
                  .selection = source->selection};
     row->fields[0] = variable;

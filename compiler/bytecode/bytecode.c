@@ -25,8 +25,18 @@ uint32_t bytecode_find(const Bytecode *bytecode, uint32_t address) {
                                                                                  : UINT32_MAX;
 }
 
-uint32_t bytecode_operand(const Bytecode *bytecode, const BytecodeInstruction *instruction,
-                          unsigned index) {
+// A callee's entry of the pool holds its distance from the pool's owner.
+static Value read_pool(const Bytecode *bytecode, const BytecodeInstruction *instruction,
+                       FieldKind kind, uint32_t index) {
+    uint32_t owner = bytecode_pool_owner(bytecode, instruction)->entry;
+    const uint8_t *entry = bytecode->bytes + pool_entry_offset(bytecode->isa, owner, kind, index);
+    return kind == FIELD_POOL64
+               ? UNALIGNED(Value, const, entry)
+               : UNALIGNED(uint32_t, const, entry) + (kind == FIELD_CALLEE ? owner : 0);
+}
+
+Value bytecode_operand(const Bytecode *bytecode, const BytecodeInstruction *instruction,
+                       unsigned index) {
     const Field *field = &instruction->row->fields[index];
     uint32_t value = (uint32_t)field->bias;
     if (field->popped)
@@ -35,6 +45,10 @@ uint32_t bytecode_operand(const Bytecode *bytecode, const BytecodeInstruction *i
     else if (field->bits)
         value = field_decode(field, bytecode->bytes + (size_t)instruction->address *
                                                           isa_unit_bytes(bytecode->isa));
+    if (field->anchor)
+        return bytecode_operand(bytecode, instruction, field->anchor - 1U) + value;
+    if (field_is_pooled(field))
+        return read_pool(bytecode, instruction, field->kind, value);
     if (field_is_distance(field))
         return instruction->address + instruction->row->units + value;
     return field->kind == FIELD_ACCUMULATOR ? PLACE_ACCUMULATOR

@@ -5,21 +5,32 @@
 
 enum { LANDMARK_UNITS = 8 };
 
-// Stands in the code directly before a function's entry, padded in front to whole units.
+// Stands in the code directly before a function's entry.
 typedef struct __attribute__((packed)) {
     uint16_t slots; // parameters and locals
     uint8_t parameters;
     uint8_t results;
 } FunctionHeader;
 
-static inline unsigned header_units(const Isa *isa) {
-    return ((unsigned)sizeof(FunctionHeader) + isa_unit_bytes(isa) - 1) / isa_unit_bytes(isa);
+// What stands before a function's entry: its pool, from the last entry to the first, and its
+// header.
+static inline uint64_t preamble_units(const Isa *isa, uint32_t pool_entries) {
+    uint64_t bytes = sizeof(FunctionHeader) + (uint64_t)pool_entries * isa->pool_entry_bytes;
+    return (bytes + isa_unit_bytes(isa) - 1) / isa_unit_bytes(isa);
+}
+
+// In bytes from the start of the code. `owner` is the entry of the function that has the pool.
+static inline size_t pool_entry_offset(const Isa *isa, uint32_t owner, FieldKind kind,
+                                       uint32_t index) {
+    return (size_t)owner * isa_unit_bytes(isa) - sizeof(FunctionHeader) -
+           ((size_t)index + isa_pool_entries(isa, kind)) * isa->pool_entry_bytes;
 }
 
 typedef struct {
     char *name;
     uint32_t entry;        // addresses count units
     uint32_t first, count; // its instructions
+    uint32_t pool_entries; // a program's pool is that of main
     FunctionHeader header;
 } BytecodeFunction;
 
@@ -57,7 +68,7 @@ typedef struct {
 typedef struct {
     const Isa *isa;
     uint8_t *bytes;
-    uint32_t size; // in bytes: instructions, their tables and function headers
+    uint32_t size; // in bytes: instructions, their tables, pools and function headers
     uint32_t main;
     uint32_t function_count, instruction_count;
     BytecodeFunction *functions;
@@ -70,9 +81,9 @@ typedef struct {
     GArray *shared;       // of SharedWork, by instruction
 } Bytecode;
 
-// Needs the bytes, followed by CODE_PADDING zeros, each function's entry, the callables and `main`.
-// Proves that a VM can run them without checking jumps, slots or the operand stack, and fills in
-// the rest.
+// Needs the bytes, followed by CODE_PADDING zeros, each function's entry and pool's size, the
+// callables and `main`. Proves that a VM can run them without checking jumps, slots or the operand
+// stack, and fills in the rest.
 bool bytecode_verify(Bytecode *bytecode, GError **error);
 
 // Needs verified code, and a note for each of its instructions.
@@ -84,9 +95,16 @@ const uint8_t *bytecode_start(const Bytecode *bytecode);
 // The index of the instruction at an address, or UINT32_MAX.
 uint32_t bytecode_find(const Bytecode *bytecode, uint32_t address);
 
+// The function whose pool the instruction's indices count in.
+static inline const BytecodeFunction *bytecode_pool_owner(const Bytecode *bytecode,
+                                                          const BytecodeInstruction *instruction) {
+    bool is_shared = bytecode->isa->pool_scope == POOL_PROGRAM;
+    return &bytecode->functions[is_shared ? bytecode->main : instruction->function];
+}
+
 // What a field of an instruction stands for: an immediate, a slot, or a target's address.
-uint32_t bytecode_operand(const Bytecode *bytecode, const BytecodeInstruction *instruction,
-                          unsigned index);
+Value bytecode_operand(const Bytecode *bytecode, const BytecodeInstruction *instruction,
+                       unsigned index);
 
 // From the table that follows a switch. The index goes up to the count, which is the default.
 uint32_t bytecode_case_count(const Bytecode *bytecode, const BytecodeInstruction *instruction);

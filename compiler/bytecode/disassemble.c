@@ -22,23 +22,27 @@ static bool is_taken_as_signed(const Row *row, unsigned field) {
                 type_bits(op_table[user->op].operands[i]) == 64 &&
                 !op_is(user->op, OP_SIGN_EXTENDS))
                 return false;
-    return field_is_signed(&row->fields[field]);
+    return field_is_signed(&row->fields[field]) || field_is_pooled(&row->fields[field]) ||
+           row->fields[field].bias < 0;
 }
 
 static void append_operand(GString *text, const Bytecode *bytecode,
                            const BytecodeInstruction *instruction, unsigned index) {
     enum { DECIMAL_BELOW = 1 << 16 };
     const Field *field = &instruction->row->fields[index];
-    uint32_t value = bytecode_operand(bytecode, instruction, index);
-    if (field_is_distance(field) && instruction->row->effect.control == CONTROL_CALL) {
+    Value whole = bytecode_operand(bytecode, instruction, index);
+    uint32_t value = (uint32_t)whole;
+    if (value != whole) {
+        g_string_append_printf(text, "0x%" G_GINT64_MODIFIER "x", whole);
+    } else if (field_is_zero(field)) {
+        g_string_append(text, "zero");
+    } else if (field_is_distance(field) && instruction->row->effect.control == CONTROL_CALL) {
         uint32_t callee = bytecode->instructions[bytecode_find(bytecode, value)].function;
         g_string_append(text, bytecode->functions[callee].name);
     } else if (field_is_distance(field)) {
         g_string_append_printf(text, "@%u", value);
     } else if (field->kind == FIELD_OPERATION) {
-        g_string_append(
-            text,
-            op_table[instruction->row->effect.nodes[instruction->row->selected].op].full_name);
+        g_string_append(text, row_selected_op(instruction->row)->full_name);
     } else if (field_is_immediate(field)) {
         bool is_small = value < DECIMAL_BELOW ||
                         (is_taken_as_signed(instruction->row, index) && -value < DECIMAL_BELOW);
@@ -51,16 +55,20 @@ static void append_operand(GString *text, const Bytecode *bytecode,
 char *bytecode_assembly(const Bytecode *bytecode, uint32_t index) {
     const BytecodeInstruction *instruction = &bytecode->instructions[index];
     const Row *row = instruction->row;
-    GString *text = g_string_new(row->name);
+    GString *text = g_string_new(NULL);
+    for (unsigned i = 0; i < row->prefix_count; i++)
+        g_string_append_printf(text, "%s ", row->prefix->name);
+    g_string_append(text, row->name);
     const char *separator = " ";
     for (unsigned i = 0; i < row->field_count; i++) {
-        if (row->fields[i].bits == 0 && row->fields[i].kind != FIELD_OPERATION)
+        if (&row->fields[i] == row->selector ? row->has_sub_opcode : row->fields[i].span == 0)
             continue;
         g_string_append(text, separator);
         separator = ", ";
         if (row->fields[i].kind == FIELD_DEPTH)
-            g_string_append_printf(
-                text, "%u", instruction->depth - 1 - bytecode_operand(bytecode, instruction, i));
+            g_string_append_printf(text, "%u",
+                                   instruction->depth - 1 -
+                                       (uint32_t)bytecode_operand(bytecode, instruction, i));
         else
             append_operand(text, bytecode, instruction, i);
     }

@@ -18,12 +18,17 @@ static GVariant *pack_array(const void *items, size_t count, size_t size) {
     return g_variant_new_fixed_array(G_VARIANT_TYPE_BYTE, items, count * size, 1);
 }
 
+typedef struct {
+    uint32_t entry, pool_entries;
+} PackedFunction;
+
 GBytes *bytecode_pack(const Bytecode *bytecode) {
     g_autofree const char **names = g_new0(const char *, bytecode->function_count + 1);
-    g_autofree uint32_t *entries = g_new(uint32_t, bytecode->function_count);
+    g_autofree PackedFunction *entries = g_new(PackedFunction, bytecode->function_count);
     for (uint32_t i = 0; i < bytecode->function_count; i++) {
         names[i] = bytecode->functions[i].name;
-        entries[i] = bytecode->functions[i].entry;
+        entries[i] =
+            (PackedFunction){bytecode->functions[i].entry, bytecode->functions[i].pool_entries};
     }
     g_autofree BytecodeNote *notes = g_new(BytecodeNote, bytecode->instruction_count);
     for (uint32_t i = 0; i < bytecode->instruction_count; i++)
@@ -57,14 +62,15 @@ static void *unpack_array(GVariant *parts, Part part, size_t size, uint32_t *cou
 
 static bool unpack_functions(Bytecode *bytecode, GVariant *parts, const char **names) {
     uint32_t count;
-    g_autofree uint32_t *entries = unpack_array(parts, PART_ENTRIES, sizeof *entries, &count);
+    g_autofree PackedFunction *entries = unpack_array(parts, PART_ENTRIES, sizeof *entries, &count);
     if (count != g_strv_length((char **)names))
         return false;
     bytecode->function_count = count;
     bytecode->functions = g_new(BytecodeFunction, count);
     for (uint32_t i = 0; i < count; i++)
-        bytecode->functions[i] =
-            (BytecodeFunction){.name = g_strdup(names[i]), .entry = entries[i]};
+        bytecode->functions[i] = (BytecodeFunction){.name = g_strdup(names[i]),
+                                                    .entry = entries[i].entry,
+                                                    .pool_entries = entries[i].pool_entries};
     return true;
 }
 

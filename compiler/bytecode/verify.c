@@ -41,8 +41,8 @@ static const BytecodeFunction *function_at(const Bytecode *bytecode, uint32_t en
     return function && function->entry == entry ? function : NULL;
 }
 
-static uint32_t operand(const Verifier *verifier, const BytecodeInstruction *instruction,
-                        uint32_t field) {
+static Value operand(const Verifier *verifier, const BytecodeInstruction *instruction,
+                     uint32_t field) {
     return bytecode_operand(verifier->bytecode, instruction, field);
 }
 
@@ -54,7 +54,7 @@ static bool check_places(const Verifier *verifier, const BytecodeInstruction *in
         if (field_is_immediate(field) || field_is_distance(field) ||
             field->kind == FIELD_ACCUMULATOR)
             continue;
-        uint32_t place = operand(verifier, instruction, i);
+        Value place = operand(verifier, instruction, i);
         if (place >= (field->kind != FIELD_DEPTH ? verifier->function->header.slots
                       : field->read              ? instruction->depth
                                                  : after))
@@ -136,9 +136,9 @@ static bool pop_field(Verifier *verifier, BytecodeInstruction *instruction) {
     instruction->popped = (int32_t)literal.value;
     verifier->starts[instruction - verifier->bytecode->instructions] = literal.start;
     if (literal.value > (field_is_immediate(row->popped) ? UINT32_MAX : INT32_MAX) ||
-        (row->members && !row_member(row, literal.value)))
+        (row->popped == row->selector && !row_member(row, literal.value)))
         return reject(verifier, instruction->address, "a popped field is out of range");
-    instruction->row = row->members ? row_member(row, literal.value) : row;
+    instruction->row = row->popped == row->selector ? row_member(row, literal.value) : row;
     return true;
 }
 
@@ -233,21 +233,34 @@ static bool check_literals(const Verifier *verifier) {
     return true;
 }
 
+static bool stays_in_pool(const Bytecode *bytecode, const BytecodeInstruction *instruction,
+                          const uint8_t *bytes) {
+    const Row *row = instruction->row;
+    for (const Field *field = row->fields; field < row->fields + row->field_count; field++)
+        if (field_is_pooled(field) &&
+            field_decode(field, bytes) + isa_pool_entries(bytecode->isa, field->kind) >
+                bytecode_pool_owner(bytecode, instruction)->pool_entries)
+            return false;
+    return true;
+}
+
 static bool decode_function(const Verifier *verifier, uint32_t index, GArray *instructions) {
     const Bytecode *bytecode = verifier->bytecode;
     BytecodeFunction *function = &bytecode->functions[index];
     uint32_t end = index + 1 < bytecode->function_count
-                       ? function[1].entry - header_units(bytecode->isa)
+                       ? function[1].entry - preamble_units(bytecode->isa, function[1].pool_entries)
                        : bytecode->size / isa_unit_bytes(bytecode->isa);
     function->first = instructions->len;
     bool runs_off = true;
     for (uint32_t address = function->entry; address < end;) {
         const uint8_t *bytes = bytecode->bytes + (size_t)address * isa_unit_bytes(bytecode->isa);
         const Row *row = isa_decode_row(bytecode->isa, bytes);
-        if (!row || row->units > end - address || !row_is_padded(row, bytes))
+        if (!row || row->units > end - address)
             return reject(verifier, address, "there is no whole instruction");
         BytecodeInstruction instruction = {
             .row = row, .address = address, .function = index, .depth = UNVISITED};
+        if (bytecode->isa->pool_scope && !stays_in_pool(bytecode, &instruction, bytes))
+            return reject(verifier, address, "an index lies outside the pool");
         g_array_append_val(instructions, instruction);
         address += row->units;
         uint64_t table =
@@ -266,18 +279,19 @@ static bool decode_function(const Verifier *verifier, uint32_t index, GArray *in
 static bool read_headers(const Verifier *verifier) {
     const Bytecode *bytecode = verifier->bytecode;
     size_t unit = isa_unit_bytes(bytecode->isa);
-    uint32_t earliest = header_units(bytecode->isa);
+    uint32_t start = 0;
     if (bytecode->size % unit || bytecode->size / unit >= LIMIT_CODE_UNITS)
         return reject(verifier, 0, "the code is too large, or not whole units");
     for (uint32_t i = 0; i < bytecode->function_count; i++) {
         BytecodeFunction *function = &bytecode->functions[i];
-        if (function->entry < earliest || function->entry >= bytecode->size / unit)
+        if (function->entry < start + preamble_units(bytecode->isa, function->pool_entries) ||
+            function->entry >= bytecode->size / unit)
             return reject(verifier, function->entry, "a function is out of order");
         memcpy(&function->header, bytecode->bytes + function->entry * unit - sizeof(FunctionHeader),
                sizeof(FunctionHeader));
         if (function->header.parameters > function->header.slots || function->header.results > 1)
             return reject(verifier, function->entry, "a function's header is impossible");
-        earliest = function->entry + 1 + header_units(bytecode->isa);
+        start = function->entry + 1;
     }
     return (bytecode->main < bytecode->function_count &&
             !bytecode->functions[bytecode->main].header.parameters) ||

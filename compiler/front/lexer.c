@@ -9,7 +9,7 @@
     (sources_fail((lexer)->sources, position_of(lexer, at), error, __VA_ARGS__), false)
 
 Lexer lexer_start(const Sources *sources, const Source *source, uint32_t start, uint32_t end) {
-    return (Lexer){sources, source, source->text + start, source->text + end, NULL};
+    return (Lexer){sources, source, source->text + start, source->text + end, NULL, false};
 }
 
 static uint32_t position_of(const Lexer *lexer, const char *at) {
@@ -238,13 +238,28 @@ static bool fail_stray(const Lexer *lexer, const char *at, GError **error) {
                    hint ? hint : stray_hint(character));
 }
 
+// Takes nothing if the word is a number, or there is none.
+static bool scan_mnemonic(Lexer *lexer) {
+    const char *start = lexer->next, *next = start;
+    while (next < lexer->end &&
+           (is_word_byte(*next) || (next > start && *next && strchr("./-", *next))) &&
+           strncmp(next, "//", 2) != 0 && strncmp(next, "/*", 2) != 0 &&
+           strncmp(next, "--", 2) != 0)
+        next++;
+    bool is_number = start[0] == '0' || start + strspn(start, G_CSET_DIGITS ".") >= next;
+    lexer->next = is_number ? start : next;
+    return !is_number;
+}
+
 bool lexer_next(Lexer *lexer, Token *token, GError **error) {
     bool good = skip_space(lexer, error);
     const char *start = lexer->next;
     *token = (Token){.kind = TOKEN_END, .position = position_of(lexer, start), .text = start};
     if (!good || start == lexer->end)
         return good;
-    if (g_ascii_isdigit(*start)) {
+    if (lexer->reads_mnemonics && scan_mnemonic(lexer)) {
+        token->kind = TOKEN_NAME;
+    } else if (g_ascii_isdigit(*start)) {
         token->kind = TOKEN_NUMBER;
         good = scan_number(lexer, token, error);
     } else if (is_word_byte(*start)) {

@@ -92,6 +92,8 @@ typedef struct {
     const char *next, *end;
     // Optional: "; advice" on a stray character, in place of that for programs, or NULL.
     const char *(*stray_hint)(const char *at);
+    // Any word but a number is a TOKEN_NAME, and may hold '.', '-' and '/', as instructions' do.
+    bool reads_mnemonics;
 } Lexer;
 
 // Reads the bytes of `source` from offset `start` up to `end`.

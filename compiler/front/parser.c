@@ -42,7 +42,11 @@ UnaryOperator parser_unary_operator(TokenKind kind) {
 
 void parser_start(Parser *parser, const Sources *sources, const Source *source, uint32_t start,
                   uint32_t end, Arena *arena) {
-    *parser = (Parser){.lexer = lexer_start(sources, source, start, end), .arena = arena};
+    parser_start_on(parser, lexer_start(sources, source, start, end), arena);
+}
+
+void parser_start_on(Parser *parser, Lexer lexer, Arena *arena) {
+    *parser = (Parser){.lexer = lexer, .arena = arena};
     parser_next(parser);
 }
 
@@ -84,11 +88,12 @@ Token parser_next(Parser *parser) {
     return parser->previous;
 }
 
-Token parser_peek_second(const Parser *parser) {
+Token parser_peek(const Parser *parser, unsigned ahead) {
     Lexer lexer = parser->lexer;
-    Token token;
-    if (!lexer_next(&lexer, &token, NULL))
-        token.kind = TOKEN_END;
+    Token token = parser->token;
+    for (; ahead > 0 && token.kind != TOKEN_END; ahead--)
+        if (!lexer_next(&lexer, &token, NULL))
+            token.kind = TOKEN_END;
     return token;
 }
 

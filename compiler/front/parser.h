@@ -22,15 +22,20 @@ struct Parser {
 // Reads the bytes of `source` from offset `start` up to `end`.
 void parser_start(Parser *parser, const Sources *sources, const Source *source, uint32_t start,
                   uint32_t end, Arena *arena);
+void parser_start_on(Parser *parser, Lexer lexer, Arena *arena);
 
 // Hands over the error, if there was one. Every started parser must be finished.
 bool parser_finish(Parser *parser, GError **error);
 
 Token parser_next(Parser *parser);
-Token parser_peek_second(const Parser *parser); // the token after the next
+Token parser_peek(const Parser *parser, unsigned ahead); // 0 gives the next
 bool parser_accept(Parser *parser, TokenKind kind);
 bool parser_accept_text(Parser *parser, const char *text); // any token so spelt: "goto", "u8"
 Token parser_expect(Parser *parser, TokenKind kind);
+
+static inline Token parser_peek_second(const Parser *parser) {
+    return parser_peek(parser, 1);
+}
 
 // Both give false. The second reads "expected WANTED, found ...".
 bool parser_fail(Parser *parser, uint32_t position, const char *format, ...) G_GNUC_PRINTF(3, 4);

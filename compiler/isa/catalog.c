@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <string.h>
 
-static const char *const folders[] = {"vms", "vms/variants"};
+static const char *const folders[] = {"vms", "vms/variants", "vms/models"};
 static const char suffix[] = ".isa";
 
 static int compare_names(const void *a, const void *b) {

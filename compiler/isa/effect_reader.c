@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { NAMES = 32, STACK_VALUES = 8, NO_FIELD = ROW_FIELDS };
+enum { NAMES = 32, STACK_VALUES = 8, NO_FIELD = ROW_FIELDS, FURTHEST_NEIGHBOUR = 15 };
 
 // A field, a stack input or a `let`.
 typedef struct {
@@ -15,6 +15,7 @@ typedef struct {
     uint8_t node;   // what it stands for now; EFFECT_NONE until a field is first used
     unsigned field; // NO_FIELD for a `let`, and for a stack input until it is used
     int32_t depth;  // of a stack input, else -1
+    unsigned index; // of a neighbour, as in a[1]; else 0
 } Name;
 
 typedef struct {
@@ -36,11 +37,16 @@ static uint8_t fail_at(Reader *reader, const Token *token, const char *cause) {
     return EFFECT_NONE;
 }
 
-static Name *look_up(Reader *reader, const Token *token) {
+static Name *look_up_indexed(Reader *reader, const Token *token, unsigned index) {
     for (Name *name = reader->names; name < reader->names + reader->name_count; name++)
-        if (name->length == token->length && memcmp(name->text, token->text, name->length) == 0)
+        if (name->length == token->length && name->index == index &&
+            memcmp(name->text, token->text, name->length) == 0)
             return name;
     return NULL;
+}
+
+static Name *look_up(Reader *reader, const Token *token) {
+    return look_up_indexed(reader, token, 0);
 }
 
 static void declare(Reader *reader, const Token *token, uint8_t node, int32_t depth) {
@@ -50,7 +56,7 @@ static void declare(Reader *reader, const Token *token, uint8_t node, int32_t de
         fail_at(reader, token, "is one name too many for a row");
     else
         reader->names[reader->name_count++] =
-            (Name){token->text, token->length, node, NO_FIELD, depth};
+            (Name){token->text, token->length, node, NO_FIELD, depth, 0};
 }
 
 static unsigned implicit_field(Reader *reader, FieldKind kind, int32_t bias, uint32_t position) {
@@ -83,8 +89,45 @@ static Name *resolve(Reader *reader, const Token *token) {
     return name;
 }
 
-static uint8_t value_of_name(Reader *reader, const Token *token) {
-    Name *name = resolve(reader, token);
+static bool is_numbered_place(const Field *field) {
+    return field->kind == FIELD_REGISTER || field->kind == FIELD_SLOT;
+}
+
+// `a[N]` is the register N after a. Gives NULL after an error.
+static Name *resolve_neighbour(Reader *reader, const Syntax *syntax) {
+    const Token *token = &syntax->token;
+    const Name *anchor = look_up(reader, token);
+    Value index = syntax->left->kind == SYNTAX_NUMBER ? syntax->left->token.number : 0;
+    if (!anchor || anchor->field == NO_FIELD || reader->isa->family != FAMILY_REGISTER ||
+        !is_numbered_place(&reader->row->fields[anchor->field]) ||
+        reader->row->fields[anchor->field].other_bits || index == 0 || index > FURTHEST_NEIGHBOUR) {
+        fail_at(reader, token,
+                "has no such neighbour: those of a register machine's reg or slot are [1] to [15]");
+        return NULL;
+    }
+    Name *name = look_up_indexed(reader, token, index);
+    Field field = {.kind = FIELD_SLOT, .bias = (int32_t)index, .anchor = anchor->field + 1};
+    if (name || !row_add_field(reader->parser, reader->row, token->position, field))
+        return name;
+    if (reader->name_count == NAMES) {
+        fail_at(reader, token, "is one name too many for a row");
+        return NULL;
+    }
+    name = &reader->names[reader->name_count++];
+    *name =
+        (Name){token->text, token->length, EFFECT_NONE, reader->row->field_count - 1, -1, index};
+    return name;
+}
+
+// The syntax is a name or a neighbour.
+static Name *resolve_operand(Reader *reader, const Syntax *syntax) {
+    return syntax->kind == SYNTAX_INDEX ? resolve_neighbour(reader, syntax)
+                                        : resolve(reader, &syntax->token);
+}
+
+static uint8_t value_of_operand(Reader *reader, const Syntax *syntax) {
+    const Token *token = &syntax->token;
+    Name *name = resolve_operand(reader, syntax);
     if (!name)
         return EFFECT_NONE;
     if (name->node == EFFECT_NONE && name->field != NO_FIELD) {
@@ -108,7 +151,7 @@ static uint8_t evaluate(Reader *reader, const Syntax *syntax, unsigned depth);
 
 static bool is_selector(Reader *reader, const Token *token) {
     const Name *name = look_up(reader, token);
-    return name && name->field != NO_FIELD &&
+    return name && name->field != NO_FIELD && !reader->row->has_sub_opcode &&
            &reader->row->fields[name->field] == reader->row->selector;
 }
 
@@ -180,7 +223,8 @@ static uint8_t evaluate(Reader *reader, const Syntax *syntax, unsigned depth) {
         return checked(reader, syntax, EFFECT_NONE);
     switch (syntax->kind) {
     case SYNTAX_NUMBER: return checked(reader, syntax, constant(reader, syntax->token.number));
-    case SYNTAX_NAME: return checked(reader, syntax, value_of_name(reader, &syntax->token));
+    case SYNTAX_NAME:
+    case SYNTAX_INDEX: return checked(reader, syntax, value_of_operand(reader, syntax));
     case SYNTAX_CALL: return checked(reader, syntax, evaluate_call(reader, syntax, depth, true));
     case SYNTAX_UNARY: return checked(reader, syntax, evaluate_unary(reader, syntax, depth));
     case SYNTAX_BINARY: return checked(reader, syntax, evaluate_binary(reader, syntax, depth));
@@ -207,31 +251,55 @@ static uint32_t read_operand(Reader *reader, bool distance) {
     Token token = parser_expect(reader->parser, TOKEN_NAME);
     const Name *name = reader->parser->error ? NULL : resolve(reader, &token);
     const Field *field = name && name->field != NO_FIELD ? &reader->row->fields[name->field] : NULL;
-    if (field && (distance ? field_is_distance(field)
-                           : field->kind == FIELD_REGISTER || field->kind == FIELD_SLOT))
+    if (field &&
+        (distance ? field_is_distance(field) : is_numbered_place(field) && !field->other_bits))
         return name->field;
     fail_at(reader, &token,
             distance ? "must be a distance: rel, ahead or back" : "must be a reg or a slot");
     return 0;
 }
 
-static void read_assignment(Reader *reader) {
-    Token token = parser_next(reader->parser);
-    if (reader->parser->token.kind == TOKEN_NAME && !look_up(reader, &token))
-        fail_at(reader, &token,
-                "is neither a field, which has a type as in 'd:reg', nor an effect");
-    parser_expect(reader->parser, TOKEN_ASSIGN);
-    uint8_t node = evaluate(reader, parser_expression(reader->parser), 0);
-    Name *name = reader->parser->error ? NULL : resolve(reader, &token);
+// `if (c) d = a` is `d = select(a, d, c)`. A test against 0 is what `select` does anyway.
+static uint8_t choose(Reader *reader, uint8_t condition, uint8_t changed, uint8_t kept) {
+    if (reader->parser->error)
+        return EFFECT_NONE;
+    const EffectNode *nodes = reader->effect->nodes, *test = &nodes[condition];
+    bool is_against_zero = test->kind == NODE_OPERATION && condition != reader->row->selected &&
+                           (test->op == OP_I32_EQ || test->op == OP_I32_NE) &&
+                           nodes[test->operands[1]].kind == NODE_CONSTANT &&
+                           nodes[test->operands[1]].value == 0;
+    bool swaps = is_against_zero && test->op == OP_I32_EQ;
+    return effect_apply(reader->effect, OP_SELECT,
+                        (uint8_t[OP_OPERANDS]){swaps ? kept : changed, swaps ? changed : kept,
+                                               is_against_zero ? test->operands[0] : condition});
+}
+
+// `condition` may be NULL.
+static void read_assignment(Reader *reader, const Syntax *condition) {
+    Parser *parser = reader->parser;
+    uint8_t test = condition ? evaluate(reader, condition, 0) : EFFECT_NONE;
+    const Syntax *place = parser_primary(parser);
+    const Token *token = &place->token;
+    if (parser->token.kind == TOKEN_NAME && !look_up(reader, token))
+        fail_at(reader, token, "is neither a field, which has a type as in 'd:reg', nor an effect");
+    parser_expect(parser, TOKEN_ASSIGN);
+    unsigned accesses = reader->effect->ordered_count;
+    uint8_t node = evaluate(reader, parser_expression(parser), 0);
+    if (condition && reader->effect->ordered_count > accesses)
+        fail_at(reader, token, "is assigned on a condition, so its value can have no access");
+    if (condition)
+        node = checked(reader, place, choose(reader, test, node, evaluate(reader, place, 0)));
+    Name *name = parser->error ? NULL : resolve_operand(reader, place);
     if (!name)
         return;
     const Field *field = name->field == NO_FIELD ? NULL : &reader->row->fields[name->field];
-    if (!field || name->depth >= 0 || field_is_immediate(field) || field_is_distance(field)) {
-        fail_at(reader, &token, "is no register, slot or depth, so it cannot be assigned");
+    if (!field || name->depth >= 0 || field_is_immediate(field) || field_is_distance(field) ||
+        field->other_bits) {
+        fail_at(reader, token, "is no register, slot or depth, so it cannot be assigned");
         return;
     }
     name->node = node;
-    write_field(reader, name->field, node, token.position);
+    write_field(reader, name->field, node, token->position);
 }
 
 static void read_statement(Reader *reader) {
@@ -250,7 +318,7 @@ static void read_statement(Reader *reader) {
         else
             parser_unexpected(parser, "'(' directly after the name");
     } else {
-        read_assignment(reader);
+        read_assignment(reader, NULL);
     }
 }
 
@@ -297,10 +365,23 @@ static void push_outputs(Reader *reader) {
     }
 }
 
-static void read_branch(Reader *reader) {
+// `goto j`, `skip` or `skip UNITS`.
+static void read_target(Reader *reader) {
     Parser *parser = reader->parser;
-    parser_expect(parser, TOKEN_LEFT_PAREN);
-    const Syntax *condition = parser_expression(parser);
+    Token word = parser->token;
+    if (parser_accept_text(parser, "goto")) {
+        reader->effect->target = read_operand(reader, true);
+    } else if (parser_accept_text(parser, "skip")) {
+        Value units = parser->token.kind == TOKEN_NUMBER ? parser_next(parser).number : 1;
+        if (units == 0 || units > ROW_BYTES)
+            fail_at(reader, &word, "passes from 1 to 64 units");
+        reader->effect->target = implicit_field(reader, FIELD_AHEAD, (int32_t)units, word.position);
+    } else {
+        parser_unexpected(parser, "'goto', 'skip' or an assignment");
+    }
+}
+
+static void read_branch(Reader *reader, const Syntax *condition) {
     uint8_t node = evaluate(reader, condition, 0);
     if (node == EFFECT_NONE)
         return;
@@ -313,9 +394,15 @@ static void read_branch(Reader *reader) {
                      : effect_branch(reader->effect, OP_I32_NE, node, constant(reader, 0)))) {
         checked(reader, condition, EFFECT_NONE);
     }
-    parser_expect(parser, TOKEN_RIGHT_PAREN);
-    if (!parser_accept_text(parser, "goto"))
-        parser_unexpected(parser, "'goto'");
+    read_target(reader);
+}
+
+// The entry of the pool that a call names holds a function.
+static void read_callee(Reader *reader) {
+    const Name *name = look_up(reader, &reader->parser->token);
+    Field *field = name && name->field != NO_FIELD ? &reader->row->fields[name->field] : NULL;
+    if (field && field_is_pooled(field) && name->node == EFFECT_NONE)
+        field->kind = FIELD_CALLEE;
     reader->effect->target = read_operand(reader, true);
 }
 
@@ -345,6 +432,8 @@ static void read_transfer(Reader *reader, const Token *word) {
     if (effect->control != CONTROL_SWAP) {
         if (effect->control == CONTROL_CALL && reader->parser->token.kind == TOKEN_OPERATION)
             read_table_callee(reader);
+        else if (effect->control == CONTROL_CALL)
+            read_callee(reader);
         else
             effect->target = read_operand(reader, true);
         if (has_frame)
@@ -355,25 +444,54 @@ static void read_transfer(Reader *reader, const Token *word) {
     parser_expect(reader->parser, TOKEN_RIGHT_PAREN);
 }
 
-static bool starts_control(Parser *parser) {
+// A field may be called `skip`.
+static bool starts_jump(const Parser *parser) {
+    TokenKind second = parser_peek_second(parser).kind;
+    return token_is(&parser->token, "goto") ||
+           (token_is(&parser->token, "skip") && second != TOKEN_ASSIGN &&
+            second != TOKEN_LEFT_BRACKET);
+}
+
+static bool starts_control(const Parser *parser) {
     const Token *token = &parser->token;
-    return token->kind == TOKEN_IF || token->kind == TOKEN_RETURN || token_is(token, "goto") ||
-           token_is(token, "call") || token_is(token, "mark") || token_is(token, "swap") ||
+    return starts_jump(parser) || token->kind == TOKEN_RETURN || token_is(token, "call") ||
+           token_is(token, "mark") || token_is(token, "swap") ||
            (token_is(token, "switch") && parser_peek_second(parser).kind == TOKEN_LEFT_PAREN);
+}
+
+// Reads up to the transfer of control. If that is a branch, it also reads and gives its condition.
+static const Syntax *read_statements(Reader *reader) {
+    Parser *parser = reader->parser;
+    while (parser->token.kind != TOKEN_END && !starts_control(parser)) {
+        if (parser_accept(parser, TOKEN_IF)) {
+            parser_expect(parser, TOKEN_LEFT_PAREN);
+            const Syntax *condition = parser_expression(parser);
+            parser_expect(parser, TOKEN_RIGHT_PAREN);
+            if (starts_control(parser) || parser->token.kind != TOKEN_NAME ||
+                parser_peek_second(parser).kind == TOKEN_LEFT_PAREN)
+                return condition;
+            read_assignment(reader, condition);
+        } else {
+            read_statement(reader);
+        }
+        if (parser->token.kind != TOKEN_END)
+            parser_expect(parser, TOKEN_SEMICOLON);
+    }
+    return NULL;
 }
 
 static void read_control(Reader *reader) {
     Parser *parser = reader->parser;
+    if (starts_jump(parser)) {
+        reader->effect->control = CONTROL_JUMP;
+        read_target(reader);
+        return;
+    }
     Token word = parser_next(parser);
-    if (word.kind == TOKEN_IF) {
-        read_branch(reader);
-    } else if (word.kind == TOKEN_RETURN) {
+    if (word.kind == TOKEN_RETURN) {
         reader->effect->control = CONTROL_RETURN;
         if (parser->token.kind != TOKEN_END && parser->token.kind != TOKEN_SEMICOLON)
             reader->effect->value = evaluate(reader, parser_expression(parser), 0);
-    } else if (token_is(&word, "goto")) {
-        reader->effect->control = CONTROL_JUMP;
-        reader->effect->target = read_operand(reader, true);
     } else if (token_is(&word, "switch")) {
         reader->effect->control = CONTROL_SWITCH;
         parser_expect(parser, TOKEN_LEFT_PAREN);
@@ -382,7 +500,6 @@ static void read_control(Reader *reader) {
     } else {
         read_transfer(reader, &word);
     }
-    parser_accept(parser, TOKEN_SEMICOLON);
 }
 
 // A field that the effect ignores could not be chosen, and is most likely a slip.
@@ -396,7 +513,8 @@ static void check_fields_used(Reader *reader) {
                         row->name);
     }
     for (unsigned i = 0; i < row->field_count; i++)
-        if (row->fields[i].name && !(reader->used & 1U << i))
+        if (row->fields[i].name && !(reader->used & 1U << i) &&
+            !(row->has_sub_opcode && &row->fields[i] == row->selector))
             parser_fail(reader->parser, row->position,
                         "the effect of %s does not use its field '%s'", row->name,
                         row->fields[i].name);
@@ -426,19 +544,18 @@ void row_read_effect(Parser *parser, const Isa *isa, Row *row) {
     row->selected = EFFECT_NONE;
     for (unsigned i = 0; i < row->field_count; i++) {
         const char *name = row->fields[i].name;
-        reader.names[reader.name_count++] = (Name){name, strlen(name), EFFECT_NONE, i, -1};
+        reader.names[reader.name_count++] = (Name){name, strlen(name), EFFECT_NONE, i, -1, 0};
     }
     if (parser->token.kind == TOKEN_END)
         parser_unexpected(parser, "an effect, such as 'd = a + b'");
     read_stack_picture(&reader);
-    while (parser->token.kind != TOKEN_END && !starts_control(parser)) {
-        read_statement(&reader);
-        if (parser->token.kind != TOKEN_END)
-            parser_expect(parser, TOKEN_SEMICOLON);
-    }
+    const Syntax *condition = read_statements(&reader);
     push_outputs(&reader);
-    if (parser->token.kind != TOKEN_END)
+    if (condition)
+        read_branch(&reader, condition);
+    else if (parser->token.kind != TOKEN_END)
         read_control(&reader);
+    parser_accept(parser, TOKEN_SEMICOLON);
     if (parser->token.kind != TOKEN_END)
         parser_unexpected(parser, "the end of the row, since control has left it");
     if (parser->error)

@@ -2,36 +2,6 @@
 
 #include <string.h>
 
-// Packs one part's fields from the lowest bit up. Spare bits go to making fields whole bytes,
-// which a VM reads with no shift and no mask.
-static void pack_fields(Row *row, bool follows, unsigned offset, unsigned spare) {
-    for (unsigned i = 0; i < row->field_count; i++) {
-        Field *field = &row->fields[follows ? i : row->field_count - 1 - i];
-        if (field->follows != follows || field->bits == 0)
-            continue;
-        unsigned padding = -field->bits % 8;
-        if (offset % 8 || padding > spare || field_is_signed(field))
-            padding = 0;
-        field->offset = offset;
-        field->span = field->bits + padding;
-        offset += field->span;
-        spare -= padding;
-    }
-}
-
-void row_lay_out(const Isa *isa, Row *row) {
-    unsigned bits[2] = {0, 0};
-    for (unsigned i = 0; i < row->field_count; i++)
-        bits[row->fields[i].follows] += row->fields[i].bits;
-    unsigned room = isa->unit_bits - isa->opcode_bits;
-    unsigned overflow = bits[0] > room ? bits[0] - room : 0;
-    unsigned following = (bits[1] + isa->unit_bits - 1) / isa->unit_bits;
-    row->opcode_count = 1U << MIN(overflow, 31);
-    row->units = 1 + following;
-    pack_fields(row, false, 0, room + overflow - bits[0]);
-    pack_fields(row, true, isa->unit_bits, following * isa->unit_bits - bits[1]);
-}
-
 // Rows with the most opcodes go first, which aligns each row to its own count.
 void isa_number_opcodes(Isa *isa) {
     isa->by_opcode = ARENA_NEW(isa->arena, const Row *, 1U << isa->opcode_bits);
@@ -65,65 +35,120 @@ static void add_bits(uint8_t *bytes, unsigned offset, unsigned count, Value valu
         *bytes++ |= (uint8_t)bits;
 }
 
+void field_put(const Field *field, Value raw, uint8_t *bytes) {
+    if (!field->pieces)
+        add_bits(bytes, field->offset, field->bits, raw);
+    for (const Piece *piece = field->pieces; piece && piece->bits; raw >>= piece++->bits)
+        add_bits(bytes, piece->offset, piece->bits, raw);
+}
+
+static unsigned opcode_offset(const Isa *isa, unsigned unit) {
+    return (unit + 1) * isa->unit_bits - isa->opcode_bits;
+}
+
 void row_encode(const Isa *isa, const Row *row, const Value *values, uint8_t *bytes) {
-    memset(bytes, 0, row->units * isa_unit_bytes(isa));
-    add_bits(bytes, isa->unit_bits - isa->opcode_bits, isa->opcode_bits, row->opcode);
+    size_t size = (size_t)row->units * isa_unit_bytes(isa);
+    if (row->pattern)
+        memcpy(bytes, row->pattern, size);
+    else
+        memset(bytes, 0, size);
+    for (unsigned i = 0; i <= row->prefix_count; i++)
+        add_bits(bytes, opcode_offset(isa, i), isa->opcode_bits,
+                 i < row->prefix_count ? row->prefix->opcode : row->opcode);
     for (unsigned i = 0; i < row->field_count; i++) {
         const Field *field = &row->fields[i];
-        Value value = field->kind == FIELD_BACK ? -values[i] : values[i];
-        add_bits(bytes, field->offset, field->bits, value - (uint32_t)field->bias);
+        uint32_t raw =
+            (uint32_t)(field->kind == FIELD_BACK ? -values[i] : values[i]) - (uint32_t)field->bias;
+        field_put(field, field_is_signed(field) ? (Value)(int64_t)(int32_t)raw : raw, bytes);
     }
 }
 
+static const Row *row_at(const Isa *isa, const uint8_t *bytes, unsigned unit) {
+    return isa->by_opcode[get_bits(bytes, opcode_offset(isa, unit), isa->opcode_bits)];
+}
+
+static bool has_fixed_bits(const Isa *isa, const Row *row, const uint8_t *bytes) {
+    for (size_t i = 0; row->mask && i < (size_t)row->units * isa_unit_bytes(isa); i++)
+        if ((bytes[i] & row->mask[i]) != row->pattern[i])
+            return false;
+    return true;
+}
+
 const Row *isa_decode_row(const Isa *isa, const uint8_t *bytes) {
-    const Row *row =
-        isa->by_opcode[get_bits(bytes, isa->unit_bits - isa->opcode_bits, isa->opcode_bits)];
-    bool selects = row && row->selector && !row->selector->popped;
-    return selects ? row_member(row, field_decode(row->selector, bytes)) : row;
+    const Row *first = row_at(isa, bytes, 0), *row = first;
+    unsigned prefixes = 0;
+    while (row && row == first && row_is_prefix(row) && prefixes * isa_unit_bytes(isa) < ROW_BYTES)
+        row = row_at(isa, bytes, ++prefixes);
+    if (!row || row_is_prefix(row))
+        return NULL;
+    const Row *forms = row->members ?: row;
+    if (row->selector)
+        forms = row->selector->popped
+                    ? row
+                    : row_member(row, field_decode(row->selector,
+                                                   bytes + (size_t)prefixes * isa_unit_bytes(isa)));
+    // The zero register's number also fits the forms in which it would be a place, which come
+    // first.
+    for (unsigned i = forms ? (forms->escape ?: row)->form_count : 0; i-- > 0;)
+        if (forms[i].prefix_count == prefixes &&
+            (!prefixes || forms[i].prefix->index == first->index) &&
+            has_fixed_bits(isa, &forms[i], bytes))
+            return &forms[i];
+    return NULL;
 }
 
 Value field_decode(const Field *field, const uint8_t *bytes) {
-    uint32_t value = get_bits(bytes, field->offset, field->bits);
+    uint32_t value = field->pieces ? 0 : get_bits(bytes, field->offset, field->bits);
+    unsigned shift = 0;
+    for (const Piece *piece = field->pieces; piece && piece->bits; shift += piece++->bits)
+        value |= get_bits(bytes, piece->offset, piece->bits) << shift;
     if (field_is_signed(field) && field->bits > 0)
         value = (uint32_t)((int32_t)(value << (32 - field->bits)) >> (32 - field->bits));
     value += (uint32_t)field->bias;
     return field->kind == FIELD_BACK ? -value : value;
 }
 
-bool row_is_padded(const Row *row, const uint8_t *bytes) {
-    for (unsigned i = 0; i < row->field_count; i++) {
-        const Field *field = &row->fields[i];
-        if (field->span > field->bits &&
-            get_bits(bytes, field->offset + field->bits, field->span - field->bits))
-            return false;
+// The field that has bits at `top` and below, and how many.
+static const Field *field_below(const Row *row, unsigned top, unsigned *bits) {
+    for (const Field *field = row->fields; field < row->fields + row->field_count; field++) {
+        Piece whole[2] = {{field->offset, field->widens == WIDENS_AS_LEB128 ? 8
+                                          : field->other_bits               ? field->span + 1U
+                                                                            : field->bits}};
+        for (const Piece *piece = field->pieces ?: whole; piece->bits; piece++)
+            if (piece->offset + piece->bits == top) {
+                *bits = piece->bits;
+                return field;
+            }
     }
-    return true;
+    return NULL;
 }
 
 // Lists the fields below bit `top`, from the highest down to bit `bottom`.
-static void describe_part(GString *text, const Row *row, bool follows, unsigned top,
-                          unsigned bottom) {
-    for (unsigned i = 0; i < row->field_count; i++) {
-        const Field *field = &row->fields[follows ? row->field_count - 1 - i : i];
-        if (field->follows != follows || field->bits == 0)
-            continue;
-        if (top > field->offset + field->bits)
-            g_string_append_printf(text, " 0:%u", top - field->offset - field->bits);
-        g_string_append_printf(text, " %s:%u", field->name, field->bits);
-        top = field->offset;
+static void describe_bits(GString *text, const Row *row, unsigned top, unsigned bottom) {
+    for (unsigned zeros = 0;;) {
+        unsigned bits = 1;
+        const Field *field = top > bottom ? field_below(row, top, &bits) : NULL;
+        if (zeros && (field || top == bottom))
+            g_string_append_printf(text, " 0:%u", zeros);
+        if (top == bottom)
+            return;
+        if (field)
+            g_string_append_printf(text, " %s:%u%s", field->name, bits, field->widens ? "~" : "");
+        zeros = field ? 0 : zeros + 1;
+        top -= bits;
     }
-    if (top > bottom)
-        g_string_append_printf(text, " 0:%u", top - bottom);
 }
 
 char *row_describe_encoding(const Isa *isa, const Row *row) {
     unsigned opcode_bits = isa->opcode_bits - (unsigned)__builtin_ctz(row->opcode_count);
     GString *text = g_string_new(NULL);
     g_string_printf(text, "opcode:%u", opcode_bits);
-    describe_part(text, row, false, isa->unit_bits - opcode_bits, 0);
+    describe_bits(text, row, isa->unit_bits - opcode_bits, row->high_bits);
+    if (row->high_bits)
+        g_string_append_printf(text, " high:%u", row->high_bits);
     if (row->units > 1) {
         g_string_append(text, " |");
-        describe_part(text, row, true, row->units * isa->unit_bits, isa->unit_bits);
+        describe_bits(text, row, row->units * isa->unit_bits, isa->unit_bits);
     }
     return g_string_free(text, false);
 }

@@ -1,20 +1,11 @@
-// Where a row's fields lie in its bits, and instructions to and from bytes.
-//
-// Units are little-endian. The opcode is the top of the first unit, and the fields lie below it in
-// the order written. What does not fit there rises into the opcode's low bits:
-//
-//      15        9 8     6 5     3 2     0         15    11 10    8 7             0
-//     |  opcode   |   d   |   a   |   b   |       | opcode |   d   |       s       |
-//
+// Instructions to and from bytes. layout.h has where their fields lie.
 #pragma once
 
 #include "compiler/isa/isa.h"
 
-// So that a VM can fetch any field with one whole-word load.
-enum { CODE_PADDING = 8 };
-
-// Sets the fields' offsets, and the row's length and number of opcodes.
-void row_lay_out(const Isa *isa, Row *row);
+// Zeros after the code, so that a VM can fetch any field with one whole-word load, and the decoder
+// can try any form after any prefixes.
+enum { CODE_PADDING = 2 * ROW_BYTES + 8 };
 
 // Numbers the opcodes densely. They must fit.
 void isa_number_opcodes(Isa *isa);
@@ -30,15 +21,16 @@ static inline uint64_t isa_table_units(const Isa *isa, uint32_t count) {
            isa_unit_bytes(isa);
 }
 
-// `values` has one value for each field, each of which it holds.
+// `values` has one value for each field, each of which it holds. That of a pooled one is its index.
 void row_encode(const Isa *isa, const Row *row, const Value *values, uint8_t *bytes);
 
-// The row of the instruction at `bytes`, or NULL for a free opcode or selector. An escape row is
-// given only if it pops its selector, and otherwise its member is.
+// The row of the instruction at `bytes`, or NULL if they are none. A row that has members is given
+// only if it pops its selector, and otherwise the member is.
 const Row *isa_decode_row(const Isa *isa, const uint8_t *bytes);
 
-// The value of a field that is not popped. A distance that leads back is negative.
+// The value of a field that is not popped, or its index if it is pooled. A distance that leads back
+// is negative.
 Value field_decode(const Field *field, const uint8_t *bytes);
 
-// Whether the bits that pad the fields are zero, as a VM takes them to be.
-bool row_is_padded(const Row *row, const uint8_t *bytes);
+// Adds the low bits of `raw` to bytes that are zero where the field lies.
+void field_put(const Field *field, Value raw, uint8_t *bytes);

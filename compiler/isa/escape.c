@@ -25,46 +25,75 @@ static void select_operation(Row *row, Op op) {
     memmove(at, at + 1, effect->ordered + --effect->ordered_count - at);
 }
 
-static bool can_share(const Row *earlier, const Row *row, unsigned count) {
+static bool has_same_selector(const Row *earlier, const Row *row) {
     const Field *theirs = earlier->selector, *own = row->selector;
     return theirs && g_str_equal(theirs->name, own->name) && theirs->offset == own->offset &&
-           theirs->bits == own->bits && earlier->opcode_count == 1 && row->opcode_count == 1 &&
-           field_holds(own, earlier->selection + earlier->member_count + count - 1);
+           theirs->bits == own->bits && earlier->opcode_count == row->opcode_count;
 }
 
-static void share_opcode(const Isa *isa, Row *row, unsigned count) {
+// The first value of the selector above all that these rows take.
+static uint64_t end_of_selections(const Row *owner) {
+    uint64_t end = 0;
+    for (const Row *row = owner; row; row = row->sharer)
+        end = MAX(end, (uint64_t)row->selection + row_selection_count(row));
+    return end;
+}
+
+static void share_opcode(Parser *parser, const Isa *isa, Row *row, unsigned count) {
     Row *earlier = isa->row_count ? isa->rows[isa->row_count - 1] : NULL;
-    if (!earlier || !can_share(earlier, row, count) ||
-        earlier->selection > UINT16_MAX - 2 * OP_COUNT)
+    if (!earlier || !has_same_selector(earlier, row))
         return;
+    const Row *owner = earlier->owner ?: earlier;
+    if (!row->has_sub_opcode) {
+        uint64_t first = end_of_selections(owner);
+        if (row->opcode_count > 1 || !field_holds(row->selector, first + count - 1))
+            return;
+        row->selection = (uint32_t)first;
+    } else if (row_member(owner, row->selection)) {
+        parser_fail(parser, row->position, "%s already has the sub-opcode %u",
+                    row_member(owner, row->selection)->name, row->selection);
+        return;
+    }
     earlier->sharer = row;
-    row->owner = earlier->owner ?: earlier;
-    row->selection = earlier->selection + earlier->member_count;
+    row->owner = owner;
+}
+
+// Each of the row's forms becomes a member for each operation, or one for its sub-opcode.
+static void make_members(const Isa *isa, Row *row, const Op *ops, unsigned count) {
+    const Row *forms = row->members ?: row;
+    Row *members = ARENA_NEW(isa->arena, Row, (size_t)count * row->form_count);
+    for (unsigned i = 0; i < count * row->form_count; i++) {
+        row_copy(&members[i], &forms[i % row->form_count]);
+        members[i].escape = row;
+        members[i].owner = NULL;
+        members[i].selection = row->selection + i / row->form_count;
+        if (!row->has_sub_opcode)
+            select_operation(&members[i], ops[i / row->form_count]);
+    }
+    if (!row->has_sub_opcode)
+        select_operation(row, ops[0]);
+    row->members = members;
+    row->member_count = count * row->form_count;
 }
 
 void escape_expand(Parser *parser, const Isa *isa, Row *row) {
+    enum { MOST_MEMBERS = 1024 };
     Op ops[OP_COUNT];
-    unsigned count = 0;
-    for (Op op = 0; op < OP_COUNT; op++)
+    unsigned count = row->has_sub_opcode;
+    for (Op op = 0; op < OP_COUNT && !row->has_sub_opcode; op++)
         if (fits(row, op))
             ops[count++] = op;
-    if (count == 0 || !field_holds(row->selector, count - 1)) {
+    if (count == 0 || !field_holds(row->selector, count - 1))
         parser_fail(parser, row->position,
                     count ? "%s stands for %u operations, so its field '%s' needs %u bits"
                           : "no operation fits %s",
                     row->name, count, row->selector->name, g_bit_storage(count - 1));
-        return;
-    }
-    share_opcode(isa, row, count);
-    Row *members = ARENA_NEW(isa->arena, Row, count);
-    for (unsigned i = 0; i < count; i++) {
-        row_copy(&members[i], row);
-        members[i].escape = row;
-        members[i].owner = NULL;
-        members[i].selection += i;
-        select_operation(&members[i], ops[i]);
-    }
-    select_operation(row, ops[0]);
-    row->members = members;
-    row->member_count = count;
+    else if (count * row->form_count > MOST_MEMBERS)
+        parser_fail(parser, row->position,
+                    "%s has %u operations in each of %u forms, and the limit is %d in all",
+                    row->name, count, row->form_count, MOST_MEMBERS);
+    else
+        share_opcode(parser, isa, row, count);
+    if (!parser->error)
+        make_members(isa, row, ops, count);
 }

@@ -1,4 +1,4 @@
-// Escape rows, in which a field names the operation.
+// Escape rows, in which a field names the operation, and rows that a sub-opcode tells apart.
 #pragma once
 
 #include "compiler/front/parser.h"
@@ -12,6 +12,7 @@ static inline Op escape_placeholder(unsigned arity, bool has_result) {
     return arity <= OP_OPERANDS ? placeholders[has_result][arity] : OP_COUNT;
 }
 
-// Gives a row that has been read and laid out its members. It shares the opcode of the row before
-// it, if their selectors have the same name and bits, and hold them all. Errors go to the parser.
+// Gives a row that has a selector, and has its forms, its members. It shares the opcode of the row
+// before it, if their selectors have the same name and bits, and hold them all. Errors go to the
+// parser.
 void escape_expand(Parser *parser, const Isa *isa, Row *row);

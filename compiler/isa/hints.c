@@ -3,12 +3,10 @@
 #include <string.h>
 
 #define COMMENTS "a comment starts with //"
-#define NAME_BYTES G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_"
 
 const char *isa_hint_for_stray(const char *at) {
     switch (*at) {
     case '#': return "; " COMMENTS;
-    case '.': return "; a name is made of letters, digits and '_'";
     case '\\': return "; a row must be on one line";
     default: return NULL;
     }
@@ -30,11 +28,6 @@ const char *isa_hint_for_token(const Parser *parser) {
 
 static bool starts_comment(const char *text) {
     return *text == ';' || *text == '%' || g_str_has_prefix(text, "--");
-}
-
-static char *respelt(const char *word) {
-    char *name = g_strconcat(g_ascii_isdigit(*word) ? "_" : "", word, NULL);
-    return g_strcanon(name, NAME_BYTES, '_');
 }
 
 // What follows a name at once, such as a picture or a comment, is no part of it.
@@ -59,28 +52,14 @@ static bool check_setting(const Sources *sources, const Source *source, const ch
     return true;
 }
 
-static bool takes_a_row(const char *word) {
-    return g_str_equal(word, "replace") || g_str_equal(word, "remove");
-}
-
 bool isa_check_line_start(const Sources *sources, const Source *source, const char *start,
                           GError **error) {
-    if (g_ascii_isupper(*start) && start[strspn(start, NAME_BYTES)] == ' ')
-        return true; // as nearly every line does, it starts with a row's name
-    uint32_t position = source->base + (uint32_t)(start - source->text);
     if (starts_comment(start))
-        return sources_fail(sources, position, error, COMMENTS);
+        return sources_fail(sources, source->base + (uint32_t)(start - source->text), error,
+                            COMMENTS);
+    if (!g_ascii_islower(*start))
+        return true;
     g_autofree char *word = word_at(start);
     const char *rest = start + strlen(word) + strspn(start + strlen(word), " \t");
-    g_autofree char *next = word_at(rest);
-    bool is_name = !g_ascii_isdigit(*word) && !word[strspn(word, NAME_BYTES)];
-    if (takes_a_row(word) && !takes_a_row(next))
-        return isa_check_line_start(sources, source, rest, error);
-    if (is_name)
-        return check_setting(sources, source, word, rest, error);
-    g_autofree char *name = respelt(word);
-    return sources_fail(sources, position, error,
-                        "'%.60s' cannot name a row: a name is letters, digits and '_', and starts "
-                        "with no digit, as in '%.60s'",
-                        word, name);
+    return check_setting(sources, source, word, rest, error);
 }

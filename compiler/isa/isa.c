@@ -50,6 +50,12 @@ static bool check_settings(const Outline *outline, const Source *source, GError 
     if (isa->opcode_bits > isa->unit_bits)
         return fail_clash(outline, SETTING_OPCODE, SETTING_UNIT,
                           "the opcode is wider than the unit", error);
+    if (isa->has_zero && isa->family == FAMILY_STACK)
+        return fail_clash(outline, SETTING_FAMILY, SETTING_ZERO, "a stack machine has no registers",
+                          error);
+    if (isa->has_zero && isa->registers == REGISTERS_UNLIMITED)
+        return fail_clash(outline, SETTING_REGISTERS, SETTING_ZERO,
+                          "the zero register comes after the last, so there must be a last", error);
     if (isa->family == FAMILY_REGISTER)
         return isa->registers ||
                sources_fail(outline->sources, last_setting(outline, SETTING_FAMILY)->position,
@@ -71,7 +77,8 @@ static bool read_rows(const Outline *outline, bool are_mined, GError **error) {
     for (unsigned i = 0; i < outline->lines->len;) {
         const RowLine *line = &g_array_index(outline->lines, RowLine, i);
         Parser parser;
-        parser_start(&parser, outline->sources, line->source, line->start, line->end, isa->arena);
+        parser_start_on(&parser, outline_lexer(outline, line->source, line->start, line->end),
+                        isa->arena);
         Row *row = row_read(&parser, isa);
         row->is_mined = are_mined;
         row->is_optional = line->is_optional;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "compiler/isa/effect.h"
+#include "compiler/isa/field.h"
 #include "support/arena.h"
 
 #include <glib.h>
@@ -12,71 +13,14 @@ enum { ROW_FIELDS = 12, ROW_BYTES = 64 };
 
 typedef enum { FAMILY_STACK, FAMILY_REGISTER } Family;
 
-typedef enum {
-    FIELD_UNSIGNED,
-    FIELD_SIGNED,
-    FIELD_REGISTER,
-    FIELD_SLOT,  // counts from the frame's start
-    FIELD_DEPTH, // counts down from the top of the stack; a push is at -1
-    FIELD_ACCUMULATOR,
-    FIELD_RELATIVE, // distances count units from the instruction's end
-    FIELD_AHEAD,
-    FIELD_BACK,
-    FIELD_OPERATION, // picks one of an escape row's members
-} FieldKind;
-
-// A field's value is its bias plus its bits. A field of no bits is an implicit operand.
-typedef struct {
-    const char *name; // NULL for a place on the operand stack that only the effect implies
-    FieldKind kind;
-    unsigned bits;
-    int32_t bias;
-    bool popped;        // its value is a literal that the instructions before it have pushed
-    bool follows;       // it lies after the first unit
-    bool read, written; // if it names a place
-    unsigned offset;    // of its lowest bit, from the instruction's start
-    unsigned span;      // its bits, and any zero bits that pad them to whole bytes
-} Field;
-
-// As a description spells it.
-const char *field_kind_name(FieldKind kind);
-
-// Its value is just a number. A signed one is extended to 32 bits, and no further.
-static inline bool field_is_immediate(const Field *field) {
-    return field->kind == FIELD_UNSIGNED || field->kind == FIELD_SIGNED ||
-           field->kind == FIELD_OPERATION;
-}
-
-static inline bool field_is_distance(const Field *field) {
-    return field->kind == FIELD_RELATIVE || field->kind == FIELD_AHEAD || field->kind == FIELD_BACK;
-}
-
-static inline bool field_is_signed(const Field *field) {
-    return field->kind == FIELD_SIGNED || field->kind == FIELD_RELATIVE;
-}
-
-// A distance counts as negative if it leads back, whatever the kind of its field.
-static inline bool field_holds(const Field *field, Value whole) {
-    uint32_t value = (uint32_t)whole;
-    if (value != whole)
-        return false;
-    if (field->kind == FIELD_BACK)
-        value = -value;
-    if (field->popped)
-        return field_is_immediate(field) || (int32_t)value >= 0;
-    if ((field->kind == FIELD_AHEAD || field->kind == FIELD_BACK) && (int32_t)value < 0)
-        return false;
-    uint64_t range = (uint64_t)1 << field->bits;
-    return value - (uint32_t)field->bias + (uint32_t)(field_is_signed(field) ? range / 2 : 0) <
-           range;
-}
-
 // What a step is spent on.
 typedef enum { ROLE_WORK, ROLE_MOVEMENT, ROLE_CONTROL, ROLE_COUNT } Role;
 
-// An escape row has a field that names an operation. It stands for its members, one for each
-// operation that fits: ordinary rows that share its name, index, opcodes and fields, and that are
-// what the compiler chooses and the decoder gives. Its own effect is that of the first.
+// A row may stand for several **members**: ordinary rows that share its name, index and opcodes,
+// and that are what the compiler chooses and the decoder gives. An escape row has one for each
+// operation that fits, and its own effect is that of the first. A row whose fields can widen, or be
+// constants, has one for each of its **forms**, and is itself laid out as the shortest. A row that
+// is both has all the forms of its first operation, then those of the second, and so on.
 typedef struct Row Row;
 struct Row {
     const char *name;
@@ -97,34 +41,64 @@ struct Row {
     uint8_t uses[EFFECT_NODES]; // of each of its nodes, as effect_count_uses gives them
     uint64_t offsets;           // a bit for each node that is `address + immediate`
 
+    // The bits that neither an opcode nor a field gives, and their values; NULL if there are none.
+    const uint8_t *mask, *pattern;
+    uint8_t pool_units; // what the constants that it takes from the pool add to the code
+
+    // A prefix row has one of these, and no effect.
+    uint8_t multiplier; // of the widths of the next instruction's fields
+    uint8_t high_bits;  // that it adds to one of them, each time that it is repeated
+    const Row *prefix;  // of a form that has one
+    uint8_t prefix_count;
+
+    Row *members;
+    unsigned member_count, form_count;
+
     const Field *selector; // of an escape row and its members; else NULL
-    uint8_t selected;      // the node whose operation that picks
-    uint16_t selection;    // a member's value of the selector, or an escape row's first
-    Row *members;          // of an escape row, in the order of those values
-    unsigned member_count;
-    const Row *escape; // of a member
+    uint8_t selected;      // the node whose operation that picks; EFFECT_NONE for a sub-opcode
+    bool has_sub_opcode;   // the description gives the selector's one value
+    uint32_t selection;    // a member's value of the selector, or an escape row's first
+    const Row *escape;     // of a member that a selector picks
     // Escape rows may share an opcode, and number their members on from each other.
     Row *sharer;      // the next that does
     const Row *owner; // the first, unless it is this one
 };
 
-static inline void row_copy(Row *copy, const Row *row) {
-    *copy = *row;
+static inline bool row_is_prefix(const Row *row) {
+    return row->multiplier || row->high_bits;
+}
+
+// A row points at some of its own fields. This makes a copy of it point at the copy's.
+static inline void row_point_as(Row *copy, const Row *row) {
     copy->popped = row->popped ? copy->fields + (row->popped - row->fields) : NULL;
     copy->selector = row->selector ? copy->fields + (row->selector - row->fields) : NULL;
 }
 
-// The rows that the compiler can choose for this one: an escape row's members, or else itself.
+static inline void row_copy(Row *copy, const Row *row) {
+    *copy = *row;
+    row_point_as(copy, row);
+}
+
+static inline unsigned row_choice_count(const Row *row) {
+    return row->members ? row->member_count : !row_is_prefix(row);
+}
+
+// The rows that the compiler can choose for this one: its members, or else itself.
 #define ROW_EACH_CHOICE(choice, row)                                                               \
     for (const Row *choice = (row)->members ?: (row),                                              \
-                   *choice##_end = choice + MAX((row)->member_count, 1U);                          \
+                   *choice##_end = choice + row_choice_count(row);                                 \
          choice < choice##_end; choice++)
 
-// Of the escape row or of one that shares its opcode; NULL if there is no such member.
+// How many values of its selector an escape row takes.
+static inline unsigned row_selection_count(const Row *row) {
+    return row->selector ? row->member_count / row->form_count : 0;
+}
+
+// Its first form. It is of the escape row or of one that shares its opcode; NULL if there is none.
 static inline const Row *row_member(const Row *row, Value selection) {
     for (row = row->owner ?: row; row; row = row->sharer)
-        if (selection - row->selection < row->member_count)
-            return &row->members[selection - row->selection];
+        if (selection - row->selection < row_selection_count(row))
+            return &row->members[(selection - row->selection) * row->form_count];
     return NULL;
 }
 
@@ -133,15 +107,18 @@ static inline unsigned row_own_opcodes(const Row *row) {
     return row->owner ? 0 : row->opcode_count;
 }
 
-// Only for a member.
-static inline Op row_selected_op(const Row *row) {
-    return row->effect.nodes[row->selected].op;
+// The operation that a member's selector names; NULL for a sub-opcode, and for any other row.
+static inline const OpInfo *row_selected_op(const Row *row) {
+    bool has_one = row->escape && row->selected != EFFECT_NONE;
+    return has_one ? &op_table[row->effect.nodes[row->selected].op] : NULL;
 }
 
-// A member is reached by a second dispatch.
+// A selector takes a dispatch of its own, and so does each prefix.
 static inline unsigned row_steps(const Row *row) {
-    return row->escape ? 2 : 1;
+    return 1U + (row->escape != NULL) + row->prefix_count;
 }
+
+typedef enum { POOL_NONE, POOL_FUNCTION, POOL_PROGRAM } PoolScope;
 
 typedef struct IsaIndex IsaIndex;
 
@@ -155,6 +132,9 @@ typedef struct {
     unsigned unit_bits, opcode_bits;
     unsigned registers;
     bool has_accumulator;
+    bool has_zero; // register number `registers` reads as 0
+    PoolScope pool_scope;
+    unsigned pool_entry_bytes;
     unsigned longest_mined; // in units; 0 if it takes no mined rows
     Op offset_op; // what `address + immediate` means in its rows: i32.add, or i32.add_sat_u
     unsigned opcodes_used;
@@ -163,6 +143,16 @@ typedef struct {
     const Row **by_opcode;
     IsaIndex *index; // finds rows by their effect
 } Isa;
+
+// The width of a field that can name any register.
+static inline unsigned isa_register_bits(const Isa *isa) {
+    return g_bit_storage(isa->registers - 1 + isa->has_zero);
+}
+
+// How many of the pool's entries lie behind a field of this kind.
+static inline unsigned isa_pool_entries(const Isa *isa, FieldKind kind) {
+    return kind == FIELD_POOL64 && isa->pool_entry_bytes < sizeof(Value) ? 2 : 1;
+}
 
 // Reads a shipped ISA by its name, or a description by its path.
 Isa *isa_load(const char *name, GError **error);

@@ -80,6 +80,13 @@ bool row_is_too_wide(const Row *row, Value constant) {
            op_table[result->op].result == TYPE_I64;
 }
 
+// A field of no bits, such as the zero register's, is as good as a constant.
+static bool find_known(const Row *row, const EffectNode *node, Value *value) {
+    const Field *field = node->kind == NODE_FIELD ? &row->fields[node->value] : NULL;
+    *value = field ? (uint32_t)field->bias : node->value;
+    return node->kind == NODE_CONSTANT || (field && !field->bits && !field->popped);
+}
+
 bool binding_solve(Binding *binding, uint8_t index, Value value) {
     const Row *row = binding->row;
     const EffectNode *nodes = row->effect.nodes, *node = &nodes[index];
@@ -102,14 +109,15 @@ bool binding_solve(Binding *binding, uint8_t index, Value value) {
         return binding_solve(binding, node->operands[0], value & ~mask) &&
                binding_solve(binding, node->operands[1], value & mask);
     }
-    bool first = nodes[node->operands[0]].kind == NODE_CONSTANT;
-    const EffectNode *known = &nodes[node->operands[!first]];
-    const EffectNode *unknown = &nodes[node->operands[first]];
-    if (known->kind != NODE_CONSTANT)
+    Value known;
+    bool first = find_known(row, &nodes[node->operands[0]], &known);
+    if (!first && !find_known(row, low, &known))
         return false;
+    const EffectNode *unknown = &nodes[node->operands[first]];
     bool is_signed = unknown->kind == NODE_FIELD && field_is_signed(&row->fields[unknown->value]);
-    Value x = undo_operation(node->op, value, known->value, first, is_signed);
-    return op_evaluate(node->op, first ? known->value : x, first ? x : known->value) == value &&
+    Value x = undo_operation(node->op, value, known, first, is_signed);
+    return op_evaluate(node->op, first ? known : x, first ? x : known) == value &&
+           binding_solve(binding, node->operands[!first], known) &&
            binding_solve(binding, node->operands[first], x);
 }
 

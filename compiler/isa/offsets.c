@@ -28,7 +28,7 @@ Isa *isa_with_offsets(const Isa *isa) {
         row->members = row + 1;
         for (unsigned k = 0; k < original->member_count; k++) {
             copy_with_offsets(&row->members[k], &original->members[k]);
-            row->members[k].escape = row;
+            row->members[k].escape = row->selector ? row : NULL;
         }
     }
     isa_number_opcodes(copy);

@@ -14,6 +14,8 @@ static const char *const setting_names[SETTING_COUNT + 1] = {[SETTING_FAMILY] = 
                                                              [SETTING_OPCODE] = "opcode",
                                                              [SETTING_REGISTERS] = "registers",
                                                              [SETTING_ACCUMULATOR] = "accumulator",
+                                                             [SETTING_ZERO] = "zero",
+                                                             [SETTING_POOL] = "pool",
                                                              [SETTING_ISA] = "isa",
                                                              [SETTING_ABOUT] = "about",
                                                              [SETTING_FROM] = "from",
@@ -21,14 +23,9 @@ static const char *const setting_names[SETTING_COUNT + 1] = {[SETTING_FAMILY] = 
 
 static bool read_file(Outline *outline, const Source *source, unsigned generation, GError **error);
 
-// A name may hold hyphens, so it is every token up to the next space.
 static char *read_word(Parser *parser) {
-    if (!token_is_word(&parser->token))
-        parser_unexpected(parser, "a name");
-    Token first = parser_next(parser), last = first;
-    while (parser->token.kind != TOKEN_END && parser->token.text == last.text + last.length)
-        last = parser_next(parser);
-    return g_strndup(first.text, parser->error ? 0 : last.text + last.length - first.text);
+    Token word = parser_expect(parser, TOKEN_NAME);
+    return g_strndup(word.text, parser->error ? 0 : word.length);
 }
 
 static char *read_string(Parser *parser) {
@@ -101,6 +98,31 @@ static SettingKind find_setting(const Token *word) {
     return kind;
 }
 
+// `zero` and `pool` may also name rows, in which a lone word never follows.
+static bool starts_setting(const Parser *parser) {
+    SettingKind kind = find_setting(&parser->token);
+    if (kind != SETTING_ZERO && kind != SETTING_POOL)
+        return kind != SETTING_COUNT;
+    Token second = parser_peek_second(parser);
+    TokenKind third = parser_peek(parser, 2).kind;
+    return second.kind == TOKEN_NUMBER ? third != TOKEN_COLON
+           : kind == SETTING_ZERO
+               ? second.kind == TOKEN_END || (token_is(&second, "register") && third != TOKEN_COLON)
+               : second.kind == TOKEN_END ||
+                     ((token_is(&second, "function") || token_is(&second, "program")) &&
+                      third != TOKEN_COLON);
+}
+
+static void read_pool(Isa *isa, Parser *parser) {
+    if (parser_accept_text(parser, "function"))
+        isa->pool_scope = POOL_FUNCTION;
+    else if (parser_accept_text(parser, "program"))
+        isa->pool_scope = POOL_PROGRAM;
+    else
+        parser_unexpected(parser, "'function' or 'program'");
+    isa->pool_entry_bytes = read_number(parser, "the bytes of a pool's entry", 4, 32);
+}
+
 static void read_setting(Outline *outline, Parser *parser, unsigned generation) {
     Isa *isa = outline->isa;
     SettingLine line = {find_setting(&parser->token), parser->lexer.source, parser->token.position,
@@ -118,6 +140,11 @@ static void read_setting(Outline *outline, Parser *parser, unsigned generation) 
         return;
     case SETTING_FAMILY: read_family(outline, parser); break;
     case SETTING_ACCUMULATOR: isa->has_accumulator = true; break;
+    case SETTING_POOL: read_pool(isa, parser); break;
+    case SETTING_ZERO:
+        isa->has_zero =
+            parser_accept_text(parser, "register") || parser_unexpected(parser, "'register'");
+        break;
     case SETTING_UNIT:
         isa->unit_bits = read_number(parser, "a unit's bits", 8, LIMIT_UNIT_BITS);
         if (isa->unit_bits % 8)
@@ -159,8 +186,10 @@ static void refuse_reserved(Parser *parser) {
 static void refuse_unknown_setting(Parser *parser, const Token *name) {
     Token second = parser_peek_second(parser);
     TokenKind kind = parser->token.kind;
-    if (kind != TOKEN_NUMBER && kind != TOKEN_STRING && kind != TOKEN_END &&
-        (kind != TOKEN_NAME || second.kind != TOKEN_END))
+    if (second.kind == TOKEN_COLON || token_is(&parser->token, "return") ||
+        token_is(&parser->token, "skip") ||
+        (kind != TOKEN_NUMBER && kind != TOKEN_STRING && kind != TOKEN_END &&
+         (kind != TOKEN_NAME || second.kind != TOKEN_END)))
         return;
     g_autofree char *word = g_strndup(name->text, name->length);
     g_autofree char *hint = suggest_hint(word, setting_names);
@@ -172,7 +201,7 @@ static void refuse_unknown_setting(Parser *parser, const Token *name) {
         parser_fail(parser, name->position, "unknown setting '%.60s'%s", word,
                     *hint ? hint
                           : "; the settings are isa, about, from, family, unit, opcode, registers, "
-                            "accumulator and mined");
+                            "accumulator, zero, pool and mined");
 }
 
 static int find_line(const Outline *outline, const Token *name) {
@@ -202,10 +231,9 @@ static void read_row_line(Outline *outline, Parser *parser, uint32_t end) {
                     outline->optional == source};
     if (parser_accept_text(parser, "fused"))
         parser_expect(parser, TOKEN_NUMBER);
-    if (parser->token.kind != TOKEN_NAME && token_is_word(&parser->token))
-        refuse_reserved(parser);
-    else if (parser->token.kind != TOKEN_NAME)
+    if (parser->token.kind != TOKEN_NAME)
         parser_unexpected(parser, "a setting or the name of a row");
+    parser->lexer.reads_mnemonics = false;
     Token name = parser_next(parser);
     refuse_unknown_setting(parser, &name);
     if (parser->error)
@@ -232,9 +260,9 @@ static void read_row_line(Outline *outline, Parser *parser, uint32_t end) {
 static bool read_line(Outline *outline, const Source *source, uint32_t start, uint32_t end,
                       unsigned generation, GError **error) {
     Parser parser;
-    parser_start(&parser, outline->sources, source, start, end, outline->isa->arena);
+    parser_start_on(&parser, outline_lexer(outline, source, start, end), outline->isa->arena);
     const Token *first = &parser.token;
-    bool is_setting = find_setting(first) != SETTING_COUNT;
+    bool is_setting = starts_setting(&parser);
     bool is_directive = is_setting || token_is(first, "remove") || token_is(first, "replace") ||
                         token_is(first, "fused");
     if (is_directive && looks_like_row(&parser)) {
@@ -283,8 +311,7 @@ static bool read_file(Outline *outline, const Source *source, unsigned generatio
     if (source->line_starts->len == 1 && memchr(source->text, '\r', source->size))
         return FAIL(error, "the lines of %s end in CR alone; save it with LF or CRLF",
                     source->name);
-    Lexer lexer = lexer_start(outline->sources, source, 0, source->size);
-    lexer.stray_hint = isa_hint_for_stray;
+    Lexer lexer = outline_lexer(outline, source, 0, source->size);
     Token token;
     if (!next_token(&lexer, NULL, &token, error))
         return false;
@@ -300,6 +327,13 @@ static bool read_file(Outline *outline, const Source *source, unsigned generatio
             return false;
     }
     return true;
+}
+
+Lexer outline_lexer(const Outline *outline, const Source *source, uint32_t start, uint32_t end) {
+    Lexer lexer = lexer_start(outline->sources, source, start, end);
+    lexer.stray_hint = isa_hint_for_stray;
+    lexer.reads_mnemonics = true;
+    return lexer;
 }
 
 bool outline_read(Outline *outline, const Source *source, GError **error) {
@@ -322,5 +356,11 @@ void outline_print_settings(const Isa *isa, GString *text) {
         g_string_append_printf(text, "registers %u\n", isa->registers);
     if (isa->has_accumulator)
         g_string_append(text, "accumulator\n");
+    if (isa->has_zero)
+        g_string_append(text, "zero register\n");
+    if (isa->pool_scope)
+        g_string_append_printf(text, "pool %s %u\n",
+                               isa->pool_scope == POOL_FUNCTION ? "function" : "program",
+                               isa->pool_entry_bytes);
     g_string_append_printf(text, "mined %u\n", isa->longest_mined);
 }

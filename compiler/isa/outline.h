@@ -2,8 +2,8 @@
 // out. Rows are read afterwards, since their meaning depends on the final settings.
 #pragma once
 
+#include "compiler/front/lexer.h"
 #include "compiler/isa/isa.h"
-#include "compiler/module/source.h"
 
 typedef struct {
     const Source *source;
@@ -24,6 +24,8 @@ typedef enum {
     SETTING_OPCODE,
     SETTING_REGISTERS,
     SETTING_ACCUMULATOR,
+    SETTING_ZERO,
+    SETTING_POOL,
     SETTING_ISA,
     SETTING_ABOUT,
     SETTING_FROM,
@@ -48,6 +50,9 @@ typedef struct {
     bool has_family;
     const Source *optional; // the file whose `optional` line was read last
 } Outline;
+
+// For a range that starts with a line. It reads mnemonics, until it is told not to.
+Lexer outline_lexer(const Outline *outline, const Source *source, uint32_t start, uint32_t end);
 
 bool outline_read(Outline *outline, const Source *source, GError **error);
 

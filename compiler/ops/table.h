@@ -68,10 +68,14 @@ ARITHMETIC(I32_ROTR,  "i32.rotr",  I32, I32, I32, a >> (b & 31) | a << (-b & 31)
                     DO(I32_OR, T(1), T(2))))
 ARITHMETIC(I32_EQ,    "i32.eq",    I32, I32, I32, a == b, NEVER,
            OP_COMPARES | OP_UNSIGNED_ORDER | OP_COMMUTES | OP_SAME_GIVES_1,
-           SPELT("eq", "=="), OPPOSITE(I32_NE), TWIN(I64_EQ))
+           SPELT("eq", "=="), OPPOSITE(I32_NE), TWIN(I64_EQ),
+           SHORTCUT(DO(I32_XOR, A, B), DO(I32_LT_U, T(0), K(1))),
+           FALLBACK(DO(I32_XOR, A, B), DO(I32_LT_U, T(0), K(1))))
 ARITHMETIC(I32_NE,    "i32.ne",    I32, I32, I32, a != b, NEVER,
            OP_COMPARES | OP_UNSIGNED_ORDER | OP_COMMUTES | OP_SAME_GIVES_0,
-           SPELT("ne", "!="), OPPOSITE(I32_EQ), TWIN(I64_NE))
+           SPELT("ne", "!="), OPPOSITE(I32_EQ), TWIN(I64_NE),
+           SHORTCUT(DO(I32_XOR, A, B), DO(I32_LT_U, K(0), T(0))),
+           FALLBACK(DO(I32_XOR, A, B), DO(I32_LT_U, K(0), T(0))))
 ARITHMETIC(I32_LT_U,  "i32.lt_u",  I32, I32, I32, a < b, NEVER,
            OP_COMPARES | OP_UNSIGNED_ORDER | OP_SAME_GIVES_0, SPELT("lt", "<"), OPPOSITE(I32_LE_U),
            TWIN(I64_LT_U))

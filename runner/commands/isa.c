@@ -97,8 +97,10 @@ static bool note_rows(const Usage *usage, const IrProgram *ir, GError **error) {
         ir->has_offsets ? interpreter_with_offsets(usage->engine) : usage->engine;
     g_autoptr(Bytecode) bytecode =
         bytecode_compile(ir, interpreter_of(engine)->target, NULL, error);
-    for (uint32_t i = 0; bytecode && i < bytecode->instruction_count; i++)
-        usage->chosen[bytecode->instructions[i].row->index] = true;
+    for (uint32_t i = 0; bytecode && i < bytecode->instruction_count; i++) {
+        const Row *row = bytecode->instructions[i].row;
+        usage->chosen[row->index] = usage->chosen[(row->prefix ?: row)->index] = true;
+    }
     return bytecode != NULL;
 }
 
@@ -106,18 +108,33 @@ static bool note_example(const TrainingExample *example, void *usage, GError **e
     return note_rows(usage, example->ir, error);
 }
 
+static bool check_program(const Usage *usage, const ConformanceCase *test, const Engine *tree,
+                          GError **error) {
+    g_autoptr(IrProgram) ir = engine_optimise(usage->engine, test->module, NULL, error);
+    return ir && note_rows(usage, ir, error) && conformance_check(test, tree, error) &&
+           conformance_check(test, usage->engine, error);
+}
+
 static bool check_programs(const Usage *usage, GError **error) {
     g_autoptr(Engine) tree = engine_new("tree", NULL, error);
     g_autoptr(GPtrArray) cases = tree ? conformance_cases(error) : NULL;
+    g_autoptr(GString) beyond = g_string_new(NULL);
+    unsigned agreeing = 0;
     for (guint i = 0; cases && i < cases->len; i++) {
         const ConformanceCase *test = cases->pdata[i];
-        g_autoptr(IrProgram) ir = engine_optimise(usage->engine, test->module, NULL, error);
-        if (!ir || !conformance_check(test, tree, error) ||
-            !conformance_check(test, usage->engine, error) || !note_rows(usage, ir, error))
+        g_autoptr(GError) failure = NULL;
+        if (check_program(usage, test, tree, &failure)) {
+            agreeing++;
+        } else if (failure->code == ERROR_BEYOND_ISA) {
+            g_string_append_printf(beyond, "%s%s", beyond->len ? ", " : "", test->name);
+        } else {
+            g_propagate_error(error, g_steal_pointer(&failure));
             return false;
+        }
     }
     if (cases)
-        printf("conformance  all %u programs agree with tree\n", cases->len);
+        printf("conformance  %s%u programs agree with tree%s%s\n", beyond->len ? "" : "all ",
+               agreeing, beyond->len ? "; beyond its limits are " : "", beyond->str);
     return cases != NULL;
 }
 
@@ -149,13 +166,14 @@ static bool check_handlers(const Engine *engine, GError **error) {
 
 static void print_limits(const Target *target) {
     g_autofree char *lacking = needs_summarise(target), *rewritten = needs_list_rewritten(target);
+    g_autofree char *limits = needs_list_limits(target);
+    printf("limits       %s\n", limits);
     printf("beyond core  %s\n", lacking);
     printf("written out  %s\n", rewritten);
 }
 
 static bool check(const Engine *engine, GError **error) {
-    printf("core         %s is complete: any constant, slot, jump and call\n",
-           engine_isa(engine)->name);
+    printf("core         %s is complete\n", engine_isa(engine)->name);
     print_limits(interpreter_of(engine)->target);
     g_autofree bool *chosen = g_new0(bool, engine_isa(engine)->row_count);
     Usage usage = {engine, chosen};

@@ -38,7 +38,7 @@ void assemble_instruction(const Isa *isa, const char *text, GByteArray *code) {
 static BytecodeFunction start_function(const Isa *isa, const char *text, GByteArray *code) {
     g_auto(GStrv) words = g_strsplit(text, " ", -1);
     FunctionHeader header = {number(words[2]), number(words[3]), number(words[4])};
-    grow(code, header_units(isa) * isa_unit_bytes(isa));
+    grow(code, preamble_units(isa, 0) * isa_unit_bytes(isa));
     memcpy(code->data + code->len - sizeof header, &header, sizeof header);
     return (BytecodeFunction){.name = g_strdup(words[1]), .entry = code->len / isa_unit_bytes(isa)};
 }

@@ -9,6 +9,7 @@
 
 typedef struct {
     Bytecode bytecode;
+    BytecodeFunction pool_owner;
     Guest *guest;
     Value accumulator;
     Trap trap;
@@ -147,11 +148,16 @@ static uint32_t entry_of(const Reference *reference, Value callable) {
 
 // Gives the number of results.
 static unsigned run_function(Reference *reference, uint32_t address, Value *frame) {
+    uint32_t entry = address;
     for (uint32_t depth = header_at(reference, address).slots; !reference->trap;) {
+        if (reference->bytecode.isa->pool_scope == POOL_FUNCTION)
+            reference->pool_owner.entry = entry;
         const Row *row = isa_decode_row(reference->bytecode.isa, bytes_at(reference, address));
         BytecodeInstruction instruction = {.address = address};
         instruction.popped = row->popped ? (int32_t)frame[--depth] : 0;
-        instruction.row = row = row->members ? row_member(row, (Value)instruction.popped) : row;
+        instruction.row = row = row->selector && row->selector->popped
+                                    ? row_member(row, (Value)instruction.popped)
+                                    : row;
         instruction.depth = depth;
         const Effect *effect = &row->effect;
         Value operands[ROW_FIELDS] = {0};
@@ -190,6 +196,8 @@ static unsigned run_function(Reference *reference, uint32_t address, Value *fram
 Trap reference_run(const Isa *isa, const uint8_t *code, uint32_t entry, Value *frames,
                    Guest *guest) {
     Reference reference = {.bytecode = {.isa = isa, .bytes = (uint8_t *)code}, .guest = guest};
+    reference.pool_owner.entry = entry;
+    reference.bytecode.functions = &reference.pool_owner;
     run_function(&reference, entry, frames);
     return reference.trap;
 }

@@ -148,7 +148,7 @@ static void split_call(Splitter *splitter, const BytecodeInstruction *instructio
 }
 
 static void split_control(Splitter *splitter, const BytecodeInstruction *instruction,
-                          const uint32_t *operands, const Input *sources) {
+                          const Value *operands, const Input *sources) {
     const Effect *effect = &instruction->row->effect;
     if (effect->target != EFFECT_NO_FIELD)
         splitter->next.target =
@@ -189,7 +189,8 @@ static bool is_left_to_control(const Row *row, unsigned node) {
 static void split_instruction(Splitter *splitter, const BytecodeInstruction *instruction) {
     const Row *row = instruction->row;
     const Effect *effect = &row->effect;
-    uint32_t operands[ROW_FIELDS], scratch = splitter->places.accumulator + 1;
+    Value operands[ROW_FIELDS];
+    uint32_t scratch = splitter->places.accumulator + 1;
     for (unsigned i = 0; i < row->field_count; i++)
         operands[i] = row->fields[i].kind == FIELD_ACCUMULATOR
                           ? splitter->places.accumulator

@@ -1,42 +1,10 @@
 #include "vms/generate/handlers.h"
 
+#include "vms/generate/operands.h"
 #include "vms/generate/operation.h"
 
-// Fields are f0, f1, ... and the effect's nodes v0, v1, ...: a description's own names never
-// become C.
+// The effect's nodes are v0, v1, ...
 typedef char Name[16];
-
-static void print_field(GString *out, const Row *row, unsigned index) {
-    const Field *field = &row->fields[index];
-    if (field->kind == FIELD_ACCUMULATOR || field == row->selector)
-        return;
-    // A popped distance is verified, so it need not be cut to 32 bits on its way to the pc.
-    const char *type = field_is_immediate(field)                    ? "uint32_t"
-                       : field_is_distance(field) && !field->popped ? "int32_t"
-                                                                    : "intptr_t";
-    g_string_append_printf(out, "    const %s f%u = %s", type, index,
-                           field->kind == FIELD_BACK ? "-" : "");
-    if (field->popped)
-        g_string_append(out, "POP()");
-    else if (field->bits)
-        g_string_append_printf(out, "%sBITS(%u, %u)", field_is_signed(field) ? "SIGNED_" : "",
-                               field->offset, field->span);
-    if (field->bias || (!field->bits && !field->popped))
-        g_string_append_printf(out, field->bits ? " + %d" : "%d", field->bias);
-    g_string_append_printf(out, field->name ? "; /* %s */\n" : ";\n", field->name);
-}
-
-static void print_place(GString *out, const Row *row, unsigned index) {
-    const Field *field = &row->fields[index];
-    if (field->kind == FIELD_ACCUMULATOR)
-        g_string_append(out, "acc");
-    else
-        g_string_append_printf(out,
-                               field_is_immediate(field)    ? "f%u"
-                               : field->kind == FIELD_DEPTH ? "sp[-1 - f%u]"
-                                                            : "fp[f%u]",
-                               index);
-}
 
 // An address that is a sum with no wrapping is given in its two parts, which the access adds.
 static void name_operands(const Row *row, const EffectNode *node, Name names[OP_OPERANDS]) {
@@ -53,7 +21,7 @@ static void name_operands(const Row *row, const EffectNode *node, Name names[OP_
     }
 }
 
-static void print_node(GString *out, const Row *row, unsigned index) {
+static void print_node(GString *out, const Isa *isa, const Row *row, unsigned index) {
     const EffectNode *node = &row->effect.nodes[index];
     g_string_append(out, "    ");
     if (node->kind != NODE_OPERATION || !op_is(node->op, OP_NO_RESULT))
@@ -61,11 +29,11 @@ static void print_node(GString *out, const Row *row, unsigned index) {
     if (node->kind == NODE_CONSTANT) {
         g_string_append_printf(out, "%" G_GUINT64_FORMAT "U", node->value);
     } else if (node->kind == NODE_FIELD) {
-        print_place(out, row, node->value);
+        operands_print_value(out, isa, row, node->value);
     } else {
         Name names[OP_OPERANDS];
         name_operands(row, node, names);
-        if (row->members && index == row->selected)
+        if (index == row->selected)
             g_string_append_printf(out, "ORDERED(NAME, %s, %s, %s)", names[0], names[1], names[2]);
         else
             operation_print(out, node->op, names[0], names[1], names[2]);
@@ -81,20 +49,24 @@ static bool may_grow_memory(const Row *row) {
     return false;
 }
 
-static const char *control_macro(const Effect *effect) {
+static const char *control_macro(const Row *row) {
     static const char *const macros[] = {
         [CONTROL_NEXT] = "NEXT",     [CONTROL_JUMP] = "JUMP", [CONTROL_BRANCH] = "BRANCH",
         [CONTROL_SWITCH] = "SWITCH", [CONTROL_MARK] = "MARK", [CONTROL_SWAP] = "SWAP"};
-    static const char *const calls[2][2] = {{"STACK_CALL", "CALL"},
-                                            {"STACK_TABLE_CALL", "TABLE_CALL"}};
-    return effect->control == CONTROL_CALL
-               ? calls[effect_calls_table(effect)][effect->frame != EFFECT_NO_FIELD]
-               : macros[effect->control];
+    const Effect *effect = &row->effect;
+    bool has_frame = effect->frame != EFFECT_NO_FIELD;
+    if (effect->control != CONTROL_CALL)
+        return macros[effect->control];
+    if (effect_calls_table(effect))
+        return has_frame ? "TABLE_CALL" : "STACK_TABLE_CALL";
+    if (field_is_pooled(&row->fields[effect->target]))
+        return has_frame ? "POOL_CALL" : "STACK_POOL_CALL";
+    return has_frame ? "CALL" : "STACK_CALL";
 }
 
 // The macro for the row's control takes its length, and then those of the value, the distance and
 // the frame's slot that it has.
-static void print_control(GString *out, const Row *row) {
+static void print_control(GString *out, const Row *row, unsigned units) {
     const Effect *effect = &row->effect;
     if (effect->control == CONTROL_RETURN) {
         if (effect->value == EFFECT_NONE)
@@ -103,7 +75,7 @@ static void print_control(GString *out, const Row *row) {
             g_string_append_printf(out, "    RETURN(v%u)\n", effect->value);
         return;
     }
-    g_string_append_printf(out, "    %s(%u", control_macro(effect), row->units);
+    g_string_append_printf(out, "    %s(%u", control_macro(row), units);
     if (effect->value != EFFECT_NONE)
         g_string_append_printf(out, ", v%u", effect->value);
     if (effect->target != EFFECT_NO_FIELD)
@@ -113,46 +85,60 @@ static void print_control(GString *out, const Row *row) {
     g_string_append(out, ")\n");
 }
 
-static void print_body(GString *out, const Row *row) {
+static void print_body(GString *out, const Isa *isa, const Row *row, const Row *form) {
     const Effect *effect = &row->effect;
-
-    for (unsigned i = 0; i < row->field_count; i++)
-        print_field(out, row, i);
+    operands_print_fields(out, isa, row, form);
     for (unsigned i = 0; i < effect->node_count; i++)
-        if (row->uses[i] || (row->members && i == row->selected) ||
+        if (row->uses[i] || i == row->selected ||
             (effect->nodes[i].kind == NODE_OPERATION && op_is(effect->nodes[i].op, OP_ORDERED)))
-            print_node(out, row, i);
+            print_node(out, isa, row, i);
     for (unsigned i = 0; i < effect->write_count; i++) {
         g_string_append(out, "    ");
-        print_place(out, row, effect->writes[i].place);
+        operands_print_value(out, isa, row, effect->writes[i].place);
         g_string_append_printf(out, " = v%u;\n", effect->writes[i].node);
     }
     if (effect->growth)
         g_string_append_printf(out, "    sp += %d;\n", effect->growth);
     if (may_grow_memory(row))
         g_string_append(out, "    memory_size = guest->memory_size;\n");
-    print_control(out, row);
+    print_control(out, row, form->units - form->prefix_count);
 }
 
 // The body is written once, as a macro that takes the operation's NAME.
-static void print_members(GString *out, const Row *row) {
+static void print_members(GString *out, const Isa *isa, const Row *row, const Row *form) {
     g_autoptr(GString) body = g_string_new(NULL);
-    print_body(body, row);
+    print_body(body, isa, row, form);
+    if (row->has_sub_opcode) {
+        g_string_append_printf(out, "    case %uU: { // %s: %s.\n%s    }\n", row->selection,
+                               row->name, row->effect_text, body->str);
+        return;
+    }
     g_string_replace(body, "\n", " \\\n", 0);
     g_string_append_printf(out, "// %s.\n#define MEMBER(selection, NAME) case selection: { \\\n%s}",
                            row->effect_text, body->str);
-    for (unsigned i = 0; i < row->member_count; i++)
-        g_string_append_printf(out, "%sMEMBER(%u, %s)", i % 3 ? " " : "\n    ",
-                               row->members[i].selection,
-                               op_table[row->members[i].effect.nodes[row->selected].op].c_name);
+    for (unsigned i = 0; i < row_selection_count(row); i++) {
+        const Row *member = row_member(row, row->selection + i);
+        g_string_append_printf(out, "%sMEMBER(%u, %s)", i % 3 ? " " : "\n    ", member->selection,
+                               row_selected_op(member)->c_name);
+    }
     g_string_append(out, "\n#undef MEMBER\n");
 }
 
+// The row's shortest form after the prefix, or NULL if it takes none. With no prefix it is the row.
+static const Row *form_after(const Row *row, const Row *prefix) {
+    if (!prefix)
+        return row;
+    ROW_EACH_CHOICE (form, row)
+        if (form->prefix && form->prefix->index == prefix->index)
+            return form;
+    return NULL;
+}
+
 // The verifier has ruled out free selectors, so the second dispatch needs no range check.
-void handler_print(GString *out, const Row *row) {
+static void print_opcode(GString *out, const Isa *isa, const Row *row, const Row *prefix) {
     const Field *selector = row->selector;
     if (!selector) {
-        print_body(out, row);
+        print_body(out, isa, row, form_after(row, prefix));
         return;
     }
     if (selector->popped)
@@ -161,6 +147,41 @@ void handler_print(GString *out, const Row *row) {
         g_string_append_printf(out, "    switch (BITS(%u, %u)) {\n", selector->offset,
                                selector->bits);
     for (; row; row = row->sharer)
-        print_members(out, row);
+        if (form_after(row, prefix))
+            print_members(out, isa, row, form_after(row, prefix));
     g_string_append(out, "    default: __builtin_unreachable();\n    }\n");
+}
+
+static bool takes_prefix(const Row *owner, const Row *prefix) {
+    for (const Row *row = owner; row; row = row->sharer)
+        if (form_after(row, prefix))
+            return true;
+    return false;
+}
+
+// A prefix dispatches on the next opcode to handlers of its own, so the others pay nothing for it.
+static void print_prefix(GString *out, const Isa *isa, const Row *prefix) {
+    if (prefix->high_bits)
+        g_string_append_printf(out, "    TAKE_HIGH_BITS(%u, %u)\n", prefix->opcode,
+                               prefix->high_bits);
+    else
+        g_string_append(out, "    pc += VM_UNIT;\n");
+    g_string_append(out, "    switch (OPCODE()) {\n");
+    for (unsigned i = 0; i < isa->row_count; i++) {
+        const Row *row = isa->rows[i];
+        if (row->owner || !takes_prefix(row, prefix))
+            continue;
+        g_string_append_printf(out, "    case %u ... %u: { // %s\n", row->opcode,
+                               row->opcode + row->opcode_count - 1, row->name);
+        print_opcode(out, isa, row, prefix);
+        g_string_append(out, "    }\n");
+    }
+    g_string_append(out, "    default: __builtin_unreachable();\n    }\n");
+}
+
+void handler_print(GString *out, const Isa *isa, const Row *row) {
+    if (row_is_prefix(row))
+        print_prefix(out, isa, row);
+    else
+        print_opcode(out, isa, row, NULL);
 }

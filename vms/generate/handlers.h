@@ -3,4 +3,4 @@
 
 #include "compiler/isa/isa.h"
 
-void handler_print(GString *out, const Row *row);
+void handler_print(GString *out, const Isa *isa, const Row *row);

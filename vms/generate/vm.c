@@ -3,15 +3,25 @@
 #include "compiler/isa/encoding.h"
 #include "vms/generate/handlers.h"
 
+// A name that is no C word is respelt, and its row's number keeps it apart from all the others.
+static char *handler_name(const Row *row) {
+    g_autofree char *word =
+        g_strcanon(g_strdup(row->name), G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_", '_');
+    return g_str_equal(word, row->name) ? g_strconcat("row_", word, NULL)
+                                        : g_strdup_printf("row%u_%s", row->index, word);
+}
+
 static void print_listed_row(GString *out, const Row *row) {
-    g_string_append_printf(out, " \\\n    X(row_%s, %u, %u)", row->name, row->opcode,
+    g_autofree char *name = handler_name(row);
+    g_string_append_printf(out, " \\\n    X(%s, %u, %u)", name, row->opcode,
                            row->opcode + row->opcode_count - 1);
 }
 
 static void print_heading(GString *out, const Row *row, const DispatchStyle *style) {
+    g_autofree char *name = handler_name(row);
     unsigned part = MIN(row->opcode_count, style->most_cases ?: UINT_MAX);
     for (unsigned first = row->opcode; first < row->opcode + row->opcode_count; first += part)
-        g_string_append_printf(out, "HANDLER(row_%s, %u, %u) ", row->name, first, first + part - 1);
+        g_string_append_printf(out, "HANDLER(%s, %u, %u) ", name, first, first + part - 1);
 }
 
 char *vm_source(const Isa *isa, const VmOptions *options) {
@@ -21,9 +31,11 @@ char *vm_source(const Isa *isa, const VmOptions *options) {
                            "// A VM, generated from its ISA's description.\n"
                            "#define GUEST_GUARD %d\n#define VM_PROBE %d\n#define VM_STACK %d\n"
                            "#define VM_UNIT %u\n#define VM_OPCODE_BITS %u\n"
+                           "#define VM_POOL_ENTRY %u\n#define VM_FUNCTION_POOLS %d\n"
                            "#include \"vms/generate/skeleton/%s.h\"\n\n#define ROWS(X)",
                            options->guard, options->probe, isa->family == FAMILY_STACK,
-                           isa_unit_bytes(isa), isa->opcode_bits, style->name);
+                           isa_unit_bytes(isa), isa->opcode_bits, isa->pool_entry_bytes,
+                           isa->pool_scope == POOL_FUNCTION, style->name);
     for (unsigned i = 0; i < isa->row_count; i++)
         if (!isa->rows[i]->owner)
             print_listed_row(out, isa->rows[i]);
@@ -32,10 +44,10 @@ char *vm_source(const Isa *isa, const VmOptions *options) {
         const Row *row = isa->rows[i];
         if (row->owner)
             continue;
-        g_string_append_printf(out, "\n// %s.\n", row->members ? "An escape" : row->effect_text);
+        g_string_append_printf(out, "\n// %s.\n", row->selector ? "An escape" : row->effect_text);
         print_heading(out, row, style);
         g_string_append(out, "{\n");
-        handler_print(out, row);
+        handler_print(out, isa, row);
         g_string_append(out, "}\n");
     }
     g_string_append(out, "\nVM_END\n");

@@ -16,7 +16,7 @@ static char *check(const Engine *engine, const LoadedVm *vm, GError **error) {
         return NULL;
     unsigned count = 0;
     for (unsigned i = 0; i < target->isa->row_count; i++)
-        count += MAX(target->isa->rows[i]->member_count, 1);
+        count += row_choice_count(target->isa->rows[i]);
     return g_strdup_printf("all %u do what their effects say, in %d trials each", count,
                            ROW_TRIALS);
 }

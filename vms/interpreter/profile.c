@@ -29,11 +29,11 @@ void profile_entry_add(ProfileEntry *sum, const ProfileEntry *entry) {
         sum->misses[model] += entry->misses[model];
 }
 
-static RowProfile *row_profile_new(const Row *row) {
-    const char *operation = row->escape ? op_table[row_selected_op(row)].full_name : NULL;
-    RowProfile *profile = g_new(RowProfile, 1);
-    *profile = (RowProfile){row, .name = g_strjoin(" ", row->name, operation, NULL)};
-    return profile;
+// Forms that differ only in their lengths or their constants count as one row.
+static char *profile_name(const Row *row) {
+    const OpInfo *operation = row_selected_op(row);
+    return g_strconcat(row->prefix ? row->prefix->name : "", row->prefix ? " " : "", row->name,
+                       operation ? " " : NULL, operation ? operation->full_name : NULL, NULL);
 }
 
 static void row_profile_free(void *profile) {
@@ -44,29 +44,40 @@ static void row_profile_free(void *profile) {
 static int in_description_order(const void *a, const void *b) {
     const Row *left = (*(RowProfile *const *)a)->row, *right = (*(RowProfile *const *)b)->row;
     return left->index != right->index ? (int)left->index - (int)right->index
-                                       : left->selection - right->selection;
+                                       : (left > right) - (left < right);
+}
+
+static RowProfile *row_profile_for(Profile *profile, GHashTable *by_name, const Row *row) {
+    g_autofree char *name = profile_name(row);
+    RowProfile *total = g_hash_table_lookup(by_name, name);
+    if (!total) {
+        total = g_new(RowProfile, 1);
+        *total = (RowProfile){row, .name = g_steal_pointer(&name)};
+        g_hash_table_insert(by_name, total->name, total);
+        g_ptr_array_add(profile->rows, total);
+    }
+    return total;
 }
 
 static void count_rows(Profile *profile, const Bytecode *bytecode) {
     g_autoptr(GHashTable) by_row = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
     profile->rows = g_ptr_array_new_with_free_func(row_profile_free);
     for (uint32_t i = 0; i < bytecode->instruction_count; i++) {
         const BytecodeInstruction *instruction = &bytecode->instructions[i];
+        const ProfileEntry *entry = &profile->entries[i];
         RowProfile *total = g_hash_table_lookup(by_row, instruction->row);
         if (!total) {
-            total = row_profile_new(instruction->row);
+            total = row_profile_for(profile, by_name, instruction->row);
             g_hash_table_insert(by_row, (void *)instruction->row, total);
-            g_ptr_array_add(profile->rows, total);
         }
         total->instructions++;
-        total->savings += profile->entries[i].executions * instruction->saves;
-        profile_entry_add(&total->sum, &profile->entries[i]);
+        total->savings += entry->executions * instruction->saves;
+        profile_entry_add(&total->sum, entry);
+        if (entry->executions)
+            count_effect(&profile->counts, instruction->row, (int64_t)entry->executions);
     }
     g_ptr_array_sort(profile->rows, in_description_order);
-    for (guint i = 0; i < profile->rows->len; i++) {
-        const RowProfile *total = profile->rows->pdata[i];
-        count_effect(&profile->counts, total->row, (int64_t)total->sum.executions);
-    }
 }
 
 static void count_dispatches(Profile *profile, const TracePoint *point) {

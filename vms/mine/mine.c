@@ -46,7 +46,7 @@ static Proposal *proposal_new(const Window *window) {
     for (unsigned i = 0; i < window->count; i++) {
         const Row *row = window->code[i].row;
         g_string_append_printf(name, "%s%s", i ? "_" : "",
-                               row->escape ? op_table[row_selected_op(row)].c_name : row->name);
+                               row_selected_op(row) ? row_selected_op(row)->c_name : row->name);
     }
     Proposal *proposal = g_malloc(sizeof(Proposal) + name->len + 1);
     proposal->replaces = window->steps;

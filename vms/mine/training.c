@@ -38,8 +38,14 @@ bool training_visit(const TrainingSet *set, unsigned lacks, TrainingVisitor *vis
         const TrainingProgram *program = &g_array_index(programs, TrainingProgram, i);
         g_autoptr(IrProgram) ir =
             ir_compile(program->module, &(OptOptions){.level = OPT_O2, .lacks = lacks}, error);
-        if (!ir || !visitor(&(TrainingExample){i, ir, program, weights[i]}, context, error))
+        if (!ir)
             return false;
+        g_autoptr(GError) failure = NULL;
+        if (!visitor(&(TrainingExample){i, ir, program, weights[i]}, context, &failure) &&
+            failure->code != ERROR_BEYOND_ISA) {
+            g_propagate_error(error, g_steal_pointer(&failure));
+            return false;
+        }
     }
     return programs != NULL;
 }

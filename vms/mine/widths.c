@@ -8,15 +8,12 @@ typedef struct {
     unsigned least, wanted, most;
 } WidthRange;
 
-static unsigned register_bits(const Isa *isa) {
-    return g_bit_storage(isa->registers - 1);
-}
-
 static WidthRange range_of(const Isa *isa, const Blank *blank) {
     switch (blank->kind) {
-    case FIELD_REGISTER: return (WidthRange){2, MIN(register_bits(isa), 4), register_bits(isa)};
+    case FIELD_REGISTER:
+        return (WidthRange){2, MIN(isa_register_bits(isa), 4), isa_register_bits(isa)};
     case FIELD_SLOT:
-        return (WidthRange){2, isa->family == FAMILY_STACK ? 4 : register_bits(isa) + 2, 8};
+        return (WidthRange){2, isa->family == FAMILY_STACK ? 4 : isa_register_bits(isa) + 2, 8};
     case FIELD_DEPTH: return (WidthRange){2, 4, 8};
     case FIELD_RELATIVE: return (WidthRange){4, 7, 16};
     default: return (WidthRange){2, blank->most_bits ?: 8, blank->most_bits ?: 32};
@@ -46,7 +43,7 @@ static bool deal_bits(const Isa *isa, const Blank *blanks, Fitting *fitting, uns
 
 // Whole bytes are the quickest to decode, so fields that have the room are rounded to them.
 static bool fit_in_bytes(const Isa *isa, const Blank *blanks, Fitting *fitting, unsigned bits) {
-    if (bits < 8 * fitting->count || (isa->registers && register_bits(isa) < 8))
+    if (bits < 8 * fitting->count || (isa->registers && isa_register_bits(isa) < 8))
         return false;
     for (unsigned i = 0; i < fitting->count; i++)
         fitting->fields[i].bits = MIN(8, range_of(isa, &blanks[i]).most);
@@ -65,9 +62,8 @@ static bool share(const Isa *isa, const Blank *blanks, Fitting fitting, unsigned
                   GArray *fittings) {
     unsigned least = 0;
     for (unsigned i = 0; i < fitting.count; i++) {
-        fitting.fields[i] = (Field){.kind = blanks[i].kind,
-                                    .bits = range_of(isa, &blanks[i]).least,
-                                    .follows = fitting.units > 1};
+        fitting.fields[i] =
+            (Field){.kind = blanks[i].kind, .bits = range_of(isa, &blanks[i]).least};
         least += fitting.fields[i].bits;
     }
     if (least > bits)
@@ -127,7 +123,7 @@ void widths_print(GString *out, const Isa *isa, const Blank *blanks, const Fitti
                 g_string_append_c(out, '*');
             else if (field->bits == 0)
                 g_string_append_printf(out, "=%d", field->bias);
-            else if (field->kind != FIELD_REGISTER || field->bits != register_bits(isa))
+            else if (field->kind != FIELD_REGISTER || field->bits != isa_register_bits(isa))
                 g_string_append_printf(out, "%u", field->bits);
         }
 }

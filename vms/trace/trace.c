@@ -41,9 +41,13 @@ Trace trace_of_bytecode(const Bytecode *bytecode, VmEntry *probe) {
         TracePoint point = {bytecode->instructions[i].address * isa_unit_bytes(bytecode->isa), i,
                             row->index, row->role,
                             .branches = row->effect.control == CONTROL_BRANCH};
-        if (row->escape) {
-            point.handler = (row->escape->owner ?: row)->index;
-            point.member = first_members[row->index] + (uint32_t)(row - row->escape->members);
+        point.more_steps = row_steps(row) - 1;
+        if (point.more_steps) {
+            const Row *parent = bytecode->isa->rows[row->index];
+            unsigned choice = (unsigned)(row - parent->members);
+            point.handler = (row->prefix ?: parent->owner ?: parent)->index;
+            point.member = first_members[row->index] + choice - choice % parent->form_count +
+                           (row->prefix ? parent->form_count - 1 : 0);
         }
         g_array_append_val(trace.points, point);
     }

@@ -14,16 +14,17 @@ typedef struct {
     uint32_t instruction; // the first that it runs; for an exit, the branch
     uint32_t handler;     // a small number
     Role role;
-    uint8_t branches; // the conditional ones in it
-    uint8_t exit;     // 0, or which of the last point's branches was taken, from 1
-    // If its handler is an escape's, the one that a second dispatch leads to from there; else 0.
+    uint8_t branches;   // the conditional ones in it
+    uint8_t exit;       // 0, or which of the last point's branches was taken, from 1
+    uint8_t more_steps; // than one
+    // If its handler is an escape's or a prefix's, the one that a second dispatch leads to; else 0.
     uint32_t member;
     uint64_t visits, samples;
     uint64_t misses[MODEL_COUNT]; // of the dispatches to it
 } TracePoint;
 
 static inline uint64_t trace_point_steps(const TracePoint *point) {
-    return point->member ? 2 * point->visits : point->visits;
+    return (1U + point->more_steps) * point->visits;
 }
 
 typedef struct {

@@ -1,5 +1,6 @@
 // What generated handlers are written in. The generated file defines VM_UNIT (in bytes),
-// VM_OPCODE_BITS, VM_STACK and VM_PROBE first, and a dispatch style defines DISPATCH().
+// VM_OPCODE_BITS, VM_POOL_ENTRY (in bytes, or 0), VM_FUNCTION_POOLS, VM_STACK and VM_PROBE first,
+// and a dispatch style defines DISPATCH().
 #pragma once
 
 #define MEMORY_SIZE memory_size
@@ -25,6 +26,40 @@ VALUE_INLINE Value vm_bits(const uint8_t *pc, unsigned offset, unsigned count, i
 #define SIGNED_BITS(offset, count) vm_bits(pc, offset, count, 1)
 #define OPCODE() BITS(VM_UNIT * 8 - VM_OPCODE_BITS, VM_OPCODE_BITS)
 #define POP() (*--sp)
+
+VALUE_INLINE uint32_t vm_extend(uint32_t value, unsigned count, int is_signed) {
+    unsigned spare = count < 32 ? 32 - count : 0;
+    return is_signed ? (uint32_t)((int32_t)(value << spare) >> spare) : value;
+}
+
+// It moves the pc on by each byte after the first, so all else lies where it does in the row's
+// shortest form.
+VALUE_INLINE uint32_t vm_leb128(const uint8_t **pc, unsigned offset, int is_signed) {
+    uint32_t byte = (*pc)[offset / 8], value = byte;
+    if (__builtin_expect(byte < 0x80, 1))
+        return vm_extend(value, 7, is_signed);
+    unsigned count = 7;
+    for (value &= 0x7f; byte >= 0x80; count += 7) {
+        byte = (++*pc)[offset / 8];
+        value |= (byte & 0x7f) << count;
+    }
+    return vm_extend(value, count, is_signed);
+}
+
+#define LEB128(offset) vm_leb128(&pc, offset, 0)
+#define SIGNED_LEB128(offset) vm_leb128(&pc, offset, 1)
+
+// Passes a run of prefixes, each of which has `count` of the next operand's high bits.
+#define TAKE_HIGH_BITS(opcode, count)                                                              \
+    __attribute__((unused)) uint32_t high = 0, high_count = 0;                                     \
+    do {                                                                                           \
+        high = high << (count) | BITS(0, count);                                                   \
+        high_count += (count);                                                                     \
+        pc += VM_UNIT;                                                                             \
+    } while (OPCODE() == (opcode));
+#define EXTENDED_BITS(offset, count) (high << (count) | BITS(offset, count))
+#define SIGNED_EXTENDED_BITS(offset, count)                                                        \
+    vm_extend(EXTENDED_BITS(offset, count), high_count + (count), 1)
 
 #if VM_PROBE
 #define PROBE() vm_probe_note(probe, pc)
@@ -64,8 +99,17 @@ VALUE_INLINE Value vm_bits(const uint8_t *pc, unsigned offset, unsigned count, i
 #define HEADER_SLOTS(entry) UNALIGNED(uint16_t, const, (entry) - 4)
 #define HEADER_PARAMETERS(entry) ((entry)[-2])
 
+// A pool lies before its owner's header, with its first entry last. One more record among the
+// returns remembers the owner: for each call, or else once for main, under all the others.
+#define VM_PROGRAM_POOL (VM_POOL_ENTRY && !VM_FUNCTION_POOLS)
+#define POOL_OWNER (VM_FUNCTION_POOLS ? rp : (VmReturn *)guest->stack_end - 1)->pc
+#define POOL(type, entries, index)                                                                 \
+    UNALIGNED(type, const, POOL_OWNER - 4 - ((uintptr_t)(index) + (entries)) * VM_POOL_ENTRY)
+
 #define ENTER(units, entry, frame)                                                                 \
     VM_PUSH_FRAME(AFTER(units, 0), frame)                                                          \
+    if (VM_FUNCTION_POOLS)                                                                         \
+        (--rp)->pc = (entry);                                                                      \
     if (VM_STACK)                                                                                  \
         sp = fp + HEADER_SLOTS(entry);                                                             \
     GO(entry)
@@ -73,6 +117,13 @@ VALUE_INLINE Value vm_bits(const uint8_t *pc, unsigned offset, unsigned count, i
 #define CALL(units, distance, base) ENTER(units, AFTER(units, distance), fp + (base))
 #define STACK_ENTER(units, entry) ENTER(units, entry, sp - HEADER_PARAMETERS(entry))
 #define STACK_CALL(units, distance) STACK_ENTER(units, AFTER(units, distance))
+
+#define POOL_CALL(units, distance, base)                                                           \
+    const uint8_t *callee = POOL_OWNER + (intptr_t)(distance) * VM_UNIT;                           \
+    ENTER(units, callee, fp + (base))
+#define STACK_POOL_CALL(units, distance)                                                           \
+    const uint8_t *callee = POOL_OWNER + (intptr_t)(distance) * VM_UNIT;                           \
+    STACK_ENTER(units, callee)
 
 #define TABLE_CALL(units, callable, base)                                                          \
     const uint8_t *callee = guest->entries[callable];                                              \
@@ -85,6 +136,7 @@ VALUE_INLINE Value vm_bits(const uint8_t *pc, unsigned offset, unsigned count, i
 #define LEAVE(results)                                                                             \
     if (VM_STACK)                                                                                  \
         sp = fp + (results);                                                                       \
+    rp += VM_FUNCTION_POOLS;                                                                       \
     fp = rp->fp;                                                                                   \
     if (GUEST_RARELY(!rp->pc))                                                                     \
         return;                                                                                    \
@@ -110,4 +162,8 @@ VALUE_INLINE Value vm_bits(const uint8_t *pc, unsigned offset, unsigned count, i
     VmReturn *rp = (VmReturn *)guest->stack_end - 1;                                               \
     uint8_t *const memory = guest->memory;                                                         \
     uint64_t memory_size = guest->memory_size;                                                     \
-    *rp = (VmReturn){0, fp};
+    if (VM_PROGRAM_POOL)                                                                           \
+        (rp--)->pc = entry;                                                                        \
+    *rp = (VmReturn){0, fp};                                                                       \
+    if (VM_FUNCTION_POOLS)                                                                         \
+        (--rp)->pc = entry;

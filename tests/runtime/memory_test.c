@@ -1,7 +1,7 @@
 #define GUEST_GUARD 1
 #include "compiler/ops/host.h"
-#include "vms/runtime/access.h"
 #include "vms/runtime/host_stack.h"
+#include "vms/runtime/operate.h"
 #include "vms/runtime/sandbox.h"
 
 #include <criterion/criterion.h>

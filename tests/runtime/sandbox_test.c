@@ -1,6 +1,6 @@
 #define GUEST_GUARD 1
-#include "vms/runtime/access.h"
 #include "vms/runtime/host_stack.h"
+#include "vms/runtime/operate.h"
 #include "vms/runtime/sandbox.h"
 #include "vms/runtime/stream.h"
 

@@ -3,8 +3,8 @@
 // room above the frame carries arguments into a call, and operands into the phis of a block.
 #include "vms/evaluator/evaluator.h"
 
-#include "vms/runtime/access.h"
 #include "vms/runtime/host_stack.h"
+#include "vms/runtime/operate.h"
 
 static Value operand(const Value *frame, const IrValue *user, uint32_t index) {
     if (index >= user->operand_count)

@@ -2,7 +2,7 @@
 
 #include "compiler/ops/host.h"
 #include "vms/peer/encode.h"
-#include "vms/runtime/wasi.h"
+#include "vms/runtime/host.h"
 
 #include <unistd.h>
 
@@ -135,8 +135,7 @@ void driver_write(const Stage *stage, DriverFunction function, GByteArray *code)
 // An import that our host lacks is not on the tape, so the stub goes no further than to play it.
 void driver_write_stub(const Stage *stage, uint32_t import, GByteArray *code) {
     const Import *named = &stage->program->module.environment.imports[import];
-    const WasiFunction *function = wasi_find(named);
-    bool is_known = function && g_str_equal(wasi_type(function), named->type);
+    bool is_known = host_has(named);
     bool is_mark = g_str_equal(named->module, STAGE_MARKS) && g_str_equal(named->type, ":");
     encode_byte(code, 0);
     if (is_mark && g_str_equal(named->name, "start")) {

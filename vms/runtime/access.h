@@ -7,7 +7,7 @@
 // that can stay in a register, and that is renewed after each operation that OP_GROWS.
 #pragma once
 
-#include "compiler/ops/op.h"
+#include "compiler/ops/arithmetic.h"
 #include "vms/runtime/guest.h"
 
 #ifndef GUEST_GUARD
@@ -149,14 +149,4 @@ ORDERED_FUNCTION(HOST) {
 ORDERED_FUNCTION(TRAP) {
     guest->trap(guest, VALUE_AS_I32(a) - 1 < TRAP_IMPORT - 1 ? (Trap)a : TRAP_UNREACHABLE);
     __builtin_unreachable();
-}
-
-// Any operation, for an engine that learns which only as it runs.
-VALUE_INLINE Value guest_operate(Guest *guest, Op op, Value a, Value b, Value c) {
-    switch (op) {
-#define OPERATION(NAME, ...)                                                                       \
-    case OP_##NAME: return ordered_##NAME(guest, guest->memory, guest->memory_size, a, b, c);
-#include "compiler/ops/table.h"
-    default: __builtin_unreachable();
-    }
 }

@@ -1,60 +1,60 @@
 #include "vms/runtime/host.h"
 
-#include "compiler/ops/host.h"
-#include "vms/runtime/access.h"
+#include "vms/runtime/host_calls.h"
+#include "vms/runtime/stream.h"
+#include "vms/runtime/trap_name.h"
+
+#include <errno.h>
+#include <sys/random.h>
+#include <time.h>
+#include <unistd.h>
 
 enum { SHOWN_ERROR_LINES = 3 };
 
+static uint64_t ask_clock(int (*ask)(clockid_t, struct timespec *), unsigned clock) {
+    static const clockid_t clocks[WASI_CLOCKS] = {
+        CLOCK_REALTIME, CLOCK_MONOTONIC, CLOCK_PROCESS_CPUTIME_ID, CLOCK_THREAD_CPUTIME_ID};
+    struct timespec time = {0};
+    ask(clocks[clock], &time);
+    return time.tv_sec * SECOND_NS + time.tv_nsec;
+}
+
+static uint64_t system_now(unsigned clock) {
+    return ask_clock(clock_gettime, clock);
+}
+
+static uint64_t system_resolution(unsigned clock) {
+    return ask_clock(clock_getres, clock);
+}
+
+static void system_sleep(uint64_t nanoseconds) {
+    struct timespec rest = {(time_t)(nanoseconds / SECOND_NS), (long)(nanoseconds % SECOND_NS)};
+    TEMP_FAILURE_RETRY(nanosleep(&rest, &rest));
+}
+
+static bool system_random(uint8_t *bytes, size_t size) {
+    for (ssize_t count; size > 0; bytes += count, size -= count)
+        if ((count = TEMP_FAILURE_RETRY(getrandom(bytes, size, 0))) < 0)
+            return false;
+    return true;
+}
+
 void host_reset(Host *host, const Module *module, const char *name, bool is_repeatable) {
-    const Environment *environment = host->environment = &module->environment;
-    host->functions = g_renew(const WasiFunction *, host->functions, environment->import_count);
-    for (uint32_t i = 0; i < environment->import_count; i++) {
-        const Import *import = &environment->imports[i];
-        const WasiFunction *found = wasi_find(import);
-        host->functions[i] = found && g_str_equal(wasi_type(found), import->type) ? found : NULL;
-    }
-    wasi_reset(&host->wasi, name, (const char *const *)module->invocation.arguments, is_repeatable);
+    static const WasiSystem made_up,
+        real = {system_now, system_resolution, system_sleep, system_random, stream_write_error};
+    const Environment *environment = &module->environment;
+    host_link(host, environment,
+              g_renew(const WasiFunction *, host->functions, environment->import_count));
+    wasi_reset(&host->wasi, name, (const char *const *)module->invocation.arguments,
+               is_repeatable ? made_up : real);
+}
+
+Value host_call(Host *host, Guest *guest, uint32_t call) {
+    return host_answer(host, guest, call);
 }
 
 void host_clear(Host *host) {
     g_free((void *)host->functions);
-}
-
-static void copy_data(const Environment *environment, Guest *guest, Value to, uint32_t from,
-                      uint32_t count) {
-    uint8_t *destination = guest_span(guest, to, count);
-    if ((uint64_t)from + count > environment->passive_size)
-        guest->trap(guest, TRAP_MEMORY);
-    if (count > 0)
-        memcpy(destination, environment->passive_data + from, count);
-}
-
-static Value call_import(Host *host, Guest *guest, uint32_t index) {
-    bool exists = index < host->environment->import_count;
-    const Import *import = exists ? &host->environment->imports[index] : NULL;
-    if (!exists || !host->functions[index]) {
-        host->missing = import;
-        guest->trap(guest, TRAP_IMPORT);
-    }
-    Watcher *watcher = host->wasi.watcher;
-    if (watcher)
-        watcher->on_call(watcher, index);
-    Value result = wasi_call(&host->wasi, guest, host->functions[index], import);
-    if (watcher)
-        watcher->on_return(watcher, VALUE_AS_I32(result));
-    return result;
-}
-
-Value host_call(Host *host, Guest *guest, uint32_t call) {
-    Value a = guest->globals[0], b = guest->globals[1], c = guest->globals[2];
-    switch (call) {
-    case HOST_COPY: return guest_operate(guest, OP_MEMORY_COPY, a, b, c);
-    case HOST_FILL: return guest_operate(guest, OP_MEMORY_FILL, a, b, c);
-    case HOST_COPY_DATA:
-        copy_data(host->environment, guest, a, VALUE_AS_I32(b), VALUE_AS_I32(c));
-        return 0;
-    default: return call_import(host, guest, call - HOST_FIRST_IMPORT);
-    }
 }
 
 // The bytes are the guest's, and may be anything.
@@ -95,4 +95,16 @@ void host_describe(const Host *host, Trap trap, GString *text) {
     if (trap == TRAP_IMPORT && host->missing)
         describe_import(host->missing, text);
     describe_errors(&host->wasi, text);
+}
+
+bool host_has(const Import *import) {
+    return host_find(import) != NULL;
+}
+
+char *host_describe_missing(const Import *import) {
+    if (host_has(import))
+        return NULL;
+    GString *text = g_string_new(trap_name(TRAP_IMPORT));
+    describe_import(import, text);
+    return g_string_free(text, false);
 }

@@ -1,13 +1,10 @@
 #include "vms/runtime/memory.h"
 
-#include "compiler/ops/host.h"
+#include "vms/runtime/guest_start.h"
 
 #include <errno.h>
 #include <sys/mman.h>
 #include <unistd.h>
-
-// One page short of 4 GiB, so that an address that has saturated is out of bounds.
-enum { MOST_PAGES = 65535 };
 
 // The reach of the widest access at the last address, with the largest offset.
 #define ADDRESS_SPACE (((uint64_t)2 << 32) + sizeof(Value))
@@ -79,7 +76,7 @@ void memory_reset(Memory *memory, const Environment *environment, bool keeps_pag
         madvise(first, whole, MADV_DONTNEED);
 
     if (environment->is_paged) {
-        uint64_t pages = MIN(room / MEMORY_PAGE_SIZE, MIN(environment->most_pages, MOST_PAGES));
+        uint64_t pages = guest_most_pages(environment, room);
         g_assert(environment->initial_pages <= pages);
         memory->start = first;
         memory->size = (uint64_t)environment->initial_pages * MEMORY_PAGE_SIZE;

@@ -1,16 +1,14 @@
 #include "vms/runtime/sandbox.h"
 
-#include "compiler/ops/host.h"
 #include "support/error.h"
 #include "vms/runtime/fiber.h"
+#include "vms/runtime/guest_start.h"
 #include "vms/runtime/host.h"
 #include "vms/runtime/host_stack.h"
 #include "vms/runtime/memory.h"
 #include "vms/runtime/stream.h"
 
 #include <signal.h>
-
-enum { FRAME_STACK_SIZE = 128 << 20 };
 
 static const Module no_module;
 
@@ -80,7 +78,7 @@ static bool map_regions(Sandbox *sandbox, GError **error) {
     if (options->memory_size > SANDBOX_LARGEST_MEMORY)
         return FAIL(error, "a guest's memory is at most 4 GiB");
     uint64_t output_size = options->input ? options->output_limit : STREAM_BUFFER_SIZE;
-    return region_map(&sandbox->frames, FRAME_STACK_SIZE, 0, "guest frames", error) &&
+    return region_map(&sandbox->frames, GUEST_STACK_SIZE, 0, "guest frames", error) &&
            region_map(&sandbox->host_stack, HOST_STACK_SIZE + HOST_STACK_MARGIN, 0, "the stack",
                       error) &&
            region_map(&sandbox->output, output_size, 0, "output", error) &&
@@ -90,14 +88,8 @@ static bool map_regions(Sandbox *sandbox, GError **error) {
 }
 
 static void reset_globals(Guest *guest, const Environment *environment) {
-    guest->global_count = MAX(environment->global_count, HOST_ARGUMENTS);
-    guest->globals = g_renew(Value, guest->globals, guest->global_count);
-    for (uint32_t i = 0; i < guest->global_count; i++)
-        guest->globals[i] = i < environment->global_count ? environment->globals[i] : 0;
-    guest->table = guest->globals + environment->table_start;
-    guest->table_size = environment->table_size;
-    guest->signatures = environment->signatures;
-    guest->callable_count = environment->callable_count;
+    guest_start_globals(guest, environment,
+                        g_renew(Value, guest->globals, guest_global_count(environment)));
 }
 
 // Where a program lies must not change what a measured run does, so that has a fixed name.
@@ -224,26 +216,4 @@ char *sandbox_describe(const Sandbox *sandbox, Trap trap) {
     GString *text = g_string_new(trap_name(trap));
     host_describe(&sandbox->host, trap, text);
     return g_string_free(text, false);
-}
-
-const char *trap_name(Trap trap) {
-    static const char *const names[] = {
-        [TRAP_NONE] = "none",
-        [TRAP_DIVISION] = "division by zero",
-        [TRAP_MEMORY] = "memory out of bounds",
-        [TRAP_STACK] = "stack overflow",
-        [TRAP_OVERFLOW] = "integer overflow",
-        [TRAP_CONVERSION] = "invalid conversion to integer",
-        [TRAP_UNREACHABLE] = "unreachable",
-        [TRAP_UNDEFINED_ELEMENT] = "undefined element",
-        [TRAP_NULL_ELEMENT] = "uninitialized element",
-        [TRAP_SIGNATURE] = "indirect call type mismatch",
-        [TRAP_TABLE] = "table out of bounds",
-        [TRAP_IMPORT] = "unknown import",
-        [TRAP_EXIT] = "exit status",
-        [TRAP_OUTPUT_LIMIT] = "output limit",
-        [TRAP_OUTPUT_FAILED] = "cannot write the output",
-        [TRAP_INPUT_FAILED] = "cannot read the input",
-    };
-    return names[trap];
 }

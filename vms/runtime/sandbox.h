@@ -3,6 +3,7 @@
 
 #include "compiler/module/module.h"
 #include "vms/runtime/guest.h"
+#include "vms/runtime/trap_name.h"
 #include "vms/runtime/watcher.h"
 
 #include <glib.h>
@@ -61,6 +62,3 @@ uint32_t sandbox_exit_status(const Sandbox *sandbox);
 // The last run's trap with what else is known of it, as one line for the caller to free: the import
 // that is missing, the exit status, and with `input` the end of the standard error.
 char *sandbox_describe(const Sandbox *sandbox, Trap trap);
-
-// The trap as the language names it: "division by zero".
-const char *trap_name(Trap trap);

@@ -25,10 +25,14 @@ typedef struct {
     bool is_unstable; // of the version before the first preview, where two layouts differ
 } WasiCall;
 
+static inline uint64_t wasi_min(uint64_t a, uint64_t b) {
+    return a < b ? a : b;
+}
+
 // Where an array lies in the guest's memory. The guest's pointers need not be aligned.
 static inline uint8_t *wasi_array(const WasiCall *call, Value address, Value count, size_t size) {
     uint64_t bytes = (uint64_t)VALUE_AS_I32(count) * size;
-    uint8_t *array = guest_span(call->guest, address, MIN(bytes, UINT32_MAX));
+    uint8_t *array = guest_span(call->guest, address, wasi_min(bytes, UINT32_MAX));
     if (call->wasi->watcher)
         call->wasi->watcher->on_touch(call->wasi->watcher, array, bytes);
     return array;
@@ -36,12 +40,10 @@ static inline uint8_t *wasi_array(const WasiCall *call, Value address, Value cou
 
 #define WASI_AT(Type, call, address) UNALIGNED(Type, , wasi_array(call, address, 1, sizeof(Type)))
 
-// STDIN_FILENO, STDOUT_FILENO or STDERR_FILENO, or -1 for a descriptor that is not open.
-int wasi_stream(const Wasi *wasi, Value descriptor);
+// WASI_INPUT, WASI_OUTPUT or WASI_ERRORS, or -1 for a descriptor that is not open.
+static inline int wasi_stream(const Wasi *wasi, Value descriptor) {
+    uint32_t number = VALUE_AS_I32(descriptor);
+    return number < WASI_STREAMS && !(wasi->closed >> number & 1) ? wasi->streams[number] : -1;
+}
 
 typedef WasiError WasiHandler(const WasiCall *call);
-
-// Those of wasi_streams.c are called only if their first argument is an open descriptor.
-WasiHandler wasi_fd_close, wasi_fd_fdstat_get, wasi_fd_fdstat_set_flags, wasi_fd_filestat_get,
-    wasi_fd_read, wasi_fd_renumber, wasi_fd_write;
-WasiHandler wasi_clock_res_get, wasi_clock_time_get, wasi_poll_oneoff;

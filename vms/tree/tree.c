@@ -1,8 +1,8 @@
 #include "vms/tree/tree.h"
 
 #include "compiler/front/ast.h"
-#include "vms/runtime/access.h"
 #include "vms/runtime/host_stack.h"
+#include "vms/runtime/operate.h"
 
 typedef enum { FLOW_ON, FLOW_BREAK, FLOW_CONTINUE, FLOW_RETURN } Flow;
 

@@ -1,17 +1,11 @@
 // WASI's clocks, and waiting. Made-up time passes only when a program reads a clock or sleeps.
-#include "vms/runtime/wasi_call.h"
+#pragma once
 
-#include <errno.h>
-#include <time.h>
-#include <unistd.h>
+#include "vms/runtime/wasi_call.h"
 
 #define SECOND_NS ((uint64_t)1000000000)
 #define MADE_UP_STEP_NS (SECOND_NS / 1000)
 #define MADE_UP_START_NS (1577836800 * SECOND_NS) // the first moment of 2020
-
-// In the order of WASI's numbers for them.
-static const clockid_t clocks[] = {CLOCK_REALTIME, CLOCK_MONOTONIC, CLOCK_PROCESS_CPUTIME_ID,
-                                   CLOCK_THREAD_CPUTIME_ID};
 
 enum { EVENT_CLOCK, EVENT_READ, EVENT_WRITE };
 enum { TIMEOUT_IS_ABSOLUTE = 1 };
@@ -20,7 +14,7 @@ typedef struct {
     uint64_t user_data;
     uint8_t type;
     _Alignas(8) uint32_t subject; // a clock or a descriptor
-    uint64_t timeout, precision;
+    _Alignas(8) uint64_t timeout, precision;
     uint16_t flags;
 } Subscription;
 
@@ -33,34 +27,28 @@ typedef struct {
 _Static_assert(sizeof(Subscription) == 48 && sizeof(Event) == 32, "WASI's layouts");
 
 static bool counts_work(uint32_t clock) {
-    return clocks[clock] != CLOCK_REALTIME && clocks[clock] != CLOCK_MONOTONIC;
-}
-
-static uint64_t ask_host(int (*ask)(clockid_t, struct timespec *), uint32_t clock) {
-    struct timespec time = {0};
-    ask(clocks[clock], &time);
-    return time.tv_sec * SECOND_NS + time.tv_nsec;
+    return clock != WASI_WALL_CLOCK && clock != WASI_STEADY_CLOCK;
 }
 
 static uint64_t now(const Wasi *wasi, uint32_t clock) {
-    if (!wasi->is_repeatable)
-        return ask_host(clock_gettime, clock);
+    if (wasi->system.now)
+        return wasi->system.now(clock);
     return wasi->worked_ns + (counts_work(clock) ? 0 : wasi->slept_ns) +
-           (clocks[clock] == CLOCK_REALTIME ? MADE_UP_START_NS : 0);
+           (clock == WASI_WALL_CLOCK ? MADE_UP_START_NS : 0);
 }
 
-WasiError wasi_clock_res_get(const WasiCall *call) {
+static WasiError wasi_clock_res_get(const WasiCall *call) {
     uint32_t clock = call->arguments[0];
-    if (clock >= G_N_ELEMENTS(clocks))
+    if (clock >= WASI_CLOCKS)
         return WASI_EINVAL;
     WASI_AT(uint64_t, call, call->arguments[1]) =
-        call->wasi->is_repeatable ? MADE_UP_STEP_NS : ask_host(clock_getres, clock);
+        call->wasi->system.now ? call->wasi->system.resolution(clock) : MADE_UP_STEP_NS;
     return WASI_SUCCESS;
 }
 
-WasiError wasi_clock_time_get(const WasiCall *call) {
+static WasiError wasi_clock_time_get(const WasiCall *call) {
     uint32_t clock = call->arguments[0];
-    if (clock >= G_N_ELEMENTS(clocks))
+    if (clock >= WASI_CLOCKS)
         return WASI_EINVAL;
     call->wasi->worked_ns += MADE_UP_STEP_NS;
     WASI_AT(uint64_t, call, call->arguments[2]) = now(call->wasi, clock);
@@ -69,11 +57,10 @@ WasiError wasi_clock_time_get(const WasiCall *call) {
 
 static void pass_time(const WasiCall *call, uint64_t nanoseconds) {
     call->wasi->slept_ns += nanoseconds;
-    if (call->wasi->is_repeatable || nanoseconds == 0)
+    if (!call->wasi->system.now || nanoseconds == 0)
         return;
     call->guest->flush(call->guest);
-    struct timespec rest = {(time_t)(nanoseconds / SECOND_NS), (long)(nanoseconds % SECOND_NS)};
-    TEMP_FAILURE_RETRY(nanosleep(&rest, &rest));
+    call->wasi->system.sleep(nanoseconds);
 }
 
 // In the older version, eight more bytes come before a clock's number.
@@ -92,14 +79,13 @@ static Subscription subscription_at(const WasiCall *call, const uint8_t *all, si
 
 static WasiError check_subscription(const Wasi *wasi, const Subscription *wanted) {
     if (wanted->type == EVENT_CLOCK)
-        return wanted->subject < G_N_ELEMENTS(clocks) && !counts_work(wanted->subject)
-                   ? WASI_SUCCESS
-                   : WASI_EINVAL;
+        return wanted->subject < WASI_CLOCKS && !counts_work(wanted->subject) ? WASI_SUCCESS
+                                                                              : WASI_EINVAL;
     if (wanted->type > EVENT_WRITE)
         return WASI_EINVAL;
     int stream = wasi_stream(wasi, wanted->subject);
-    return stream >= 0 && (stream == STDIN_FILENO) == (wanted->type == EVENT_READ) ? WASI_SUCCESS
-                                                                                   : WASI_EBADF;
+    return stream >= 0 && (stream == WASI_INPUT) == (wanted->type == EVENT_READ) ? WASI_SUCCESS
+                                                                                 : WASI_EBADF;
 }
 
 // How long after `start`, which is by clock, its event is due. A stream is always ready.
@@ -107,22 +93,22 @@ static uint64_t time_until(const Wasi *wasi, const Subscription *wanted, const u
     if (wanted->type != EVENT_CLOCK || check_subscription(wasi, wanted) != WASI_SUCCESS)
         return 0;
     uint64_t passed = wanted->flags & TIMEOUT_IS_ABSOLUTE ? start[wanted->subject] : 0;
-    return wanted->timeout - MIN(passed, wanted->timeout);
+    return wanted->timeout - wasi_min(passed, wanted->timeout);
 }
 
-WasiError wasi_poll_oneoff(const WasiCall *call) {
+static WasiError wasi_poll_oneoff(const WasiCall *call) {
     const Wasi *wasi = call->wasi;
     uint32_t count = call->arguments[2], due = 0;
     const uint8_t *all = wasi_array(call, call->arguments[0], count, subscription_size(call));
     uint8_t *events = wasi_array(call, call->arguments[1], count, sizeof(Event));
     if (count == 0)
         return WASI_EINVAL;
-    uint64_t start[G_N_ELEMENTS(clocks)], wait = UINT64_MAX;
-    for (uint32_t clock = 0; clock < G_N_ELEMENTS(clocks); clock++)
+    uint64_t start[WASI_CLOCKS], wait = UINT64_MAX;
+    for (uint32_t clock = 0; clock < WASI_CLOCKS; clock++)
         start[clock] = now(wasi, clock);
     for (size_t i = 0; i < count; i++) {
         Subscription wanted = subscription_at(call, all, i);
-        wait = MIN(wait, time_until(wasi, &wanted, start));
+        wait = wasi_min(wait, time_until(wasi, &wanted, start));
     }
     pass_time(call, wait);
     for (size_t i = 0; i < count; i++) {

@@ -1,18 +1,11 @@
 // The table of WASI's functions, and those that concern the process.
-#include "vms/runtime/wasi_call.h"
+#pragma once
 
-#include <errno.h>
-#include <sys/random.h>
-#include <unistd.h>
+#include "compiler/module/environment.h"
+#include "vms/runtime/wasi_streams.h"
+#include "vms/runtime/wasi_time.h"
 
 #define UNSTABLE "wasi_unstable"
-
-void wasi_reset(Wasi *wasi, const char *name, const char *const *arguments, bool is_repeatable) {
-    *wasi = (Wasi){.name = name,
-                   .arguments = arguments,
-                   .is_repeatable = is_repeatable,
-                   .streams = {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}};
-}
 
 // NULL follows the last.
 static const char *argument(const Wasi *wasi, uint32_t index) {
@@ -62,15 +55,14 @@ static uint64_t next_random(uint64_t *state) {
 }
 
 static WasiError random_get(const WasiCall *call) {
-    uint8_t *next = wasi_array(call, call->arguments[0], call->arguments[1], 1);
-    for (const uint8_t *end = next + VALUE_AS_I32(call->arguments[1]); next < end;) {
-        ssize_t count = MIN(end - next, (ssize_t)sizeof(uint64_t));
-        if (call->wasi->is_repeatable)
-            memcpy(next, &(uint64_t){next_random(&call->wasi->random)}, count);
-        else if ((count = TEMP_FAILURE_RETRY(getrandom(next, end - next, 0))) < 0)
-            return WASI_EIO;
-        next += count;
-    }
+    Wasi *wasi = call->wasi;
+    uint32_t size = call->arguments[1];
+    uint8_t *bytes = wasi_array(call, call->arguments[0], size, 1);
+    if (wasi->system.random)
+        return wasi->system.random(bytes, size) ? WASI_SUCCESS : WASI_EIO;
+    for (uint64_t done = 0; done < size; done += sizeof(uint64_t))
+        memcpy(bytes + done, &(uint64_t){next_random(&wasi->random)},
+               wasi_min(size - done, sizeof(uint64_t)));
     return WASI_SUCCESS;
 }
 
@@ -139,24 +131,23 @@ static const WasiFunction bench_functions[] = {
     {0},
 };
 
-const WasiFunction *wasi_find(const Import *import) {
-    bool is_wasi = g_str_equal(import->module, "wasi_snapshot_preview1") ||
-                   g_str_equal(import->module, UNSTABLE);
-    if (!is_wasi && !g_str_equal(import->module, "bench"))
+// The function of the import's name, whatever its type; or NULL.
+static const WasiFunction *wasi_find(const Import *import) {
+    bool is_wasi = strcmp(import->module, "wasi_snapshot_preview1") == 0 ||
+                   strcmp(import->module, UNSTABLE) == 0;
+    if (!is_wasi && strcmp(import->module, "bench") != 0)
         return NULL;
     const WasiFunction *function = is_wasi ? wasi_functions : bench_functions;
-    while (function->name && !g_str_equal(function->name, import->name))
+    while (function->name && strcmp(function->name, import->name) != 0)
         function++;
     return function->name ? function : NULL;
 }
 
-const char *wasi_type(const WasiFunction *function) {
-    return function->type;
-}
-
-Value wasi_call(Wasi *wasi, Guest *guest, const WasiFunction *function, const Import *import) {
+// Takes the arguments from the guest's globals. A pointer that is out of bounds traps.
+static Value wasi_call(Wasi *wasi, Guest *guest, const WasiFunction *function,
+                       const Import *import) {
     if (function->descriptor && wasi_stream(wasi, guest->globals[function->descriptor - 1]) < 0)
         return WASI_EBADF;
-    WasiCall call = {wasi, guest, guest->globals, g_str_equal(import->module, UNSTABLE)};
+    WasiCall call = {wasi, guest, guest->globals, strcmp(import->module, UNSTABLE) == 0};
     return function->handler ? function->handler(&call) : function->answer;
 }

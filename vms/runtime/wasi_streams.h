@@ -1,10 +1,8 @@
 // WASI's three descriptors. The first two are the guest's own streams, as read() and write() have
-// them.
-#include "vms/runtime/stream.h"
-#include "vms/runtime/wasi_call.h"
+// them. Each function is called only if its first argument is an open descriptor.
+#pragma once
 
-#include <stdatomic.h>
-#include <unistd.h>
+#include "vms/runtime/wasi_call.h"
 
 enum {
     RIGHT_READ = 1 << 1,
@@ -19,21 +17,16 @@ typedef struct {
     uint32_t address, size;
 } Buffer;
 
-int wasi_stream(const Wasi *wasi, Value descriptor) {
-    uint32_t number = VALUE_AS_I32(descriptor);
-    return number < WASI_STREAMS && !(wasi->closed >> number & 1) ? wasi->streams[number] : -1;
-}
-
 static int stream_of(const WasiCall *call) {
     return wasi_stream(call->wasi, call->arguments[0]);
 }
 
-WasiError wasi_fd_close(const WasiCall *call) {
+static WasiError wasi_fd_close(const WasiCall *call) {
     call->wasi->closed |= 1 << VALUE_AS_I32(call->arguments[0]);
     return WASI_SUCCESS;
 }
 
-WasiError wasi_fd_renumber(const WasiCall *call) {
+static WasiError wasi_fd_renumber(const WasiCall *call) {
     uint32_t from = call->arguments[0], to = call->arguments[1];
     if (wasi_stream(call->wasi, to) < 0)
         return WASI_EBADF;
@@ -42,21 +35,21 @@ WasiError wasi_fd_renumber(const WasiCall *call) {
 }
 
 // WASI has no type for a pipe, so both of these give 0, which is "unknown".
-WasiError wasi_fd_fdstat_get(const WasiCall *call) {
+static WasiError wasi_fd_fdstat_get(const WasiCall *call) {
     uint8_t *status = memset(wasi_array(call, call->arguments[1], 1, FDSTAT_SIZE), 0, FDSTAT_SIZE);
     UNALIGNED(uint64_t, , status + FDSTAT_RIGHTS) =
-        (stream_of(call) == STDIN_FILENO ? RIGHT_READ : RIGHT_WRITE) | RIGHT_FILESTAT_GET |
+        (stream_of(call) == WASI_INPUT ? RIGHT_READ : RIGHT_WRITE) | RIGHT_FILESTAT_GET |
         RIGHT_POLL;
     return WASI_SUCCESS;
 }
 
-WasiError wasi_fd_filestat_get(const WasiCall *call) {
+static WasiError wasi_fd_filestat_get(const WasiCall *call) {
     size_t size = call->is_unstable ? UNSTABLE_FILESTAT_SIZE : FILESTAT_SIZE;
     memset(wasi_array(call, call->arguments[1], 1, size), 0, size);
     return WASI_SUCCESS;
 }
 
-WasiError wasi_fd_fdstat_set_flags(const WasiCall *call) {
+static WasiError wasi_fd_fdstat_set_flags(const WasiCall *call) {
     return VALUE_AS_I32(call->arguments[1]) ? WASI_ENOTSUP : WASI_SUCCESS;
 }
 
@@ -73,7 +66,7 @@ static int64_t read_input(const WasiCall *call, uint8_t *bytes, uint32_t size, u
             return 0;
         bytes[count++] = (uint8_t)first;
     }
-    size_t ready = MIN(size - count, (size_t)(guest->input_end - guest->input));
+    size_t ready = wasi_min(size - count, (size_t)(guest->input_end - guest->input));
     if (ready > 0) {
         memcpy(bytes + count, guest->input, ready);
         guest->input += ready;
@@ -82,26 +75,26 @@ static int64_t read_input(const WasiCall *call, uint8_t *bytes, uint32_t size, u
 }
 
 static int64_t write_output(const WasiCall *call, uint8_t *bytes, uint32_t size,
-                            G_GNUC_UNUSED uint32_t total) {
+                            VALUE_UNUSED uint32_t total) {
     Guest *guest = call->guest;
     for (size_t done = 0, count = 0; done < size; done += count) {
         if (guest->output == guest->output_end)
             guest->flush(guest);
-        count = MIN(size - done, (size_t)(guest->output_end - guest->output));
+        count = wasi_min(size - done, (size_t)(guest->output_end - guest->output));
         memcpy(guest->output, bytes + done, count);
-        atomic_signal_fence(memory_order_release); // a handler may send all up to the pointer
+        __atomic_signal_fence(__ATOMIC_RELEASE); // a handler may send all up to the pointer
         guest->output += count;
     }
     return size;
 }
 
 static int64_t write_error(const WasiCall *call, uint8_t *bytes, uint32_t size,
-                           G_GNUC_UNUSED uint32_t total) {
+                           VALUE_UNUSED uint32_t total) {
     Wasi *wasi = call->wasi;
-    if (!wasi->is_repeatable)
-        return stream_write_error(call->guest, bytes, size) ? (int64_t)size : -1;
-    size_t added = MIN(size, sizeof wasi->errors);
-    size_t kept = MIN(wasi->error_size, sizeof wasi->errors - added);
+    if (wasi->system.write_error)
+        return wasi->system.write_error(call->guest, bytes, size) ? (int64_t)size : -1;
+    size_t added = wasi_min(size, sizeof wasi->errors);
+    size_t kept = wasi_min(wasi->error_size, sizeof wasi->errors - added);
     memmove(wasi->errors, wasi->errors + wasi->error_size - kept, kept);
     memcpy(wasi->errors + kept, bytes + size - added, added);
     wasi->error_size = kept + added;
@@ -116,7 +109,7 @@ static WasiError transfer_all(const WasiCall *call, Transfer *transfer) {
     for (size_t i = 0; i < count; i++) {
         Buffer buffer = UNALIGNED(Buffer, const, buffers + i * sizeof(Buffer));
         uint8_t *bytes = wasi_array(call, buffer.address, buffer.size, 1);
-        uint32_t size = MIN(buffer.size, UINT32_MAX - total);
+        uint32_t size = wasi_min(buffer.size, UINT32_MAX - total);
         int64_t moved = size > 0 ? transfer(call, bytes, size, total) : 0;
         if (moved < 0)
             return WASI_EIO;
@@ -128,13 +121,13 @@ static WasiError transfer_all(const WasiCall *call, Transfer *transfer) {
     return WASI_SUCCESS;
 }
 
-WasiError wasi_fd_read(const WasiCall *call) {
-    return stream_of(call) == STDIN_FILENO ? transfer_all(call, read_input) : WASI_EBADF;
+static WasiError wasi_fd_read(const WasiCall *call) {
+    return stream_of(call) == WASI_INPUT ? transfer_all(call, read_input) : WASI_EBADF;
 }
 
-WasiError wasi_fd_write(const WasiCall *call) {
+static WasiError wasi_fd_write(const WasiCall *call) {
     int stream = stream_of(call);
-    return stream == STDIN_FILENO
+    return stream == WASI_INPUT
                ? WASI_EBADF
-               : transfer_all(call, stream == STDOUT_FILENO ? write_output : write_error);
+               : transfer_all(call, stream == WASI_OUTPUT ? write_output : write_error);
 }

@@ -27,9 +27,11 @@ lint-scripts:
 	luacheck --quiet --no-color $(filter %.lua,$(CODE))
 	shellcheck .ci/run $(filter %.sh %.bash,$(CODE))
 
-# The workloads' C is guest code, with headers of its own.
+# The workloads' C is guest code, with headers of its own. No file of ours includes the parts of an
+# emitted one.
+TIDY_FILES = $(filter-out workloads/%,$(filter %.c,$(LINT_C))) $(filter vms/emit/parts/%,$(LINT_C))
 lint-tidy:
-	@printf '%s\n' $(filter-out workloads/%,$(filter %.c,$(LINT_C))) | xargs -P $(JOBS) -I FILE clang-tidy-19 --quiet FILE \
+	@printf '%s\n' $(TIDY_FILES) | xargs -P $(JOBS) -I FILE clang-tidy-19 --quiet FILE \
 		-- $(PROJECT_FLAGS) $(JIT_FLAGS) -fno-caret-diagnostics
 
 # The program must build without a warning under clang too.

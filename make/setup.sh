@@ -137,6 +137,8 @@ need_packaged_libraries() {
     done 3<"${0%/*}/../workloads/packages.txt"
 }
 
+has_arm_compiler() { has arm-linux-gnueabihf-gcc && ls /usr/arm-linux-gnueabihf/include/stdio.h; }
+
 has_csmith_headers() { ls /usr/include/csmith*/csmith.h || ls /usr/include/csmith.h; }
 
 # What makes WebAssembly for the tests, and runs it for a second opinion.
@@ -202,6 +204,9 @@ need_goal() {
         tool firefox-esr firefox-esr ""
         tool parallel parallel parallel
         tool valgrind valgrind valgrind
+        tool qemu-arm qemu-user qemu-user
+        optional "gcc and the C library for 32-bit Arm, for part of make $goal" \
+            "gcc-arm-linux-gnueabihf libc6-dev-armhf-cross" "" has_arm_compiler
         tool git git git
         tool sqlite3 sqlite3 sqlite
         tool pdftotext poppler-utils poppler-utils

@@ -16,9 +16,11 @@ _vmduel_engines() {
     local program=$1 typed=$2 replaced=$3 words
     local last=${typed##*[,:]}
     if [[ ${typed%"$last"} == *: ]]; then
-        words="switch goto tail direct fuse nofuse check guard O0 O1 O2 cc= as="
+        words="switch goto tail fuse nofuse check O0 O1 O2 cc= as="
+        [[ ${COMP_WORDS[1]-} == emit ]] || words+=" direct guard"
     else
-        words="$(_vmduel_names "$program" isa list) tree ir native jit auto"
+        words=$(_vmduel_names "$program" isa list)
+        [[ ${COMP_WORDS[1]-} == emit ]] || words+=" tree ir native jit auto"
         [[ ${COMP_WORDS[1]-} != bench ]] || words+=" $(_vmduel_names "$program" peers --list)"
     fi
     _vmduel_last_of "$words" "$last" "$replaced"

@@ -6,7 +6,7 @@
 // clang-format off: it would indent each line further
 #define COMMANDS(X)                                                                                \
     X(run) X(explain) X(bench) X(report) X(export) X(runs) X(note) X(compare) X(merge)             \
-    X(breakeven) X(peers) X(isa) X(doctor) X(worker)
+    X(breakeven) X(peers) X(isa) X(emit) X(doctor) X(worker)
 // clang-format on
 
 #define DECLARE_COMMAND(name) extern const Command name##_command;

@@ -7,6 +7,7 @@
 #include "runner/commands/commands.h"
 #include "support/suggest.h"
 #include "vms/conformance/conformance.h"
+#include "vms/emit/emit.h"
 #include "vms/engine/compiler.h"
 #include "vms/engine/name.h"
 #include "vms/interpreter/interpreter.h"
@@ -72,12 +73,12 @@ static bool show(const Engine *engine, GError **error G_GNUC_UNUSED) {
     return true;
 }
 
-static bool emit(const Engine *engine, GError **error G_GNUC_UNUSED) {
+static bool emit(const Engine *engine, GError **error) {
     bool has_offsets = engine->settings.languages == LANGUAGE_WEBASSEMBLY;
-    g_autofree char *text =
-        interpreter_source(has_offsets ? interpreter_with_offsets(engine) : engine);
-    fputs(text, stdout);
-    return true;
+    g_autofree char *text = emit_vm(has_offsets ? interpreter_with_offsets(engine) : engine, error);
+    if (text)
+        fputs(text, stdout);
+    return text != NULL;
 }
 
 static bool mine(const Engine *engine, GError **error G_GNUC_UNUSED) {

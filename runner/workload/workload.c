@@ -180,7 +180,7 @@ Module *workload_program(const Workload *workload, const WorkloadCase *which, GE
                             (const char *const *)which->sources,
                             (const char *const *)which->include,
                             (const char *const *)which->defines,
-                            workload->folder};
+                            .folder = workload->folder};
     return program_load(&recipe, sources, error);
 }
 

@@ -24,6 +24,8 @@ test -s report.html
 vmduel isa source r16 > mine.isa
 vmduel isa check mine.isa
 vmduel bench life.lua --quick --on ./mine.isa,r32:tail:guard,native,jit,tree
+vmduel emit life.vmc --on ./mine.isa -o vm.c
+cc vm.c -lm
 END
     test -s "$1"/share/man/man1/vmduel.1*
     test -s "$1/share/bash-completion/completions/vmduel"

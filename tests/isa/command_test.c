@@ -39,10 +39,9 @@ Test(command, source_stands_alone) {
                             "cmp <(vmduel isa show t.isa) <(vmduel isa show s8-study)"));
 }
 
-Test(command, emit_gives_c_that_compiles) {
+Test(command, emit_gives_c_that_compiles_on_its_own) {
     cli_expect(0, cli_shell("vmduel isa emit s8:goto:nofuse:guard > vm.c && "
-                            "gcc -fsyntax-only -iquote '%s' vm.c",
-                            cli_source_path(".")));
+                            "gcc -fsyntax-only -Wall -Wextra -Werror vm.c"));
     cli_expect_text(cli_read("vm.c"), "skeleton/goto.h");
     cli_expect_text(cli_read("vm.c"), "#define GUEST_GUARD 1");
     cli_expect_text(cli_read("vm.c"), "// ( a b -- a b a ).");

@@ -137,6 +137,11 @@ static Bytecode *find_or_compile(Executable *executable, const CompileOptions *o
     return bytecode;
 }
 
+Bytecode *interpreter_compile(const Engine *engine, const Module *module, GError **error) {
+    Executable executable = {.engine = engine_for(engine, module), .module = module};
+    return find_or_compile(&executable, &(CompileOptions){.is_untimed = true}, error);
+}
+
 bool interpreter_prepare(Executable *executable, const CompileOptions *options, GError **error) {
     const Engine *engine = executable->engine = engine_for(executable->engine, executable->module);
     const Interpreter *interpreter = interpreter_of(engine);

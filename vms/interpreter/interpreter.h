@@ -32,6 +32,9 @@ bool interpreter_open(Engine *engine, Isa *isa, GError **error);
 // The same engine on isa_with_offsets(), which it owns. Programs that have offsets run on that.
 const Engine *interpreter_with_offsets(const Engine *engine);
 
+// The program's bytecode alone, which needs no VM.
+Bytecode *interpreter_compile(const Engine *engine, const Module *module, GError **error);
+
 // As EngineKind describes them.
 void interpreter_close(void *state);
 bool interpreter_prepare(Executable *executable, const CompileOptions *options, GError **error);

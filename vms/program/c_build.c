@@ -25,7 +25,7 @@ typedef struct {
     const Sources *reach;
     const Scratch *scratch;
     char *folder; // the main source's, where clang works
-    GStrv flags;
+    GStrv flags, link_flags;
     GArray *units;
     const GPtrArray *packages;
     char *overlay; // the file that shows them to clang; NULL if there are none
@@ -42,6 +42,7 @@ static void unit_clear(void *data) {
 static void build_clear(Build *build) {
     g_free(build->folder);
     g_strfreev(build->flags);
+    g_strfreev(build->link_flags);
     g_array_unref(build->units);
     g_free(build->overlay);
 }
@@ -83,6 +84,16 @@ static GStrv make_flags(const Build *build, const ProgramRecipe *recipe) {
     }
     for (const char *const *define = recipe->defines; define && *define; define++)
         STRV_BUILDER_ADD(flags, "-D", *define);
+    return g_strv_builder_end(flags);
+}
+
+// The linker heeds the last size that it is given.
+static GStrv make_link_flags(const Toolchain *toolchain, const ProgramRecipe *recipe) {
+    g_autoptr(GStrvBuilder) flags = g_strv_builder_new();
+    g_autofree char *stack = g_strdup_printf("-Wl,-z,stack-size=%u", recipe->stack_size);
+    strv_builder_add_all(flags, (const char *const *)toolchain->link_flags);
+    if (recipe->stack_size)
+        g_strv_builder_add(flags, stack);
     return g_strv_builder_end(flags);
 }
 
@@ -219,7 +230,7 @@ static GBytes *compile_and_link(Build *build, char **warnings, GError **error) {
     if (has_long_doubles)
         g_strv_builder_add(arguments, "-lc-printscan-long-double");
     g_autofree char *path = scratch_path(build->scratch, "program.wasm"), *messages = NULL;
-    strv_builder_add_all(arguments, (const char *const *)build->toolchain->link_flags);
+    strv_builder_add_all(arguments, (const char *const *)build->link_flags);
     STRV_BUILDER_ADD(arguments, "-o", path);
     if (!run_clang(build, arguments, NULL, &messages, error))
         return NULL;
@@ -239,7 +250,7 @@ static char *entry_name(const Build *build) {
     g_autoptr(GChecksum) hash = g_checksum_new(G_CHECKSUM_MD5);
     hash_words(hash, (char *[]){build->toolchain->identity, NULL});
     hash_words(hash, build->flags);
-    hash_words(hash, build->toolchain->link_flags);
+    hash_words(hash, build->link_flags);
     for (unsigned i = 0; i < build->units->len; i++) {
         const Unit *unit = unit_at(build, i);
         if (!unit->includes)
@@ -284,6 +295,7 @@ GBytes *c_build(const Toolchain *toolchain, const ProgramRecipe *recipe, const G
                            .packages = packages};
     g_array_set_clear_func(build.units, unit_clear);
     build.flags = make_flags(&build, recipe);
+    build.link_flags = make_link_flags(toolchain, recipe);
     return show_packages(&build, error) && add_units(&build, recipe, error) &&
                    parallel_run(scan_unit, build.units->len, &build, error) &&
                    check_includes(&build, error)

@@ -21,6 +21,7 @@ typedef struct {
     // `folder`, which is absolute and has no links.
     const char *const *sources, *const *include, *const *defines;
     const char *folder;
+    uint32_t stack_size; // of the C stack, within the guest's memory; 0 for the usual
 } ProgramRecipe;
 
 // `sources`, which may be NULL, is an empty set that this takes. If it is confined, so is all that

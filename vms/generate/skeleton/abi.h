@@ -22,7 +22,11 @@ static inline __attribute__((always_inline, unused)) void vm_probe_note(VmProbe 
 
 // Frames grow up from the start of the guest's stack, and return records down from its end, where
 // no row can reach them. A call needs this much between the two, which is room for any frame.
-enum { VM_FRAME_ROOM = (sizeof(Value) << 16) + 1024 };
+// A VM that runs only one program may define VM_FRAME_SLOTS as the size of its largest.
+#ifndef VM_FRAME_SLOTS
+#define VM_FRAME_SLOTS 65536
+#endif
+enum { VM_FRAME_ROOM = sizeof(Value) * VM_FRAME_SLOTS + 1024 };
 
 typedef struct {
     const uint8_t *pc;

@@ -3,7 +3,24 @@
 
 #include "vms/generate/skeleton/handler.h"
 
+// vmduel's own VMs always have both attributes. An emitted one may have to do without.
+#if __has_attribute(preserve_none) && (defined(__x86_64__) || defined(__aarch64__))
 #define VM_CONVENTION __attribute__((preserve_none))
+#else
+#define VM_CONVENTION
+#endif
+
+#if defined(__arm__) && defined(__clang__) && __clang_major__ < 20
+#error "this clang cannot make these tail calls on 32-bit Arm; use gcc, or goto dispatch"
+#elif __has_attribute(musttail)
+#define VM_TAIL_CALL __attribute__((musttail)) return
+#elif defined(__OPTIMIZE__) && !defined(__clang__)
+#pragma GCC optimize("O2", "optimize-sibling-calls", "fp-contract=off")
+#define VM_TAIL_CALL return
+#else
+#error "tail dispatch needs the musttail attribute, or else gcc with -O2"
+#endif
+
 #define VM_PARAMETERS                                                                              \
     const uint8_t *pc, Value *fp, Value *sp, Value acc, VmReturn *rp, Guest *guest,                \
         uint8_t *memory, uint64_t memory_size, const struct Handler *table
@@ -13,7 +30,7 @@ typedef struct Handler {
     VM_CONVENTION void (*run)(VM_PARAMETERS);
 } Handler;
 
-#define DISPATCH() __attribute__((musttail)) return table[OPCODE()].run(VM_ARGUMENTS)
+#define DISPATCH() VM_TAIL_CALL table[OPCODE()].run(VM_ARGUMENTS)
 #define HANDLER(name, first, last) static VM_CONVENTION void name(VM_PARAMETERS)
 #define HANDLER_DECLARATION(name, first, last) HANDLER(name, first, last);
 #define HANDLER_ADDRESS(name, first, last) [first... last] = {name},

@@ -31,18 +31,26 @@ void arena_free(Arena *arena) {
     g_free(arena);
 }
 
+static void *keep(Arena *arena, void *chunk) {
+    arena->chunks = g_slist_prepend(arena->chunks, chunk);
+    return chunk;
+}
+
+// Memory is cleared as it is given out: the rest of a chunk may never be, and clearing it early
+// would push what is in use out of the processor's cache.
 void *arena_allocate(Arena *arena, size_t size) {
     size = (MAX(size, 1) + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
     if (size > arena->room) {
-        arena->room = MAX(size, arena->chunk_size);
-        arena->next = g_malloc0(arena->room);
-        arena->chunks = g_slist_prepend(arena->chunks, arena->next);
+        if (size > arena->chunk_size / 2)
+            return keep(arena, g_malloc0(size));
+        arena->room = arena->chunk_size;
+        arena->next = keep(arena, g_malloc(arena->room));
         arena->chunk_size = MIN(arena->chunk_size * 2, LARGEST_CHUNK);
     }
     void *memory = arena->next;
     arena->next += size;
     arena->room -= size;
-    return memory;
+    return memset(memory, 0, size);
 }
 
 char *arena_copy_text(Arena *arena, const char *text, size_t length) {

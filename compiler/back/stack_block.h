@@ -56,6 +56,7 @@ typedef struct {
     const Target *target;
     Liveness *liveness;
     struct VariableState *variables;
+    struct KnownForms *known_forms;
     uint32_t stamp;
 } StackContext;
 

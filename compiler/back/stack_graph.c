@@ -4,6 +4,7 @@
 #include "compiler/back/naive.h"
 #include "compiler/back/select.h"
 #include "compiler/back/stack_rows.h"
+#include "support/search.h"
 
 #include <string.h>
 
@@ -12,6 +13,16 @@ typedef struct VariableState {
     uint32_t stamp;
     StackInput value;
 } VariableState;
+
+// The forms that were last found for a row with this immediate, if it has one.
+typedef struct KnownForms {
+    const Row *row;
+    Value immediate;
+    uint8_t count;
+    StackForm forms[FORMS];
+} KnownForms;
+
+enum { KNOWN_FORMS_BITS = 5 };
 
 typedef struct {
     StackContext *context;
@@ -22,7 +33,8 @@ typedef struct {
 StackContext *stack_context_new(Liveness *liveness) {
     StackContext *context = ARENA_NEW(liveness->arena, StackContext, 1);
     *context = (StackContext){liveness->routine->target, liveness,
-                              ARENA_NEW(liveness->arena, VariableState, liveness->place_count), 0};
+                              ARENA_NEW(liveness->arena, VariableState, liveness->place_count),
+                              ARENA_NEW(liveness->arena, KnownForms, 1 << KNOWN_FORMS_BITS), 0};
     return context;
 }
 
@@ -101,10 +113,8 @@ static void note_form(const Binding *binding, void *context) {
     add_form(search->node, form);
 }
 
-static void find_forms(const Target *target, StackNode *node) {
-    FormSearch search = {target, node, node->input_count - node->passes_on};
-    if (search.pops < 2 || search.pops > FORM_INPUTS)
-        return;
+static void search_forms(const Target *target, StackNode *node, unsigned pops) {
+    FormSearch search = {target, node, pops};
     if (!naive_is_open_call(node->instruction)) {
         Instruction numbered = *node->instruction;
         numbered.operands[0] = search.pops;
@@ -122,6 +132,28 @@ static void find_forms(const Target *target, StackNode *node) {
         form.order[search.pops - 2] = node->forms[i].order[search.pops - 1];
         add_form(node, form);
     }
+}
+
+static void find_forms(const StackContext *context, StackNode *node) {
+    const Row *row = node->instruction->row;
+    unsigned pops = node->input_count - node->passes_on, first_immediate = STACK_ROW_INPUTS + pops;
+    if (pops < 2 || pops > FORM_INPUTS)
+        return;
+    if (naive_is_open_call(node->instruction) || row->field_count > first_immediate + 1) {
+        search_forms(context->target, node, pops);
+        return;
+    }
+    Value immediate =
+        row->field_count > first_immediate ? node->instruction->operands[first_immediate] : 0;
+    KnownForms *known =
+        &context->known_forms[hash_index((uintptr_t)row + immediate, KNOWN_FORMS_BITS)];
+    if (known->row != row || known->immediate != immediate) {
+        search_forms(context->target, node, pops);
+        *known = (KnownForms){row, immediate, node->form_count, {}};
+        memcpy(known->forms, node->forms, sizeof known->forms);
+    }
+    node->form_count = known->count;
+    memcpy(node->forms, known->forms, sizeof node->forms);
 }
 
 // Tries the node on the first local, with its constant inputs set in the places after that.
@@ -182,7 +214,7 @@ static void add_instruction(Builder *builder, const Block *block, uint32_t index
     if (has_result)
         set_result(builder, node, result, is_live_out && result != carried);
     node->pushes |= instruction->has_result;
-    find_forms(builder->context->target, node);
+    find_forms(builder->context, node);
     node->updates_local = updates_local(builder->context->target, node);
 }
 

@@ -1,13 +1,9 @@
 #include "compiler/back/liveness.h"
 #include "compiler/back/naive.h"
 #include "compiler/back/passes.h"
+#include "support/sort.h"
 
 #include <string.h>
-
-typedef struct {
-    uint32_t to, from;
-    float frequency;
-} Copy;
 
 typedef struct {
     Ranges ranges;
@@ -72,34 +68,37 @@ static void try_to_join(Classes *classes, uint32_t a, uint32_t b) {
     classes->leader[keeps_a ? b : a] = keeps_a ? a : b;
 }
 
-static int hottest_first(const void *a, const void *b) {
-    float left = ((const Copy *)a)->frequency, right = ((const Copy *)b)->frequency;
-    return (left < right) - (left > right);
+// Gives the pair of places of each, the hottest first, and marks those places.
+static GArray *list_copies(const Routine *routine, bool *is_copied) {
+    GArray *copies = g_array_new(false, false, sizeof(Keyed));
+    EACH_BLOCK (block, routine) {
+        EACH_INSTRUCTION (move, block) {
+            uint32_t to = move->operands[NAIVE_RESULT], from = move->operands[NAIVE_FIRST];
+            if (!naive_is_copy(move) || MAX(to, from) >= routine->place_count)
+                continue;
+            Keyed copy = {sort_key_descending(block->frequency), .pair = {to, from}};
+            g_array_append_val(copies, copy);
+            is_copied[to] = is_copied[from] = true;
+        }
+    }
+    sort_keyed((Keyed *)copies->data, copies->len);
+    return copies;
 }
 
 void coalesce(Routine *routine) {
-    g_autoptr(GArray) copies = g_array_new(false, false, sizeof(Copy));
-    EACH_BLOCK (block, routine) {
-        EACH_INSTRUCTION (move, block) {
-            Copy copy = {move->operands[NAIVE_RESULT], move->operands[NAIVE_FIRST],
-                         block->frequency};
-            if (naive_is_copy(move) && MAX(copy.to, copy.from) < routine->place_count)
-                g_array_append_val(copies, copy);
-        }
-    }
+    g_autofree bool *is_copied = g_new0(bool, routine->place_count);
+    g_autoptr(GArray) copies = list_copies(routine, is_copied);
     if (copies->len == 0)
         return;
-    g_array_sort(copies, hottest_first);
-
-    g_autoptr(Liveness) liveness = liveness_with_ranges(routine);
+    g_autoptr(Liveness) liveness = liveness_add_ranges(liveness_of_some(routine, is_copied));
     g_autofree uint32_t *names = names_new(routine->place_count);
     Classes classes = {liveness->arena, names,
                        ARENA_NEW(liveness->arena, Class, routine->place_count)};
     for (uint32_t place = 0; place < routine->place_count; place++)
         classes.items[place].settled.ranges = liveness->ranges[place];
     for (guint i = 0; i < copies->len; i++) {
-        const Copy *copy = &g_array_index(copies, Copy, i);
-        try_to_join(&classes, names_leader(names, copy->to), names_leader(names, copy->from));
+        const uint32_t *pair = g_array_index(copies, Keyed, i).pair;
+        try_to_join(&classes, names_leader(names, pair[0]), names_leader(names, pair[1]));
     }
     for (uint32_t place = 0; place < routine->place_count; place++)
         names[place] = names_leader(names, place);

@@ -1,28 +1,29 @@
 #include "compiler/back/allocate.h"
 
 #include "compiler/back/naive.h"
+#include "support/sort.h"
 
 #include <string.h>
 
 static void relate(Palette *palette, float *strengths, uint32_t a, uint32_t b, float strength) {
-    if (MAX(a, b) >= palette->liveness->place_count || strengths[a] >= strength)
+    if (strengths[a] >= strength)
         return;
     strengths[a] = strength;
     palette->kin[a] = b;
 }
 
-static void weigh_instruction(Palette *palette, float *strengths, const Instruction *instruction,
-                              float frequency) {
-    uint32_t limit = palette->liveness->place_count, read[ACCESS_LIMIT], written[ACCESS_LIMIT];
-    unsigned reads = instruction_reads(instruction, limit, read);
-    unsigned writes = instruction_writes(instruction, limit, written);
-    for (unsigned i = 0; i < reads; i++)
-        palette->weights[read[i]] += frequency;
-    for (unsigned i = 0; i < writes; i++)
-        palette->weights[written[i]] += frequency;
-    if (reads && writes && naive_is_copy(instruction)) {
-        relate(palette, strengths, written[0], read[0], frequency);
-        relate(palette, strengths, read[0], written[0], frequency);
+// A copy's read comes directly before its write.
+static void weigh_block(Palette *palette, float *strengths, const Block *block) {
+    const Mentions *mentions = &palette->liveness->mentions;
+    Mention before = {0};
+    EACH_MENTION (mention, mentions, block->id) {
+        palette->weights[mention->place] += block->frequency;
+        if (mention->point == before.point + 1 && mention_writes(mention) &&
+            naive_is_copy(&block->code[liveness_index(palette->liveness, block, mention)])) {
+            relate(palette, strengths, mention->place, before.place, block->frequency);
+            relate(palette, strengths, before.place, mention->place, block->frequency);
+        }
+        before = *mention;
     }
 }
 
@@ -38,16 +39,15 @@ Palette *palette_new(Liveness *liveness, uint32_t colour_count) {
     palette->weights = ARENA_NEW(liveness->arena, float, count);
     float *strengths = ARENA_NEW(liveness->arena, float, count);
     EACH_BLOCK (block, liveness->routine)
-        EACH_INSTRUCTION (instruction, block)
-            weigh_instruction(palette, strengths, instruction, block->frequency);
+        weigh_block(palette, strengths, block);
     return palette;
 }
 
 static uint32_t point_count(const Palette *palette) {
-    return palette->liveness->block_point[palette->liveness->routine->block_count];
+    return palette->liveness->mentions.points[palette->liveness->routine->block_count];
 }
 
-static Bitmap bitmap_of(Palette *palette, uint32_t colour) {
+static inline Bitmap bitmap_of(Palette *palette, uint32_t colour) {
     Arena *arena = palette->liveness->arena;
     uint32_t words = point_count(palette) / 64 + 1;
     if (!palette->taken[colour].words)
@@ -66,7 +66,7 @@ static uint64_t mask_of(Range range, uint32_t word) {
     return mask;
 }
 
-static void take(Bitmap bitmap, Range range) {
+static inline void take(Bitmap bitmap, Range range) {
     for (uint32_t word = range.start / 64; word <= (range.end - 1) / 64; word++) {
         bitmap.words[word] |= mask_of(range, word);
         bitmap.pages[word / 64] = true;
@@ -154,26 +154,14 @@ uint32_t palette_extent(const Palette *palette) {
     return extent;
 }
 
-static bool precedes(const Claim *a, const Claim *b) {
-    return a->round != b->round ? a->round < b->round : a->priority > b->priority;
-}
-
-// A merge sort. Most neighbours are temporaries that rank alike, and so are in order already.
-static void sort(Claim *claims, uint32_t count, Claim *spare) {
-    uint32_t half = count / 2;
-    if (half == 0)
-        return;
-    sort(claims, half, spare);
-    sort(claims + half, count - half, spare);
-    if (!precedes(&claims[half], &claims[half - 1]))
-        return;
-    memcpy(spare, claims, half * sizeof *spare);
-    for (uint32_t left = 0, right = half, at = 0; left < half; at++)
-        claims[at] = right < count && precedes(&claims[right], &spare[left]) ? claims[right++]
-                                                                             : spare[left++];
-}
-
 void claims_sort(Claim *claims, uint32_t count) {
-    g_autofree Claim *spare = g_new(Claim, count / 2);
-    sort(claims, count, spare);
+    g_autofree Claim *unsorted = g_memdup2(claims, count * sizeof *claims);
+    g_autofree Keyed *order = g_new(Keyed, count);
+    for (uint32_t i = 0; i < count; i++)
+        order[i] =
+            (Keyed){(uint64_t)claims[i].round << 32 | sort_key_descending(claims[i].priority),
+                    {&unsorted[i]}};
+    sort_keyed(order, count);
+    for (uint32_t i = 0; i < count; i++)
+        claims[i] = *(const Claim *)order[i].pointer;
 }

@@ -34,14 +34,26 @@ static bool can_lift(const Liveness *liveness, const Block *block) {
     return true;
 }
 
-void lift_edge_moves(Routine *routine) {
-    g_autoptr(Liveness) liveness = NULL;
+// Of the places that the moves worth lifting set; NULL if there are none.
+static Liveness *liveness_of_results(const Routine *routine) {
+    g_autofree bool *is_result = NULL;
     EACH_BLOCK (block, routine) {
         if (!is_worth_lifting(block))
             continue;
-        if (!liveness)
-            liveness = liveness_with_ranges(routine);
-        if (!can_lift(liveness, block))
+        is_result = is_result ?: g_new0(bool, routine->place_count);
+        EACH_INSTRUCTION (move, block->successors[0])
+            if (move->operands[NAIVE_RESULT] < routine->place_count)
+                is_result[move->operands[NAIVE_RESULT]] = true;
+    }
+    return is_result ? liveness_add_ranges(liveness_of_some(routine, is_result)) : NULL;
+}
+
+void lift_edge_moves(Routine *routine) {
+    g_autoptr(Liveness) liveness = liveness_of_results(routine);
+    if (!liveness)
+        return;
+    EACH_BLOCK (block, routine) {
+        if (!is_worth_lifting(block) || !can_lift(liveness, block))
             continue;
         Block *edge = block->successors[0];
         EACH_INSTRUCTION (instruction, edge)

@@ -3,11 +3,17 @@
 
 #include "support/search.h"
 
-// The first thing that a block does with a place.
+// A place whose write is more blocks than this before a read goes far.
+enum { NEAR_BLOCKS = 32 };
+
+typedef enum { REACH_NONE, REACH_NEAR, REACH_FAR } Reach;
+
+// A block writes a numbered place, or reads it first. Those of one word form a list.
 typedef struct {
-    uint32_t place, block;
+    uint32_t block, next; // 0 ends the list
+    uint8_t bit;
     bool reads;
-} Mention;
+} Seed;
 
 // The state of one block, for the 64 places in hand.
 typedef struct {
@@ -24,69 +30,72 @@ typedef struct {
     uint32_t found_count, found_room;
 } Walk;
 
-// Also marks in `numbers` the places that some block reads before it writes them.
-static Mention *survey(const Routine *routine, uint32_t *numbers, uint32_t *count) {
-    uint32_t limit = routine->place_count, places[2 * ACCESS_LIMIT], room = 0;
-    g_autofree uint32_t *seen_in = g_new0(uint32_t, limit);
-    Mention *mentions = NULL;
-    *count = 0;
-    EACH_BLOCK (block, routine) {
-        EACH_INSTRUCTION (instruction, block) {
-            unsigned reads = instruction_reads(instruction, limit, places);
-            unsigned all = reads + instruction_writes(instruction, limit, places + reads);
-            if (*count + all > room)
-                mentions = g_renew(Mention, mentions, room = 2 * room + all + limit);
-            for (unsigned k = 0; k < all; k++) {
-                if (seen_in[places[k]] == block->id + 1)
-                    continue;
-                seen_in[places[k]] = block->id + 1;
-                numbers[places[k]] |= k < reads;
-                mentions[(*count)++] = (Mention){places[k], block->id, k < reads};
-            }
+// Sets each place's Reach, which is none unless some block reads it before it writes it.
+static void find_reaches(const Routine *routine, const Mentions *mentions, uint32_t *reaches) {
+    g_autofree uint32_t *written_in = g_new0(uint32_t, routine->place_count); // a block's id + 1
+    for (uint32_t block = 0; block < routine->block_count; block++) {
+        EACH_MENTION (mention, mentions, block) {
+            uint32_t *written = &written_in[mention->place];
+            *written = mention_writes(mention) ? block + 1 : *written;
+            uint32_t distance = block + 1 - *written;
+            reaches[mention->place] =
+                MAX(reaches[mention->place], (uint32_t)(distance > 0) + (distance > NEAR_BLOCKS));
         }
     }
-    return mentions;
 }
 
-static void number_places(LiveSets *sets, uint32_t place_count, Arena *arena) {
-    uint32_t count = 1;
-    for (uint32_t place = 0; place < place_count; place++)
-        sets->numbers[place] = sets->numbers[place] ? count++ : 0;
-    sets->word_count = count / 64 + 1;
-    sets->places = ARENA_NEW(arena, uint32_t, count);
-    for (uint32_t place = 0; place < place_count; place++)
-        sets->places[sets->numbers[place]] = place;
+// One place that goes far takes its word through many blocks, so such places share their words.
+static void number_places(LiveSets *sets, const Routine *routine, const Mentions *mentions,
+                          Arena *arena) {
+    uint32_t *numbers = sets->numbers = ARENA_NEW(arena, uint32_t, routine->place_count + 1);
+    uint32_t counts[REACH_FAR + 1] = {0};
+    find_reaches(routine, mentions, numbers);
+    for (uint32_t place = 0; place < routine->place_count; place++)
+        counts[numbers[place]]++;
+    uint32_t next[] = {[REACH_FAR] = 1, [REACH_NEAR] = 1 + counts[REACH_FAR]};
+    uint32_t end = next[REACH_NEAR] + counts[REACH_NEAR];
+    sets->word_count = end / 64 + 1;
+    sets->places = ARENA_NEW(arena, uint32_t, end);
+    for (uint32_t place = 0; place < routine->place_count; place++) {
+        if (numbers[place] != REACH_NONE) {
+            numbers[place] = next[numbers[place]]++;
+            sets->places[numbers[place]] = place;
+        }
+    }
 }
 
-// For a counting sort. The count of key k is at k + 2; once each item has been put at
-// `starts[key + 1]++`, key k's are from starts[k] up to starts[k + 1].
-static void sum_counts(uint32_t *starts, uint32_t key_count) {
-    for (uint32_t key = 0; key < key_count; key++)
-        starts[key + 2] += starts[key + 1];
-}
-
-// Those of the numbered places, by word.
-static Mention *sort_mentions(const LiveSets *sets, const Mention *mentions, uint32_t count,
-                              uint32_t *starts) {
-    for (uint32_t i = 0; i < count; i++)
-        starts[sets->numbers[mentions[i].place] / 64 + 2] += sets->numbers[mentions[i].place] != 0;
-    sum_counts(starts, sets->word_count);
-    Mention *sorted = g_new(Mention, starts[sets->word_count + 1] + 1);
-    for (uint32_t i = 0; i < count; i++)
-        if (sets->numbers[mentions[i].place])
-            sorted[starts[sets->numbers[mentions[i].place] / 64 + 1]++] = mentions[i];
-    return sorted;
+// Sets the first of each word. Only a block's first mention of a place matters.
+static Seed *list_seeds(const LiveSets *sets, const Mentions *mentions, uint32_t block_count,
+                        uint32_t *firsts) {
+    Seed *seeds = g_new(Seed, mentions->starts[block_count] + 1);
+    g_autofree uint32_t *seen_in = g_new0(uint32_t, (size_t)sets->word_count * 64);
+    for (uint32_t block = 0, count = 0; block < block_count; block++) {
+        EACH_MENTION (mention, mentions, block) {
+            uint32_t number = sets->numbers[mention->place];
+            if (!number || seen_in[number] == block + 1)
+                continue;
+            seen_in[number] = block + 1;
+            seeds[++count] =
+                (Seed){block, firsts[number / 64], number % 64, !mention_writes(mention)};
+            firsts[number / 64] = count;
+        }
+    }
+    return seeds;
 }
 
 static void list_sources(Walk *walk, Arena *arena) {
     uint32_t *starts = walk->source_starts =
         ARENA_NEW(arena, uint32_t, walk->routine->block_count + 1);
-    EACH_BLOCK (block, walk->routine)
-        starts[block->id + 1] = starts[block->id] + block->predecessor_count;
-    walk->sources = ARENA_NEW(arena, uint32_t, starts[walk->routine->block_count]);
-    EACH_BLOCK (block, walk->routine)
+    size_t room = 2 * (size_t)walk->routine->block_count, count = 0;
+    walk->sources = g_new(uint32_t, room);
+    EACH_BLOCK (block, walk->routine) {
+        if (count + block->predecessor_count > room)
+            walk->sources =
+                g_renew(uint32_t, walk->sources, room = 2 * room + block->predecessor_count);
         for (uint32_t i = 0; i < block->predecessor_count; i++)
-            walk->sources[starts[block->id] + i] = block->predecessors[i]->id;
+            walk->sources[count++] = block->predecessors[i]->id;
+        starts[block->id + 1] = (uint32_t)count;
+    }
 }
 
 static inline void enter(Walk *walk, uint32_t block, uint64_t bits) {
@@ -116,47 +125,48 @@ static void spread(Walk *walk) {
             walk->top--;
         uint32_t id = walk->top * 64 + 63 - (uint32_t)__builtin_clzll(walk->waiting[walk->top]);
         walk->waiting[walk->top] &= ~live_bit(id);
-        for (uint32_t i = walk->source_starts[id]; i < walk->source_starts[id + 1]; i++)
-            leave(walk, walk->sources[i], walk->flows[id].in);
+        uint64_t bits = walk->flows[id].in;
+        for (uint32_t i = walk->source_starts[id], end = walk->source_starts[id + 1]; i < end; i++)
+            leave(walk, walk->sources[i], bits);
     }
 }
 
-static void walk_word(Walk *walk, const LiveSets *sets, uint32_t index, const Mention *first,
-                      const Mention *end) {
+static void walk_word(Walk *walk, uint32_t index, const Seed *seeds, uint32_t first) {
     uint32_t earlier = walk->found_count;
-    for (const Mention *mention = first; mention < end; mention++) {
-        uint64_t bit = live_bit(sets->numbers[mention->place]);
-        if (mention->reads)
-            enter(walk, mention->block, bit);
+    for (const Seed *seed = seeds + first; seed != seeds; seed = seeds + seed->next) {
+        if (seed->reads)
+            enter(walk, seed->block, live_bit(seed->bit));
         else
-            walk->flows[mention->block].written |= bit;
+            walk->flows[seed->block].written |= live_bit(seed->bit);
     }
     spread(walk);
     for (LiveWord *word = walk->found + earlier; word < walk->found + walk->found_count; word++) {
         *word = (LiveWord){walk->flows[word->block].out, index, word->block};
         walk->flows[word->block] = (Flow){0};
     }
-    for (const Mention *mention = first; mention < end; mention++)
-        walk->flows[mention->block] = (Flow){0};
+    for (const Seed *seed = seeds + first; seed != seeds; seed = seeds + seed->next)
+        walk->flows[seed->block] = (Flow){0};
 }
 
+// A counting sort. Block b's count is at b + 2; once each word has been put at `starts[b + 1]++`,
+// its words are from starts[b] up to starts[b + 1].
 static void keep_by_block(LiveSets *sets, const Walk *walk, Arena *arena) {
     sets->starts = ARENA_NEW(arena, uint32_t, walk->routine->block_count + 2);
     sets->words = ARENA_NEW(arena, LiveWord, walk->found_count);
     for (uint32_t i = 0; i < walk->found_count; i++)
         sets->starts[walk->found[i].block + 2]++;
-    sum_counts(sets->starts, walk->routine->block_count);
+    for (uint32_t block = 0; block < walk->routine->block_count; block++)
+        sets->starts[block + 2] += sets->starts[block + 1];
     for (uint32_t i = 0; i < walk->found_count; i++)
         sets->words[sets->starts[walk->found[i].block + 1]++] = walk->found[i];
 }
 
-bool live_sets_find(LiveSets *sets, const Routine *routine, Arena *arena, uint64_t limit) {
-    uint32_t count, blocks = routine->block_count;
-    sets->numbers = ARENA_NEW(arena, uint32_t, routine->place_count + 1);
-    g_autofree Mention *mentions = survey(routine, sets->numbers, &count);
-    number_places(sets, routine->place_count, arena);
-    uint32_t *starts = ARENA_NEW(arena, uint32_t, sets->word_count + 2);
-    g_autofree Mention *sorted = sort_mentions(sets, mentions, count, starts);
+bool live_sets_find(LiveSets *sets, const Routine *routine, const Mentions *mentions, Arena *arena,
+                    uint64_t limit) {
+    uint32_t blocks = routine->block_count;
+    number_places(sets, routine, mentions, arena);
+    uint32_t *firsts = ARENA_NEW(arena, uint32_t, sets->word_count);
+    g_autofree Seed *seeds = list_seeds(sets, mentions, blocks, firsts);
 
     Walk walk = {.routine = routine,
                  .flows = ARENA_NEW(arena, Flow, blocks),
@@ -166,12 +176,13 @@ bool live_sets_find(LiveSets *sets, const Routine *routine, Arena *arena, uint64
     list_sources(&walk, arena);
     uint64_t members = 0;
     for (uint32_t index = 0, counted = 0; index < sets->word_count && members <= limit; index++) {
-        walk_word(&walk, sets, index, sorted + starts[index], sorted + starts[index + 1]);
+        walk_word(&walk, index, seeds, firsts[index]);
         while (limit < UINT64_MAX && counted < walk.found_count)
             members += (uint64_t)__builtin_popcountll(walk.found[counted++].bits);
     }
     keep_by_block(sets, &walk, arena);
     g_free(walk.found);
+    g_free(walk.sources);
     return members <= limit;
 }
 

@@ -1,7 +1,7 @@
 // The places that are live at the end of each block, as sparse sets of bits.
 #pragma once
 
-#include "compiler/back/machine.h"
+#include "compiler/back/mentions.h"
 
 // The part of a set for 64 numbers.
 typedef struct {
@@ -19,7 +19,8 @@ typedef struct {
 } LiveSets;
 
 // Gives up, and gives false, once the sets have more than `limit` members in all.
-bool live_sets_find(LiveSets *sets, const Routine *routine, Arena *arena, uint64_t limit);
+bool live_sets_find(LiveSets *sets, const Routine *routine, const Mentions *mentions, Arena *arena,
+                    uint64_t limit);
 
 bool live_sets_hold(const LiveSets *sets, uint32_t block, uint32_t place);
 

@@ -8,23 +8,33 @@ bool liveness_is_affordable(const Routine *routine) {
     if ((uint64_t)routine->place_count * routine->block_count <= LIMIT_LIVE_PAIRS)
         return true;
     Arena *arena = arena_new();
-    bool is_affordable = live_sets_find(&(LiveSets){0}, routine, arena, LIMIT_LIVE_PAIRS);
+    Mentions mentions = mentions_find(routine, NULL, arena);
+    bool is_affordable =
+        live_sets_find(&(LiveSets){0}, routine, &mentions, arena, LIMIT_LIVE_PAIRS);
+    g_free(mentions.items);
     arena_free(arena);
     return is_affordable;
 }
 
-Liveness *liveness_new(const Routine *routine) {
+Liveness *liveness_of_some(const Routine *routine, const bool *wanted) {
     Arena *arena = arena_new();
     Liveness *liveness = ARENA_NEW(arena, Liveness, 1);
     *liveness = (Liveness){.arena = arena, .routine = routine, .place_count = routine->place_count};
-    live_sets_find(&liveness->sets, routine, arena, UINT64_MAX);
+    liveness->mentions = mentions_find(routine, wanted, arena);
+    live_sets_find(&liveness->sets, routine, &liveness->mentions, arena, UINT64_MAX);
     liveness->leaving = ARENA_NEW(arena, uint64_t, liveness->sets.word_count);
     return liveness;
 }
 
+Liveness *liveness_new(const Routine *routine) {
+    return liveness_of_some(routine, NULL);
+}
+
 void liveness_free(Liveness *liveness) {
-    if (liveness)
-        arena_free(liveness->arena);
+    if (!liveness)
+        return;
+    g_free(liveness->mentions.items);
+    arena_free(liveness->arena);
 }
 
 // Makes `leaving` this block's set.
@@ -42,6 +52,7 @@ enum { OPEN = 0 };
 
 typedef struct {
     Liveness *liveness;
+    Range *singles;   // the storage of each list while it has one range, as most do
     uint32_t *room;   // before each list
     uint64_t *open;   // the set of the places whose first range is
     uint32_t *in_use; // the indices of the words of `open` that may not be 0,
@@ -49,24 +60,27 @@ typedef struct {
     uint32_t use_count;
 } RangeBuilder;
 
-static void add_range(RangeBuilder *builder, uint32_t place, uint32_t start, uint32_t end) {
+static void make_room(RangeBuilder *builder, uint32_t place) {
     Ranges *ranges = &builder->liveness->ranges[place];
-    if (ranges->count && ranges->items[0].start <= end) {
+    uint32_t room = builder->room[place] = ranges->count + 2;
+    Range *storage = ARENA_NEW(builder->liveness->arena, Range, room + ranges->count);
+    ranges->items = memcpy(storage + room, ranges->items, ranges->count * sizeof(Range));
+}
+
+static inline void add_range(RangeBuilder *builder, uint32_t place, uint32_t start, uint32_t end) {
+    Ranges *ranges = &builder->liveness->ranges[place];
+    if (ranges->count == 0) {
+        builder->singles[place] = (Range){start, end};
+        *ranges = (Ranges){&builder->singles[place], 1};
+    } else if (ranges->items[0].start <= end) {
         ranges->items[0].start = MIN(start, ranges->items[0].start);
-        return;
+    } else {
+        if (builder->room[place] == 0)
+            make_room(builder, place);
+        builder->room[place]--;
+        ranges->count++;
+        *--ranges->items = (Range){start, end};
     }
-    if (builder->room[place] == 0) {
-        builder->room[place] = MAX(ranges->count, 1);
-        Range *storage =
-            ARENA_NEW(builder->liveness->arena, Range, builder->room[place] + ranges->count);
-        storage += builder->room[place];
-        if (ranges->count)
-            memcpy(storage, ranges->items, ranges->count * sizeof(Range));
-        ranges->items = storage;
-    }
-    builder->room[place]--;
-    ranges->count++;
-    *--ranges->items = (Range){start, end};
 }
 
 static void open_bits(RangeBuilder *builder, uint32_t index, uint64_t bits) {
@@ -76,11 +90,10 @@ static void open_bits(RangeBuilder *builder, uint32_t index, uint64_t bits) {
     builder->is_in_use[index] = true;
 }
 
-// Steps from the start of the next block to the end of this one.
-static void cross_into(RangeBuilder *builder, const Block *block) {
+// Starts at `border` the open ranges that the block does not leave live.
+static void close_ranges(RangeBuilder *builder, const Block *block, uint32_t border) {
     Liveness *liveness = builder->liveness;
     const LiveSets *sets = &liveness->sets;
-    uint32_t border = liveness->block_point[block->id + 1];
     focus(liveness, block);
     while (builder->use_count > 0) {
         uint32_t index = builder->in_use[--builder->use_count];
@@ -90,6 +103,16 @@ static void cross_into(RangeBuilder *builder, const Block *block) {
         builder->open[index] &= liveness->leaving[index];
         builder->is_in_use[index] = false;
     }
+}
+
+// Steps from the start of the next block to the end of this one. If values flow from one into the
+// other, all that is open stays so.
+static void cross_into(RangeBuilder *builder, const Block *block) {
+    const LiveSets *sets = &builder->liveness->sets;
+    uint32_t border = builder->liveness->mentions.points[block->id + 1];
+    if (!block->successor_count ||
+        block->successors[block->successor_count - 1]->id != block->id + 1)
+        close_ranges(builder, block, border);
     LIVE_EACH_WORD (word, sets, block->id) {
         for (uint64_t bits = word->bits & ~builder->open[word->index]; bits; bits &= bits - 1)
             add_range(builder, live_first_place(sets, word->index, bits), OPEN, border);
@@ -97,48 +120,45 @@ static void cross_into(RangeBuilder *builder, const Block *block) {
     }
 }
 
-static void add_block_ranges(RangeBuilder *builder, const Block *block) {
-    Liveness *liveness = builder->liveness;
-    const uint32_t *numbers = liveness->sets.numbers;
-    uint32_t places[ACCESS_LIMIT];
-    cross_into(builder, block);
-    for (uint32_t i = block->count; i-- > 0;) {
-        uint32_t point = liveness_point(liveness, block, i);
-        for (unsigned k = instruction_writes(&block->code[i], liveness->place_count, places);
-             k--;) {
-            Ranges *ranges = &liveness->ranges[places[k]];
-            if (ranges->count && ranges->items[0].start == OPEN)
-                ranges->items[0].start = point + 1;
-            else
-                add_range(builder, places[k], point + 1, point + 2);
-            builder->open[numbers[places[k]] / 64] &= ~live_bit(numbers[places[k]]);
-        }
-        for (unsigned k = instruction_reads(&block->code[i], liveness->place_count, places); k--;) {
-            add_range(builder, places[k], OPEN, point + 1);
-            if (numbers[places[k]])
-                open_bits(builder, numbers[places[k]] / 64, live_bit(numbers[places[k]]));
-        }
+static void add_mention(RangeBuilder *builder, const Mention *mention) {
+    uint32_t place = mention->place, number = builder->liveness->sets.numbers[place];
+    Ranges *ranges = &builder->liveness->ranges[place];
+    bool is_open = ranges->count && ranges->items[0].start == OPEN;
+    if (mention_writes(mention)) {
+        if (is_open)
+            ranges->items[0].start = mention->point;
+        else
+            add_range(builder, place, mention->point, mention->point + 1);
+        builder->open[number / 64] &= ~live_bit(number);
+    } else if (!is_open) {
+        add_range(builder, place, OPEN, mention->point + 1);
+        if (number)
+            open_bits(builder, number / 64, live_bit(number));
     }
 }
 
 // What is still open at the end starts at the first point, as it says.
-Liveness *liveness_with_ranges(const Routine *routine) {
-    Liveness *liveness = liveness_new(routine);
+Liveness *liveness_add_ranges(Liveness *liveness) {
     Arena *arena = liveness->arena;
+    const Mentions *mentions = &liveness->mentions;
     uint32_t words = liveness->sets.word_count;
-    liveness->block_point = ARENA_NEW(arena, uint32_t, routine->block_count + 1);
-    for (uint32_t b = 0; b < routine->block_count; b++)
-        liveness->block_point[b + 1] =
-            liveness_point(liveness, routine->blocks[b], routine->blocks[b]->count);
     liveness->ranges = ARENA_NEW(arena, Ranges, liveness->place_count);
     RangeBuilder builder = {.liveness = liveness,
+                            .singles = ARENA_NEW(arena, Range, liveness->place_count),
                             .room = ARENA_NEW(arena, uint32_t, liveness->place_count),
                             .open = ARENA_NEW(arena, uint64_t, words),
                             .in_use = ARENA_NEW(arena, uint32_t, words),
                             .is_in_use = ARENA_NEW(arena, bool, words)};
-    for (uint32_t b = routine->block_count; b-- > 0;)
-        add_block_ranges(&builder, routine->blocks[b]);
+    for (uint32_t b = liveness->routine->block_count; b-- > 0;) {
+        cross_into(&builder, liveness->routine->blocks[b]);
+        for (uint32_t i = mentions->starts[b + 1]; i-- > mentions->starts[b];)
+            add_mention(&builder, &mentions->items[i]);
+    }
     return liveness;
+}
+
+Liveness *liveness_with_ranges(const Routine *routine) {
+    return liveness_add_ranges(liveness_new(routine));
 }
 
 bool ranges_cover(const Ranges *ranges, uint32_t point) {
@@ -153,7 +173,7 @@ typedef struct NextUse {
     uint16_t readers; // 0 if nothing does
 } NextUse;
 
-static NextUse *next_use_of(const Liveness *liveness, uint32_t place) {
+static inline NextUse *next_use_of(const Liveness *liveness, uint32_t place) {
     if (place >= liveness->place_count && place != PLACE_ACCUMULATOR)
         return NULL;
     place = MIN(place, liveness->place_count);

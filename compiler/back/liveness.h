@@ -4,8 +4,7 @@
 #include "compiler/back/live_sets.h"
 #include "support/search.h"
 
-// Points number the code in layout order. Each block opens with a point of its own; then each
-// instruction has two, one for its reads and the next for its writes.
+// Of points.
 typedef struct {
     uint32_t start, end;
 } Range;
@@ -19,10 +18,10 @@ typedef struct {
     Arena *arena;
     const Routine *routine;
     uint32_t place_count;
+    Mentions mentions;
     LiveSets sets;
-    uint32_t *block_point; // and one more, for the end
-    Ranges *ranges;        // of each place, if they were asked for
-    uint64_t *leaving;     // the whole set of the block whose id is `focus`
+    Ranges *ranges;    // of each place, if they were asked for
+    uint64_t *leaving; // the whole set of the block whose id is `focus`
     uint32_t focus;
     struct NextUse *next_uses;
     uint32_t scan; // counts the calls of liveness_scan
@@ -33,12 +32,24 @@ bool liveness_is_affordable(const Routine *routine);
 
 Liveness *liveness_new(const Routine *routine);
 Liveness *liveness_with_ranges(const Routine *routine);
+
+// As if the routine had only the places that are `wanted`, which is cheaper. NULL wants them all.
+Liveness *liveness_of_some(const Routine *routine, const bool *wanted);
+// Gives the same object.
+Liveness *liveness_add_ranges(Liveness *liveness);
+
 void liveness_free(Liveness *liveness);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Liveness, liveness_free)
 
 static inline uint32_t liveness_point(const Liveness *liveness, const Block *block,
                                       uint32_t index) {
-    return liveness->block_point[block->id] + 2 + 2 * index;
+    return liveness->mentions.points[block->id] + 2 + 2 * index;
+}
+
+// Of the instruction, in its block.
+static inline uint32_t liveness_index(const Liveness *liveness, const Block *block,
+                                      const Mention *mention) {
+    return (mention->point - liveness_point(liveness, block, 0)) / 2;
 }
 
 // The first range that ends after `point`, or the count.
@@ -49,7 +60,7 @@ static inline uint32_t ranges_find(const Ranges *ranges, uint32_t point) {
 bool ranges_cover(const Ranges *ranges, uint32_t point);
 
 static inline bool liveness_enters(const Liveness *liveness, uint32_t place, const Block *block) {
-    return ranges_cover(&liveness->ranges[place], liveness->block_point[block->id]);
+    return ranges_cover(&liveness->ranges[place], liveness->mentions.points[block->id]);
 }
 
 static inline bool liveness_leaves(const Liveness *liveness, uint32_t place, const Block *block) {

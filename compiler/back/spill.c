@@ -145,18 +145,24 @@ static void split_loop(Spiller *spiller, const Liveness *liveness, const Loop *l
     }
 }
 
-static bool wants_loop_pieces(const Spiller *spiller) {
-    for (uint32_t variable = 0; variable < spiller->count; variable++)
-        if (is_spilled(spiller, variable) && state_of(spiller, variable)->grain == GRAIN_LOOP)
-            return true;
-    return false;
+// Of the spilled variables whose next pieces are no finer than `grain`; NULL if there are none.
+static Liveness *liveness_of_homes(const Spiller *spiller, Grain grain) {
+    g_autofree bool *is_home = g_new0(bool, spiller->routine->place_count);
+    bool has_any = false;
+    for (uint32_t variable = 0; variable < spiller->count; variable++) {
+        const SpillState *state = state_of(spiller, variable);
+        has_any |= is_home[variable] = state->is_spilled && state->grain <= grain;
+    }
+    return has_any ? liveness_of_some(spiller->routine, is_home) : NULL;
 }
 
 static void split_innermost_loops(Spiller *spiller) {
     const Routine *routine = spiller->routine;
-    if (routine->loop_count == 0 || !wants_loop_pieces(spiller))
+    g_autoptr(Liveness) liveness =
+        routine->loop_count ? liveness_of_homes(spiller, GRAIN_LOOP) : NULL;
+    if (!liveness)
         return;
-    g_autoptr(Liveness) liveness = liveness_with_ranges(routine);
+    liveness_add_ranges(liveness);
     bool *is_outer = ARENA_NEW(liveness->arena, bool, routine->loop_count);
     bool *is_written = ARENA_NEW(liveness->arena, bool, spiller->count);
     g_autoptr(GPtrArray) members =
@@ -167,51 +173,43 @@ static void split_innermost_loops(Spiller *spiller) {
             is_outer[routine->loops[i].parent->id] = true;
     }
     EACH_BLOCK (block, routine)
-        if (block->loop)
+        if (block->loop && !is_outer[block->loop->id])
             g_ptr_array_add(members->pdata[block->loop->id], block);
     for (uint32_t i = 0; i < routine->loop_count; i++)
         if (!is_outer[i])
             split_loop(spiller, liveness, &routine->loops[i], members->pdata[i], is_written);
 }
 
-// A call takes operands from anywhere, and a move can have a slot at one end.
-static bool needs_registers(const Spiller *spiller, const Instruction *instruction) {
+// For a spilled variable that the instruction reads, or else writes. A call takes operands from
+// anywhere, and a move can have a slot at one end. Of a move between two slots, only the source
+// needs a register.
+static bool needs_register(const Spiller *spiller, const Instruction *instruction, bool reads) {
     if (!naive_is_copy(instruction))
         return !naive_is_open_call(instruction);
-    uint32_t to = instruction->operands[NAIVE_RESULT], from = instruction->operands[NAIVE_FIRST];
-    return MAX(to, from) == PLACE_ACCUMULATOR ||
-           (is_spilled(spiller, to) && is_spilled(spiller, from));
+    uint32_t other = instruction->operands[reads ? NAIVE_RESULT : NAIVE_FIRST];
+    return other == PLACE_ACCUMULATOR || (reads && is_spilled(spiller, other));
 }
 
-static void gather_clusters(const Spiller *spiller, const Block *block, OpenCluster *open,
-                            GArray *clusters) {
-    uint32_t places[2 * ACCESS_LIMIT];
-    for (uint32_t i = 0; i < block->count; i++) {
-        const Instruction *instruction = &block->code[i];
-        unsigned reads = instruction_reads(instruction, spiller->count, places);
-        unsigned count = reads + instruction_writes(instruction, spiller->count, places + reads);
-        for (unsigned k = 0; k < count; k++) {
-            uint32_t home = places[k];
-            if (!is_spilled(spiller, home))
-                continue;
-            uint32_t gap = state_of(spiller, home)->grain == GRAIN_INSTRUCTION ? 0 : CLUSTER_GAP;
-            if (open[home].block != block || i - open[home].last > gap) {
-                Cluster cluster = {home, home, i, i, PLACE_NONE, k < reads, .is_final = true};
-                if (open[home].block == block) {
-                    Cluster *before = &g_array_index(clusters, Cluster, open[home].index);
-                    before->is_final = false;
-                    before->is_awaited = k < reads;
-                }
-                open[home] = (OpenCluster){block, i, clusters->len};
-                g_array_append_val(clusters, cluster);
+static void gather_clusters(const Spiller *spiller, const Liveness *liveness, const Block *block,
+                            OpenCluster *open, GArray *clusters) {
+    EACH_MENTION (mention, &liveness->mentions, block->id) {
+        uint32_t home = mention->place, i = liveness_index(liveness, block, mention);
+        bool reads = !mention_writes(mention);
+        uint32_t gap = state_of(spiller, home)->grain == GRAIN_INSTRUCTION ? 0 : CLUSTER_GAP;
+        if (open[home].block != block || i - open[home].last > gap) {
+            Cluster cluster = {home, home, i, i, PLACE_NONE, reads, .is_final = true};
+            if (open[home].block == block) {
+                Cluster *before = &g_array_index(clusters, Cluster, open[home].index);
+                before->is_final = false;
+                before->is_awaited = reads;
             }
-            Cluster *cluster = &g_array_index(clusters, Cluster, open[home].index);
-            cluster->last = open[home].last = i;
-            cluster->last_write = k < reads ? cluster->last_write : i;
-            // Of a move between two slots, only the source needs a register.
-            cluster->needs_register |=
-                needs_registers(spiller, instruction) && !(naive_is_copy(instruction) && k > 0);
+            open[home] = (OpenCluster){block, i, clusters->len};
+            g_array_append_val(clusters, cluster);
         }
+        Cluster *cluster = &g_array_index(clusters, Cluster, open[home].index);
+        cluster->last = open[home].last = i;
+        cluster->last_write = reads ? cluster->last_write : i;
+        cluster->needs_register |= needs_register(spiller, &block->code[i], reads);
     }
 }
 
@@ -247,31 +245,28 @@ static void split_clusters(Spiller *spiller, Block *block, GArray *clusters) {
     }
 }
 
-// Gives whether any cluster needs a piece. Splitting changes the liveness of no home at a block's
-// end, so that is found only when it is first wanted: late rounds seldom want it.
-static bool settle_clusters(const Spiller *spiller, const Block *block, GArray *clusters,
-                            Liveness **liveness) {
+// Gives whether any cluster needs a piece.
+static bool settle_clusters(const Liveness *liveness, const Block *block, GArray *clusters) {
     bool has_piece = false;
     for (guint i = 0; i < clusters->len; i++) {
         Cluster *cluster = &g_array_index(clusters, Cluster, i);
         has_piece |= cluster->needs_register;
-        if (!cluster->needs_register || !cluster->is_final || cluster->last_write == PLACE_NONE)
-            continue;
-        *liveness = *liveness ?: liveness_new(spiller->routine);
-        cluster->is_awaited = liveness_leaves(*liveness, cluster->home, block);
+        if (cluster->is_final)
+            cluster->is_awaited = liveness_leaves(liveness, cluster->home, block);
     }
     return has_piece;
 }
 
+// Splitting one block changes neither the mentions of another, nor what is live at its end.
 static void split_blocks(Spiller *spiller) {
-    g_autoptr(Liveness) liveness = NULL;
+    g_autoptr(Liveness) liveness = liveness_of_homes(spiller, GRAIN_INSTRUCTION);
     g_autofree OpenCluster *open = g_new0(OpenCluster, spiller->count);
     g_autoptr(GArray) clusters = g_array_new(false, false, sizeof(Cluster));
     EACH_BLOCK (block, spiller->routine) {
-        gather_clusters(spiller, block, open, clusters);
+        gather_clusters(spiller, liveness, block, open, clusters);
         if (clusters->len == 0)
             continue;
-        if (settle_clusters(spiller, block, clusters, &liveness))
+        if (settle_clusters(liveness, block, clusters))
             split_clusters(spiller, block, clusters);
         g_array_set_size(clusters, 0);
     }

@@ -82,3 +82,17 @@ Test(predictor, a_random_branch_is_missed_once_and_not_again_at_the_dispatch) {
     cr_expect_float_eq((double)branch_misses / EVENTS, 0.5, 0.01);
     cr_expect_lt(misses[MODEL_ITTAGE], EVENTS / 100);
 }
+
+// Stored runs are compared with new ones, so a faster model must still count exactly the same.
+Test(predictor, the_counts_for_a_stream_that_fills_the_tables_are_fixed) {
+    uint32_t state = 0;
+    for (int i = 0; i < EVENTS; i++) {
+        bool strays = g_rand_int_range(dice, 0, 8) == 0;
+        uint32_t next = (state * 5 + 1 + strays) % 509;
+        tally(predictors_branch(predictors, state % 7, strays || next % 3 == 0));
+        tally(predictors_dispatch(predictors, state % 4, next % 40));
+        state = next;
+    }
+    cr_expect_eq(misses[MODEL_BTB], 139059);
+    cr_expect_eq(misses[MODEL_ITTAGE], 28961);
+}

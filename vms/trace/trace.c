@@ -5,17 +5,29 @@
 #include <signal.h>
 #include <time.h>
 
-enum { NOTES = 4096, SAMPLE_NANOSECONDS = 50 * 1000 };
+enum { NOTES = 1 << 16, SAMPLE_NANOSECONDS = 50 * 1000 };
+
+// Finds the point that a note stands for.
+typedef struct {
+    const uint8_t *code;
+    TracePoint *points;
+    uint32_t *point_at; // by offset >> grain
+    unsigned grain;     // each point's offset is a multiple of 1 << grain
+} Map;
+
+typedef struct {
+    const TracePoint *last; // NULL before the first dispatch
+    unsigned exit;          // by which it was left, if a point has said so
+} Position;
 
 typedef struct {
     VmProbe probe;
     Trace *trace;
-    const uint8_t *code;
-    unsigned grain;     // each point's offset is a multiple of 1 << grain
-    uint32_t *point_at; // by offset >> grain
+    Map map;
     Predictors *predictors;
-    const TracePoint *last;
-    unsigned exit; // by which it was left, if a point has said so
+    Position position;
+    bool has_timer;
+    timer_t timer;
     volatile bool is_draining;
     uint32_t notes[NOTES];
 } Follower;
@@ -55,21 +67,20 @@ void trace_clear(Trace *trace) {
     g_clear_pointer(&trace->points, g_array_unref);
 }
 
-static void index_points(Follower *follower) {
-    const GArray *points = follower->trace->points;
+static Map map_points(const Trace *trace) {
     size_t size, offsets = 0;
-    follower->code = g_bytes_get_data(follower->trace->code, &size);
-    for (guint i = 0; i < points->len; i++)
-        offsets |= g_array_index(points, TracePoint, i).offset;
-    follower->grain = (unsigned)__builtin_ctzl(offsets | size);
-    follower->point_at = g_new(uint32_t, size >> follower->grain);
-    for (guint i = 0; i < points->len; i++)
-        follower->point_at[g_array_index(points, TracePoint, i).offset >> follower->grain] = i;
+    Map map = {g_bytes_get_data(trace->code, &size), .points = (TracePoint *)trace->points->data};
+    for (guint i = 0; i < trace->points->len; i++)
+        offsets |= map.points[i].offset;
+    map.grain = (unsigned)__builtin_ctzl(offsets | size);
+    map.point_at = g_new(uint32_t, size >> map.grain);
+    for (guint i = 0; i < trace->points->len; i++)
+        map.point_at[map.points[i].offset >> map.grain] = i;
+    return map;
 }
 
-static TracePoint *point_of(const Follower *follower, uint32_t note) {
-    uint32_t index = follower->point_at[(note - VM_POINT(follower->code)) >> follower->grain];
-    return &g_array_index(follower->trace->points, TracePoint, index);
+static TracePoint *point_of(Map map, uint32_t note) {
+    return &map.points[map.point_at[(note - VM_POINT(map.code)) >> map.grain]];
 }
 
 static void count_misses(uint64_t *counts, unsigned missed) {
@@ -81,80 +92,97 @@ static void count_misses(uint64_t *counts, unsigned missed) {
 // conditional branch up to the one that was taken, and then the indirect jump. A threaded handler
 // has such a jump for each way out of it, so the handler and the exit together name the site. An
 // escape's handler has only the jump to its members', which the VM does not note.
-static void model_step(Follower *follower, TracePoint *point) {
+static Position model_step(Trace *trace, Predictors *predictors, Position position,
+                           TracePoint *point) {
     enum { EXITS = 16 };
-    Predictors *predictors = follower->predictors;
-    const TracePoint *last = follower->last;
-    if (point->exit) {
-        follower->exit = point->exit;
-        return;
+    const TracePoint *last = position.last;
+    if (point->exit)
+        return (Position){last, point->exit};
+    uint32_t site = 0;
+    if (last) {
+        uint32_t sites = (last->member ?: last->handler) * EXITS;
+        unsigned exit = position.exit;
+        if (last->branches || exit) {
+            exit = exit ?: point != last + 1 && !trace->tells_exits;
+            for (unsigned branch = 1; branch <= (exit ?: last->branches); branch++)
+                count_misses(trace->branch_misses,
+                             predictors_branch(predictors, sites + branch, branch == exit));
+        }
+        site = trace->has_one_site ? 0 : sites + exit + 1;
     }
-    unsigned exit = follower->exit ? follower->exit
-                                   : last && last->branches && point != last + 1 &&
-                                         !follower->trace->tells_exits;
-    uint32_t sites = last ? (last->member ?: last->handler) * EXITS : 0;
-    for (unsigned branch = 1; last && branch <= (exit ? exit : last->branches); branch++)
-        count_misses(follower->trace->branch_misses,
-                     predictors_branch(predictors, sites + branch, branch == exit));
-    uint32_t site = follower->trace->has_one_site || !last ? 0 : sites + exit + 1;
     count_misses(point->misses, predictors_dispatch(predictors, site, point->handler));
     if (point->member)
         count_misses(point->misses,
                      predictors_dispatch(predictors, point->handler * EXITS + 1, point->member));
-    follower->last = point;
-    follower->exit = 0;
+    return (Position){point, 0};
 }
 
-static void drain(VmProbe *probe) {
-    Follower *follower = (Follower *)probe;
-    follower->is_draining = true;
-    for (const uint32_t *note = follower->notes, *end = probe->next; note < end; note++) {
-        TracePoint *point = point_of(follower, *note);
+static void start_timer(const Follower *follower, long first_nanoseconds) {
+    timer_settime(follower->timer, 0,
+                  &(struct itimerspec){{0, SAMPLE_NANOSECONDS}, {0, first_nanoseconds}}, NULL);
+}
+
+static void follow(Follower *follower) {
+    Map map = follower->map;
+    Position position = follower->position;
+    for (const uint32_t *note = follower->notes, *end = follower->probe.next; note < end; note++) {
+        TracePoint *point = point_of(map, *note);
         point->visits++;
         if (follower->predictors)
-            model_step(follower, point);
+            position = model_step(follower->trace, follower->predictors, position, point);
     }
+    follower->position = position;
+}
+
+// Most of the time is spent here, where a sample would be dropped. So the timer stands still.
+static void drain(VmProbe *probe) {
+    Follower *follower = (Follower *)probe;
+    struct itimerspec left;
+    follower->is_draining = true;
+    bool is_paused = follower->has_timer &&
+                     timer_settime(follower->timer, 0, &(struct itimerspec){0}, &left) == 0;
+    follow(follower);
     probe->next = follower->notes;
     follower->is_draining = false;
+    if (is_paused)
+        start_timer(follower, left.it_value.tv_nsec ?: SAMPLE_NANOSECONDS);
 }
 
 static void take_sample(int signal G_GNUC_UNUSED) {
     Follower *follower = sampled;
     if (follower && !follower->is_draining && follower->probe.next > follower->notes)
-        point_of(follower, follower->probe.next[-1])->samples++;
+        point_of(follower->map, follower->probe.next[-1])->samples++;
 }
 
 // The processor-time clocks tick too slowly for a run of a few milliseconds.
-static bool start_sampling(Follower *follower, timer_t *timer) {
+static void start_sampling(Follower *follower) {
     sigaction(SIGPROF, &(struct sigaction){.sa_handler = take_sample, .sa_flags = SA_RESTART},
               NULL);
-    if (timer_create(CLOCK_MONOTONIC,
-                     &(struct sigevent){.sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGPROF},
-                     timer) != 0)
-        return false;
+    struct sigevent event = {.sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGPROF};
+    follower->has_timer = timer_create(CLOCK_MONOTONIC, &event, &follower->timer) == 0;
+    if (!follower->has_timer)
+        return;
     sampled = follower;
-    struct timespec period = {0, SAMPLE_NANOSECONDS};
-    timer_settime(*timer, 0, &(struct itimerspec){period, period}, NULL);
-    return true;
+    start_timer(follower, SAMPLE_NANOSECONDS);
 }
 
 Trap trace_run(Trace *trace, Sandbox *sandbox) {
     g_autofree Follower *follower = g_new0(Follower, 1);
     follower->probe = (VmProbe){follower->notes, follower->notes + NOTES, drain};
     follower->trace = trace;
-    index_points(follower);
+    follower->map = map_points(trace);
     follower->predictors = trace->models ? predictors_new() : NULL;
-    timer_t timer;
-    bool is_sampling = trace->samples && start_sampling(follower, &timer);
+    if (trace->samples)
+        start_sampling(follower);
     Trap trap = sandbox_run(
         sandbox, vm_call,
-        &(VmCall){trace->vm, follower->code + trace->entry, &follower->probe, trace->entries});
-    if (is_sampling) {
-        timer_delete(timer);
+        &(VmCall){trace->vm, follower->map.code + trace->entry, &follower->probe, trace->entries});
+    if (follower->has_timer) {
+        timer_delete(follower->timer);
         sampled = NULL;
     }
-    drain(&follower->probe);
+    follow(follower);
     predictors_free(follower->predictors);
-    g_free(follower->point_at);
+    g_free(follower->map.point_at);
     return trap;
 }

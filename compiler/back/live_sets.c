@@ -3,15 +3,15 @@
 
 #include "support/search.h"
 
-// A place whose write is more blocks than this before a read goes far.
+// A place goes far if a read is more blocks than this after the mention before it.
 enum { NEAR_BLOCKS = 32 };
 
-typedef enum { REACH_NONE, REACH_NEAR, REACH_FAR } Reach;
+typedef enum { REACH_NONE, REACH_NEAR, REACH_FAR = REACH_NEAR | 2 } Reach;
 
-// A block writes a numbered place, or reads it first. Those of one word form a list.
+// The first thing that a block does with a place. Those of one word form a list.
 typedef struct {
-    uint32_t block, next; // 0 ends the list
-    uint8_t bit;
+    uint32_t place, block;
+    uint32_t next; // 0 ends the list
     bool reads;
 } Seed;
 
@@ -30,57 +30,52 @@ typedef struct {
     uint32_t found_count, found_room;
 } Walk;
 
-// Sets each place's Reach, which is none unless some block reads it before it writes it.
-static void find_reaches(const Routine *routine, const Mentions *mentions, uint32_t *reaches) {
-    g_autofree uint32_t *written_in = g_new0(uint32_t, routine->place_count); // a block's id + 1
-    for (uint32_t block = 0; block < routine->block_count; block++) {
-        EACH_MENTION (mention, mentions, block) {
-            uint32_t *written = &written_in[mention->place];
-            *written = mention_writes(mention) ? block + 1 : *written;
-            uint32_t distance = block + 1 - *written;
-            reaches[mention->place] =
-                MAX(reaches[mention->place], (uint32_t)(distance > 0) + (distance > NEAR_BLOCKS));
-        }
+// Fills the seeds from index 1, and gives their end. Also sets each place's Reach, which is none
+// unless some block reads it first. No processor could guess a branch here, so there is none.
+static uint32_t find_seeds(const Routine *routine, const Mentions *mentions, Seed *seeds,
+                           uint32_t *reaches) {
+    g_autofree uint32_t *seen_in = g_new0(uint32_t, routine->place_count); // a block's id + 1
+    uint32_t end = 1;
+    for (uint32_t i = 0, count = mentions->starts[routine->block_count]; i < count; i++) {
+        Mention mention = mentions->items[i];
+        uint32_t distance = mention.block + 1 - seen_in[mention.place];
+        bool reads = !mention_writes(&mention);
+        seen_in[mention.place] = mention.block + 1;
+        reaches[mention.place] |= reads * ((distance > 0) | (distance > NEAR_BLOCKS) << 1);
+        seeds[end] = (Seed){mention.place, mention.block, 0, reads};
+        end += distance > 0;
     }
+    return end;
 }
 
 // One place that goes far takes its word through many blocks, so such places share their words.
-static void number_places(LiveSets *sets, const Routine *routine, const Mentions *mentions,
-                          Arena *arena) {
-    uint32_t *numbers = sets->numbers = ARENA_NEW(arena, uint32_t, routine->place_count + 1);
-    uint32_t counts[REACH_FAR + 1] = {0};
-    find_reaches(routine, mentions, numbers);
-    for (uint32_t place = 0; place < routine->place_count; place++)
-        counts[numbers[place]]++;
-    uint32_t next[] = {[REACH_FAR] = 1, [REACH_NEAR] = 1 + counts[REACH_FAR]};
-    uint32_t end = next[REACH_NEAR] + counts[REACH_NEAR];
-    sets->word_count = end / 64 + 1;
-    sets->places = ARENA_NEW(arena, uint32_t, end);
-    for (uint32_t place = 0; place < routine->place_count; place++) {
-        if (numbers[place] != REACH_NONE) {
-            numbers[place] = next[numbers[place]]++;
-            sets->places[numbers[place]] = place;
-        }
+static void number_places(LiveSets *sets, uint32_t place_count, Arena *arena) {
+    uint32_t *numbers = sets->numbers, far = 0, near = 0;
+    for (uint32_t place = 0; place < place_count; place++) {
+        far += numbers[place] == REACH_FAR;
+        near += numbers[place] == REACH_NEAR;
+    }
+    sets->word_count = (1 + far + near) / 64 + 1;
+    sets->places = ARENA_NEW(arena, uint32_t, 1 + far + near);
+    for (uint32_t place = 0, next_far = 1, next_near = 1 + far; place < place_count; place++) {
+        bool is_far = numbers[place] == REACH_FAR, is_near = numbers[place] == REACH_NEAR;
+        numbers[place] = is_far * next_far + is_near * next_near;
+        sets->places[numbers[place]] = place;
+        next_far += is_far;
+        next_near += is_near;
     }
 }
 
-// Sets the first of each word. Only a block's first mention of a place matters.
-static Seed *list_seeds(const LiveSets *sets, const Mentions *mentions, uint32_t block_count,
-                        uint32_t *firsts) {
-    Seed *seeds = g_new(Seed, mentions->starts[block_count] + 1);
-    g_autofree uint32_t *seen_in = g_new0(uint32_t, (size_t)sets->word_count * 64);
-    for (uint32_t block = 0, count = 0; block < block_count; block++) {
-        EACH_MENTION (mention, mentions, block) {
-            uint32_t number = sets->numbers[mention->place];
-            if (!number || seen_in[number] == block + 1)
-                continue;
-            seen_in[number] = block + 1;
-            seeds[++count] =
-                (Seed){block, firsts[number / 64], number % 64, !mention_writes(mention)};
-            firsts[number / 64] = count;
-        }
+// Gives the first of each word. The places that have no number get a list too, after the last.
+static uint32_t *link_seeds(const LiveSets *sets, Seed *seeds, uint32_t end, Arena *arena) {
+    uint32_t *firsts = ARENA_NEW(arena, uint32_t, sets->word_count + 1);
+    for (uint32_t i = 1; i < end; i++) {
+        uint32_t number = sets->numbers[seeds[i].place];
+        uint32_t *first = &firsts[number / 64 + !number * sets->word_count];
+        seeds[i].next = *first;
+        *first = i;
     }
-    return seeds;
+    return firsts;
 }
 
 static void list_sources(Walk *walk, Arena *arena) {
@@ -131,13 +126,15 @@ static void spread(Walk *walk) {
     }
 }
 
-static void walk_word(Walk *walk, uint32_t index, const Seed *seeds, uint32_t first) {
+static void walk_word(Walk *walk, const LiveSets *sets, uint32_t index, const Seed *seeds,
+                      uint32_t first) {
     uint32_t earlier = walk->found_count;
     for (const Seed *seed = seeds + first; seed != seeds; seed = seeds + seed->next) {
+        uint64_t bit = live_bit(sets->numbers[seed->place]);
         if (seed->reads)
-            enter(walk, seed->block, live_bit(seed->bit));
+            enter(walk, seed->block, bit);
         else
-            walk->flows[seed->block].written |= live_bit(seed->bit);
+            walk->flows[seed->block].written |= bit;
     }
     spread(walk);
     for (LiveWord *word = walk->found + earlier; word < walk->found + walk->found_count; word++) {
@@ -164,9 +161,11 @@ static void keep_by_block(LiveSets *sets, const Walk *walk, Arena *arena) {
 bool live_sets_find(LiveSets *sets, const Routine *routine, const Mentions *mentions, Arena *arena,
                     uint64_t limit) {
     uint32_t blocks = routine->block_count;
-    number_places(sets, routine, mentions, arena);
-    uint32_t *firsts = ARENA_NEW(arena, uint32_t, sets->word_count);
-    g_autofree Seed *seeds = list_seeds(sets, mentions, blocks, firsts);
+    sets->numbers = ARENA_NEW(arena, uint32_t, routine->place_count + 1);
+    g_autofree Seed *seeds = g_new(Seed, mentions->starts[blocks] + 1);
+    uint32_t end = find_seeds(routine, mentions, seeds, sets->numbers);
+    number_places(sets, routine->place_count, arena);
+    const uint32_t *firsts = link_seeds(sets, seeds, end, arena);
 
     Walk walk = {.routine = routine,
                  .flows = ARENA_NEW(arena, Flow, blocks),
@@ -176,7 +175,7 @@ bool live_sets_find(LiveSets *sets, const Routine *routine, const Mentions *ment
     list_sources(&walk, arena);
     uint64_t members = 0;
     for (uint32_t index = 0, counted = 0; index < sets->word_count && members <= limit; index++) {
-        walk_word(&walk, index, seeds, firsts[index]);
+        walk_word(&walk, sets, index, seeds, firsts[index]);
         while (limit < UINT64_MAX && counted < walk.found_count)
             members += (uint64_t)__builtin_popcountll(walk.found[counted++].bits);
     }

@@ -1,9 +1,10 @@
 #include "compiler/back/mentions.h"
 
-static inline Mention *note(Mention *next, const uint32_t *places, unsigned count, uint32_t point,
+static inline Mention *note(Mention *next, const uint32_t *places, unsigned count, Mention mention,
                             const bool *wanted) {
     for (unsigned k = 0; k < count; k++) {
-        *next = (Mention){places[k], point};
+        mention.place = places[k];
+        *next = mention;
         next += !wanted || wanted[places[k]];
     }
     return next;
@@ -21,9 +22,10 @@ Mentions mentions_find(const Routine *routine, const bool *wanted, Arena *arena)
                 mentions.items = g_renew(Mention, mentions.items, room *= 2);
             point += 2;
             Mention *next = mentions.items + count;
-            next = note(next, places, instruction_reads(instruction, limit, places), point, wanted);
-            next = note(next, places, instruction_writes(instruction, limit, places), point + 1,
-                        wanted);
+            next = note(next, places, instruction_reads(instruction, limit, places),
+                        (Mention){0, point, block->id}, wanted);
+            next = note(next, places, instruction_writes(instruction, limit, places),
+                        (Mention){0, point + 1, block->id}, wanted);
             count = (uint32_t)(next - mentions.items);
         }
         mentions.starts[block->id + 1] = count;

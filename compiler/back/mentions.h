@@ -7,7 +7,7 @@
 // Points number the code in layout order. Each block opens with a point of its own; then each
 // instruction has two, an even one for its reads and the next for its writes.
 typedef struct {
-    uint32_t place, point;
+    uint32_t place, point, block;
 } Mention;
 
 static inline bool mention_writes(const Mention *mention) {

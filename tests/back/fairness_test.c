@@ -1,7 +1,7 @@
 // No ISA gains or loses by how its description happens to be written.
 #include "compiler/back/backend.h"
-#include "compiler/isa/catalog.h"
 #include "compiler/wasm/wasm.h"
+#include "tests/support/engine_lists.h"
 #include "tests/support/guest.h"
 #include "tests/support/must.h"
 #include "vms/conformance/conformance.h"
@@ -88,7 +88,7 @@ static bool compare_bytes(const TrainingExample *example, void *context, GError 
 }
 
 Test(fairness, pasting_the_mined_rows_gives_the_same_bytes) {
-    g_auto(GStrv) names = catalog_names();
+    g_auto(GStrv) names = engine_list_shipped(false);
     for (char **name = names; *name; name++) {
         g_autoptr(Engine) shipped = MUST(engine_new, *name, NULL);
         g_autofree char *text = g_strdup_printf("isa pasted from %s\nmined 0\n%s", *name,
@@ -147,7 +147,7 @@ Test(fairness, every_base_row_of_a_shipped_isa_is_chosen_for_some_program) {
     guest_write_wasm("beyond", beyond_vmc);
     g_autoptr(Module) module = MUST(wasm_load, cli_path("beyond.wasm"));
     g_ptr_array_insert(programs, 0, MUST(ir_compile, module, &(OptOptions){.level = OPT_O0}));
-    g_auto(GStrv) names = catalog_names();
+    g_auto(GStrv) names = engine_list_shipped(false);
     for (char **name = names; *name; name++) {
         g_autoptr(Engine) engine = MUST(engine_new, *name, NULL);
         g_autoptr(GHashTable) unchosen = g_hash_table_new(NULL, NULL);

@@ -1,7 +1,7 @@
 // Escape rows, optional rows, and the two readings of an offset.
 #include "compiler/back/target.h"
-#include "compiler/isa/catalog.h"
 #include "compiler/isa/encoding.h"
+#include "tests/support/engine_lists.h"
 #include "tests/support/must.h"
 
 #define HEAD "isa t family register unit 64 opcode 8 registers 16\n"
@@ -62,7 +62,7 @@ static void expect_decodes(const Isa *isa, const Row *member) {
 }
 
 Test(escape, every_shipped_isa_has_every_operation_and_decodes_each_member) {
-    g_auto(GStrv) names = catalog_names();
+    g_auto(GStrv) names = engine_list_shipped(false);
     for (char **name = names; *name; name++) {
         g_autoptr(Isa) original = MUST(isa_load, *name), isa = isa_with_offsets(original);
         g_autoptr(Target) target = MUST(target_new, isa);

@@ -2,6 +2,8 @@
 
 #include "compiler/isa/catalog.h"
 
+#include <string.h>
+
 static const char *const levels[] = {"O0", "O1", "O2"};
 
 // The level changes the bytecode but not the VM, so it costs no build.
@@ -17,8 +19,19 @@ static GPtrArray *at_each_level(const char *const *engines) {
     return names;
 }
 
-GPtrArray *engine_list_levels(void) {
+GStrv engine_list_shipped(bool models) {
     g_auto(GStrv) isas = catalog_names();
+    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+    for (char **isa = isas; *isa; isa++) {
+        g_autofree char *path = catalog_path(*isa);
+        if ((strstr(path, "/vms/models/") != NULL) == models)
+            g_strv_builder_add(names, *isa);
+    }
+    return g_strv_builder_end(names);
+}
+
+GPtrArray *engine_list_levels(void) {
+    g_auto(GStrv) isas = engine_list_shipped(false);
     GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
     add_levels(names, "ir");
     for (char **isa = isas; *isa; isa++) {

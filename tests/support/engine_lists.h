@@ -3,8 +3,12 @@
 #pragma once
 
 #include <glib.h>
+#include <stdbool.h>
 
-// At each level: ir, and each shipped ISA with and without fusion.
+// The shipped models of real machines, or else the other shipped ISAs.
+GStrv engine_list_shipped(bool models);
+
+// At each level: ir, and each of those others with and without fusion.
 GPtrArray *engine_list_levels(void);
 
 // A few VMs in which every pair of options that can be built meets at least once.

@@ -60,13 +60,16 @@ static void print_instruction(Printer *printer, uint32_t index) {
 
 static void print_function(Printer *printer, const BytecodeFunction *function) {
     const Isa *isa = printer->bytecode->isa;
-    print_up_to(printer, (function->entry - header_units(isa)) * isa_unit_bytes(isa), "data");
+    unsigned unit = isa_unit_bytes(isa);
+    print_up_to(printer, (function->entry - preamble_units(isa, function->pool_entries)) * unit, "data");
     g_string_append(printer->out, "\n    ");
     c_text_comment(printer->out, "==== %s", function->name);
+    if (function->pool_entries)
+        print_up_to(printer, function->entry * unit - sizeof(FunctionHeader), "the pool, from its last entry");
     g_autofree char *header =
         g_strdup_printf("slots: %u, parameters: %u, results: %u", function->header.slots,
                         function->header.parameters, function->header.results);
-    print_up_to(printer, function->entry * isa_unit_bytes(isa), header);
+    print_up_to(printer, function->entry * unit, header);
     for (uint32_t i = 0; i < function->count; i++)
         print_instruction(printer, function->first + i);
 }

@@ -6,9 +6,8 @@
 #include "compiler/back/literal.h"
 #include "compiler/back/naive.h"
 #include "compiler/back/passes.h"
+#include "compiler/back/scratch.h"
 #include "compiler/back/select.h"
-
-#include <string.h>
 
 // Naive stack code spells out each operand, so one row can stand for many instructions.
 enum { LONGEST_WINDOW = 8 };
@@ -32,7 +31,8 @@ typedef struct {
     Routine *routine;
     const Target *target;
     CombineStage stage;
-    Block *block;
+    const Block *block;
+    Block *out;
     Instruction *code;
     uint32_t count;
     const Lifetime *lifetimes;
@@ -185,7 +185,7 @@ static void emit_literal(const Combiner *combiner, const Instruction *move) {
                   &sequence);
     for (unsigned i = 0; i < sequence.count; i++) {
         sequence.items[i].position = move->position;
-        block_append(combiner->block, sequence.items[i]);
+        block_append(combiner->out, sequence.items[i]);
     }
 }
 
@@ -194,15 +194,15 @@ static void emit_tile(const Combiner *combiner, uint32_t start) {
     const Instruction *first = &combiner->code[start];
     switch (tile->kind) {
     case TILE_NOTHING: break;
-    case TILE_AS_IS: block_append(combiner->block, *first); break;
+    case TILE_AS_IS: block_append(combiner->out, *first); break;
     case TILE_LITERAL: emit_literal(combiner, first); break;
     case TILE_ROW:
         instruction_set_origins(&tile->instruction, first, tile->length, combiner->routine->arena);
-        block_append(combiner->block, tile->instruction);
+        block_append(combiner->out, tile->instruction);
         break;
     case TILE_ADAPTED: {
         Window window = window_at(combiner, start, tile->length);
-        adapt_emit(combiner->routine, combiner->block, &tile->binding, &window);
+        adapt_emit(combiner->routine, combiner->out, &tile->binding, &window);
         break;
     }
     }
@@ -213,7 +213,8 @@ unsigned combine_price(const Target *target, Instruction *code, unsigned count) 
     Tile tiles[COMBINE_PRICED_LENGTH + 1];
     for (unsigned i = 0; i < count; i++)
         lifetimes[i] = (Lifetime){.until[NAIVE_RESULT] = i + 1, .readers = 1};
-    Combiner combiner = {NULL, target, COMBINE_VARIABLES, NULL, code, count, lifetimes, tiles};
+    Combiner combiner = {NULL, target, COMBINE_VARIABLES, NULL, NULL,
+                         code, count,  lifetimes,         tiles};
     choose_tiles(&combiner);
     return (unsigned)MIN(tiles[0].cost, COST_IMPOSSIBLE);
 }
@@ -225,19 +226,20 @@ static void combine(Routine *routine, CombineStage stage) {
         longest = MAX(longest, block->count);
     g_autofree Lifetime *lifetimes = g_new(Lifetime, longest);
     g_autofree Tile *tiles = g_new(Tile, longest + 1);
-    g_autofree Instruction *code = g_new(Instruction, longest);
+    Block made = {0};
     EACH_BLOCK (block, routine) {
         uint32_t count = block->count;
         if (count == 0)
             continue;
         liveness_scan_into(liveness, block, lifetimes);
-        memcpy(code, block->code, count * sizeof *code);
-        block->count = 0;
-        Combiner combiner = {routine, routine->target, stage, block, code, count, lifetimes, tiles};
+        Combiner combiner = {routine,     routine->target, stage,     block, &made,
+                             block->code, count,           lifetimes, tiles};
         choose_tiles(&combiner);
         for (uint32_t start = 0; start < count; start += tiles[start].length)
             emit_tile(&combiner, start);
+        scratch_move_to(&made, block);
     }
+    g_free(made.code);
 }
 
 void select_rows(Routine *routine) {

@@ -7,6 +7,7 @@
 // steps.
 #include "compiler/back/naive.h"
 #include "compiler/back/passes.h"
+#include "compiler/back/scratch.h"
 #include "compiler/back/stack_block.h"
 
 // A bundle with more around it than this is not worth the trials.
@@ -186,13 +187,11 @@ void stackify(Routine *routine) {
                        ARENA_NEW(liveness->arena, Plan *, routine->block_count)};
     find_bundles(&carrier);
     choose_variables(&carrier);
-    for (uint32_t b = 0; b < routine->block_count; b++) {
-        Block *block = routine->blocks[b], made = {0};
+    Block made = {0};
+    EACH_BLOCK (block, routine) {
         make_code(&carrier, block, &made);
-        g_free(block->code);
-        block->code = made.code;
-        block->count = made.count;
-        block->capacity = made.capacity;
+        scratch_move_to(&made, block);
         block->carried_out = carried_by(&carrier, block).out != PLACE_NONE;
     }
+    g_free(made.code);
 }

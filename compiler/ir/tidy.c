@@ -65,18 +65,17 @@ IrValue *ir_phi_sole_operand(const IrValue *phi) {
     return sole;
 }
 
-static bool remove_needless_phis(IrFunction *function) {
-    bool removed = false;
-    IR_EACH_BLOCK (block, function) {
-        IR_EACH_PHI (phi, block) {
-            IrValue *sole = ir_phi_sole_operand(phi);
-            if (sole) {
-                ir_replace(phi, sole);
-                removed = true;
-            }
-        }
+static bool remove_needless_phis(GPtrArray *phis) {
+    guint count = phis->len, kept = 0;
+    for (guint i = 0; i < count; i++) {
+        IrValue *phi = phis->pdata[i], *sole = ir_phi_sole_operand(phi);
+        if (sole)
+            ir_replace(phi, sole);
+        else
+            phis->pdata[kept++] = phi;
     }
-    return removed;
+    g_ptr_array_set_size(phis, (gint)kept);
+    return kept < count;
 }
 
 static void note_call(IrFunction *function, IrValue *call) {
@@ -91,7 +90,11 @@ void ir_tidy(IrFunction *function) {
     function->call_count = 0;
     function->idle_passes = 0;
     ir_order_blocks(function);
-    while (remove_needless_phis(function))
+    g_autoptr(GPtrArray) phis = g_ptr_array_new();
+    IR_EACH_BLOCK (block, function)
+        IR_EACH_PHI (phi, block)
+            g_ptr_array_add(phis, phi);
+    while (remove_needless_phis(phis))
         continue;
     // A value stands before all its users but phis, so those are counted afterwards.
     IR_EACH_VALUE_OF (value, function) {
@@ -102,12 +105,10 @@ void ir_tidy(IrFunction *function) {
         for (uint32_t i = 0; value->kind != IR_PHI && i < value->operand_count; i++)
             ir_operand(value, i)->use_count++;
     }
-    IR_EACH_BLOCK (block, function) {
-        IR_EACH_PHI (phi, block) {
-            for (uint32_t i = 0; i < phi->operand_count; i++) {
-                ir_operand(phi, i)->use_count++;
-                phi->operands[i]->feeds_phi = true;
-            }
+    IR_EACH_ITEM(IrValue, phi, phis->pdata, phis->len) {
+        for (uint32_t i = 0; i < phi->operand_count; i++) {
+            ir_operand(phi, i)->use_count++;
+            phi->operands[i]->feeds_phi = true;
         }
     }
 }

@@ -7,8 +7,7 @@
 #include "compiler/ir/frontiers.h"
 #include "compiler/ir/tidy.h"
 #include "support/search.h"
-
-#include <stdlib.h>
+#include "support/sort.h"
 
 // Liveness is followed through this many blocks.
 enum { SHORT_RANGE = 256 };
@@ -42,6 +41,7 @@ typedef struct {
 typedef struct {
     Stretch *stretches; // in order; of several with one start, the last holds
     IrBlock **open;     // the owners whose spans hold the place reached, above a NULL
+    Keyed *order;       // room to sort the owners in
     uint32_t count, depth;
 } Territories;
 
@@ -112,11 +112,6 @@ IrValue *ir_variable_read_last(IrVariables *variables, uint32_t variable, IrBloc
     return stand_in(variables, variable, block, true);
 }
 
-static int by_preorder(const void *a, const void *b) {
-    uint32_t first = (*(IrBlock *const *)a)->enter, second = (*(IrBlock *const *)b)->enter;
-    return (first > second) - (first < second);
-}
-
 static void start_stretch(Territories *territories, uint32_t start) {
     territories->stretches[territories->count++] =
         (Stretch){start, territories->open[territories->depth]};
@@ -127,15 +122,18 @@ static void close_spans(Territories *territories, uint32_t place) {
         start_stretch(territories, territories->open[territories->depth--]->leave);
 }
 
-// Chooses these distinct blocks as the owners, in place of any before. It sorts them.
-static void divide(Territories *territories, IrBlock **owners, uint32_t count) {
-    qsort(owners, count, sizeof *owners, by_preorder);
+// Chooses these distinct blocks as the owners, in place of any before.
+static void divide(Territories *territories, IrBlock *const *owners, uint32_t count) {
+    Keyed *order = territories->order;
+    for (uint32_t i = 0; i < count; i++)
+        order[i] = (Keyed){owners[i]->enter, {owners[i]}};
+    sort_keyed(order, count);
     territories->count = 0;
     start_stretch(territories, 0);
     for (uint32_t i = 0; i < count; i++) {
-        close_spans(territories, owners[i]->enter);
-        territories->open[++territories->depth] = owners[i];
-        start_stretch(territories, owners[i]->enter);
+        close_spans(territories, (uint32_t)order[i].key);
+        territories->open[++territories->depth] = order[i].pointer;
+        start_stretch(territories, (uint32_t)order[i].key);
     }
     close_spans(territories, UINT32_MAX);
 }
@@ -300,6 +298,7 @@ bool ir_variables_finish(IrVariables *variables, uint64_t operand_limit) {
     variables->work = ARENA_NEW(variables->arena, IrBlock *, block_count);
     variables->territories.stretches = ARENA_NEW(variables->arena, Stretch, 2 * block_count + 1);
     variables->territories.open = ARENA_NEW(variables->arena, IrBlock *, block_count + 1);
+    g_autofree Keyed *order = variables->territories.order = g_new(Keyed, block_count);
     variables->empty_phis = ARENA_NEW(variables->arena, IrValue *, block_count);
     variables->frontiers = ir_frontiers_new(variables->arena, variables->function);
     find_horizons(variables);

@@ -8,32 +8,45 @@ static bool is_observable(const IrProgram *program, const IrValue *value) {
     return memory_is_put(value) || !memory_cannot_trap(program, value);
 }
 
-bool opt_remove_dead(const IrProgram *program, IrFunction *function) {
-    g_autofree bool *is_live = g_new0(bool, function->value_count);
-    g_autofree const IrValue **work = g_new(const IrValue *, function->value_count);
-    uint32_t count = 0, dead_count = 0;
-    IR_EACH_VALUE_OF (value, function) {
-        is_live[value->id] = is_observable(program, value);
-        if (is_live[value->id])
-            work[count++] = value;
-        else
-            dead_count++;
+typedef enum { MARK_UNSEEN, MARK_PASSED_OVER, MARK_LIVE } __attribute__((packed)) Mark;
+
+typedef struct {
+    Mark *marks;            // by value id
+    const IrValue **missed; // live values that the sweep has passed over
+    uint32_t missed_count;
+} Sweep;
+
+static void mark_operands(Sweep *sweep, const IrValue *value) {
+    for (uint32_t i = 0; i < value->operand_count; i++) {
+        const IrValue *operand = value->operands[i];
+        if (sweep->marks[operand->id] == MARK_PASSED_OVER)
+            sweep->missed[sweep->missed_count++] = operand;
+        sweep->marks[operand->id] = MARK_LIVE;
     }
-    while (count) {
-        const IrValue *value = work[--count];
-        for (uint32_t i = 0; i < value->operand_count; i++) {
-            const IrValue *operand = value->operands[i];
-            if (!ir_is_constant(operand) && !is_live[operand->id]) {
-                is_live[operand->id] = true;
-                work[count++] = operand;
-                dead_count--;
-            }
+}
+
+// Users mostly stand after their operands, so one sweep backward settles most values, and reads
+// memory in order. What a back edge keeps alive is mended afterwards.
+bool opt_remove_dead(const IrProgram *program, IrFunction *function) {
+    g_autofree Mark *marks = g_new0(Mark, function->value_count);
+    g_autofree const IrValue **missed = g_new(const IrValue *, function->value_count);
+    Sweep sweep = {marks, missed, 0};
+    uint32_t dead_count = 0;
+    for (uint32_t id = function->block_count; id-- > 0;) {
+        for (const IrValue *value = function->blocks[id]->last; value; value = value->previous) {
+            bool is_live = marks[value->id] == MARK_LIVE || is_observable(program, value);
+            marks[value->id] = is_live ? MARK_LIVE : MARK_PASSED_OVER;
+            if (is_live)
+                mark_operands(&sweep, value);
+            dead_count += !is_live;
         }
     }
+    for (; sweep.missed_count > 0; dead_count--)
+        mark_operands(&sweep, missed[--sweep.missed_count]);
     if (!dead_count)
         return false;
     IR_EACH_VALUE_OF (value, function)
-        if (!is_live[value->id])
+        if (marks[value->id] != MARK_LIVE)
             ir_remove(value);
     return true;
 }

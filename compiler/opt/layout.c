@@ -3,9 +3,10 @@
 #include "compiler/opt/layout.h"
 
 #include "compiler/opt/passes.h"
+#include "support/sort.h"
 
 typedef struct {
-    IrBlock *from, *to;
+    IrBlock *to;
     float saving, frequency;
 } Edge;
 
@@ -30,7 +31,7 @@ void layout_split_edges(IrFunction *function) {
 
 // A branch that falls into neither successor needs a jump, which goes on its rarer way.
 static Edge weigh(IrBlock *from, uint32_t successor) {
-    Edge edge = {from, from->successors[successor], 0, ir_edge_frequency(from, successor)};
+    Edge edge = {from->successors[successor], 0, ir_edge_frequency(from, successor)};
     if (from->last->kind == IR_BRANCH) {
         edge.saving = MIN(edge.frequency, ir_edge_frequency(from, !successor));
     } else if (from->last->kind != IR_RESUME && from->last->kind != IR_SWITCH) {
@@ -54,12 +55,9 @@ static bool may_fall_through(const IrBlock *from, uint32_t successor) {
            (!ir_ends_in_trap(to) || ir_ends_in_trap(other) || other->id <= from->id);
 }
 
-static int by_saving(const void *left, const void *right) {
+// Of one block's edges. It matters where they save the same.
+static int by_preference(const void *left, const void *right) {
     const Edge *a = left, *b = right;
-    if (a->saving != b->saving)
-        return a->saving < b->saving ? 1 : -1;
-    if (a->from != b->from)
-        return a->from->id < b->from->id ? -1 : 1;
     // A block that can be reached in no other way has no other chance to be fallen into.
     bool a_is_join = a->to->predecessor_count > 1, b_is_join = b->to->predecessor_count > 1;
     if (a_is_join != b_is_join)
@@ -69,28 +67,40 @@ static int by_saving(const void *left, const void *right) {
     return a->to->id < b->to->id ? -1 : 1;
 }
 
-IrBlock **layout_choose_traces(IrFunction *function) {
-    ir_estimate_frequencies(function);
-    uint32_t edge_count = 0;
-    IR_EACH_BLOCK (block, function)
-        edge_count += block->successor_count;
-    g_autofree Edge *edges = g_new(Edge, edge_count + 1);
-    g_autofree uint32_t *other_end = g_new(uint32_t, function->block_count); // of a block's trace
-    g_autofree bool *is_followed_into = g_new0(bool, function->block_count);
-    edge_count = 0;
+// Gives the ids at the two ends of each edge that may fall through, the greatest saving first.
+static GArray *rank_edges(const IrFunction *function) {
+    GArray *ranked = g_array_sized_new(false, false, sizeof(Keyed), 2 * function->block_count);
+    g_autofree Edge *edges = g_new(Edge, function->block_count + 1);
     IR_EACH_BLOCK (block, function) {
-        other_end[block->id] = block->id;
+        uint32_t count = 0;
         for (uint32_t i = 0; i < block->successor_count; i++)
             if (may_fall_through(block, i))
-                edges[edge_count++] = weigh(block, i);
+                edges[count++] = weigh(block, i);
+        if (count > 1)
+            qsort(edges, count, sizeof *edges, by_preference);
+        for (const Edge *edge = edges; edge < edges + count; edge++) {
+            Keyed item = {sort_key_descending(edge->saving), .pair = {block->id, edge->to->id}};
+            g_array_append_val(ranked, item);
+        }
     }
-    qsort(edges, edge_count, sizeof *edges, by_saving);
+    sort_keyed((Keyed *)ranked->data, ranked->len);
+    return ranked;
+}
+
+IrBlock **layout_choose_traces(IrFunction *function) {
+    ir_estimate_frequencies(function);
+    g_autoptr(GArray) edges = rank_edges(function);
+    g_autofree uint32_t *other_end = g_new(uint32_t, function->block_count); // of a block's trace
+    g_autofree bool *is_followed_into = g_new0(bool, function->block_count);
+    for (uint32_t id = 0; id < function->block_count; id++)
+        other_end[id] = id;
     IrBlock **next = g_new0(IrBlock *, function->block_count);
-    for (const Edge *edge = edges; edge < edges + edge_count; edge++) {
-        uint32_t from = edge->from->id, to = edge->to->id;
+    for (guint i = 0; i < edges->len; i++) {
+        const uint32_t *ends = g_array_index(edges, Keyed, i).pair;
+        uint32_t from = ends[0], to = ends[1];
         if (next[from] || is_followed_into[to] || other_end[from] == to)
             continue;
-        next[from] = edge->to;
+        next[from] = function->blocks[to];
         is_followed_into[to] = true;
         uint32_t head = other_end[from], tail = other_end[to];
         other_end[head] = tail;

@@ -157,7 +157,8 @@ unsigned adapt_choose(const Target *target, const Effect *effect, const Window *
     Choice choice = {target, window, chosen, COST_IMPOSSIBLE};
     BindingVisitor visitor = {weigh, &choice, true, could_win};
     isa_match(target->operations, effect, &visitor);
-    if (choice.cost == COST_IMPOSSIBLE && window->length == 1)
+    // An access with an offset of 0 is also cheaper than an escape.
+    if (window->length == 1 && (choice.cost == COST_IMPOSSIBLE || chosen->row->escape))
         isa_match_padded(target->operations, effect, &visitor);
     return choice.cost;
 }

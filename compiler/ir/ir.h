@@ -118,6 +118,7 @@ struct IrFunction {
     const IrSignature *signature; // NULL unless the table can hold it; then its calls are unknown
     bool has_result;              // false only if no call uses it
     bool is_hot;                  // it is called from a loop or by recursion, however indirectly
+    bool is_written_out;          // it has no switch or select that the target lacks
     uint32_t value_count, loop_count, coroutine_count;
     uint32_t block_count;
     IrBlock **blocks; // in layout order; the first is the entry, which nothing jumps to
@@ -156,7 +157,7 @@ typedef struct {
     bool has_offsets;      // else every access's offset is 0, and stays so
     bool keeps_state;      // memory and globals are looked at after main returns or traps
     bool is_optimised;     // then ranges may no longer show that an operand has only 32 bits
-    unsigned lacks;        // what it is free of, and stays so
+    unsigned lacks;        // what its target has no row for
     unsigned threads;      // that may work on it at once; 0 counts as 1
 } IrProgram;
 

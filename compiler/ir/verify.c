@@ -54,7 +54,8 @@ static const char *check_place(const IrFunction *function, const IrValue *value)
     return NULL;
 }
 
-static const char *check_details(const IrProgram *program, const IrValue *value) {
+static const char *check_details(const IrProgram *program, const IrFunction *function,
+                                 const IrValue *value) {
     if (value->kind == IR_CALL && !is_in_program(program, value->callee))
         return "a call names a removed function";
     if (value->kind == IR_CALL_TABLE && !is_of_program(program, value->signature))
@@ -63,10 +64,11 @@ static const char *check_details(const IrProgram *program, const IrValue *value)
         return "an access has an offset in a program without any";
     if (ir_is_op(value, OP_TRAP) && (!value->next || value->next->kind != IR_RETURN))
         return "a return must follow a trap";
-    unsigned need = value->kind == IR_SWITCH       ? LACKS_SWITCH
-                    : value->kind == IR_CALL_TABLE ? LACKS_CALL_TABLE
-                    : ir_is_op(value, OP_SELECT)   ? LACKS_SELECT
-                                                   : 0;
+    unsigned need = value->kind == IR_CALL_TABLE ? LACKS_CALL_TABLE
+                    : !function->is_written_out  ? 0
+                    : value->kind == IR_SWITCH   ? LACKS_SWITCH
+                    : ir_is_op(value, OP_SELECT) ? LACKS_SELECT
+                                                 : 0;
     return program->lacks & need ? "a value is of a kind that the target lacks" : NULL;
 }
 
@@ -83,8 +85,8 @@ static const char *check_values(Verifier *verifier, const IrBlock *block) {
             return "a value has the wrong number of operands";
         if (!value->position)
             return "a value has no source position";
-        const char *fault =
-            check_details(verifier->program, value) ?: check_place(verifier->function, value);
+        const char *fault = check_details(verifier->program, verifier->function, value)
+                                ?: check_place(verifier->function, value);
         if (fault)
             return fault;
     }

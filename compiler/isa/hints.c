@@ -7,6 +7,7 @@
 const char *isa_hint_for_stray(const char *at) {
     switch (*at) {
     case '#': return "; " COMMENTS;
+    case '.': return "; only the name of a row or of an operation may have one";
     case '\\': return "; a row must be on one line";
     default: return NULL;
     }

@@ -23,9 +23,12 @@ static const char *const setting_names[SETTING_COUNT + 1] = {[SETTING_FAMILY] = 
 
 static bool read_file(Outline *outline, const Source *source, unsigned generation, GError **error);
 
+// An ISA's name is every token up to the next space, so it may be one such as `c++`.
 static char *read_word(Parser *parser) {
-    Token word = parser_expect(parser, TOKEN_NAME);
-    return g_strndup(word.text, parser->error ? 0 : word.length);
+    Token first = parser_expect(parser, TOKEN_NAME), last = first;
+    while (parser->token.kind != TOKEN_END && parser->token.text == last.text + last.length)
+        last = parser_next(parser);
+    return g_strndup(first.text, parser->error ? 0 : last.text + last.length - first.text);
 }
 
 static char *read_string(Parser *parser) {

@@ -1,5 +1,4 @@
-// Writes out what the target lacks, in branches and plain calls. It comes before all the passes,
-// which then tidy the result like any other code.
+// Writes out what the target lacks, in branches and plain calls.
 #include "compiler/opt/calls.h"
 #include "compiler/opt/passes.h"
 #include "compiler/opt/switches.h"
@@ -30,6 +29,17 @@ static void write_out_block(IrFunction *function, IrBlock *block, unsigned lacks
     }
 }
 
+// It comes after the passes that weigh code by its size, so that they decide alike for every
+// machine, and all machines make the same calls and accesses.
+bool opt_write_out_choices(const IrProgram *program, IrFunction *function) {
+    uint32_t value_count = function->value_count;
+    function->is_written_out = true;
+    if (program->lacks & (LACKS_SWITCH | LACKS_SELECT))
+        IR_EACH_BLOCK (block, function)
+            write_out_block(function, block, program->lacks);
+    return function->value_count != value_count;
+}
+
 static IrValue *end_with_return(IrFunction *function, IrBlock *block, IrValue *result,
                                 uint32_t position) {
     ir_append(block, ir_value_new(function, IR_RETURN, function->has_result, position));
@@ -51,11 +61,10 @@ static IrBlock *block_that_calls(IrFunction *dispatcher, IrFunction *callee, uin
 }
 
 // The number is sure to be the first of some run.
-static void choose_run(const IrProgram *program, IrFunction *dispatcher, IrValue *number,
-                       const Run *runs, uint32_t count) {
+static void choose_run(IrFunction *dispatcher, IrValue *number, const Run *runs, uint32_t count) {
     IrBlock *entry = dispatcher->blocks[0];
     uint32_t last = runs[count - 1].first;
-    if (program->lacks & LACKS_SWITCH || count <= 2 || last > ENTRIES_FOR_EACH * count) {
+    if (count <= 2 || last > ENTRIES_FOR_EACH * count) {
         switch_end_with_search(dispatcher, entry, number, runs, count, number->position);
         return;
     }
@@ -87,13 +96,15 @@ static IrFunction *dispatcher_new(const IrProgram *program, const IrValue *call,
             runs[i].target =
                 block_that_calls(dispatcher, program->callables[runs[i].first], call->position);
         }
-        choose_run(program, dispatcher, number, runs, numbers->len);
+        choose_run(dispatcher, number, runs, numbers->len);
     }
     ir_tidy(dispatcher);
     return dispatcher;
 }
 
-static void write_out_table_calls(IrProgram *program) {
+void opt_write_out_table_calls(IrProgram *program) {
+    if (!(program->lacks & LACKS_CALL_TABLE) || !program->signature_count)
+        return;
     g_autoptr(GPtrArray) numbers = calls_by_signature(program);
     g_autofree IrFunction **dispatchers = g_new0(IrFunction *, program->signature_count);
     IR_GROW(program, program->functions, program->function_count,
@@ -111,20 +122,4 @@ static void write_out_table_calls(IrProgram *program) {
         }
     }
     calls_remove_unused(program);
-}
-
-void opt_write_out(IrProgram *program, unsigned lacks) {
-    program->lacks = lacks;
-    IR_EACH_FUNCTION (function, program) {
-        ir_infer_widths(function);
-        if (!(lacks & (LACKS_SWITCH | LACKS_SELECT)))
-            continue;
-        uint32_t value_count = function->value_count;
-        IR_EACH_BLOCK (block, function)
-            write_out_block(function, block, lacks);
-        if (function->value_count != value_count)
-            ir_tidy(function);
-    }
-    if (lacks & LACKS_CALL_TABLE && program->signature_count)
-        write_out_table_calls(program);
 }

@@ -62,6 +62,7 @@ static const Pass passes[] = {
     {"reduce", O2, .on_function = opt_reduce_strength},
     {"hoist", O2, .on_function = opt_hoist_invariants},
     {"unroll", O2, .on_function = opt_unroll_loops},
+    {"choices", ALWAYS, .on_function = opt_write_out_choices},
     {"number", O2, .on_function = opt_number_values},
     {"dead", O2, .on_function = opt_remove_dead},
     {"blocks", O2, .on_function = opt_simplify_blocks},
@@ -177,7 +178,10 @@ IrProgram *ir_compile(const Module *module, const OptOptions *options, GError **
         return NULL;
     g_assert(options->threads <= 1 || !options->phases);
     result->threads = options->threads;
-    opt_write_out(result, options->lacks);
+    result->lacks = options->lacks;
+    IR_EACH_FUNCTION (function, result)
+        ir_infer_widths(function);
+    opt_write_out_table_calls(result);
     if (options->level > OPT_O0)
         calls_copy_table(result, &module->environment);
     for (const Pass *pass = passes, *next; pass < passes + G_N_ELEMENTS(passes); pass = next) {

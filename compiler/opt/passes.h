@@ -16,14 +16,13 @@ bool opt_reuse_loads(const IrProgram *program, IrFunction *function);
 bool opt_unroll_loops(const IrProgram *program, IrFunction *function);
 bool opt_reduce_strength(const IrProgram *program, IrFunction *function);
 bool opt_hoist_invariants(const IrProgram *program, IrFunction *function);
+bool opt_write_out_choices(const IrProgram *program, IrFunction *function);
 bool opt_copy_tails(const IrProgram *program, IrFunction *function);
 bool opt_unshare(const IrProgram *program, IrFunction *function);
 bool opt_lay_out(const IrProgram *program, IrFunction *function);
 
-// Completes what a front end has built, and writes out what the target lacks.
-void opt_write_out(IrProgram *program, unsigned lacks);
-
 // These see the whole program, and leave it tidy.
+void opt_write_out_table_calls(IrProgram *program);
 void opt_trim_signatures(IrProgram *program);
 void opt_inline_small(IrProgram *program);
 void opt_inline(IrProgram *program);

@@ -30,10 +30,10 @@ Test(table, dumps_the_ir_after_a_pass) {
 
 Test(table, times_each_pass_under_its_name) {
     static const char *const wanted[] = {
-        [OPT_O0] = "build finish ",
-        [OPT_O1] = "build fold dead blocks signatures inline finish ",
+        [OPT_O0] = "build choices finish ",
+        [OPT_O1] = "build fold dead blocks signatures inline choices finish ",
         [OPT_O2] = ("build fold dead blocks signatures inline number thread statics loads cases "
-                    "unshare invert reduce hoist unroll tails layout finish ")};
+                    "unshare invert reduce hoist unroll choices tails layout finish ")};
     g_autoptr(Module) module = parse(counting);
     for (OptLevel level = OPT_O0; level <= OPT_O2; level++) {
         Phases phases = {0};
@@ -156,7 +156,7 @@ Test(table, refuses_a_pass_that_the_level_lacks) {
     g_autoptr(GError) error = NULL;
     cr_assert_null(ir_compile(module, &(OptOptions){.level = OPT_O0, .skip = "fold"}, &error));
     cr_expect_eq(error->code, ERROR_USAGE);
-    cr_expect_str_eq(error->message, "O0 has no pass named 'fold'; its passes are build, finish");
+    cr_expect_str_eq(error->message, "O0 has no pass named 'fold'; its passes are build, choices, finish");
 }
 
 static void expect_fault(void (*spoil)(IrFunction *, IrBlock *), const char *fault) {

@@ -85,6 +85,24 @@ Test(wasm, what_the_target_lacks_is_written_out_at_every_level) {
     }
 }
 
+// As branches, the selects would make the function too large to inline.
+Test(wasm, what_the_target_lacks_does_not_change_what_is_inlined) {
+    g_autoptr(GString) picks = g_string_new("(local.get \\0)");
+    for (unsigned count = 1; count < 24; count++) {
+        g_string_prepend(picks, "(select (local.get \\1) ");
+        g_string_append_printf(picks, " (i32.and (local.get \\0) %u))", 1U << count);
+        g_autofree char *pick =
+            g_strdup_printf("(func $pick (param i32 i32) (result i32) %s)", picks->str);
+        const char *calls =
+            "(loop (i32.store 100 (call $pick x i)) (i32.store 104 (call $pick y i))"
+            "(br_if \\0 (i32.lt_u (local.tee $i (i32.add i 1)) (i32.and x 7))))";
+        Census whole = shorthand_census_with(pick, calls, (OptOptions){.level = OPT_O2});
+        Census lacking = shorthand_census_with(
+            pick, calls, (OptOptions){.level = OPT_O2, .lacks = LACKS_SELECT | LACKS_SWITCH});
+        cr_expect_eq(lacking.all.kinds[IR_CALL], whole.all.kinds[IR_CALL], "%u selects", count);
+    }
+}
+
 static Census with_table(const char *statements) {
     return shorthand_census_with(TABLE, statements, (OptOptions){.level = OPT_O2});
 }

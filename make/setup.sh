@@ -222,6 +222,7 @@ need_goal() {
         ;;
     peers) tool wasm-ld-19 lld-19 lld19 ;;
     csmith) need_wasm_tools ;;
+    model-sizes) need_wasm_tools ;;
     spec) tool wast2json wabt wabt ;;
     benchmark*)
         tool hyperfine hyperfine hyperfine

@@ -1,5 +1,7 @@
-// A row that is added is used, and a row that is deleted is missed only if it is in the core.
+// A row that is added is used, and one that is deleted is missed only if it is in the core, or if a
+// program needs its reach.
 #include "compiler/isa/match.h"
+#include "support/error.h"
 #include "tests/support/cli.h"
 #include "tests/support/must.h"
 #include "tests/support/observe.h"
@@ -83,8 +85,9 @@ static bool works_without(const Engine *engine, const Row *hidden, const GPtrArr
     reduced.lacks = target->lacks;
     for (guint i = 0; i < cases->len && !error; i++)
         if (!conformance_check(cases->pdata[i], &reduced, &error))
-            cr_expect_fail("without %s: %s", hidden->name, error->message);
-    return true;
+            cr_expect_eq(error->code, ERROR_BEYOND_ISA, "without %s: %s", hidden->name,
+                         error->message);
+    return !error;
 }
 
 // Between them, these use every operation, large constants, far slots and long jumps.
@@ -105,7 +108,7 @@ static GPtrArray *load_cases(void) {
 
 static void delete_each_row(const char *name, const char *own_core) {
     g_autofree char *core =
-        g_strconcat("ADD SUB MUL DIV AND OR XOR SHL SHR READ WRITE RET RET0 ", own_core, NULL);
+        g_strconcat("ADD SUB MUL DIV AND OR XOR SHL SHR READ WRITE RET ", own_core, NULL);
     g_auto(GStrv) needed = g_strsplit(core, " ", -1);
     g_autoptr(Engine) engine = MUST(engine_new, name, NULL);
     g_autoptr(GPtrArray) cases = load_cases();
@@ -121,13 +124,12 @@ static void delete_each_row(const char *name, const char *own_core) {
 }
 
 Test(rows, s8_needs_only_its_core) {
-    delete_each_row("s8:nofuse",
-                    "LIT DROP SWAP PICK_FAR PUT_FAR EQ JZ JNZ JUMP JUMP_BACK CALL CALL_BACK "
-                    "LOAD8 LOAD16 LOAD32 STORE8 STORE16 STORE32");
+    delete_each_row("s8:nofuse", "LIT DROP PICK_FAR PUT_FAR JUMP JUMP_BACK CALL CALL_BACK "
+                                 "LOAD8 LOAD16 LOAD32 STORE8 STORE16 STORE32");
 }
 
 Test(rows, s16_needs_only_its_core) {
-    delete_each_row("s16:nofuse", "LIT DROP SWAP GET_FAR SET_FAR JUMP_FAR CALL_FAR");
+    delete_each_row("s16:nofuse", "LIT DROP GET_FAR SET_FAR JUMP_FAR");
 }
 
 Test(rows, r16_needs_only_its_core) {

@@ -56,6 +56,11 @@ Test(emit, vmc_runs_as_it_does_here_with_each_dispatch_and_compiler) {
     try_vmc((Build){"s16:nofuse:tail", "gcc", ""});
 }
 
+Test(emit, pools_prefixes_and_leb128_go_with_it) {
+    try_vmc((Build){"ignition", "gcc", ""});
+    try_vmc((Build){"wasm:goto", ARM, "qemu-arm"});
+}
+
 Test(emit, vmc_runs_on_32_bit_arm) {
     try_vmc((Build){"s8", ARM, "qemu-arm"});
     try_vmc((Build){"r16:tail", ARM, "qemu-arm"});

@@ -22,22 +22,8 @@ Test(core, constants) {
     expect_lacks("r32", "remove LI32 SHLI", "build a constant above 524287");
 }
 
-Test(core, slots) {
-    expect_lacks("r16", "remove LOAD_FAR",
-                 "read a frame's slots beyond the first 256 (it may have 65535)");
-    expect_lacks("r32", "remove STORE_FRAME",
-                 "write a frame's slots beyond the first 16 (it may have 65535)");
-    expect_lacks("s16", "remove GET_FAR",
-                 "read a frame's slots beyond the first 256 (it may have 65535)");
-    expect_lacks("s16", "remove SET_FAR",
-                 "write a frame's slots beyond the first 256 (it may have 65535)");
-    expect_lacks("s8", "remove PICK_FAR",
-                 "read a frame's slots beyond the first 8 (it may have 65535)");
-}
-
-Test(core, shuffles_and_the_accumulator) {
+Test(core, data) {
     expect_lacks("s16", "remove DROP", "drop a value: ( a -- )");
-    expect_lacks("s16", "remove SWAP", "exchange two values: ( a b -- b a )");
     expect_lacks("r32", "accumulator",
                  "move a value between the accumulator and any register, both ways");
 }
@@ -47,40 +33,31 @@ Test(core, operations) {
     expect_lacks("r32", "remove OP OPI\nreplace fused 2 MUL d:reg a:reg b:reg  d = a * b",
                  "compute a * b");
     expect_lacks("s8", "remove SUB XOR OP", "compute a - b and no way to compute a ^ b");
-    expect_lacks("s8", "remove EQ OP", "compute either a == b or a != b");
-    expect_lacks("r32", "remove LT LE OP OPI", "compute either a < b or a <= b");
+    expect_lacks("s8", "remove LT GT OP", "compute or branch on either a < b or a <= b");
     expect_lacks("s8", "remove LOAD16 OP1", "do load16(a)");
     expect_lacks("s8", "remove STORE8 OP_STORE", "do store8(a, b)");
     expect_lacks("r32", "remove READ", "do read()");
 }
 
 Test(core, jumps_and_branches) {
-    expect_lacks("s16", "remove JUMP_FAR",
-                 "branch further than 127 units: `goto j` must reach 8388607");
     expect_lacks("r32", "remove JUMP", "branch: there is no `goto j`");
     expect_lacks("s8", "remove JUMP_BACK", "branch back: there is no `goto j`");
     expect_lacks("s8", "remove JUMP", "branch ahead: there is no `goto j`");
-    expect_lacks("s8", "remove JZ", "branch at least 12 units ahead if a value is zero");
-    expect_lacks("r32", "remove BNZ BNE BNEI BGTI BLT OP_BRANCH OP_BRANCHI OP_IBRANCH",
-                 "branch at least 2 units ahead if a value is not zero");
+    expect_lacks("s8", "remove JZ JNZ",
+                 "branch on whether a value is zero, 12 units ahead or just past a jump");
 }
 
 Test(core, calls_and_returns) {
     expect_lacks("r32", "remove CALL CALL_FAR", "call: there is no `call(j, base)`");
     expect_lacks("s8", "remove CALL_BACK", "call back: there is no `call(j)`");
-    expect_lacks("s16", "remove CALL_FAR",
-                 "call further than 32767 units: `call(j)` must reach 8388607");
-    expect_lacks("r32", "replace CALL_FAR b:slot8 + j:rel32  call(j, b)",
-                 "call far with the callee's frame at any slot up to 65534");
     expect_lacks("r32", "remove RET", "return a value: `return a`");
-    expect_lacks("s16", "remove RET0", "return without a value: `return`");
 }
 
 // The core is a list of abilities, and each of these descriptions has them in another way.
-static void expect_complete(const char *parent, const char *edits) {
+static const char *expect_complete(const char *parent, const char *edits) {
     g_autofree char *text = g_strdup_printf("isa t from %s\n%s\n", parent, edits);
     cli_write("t.isa", text);
-    cli_expect(0, cli_run("isa", "check", "./t.isa:nofuse"));
+    return cli_expect(0, cli_run("isa", "check", "./t.isa:nofuse")).out;
 }
 
 Test(core, constants_may_come_through_the_accumulator) {
@@ -102,4 +79,18 @@ Test(core, an_access_may_always_have_an_offset) {
 
 Test(core, a_branch_may_always_compare_two_values) {
     expect_complete("s16", "remove JZ JNZ JZ_FAR JNZ_FAR BEQI BNEI BLTI BGTI");
+}
+
+Test(core, a_stack_machine_needs_no_exchange_and_no_bare_return) {
+    expect_complete("s16", "remove SWAP RET0");
+}
+
+Test(core, one_sense_of_branch_and_no_equality_will_do) {
+    expect_complete("s8", "remove JZ EQ OP");
+}
+
+Test(core, a_short_reach_is_a_limit_and_no_lack) {
+    cli_expect_text(expect_complete("r16", "remove LOAD_FAR"), "frames of 256 slots");
+    cli_expect_text(expect_complete("s16", "remove JUMP_FAR CALL_FAR"),
+                    "jumps of 127 units, calls of 32767 units\n");
 }

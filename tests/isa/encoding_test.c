@@ -1,4 +1,4 @@
-// Encodings worked out by hand from the diagram in compiler/isa/encoding.h.
+// Encodings worked out by hand from the diagram in compiler/isa/layout.h.
 #include "compiler/isa/catalog.h"
 #include "compiler/isa/encoding.h"
 #include "compiler/isa/outline.h"
@@ -31,13 +31,18 @@ static void expect_bytes(const Isa *isa, const char *instruction, const char *ex
     g_byte_array_append(code, (uint8_t[CODE_PADDING]){0}, CODE_PADDING);
     const Row *row = isa_decode_row(isa, code->data);
     g_autoptr(GString) decoded = g_string_new(row->name);
-    for (const Field *field = row->fields; field < row->fields + row->field_count; field++)
-        if (field->bits)
+    const Field *declared = isa->rows[row->index]->fields;
+    for (const Field *field = row->fields; field < row->fields + row->field_count; field++) {
+        if (declared->bits) {
+            g_string_append(decoded, field->kind == declared->kind ? " " : " #");
             g_string_append_printf(decoded,
-                                   field_is_signed(field) || field_is_distance(field) ? " %d"
-                                   : field->bits > 8                                  ? " 0x%x"
-                                                                                      : " %u",
+                                   field_is_signed(field) || field_is_distance(field) ? "%d"
+                                   : field->bits > 8                                  ? "0x%x"
+                                                                                      : "%u",
                                    (unsigned)field_decode(field, code->data));
+        }
+        declared++;
+    }
     cr_expect_str_eq(decoded->str, instruction, "%s decodes as %s", instruction, decoded->str);
 }
 
@@ -161,6 +166,76 @@ Test(encoding, one_way_distances_hold_their_magnitude) {
     cr_expect(!field_holds(&isa->rows[0]->fields[0], 256));
     cr_expect(!field_holds(&isa->rows[1]->fields[0], 1));
     cr_expect(!field_holds(&isa->rows[1]->fields[0], -256U));
+}
+
+static Isa *described(const char *text) {
+    return MUST(isa_parse, "t.isa", text, strlen(text));
+}
+
+// The bytes are those of the examples in DWARF 5, section 7.6.
+Test(encoding, leb128) {
+    g_autoptr(Isa) isa = described("isa t family stack unit 8 opcode 8\n"
+                                   "U + k:uleb ( -- k )\nS + k:sleb ( -- k )\n"
+                                   "TWO + s:slotleb k:sleb  s = k\n");
+    expect_bytes(isa, "U 127", "00 7f");
+    expect_bytes(isa, "U 0x80", "00 80 01");
+    expect_bytes(isa, "U 0x3239", "00 b9 64");
+    expect_bytes(isa, "U 0xffffffff", "00 ff ff ff ff 0f");
+    expect_bytes(isa, "S -2", "01 7e");
+    expect_bytes(isa, "S 127", "01 ff 00");
+    expect_bytes(isa, "S -128", "01 80 7f");
+    expect_bytes(isa, "S -129", "01 ff 7e");
+    expect_bytes(isa, "TWO 0x81 -65", "02 81 01 bf 7f");
+}
+
+Test(encoding, a_prefix_multiplies_the_widths_of_all_marked_fields) {
+    g_autoptr(Isa) isa = described("isa t family stack unit 8 opcode 8\n"
+                                   "WIDE prefix *2\nWIDER prefix *4\n"
+                                   "INC + s:slot8~ k:s8~  s = s + k\n"
+                                   "PUSH + k:s8~ 0:8~ 0:8  ( -- k )\n");
+    expect_bytes(isa, "INC 5 -1", "02 05 ff");
+    expect_bytes(isa, "INC 0x5 300", "00 02 05 00 2c 01");
+    expect_bytes(isa, "PUSH -300", "00 03 d4 fe 00 00 00");
+    expect_bytes(isa, "PUSH 65536", "01 03 00 00 01 00 00 00 00 00 00");
+}
+
+Test(encoding, prefixes_carry_high_bits_and_the_highest_come_first) {
+    g_autoptr(Isa) isa = described("isa t family stack unit 16 opcode 8\n"
+                                   "EXTEND prefix +8\nPUSH k:u8~ ( -- k )\n");
+    expect_bytes(isa, "PUSH 255", "ff 01");
+    expect_bytes(isa, "PUSH 0x1234", "12 00 34 01");
+    expect_bytes(isa, "PUSH 0x12345678", "12 00 34 00 56 00 78 01");
+}
+
+Test(encoding, the_top_bit_of_a_register_or_constant_tells_which) {
+    g_autoptr(Isa) isa = described("isa t family register unit 32 opcode 8 registers 16\n"
+                                   "ADD d:reg a:reg b:reg|s7  d = a + b\n");
+    expect_bytes(isa, "ADD 1 2 3", "03 02 01 00");
+    expect_bytes(isa, "ADD 1 2 #3", "83 02 01 00");
+    expect_bytes(isa, "ADD 1 2 #-1", "ff 02 01 00");
+}
+
+Test(encoding, the_zero_register_is_numbered_after_the_last) {
+    g_autoptr(Isa) isa = described("isa t family register unit 16 opcode 7 registers 7\n"
+                                   "zero register\nSUB d:reg a:reg b:reg  d = a - b\n");
+    expect_bytes(isa, "SUB 1 2 3", "53 00");  // 001 010 011
+    expect_bytes(isa, "SUB 1 #0 3", "7b 00"); // 001 111 011
+}
+
+Test(encoding, a_split_field_has_its_high_bits_in_the_first_unit) {
+    g_autoptr(Isa) isa = described("isa t family stack unit 16 opcode 12\n"
+                                   "PUSH k:s4 + k:s16  ( -- k )\n");
+    expect_bytes(isa, "PUSH 74565", "01 00 45 23"); // 0x12345
+    expect_bytes(isa, "PUSH -2", "0f 00 fe ff");
+}
+
+Test(encoding, rows_with_sub_opcodes_share_an_opcode) {
+    g_autoptr(Isa) isa = described("isa t family stack unit 16 opcode 8\n"
+                                   "ADD o:op8=0 + 0:16  ( a b -- a + b )\n"
+                                   "SUB o:op8=10  ( a b -- a - b )\nDROP ( a -- )\n");
+    expect_bytes(isa, "ADD 0", "00 00 00 00");
+    expect_bytes(isa, "SUB 10", "0a 00");
+    expect_bytes(isa, "DROP", "00 01");
 }
 
 Test(encoding, is_described_unit_by_unit) {

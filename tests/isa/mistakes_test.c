@@ -164,20 +164,13 @@ Test(mistakes, comments_of_other_languages) {
 }
 
 Test(mistakes, names_that_the_format_does_not_have) {
-    expect_mistake(STACK "$i32.add ( a b -- a + b )",
-                   "'i32.add' cannot name a row: a name is letters, digits and '_', and starts "
-                   "with no digit, as in 'i32_add'");
-    expect_mistake(STACK "$2dup ( a b -- a b a b )", "'2dup' cannot name a row");
-    expect_mistake(REGISTER "$add-int/2addr d:reg a:reg  d = d + a", "'add-int/2addr' cannot name");
-    expect_mistake("isa t from s8\nreplace $c.add ( a -- )", "'c.add' cannot name a row");
-    expect_mistake(STACK "ADD ( a b -- int$.add(a, b) )", "unexpected '.'; a name is made of");
+    expect_mistake("isa t from s8\nreplace $c.add ( a -- )", "there is no row 'c.add'");
+    expect_mistake(STACK "ADD ( a b -- int$.add(a, b) )", "unexpected '.'; only the name of a row");
     expect_mistake(STACK "ADD ( a b -- $i32.ad(a, b) )", "there is no operation 'i32.ad'");
     expect_mistake(STACK "ADD ( a b -- $i32.add(a) )",
                    "'i32.add' has the wrong number of arguments");
     expect_mistake(STACK "ADD ( a b -- ) $i32.add(a, b)", "'i32.add' does nothing here");
     expect_mistake(STACK "PUT ( a b -- $i32.store(a, b) )", "'i32.store' has no value");
-    expect_mistake(STACK "$return return",
-                   "'return' is a reserved word, so it cannot name a row; 'RETURN' can");
     expect_mistake(STACK "$unit ( -- 0 )", "'unit' is a reserved word");
     expect_mistake(REGISTER "$remove a:reg  write(a)", "'remove' is a reserved word");
     expect_mistake(REGISTER "X $do:reg  do = 1",
@@ -241,4 +234,45 @@ Test(mistakes, calls_through_the_table) {
         "a callee is a distance, or table.find(index, t) with an immediate t";
     expect_mistake(WIDE "CALL a:reg t:reg b:reg  call($table.find(a, t), b)", cause);
     expect_mistake(WIDE "CALL a:reg b:reg  call($i32.clz(a), b)", cause);
+}
+
+#define POOL STACK "pool function 4\n"
+
+Test(mistakes, pools) {
+    expect_mistake(STACK "LDC + k:$pool8 ( -- k )", "the machine has no pool: set 'pool function");
+    expect_mistake("pool program $2", "the bytes of a pool's entry must be from 4 to 32");
+    expect_mistake("pool $8", "expected 'function' or 'program'");
+    expect_mistake(POOL "LDC + k:$pool8+1 ( -- k )", "an index into the pool takes a width");
+}
+
+Test(mistakes, prefixes_and_leb128) {
+    expect_mistake(STACK "WIDE prefix *$9", "a prefix multiplies widths by 2 to 8");
+    expect_mistake(STACK "EXTEND prefix +$8",
+                   "a prefix carries at least one bit, and has room for 0");
+    expect_mistake(STACK "WIDE + k:u8 $prefix *2", "a prefix has no fields");
+    expect_mistake(STACK "$PUSH + k:u8~ ( -- k )\nWIDE prefix *2", "no prefix widens PUSH");
+    expect_mistake(STACK "PUSH + k:uleb$~ ( -- k )", "a prefix widens only a field that has a");
+    expect_mistake(REGISTER "LI d:reg + k:$uleb  d = k", "LEB128 needs units of 8 bits");
+    expect_mistake(STACK "$X + a:s3 k:uleb  ( -- a k )",
+                   "'k' is in LEB128, so it must start a byte");
+    expect_mistake(STACK "$X + a:uleb b:uleb c:uleb d:uleb ( -- a b c d )",
+                   "X has more than 128 forms");
+}
+
+Test(mistakes, registers_that_are_implied_or_constant) {
+    expect_mistake(STACK "$zero register", "a stack machine has no registers");
+    expect_mistake(REGISTER "X d:reg  d = $d[16]", "'d' has no such neighbour");
+    expect_mistake(STACK "X s:slot2  ( -- $s[1] )", "'s' has no such neighbour");
+    expect_mistake(WIDE "X d:reg a:u4$|s4  d = a", "'|' joins a reg or a slot to a u, an s or");
+    expect_mistake(WIDE "X d:reg|s4 a:reg  $d = a", "'d' is no register, slot or depth");
+}
+
+Test(mistakes, skips_padding_and_sub_opcodes) {
+    expect_mistake(REGISTER "X a:reg  if (a) $skip 0", "'skip' passes from 1 to 64 units");
+    expect_mistake(REGISTER "X d:reg a:reg  if (a) $d = load32(a)",
+                   "'d' is assigned on a condition");
+    expect_mistake(STACK "X + $1:8 ( a -- )", "padding is '0:BITS'");
+    expect_mistake(STACK "X + o:op2=$4 ( a -- )", "this sub-opcode does not fit 2 bits");
+    expect_mistake(STACK "X + o:op8=4 ( a -- )\n$Y + o:op8=4 ( a b -- )",
+                   "X already has the sub-opcode 4");
 }

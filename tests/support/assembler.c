@@ -15,6 +15,23 @@ static uint8_t *grow(GByteArray *code, unsigned size) {
     return memset(code->data + code->len - size, 0, size);
 }
 
+static bool take_operands(const Row *row, const Row *form, char **word, Value *values) {
+    for (unsigned i = 0; i < form->field_count; i++) {
+        const Field *field = &form->fields[i];
+        if (!row->fields[i].bits) {
+            values[i] = (uint32_t)field->bias;
+            continue;
+        }
+        bool is_constant = *word && **word == '#';
+        values[i] = number(*word++ + is_constant);
+        bool holds = field_is_pooled(field) ? field_holds_index(field, values[i])
+                                            : field_holds(field, values[i]);
+        if (!holds || is_constant != (field->kind != row->fields[i].kind))
+            return false;
+    }
+    return !*word;
+}
+
 void assemble_instruction(const Isa *isa, const char *text, GByteArray *code) {
     g_auto(GStrv) words = g_strsplit(text, " ", -1);
     char **word = words + 1;
@@ -26,13 +43,11 @@ void assemble_instruction(const Isa *isa, const char *text, GByteArray *code) {
     const Row *row = isa_find_row(isa, words[0]);
     cr_assert_not_null(row, "%s has no row %s", isa->name, words[0]);
     Value values[ROW_FIELDS];
-    for (unsigned i = 0; i < row->field_count; i++) {
-        const Field *field = &row->fields[i];
-        values[i] = field->bits ? number(*word++) : (uint32_t)field->bias;
-        cr_assert(!field->bits || field_holds(field, values[i]), "%s: does not fit", text);
-    }
-    cr_assert_null(*word, "%s: too many operands", text);
-    row_encode(isa, row, values, grow(code, row->units * isa_unit_bytes(isa)));
+    const Row *form = row->form_count > 1 ? row->members : row, *end = form + row->form_count;
+    while (form < end && !take_operands(row, form, word, values))
+        form++;
+    cr_assert(form < end, "%s: the operands do not fit", text);
+    row_encode(isa, form, values, grow(code, form->units * isa_unit_bytes(isa)));
 }
 
 static BytecodeFunction start_function(const Isa *isa, const char *text, GByteArray *code) {

@@ -1,5 +1,6 @@
 // Writes bytecode from text, right or wrong. An instruction is a row's name and a number for each
-// field that has bits: "ADDI 3 0 -1".
+// field that has bits: "ADDI 3 0 -1". It takes the row's first form that holds them. A '#' marks a
+// constant in place of a register.
 #pragma once
 
 #include "compiler/bytecode/bytecode.h"

@@ -8,7 +8,7 @@
 #define MUST(function, ...)                                                                        \
     ({                                                                                             \
         GError *must_error = NULL;                                                                 \
-        __auto_type must_result = function(__VA_ARGS__, &must_error);                              \
+        __auto_type must_result = function(__VA_ARGS__ __VA_OPT__(, ) & must_error);               \
         cr_assert(must_result, "%s", must_error ? must_error->message : #function);                \
         must_result;                                                                               \
     })

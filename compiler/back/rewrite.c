@@ -120,6 +120,15 @@ bool rewrite_by_shortcut(const Rewriter *rewriter, Op op, uint32_t result,
     return has_shortcut;
 }
 
+// A machine may have an operation only with an immediate. An escape for it is the last resort.
+static bool has_row_for_constants(const Target *target, Op op, uint32_t result,
+                                  const Operand *operands) {
+    const Row *row = operands[0].constant || operands[1].constant
+                         ? probe_row(target, naive_apply(op, result, operands))
+                         : NULL;
+    return row && (!row->escape || !rewrite_is_possible(target, op));
+}
+
 void rewrite_operation(const Rewriter *rewriter, Op op, uint32_t result,
                        const Operand operands[OP_OPERANDS]) {
     const Target *target = rewriter->target;
@@ -132,11 +141,11 @@ void rewrite_operation(const Rewriter *rewriter, Op op, uint32_t result,
         Operand opposite = rewrite_value(rewriter, op_opposite(op), operands[1], operands[0]);
         rewrite_operation(rewriter, OP_I32_XOR, result,
                           (Operand[OP_OPERANDS]){opposite, operand_constant(1)});
+    } else if (has_row_for_constants(target, op, result, operands)) {
+        append(rewriter, naive_apply(op, result, operands));
     } else if (rewrite_is_possible(target, op)) {
         if (!rewrite_by_shortcut(rewriter, op, result, operands))
             follow(rewriter, info->fallback, result, operands);
-    } else if (probe_row(target, naive_apply(op, result, operands))) { // for these constants
-        append(rewriter, naive_apply(op, result, operands));
     } else if (!rewriter->routine->lacking) {
         rewriter->routine->lacking = info;
     }

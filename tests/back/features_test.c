@@ -112,6 +112,13 @@ Test(features, an_access_takes_an_offset_of_zero_rather_than_an_escape) {
     expect_runs(seen, "lbu r?, r?, 0", 1);
 }
 
+Test(features, an_operation_may_come_only_with_an_immediate) {
+    g_autoptr(Observation) seen =
+        observe("isa t from rv32c\nremove sra x.binary", INPUT
+                "fn main() { write(i32.shr_s(read(), 3)); write(i32.shr_s(read(), read())); }");
+    expect_runs(seen, "c.srai *, 3", 1);
+}
+
 Test(features, a_comparison_as_a_value_becomes_a_branch) {
     g_autoptr(Observation) seen =
         observe("jvm", INPUT "fn main() { write(read() < read()); write(read() == read()); }");

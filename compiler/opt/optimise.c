@@ -4,6 +4,7 @@
 #include "compiler/opt/calls.h"
 #include "compiler/opt/passes.h"
 #include "support/error.h"
+#include "support/heap.h"
 
 enum { O1 = 1 << OPT_O1, O2 = 1 << OPT_O2, ALWAYS = 1 << OPT_O0 | O1 | O2 };
 
@@ -173,6 +174,7 @@ IrProgram *ir_compile(const Module *module, const OptOptions *options, GError **
     if (!check_pass_name(options->skip, options->level, error) ||
         !check_pass_name(options->dump_after, options->level, error))
         return NULL;
+    heap_keep_large_blocks();
     g_autoptr(IrProgram) result = module->front_end->build(module, error);
     if (!result)
         return NULL;

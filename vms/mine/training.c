@@ -57,7 +57,8 @@ static double *profile(const TrainingExample *example, const Bytecode *bytecode,
     SandboxOptions options = {.memory_size = example->program->memory_size,
                               .input = example->program->input,
                               .output_limit = SANDBOX_DEFAULT_OUTPUT_LIMIT,
-                              .least_memory_size = sandbox_least_memory(module)};
+                              .least_memory_size = sandbox_least_memory(module),
+                              .is_untimed = true};
     g_autoptr(Sandbox) sandbox = module_check_memory(module, options.memory_size, error)
                                      ? sandbox_new(&options, error)
                                      : NULL;

@@ -167,7 +167,8 @@ void sandbox_rewind(Sandbox *sandbox) {
 void sandbox_reset(Sandbox *sandbox, const Module *module) {
     Guest *guest = &sandbox->guest;
     module = module ? module : &no_module;
-    memory_reset(&sandbox->memory, &module->environment, sandbox->options.input != NULL);
+    memory_reset(&sandbox->memory, &module->environment,
+                 sandbox->options.input && !sandbox->options.is_untimed);
     guest->memory = sandbox->memory.start;
     guest->memory_size = sandbox->memory.size;
     g_assert(module->image_size <= guest->memory_size);

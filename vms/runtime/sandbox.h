@@ -22,6 +22,7 @@ typedef struct {
     // If this is set and address space is short, less than `memory_size` will do, down to this.
     // That suits a paged memory only.
     uint64_t least_memory_size;
+    bool is_untimed; // so page faults do not matter, and a reset need not touch all of memory
 } SandboxOptions;
 
 // What suits a module, as `memory_size` where the user gives none, and as `least_memory_size`.

@@ -14,7 +14,7 @@ typedef struct {
     const char *input;  // a file, or NULL
     const char *events; // for perf, beside the default ones; or NULL
     bool quick;
-    unsigned trials;
+    unsigned trials;     // 0: only count, with nothing timed or pinned
     unsigned executions; // 0: as many as fill a trial
     double pause, timeout;
     unsigned shard, shards;
@@ -22,7 +22,7 @@ typedef struct {
     int cpu;
 } BenchConfig;
 
-// The last engine of a run is the control: the first one again, to measure the noise.
+// The last engine of a timed run is the control: the first one again, to measure the noise.
 typedef struct {
     Engine *engine;
     EngineRecord *record;
@@ -120,11 +120,14 @@ bool bench_note_skipped(const Bench *bench, GError **error);
 // Stores with the shard, and prints, which events cannot be counted as they were asked for.
 bool bench_note_event_gaps(const Bench *bench, GError **error);
 
-// The untimed passes: builds the VMs, checks each output, counts, and sizes the trials.
+// The untimed passes: builds the VMs, checks each output, counts, and sizes the trials. A run that
+// has no trials does them on every core.
 bool bench_check(const Bench *bench, GError **error);
 
-// The timed rounds, then perf's events. Finishes the shard.
+// The timed rounds, then perf's events.
 bool bench_time(const Bench *bench, GError **error);
+
+bool bench_finish(const Bench *bench, GError **error);
 
 // Checks the CPU that the user asked for, or chooses one if `*cpu` is negative. `resumed` is the
 // shard, or NULL for a new one; it must stay on its kind of core.

@@ -74,6 +74,13 @@ bool bench_record(const Bench *bench, GError **error) {
     return store_end(bench->store, error);
 }
 
+bool bench_finish(const Bench *bench, GError **error) {
+    progress_hide();
+    store_begin(bench->store, STORE_WRITE);
+    runs_finish(bench->store, bench->host);
+    return store_end(bench->store, error);
+}
+
 bool cell_is_open(const Cell *cell) {
     return g_str_equal(cell->record->status, CELL_INCOMPLETE);
 }

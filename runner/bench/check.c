@@ -3,6 +3,7 @@
 #include "runner/cli/terminal.h"
 #include "runner/measure/describe.h"
 #include "runner/store/store.h"
+#include "support/parallel.h"
 
 #include <math.h>
 
@@ -13,6 +14,17 @@
 #define SHORTEST_SAMPLE_NS 100e3
 
 enum { MOST_REPEATS = 32, MOST_EXECUTIONS = 25 };
+
+// Each cell's thread holds this, except while it waits for the cell's own worker.
+static GMutex turn;
+
+static Reply *launch(const Cell *cell, Pass pass, GError **error) {
+    Job job = cell_job(cell, pass, 0);
+    g_mutex_unlock(&turn);
+    Reply *reply = job_launch(&job, NULL, error);
+    g_mutex_lock(&turn);
+    return reply;
+}
 
 static void size_trials(CellRecord *cell, const BenchConfig *config, const Figures *figures) {
     double time = fmax(1, (double)figures->time_ns);
@@ -28,24 +40,26 @@ static void size_trials(CellRecord *cell, const BenchConfig *config, const Figur
 
 static bool run_passes(const Cell *cell, GBytes **listing, GError **error) {
     CellRecord *record = cell->record;
-    Job job = cell_job(cell, PASS_CHECK, 0);
-    g_autoptr(Reply) checked = job_launch(&job, NULL, error);
+    bool is_timed = cell->bench->config.trials > 0;
+    g_autoptr(Reply) checked = launch(cell, PASS_CHECK, error);
     if (!checked || (!checked->figures->failure && !oracle_check(cell, checked, error)))
         return false;
     if (!cell_accept(cell, checked))
         return true;
     record->output_hash = hash_of_bytes(checked->attachment);
-    size_trials(record, &cell->bench->config, checked->figures);
+    if (is_timed)
+        size_trials(record, &cell->bench->config, checked->figures);
     if (!engine_isa(cell->engine->engine))
         return true;
 
-    job = cell_job(cell, PASS_COUNT, 0);
-    g_autoptr(Reply) counted = job_launch(&job, NULL, error);
+    g_autoptr(Reply) counted = launch(cell, PASS_COUNT, error);
     if (counted && cell_accept(cell, counted)) {
         record->counts = counted->figures->counts;
         record_set_json(&record->opcodes, json_incref(counted->figures->opcodes));
         record_set_json(&record->fusions, json_incref(counted->figures->fusions));
         *listing = g_bytes_ref(counted->attachment);
+        if (!is_timed)
+            record->status = CELL_OK;
     }
     return counted != NULL;
 }
@@ -85,18 +99,24 @@ static void add_due(const BenchCase *which, bool are_peers, GPtrArray *due) {
             g_ptr_array_add(due, cell);
 }
 
+static bool check_due(unsigned index, void *due, GError **error) {
+    const Cell *cell = ((GPtrArray *)due)->pdata[index];
+    g_mutex_lock(&turn);
+    progress_show(cell->which->label);
+    bool is_done = check_cell(cell, error);
+    progress_advance(1);
+    g_mutex_unlock(&turn);
+    return is_done;
+}
+
+// Trials are sized by the times that these passes take, so a timed run does one cell at a time.
 bool bench_check(const Bench *bench, GError **error) {
     g_autoptr(GPtrArray) due = g_ptr_array_new();
     EACH (BenchCase, which, bench->cases) {
         add_due(which, false, due);
         add_due(which, true, due);
     }
-    progress_start("checking", due->len);
-    EACH (Cell, cell, due) {
-        progress_show(cell->which->label);
-        if (!check_cell(cell, error))
-            return false;
-        progress_advance(1);
-    }
-    return true;
+    bool is_timed = bench->config.trials > 0;
+    progress_start(is_timed ? "checking" : "counting", due->len);
+    return parallel_run_on(is_timed ? 1 : parallel_cores(), check_due, due->len, due, error);
 }

@@ -33,11 +33,16 @@ static GPtrArray *open_engines(const BenchConfig *config, const EngineSettings *
         if (!engine)
             return NULL;
         g_ptr_array_add(engines, engine);
+        if (!config->trials && !engine_isa(engine)) {
+            (void)FAIL_USAGE(error, "%s runs no bytecode, so --counts has nothing to count", *name);
+            return NULL;
+        }
     }
     if (!labels || !engine_compiler_share(engines, error))
         return NULL;
     g_ptr_array_set_free_func(engines, NULL);
-    g_ptr_array_add(engines, engines->pdata[0]);
+    if (config->trials)
+        g_ptr_array_add(engines, engines->pdata[0]);
     GPtrArray *opened = g_ptr_array_new();
     EACH (Engine, engine, engines) {
         const char *label = labels[engine_index];

@@ -137,8 +137,5 @@ bool bench_time(const Bench *bench, GError **error) {
     EACH (BenchCase, which, bench->cases)
         if (!time_case(bench, which, done[which_index], error))
             return false;
-    progress_hide();
-    store_begin(store, STORE_WRITE);
-    runs_finish(store, bench->host);
-    return store_end(store, error);
+    return true;
 }

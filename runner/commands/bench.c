@@ -25,7 +25,7 @@ enum { MOST_TRIALS = 10000, MOST_SHARDS = 10000, DAY_SECONDS = 86400 };
 static struct {
     char *engines, *baseline, *trials, *executions, *pause, *timeout, *input, *events;
     char *cpu, *seed, *shard, *note, *html;
-    gboolean quick, resume, list;
+    gboolean quick, counts, resume, list;
 } given;
 
 // All of these live until the process ends.
@@ -35,7 +35,7 @@ static char *command;      // the same, as one line
 static RunRecord *resumed; // or NULL
 static Output *html;       // or NULL
 
-enum { EXPERIMENT_OPTIONS = 9 }; // they come first
+enum { EXPERIMENT_OPTIONS = 10 }; // they come first
 
 static const GOptionEntry options[] = {
     TEXT_OPTION("on", given.engines, "The engines (default: the study's four machines)", "A,B,..."),
@@ -51,6 +51,8 @@ static const GOptionEntry options[] = {
                 "Seconds allowed for one execution or Lua call (default: 60)", "S"),
     TEXT_OPTION("input", given.input, "The input for a bare program", "FILE"),
     TEXT_OPTION("events", given.events, "perf events to count, beside the default ones", "A,B,..."),
+    FLAG_OPTION("counts", given.counts,
+                "Only sizes, steps and models, on every core; time nothing"),
 
     TEXT_OPTION("cpu", given.cpu, "The CPU to pin to (default: an idle performance core)", "N"),
     TEXT_OPTION("seed", given.seed, "The seed of the layouts and the order (default: random)", "N"),
@@ -101,16 +103,29 @@ static bool check_baseline(const char *const *engines, const char *baseline, GEr
                       hint);
 }
 
+static bool check_untimed(GError **error) {
+    const char *const timing[][2] = {{"trials", given.trials},
+                                     {"executions", given.executions},
+                                     {"pause", given.pause},
+                                     {"events", given.events},
+                                     {"cpu", given.cpu}};
+    for (size_t i = 0; given.counts && i < G_N_ELEMENTS(timing); i++)
+        if (timing[i][1])
+            return FAIL_USAGE(error, "--counts times nothing, so it takes no --%s", timing[i][0]);
+    return true;
+}
+
 // Fills in all but the workloads and the shard. The CPU is -1 unless one was asked for.
 static bool read_config(BenchConfig *config, GError **error) {
     config->input = given.input;
     config->events = given.events;
     config->quick = given.quick;
-    config->trials = given.quick ? QUICK_TRIALS : DEFAULT_TRIALS;
+    config->trials = given.counts ? 0 : given.quick ? QUICK_TRIALS : DEFAULT_TRIALS;
     config->timeout = WORKLOAD_DEFAULT_TIMEOUT;
     config->seed = g_random_int();
     unsigned cpu = 0;
     bool is_valid =
+        check_untimed(error) &&
         parse_count("--trials", given.trials, 1, MOST_TRIALS, &config->trials, error) &&
         parse_count("--executions", given.executions, 1, MOST_TRIALS, &config->executions, error) &&
         parse_decimal("--pause", given.pause, 0, DAY_SECONDS, &config->pause, error) &&
@@ -237,9 +252,11 @@ static bool place(GPtrArray *workloads, GError **error) {
     config->shard = host ? host->shard : MAX(config->shard, 1);
     config->shards = host ? resumed->shards : MAX(config->shards, 1);
     config->seed = host ? host->seed : config->seed;
-    if (!placement_choose_cpu(&config->cpu, host, config->shard, error) ||
+    if ((config->trials && !placement_choose_cpu(&config->cpu, host, config->shard, error)) ||
         (would_fill_a_file() && !bench_load(&bench, workloads, error)))
         return false;
+    if (!config->trials)
+        return host || start_shard(error);
     // A shard that began without counters goes on without, so that it stays as it describes itself.
     bool with_defaults = !host || !host->no_counters;
     return event_schedule_make(&bench.events, config->cpu, with_defaults, config->events, error) &&
@@ -268,13 +285,15 @@ static bool measure(GError **error) {
     if (!workloads || !place(workloads, error))
         return false;
     signal(SIGINT, on_interrupt);
+    bool is_timed = bench.config.trials > 0;
     if (!load(workloads, error) || !bench_record(&bench, error) ||
-        !bench_note_skipped(&bench, error) || !bench_note_event_gaps(&bench, error))
+        !bench_note_skipped(&bench, error) || (is_timed && !bench_note_event_gaps(&bench, error)))
         return false;
     EACH (BenchCase, which, bench.cases)
         terminal_warn_of(which->subject->module);
     g_autoptr(GError) cause = NULL;
-    if (bench_check(&bench, &cause) && bench_time(&bench, &cause))
+    if (bench_check(&bench, &cause) && (!is_timed || bench_time(&bench, &cause)) &&
+        bench_finish(&bench, &cause))
         return true;
     return FAIL(error, "%s; run %" PRId64 " is incomplete, and 'vmduel bench --resume' finishes it",
                 cause->message, bench.host->run);
@@ -330,6 +349,7 @@ const Command bench_command = {
                 "  vmduel bench maze --on r32,r32:goto,r32:direct:guard --note 'dispatch styles'\n"
                 "  vmduel bench sort.vmc --input words.bin --events page-faults\n"
                 "  vmduel bench --trials 3 --executions 10 --pause 5\n"
+                "  vmduel bench --counts --quick --on r16,./mine.isa\n"
                 "  vmduel bench --resume\n",
     .options = options,
     .shared = SHARED_STORE | SHARED_ENGINES,

@@ -94,7 +94,7 @@ GPtrArray *compare_setups(const Comparison *comparison) {
         const HostRecord *old = i < before->hosts->len ? before->hosts->pdata[i] : NULL;
         const HostRecord *new = i < after->hosts->len ? after->hosts->pdata[i] : NULL;
         compare(changes, owner, describe_host(old), describe_host(new));
-        if (old && new)
+        if (old && new && before->rounds && after->rounds)
             compare(changes, owner, describe_facts(old), describe_facts(new));
     }
     EACH (EngineMatch, match, comparison->engine_matches)

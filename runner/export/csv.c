@@ -52,7 +52,7 @@ static json_t *result_line(const StoredRun *run, const StoredCell *cell) {
     json_object_del(result, "fusions");
     json_object_del(result, "counters");
     Ratio none = {.interval = {NAN, NAN, NAN}};
-    if (cell->state != STATE_OK)
+    if (metric_gap(METRIC_TIME, cell))
         PUT(result, KEY("time", none.interval));
     if (json_is_null(json_object_get(result, "ratio")))
         PUT(result, KEY("ratio", none));

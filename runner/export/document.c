@@ -140,7 +140,9 @@ json_t *export_result(const StoredRun *run, const StoredCell *cell, DocumentForm
                          KEY("status", record->status));
     counts_export(result, &record->counts);
     PUT(result, KEY("compile_ns", record->compile_ns), KEY("time_ns", record->time_ns),
-        KEY("time", is_ok ? export_interval(interval_exp(cell_log_time(cell))) : NULL),
+        KEY("time", metric_gap(METRIC_TIME, cell)
+                        ? NULL
+                        : export_interval(interval_exp(cell_log_time(cell)))),
         KEY("ratio", ratio_of_cell(run, METRIC_TIME, cell, run->baseline)),
         KEY("branch_misses", value_rounded(metric_figure(METRIC_BRANCH_MISSES, cell))),
         KEY("counters", json_incref(record->counters)),

@@ -149,9 +149,11 @@ HostRecord *facts_describe_host(const char *root, int cpu, const CounterAccess *
     host->name = g_get_host_name();
     host->processor = facts_processor(root);
     host->system = record_format("%s %s %s", system.sysname, system.release, system.machine);
+    host->facts = json_array();
+    if (cpu < 0)
+        return host;
     host->cpu = cpu;
     host->core_kind = cpus_kind(root, cpu);
-    host->facts = json_array();
     survey_cpus(host);
     survey_governor(host, root);
     survey_turbo(host, root);

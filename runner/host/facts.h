@@ -30,5 +30,6 @@ const char *counter_access_quote(const char *complaint);
 bool facts_add(HostRecord *host, const char *name, const char *value, const char *problem,
                const char *remedy);
 
-// The machine as seen from `cpu`. `counters` is NULL if the run has no use for them.
+// The machine as seen from `cpu`. `counters` is NULL if the run has no use for them. A run
+// that times nothing has a negative `cpu`, and no facts, since nothing can disturb it.
 HostRecord *facts_describe_host(const char *root, int cpu, const CounterAccess *counters);

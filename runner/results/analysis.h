@@ -23,7 +23,8 @@ typedef struct {
 // The mean must exist.
 Spread spread_of(Pairing pairing);
 
-// Who won, by how much and how surely, from measured times alone: the "verdict" of an export.
+// Who won, by how much and how surely, from measured times alone: the "verdict" of an export. A run
+// without times is ranked by its steps, and says nothing of speed.
 typedef struct {
     const char *headline, *detail, *scope; // the last two may be NULL
     GPtrArray *ranked, *unranked;          // the engines' labels; the fastest is first
@@ -43,7 +44,7 @@ typedef enum {
 // Whether the run's groups of workloads tell the same story of its engines' times.
 typedef struct {
     Disagreement kind;
-    const char *sentence; // NULL with one group or one engine
+    const char *sentence; // NULL with one group or one engine, or without times
 } Agreement;
 
 Agreement agreement_of(const StoredRun *run);

@@ -149,7 +149,8 @@ static void check_settings(const StoredRun *run, GPtrArray *caveats) {
         PROSE_ADD(caveats, "Fusions were mined on VMC programs only, since those in C could not be "
                            "compiled; that understates what fusion does for WebAssembly.");
     if (json_is_true(json_object_get(run->record->settings, "quick")))
-        PROSE_ADD(caveats, "This is a quick run, of small cases and few trials.");
+        PROSE_ADD(caveats, "This is a quick run, of small cases%s.",
+                  run->rounds ? " and few trials" : "");
     if (run->rounds == 1)
         PROSE_ADD(caveats, "One trial gives no interval.");
 }
@@ -170,7 +171,7 @@ static void check_hosts(const StoredRun *run, GPtrArray *caveats) {
                                record_format("%c%s.", g_ascii_toupper(*problem), problem + 1));
         }
     }
-    if (hosts_differ)
+    if (hosts_differ && run->rounds)
         PROSE_ADD(caveats,
                   "Workloads ran on different hosts: compare their ratios, not their times.");
 }

@@ -138,7 +138,7 @@ static const char *describe(const Dispute *dispute) {
 }
 
 Agreement agreement_of(const StoredRun *run) {
-    if (run->groups->len == 0 || run->engines->len < 2)
+    if (run->groups->len == 0 || run->engines->len < 2 || !run->rounds)
         return (Agreement){GROUPS_UNTOLD, NULL};
     g_autoptr(GPtrArray) winners = g_ptr_array_new();
     EACH (StoredRun, group, run->groups) {

@@ -42,9 +42,12 @@ const Gap *metric_gap(Metric metric, const StoredCell *cell) {
     static const Gap failed = {"failed", "baseline failed", 2};
     static const Gap no_bytecode = {"no bytecode", "baseline has no bytecode", 3};
     static const Gap not_measured = {"not measured", "baseline not measured", 3};
+    static const Gap not_timed = {"not timed", "baseline not timed", 3};
     static const Gap zero = {"counted none", "baseline counted none", 4};
     if (cell->state != STATE_OK)
         return cell->state == STATE_FAILED ? &failed : &not_run;
+    if (metric_table[metric].is_timed && !cell->trials->len)
+        return &not_timed;
     double count = count_of(metric, cell);
     if (isnan(count))
         return metric_table[metric].counter ? &no_bytecode : &not_measured;

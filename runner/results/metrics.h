@@ -33,6 +33,11 @@ enum { ALL_METRICS = (1 << METRIC_COUNT) - 1 };
     for (Metric metric = 0; metric < METRIC_COUNT; metric++)                                       \
         if ((set) >> metric & 1)
 
+// What the run's engines are ranked by.
+static inline Metric metric_of_run(const StoredRun *run) {
+    return run->rounds ? METRIC_TIME : METRIC_STEPS;
+}
+
 // The cell's own figure; NaN if it has none, or is NULL. A time is the median of the trials.
 double metric_figure(Metric metric, const StoredCell *cell);
 

@@ -5,14 +5,14 @@ enum { MOST_LISTED = 4 };
 
 typedef struct {
     const StoredEngine *engine;
-    double time;  // against the first engine that is ranked
-    Pairing pair; // with the winner as the baseline
-    Ratio lead;   // this engine's time over the winner's, which is the winner's speed over its own
+    double figure; // against the first engine that is ranked
+    Pairing pair;  // with the winner as the baseline
+    Ratio lead;    // this engine's time over the winner's, which is the winner's speed over its own
 } Place;
 
-static int by_time(const void *a, const void *b) {
-    double x = ((const Place *)a)->time;
-    double y = ((const Place *)b)->time;
+static int by_figure(const void *a, const void *b) {
+    double x = ((const Place *)a)->figure;
+    double y = ((const Place *)b)->figure;
     return (x > y) - (x < y);
 }
 
@@ -109,6 +109,40 @@ static const char *compare_leaders(const StoredRun *run, const StoredEngine *bas
     return announce(&places[0], rival, !contender, count < run->engines->len);
 }
 
+static double mean_between(const StoredRun *run, Metric metric, const Place *place,
+                           const Place *other) {
+    return mean_of((Pairing){run, metric, place->engine, other->engine}).interval.value;
+}
+
+// Counts are exact, so there are no intervals. The rival is as it is for times.
+static const char *tell_least(const StoredRun *run, Metric metric, const StoredEngine *baseline,
+                              const Place *places, size_t count) {
+    const Place *least = places, *rival = NULL;
+    for (const Place *place = places; place < places + count; place++)
+        if (mean_between(run, metric, place, least) < 1)
+            least = place;
+    for (const Place *place = places; place < places + count; place++)
+        if (place != least &&
+            (!rival || place->engine == baseline ||
+             (rival->engine != baseline && mean_between(run, metric, place, rival) < 1)))
+            rival = place;
+    bool is_steps = metric == METRIC_STEPS;
+    double ratio = mean_between(run, metric, least, rival);
+    if (ratio == 1)
+        return record_format("%s and %s %s.", name_of(least), name_of(rival),
+                             is_steps ? "take as many steps" : "have as much code");
+    return record_format("%s %s%s: %s× %s %s.", name_of(least),
+                         is_steps ? "takes the fewest steps" : "has the least code",
+                         count < run->engines->len ? " of those ranked" : "", prose_ratio(ratio),
+                         is_steps ? "as many as" : "as much as", name_of(rival));
+}
+
+static const char *compare_counts(const StoredRun *run, const StoredEngine *baseline, Place *places,
+                                  size_t count, GPtrArray *sentences) {
+    prose_add_once(sentences, tell_least(run, METRIC_CODE_BYTES, baseline, places, count));
+    return tell_least(run, METRIC_STEPS, baseline, places, count);
+}
+
 static const char *decline(const StoredRun *run, const Place *only, bool is_any_explained) {
     if (!only)
         return is_any_explained ? "No verdict: each engine lacks a result that another has."
@@ -131,12 +165,14 @@ static const char *describe_scope(const StoredRun *run) {
         prose_add_once(programs, which->record.workload);
         prose_add_once(processors, processor ? processor : "an unknown processor");
     }
+    const char *conditions = run->rounds ? record_format(", on %s, with untagged values.",
+                                                         prose_list(processors, MOST_LISTED))
+                                         : ". Nothing was timed, so it says nothing of speed.";
     return record_format(
-        "This speaks only of %s%s, on %s, with untagged values.%s",
+        "This speaks only of %s%s%s%s",
         programs->len == 1 ? record_format("this one program (%s)", prose_join(programs, ""))
                            : record_format("these %u programs", programs->len),
-        run->groups->len ? record_format(" (%s)", run->covers) : "",
-        prose_list(processors, MOST_LISTED),
+        run->groups->len ? record_format(" (%s)", run->covers) : "", conditions,
         unfinished->len
             ? record_format(" No engine finished %s.", prose_list(unfinished, MOST_LISTED))
             : "");
@@ -150,20 +186,21 @@ Ranking ranking_of(const StoredRun *run, const StoredEngine *baseline) {
     g_autoptr(GPtrArray) sentences = g_ptr_array_new();
     g_autoptr(GPtrArray) about_unranked = g_ptr_array_new();
     EACH (StoredEngine, engine, run->engines) {
-        Ratio mean =
-            mean_of((Pairing){run, METRIC_TIME, engine, order->len ? places->engine : engine});
+        Ratio mean = mean_of(
+            (Pairing){run, metric_of_run(run), engine, order->len ? places->engine : engine});
         if (mean.gap || mean.is_partial) {
             prose_add_once(ranking.unranked, engine->record.name);
             explain_unranked(about_unranked, run, engine, engine == baseline);
         } else {
-            g_array_append_vals(order, &(Place){engine, .time = mean.interval.value}, 1);
+            g_array_append_vals(order, &(Place){engine, .figure = mean.interval.value}, 1);
         }
     }
-    g_array_sort(order, by_time);
+    g_array_sort(order, by_figure);
     for (unsigned i = 0; i < order->len; i++)
         prose_add_once(ranking.ranked, name_of(&places[i]));
     ranking.headline = order->len > 1
-                           ? compare_leaders(run, baseline, places, order->len, sentences)
+                           ? (run->rounds ? compare_leaders : compare_counts)(run, baseline, places,
+                                                                              order->len, sentences)
                            : decline(run, order->len ? places : NULL, about_unranked->len);
     g_ptr_array_extend(sentences, about_unranked, NULL, NULL);
     ranking.detail = sentences->len ? prose_join(sentences, " ") : NULL;

@@ -48,8 +48,10 @@ Interval pairing_estimate(Pairing pairing, const WeightedCase *terms, size_t cou
     for (size_t i = 0; i < count; i++) {
         const StoredCell *cell = cell_of(terms[i].which, pairing.engine);
         const StoredCell *base = cell_of(terms[i].which, pairing.baseline);
-        cell_join_rounds(cell, groups);
-        cell_join_rounds(base, groups);
+        if (rounds > 1) {
+            cell_join_rounds(cell, groups);
+            cell_join_rounds(base, groups);
+        }
         for (size_t round = 0; round < rounds; round++)
             ratios[i * rounds + round] = metric_logarithm(pairing.metric, cell, round) -
                                          metric_logarithm(pairing.metric, base, round);

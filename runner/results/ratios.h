@@ -70,5 +70,5 @@ NoiseFloor noise_floor_of(const StoredRun *run);
 // Joins the rounds in which the cell ran the same layout.
 void cell_join_rounds(const StoredCell *cell, RoundGroups *groups);
 
-// The logarithm of the cell's own time. The cell must be ok.
+// The logarithm of the cell's own time. The cell must have no gap in it.
 Interval cell_log_time(const StoredCell *cell);

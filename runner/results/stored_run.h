@@ -60,10 +60,10 @@ typedef struct {
 typedef struct {
     RunRecord *record;
     const char *started, *finished; // the second is NULL until every shard has finished
-    size_t rounds;
-    GPtrArray *hosts;             // of HostRecord, by shard
-    const HostRecord *first_host; // all null if there is none
-    GPtrArray *engines;           // of StoredEngine, as the first shard has them
+    size_t rounds;                  // 0 if nothing was timed, as under --counts
+    GPtrArray *hosts;               // of HostRecord, by shard
+    const HostRecord *first_host;   // all null if there is none
+    GPtrArray *engines;             // of StoredEngine, as the first shard has them
     StoredEngine control;         // the first engine again, to measure the noise; it is in no list
     const StoredEngine *baseline; // has no name if there are no engines
     bool engines_differ;          // between the shards

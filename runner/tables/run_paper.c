@@ -14,7 +14,7 @@ typedef struct {
     const char *title, *unit;
 } Section;
 
-// The time is always shown, and comes before these. Each is shown if some cell has a figure for it.
+// The time of a timed run comes before these. Each is shown if some cell has a figure for it.
 static const Section time_section = {METRIC_TIME, "Time, with 95% intervals", NULL};
 static const Section counted_sections[] = {
     {METRIC_STEPS, "Steps", ""},
@@ -51,16 +51,20 @@ static void add_means(GPtrArray *tables, const StoredRun *run, const GPtrArray *
     Table *table =
         tables_add(tables, "Geometric means over %s, relative to %s",
                    run->covers ? run->covers : "the workloads", run->baseline->record.name);
-    table_columns(table, ALIGN_LEFT, "engine", "time [95%]", "verdict");
+    table_column(table, ALIGN_LEFT, "engine");
+    if (run->rounds)
+        table_columns(table, ALIGN_LEFT, "time [95%]", "verdict");
     EACH (Section, section, sections)
         table_column(table, ALIGN_RIGHT, metric_table[section->metric].noun);
     bool has_partial = false;
     EACH (StoredEngine, engine, run->engines) {
-        Ratio time = mean_of((Pairing){run, METRIC_TIME, engine, run->baseline});
-        has_partial |= time.is_partial;
+        Ratio mean = mean_of((Pairing){run, metric_of_run(run), engine, run->baseline});
+        has_partial |= mean.is_partial;
         table_text(table, engine->record.name);
-        add_mean(table, time);
-        table_text(table, verdict_name(time.verdict));
+        if (run->rounds) {
+            add_mean(table, mean);
+            table_text(table, verdict_name(mean.verdict));
+        }
         EACH (Section, section, sections)
             add_mean(table, mean_of((Pairing){run, section->metric, engine, run->baseline}));
     }
@@ -76,9 +80,11 @@ static void add_means(GPtrArray *tables, const StoredRun *run, const GPtrArray *
     if (has_partial)
         table_note(table, "An incomplete mean lacks a case that another engine finished, and must "
                           "not be set against other means.");
-    table_note(table, "The intervals of time speak only of these programs. Misses are branch "
-                      "mispredictions; modelled ones come from a simulated predictor, not from the "
-                      "processor.");
+    table_note(table,
+               "%s Misses are branch mispredictions; modelled ones come from a simulated "
+               "predictor, not from the processor.",
+               run->rounds ? "The intervals of time speak only of these programs."
+                           : "Nothing was timed.");
     note_failures(table, run);
 }
 
@@ -219,7 +225,8 @@ GPtrArray *tables_of_run(const StoredRun *run) {
         add_means(tables, run, sections);
         EACH (StoredRun, group, run->groups)
             add_means(tables, group, sections);
-        add_section(tables, run, &time_section);
+        if (run->rounds)
+            add_section(tables, run, &time_section);
         EACH (Section, section, sections)
             add_section(tables, run, section);
     }

@@ -89,6 +89,24 @@ static void print_startup(const StoredRun *run) {
     print_table(table);
 }
 
+static void add_outcome(Table *table, const StoredCell *cell) {
+    if (cell->state == STATE_INCOMPLETE)
+        table_cell(table, STYLE_WARNING, "not run");
+    else
+        table_cell(table, STYLE_BAD, "FAILED: %.100s", cell->record->status);
+}
+
+static void print_uncounted(const StoredRun *run) {
+    g_autoptr(Table) table = new_cell_table("Without counts");
+    table_column(table, ALIGN_LEFT, "");
+    EACH (StoredCell, cell, run->cells)
+        if (cell->state != STATE_OK) {
+            add_names(table, cell->name);
+            add_outcome(table, cell);
+        }
+    print_table(table);
+}
+
 static void print_times(const StoredRun *run) {
     g_autoptr(Table) table = new_cell_table("Time");
     table_columns(table, ALIGN_RIGHT, "compile", "time");
@@ -101,10 +119,8 @@ static void print_times(const StoredRun *run) {
                    format_duration(integer_to_number(cell->record->compile_ns)));
         table_take(table, STYLE_PLAIN, format_duration(integer_to_number(cell->record->time_ns)));
         add_ratio(table, STYLE_PLAIN, ratio);
-        if (cell->state == STATE_INCOMPLETE)
-            table_cell(table, STYLE_WARNING, "not run");
-        else if (cell->state == STATE_FAILED)
-            table_cell(table, STYLE_BAD, "FAILED: %.100s", cell->record->status);
+        if (cell->state != STATE_OK)
+            add_outcome(table, cell);
         else
             table_cell(table, verdict_style(ratio.verdict), "%s",
                        ratio.gap ? "the baseline has no time" : verdict_name(ratio.verdict));
@@ -193,17 +209,17 @@ static void print_ranking(const StoredRun *run) {
 
 static void print_summary(const StoredRun *run) {
     MetricSet metrics = metrics_with_means(run);
-    if (metrics >> METRIC_TIME & 1) {
+    if (metrics >> metric_of_run(run) & 1)
         print_means(run, metrics);
+    if (metrics >> METRIC_TIME & 1)
         print_spread(run);
-    }
 }
 
 void tables_print_run(const StoredRun *run) {
     print_counts(run);
     print_events(run);
     print_startup(run);
-    print_times(run);
+    (run->rounds ? print_times : print_uncounted)(run);
     EACH (StoredRun, group, run->groups)
         print_summary(group);
     print_summary(run);

@@ -1,7 +1,7 @@
 // The metrics: what each is called, where a result keeps it, and how it is written.
 
 import { bytes, count, duration } from "./format.js";
-import { exported, resultOf } from "./run.js";
+import { exported, isTimed, resultOf } from "./run.js";
 
 /** @import {Case, Engine} from "./run.js" */
 /** @import {MeanKey, Ratio, Result} from "./types.js" */
@@ -70,6 +70,9 @@ export const METRICS = {
 
 /** @param {Metric} metric */
 export const isRecorded = (metric) => exported.results.some((result) => metric.of(result) != null);
+
+/** What the run's engines are ranked by. */
+export const RANKED = isTimed ? METRICS.time : METRICS.steps;
 
 /** The study's four. The model stands in only where nothing was measured, and under its own name. */
 export const HEADLINE = [

@@ -30,6 +30,9 @@ export const cases = run.cases.map((entry) => {
 /** @typedef {(typeof engines)[number]} Engine */
 /** @typedef {(typeof cases)[number]} Case */
 
+/** False for a run of `bench --counts`. */
+export const isTimed = run.settings?.trials !== 0;
+
 export const hasIntervals = exported.results.some(({ time }) => time?.low != null);
 
 /** @param {string | null} name */

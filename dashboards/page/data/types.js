@@ -55,7 +55,7 @@
  * @property {string} processor
  * @property {string} system
  * @property {number | null} cpu
- * @property {string} core_kind
+ * @property {string | null} core_kind
  * @property {{name: string, value: string, problem: string | null, remedy: string | null}[]} facts
  */
 

@@ -4,8 +4,8 @@ import { absoluteBar, barPanels, ratioBar, RELATIVE } from "../charts/ratios.js"
 import { scatter } from "../charts/scatter.js";
 import { absenceNotes, gapNotes, MEANS, WHISKERS } from "../data/coverage.js";
 import { times } from "../data/format.js";
-import { isRecorded, METRICS } from "../data/metrics.js";
-import { cases, hostOf, ratioOf, run } from "../data/run.js";
+import { isRecorded, METRICS, RANKED } from "../data/metrics.js";
+import { cases, hostOf, isTimed, ratioOf, run } from "../data/run.js";
 import { counterpart, isPublished, STUDY, studyMean, studyRatio } from "../data/study.js";
 import { chosen, chosenFrom } from "../ui/address.js";
 import { menu, segments, toggle, toolbar } from "../ui/controls.js";
@@ -111,37 +111,37 @@ function absoluteFigure(metric, { shown }) {
  * @param {Selection} current
  */
 function sizeAgainstSpeed({ baseline, shown }) {
+  const title = isTimed ? "Size against speed" : "Size against steps";
   /** @type {import("../charts/scatter.js").Point[]} */
   const points = [];
   /** @type {Parameters<typeof absenceNotes>[0]} */
   const absent = [];
   for (const engine of shown) {
     const size = ratioOf("code_bytes", undefined, engine, baseline);
-    const time = ratioOf("time", undefined, engine, baseline);
-    if (typeof size === "string" || typeof time === "string") {
-      absent.push({ engine, reason: String(typeof time === "string" ? time : size) });
-    } else if (time.partial) {
-      absent.push({ engine, reason: `the means cover ${time.coverage}` });
+    const cost = ratioOf(RANKED.key, undefined, engine, baseline);
+    if (typeof size === "string" || typeof cost === "string") {
+      absent.push({ engine, reason: String(typeof cost === "string" ? cost : size) });
+    } else if (cost.partial) {
+      absent.push({ engine, reason: `the means cover ${cost.coverage}` });
     } else {
-      const label = time.coverage ? `${engine.label} (${time.coverage})` : engine.label;
+      const label = cost.coverage ? `${engine.label} (${cost.coverage})` : engine.label;
       points.push({
         label,
         colour: engine.colour,
         x: size.value,
-        y: time.value,
-        low: time.low,
-        high: time.high,
+        y: cost.value,
+        low: cost.low,
+        high: cost.high,
       });
     }
   }
-  const means = shown.map((engine) => ratioOf("time", undefined, engine, baseline));
+  const means = shown.map((engine) => ratioOf(RANKED.key, undefined, engine, baseline));
   const notes = [...absenceNotes(absent), ...gapNotes(means)];
   if (shown.filter((engine) => engine.isa).length < 2) return null;
-  if (points.length < 2)
-    return remark(["Size against speed needs two engines.", ...notes].join(" "));
+  if (points.length < 2) return remark([`${title} needs two engines.`, ...notes].join(" "));
   return figure({
-    name: "size-against-speed",
-    title: "Size against speed",
+    name: isTimed ? "size-against-speed" : "size-against-steps",
+    title,
     caption: `${MEANS}, relative to ${baseline.name}. Lower left is better.${WHISKERS}`,
     notes,
     subjects: cases,
@@ -149,18 +149,18 @@ function sizeAgainstSpeed({ baseline, shown }) {
     data: points.map(({ label, x, y, low, high }) => ({
       engine: label,
       code_size: x,
-      time: y,
+      [RANKED.key]: y,
       low,
       high,
     })),
-    draw: (width) => scatter(points, width, { x: "Code size", y: "Time" }),
+    draw: (width) => scatter(points, width, { x: "Code size", y: RANKED.label }),
   });
 }
 
 export function comparisonView() {
   const current = selection();
   const metrics = Object.values(METRICS).filter(
-    (metric) => metric === METRICS.time || isRecorded(metric),
+    (metric) => metric === RANKED || isRecorded(metric),
   );
   const metric = chosenFrom("metric", metrics);
   const scale = chosenFrom("scale", SCALES);
@@ -177,10 +177,11 @@ export function comparisonView() {
     ),
     (isRelative ? relativeFigure : absoluteFigure)(metric, current),
     sizeAgainstSpeed(current),
-    section(
-      "Samples",
-      toolbar(menu("Workload", "case", cases, subject, { line: null })),
-      samplesFigure(subject, current.shown),
-    ),
+    isTimed &&
+      section(
+        "Samples",
+        toolbar(menu("Workload", "case", cases, subject, { line: null })),
+        samplesFigure(subject, current.shown),
+      ),
   ];
 }

@@ -6,7 +6,7 @@ import { lineChart } from "../charts/lines.js";
 import { widest } from "../charts/text.js";
 import { date, MISSING, plural, tickCount, tickDuration } from "../data/format.js";
 import { METRICS } from "../data/metrics.js";
-import { cases, cellKey, exported, run, unpack } from "../data/run.js";
+import { cases, cellKey, exported, isTimed, run, unpack } from "../data/run.js";
 import { chosenFrom } from "../ui/address.js";
 import { menu, segments, toolbar } from "../ui/controls.js";
 import { html, remark, section } from "../ui/dom.js";
@@ -154,10 +154,11 @@ export async function historyView() {
       ...runTable(),
     ];
   const current = selection();
-  const metric = chosenFrom("tracked", TRACKED);
+  const tracked = TRACKED.filter(({ key }) => isTimed || key !== "time");
+  const metric = chosenFrom("tracked", tracked);
   return [
     title,
-    toolbar(segments("Metric", "tracked", TRACKED, metric), engineChips(current)),
+    toolbar(segments("Metric", "tracked", tracked, metric), engineChips(current)),
     await comparisonSection(metric, current.shown),
     section("The trend", trend(metric, current.shown)),
     section("Runs and their notes", runTable()),

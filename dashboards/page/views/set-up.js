@@ -21,7 +21,8 @@ function hostFacts(host) {
   );
   return [
     `${host.processor}${pinned}; ${host.system}`,
-    html("details", {}, html("summary", {}, `The state of ${host.name}`), state),
+    host.facts.length > 0 &&
+      html("details", {}, html("summary", {}, `The state of ${host.name}`), state),
   ];
 }
 
@@ -66,6 +67,7 @@ function fullNames() {
 function sampling({ trials, executions, quick }) {
   const each = executions ? ` of ${plural(executions, "execution")}` : "";
   const which = quick ? ", on the quick cases" : "";
+  if (trials === 0) return `counts only${which}; nothing was timed`;
   return `${plural(trials, "trial")}${each}${which}; engines shuffled with seed ${run.seed}`;
 }
 

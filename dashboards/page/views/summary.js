@@ -3,12 +3,13 @@
 import { barPanels, ratioBar } from "../charts/ratios.js";
 import { gapNotes, WORKLOADS } from "../data/coverage.js";
 import { covered, MISSING, plural, span, times } from "../data/format.js";
-import { HEADLINE, isRecorded, METRICS, valueOf } from "../data/metrics.js";
+import { HEADLINE, isRecorded, RANKED, valueOf } from "../data/metrics.js";
 import {
   cases,
   engines,
   exported,
   hasIntervals,
+  isTimed,
   meanOf,
   ratioOf,
   run,
@@ -63,13 +64,13 @@ function means(baseline) {
 }
 
 /** @param {Engine} baseline */
-function timeTable(baseline) {
+function meanTable(baseline) {
   const rivals = engines.filter((engine) => engine !== baseline);
   /** @type {(title: string, text: (mean: Mean) => string, kind?: "number") => Column[]} */
   function column(title, text, kind) {
     /** @param {Engine} engine */
     function shown(engine) {
-      const mean = meanOf("time", engine, baseline);
+      const mean = meanOf(RANKED.key, engine, baseline);
       return mean && text(mean);
     }
     return rivals.some(shown) ? [{ title, kind, cell: (engine) => shown(engine) || MISSING }] : [];
@@ -80,18 +81,18 @@ function timeTable(baseline) {
   const columns = [
     { title: "Engine", cell: engineName },
     {
-      title: "Time",
+      title: RANKED.label,
       kind: "number",
-      cell: (engine) => covered(ratioOf("time", undefined, engine, baseline)),
+      cell: (engine) => covered(ratioOf(RANKED.key, undefined, engine, baseline)),
     },
     ...column("Verdict", (mean) => mean.verdict ?? ""),
     ...column("95% interval", span, "number"),
-    ...column("Clear wins", (mean) => tally(mean.wins, mean), "number"),
-    ...column("Clear losses", (mean) => tally(mean.losses, mean), "number"),
+    ...column(isTimed ? "Clear wins" : "Wins", (mean) => tally(mean.wins, mean), "number"),
+    ...column(isTimed ? "Clear losses" : "Losses", (mean) => tally(mean.losses, mean), "number"),
     ...column("Range", (mean) => span({ low: mean.min, high: mean.max }), "number"),
     ...column("Across programs", (mean) => span(mean.across), "number"),
   ];
-  return table("Mean times", columns, rivals);
+  return table(isTimed ? "Mean times" : "Mean steps", columns, rivals);
 }
 
 /** @param {Case} subject */
@@ -106,10 +107,10 @@ const workloadLink = (subject) =>
 function workloadTable(baseline) {
   /** @type {(subject: Case, engine: Engine) => import("../ui/dom.js").Content} */
   function cell(subject, engine) {
-    const time = valueOf(METRICS.time, subject, engine);
-    const relative = ratioOf("time", subject, engine, baseline);
-    if (time === null) return html("span", { class: "failed" }, covered(relative));
-    if (engine === baseline || typeof relative === "string") return METRICS.time.format(time);
+    const own = valueOf(RANKED, subject, engine);
+    const relative = ratioOf(RANKED.key, subject, engine, baseline);
+    if (own === null) return html("span", { class: "failed" }, covered(relative));
+    if (engine === baseline || typeof relative === "string") return RANKED.format(own);
     return [times(relative.value), " ", html("small", {}, span(relative))];
   }
   /** @type {import("../ui/table.js").Column<Case>[]} */
@@ -119,7 +120,11 @@ function workloadTable(baseline) {
     cell: (subject) => cell(subject, engine),
   }));
   if (run.covers) columns.unshift({ title: "Group", cell: (subject) => subject.group });
-  return table("Time by workload", [{ title: "Workload", cell: workloadLink }, ...columns], cases);
+  return table(
+    `${RANKED.label} by workload`,
+    [{ title: "Workload", cell: workloadLink }, ...columns],
+    cases,
+  );
 }
 
 function failures() {
@@ -141,7 +146,11 @@ export function summaryView() {
   const current = selection();
   const { baseline } = current;
   const { headline, detail, scope } = verdictOf(baseline);
-  const why = html("a", { href: addressWith({ view: "why" }) }, "See where the time goes.");
+  const why = html(
+    "a",
+    { href: addressWith({ view: "why" }) },
+    isTimed ? "See where the time goes." : "See where the steps go.",
+  );
   const isCompared = engines.length > 1;
   const isDoubtFirst = engines.length > FEW_ENGINES || run.doubts.length === 0;
   const warning = ` Mind the ${plural(run.doubts.length, "reason")} for doubt below.`;
@@ -156,18 +165,18 @@ export function summaryView() {
     isCompared && byGroup(baseline),
     failures(),
     section(
-      isCompared ? `Time against ${baseline.name}` : "Time",
+      isCompared ? `${RANKED.label} against ${baseline.name}` : RANKED.label,
       isCompared && [
         toolbar(baselineMenu(current)),
         run.covers && remark(`Over ${WORKLOADS}.`),
-        timeTable(baseline),
+        meanTable(baseline),
       ],
       html("h3", {}, "By workload"),
       isCompared &&
         remark(
-          `The baseline's median time, and each other engine's ratio to it${hasIntervals ? " with a 95% interval" : ""}.`,
-          meanOf("time", baseline, baseline)?.partial !== false &&
-            " Where the baseline has no time, the engine's own is given.",
+          `The baseline's ${isTimed ? "median time" : "steps"}, and each other engine's ratio to it${hasIntervals ? " with a 95% interval" : ""}.`,
+          meanOf(RANKED.key, baseline, baseline)?.partial !== false &&
+            ` Where the baseline has no ${isTimed ? "time" : "count"}, the engine's own is given.`,
         ),
       workloadTable(baseline),
     ),

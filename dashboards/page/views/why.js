@@ -5,7 +5,7 @@ import { absenceNotes, gapNotes, MEANS, subjectsOf, WHISKERS } from "../data/cov
 import { count, list, percent, plural, times } from "../data/format.js";
 import { FACTORS } from "../data/factors.js";
 import { METRICS } from "../data/metrics.js";
-import { cases, ratioOf, resultOf, routeOf, verdictOf } from "../data/run.js";
+import { cases, isTimed, ratioOf, resultOf, routeOf, verdictOf } from "../data/run.js";
 import { chosen } from "../ui/address.js";
 import { menu, toolbar } from "../ui/controls.js";
 import { html } from "../ui/dom.js";
@@ -109,10 +109,19 @@ function explanation(engine, baseline, subject) {
   return `Against ${baseline.name}, ${engine.name} takes ${cause}${times(time.value)} the time${cause && " in all"} ${verdict}.`;
 }
 
+/** @type {(engine: Engine, baseline: Engine, subject?: Case) => string} */
+function countedExplanation(engine, baseline, subject) {
+  const steps = ratioOf("steps", subject, engine, baseline);
+  return typeof steps === "string"
+    ? `${engine.name} has no steps against ${baseline.name}: ${steps}.`
+    : `Against ${baseline.name}, ${engine.name} takes ${times(steps.value)} the steps${steps.coverage ? ` (covers ${steps.coverage})` : ""}.`;
+}
+
 /** @type {(engine: Engine, baseline: Engine) => string} */
 function difference(engine, baseline) {
   const changes = routeOf(baseline, engine).changes.map((factor) => FACTORS[factor]);
-  if (changes.length === 0) return "They are the same engine, so any difference is chance.";
+  if (changes.length === 0)
+    return `They are the same engine${isTimed ? ", so any difference is chance" : ""}.`;
   return `They differ ${changes.length === 1 ? "only " : ""}in the ${list(changes)}.`;
 }
 
@@ -132,12 +141,12 @@ export function whyView() {
   const rivals = shown.filter((engine) => engine !== baseline);
   const rival = rivalOf(rivals, baseline);
   return [
-    html("h1", {}, "Where the time goes"),
+    html("h1", {}, isTimed ? "Where the time goes" : "Where the steps go"),
     rival &&
       html(
         "p",
         { class: "lede" },
-        explanation(rival, baseline, subject),
+        (isTimed ? explanation : countedExplanation)(rival, baseline, subject),
         " ",
         difference(rival, baseline),
       ),
@@ -147,9 +156,9 @@ export function whyView() {
       rival && menu("Explain", "rival", rivals, rival),
       engineChips(current),
     ),
-    rival && distance(baseline, rival, subject),
-    stepsAndCost(current, subject),
-    rival && effects(current, rival, subject),
+    isTimed && rival && distance(baseline, rival, subject),
+    isTimed && stepsAndCost(current, subject),
+    isTimed && rival && effects(current, rival, subject),
     shown.some((engine) => engine.isa) && [
       roles(shown, subjectsOf(subject)),
       ...instructionSections(shown, subject),

@@ -2,7 +2,7 @@
 
 import { pictureDrawing } from "../charts/pictures.js";
 import { bytes, count, duration, orMissing, size, span, times, whole } from "../data/format.js";
-import { METRICS } from "../data/metrics.js";
+import { METRICS, RANKED } from "../data/metrics.js";
 import { cases, ratioOf, resultOf, unpack } from "../data/run.js";
 import { addressWith, chosenFrom } from "../ui/address.js";
 import { toolbar } from "../ui/controls.js";
@@ -48,9 +48,10 @@ function figures(subject, { baseline, shown }) {
   function outcome(engine) {
     const status = resultOf(subject, engine)?.status ?? "incomplete";
     if (status !== "ok") return html("span", { class: "failed" }, status);
-    const ratio = ratioOf("time", subject, engine, baseline);
+    const ratio = ratioOf(RANKED.key, subject, engine, baseline);
     if (typeof ratio === "string") return ratio;
-    if (engine === baseline) return ratio.verdict;
+    if (engine === baseline) return "baseline";
+    if (!ratio.verdict) return `${times(ratio.value)} the steps`;
     return [times(ratio.value), " ", html("small", {}, span(ratio)), ` ${ratio.verdict}`];
   }
 

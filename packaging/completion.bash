@@ -16,7 +16,7 @@ _vmduel_engines() {
     local program=$1 typed=$2 replaced=$3 words
     local last=${typed##*[,:]}
     if [[ ${typed%"$last"} == *: ]]; then
-        words="switch goto tail fuse nofuse check O0 O1 O2 cc= as="
+        words="switch goto tail fuse nofuse fuse= registers= check O0 O1 O2 cc= as="
         [[ ${COMP_WORDS[1]-} == emit ]] || words+=" direct guard"
     else
         words=$(_vmduel_names "$program" isa list)
@@ -41,6 +41,8 @@ _vmduel() {
         return
     elif [[ $current == -* ]]; then
         words=$("$program" "$command" --help 2>/dev/null | grep -o -- '--[a-z][a-z-]*' | sort -u)
+    elif [[ $before == --sweep ]]; then
+        words="fuse= registers="
     elif [[ $before == --format ]]; then
         words="json csv markdown latex"
         [[ $command != compare ]] || words="text json markdown latex"

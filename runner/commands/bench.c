@@ -13,6 +13,7 @@
 #include "support/suggest.h"
 #include "support/text.h"
 #include "vms/engine/label.h"
+#include "vms/engine/sweep.h"
 
 #include <inttypes.h>
 #include <signal.h>
@@ -23,7 +24,7 @@ enum { DEFAULT_TRIALS = 12, QUICK_TRIALS = 4 };
 enum { MOST_TRIALS = 10000, MOST_SHARDS = 10000, DAY_SECONDS = 86400 };
 
 static struct {
-    char *engines, *baseline, *trials, *executions, *pause, *timeout, *input, *events;
+    char *engines, *baseline, *trials, *executions, *pause, *timeout, *input, *events, *sweep;
     char *cpu, *seed, *shard, *note, *html;
     gboolean quick, counts, resume, list;
 } given;
@@ -35,7 +36,7 @@ static char *command;      // the same, as one line
 static RunRecord *resumed; // or NULL
 static Output *html;       // or NULL
 
-enum { EXPERIMENT_OPTIONS = 10 }; // they come first
+enum { EXPERIMENT_OPTIONS = 11 }; // they come first
 
 static const GOptionEntry options[] = {
     TEXT_OPTION("on", given.engines, "The engines (default: the study's four machines)", "A,B,..."),
@@ -53,6 +54,8 @@ static const GOptionEntry options[] = {
     TEXT_OPTION("events", given.events, "perf events to count, beside the default ones", "A,B,..."),
     FLAG_OPTION("counts", given.counts,
                 "Only sizes, steps and models, on every core; time nothing"),
+    TEXT_OPTION("sweep", given.sweep, "Take each engine at these values of a numeric option",
+                "OPTION=A,B,..."),
 
     TEXT_OPTION("cpu", given.cpu, "The CPU to pin to (default: an idle performance core)", "N"),
     TEXT_OPTION("seed", given.seed, "The seed of the layouts and the order (default: random)", "N"),
@@ -115,6 +118,13 @@ static bool check_untimed(GError **error) {
     return true;
 }
 
+static bool apply_sweep(BenchConfig *config, GError **error) {
+    g_auto(Sweep) sweep = {0};
+    g_auto(GStrv) named = g_steal_pointer(&config->engines);
+    return sweep_read(given.sweep, &sweep, error) &&
+           (config->engines = sweep_expand(&sweep, (const char *const *)named, error));
+}
+
 // Fills in all but the workloads and the shard. The CPU is -1 unless one was asked for.
 static bool read_config(BenchConfig *config, GError **error) {
     config->input = given.input;
@@ -132,7 +142,7 @@ static bool read_config(BenchConfig *config, GError **error) {
         parse_decimal("--timeout", given.timeout, 0.001, DAY_SECONDS, &config->timeout, error) &&
         parse_count("--seed", given.seed, 0, UINT32_MAX, &config->seed, error) &&
         parse_count("--cpu", given.cpu, 0, G_MAXINT, &cpu, error) &&
-        bench_read_engines(given.engines, "bench", config, error) &&
+        bench_read_engines(given.engines, "bench", config, error) && apply_sweep(config, error) &&
         check_baseline((const char *const *)config->engines, given.baseline, error);
     config->cpu = given.cpu ? (int)cpu : -1;
     config->settings = is_valid ? engine_options_settings(error) : NULL;
@@ -227,6 +237,8 @@ static bool start_shard(GError **error) {
     bench.host->shard = config->shard;
     bench.host->seed = config->seed;
     g_autoptr(json_t) settings = describe_config(config);
+    if (given.sweep)
+        json_object_set_new(settings, "sweep", value_text(given.sweep));
     RunRecord run = {run_type(),
                      .kind = "bench",
                      .version = VMDUEL_VERSION,
@@ -350,6 +362,7 @@ const Command bench_command = {
                 "  vmduel bench sort.vmc --input words.bin --events page-faults\n"
                 "  vmduel bench --trials 3 --executions 10 --pause 5\n"
                 "  vmduel bench --counts --quick --on r16,./mine.isa\n"
+                "  vmduel bench --counts --on r32-lua --sweep registers=4,8,16,32\n"
                 "  vmduel bench --resume\n",
     .options = options,
     .shared = SHARED_STORE | SHARED_ENGINES,

@@ -45,7 +45,7 @@ static json_t *start_line(const StoredRun *run, const StoredCell *cell) {
                KEY("host", cell->which->record.shard));
 }
 
-// Every run has the same columns, except for its counters, which come last.
+// Every run has the same columns, except for a swept option and its counters, which come last.
 static json_t *result_line(const StoredRun *run, const StoredCell *cell) {
     g_autoptr(json_t) result = export_result(run, cell, DOCUMENT_PLAIN);
     json_object_del(result, "opcodes");
@@ -59,6 +59,8 @@ static json_t *result_line(const StoredRun *run, const StoredCell *cell) {
     json_t *line =
         PUT(flatten(start_line(run, cell), "", result), KEY("baseline", run->baseline->record.name),
             KEY("note", run->record->note), KEY("group", cell->which->record.workload_group));
+    if (run->swept)
+        PUT(line, KEY(run->swept, cell->engine->swept_value));
     return flatten(line, "counters", cell->record->counters);
 }
 

@@ -87,6 +87,23 @@ json_t *export_curves(const StoredRun *run) {
     return ARRAY(CurveRecord, record, run->curves, export_curve(record));
 }
 
+static json_t *export_point(const StoredRun *run, const StoredEngine *engine) {
+    return PUT(export_means(run, engine, run->baseline), KEY("value", engine->swept_value));
+}
+
+static json_t *export_sweep(const StoredRun *run) {
+    if (!run->swept_curves->len)
+        return NULL;
+    const SweptCurve *first = run->swept_curves->pdata[0];
+    json_t *values = ARRAY(StoredEngine, point, first->points, AS_JSON(point->swept_value));
+    json_t *curves = json_array();
+    EACH (SweptCurve, curve, run->swept_curves) {
+        json_t *points = ARRAY(StoredEngine, point, curve->points, export_point(run, point));
+        json_array_append_new(curves, OBJECT(KEY("label", curve->label), KEY("points", points)));
+    }
+    return OBJECT(KEY("option", run->swept), KEY("values", values), KEY("curves", curves));
+}
+
 static json_t *export_engine(const StoredEngine *engine) {
     json_t *object =
         OBJECT(KEY("name", engine->record.name), KEY("given", engine->provenance.given));
@@ -128,7 +145,7 @@ static json_t *export_about(const StoredRun *run, DocumentForm form) {
     add_summary(about, run, run->baseline);
     return PUT(about, KEY("noise_floor", run->noise.engine ? export_noise_floor(run) : NULL),
                KEY("unfair", caveats_unfair(run)), KEY("doubts", caveats_all(run)),
-               KEY("breakeven", export_curves(run)));
+               KEY("breakeven", export_curves(run)), KEY("sweep", export_sweep(run)));
 }
 
 json_t *export_result(const StoredRun *run, const StoredCell *cell, DocumentForm form) {

@@ -103,13 +103,14 @@ GPtrArray *factors_separate(const StoredEngine *engine, const StoredEngine *othe
 
 // The run's own command, on the engines that would measure each factor alone.
 static const char *separating_command(const StoredRun *run, const Leg *leg) {
+    static const char *const replaced[] = {"--on", "--baseline", "--sweep", NULL};
     if (leg->factors->len < 2)
         return NULL;
     g_autoptr(GPtrArray) engines = factors_separate(leg->from, leg->to);
     g_auto(GStrv) stored = command_read_words(run->record->arguments);
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     for (char **word = stored; *word; word++) {
-        if (word[1] && (g_str_equal(*word, "--on") || g_str_equal(*word, "--baseline")))
+        if (word[1] && g_strv_contains(replaced, *word))
             word++;
         else
             g_strv_builder_add(builder, *word);

@@ -1,6 +1,7 @@
 // Finds in a run's arguments how its engines and workloads were typed, and so which files they are.
 #include "runner/results/stored_run.h"
 #include "vms/engine/name.h"
+#include "vms/engine/sweep.h"
 
 #include <string.h>
 
@@ -27,10 +28,16 @@ static void recall_engines(StoredRun *run, const json_t *arguments) {
     FOR_EACH (word, arguments)
         if (!*list && g_strcmp0(json_string_value(word), "--on") == 0)
             list = json_string_value(json_array_get(arguments, word_index + 1));
-    g_auto(GStrv) names = g_strsplit(list, ",", -1);
-    bool is_listed = g_strv_length(names) == run->engines->len;
+    g_auto(GStrv) typed = g_strsplit(list, ",", -1);
+    for (char **name = typed; *name; name++)
+        g_strstrip(*name);
+    g_auto(Sweep) sweep = {0};
+    g_auto(GStrv) names = sweep_read(field_text(run->record->settings, "sweep"), &sweep, NULL)
+                              ? sweep_expand(&sweep, (const char *const *)typed, NULL)
+                              : NULL;
+    bool is_listed = names && g_strv_length(names) == run->engines->len;
     EACH (StoredEngine, engine, run->engines) {
-        const char *given = is_listed ? g_strstrip(names[engine_index]) : engine->record.name;
+        const char *given = is_listed ? names[engine_index] : engine->record.name;
         g_auto(EngineName) parts = {0};
         engine_name_split(given, &parts, NULL);
         engine->provenance = provenance_of(stored_run_host(run, engine->record.shard), given,

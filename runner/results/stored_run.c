@@ -48,8 +48,9 @@ static void load_engines(Store *store, StoredRun *run) {
     EACH (EngineRecord, record, records) {
         g_autoptr(IsaRecord) isa = store_select_one(
             store, isa_type(), "SELECT text FROM isas WHERE hash = ?", "s", record->description);
-        g_ptr_array_add(run->engines, NEW(StoredEngine, *record, record_index,
-                                          .isa_text = isa ? isa->text : NULL));
+        g_ptr_array_add(run->engines,
+                        NEW(StoredEngine, *record, record_index, .isa_text = isa ? isa->text : NULL,
+                            .swept_value = ABSENT));
     }
     run->baseline = records->len ? run->engines->pdata[0] : &run->control;
     run->control = (StoredEngine){run->baseline->record, .index = records->len};
@@ -163,6 +164,7 @@ StoredRun *stored_run_load(Store *store, int64_t id, LoadDepth depth) {
     load_cases(store, run);
     load_cells(store, run, depth);
     stored_run_recall_provenance(run);
+    stored_run_recall_sweep(run);
     run->noise = noise_floor_of(run);
     stored_run_split(run);
     return run;

@@ -18,7 +18,14 @@ typedef struct {
     size_t index;        // among the run's engines
     Provenance provenance;
     const char *isa_text; // NULL without bytecode
+    int64_t swept_value;  // ABSENT unless the run has a sweep
 } StoredEngine;
+
+// One engine of the command line, under --sweep.
+typedef struct {
+    const char *label;
+    GPtrArray *points; // of StoredEngine, by rising value
+} SweptCurve;
 
 typedef struct {
     CaseRecord record;
@@ -71,6 +78,8 @@ typedef struct {
     GPtrArray *workloads;         // of Group, whose members are its cases
     GPtrArray *cells;             // of StoredCell, by case and then by engine
     GPtrArray *curves;            // of CurveRecord
+    const char *swept;            // the option that --sweep varies, or NULL
+    GPtrArray *swept_curves;      // of SweptCurve
     unsigned failures;            // among the cells
     NoiseFloor noise;
 
@@ -118,5 +127,8 @@ static inline bool stored_run_is_bench(const StoredRun *run) {
 // Sets the provenance of the run's engines and cases, as part of loading it.
 void stored_run_recall_provenance(StoredRun *run);
 
-// Then sets its groups.
+// Then its sweep.
+void stored_run_recall_sweep(StoredRun *run);
+
+// Then its groups.
 void stored_run_split(StoredRun *run);

@@ -2,6 +2,7 @@
 #include "runner/cli/format.h"
 #include "runner/results/analysis.h"
 #include "runner/tables/figures.h"
+#include "runner/tables/sweep.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -225,6 +226,8 @@ GPtrArray *tables_of_run(const StoredRun *run) {
         add_means(tables, run, sections);
         EACH (StoredRun, group, run->groups)
             add_means(tables, group, sections);
+        if (run->swept)
+            tables_append(tables, table_of_sweep(run, SWEEP_FIGURES));
         if (run->rounds)
             add_section(tables, run, &time_section);
         EACH (Section, section, sections)

@@ -2,6 +2,7 @@
 #include "runner/cli/format.h"
 #include "runner/results/analysis.h"
 #include "runner/tables/figures.h"
+#include "runner/tables/sweep.h"
 
 // A table with no rows is left out.
 static void print_table(const Table *table) {
@@ -213,6 +214,10 @@ static void print_summary(const StoredRun *run) {
         print_means(run, metrics);
     if (metrics >> METRIC_TIME & 1)
         print_spread(run);
+    if (run->swept) {
+        g_autoptr(Table) table = table_of_sweep(run, SWEEP_FIGURES_AND_BARS);
+        print_table(table);
+    }
 }
 
 void tables_print_run(const StoredRun *run) {

@@ -69,7 +69,7 @@ Test(manual, every_part_of_an_engine_is_described_and_completed) {
     expect_no_complaint(
         "set -e; cd \"$root\"\n"
         "parts=$(vmduel --help | sed -n '/^An ENGINE/,/^$/p' | tail -n +3 | cut -c14-)\n"
-        "words=$(grep -oP '\\b(?!or\\b|NAME)\\w+' <<<$parts)\n"
+        "words=$(grep -oP '\\b(?!or\\b|N\\b|NAME)\\w+' <<<$parts)\n"
         "for file in docs/commands.md packaging/vmduel.1.in packaging/completion.bash; do\n"
         "  for word in $words; do grep -qw $word $file || echo $file lacks $word; done\n"
         "done");

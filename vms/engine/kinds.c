@@ -5,6 +5,7 @@
 #include "support/strv.h"
 #include "support/suggest.h"
 #include "vms/engine/defaults.h"
+#include "vms/engine/derive.h"
 #include "vms/engine/engine.h"
 #include "vms/evaluator/evaluator.h"
 #include "vms/interpreter/interpreter.h"
@@ -13,7 +14,7 @@
 #include "vms/tree/tree.h"
 
 static bool open_named_isa(Engine *engine, const char *machine, GError **error) {
-    Isa *isa = engine_load_isa(machine, error);
+    Isa *isa = engine_derive_isa(engine, machine, "", error);
     return isa && interpreter_open(engine, isa, error);
 }
 
@@ -24,7 +25,8 @@ static bool open_default_isa(Engine *engine, G_GNUC_UNUSED const char *machine, 
 
 #define HAS(NAME) (1U << CHOICE_##NAME)
 #define INTERPRETS                                                                                 \
-    .choices = HAS(DISPATCH) | HAS(FUSION) | HAS(CHECKS) | HAS(LEVEL) | HAS(COMPILER),             \
+    .choices =                                                                                     \
+        HAS(DISPATCH) | HAS(FUSION) | HAS(CHECKS) | HAS(LEVEL) | HAS(COMPILER) | HAS(REGISTERS),   \
     .layouts = LIBRARY_LAYOUTS, .close = interpreter_close, .flags = interpreter_flags,            \
     .build = interpreter_build, .prebuild = interpreter_prebuild
 

@@ -20,6 +20,12 @@ bool engine_name_has_options(const char *name);
 // Sets the options of an engine that has its name and kind, from text such as ":goto:nofuse".
 bool engine_read_options(Engine *engine, const char *text, GError **error);
 
+// The options that take a number, without their =. The caller frees them.
+GStrv engine_numeric_options(void);
+
+// Such an option's number; -1 if the text is none.
+int engine_read_number(const char *text);
+
 // Any name that no kind has is taken for an ISA's.
 const EngineKind *engine_kind_find(const char *machine);
 

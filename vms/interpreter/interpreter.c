@@ -18,7 +18,14 @@ static const Loader *const loaders[] = {
 static bool add_mined_rows(const Engine *engine, Isa *isa, GError **error) {
     Training training = {&engine->settings.training, engine->options.vm.compiler};
     g_autoptr(GBytes) rows = mine_rows_cached(isa, &training, error);
-    return rows && isa_add_mined(isa, g_bytes_get_data(rows, NULL), error);
+    if (!rows)
+        return false;
+    // They come best first, each on a line.
+    const char *all = g_bytes_get_data(rows, NULL), *end = all;
+    for (int left = engine->options.numbers[CHOICE_FUSION]; left != 0 && *end; left--)
+        end = strchr(end, '\n') + 1;
+    g_autofree char *best = g_strndup(all, end - all);
+    return isa_add_mined(isa, best, error);
 }
 
 static bool settle_training(Engine *engine, GError **error) {

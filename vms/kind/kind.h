@@ -17,7 +17,8 @@
     X(FUSION, "fusion", "fuse", fuse)                                                              \
     X(CHECKS, "memory checks", "check", vm.guard)                                                  \
     X(LEVEL, "optimiser", "O2", level)                                                             \
-    X(COMPILER, "compiler", NULL, names_compiler)
+    X(COMPILER, "compiler", NULL, names_compiler)                                                  \
+    X(REGISTERS, "registers", NULL, names_registers)
 
 #define CHOICE_ENUMERATOR(NAME, ...) CHOICE_##NAME,
 typedef enum { ENGINE_CHOICES(CHOICE_ENUMERATOR) CHOICE_COUNT } Choice;
@@ -26,8 +27,9 @@ typedef enum { ENGINE_CHOICES(CHOICE_ENUMERATOR) CHOICE_COUNT } Choice;
 typedef struct {
     VmOptions vm; // its compiler is NULL if the kind needs none
     OptLevel level;
-    bool fuse, names_compiler;
+    bool fuse, names_compiler, names_registers;
     const char *words[CHOICE_COUNT]; // the options that are in force, as interned strings
+    int numbers[CHOICE_COUNT];       // the N of one such as fuse=N; -1 for any other
 } EngineOptions;
 
 // C counts as WebAssembly.

@@ -5,7 +5,8 @@ import { extent, groups, scaleLinear, scaleLog } from "d3";
 import { HALO, plot } from "./layout.js";
 import { shorten, widest } from "./text.js";
 
-/** @typedef {{label: string, colour: string, points: {x: number, y: number}[]}} Series */
+/** @typedef {{x: number, y: number, low?: number | null, high?: number | null}} Point */
+/** @typedef {{label: string, colour: string, points: Point[]}} Series */
 /** @typedef {{label?: string, format: (value: number) => string}} Axis */
 /** @typedef {Axis & {ticks: number[], domain?: number[]}} TickedAxis */
 
@@ -36,7 +37,7 @@ export function lineChart(series, width, { x, y, height: wanted, logarithmic = f
   );
   const [marginTop, marginBottom] = [8, x.label ? 42 : 24];
   const height = Math.max(wanted, LINE * lines.length + marginTop + marginBottom);
-  const [least = 1, most = 1] = extent(data, (point) => point.y);
+  const [least = 1, most = 1] = extent(data.flatMap((point) => [point.y, point.high ?? point.y]));
   const range = [height - marginBottom, marginTop];
   const scale = logarithmic
     ? scaleLog([least, most], range).nice()
@@ -86,6 +87,10 @@ export function lineChart(series, width, { x, y, height: wanted, logarithmic = f
     marks: [
       Plot.axisX(x.ticks, { text: x.format, label: x.label ?? null, tickSize: 3 }),
       Plot.line(data, { x: "x", y: "y", z: "label", stroke: "colour", strokeWidth: 1.8 }),
+      Plot.ruleX(
+        data.filter(({ low }) => low != null),
+        { x: "x", y1: "low", y2: "high", stroke: "colour" },
+      ),
       Plot.dot(data, {
         x: "x",
         y: "y",

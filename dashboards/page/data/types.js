@@ -10,6 +10,8 @@
  * @typedef {{engine: string, missing: Record<MeanKey, string>} & Record<MeanKey, Mean | null>} Summary
  * @typedef {"work" | "movement" | "control"} Role
  * @typedef {{workload: string, case: string}} CaseName
+ * @typedef {{label: string, points: {value: number, engine: string}[]}} SweptCurve
+ * @typedef {{option: string, values: number[], curves: SweptCurve[]}} Sweep
  * @typedef {{trials: number, executions: number | null, quick: boolean, training: string[] | null}} Settings
  */
 
@@ -78,6 +80,7 @@
  * @property {string | null} covers
  * @property {Group[]} groups
  * @property {string[]} doubts
+ * @property {Sweep | null} sweep
  */
 
 /**

@@ -1,12 +1,12 @@
 // The reader's choice of baseline and engines, which holds from view to view.
 
-import { engineNamed, engines, run } from "../data/run.js";
+import { cases, engineNamed, engines, run } from "../data/run.js";
 import { choose, chosen } from "./address.js";
 import { group, menu } from "./controls.js";
 import { html } from "./dom.js";
 import { engineName } from "./table.js";
 
-/** @import {Engine} from "../data/run.js" */
+/** @import {Case, Engine} from "../data/run.js" */
 /** @typedef {{baseline: Engine, shown: Engine[]}} Selection */
 
 /** @returns {Selection} */
@@ -47,3 +47,12 @@ export function engineChips({ baseline, shown }) {
   });
   return engines.length > 1 && group("Engines", "chips", chips);
 }
+
+const EVERY_WORKLOAD = { key: "", label: "All workloads" };
+
+/** The one case that the reader has narrowed a view to, if any. */
+export const chosenScope = () => cases.find(({ key }) => key === chosen("scope"));
+
+/** @param {Case | undefined} subject */
+export const scopeMenu = (subject) =>
+  menu("Workload", "scope", [EVERY_WORKLOAD, ...cases], subject ?? EVERY_WORKLOAD);

@@ -23,6 +23,7 @@ import { baselineMenu, selection } from "../ui/selection.js";
 import { engineName, table } from "../ui/table.js";
 import { agreement, byGroup } from "./groups.js";
 import { doubts, setUp } from "./set-up.js";
+import { sweepSection } from "./sweep.js";
 
 /** @import {Case, Engine} from "../data/run.js" */
 /** @import {Mean} from "../data/types.js" */
@@ -158,9 +159,15 @@ export function summaryView() {
   return [
     html("h1", {}, headline),
     detail && html("p", { class: "lede" }, detail, " ", why),
-    html("p", { class: "scope" }, scope, !isDoubtFirst && warning),
+    html(
+      "p",
+      { class: "scope" },
+      scope,
+      run.doubts.length > 0 && (!isDoubtFirst || run.sweep) && warning,
+    ),
     agreement(baseline),
     run.note && html("p", { class: "note" }, run.note),
+    run.sweep && sweepSection(run.sweep, baseline),
     isDoubtFirst ? evidence.reverse() : evidence,
     isCompared && byGroup(baseline),
     failures(),

@@ -5,12 +5,12 @@ import { absenceNotes, gapNotes, MEANS, subjectsOf, WHISKERS } from "../data/cov
 import { count, list, percent, plural, times } from "../data/format.js";
 import { FACTORS } from "../data/factors.js";
 import { METRICS } from "../data/metrics.js";
-import { cases, isTimed, ratioOf, resultOf, routeOf, verdictOf } from "../data/run.js";
+import { isTimed, ratioOf, resultOf, routeOf, verdictOf } from "../data/run.js";
 import { chosen } from "../ui/address.js";
 import { menu, toolbar } from "../ui/controls.js";
 import { html } from "../ui/dom.js";
 import { figure } from "../ui/figure.js";
-import { baselineMenu, engineChips, selection } from "../ui/selection.js";
+import { baselineMenu, chosenScope, engineChips, scopeMenu, selection } from "../ui/selection.js";
 import { distance, effects } from "./changes.js";
 import { instructionSections } from "./instructions.js";
 
@@ -18,7 +18,6 @@ import { instructionSections } from "./instructions.js";
 /** @import {Selection} from "../ui/selection.js" */
 
 const SPLIT = [METRICS.steps, METRICS.time_per_step, METRICS.time];
-const EVERY_WORKLOAD = { key: "", label: "All workloads" };
 
 /** @type {{key: import("../data/types.js").Role, label: string, colour: string}[]} */
 const ROLES = [
@@ -137,7 +136,7 @@ function rivalOf(rivals, baseline) {
 export function whyView() {
   const current = selection();
   const { baseline, shown } = current;
-  const subject = cases.find(({ key }) => key === chosen("scope"));
+  const subject = chosenScope();
   const rivals = shown.filter((engine) => engine !== baseline);
   const rival = rivalOf(rivals, baseline);
   return [
@@ -151,7 +150,7 @@ export function whyView() {
         difference(rival, baseline),
       ),
     toolbar(
-      menu("Workload", "scope", [EVERY_WORKLOAD, ...cases], subject ?? EVERY_WORKLOAD),
+      scopeMenu(subject),
       baselineMenu(current),
       rival && menu("Explain", "rival", rivals, rival),
       engineChips(current),

@@ -52,7 +52,9 @@ _vmduel() {
     elif [[ $before =~ ^(--db|--html|--input|--stats|--train|-o|--output)$ ]]; then
         return
     elif [[ $before == isa ]]; then
-        words="list show source emit check mine build"
+        words="list show source emit check mine build advise"
+    elif [[ $command == isa && ${typed[2]} == advise && $before != advise ]]; then
+        words="$(_vmduel_names "$program" bench --list) study all real"
     elif [[ $command == isa ]]; then
         words=$(_vmduel_names "$program" isa list)
     elif [[ $command == bench || $command == explain ]]; then

@@ -94,14 +94,6 @@ static bool add_case(Bench *bench, CaseRecord *record, Subject *subject, Workloa
             (added->picture = workload_picture(workload, which, subject->input, error)));
 }
 
-static bool load_input(const char *path, GPtrArray *workloads, GBytes **input, GError **error) {
-    EACH (Workload, workload, workloads)
-        if (path && !workload->has_input)
-            return (*input = files_read(path, SIZE_MAX, error)) != NULL;
-    return !path ||
-           FAIL_USAGE(error, "--input feeds a bare program; these workloads make their own");
-}
-
 // Namesakes, such as a/w.vmc and b/w.vmc, go by their paths as they were typed.
 static const char *workload_name(const BenchConfig *config, GPtrArray *workloads,
                                  const Workload *workload) {
@@ -149,7 +141,7 @@ static void skip(Bench *bench, const char *label, const GError *cause) {
 static bool load_cases(Bench *bench, GPtrArray *workloads, json_t *content, GError **error) {
     const BenchConfig *config = &bench->config;
     g_autoptr(GBytes) input = NULL;
-    if (!load_input(config->input, workloads, &input, error))
+    if (!workloads_read_input(workloads, config->input, &input, error))
         return false;
     g_auto(GStrv) labels = label_workloads(config, workloads);
     progress_start("loading", workloads->len);

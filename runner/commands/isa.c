@@ -2,9 +2,11 @@
 #include "compiler/back/backend.h"
 #include "compiler/back/needs.h"
 #include "compiler/isa/catalog.h"
+#include "runner/advise/advice.h"
 #include "runner/cli/engine_options.h"
 #include "runner/cli/table.h"
 #include "runner/commands/commands.h"
+#include "runner/fields.h"
 #include "support/suggest.h"
 #include "vms/conformance/conformance.h"
 #include "vms/emit/emit.h"
@@ -13,6 +15,13 @@
 #include "vms/interpreter/interpreter.h"
 
 #include <stdio.h>
+
+static char *input_path;
+
+static const GOptionEntry options[] = {
+    TEXT_OPTION("input", input_path, "For advise: the input for a bare program", "FILE"),
+    {0},
+};
 
 static bool list(GError **error) {
     g_auto(GStrv) names = catalog_names();
@@ -171,10 +180,11 @@ static bool check(const Engine *engine, GError **error) {
 
 typedef bool Action(const Engine *engine, GError **error);
 
-// The first two need no engine.
-static const char *const action_names[] = {"list",  "source", "show",  "emit",
-                                           "check", "mine",   "build", NULL};
-static Action *const actions[] = {NULL, NULL, show, emit, check, mine, engine_prebuild};
+// The first three are not an Action on an engine.
+enum { LIST, SOURCE, ADVISE };
+static const char *const action_names[] = {"list",  "source", "advise", "show", "emit",
+                                           "check", "mine",   "build",  NULL};
+static Action *const actions[] = {NULL, NULL, NULL, show, emit, check, mine, engine_prebuild};
 
 // With no program to go by, the training set says whose VMs are meant.
 static Languages languages_of(const TrainingSet *set) {
@@ -183,13 +193,35 @@ static Languages languages_of(const TrainingSet *set) {
                                          : LANGUAGE_VMC;
 }
 
+static Engine *open_machine(const char *name, Languages languages, GError **error) {
+    g_autoptr(Engine) engine = engine_options_open(name, languages, error);
+    if (!engine || engine_isa(engine))
+        return g_steal_pointer(&engine);
+    (void)FAIL_USAGE(error, "%s is no ISA; 'vmduel isa list' names them", name);
+    return NULL;
+}
+
 static bool act(Action *action, const char *name, GError **error) {
     const EngineSettings *settings = engine_options_settings(error);
     g_autoptr(Engine) engine =
-        settings ? engine_options_open(name, languages_of(&settings->training), error) : NULL;
-    if (engine && !engine_isa(engine))
-        return FAIL_USAGE(error, "%s is no ISA; 'vmduel isa list' names them", name);
+        settings ? open_machine(name, languages_of(&settings->training), error) : NULL;
     return engine && action(engine, error);
+}
+
+static bool advise(const char *name, const char *const *workloads, GError **error) {
+    g_autoptr(GPtrArray) programs = advice_load_programs(workloads, input_path, error);
+    if (!programs)
+        return false;
+    Languages languages = 0;
+    EACH (TrialProgram, program, programs)
+        languages |=
+            program->subject->module->invocation.binary ? LANGUAGE_WEBASSEMBLY : LANGUAGE_VMC;
+    g_autoptr(Engine) engine = open_machine(name, languages, error);
+    g_auto(Advice) advice = {0};
+    if (!engine || !advice_make(&advice, engine, programs, error))
+        return false;
+    advice_print(&advice);
+    return true;
 }
 
 static bool perform(char **operands, GError **error) {
@@ -201,12 +233,18 @@ static bool perform(char **operands, GError **error) {
         return FAIL_USAGE(error, "unknown action 'isa %s'%s", operands[0],
                           *hint ? hint : "; 'vmduel isa --help' lists them");
     }
-    if ((index == 0) != (operands[1] == NULL))
+    if ((index == LIST) != (operands[1] == NULL))
         return FAIL_USAGE(error, "'isa %s' takes %s", operands[0],
-                          index ? "an ISA's name or path" : "no operand");
-    return index == 0       ? list(error)
-           : actions[index] ? act(actions[index], operands[1], error)
-                            : source(operands[1], error);
+                          index == LIST ? "no operand" : "an ISA's name or path");
+    if (index == ADVISE)
+        return advise(operands[1], (const char *const *)operands + 2, error);
+    if (input_path || (operands[1] && operands[2]))
+        return FAIL_USAGE(error,
+                          "unexpected '%s'; only 'isa advise' takes programs and their input",
+                          input_path ? "--input" : operands[2]);
+    return index == LIST     ? list(error)
+           : index == SOURCE ? source(operands[1], error)
+                             : act(actions[index], operands[1], error);
 }
 
 static ExitStatus run(char **operands, GError **error) {
@@ -215,18 +253,21 @@ static ExitStatus run(char **operands, GError **error) {
 
 const Command isa_command = {
     .name = "isa",
-    .operands = "list | show ISA | source ISA | emit ENGINE | check ISA | mine ISA | build ENGINE",
-    .summary = "List, show, check and mine instruction sets.",
+    .operands = "list | show ISA | source ISA | emit ENGINE | check ISA | mine ISA | build ENGINE"
+                " | advise ISA [WORKLOAD|PROG]...",
+    .summary = "List, show, check and mine instruction sets, and advise on their rows.",
     .examples = "  vmduel isa list\n"
                 "  vmduel isa show s8                  # encodings, effects and opcodes\n"
                 "  vmduel isa source r16 > mine.isa    # a description to edit\n"
                 "  vmduel isa check mine.isa           # is it complete, and does it work?\n"
                 "  vmduel isa mine mine.isa            # the fused rows that it gets\n"
                 "  vmduel isa mine s8 --train mixed    # those for C and WebAssembly\n"
+                "  vmduel isa advise mine.isa mine.c   # rows to add, and rows that can go\n"
                 "  vmduel isa emit r32:goto > vm.c     # the VM's C\n"
                 "  vmduel isa build s16:direct         # build its VMs now, not on first use\n",
+    .options = options,
     .shared = SHARED_ENGINES,
     .fewest_operands = 1,
-    .most_operands = 2,
+    .most_operands = ANY_NUMBER,
     .run = run,
 };

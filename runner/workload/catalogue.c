@@ -111,3 +111,12 @@ GPtrArray *workloads_open(const char *const *names, double timeout, GError **err
                                     : add_workload(workloads, *names, timeout, error);
     return is_open ? g_steal_pointer(&workloads) : NULL;
 }
+
+bool workloads_read_input(const GPtrArray *workloads, const char *path, GBytes **input,
+                          GError **error) {
+    EACH (Workload, workload, workloads)
+        if (path && !workload->has_input)
+            return (*input = files_read(path, SIZE_MAX, error)) != NULL;
+    return !path ||
+           FAIL_USAGE(error, "--input feeds a bare program; these workloads make their own");
+}

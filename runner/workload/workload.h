@@ -65,6 +65,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Workload, workload_free)
 // the study's.
 GPtrArray *workloads_open(const char *const *names, double timeout, GError **error);
 
+// Reads the file of --input, unless `path` is NULL. Some workload must make no input of its own.
+bool workloads_read_input(const GPtrArray *workloads, const char *path, GBytes **input,
+                          GError **error);
+
 // A shipped script is in its group even if it was opened by its path.
 const char *workload_group(const Workload *workload);
 

@@ -52,15 +52,21 @@ bool interpreter_open(Engine *engine, Isa *isa, GError **error) {
     return !loader->open || (interpreter->vm = loader->open(engine, error));
 }
 
+// It has no target yet.
+static Interpreter *interpreter_like(const Engine *engine, Isa *isa) {
+    const Interpreter *original = interpreter_of(engine);
+    Interpreter like = {.isa = isa,
+                        .loader = original->loader,
+                        .vm = original->vm,
+                        .lender = original->loader->serves_any_isa ? engine : NULL};
+    return g_memdup2(&like, sizeof like);
+}
+
 const Engine *interpreter_with_offsets(const Engine *engine) {
     Interpreter *original = interpreter_of(engine);
     if (original->twin)
         return original->twin;
-    Interpreter *interpreter = g_new(Interpreter, 1);
-    *interpreter = (Interpreter){.isa = isa_with_offsets(original->isa),
-                                 .loader = original->loader,
-                                 .vm = original->vm,
-                                 .lender = original->loader->serves_offsets ? engine : NULL};
+    Interpreter *interpreter = interpreter_like(engine, isa_with_offsets(original->isa));
     interpreter->target = target_new(interpreter->isa, NULL);
     g_assert(interpreter->target); // an offset of 0 means the same in both
     original->twin = g_memdup2(engine, sizeof *engine);
@@ -68,12 +74,26 @@ const Engine *interpreter_with_offsets(const Engine *engine) {
     return original->twin;
 }
 
+Engine *interpreter_with_isa(const Engine *engine, Isa *isa, GError **error) {
+    Interpreter *interpreter = interpreter_like(engine, isa);
+    if (!(interpreter->target = target_new(isa, error))) {
+        interpreter_close(interpreter);
+        return NULL;
+    }
+    Engine *other = g_memdup2(engine, sizeof *engine);
+    other->name = g_strdup(engine->name);
+    other->state = interpreter;
+    other->lacks = interpreter->target->lacks;
+    return other;
+}
+
 static const Engine *engine_for(const Engine *engine, const Module *module) {
     return module && module->has_offsets ? interpreter_with_offsets(engine) : engine;
 }
 
 static const Engine *owner_of_vm(const Engine *engine) {
-    return interpreter_of(engine)->lender ?: engine;
+    const Engine *lender = interpreter_of(engine)->lender;
+    return lender ? owner_of_vm(lender) : engine;
 }
 
 void interpreter_close(void *state) {

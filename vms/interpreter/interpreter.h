@@ -19,7 +19,7 @@ typedef struct {
     LoadedVm layouts[LIBRARY_LAYOUTS];
     VmEntry *probe;
     Engine *twin;         // see interpreter_with_offsets()
-    const Engine *lender; // in a twin that runs on the original's VM
+    const Engine *lender; // the engine whose VM this one runs on, if not its own
 } Interpreter;
 
 static inline Interpreter *interpreter_of(const Engine *engine) {
@@ -31,6 +31,10 @@ bool interpreter_open(Engine *engine, Isa *isa, GError **error);
 
 // The same engine on isa_with_offsets(), which it owns. Programs that have offsets run on that.
 const Engine *interpreter_with_offsets(const Engine *engine);
+
+// Another engine that is like this one, which must outlive it, but for the ISA. It takes that over
+// as it is, and mines nothing.
+Engine *interpreter_with_isa(const Engine *engine, Isa *isa, GError **error);
 
 // The program's bytecode alone, which needs no VM.
 Bytecode *interpreter_compile(const Engine *engine, const Module *module, GError **error);

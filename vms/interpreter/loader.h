@@ -21,7 +21,7 @@ typedef struct Loader {
     // The same with instrumentation. On failure it has no VM.
     Trace (*instrument)(const Executable *executable, GError **error);
 
-    bool serves_offsets; // the same VM runs the programs that have offsets
+    bool serves_any_isa; // one VM runs them all, and the programs that have offsets
 } Loader;
 
 extern const Loader bytecode_loader, cell_loader;

@@ -14,6 +14,7 @@ struct Cover {
     GPtrArray *candidates; // in the order in which they were proposed
     GHashTable *by_key;
     unsigned programs;
+    bool is_trusted;
 };
 
 static void free_candidate(void *item) {
@@ -111,7 +112,7 @@ static Gain gain_of(const Cover *cover, const Candidate *candidate, bool keep) {
     }
     // A sequence that is hot in just one program says little about the next program, and the less
     // the longer it is. So only a part of the largest contribution counts toward the rank.
-    double trust = 1.0 / (1U << last[-1].length);
+    double trust = cover->is_trusted ? 1 : 1.0 / (1U << last[-1].length);
     return (Gain){total / cover->programs, (total - (1 - trust) * largest) / candidate->cost};
 }
 
@@ -122,6 +123,17 @@ static void take(Cover *cover, const Candidate *candidate) {
         cover->taken->pdata[occurrence->start] =
             g_slist_prepend(cover->taken->pdata[occurrence->start], occurrence);
     }
+}
+
+void cover_grant(Cover *cover, const void *key, size_t size) {
+    const Candidate *candidate =
+        g_hash_table_lookup(cover->by_key, &(GString){(char *)key, size, 0});
+    if (candidate)
+        take(cover, candidate);
+}
+
+void cover_trust(Cover *cover) {
+    cover->is_trusted = true;
 }
 
 typedef struct {

@@ -33,5 +33,11 @@ uint32_t cover_add_run(Cover *cover, unsigned program, uint32_t length);
 Candidate *cover_propose(Cover *cover, const void *key, size_t size, uint32_t cost,
                          Occurrence occurrence);
 
+// Counts the candidate for these bytes, if there is one, as taken already, and at no cost.
+void cover_grant(Cover *cover, const void *key, size_t size);
+
+// The choice is for just these programs, so what is hot in only one of them is not discounted.
+void cover_trust(Cover *cover);
+
 // Gives the chosen candidates, in order.
 GPtrArray *cover_choose(Cover *cover, uint32_t budget);

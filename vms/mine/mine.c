@@ -202,30 +202,35 @@ static bool survey_run(const TrainingRun *run, void *context, G_GNUC_UNUSED GErr
     return true;
 }
 
+// Gives the candidate's line. Its name is none of the ISA's, and joins `names`.
+static char *row_of(const Candidate *candidate, const Isa *isa, GHashTable *names) {
+    const Proposal *proposal = candidate->note;
+    g_auto(GStrv) parts = g_strsplit(candidate->key->str, "\n", 2);
+    char *name = g_strdup(proposal->name);
+    for (unsigned suffix = 2; isa_find_row(isa, name) || g_hash_table_contains(names, name);
+         suffix++) {
+        g_free(name);
+        name = g_strdup_printf("%s_%u", proposal->name, suffix);
+    }
+    g_hash_table_add(names, name);
+    return g_strdup_printf("fused %u %-24s %-32s %s", proposal->replaces, name, parts[0], parts[1]);
+}
+
 static GBytes *print_rows(const Isa *isa, const GPtrArray *chosen) {
     GString *out = g_string_new(NULL);
     g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < chosen->len; i++) {
         const Candidate *candidate = chosen->pdata[i];
-        const Proposal *proposal = candidate->note;
-        g_auto(GStrv) parts = g_strsplit(candidate->key->str, "\n", 2);
-        char *name = g_strdup(proposal->name);
-        for (unsigned suffix = 2; isa_find_row(isa, name) || g_hash_table_contains(names, name);
-             suffix++) {
-            g_free(name);
-            name = g_strdup_printf("%s_%u", proposal->name, suffix);
-        }
-        g_hash_table_add(names, name);
+        g_autofree char *row = row_of(candidate, isa, names);
         char saving[G_ASCII_DTOSTR_BUF_SIZE];
         g_string_append_printf(
-            out, "fused %u %-24s %-32s %s  // saves %s%%\n", proposal->replaces, name, parts[0],
-            parts[1], g_ascii_formatd(saving, sizeof saving, "%.2f", 100 * candidate->saving));
+            out, "%s  // saves %s%%\n", row,
+            g_ascii_formatd(saving, sizeof saving, "%.2f", 100 * candidate->saving));
     }
     return g_string_free_to_bytes(g_string_append_c(out, '\0'));
 }
 
-GBytes *mine_rows(const Isa *isa, const Training *training, G_GNUC_UNUSED void *context,
-                  GError **error) {
+static Cover *survey(const Isa *isa, const Training *training, GError **error) {
     g_autoptr(Target) target = target_new(isa, error);
     if (!target)
         return NULL;
@@ -237,10 +242,43 @@ GBytes *mine_rows(const Isa *isa, const Training *training, G_GNUC_UNUSED void *
     Miner miner = {.cover = cover, fittings, {.text = phrase}, text};
     for (unsigned i = 0; i < isa->row_count; i++)
         miner.pops_fields |= isa->rows[i]->popped && !isa->rows[i]->selector;
-    if (!training_survey(training, target, TRAINING_UNFUSED, survey_run, &miner, error))
+    return training_survey(training, target, TRAINING_UNFUSED, survey_run, &miner, error)
+               ? g_steal_pointer(&cover)
+               : NULL;
+}
+
+GBytes *mine_rows(const Isa *isa, const Training *training, G_GNUC_UNUSED void *context,
+                  GError **error) {
+    g_autoptr(Cover) cover = survey(isa, training, error);
+    if (!cover)
         return NULL;
     g_autoptr(GPtrArray) chosen = cover_choose(cover, (1U << isa->opcode_bits) - isa->opcodes_used);
     return print_rows(isa, chosen);
+}
+
+GPtrArray *mine_suggestions(const Isa *isa, const Isa *present, const Training *training,
+                            unsigned most, GError **error) {
+    g_autoptr(Cover) cover = survey(isa, training, error);
+    if (!cover)
+        return NULL;
+    cover_trust(cover);
+    for (unsigned i = 0; i < present->row_count; i++) {
+        const Row *row = present->rows[i];
+        g_autofree char *key = g_strconcat(row->operands_text, "\n", row->effect_text, NULL);
+        cover_grant(cover, key, strlen(key));
+    }
+    g_autoptr(GPtrArray) chosen = cover_choose(cover, 1U << isa->opcode_bits);
+    g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    GPtrArray *suggestions = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < MIN(chosen->len, most); i++) {
+        const Candidate *candidate = chosen->pdata[i];
+        g_autofree char *row = row_of(candidate, present, names);
+        Suggestion *suggestion = g_malloc(sizeof *suggestion + strlen(row) + 1);
+        suggestion->opcodes = candidate->cost;
+        memcpy(suggestion->row, row, strlen(row) + 1);
+        g_ptr_array_add(suggestions, suggestion);
+    }
+    return suggestions;
 }
 
 GBytes *mine_rows_cached(const Isa *isa, const Training *training, GError **error) {

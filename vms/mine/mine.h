@@ -10,3 +10,13 @@ Derivation mine_rows;
 
 // The same, from the cache if they are there.
 GBytes *mine_rows_cached(const Isa *isa, const Training *training, GError **error);
+
+typedef struct {
+    unsigned opcodes;
+    char row[]; // a line of a description
+} Suggestion;
+
+// Up to `most` Suggestions, best first, that suit just the training programs, and that go beyond
+// the fused rows of `present`. That is the same ISA, with any mined rows that it has.
+GPtrArray *mine_suggestions(const Isa *isa, const Isa *present, const Training *training,
+                            unsigned most, GError **error);

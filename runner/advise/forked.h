@@ -8,7 +8,14 @@
 // It can pass nothing on but what it writes to `result`, which starts as zeros.
 typedef void ForkedTask(unsigned index, void *result, const void *context);
 
-// Runs the task for each index below `count`, on every core. Gives the results, each of `size`
-// bytes, for the caller to free. The caller has no other threads.
-void *forked_run(ForkedTask *task, unsigned count, size_t size, const void *context,
-                 GError **error);
+typedef struct {
+    ForkedTask *task;
+    const void *context;
+    unsigned count;
+    size_t result_size;
+    const char *activity; // for the progress bar, which advances by 1 for each task
+} ForkedWork;
+
+// Runs the task for each index below the count, on every core. Gives the results, for the caller to
+// free. The caller has no other threads.
+void *forked_run(const ForkedWork *work, GError **error);

@@ -4,7 +4,9 @@
 #include "runner/cli/table.h"
 #include "runner/results/prose.h"
 
-#include <math.h>
+#include <stdlib.h>
+
+enum { MOST_LISTED = 6 };
 
 static const char *count_text(int64_t count) {
     g_autofree char *digits = format_count(llabs(count));
@@ -17,34 +19,56 @@ static void print_heading(const char *text) {
     putchar('\n');
 }
 
+static void print_present(const Advice *advice) {
+    const Testbed *testbed = &advice->testbed;
+    g_autoptr(GPtrArray) labels = g_ptr_array_new();
+    EACH (AdvisedProgram, program, testbed->programs)
+        prose_add_once(labels, program->label);
+    printf("On %s, %s takes %s steps and %s bytes.\n", prose_list(labels, MOST_LISTED),
+           record_text(testbed->engine->name), count_text(testbed->steps),
+           count_text(testbed->bytes));
+    unsigned all = 1U << engine_isa(testbed->engine)->opcode_bits;
+    printf("Its description takes %u of %u opcodes, and mined rows %u. That leaves %u free.\n",
+           all - advice->mined_opcodes - advice->free_opcodes, all, advice->mined_opcodes,
+           advice->free_opcodes);
+}
+
+static const char *describe_addition(const Addition *addition) {
+    static const char *const rooms[] = {
+        [ROOM_FREE] = "",
+        [ROOM_MINED] = " from mined rows",
+        [ROOM_REMOVED] = "; there is no room, so other rows go",
+        [ROOM_NONE] = "; there is no room, and too few rows can go. Widen `opcode` first",
+    };
+    const EditOutcome *outcome = &addition->edit.outcome;
+    const char *price = record_format("Takes %u opcode%s%s.", addition->opcodes,
+                                      PLURAL(addition->opcodes), rooms[addition->room]);
+    if (addition->room == ROOM_NONE)
+        return price;
+    return record_format("Saves %s step%s (%.2f%% in the mean) and %s%s byte%s. %s",
+                         count_text(-outcome->steps), PLURAL(-outcome->steps), -100 * outcome->mean,
+                         outcome->bytes > 0 ? "costs " : "", count_text(llabs(outcome->bytes)),
+                         PLURAL(llabs(outcome->bytes)), price);
+}
+
 static void print_additions(const Advice *advice) {
     print_heading("Rows worth adding, each by itself");
     EACH (Addition, addition, advice->additions) {
-        const EditOutcome *outcome = &addition->outcome;
-        terminal_print(stdout, STYLE_DIM,
-                       "// Saves %s steps (%.2f%% in the mean) and %s%s bytes, for %u opcode%s.",
-                       count_text(-outcome->steps), -100 * outcome->mean,
-                       outcome->bytes > 0 ? "costs " : "", count_text(llabs(outcome->bytes)),
-                       addition->opcodes, PLURAL(addition->opcodes));
-        putchar('\n');
-        if (addition->displaced)
-            printf("remove %s\n", addition->displaced);
-        puts(addition->row);
+        terminal_print(stdout, STYLE_DIM, "// %s", describe_addition(addition));
+        printf("\n%s\n", addition->edit.lines);
     }
     if (!advice->additions->len)
-        puts("No row that was tried saves steps.");
+        puts("No row that was tried saves more steps than its opcodes do now.");
 }
 
-static bool is_free(const EditOutcome *outcome) {
-    return outcome->fate == EDIT_WORKS && outcome->steps == 0 && outcome->bytes == 0;
-}
-
+// NULL for a removal that belongs in the table.
 static const char *why_not_priced(const EditOutcome *outcome) {
-    return outcome->fate == EDIT_BREAKS_CORE ? "The core needs"
-           : outcome->fate == EDIT_REFUSES_PROGRAM
-               ? record_format("%s needs", outcome->refused->label)
-           : is_free(outcome) ? "These programs lose nothing without"
-                              : NULL;
+    switch (outcome->fate) {
+    case EDIT_BREAKS_ROWS: return "Other rows need";
+    case EDIT_BREAKS_CORE: return "The core needs";
+    case EDIT_LOSES_PROGRAM: return record_format("%s needs", outcome->lost->label);
+    default: return outcome->steps || outcome->bytes ? NULL : "These programs lose nothing without";
+    }
 }
 
 static void print_removals(const Advice *advice) {
@@ -54,9 +78,10 @@ static void print_removals(const Advice *advice) {
     table_columns(table, ALIGN_RIGHT, "opcodes", "steps", "in the mean", "bytes");
     g_autoptr(GPtrArray) unpriced = groups_new();
     EACH (Removal, removal, advice->removals) {
-        const EditOutcome *outcome = &removal->outcome;
-        groups_add(unpriced, why_not_priced(outcome), removal->row->name);
-        if (why_not_priced(outcome))
+        const EditOutcome *outcome = &removal->edit.outcome;
+        const char *reason = why_not_priced(outcome);
+        groups_add(unpriced, reason, removal->row->name);
+        if (reason)
             continue;
         table_text(table, removal->row->name);
         table_cell(table, STYLE_PLAIN, "%u", row_own_opcodes(removal->row));
@@ -71,12 +96,7 @@ static void print_removals(const Advice *advice) {
 }
 
 void advice_print(const Advice *advice) {
-    const Trials *trials = &advice->trials;
-    g_autoptr(GPtrArray) labels = g_ptr_array_new();
-    EACH (TrialProgram, program, trials->programs)
-        prose_add_once(labels, record_text(program->label));
-    printf("On %s, %s takes %s steps and %s bytes.\n", prose_list(labels, 6),
-           record_text(trials->engine->name), count_text(trials->steps), count_text(trials->bytes));
+    print_present(advice);
     print_additions(advice);
     print_removals(advice);
 }

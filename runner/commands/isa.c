@@ -6,7 +6,6 @@
 #include "runner/cli/engine_options.h"
 #include "runner/cli/table.h"
 #include "runner/commands/commands.h"
-#include "runner/fields.h"
 #include "support/suggest.h"
 #include "vms/conformance/conformance.h"
 #include "vms/emit/emit.h"
@@ -227,14 +226,9 @@ static bool act(Action *action, const char *name, GError **error) {
 }
 
 static bool advise(const char *name, const char *const *workloads, GError **error) {
-    g_autoptr(GPtrArray) programs = advice_load_programs(workloads, input_path, error);
-    if (!programs)
-        return false;
-    Languages languages = 0;
-    EACH (TrialProgram, program, programs)
-        languages |=
-            program->subject->module->invocation.binary ? LANGUAGE_WEBASSEMBLY : LANGUAGE_VMC;
-    g_autoptr(Engine) engine = open_machine(name, languages, error);
+    g_autoptr(GPtrArray) programs = advised_programs_load(workloads, input_path, error);
+    g_autoptr(Engine) engine =
+        programs ? open_machine(name, advised_programs_languages(programs), error) : NULL;
     g_auto(Advice) advice = {0};
     if (!engine || !advice_make(&advice, engine, programs, error))
         return false;

@@ -12,8 +12,10 @@ static void append_quoted(GString *text, const char *bytes) {
     g_string_append(text, "\"\n");
 }
 
-Isa *engine_derive_isa(const Engine *engine, const char *machine, const char *lines,
-                       GError **error) {
+Isa *engine_derive_isa(const Engine *engine, const char *lines, GError **error) {
+    g_auto(EngineName) parts = {0};
+    engine_name_split(engine->name, &parts, NULL);
+    const char *machine = parts.machine;
     g_autoptr(Isa) parent = engine_load_isa(machine, error);
     int registers = engine->options.numbers[CHOICE_REGISTERS];
     if (!parent || (registers < 0 && !*lines))

@@ -87,7 +87,7 @@ Engine *interpreter_with_isa(const Engine *engine, Isa *isa, GError **error) {
     return other;
 }
 
-static const Engine *engine_for(const Engine *engine, const Module *module) {
+const Engine *interpreter_for(const Engine *engine, const Module *module) {
     return module && module->has_offsets ? interpreter_with_offsets(engine) : engine;
 }
 
@@ -165,12 +165,12 @@ static Bytecode *find_or_compile(Executable *executable, const CompileOptions *o
 }
 
 Bytecode *interpreter_compile(const Engine *engine, const Module *module, GError **error) {
-    Executable executable = {.engine = engine_for(engine, module), .module = module};
+    Executable executable = {.engine = interpreter_for(engine, module), .module = module};
     return find_or_compile(&executable, &(CompileOptions){.is_untimed = true}, error);
 }
 
 bool interpreter_prepare(Executable *executable, const CompileOptions *options, GError **error) {
-    const Engine *engine = executable->engine = engine_for(executable->engine, executable->module);
+    const Engine *engine = executable->engine = interpreter_for(executable->engine, executable->module);
     const Interpreter *interpreter = interpreter_of(engine);
     executable->bytecode = find_or_compile(executable, options, error);
     const LoadedVm *vm =
@@ -193,7 +193,7 @@ GStrv interpreter_flags(const Engine *engine) {
 bool interpreter_build(const Engine *engine, const Module *module,
                        G_GNUC_UNUSED uint64_t memory_size, const unsigned *layouts, unsigned count,
                        GError **error) {
-    engine = owner_of_vm(engine_for(engine, module));
+    engine = owner_of_vm(interpreter_for(engine, module));
     g_auto(GStrv) paths = interpreter_of(engine)->loader->build(engine, layouts, count, error);
     return paths != NULL;
 }

@@ -32,8 +32,11 @@ bool interpreter_open(Engine *engine, Isa *isa, GError **error);
 // The same engine on isa_with_offsets(), which it owns. Programs that have offsets run on that.
 const Engine *interpreter_with_offsets(const Engine *engine);
 
-// Another engine that is like this one, which must outlive it, but for the ISA. It takes that over
-// as it is, and mines nothing.
+// Whichever of the two runs this program. The module may be NULL.
+const Engine *interpreter_for(const Engine *engine, const Module *module);
+
+// An engine like this one, which must outlive it, on another ISA. It takes that over as it is, even
+// on failure, and mines nothing.
 Engine *interpreter_with_isa(const Engine *engine, Isa *isa, GError **error);
 
 // The program's bytecode alone, which needs no VM.

@@ -2,7 +2,6 @@
 
 #include "runner/cli/terminal.h"
 #include "runner/results/prose.h"
-#include "vms/engine/derive.h"
 #include "vms/mine/mine.h"
 
 enum { ROWS_TRIED = 20, ROWS_KEPT = 10, LONGEST_UNMINED_BITS = 32 };
@@ -44,7 +43,7 @@ static unsigned longest_new_row(const Isa *isa) {
 
 // Gives a list of Suggestion.
 static GPtrArray *suggest_rows(const Testbed *testbed, GError **error) {
-    g_autoptr(Isa) unmined = engine_derive_isa(testbed->engine, "", error);
+    g_autoptr(Isa) unmined = testbed_read_unmined(testbed, "", error);
     if (!unmined)
         return NULL;
     unmined->longest_mined = longest_new_row(unmined);

@@ -3,7 +3,7 @@
 #include "compiler/back/backend.h"
 #include "runner/advise/forked.h"
 #include "runner/cli/terminal.h"
-#include "runner/fields.h"
+#include "runner/results/prose.h"
 #include "vms/engine/defaults.h"
 #include "vms/engine/derive.h"
 #include "vms/interpreter/interpreter.h"
@@ -19,14 +19,19 @@ typedef struct {
 // A program on the ISA as it is.
 typedef struct {
     const AdvisedProgram *program;
+    Sandbox *sandbox;
     IrProgram *ir; // which serves any edit that leaves `lacks` as it is
     unsigned lacks;
     Cost cost;
 } Original;
 
-static void clear_original(void *original) {
-    g_clear_pointer(&((Original *)original)->ir, ir_program_free);
+static void free_original(Original *original) {
+    g_clear_pointer(&original->ir, ir_program_free);
+    sandbox_free(original->sandbox);
+    g_free(original);
 }
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Original, free_original)
 
 // With fewer opcodes the miner would choose the same rows, until one no longer fits.
 static char *mined_rows_that_fit(const Isa *present, unsigned room) {
@@ -41,8 +46,15 @@ static char *mined_rows_that_fit(const Isa *present, unsigned room) {
     return g_string_free(text, false);
 }
 
+Isa *testbed_read_unmined(const Testbed *testbed, const char *lines, GError **error) {
+    g_auto(EngineName) name = {0};
+    return engine_name_split(testbed->engine->name, &name, error)
+               ? engine_derive_isa(testbed->engine, name.machine, lines, error)
+               : NULL;
+}
+
 static Isa *read_edited(const Testbed *testbed, const char *edit, GError **error) {
-    g_autoptr(Isa) isa = engine_derive_isa(testbed->engine, edit, error);
+    g_autoptr(Isa) isa = testbed_read_unmined(testbed, edit, error);
     if (!isa)
         return NULL;
     g_autofree char *mined = mined_rows_that_fit(engine_isa(testbed->engine),
@@ -61,11 +73,8 @@ static void take_shape(const Bytecode *bytecode, Cost *cost) {
 }
 
 // These are the bytecode's steps, whatever the VM made of it at load.
-static bool count_steps(const Executable *executable, const Subject *subject, int64_t *steps,
+static bool count_steps(const Executable *executable, Sandbox *sandbox, int64_t *steps,
                         GError **error) {
-    g_autoptr(Sandbox) sandbox = subject_sandbox(subject, executable->engine, error);
-    if (!sandbox)
-        return false;
     executable_reset(executable, sandbox);
     g_autoptr(Profile) profile = profile_run(executable, sandbox, PROFILE_COUNTS, error);
     if (!profile)
@@ -102,7 +111,7 @@ static bool find_cost(const Testbed *testbed, const Engine *engine, const Origin
     *cost = (Cost){original->cost.steps, .bytes = bytecode_total_size(bytecode)};
     take_shape(bytecode, cost);
     return memcmp(cost->shape, original->cost.shape, sizeof cost->shape) == 0 ||
-           count_steps(&(Executable){engine, subject->module, .bytecode = bytecode}, subject,
+           count_steps(&(Executable){engine, subject->module, .bytecode = bytecode}, original->sandbox,
                        &cost->steps, error);
 }
 
@@ -120,15 +129,15 @@ static Engine *open_counter(GError **error) {
 
 static bool add_original(Testbed *testbed, const Engine *unedited, AdvisedProgram *program,
                          GError **error) {
-    g_autoptr(IrProgram) ir = optimise(testbed, program->subject->module, unedited->lacks, error);
-    Original original = {program, ir, .lacks = unedited->lacks};
-    Cost cost;
-    if (!ir || !find_cost(testbed, unedited, &original, &cost, error)) {
-        g_prefix_error(error, "cannot advise on %s: ", program->label);
+    g_autoptr(Original) original = NEW(Original, program, .lacks = unedited->lacks);
+    if (!(original->sandbox = subject_sandbox(program->subject, unedited, error)) ||
+        !(original->ir = optimise(testbed, program->subject->module, unedited->lacks, error)))
         return false;
-    }
-    g_array_append_vals(testbed->originals,
-                        &(Original){program, g_steal_pointer(&ir), original.lacks, cost}, 1);
+    Cost cost;
+    if (!find_cost(testbed, unedited, original, &cost, error))
+        return false;
+    original->cost = cost;
+    g_ptr_array_add(testbed->originals, g_steal_pointer(&original));
     g_ptr_array_add(testbed->programs, program);
     testbed->steps += cost.steps;
     testbed->bytes += cost.bytes;
@@ -138,8 +147,7 @@ static bool add_original(Testbed *testbed, const Engine *unedited, AdvisedProgra
 bool testbed_open(Testbed *testbed, const Engine *engine, const GPtrArray *programs,
                   GError **error) {
     *testbed = (Testbed){engine, open_counter(error), g_ptr_array_new(),
-                         .originals = g_array_new(false, false, sizeof(Original))};
-    g_array_set_clear_func(testbed->originals, clear_original);
+                         .originals = g_ptr_array_new_with_free_func((GDestroyNotify)free_original)};
     Isa *isa = testbed->counter ? read_edited(testbed, "", error) : NULL;
     g_autoptr(Engine) unedited = isa ? interpreter_with_isa(testbed->counter, isa, error) : NULL;
     if (!unedited)
@@ -148,6 +156,7 @@ bool testbed_open(Testbed *testbed, const Engine *engine, const GPtrArray *progr
         g_autoptr(GError) cause = NULL;
         if (add_original(testbed, unedited, program, &cause))
             continue;
+        g_prefix_error(&cause, "cannot advise on %s: ", program->label);
         bool is_last_hope = !testbed->programs->len && program_index + 1 == programs->len;
         if (is_last_hope || !g_error_matches(cause, VMDUEL_ERROR, ERROR_BEYOND_ISA)) {
             g_propagate_error(error, g_steal_pointer(&cause));
@@ -159,7 +168,7 @@ bool testbed_open(Testbed *testbed, const Engine *engine, const GPtrArray *progr
 }
 
 void testbed_clear(Testbed *testbed) {
-    g_clear_pointer(&testbed->originals, g_array_unref);
+    g_clear_pointer(&testbed->originals, g_ptr_array_unref);
     g_clear_pointer(&testbed->programs, g_ptr_array_unref);
     g_clear_pointer(&testbed->counter, engine_free);
 }
@@ -168,8 +177,7 @@ void testbed_clear(Testbed *testbed) {
 static EditOutcome try_on_programs(const Testbed *testbed, const Engine *edited, const char *edit) {
     EditOutcome outcome = {.fate = EDIT_WORKS};
     double logarithm = 0, shares = 0;
-    for (unsigned i = 0; i < testbed->originals->len; i++) {
-        const Original *original = &g_array_index(testbed->originals, Original, i);
+    EACH (Original, original, testbed->originals) {
         const AdvisedProgram *program = original->program;
         g_autoptr(GError) cause = NULL;
         Cost cost;

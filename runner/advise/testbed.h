@@ -7,7 +7,7 @@ typedef struct {
     const Engine *engine; // the one that is edited
     Engine *counter;      // the VM that runs each edit's bytecode
     GPtrArray *programs;  // of AdvisedProgram: those that the ISA can run as it is
-    GArray *originals;    // what it makes of each
+    GPtrArray *originals; // what it makes of each
     int64_t steps, bytes; // of them all
 } Testbed;
 
@@ -17,6 +17,9 @@ bool testbed_open(Testbed *testbed, const Engine *engine, const GPtrArray *progr
                   GError **error);
 void testbed_clear(Testbed *testbed);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Testbed, testbed_clear)
+
+// The engine's description with these lines added, and without mined rows.
+Isa *testbed_read_unmined(const Testbed *testbed, const char *lines, GError **error);
 
 typedef enum {
     EDIT_WORKS,

@@ -24,7 +24,8 @@ enum { DEFAULT_TRIALS = 12, QUICK_TRIALS = 4 };
 enum { MOST_TRIALS = 10000, MOST_SHARDS = 10000, DAY_SECONDS = 86400 };
 
 static struct {
-    char *engines, *baseline, *trials, *executions, *pause, *timeout, *input, *events, *sweep;
+    char *engines, *baseline, *trials, *executions, *pause, *timeout, *input, *events;
+    char **sweeps;
     char *cpu, *seed, *shard, *note, *html;
     gboolean quick, counts, resume, list;
 } given;
@@ -54,7 +55,7 @@ static const GOptionEntry options[] = {
     TEXT_OPTION("events", given.events, "perf events to count, beside the default ones", "A,B,..."),
     FLAG_OPTION("counts", given.counts,
                 "Only sizes, steps and models, on every core; time nothing"),
-    TEXT_OPTION("sweep", given.sweep, "Take each engine at these values of a numeric option",
+    OPTION(FILENAME_ARRAY, "sweep", given.sweeps, "Take each engine at these values of a numeric option",
                 "OPTION=A,B,..."),
 
     TEXT_OPTION("cpu", given.cpu, "The CPU to pin to (default: an idle performance core)", "N"),
@@ -119,9 +120,14 @@ static bool check_untimed(GError **error) {
 }
 
 static bool apply_sweep(BenchConfig *config, GError **error) {
+    if (!given.sweeps)
+        return true;
+    if (given.sweeps[1])
+        return FAIL_USAGE(error, "a run has one --sweep; name an engine for each value of the "
+                                 "other option, and each gets a curve");
     g_auto(Sweep) sweep = {0};
     g_auto(GStrv) named = g_steal_pointer(&config->engines);
-    return sweep_read(given.sweep, &sweep, error) &&
+    return sweep_read(*given.sweeps, &sweep, error) &&
            (config->engines = sweep_expand(&sweep, (const char *const *)named, error));
 }
 
@@ -237,8 +243,8 @@ static bool start_shard(GError **error) {
     bench.host->shard = config->shard;
     bench.host->seed = config->seed;
     g_autoptr(json_t) settings = describe_config(config);
-    if (given.sweep)
-        json_object_set_new(settings, "sweep", value_text(given.sweep));
+    if (given.sweeps)
+        json_object_set_new(settings, "sweep", value_text(*given.sweeps));
     RunRecord run = {run_type(),
                      .kind = "bench",
                      .version = VMDUEL_VERSION,

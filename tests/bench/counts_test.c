@@ -62,5 +62,5 @@ Test(counts, what_only_timing_needs_is_refused) {
     cli_expect_text(cli_expect(2, cli_run("bench", "--counts", "--trials", "3")).err,
                     "--counts times nothing, so it takes no --trials");
     cli_expect_text(cli_expect(2, cli_run("bench", "--counts", "--on", "r32,native")).err,
-                    "native runs no bytecode");
+                    "native is no ISA");
 }

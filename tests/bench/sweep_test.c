@@ -52,13 +52,16 @@ Test(sweep, mistakes_are_named_and_store_nothing) {
         {"--sweep level=1,2", "where OPTION is fuse or registers"},
         {"--sweep fuse", "OPTION=A,B,..."},
         {"--sweep fuse=1", "from 2 to 64 values"},
-        {"--sweep fuse=1,-2", "whole numbers, not '-2'"},
+        {"--sweep fuse=1,-2", "whole numbers from 0 to 2147483647, not '-2'"},
+        {"--sweep fuse=1,,2", "an empty value in '1,,2'"},
+        {"--sweep fuse=1,2 --sweep registers=4,8", "a run has one --sweep"},
+        {"--sweep fuse=0,1 --on jvm", "jvm says 'mined 0', so it takes no 'fuse=1'"},
         {"--sweep fuse=1,01", "the value 1 twice"},
         {"--sweep fuse=1,2 --on r32:nofuse", "asks for both 'nofuse' and 'fuse=1'"},
         {"--sweep fuse=1,2 --on native", "native has no choice of fusion"},
         {"--sweep registers=4,8", "s8 is a stack machine, so it takes no 'registers=4'"},
         {"--on r16:registers=many", "'registers=many' needs a whole number"},
-        {"--on r16:registers=3", "must be from 4 to 65536"},
+        {"--on r16:registers=3", "r16 cannot take 'registers=3': the number of registers must be"},
         {"--on r16:registers=256", "'registers 256' does not suit the inherited rows"},
     };
     setting_write_workloads();

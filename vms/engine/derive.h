@@ -3,6 +3,6 @@
 
 #include "vms/engine/name.h"
 
-// The ISA that the engine's name and its `registers=N` stand for, without mined rows, and with
-// `lines` added to its description. It keeps its name. `lines` may be empty.
-Isa *engine_derive_isa(const Engine *engine, const char *lines, GError **error);
+// The ISA `machine` under the engine's `registers=N`, without mined rows, and with `lines` added to
+// its description. It keeps its name. `lines` may be empty. An option that it cannot take is refused.
+Isa *engine_derive_isa(const Engine *engine, const char *machine, const char *lines, GError **error);

@@ -13,8 +13,8 @@
 #include "vms/native/native.h"
 #include "vms/tree/tree.h"
 
-static bool open_named_isa(Engine *engine, G_GNUC_UNUSED const char *machine, GError **error) {
-    Isa *isa = engine_derive_isa(engine, "", error);
+static bool open_named_isa(Engine *engine, const char *machine, GError **error) {
+    Isa *isa = engine_derive_isa(engine, machine, "", error);
     return isa && interpreter_open(engine, isa, error);
 }
 

@@ -13,6 +13,10 @@ static const char *count_text(int64_t count) {
     return record_format("%s%s", count < 0 ? "-" : "", digits);
 }
 
+static const char *amount(int64_t count, const char *noun) {
+    return record_format("%s %s%s", count_text(count), noun, PLURAL(count));
+}
+
 static void print_heading(const char *text) {
     putchar('\n');
     terminal_print(stdout, STYLE_BOLD, "%s", text);
@@ -24,9 +28,8 @@ static void print_present(const Advice *advice) {
     g_autoptr(GPtrArray) labels = g_ptr_array_new();
     EACH (AdvisedProgram, program, testbed->programs)
         prose_add_once(labels, program->label);
-    printf("On %s, %s takes %s steps and %s bytes.\n", prose_list(labels, MOST_LISTED),
-           record_text(testbed->engine->name), count_text(testbed->steps),
-           count_text(testbed->bytes));
+    printf("On %s, %s takes %s and %s.\n", prose_list(labels, MOST_LISTED),
+           record_text(testbed->engine->name), amount(testbed->steps, "step"), amount(testbed->bytes, "byte"));
     unsigned all = 1U << engine_isa(testbed->engine)->opcode_bits;
     printf("Its description takes %u of %u opcodes, and mined rows %u. That leaves %u free.\n",
            all - advice->mined_opcodes - advice->free_opcodes, all, advice->mined_opcodes,
@@ -37,18 +40,17 @@ static const char *describe_addition(const Addition *addition) {
     static const char *const rooms[] = {
         [ROOM_FREE] = "",
         [ROOM_MINED] = " from mined rows",
-        [ROOM_REMOVED] = "; there is no room, so other rows go",
-        [ROOM_NONE] = "; there is no room, and too few rows can go. Widen `opcode` first",
+        [ROOM_REMOVED] = ", and too few are left, so other rows go",
+        [ROOM_NONE] = ", but too few are left, and too few rows can go. It needs a wider opcode",
     };
     const EditOutcome *outcome = &addition->edit.outcome;
-    const char *price = record_format("Takes %u opcode%s%s.", addition->opcodes,
-                                      PLURAL(addition->opcodes), rooms[addition->room]);
+    const char *price =
+        record_format("Takes %s%s.", amount(addition->opcodes, "opcode"), rooms[addition->room]);
     if (addition->room == ROOM_NONE)
         return price;
-    return record_format("Saves %s step%s (%.2f%% in the mean) and %s%s byte%s. %s",
-                         count_text(-outcome->steps), PLURAL(-outcome->steps), -100 * outcome->mean,
-                         outcome->bytes > 0 ? "costs " : "", count_text(llabs(outcome->bytes)),
-                         PLURAL(llabs(outcome->bytes)), price);
+    return record_format("Saves %s (%.2f%% in the mean) and %s%s. %s",
+                         amount(-outcome->steps, "step"), -100 * outcome->mean,
+                         outcome->bytes > 0 ? "costs " : "", amount(llabs(outcome->bytes), "byte"), price);
 }
 
 static void print_additions(const Advice *advice) {
@@ -58,7 +60,7 @@ static void print_additions(const Advice *advice) {
         printf("\n%s\n", addition->edit.lines);
     }
     if (!advice->additions->len)
-        puts("No row that was tried saves more steps than its opcodes do now.");
+        puts("No row that was tried saves steps.");
 }
 
 // NULL for a removal that belongs in the table.

@@ -74,6 +74,8 @@ static ExitStatus run(char **operands, GError **error) {
     store_begin(store, STORE_READ);
     g_autoptr(StoredRun) before = stored_run_load(store, runs_find(store, operands[0]), LOAD_TIMES);
     g_autoptr(StoredRun) after = stored_run_load(store, runs_find(store, operands[1]), LOAD_TIMES);
+    if (!given.metrics && !before->rounds && !after->rounds)
+        metrics &= ~(1U << METRIC_TIME);
     g_auto(IsaCache) isas = {.store = store};
     Comparison comparison = comparison_of(before, after, metrics, &isas);
     if (!store_end(store, error) || !show(output, format, &comparison, error))

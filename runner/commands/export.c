@@ -30,6 +30,11 @@ static bool read_format(Format *format, GError **error) {
            FAIL_USAGE(error, "--samples is for --format json or csv");
 }
 
+static bool check_samples(const StoredRun *stored, GError **error) {
+    return !given.samples || stored->rounds || !stored_run_is_bench(stored) ||
+           FAIL(error, "the run was made with --counts, so it has no samples");
+}
+
 static char *render(Store *store, const StoredRun *stored, Format format) {
     DocumentForm form = given.full      ? DOCUMENT_FULL
                         : given.samples ? DOCUMENT_SAMPLES
@@ -53,7 +58,7 @@ static ExitStatus run(char **operands, GError **error) {
     store_begin(store, STORE_READ);
     g_autoptr(StoredRun) stored = stored_run_find(store, operands[0], given.baseline);
     g_autofree char *text = render(store, stored, format);
-    return store_end(store, error) && output_write(output, text, error) ? STATUS_DONE
+    return store_end(store, error) && check_samples(stored, error) && output_write(output, text, error) ? STATUS_DONE
                                                                         : STATUS_FAILED;
 }
 

@@ -35,6 +35,9 @@ Test(counts, they_are_those_of_a_timed_run_and_nothing_speaks_of_time) {
     cli_expect_text(out, "not timed in run 2");
     cli_expect(0, cli_run("compare", "1", "2", "--metrics", "steps", "--fail-above", "0"));
     cli_expect(1, cli_run("compare", "1", "2", "--fail-above", "50"));
+    out = cli_expect(0, cli_run("compare", "2", "2", "--fail-above", "0")).out;
+    cr_expect_null(strstr(out, "time"), "%s", out);
+    cli_expect_text(cli_expect(1, cli_run("export", "--samples")).err, "it has no samples");
 }
 
 Test(counts, a_wrong_output_or_a_trap_fails_only_its_cell) {

@@ -5,6 +5,8 @@
 
 TestSuite(advise, .fini = cli_clean_up);
 
+static const char ROOT[] = "volatile double x = 2; int main(void) { return __builtin_sqrt(x) < 1; }\n";
+
 typedef struct {
     double steps, bytes;
 } Saving;
@@ -44,7 +46,7 @@ static Saving follow(const char *engine, const char *parent, const char *edit,
 static const char *expect_promise_kept(const char *engine, const char *parent,
                                        const char *program) {
     const char *out = cli_expect(0, cli_shell("vmduel isa advise %s %s", engine, program)).out;
-    g_autoptr(GMatchInfo) first = find("^// Saves ([\\d,]+) steps .* and (.*) bytes.*\n"
+    g_autoptr(GMatchInfo) first = find("^// Saves ([\\d,]+) steps .* and (.*) bytes?\\. .*\n"
                                        "((remove .*\n)?fused .*)",
                                        out);
     g_autofree char *edit = g_match_info_fetch(first, 3);
@@ -57,7 +59,7 @@ static const char *expect_promise_kept(const char *engine, const char *parent,
 }
 
 Test(advise, the_first_row_saves_what_it_promised_though_mined_rows_give_way) {
-    expect_promise_kept("r16", "r16", "maze");
+    expect_match("^// Saves .* from mined rows\\.$", expect_promise_kept("r16", "r16", "maze"));
 }
 
 Test(advise, so_it_does_on_a_stack_machine_and_a_program_in_c) {
@@ -66,11 +68,47 @@ Test(advise, so_it_does_on_a_stack_machine_and_a_program_in_c) {
     expect_promise_kept("s16:nofuse", "s16", "sum.c");
 }
 
+Test(advise, so_it_does_on_a_model_with_a_prefix_and_a_pool) {
+    expect_match("^Other rows need: EXTENDED_ARG$", expect_promise_kept("cpython", "cpython", "maze"));
+}
+
+Test(advise, every_shipped_machine_that_mines_nothing_gets_a_row) {
+    CliResult result = cli_expect(0, cli_shell(
+        "set -e; for isa in $(vmduel isa list | awk 'NR > 1 { print $1 }'); do\n"
+        "  vmduel isa source $isa | grep -q '^mined 0' || continue\n"
+        "  vmduel isa advise $isa sieve | sed -n 5p | grep -q '^// Saves'\n"
+        "  echo $isa\n"
+        "done"));
+    cli_expect_text(result.out, "ignition\n");
+    cr_expect_null(strstr(result.err, "warning"), "%s", result.err);
+}
+
 Test(advise, a_full_machine_is_told_what_to_remove) {
     cli_expect(0,
                cli_shell("{ echo 'isa full from r16 mined 0'; vmduel isa mine r16; } > full.isa"));
-    expect_match("for \\d opcodes?\\.\nremove \\w+",
+    expect_match("too few are left, so other rows go\\.\nremove \\w+",
                  expect_promise_kept("full.isa", "\"full.isa\"", "sieve"));
+}
+
+Test(advise, a_machine_with_no_row_to_spare_is_told_so) {
+    cli_write("tight.isa", "isa tight family stack unit 8 opcode 4\n"
+                           "PUSH    + k:u32    ( -- k )\n"
+                           "GET     s:slot6    ( -- s )\n"
+                           "SET     + s:slot6  ( a -- ) s = a\n"
+                           "DROP               ( a -- )\n"
+                           "BINARY  + o:op8    ( a b -- o(a, b) )\n"
+                           "UNARY   + p:op8    ( a -- p(a) )\n"
+                           "STORE   + q:op8    ( a b -- ) q(a, b)\n"
+                           "READ               ( -- read() )\n"
+                           "WRITE              ( a -- ) write(a)\n"
+                           "JUMP    + j:rel32  goto j\n"
+                           "BRANCH  + j:rel32  ( a -- ) if (a) goto j\n"
+                           "CALL    + j:rel32  call(j)\n"
+                           "RETURN             ( a -- ) return a\n");
+    const char *out = cli_expect(0, cli_run("isa", "advise", "tight.isa", "sieve")).out;
+    cli_expect_text(out, "takes 16 of 16 opcodes");
+    cli_expect_text(out, "too few rows can go. It needs a wider opcode.\nfused ");
+    cr_expect_null(strstr(out, "Saves"), "%s", out);
 }
 
 Test(advise, removing_a_row_costs_what_it_says) {
@@ -88,10 +126,18 @@ Test(advise, removing_a_row_costs_what_it_says) {
 }
 
 Test(advise, a_row_that_a_program_cannot_do_without_is_named) {
-    cli_write("root.c",
-              "volatile double x = 2; int main(void) { return __builtin_sqrt(x) < 1; }\n");
+    cli_write("root.c", ROOT);
     expect_match("^root/default needs: .*\\bOP1\\b",
                  cli_expect(0, cli_run("isa", "advise", "r32:nofuse", "root.c")).out);
+}
+
+Test(advise, a_program_beyond_the_isa_is_left_out_if_others_remain) {
+    cli_write("root.c", ROOT);
+    static const char cause[] = "cannot advise on root/default: the ISA jvm cannot run";
+    cli_expect_text(cli_expect(1, cli_run("isa", "advise", "jvm", "root.c")).err, cause);
+    CliResult result = cli_expect(0, cli_run("isa", "advise", "jvm", "root.c", "sieve"));
+    cli_expect_text(result.err, cause);
+    cli_expect_text(result.out, "On sieve/small, jvm takes");
 }
 
 Test(advise, mistakes_are_named) {

@@ -29,7 +29,8 @@ static void print_present(const Advice *advice) {
     EACH (AdvisedProgram, program, testbed->programs)
         prose_add_once(labels, program->label);
     printf("On %s, %s takes %s and %s.\n", prose_list(labels, MOST_LISTED),
-           record_text(testbed->engine->name), amount(testbed->steps, "step"), amount(testbed->bytes, "byte"));
+           record_text(testbed->engine->name), amount(testbed->steps, "step"),
+           amount(testbed->bytes, "byte"));
     unsigned all = 1U << engine_isa(testbed->engine)->opcode_bits;
     printf("Its description takes %u of %u opcodes, and mined rows %u. That leaves %u free.\n",
            all - advice->mined_opcodes - advice->free_opcodes, all, advice->mined_opcodes,
@@ -50,7 +51,8 @@ static const char *describe_addition(const Addition *addition) {
         return price;
     return record_format("Saves %s (%.2f%% in the mean) and %s%s. %s",
                          amount(-outcome->steps, "step"), -100 * outcome->mean,
-                         outcome->bytes > 0 ? "costs " : "", amount(llabs(outcome->bytes), "byte"), price);
+                         outcome->bytes > 0 ? "costs " : "", amount(llabs(outcome->bytes), "byte"),
+                         price);
 }
 
 static void print_additions(const Advice *advice) {

@@ -111,8 +111,8 @@ static bool find_cost(const Testbed *testbed, const Engine *engine, const Origin
     *cost = (Cost){original->cost.steps, .bytes = bytecode_total_size(bytecode)};
     take_shape(bytecode, cost);
     return memcmp(cost->shape, original->cost.shape, sizeof cost->shape) == 0 ||
-           count_steps(&(Executable){engine, subject->module, .bytecode = bytecode}, original->sandbox,
-                       &cost->steps, error);
+           count_steps(&(Executable){engine, subject->module, .bytecode = bytecode},
+                       original->sandbox, &cost->steps, error);
 }
 
 // One VM of direct dispatch runs the bytecode of any ISA, so that no edit needs the C compiler.
@@ -146,8 +146,9 @@ static bool add_original(Testbed *testbed, const Engine *unedited, AdvisedProgra
 
 bool testbed_open(Testbed *testbed, const Engine *engine, const GPtrArray *programs,
                   GError **error) {
-    *testbed = (Testbed){engine, open_counter(error), g_ptr_array_new(),
-                         .originals = g_ptr_array_new_with_free_func((GDestroyNotify)free_original)};
+    *testbed =
+        (Testbed){engine, open_counter(error), g_ptr_array_new(),
+                  .originals = g_ptr_array_new_with_free_func((GDestroyNotify)free_original)};
     Isa *isa = testbed->counter ? read_edited(testbed, "", error) : NULL;
     g_autoptr(Engine) unedited = isa ? interpreter_with_isa(testbed->counter, isa, error) : NULL;
     if (!unedited)

@@ -41,7 +41,8 @@ typedef struct {
     EditOutcome outcome;
 } Edit;
 
-// Fills in the outcomes of a list of structures that each begin with an Edit. The mined rows stay as
-// they are, but for the last ones if an edit needs their opcodes. `activity` is for the progress bar.
+// Fills in the outcomes of a list of structures that each begin with an Edit. The mined rows stay
+// as they are, but for the last ones if an edit needs their opcodes. `activity` is for the progress
+// bar.
 bool testbed_try(const Testbed *testbed, const GPtrArray *edits, const char *activity,
                  GError **error);

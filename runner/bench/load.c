@@ -34,7 +34,8 @@ static GPtrArray *open_engines(const BenchConfig *config, const EngineSettings *
             return NULL;
         g_ptr_array_add(engines, engine);
         if (!config->trials && !engine_isa(engine)) {
-            (void)FAIL_USAGE(error, "%s is no ISA, so --counts has no sizes or steps to count", *name);
+            (void)FAIL_USAGE(error, "%s is no ISA, so --counts has no sizes or steps to count",
+                             *name);
             return NULL;
         }
     }

@@ -55,8 +55,8 @@ static const GOptionEntry options[] = {
     TEXT_OPTION("events", given.events, "perf events to count, beside the default ones", "A,B,..."),
     FLAG_OPTION("counts", given.counts,
                 "Only sizes, steps and models, on every core; time nothing"),
-    OPTION(FILENAME_ARRAY, "sweep", given.sweeps, "Take each engine at these values of a numeric option",
-                "OPTION=A,B,..."),
+    OPTION(FILENAME_ARRAY, "sweep", given.sweeps,
+           "Take each engine at these values of a numeric option", "OPTION=A,B,..."),
 
     TEXT_OPTION("cpu", given.cpu, "The CPU to pin to (default: an idle performance core)", "N"),
     TEXT_OPTION("seed", given.seed, "The seed of the layouts and the order (default: random)", "N"),

@@ -58,8 +58,10 @@ static ExitStatus run(char **operands, GError **error) {
     store_begin(store, STORE_READ);
     g_autoptr(StoredRun) stored = stored_run_find(store, operands[0], given.baseline);
     g_autofree char *text = render(store, stored, format);
-    return store_end(store, error) && check_samples(stored, error) && output_write(output, text, error) ? STATUS_DONE
-                                                                        : STATUS_FAILED;
+    return store_end(store, error) && check_samples(stored, error) &&
+                   output_write(output, text, error)
+               ? STATUS_DONE
+               : STATUS_FAILED;
 }
 
 const Command export_command = {

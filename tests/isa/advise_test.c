@@ -5,7 +5,8 @@
 
 TestSuite(advise, .fini = cli_clean_up);
 
-static const char ROOT[] = "volatile double x = 2; int main(void) { return __builtin_sqrt(x) < 1; }\n";
+static const char ROOT[] =
+    "volatile double x = 2; int main(void) { return __builtin_sqrt(x) < 1; }\n";
 
 typedef struct {
     double steps, bytes;
@@ -69,16 +70,17 @@ Test(advise, so_it_does_on_a_stack_machine_and_a_program_in_c) {
 }
 
 Test(advise, so_it_does_on_a_model_with_a_prefix_and_a_pool) {
-    expect_match("^Other rows need: EXTENDED_ARG$", expect_promise_kept("cpython", "cpython", "maze"));
+    expect_match("^Other rows need: EXTENDED_ARG$",
+                 expect_promise_kept("cpython", "cpython", "maze"));
 }
 
 Test(advise, every_shipped_machine_that_mines_nothing_gets_a_row) {
-    CliResult result = cli_expect(0, cli_shell(
-        "set -e; for isa in $(vmduel isa list | awk 'NR > 1 { print $1 }'); do\n"
-        "  vmduel isa source $isa | grep -q '^mined 0' || continue\n"
-        "  vmduel isa advise $isa sieve | sed -n 5p | grep -q '^// Saves'\n"
-        "  echo $isa\n"
-        "done"));
+    CliResult result = cli_expect(
+        0, cli_shell("set -e; for isa in $(vmduel isa list | awk 'NR > 1 { print $1 }'); do\n"
+                     "  vmduel isa source $isa | grep -q '^mined 0' || continue\n"
+                     "  vmduel isa advise $isa sieve | sed -n 5p | grep -q '^// Saves'\n"
+                     "  echo $isa\n"
+                     "done"));
     cli_expect_text(result.out, "ignition\n");
     cr_expect_null(strstr(result.err, "warning"), "%s", result.err);
 }

@@ -92,7 +92,8 @@ static bool read_option(Engine *engine, const char *word, GError **error) {
     if (!option.word)
         return reject_option(engine, word, error);
     if (!(engine->kind->choices & 1U << option.choice))
-        return FAIL_USAGE(error, "%.*s has no choice of %s, so it takes no '%s'", (int)strcspn(engine->name, ":"), engine->name,
+        return FAIL_USAGE(error, "%.*s has no choice of %s, so it takes no '%s'",
+                          (int)strcspn(engine->name, ":"), engine->name,
                           choices[option.choice].noun, word);
     if (option.is_numeric && number_of(option) < 0)
         return FAIL_USAGE(error, "in the engine '%s', '%s' needs a whole number", engine->name,

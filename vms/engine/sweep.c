@@ -16,7 +16,8 @@ static bool read_values(const char *list, Sweep *sweep, GError **error) {
         if (!**word)
             return FAIL_USAGE(error, "--sweep has an empty value in '%s'", list);
         if (value < 0)
-            return FAIL_USAGE(error, "--sweep takes whole numbers from 0 to %d, not '%s'", INT_MAX, *word);
+            return FAIL_USAGE(error, "--sweep takes whole numbers from 0 to %d, not '%s'", INT_MAX,
+                              *word);
         g_array_append_val(sweep->values, value);
     }
     g_array_sort(sweep->values, rising);
@@ -24,7 +25,8 @@ static bool read_values(const char *list, Sweep *sweep, GError **error) {
         if (sweep_value(sweep, i) == sweep_value(sweep, i - 1))
             return FAIL_USAGE(error, "--sweep has the value %d twice", sweep_value(sweep, i));
     return (sweep->values->len >= 2 && sweep->values->len <= MOST_POINTS) ||
-           FAIL_USAGE(error, "--sweep takes from 2 to %d values, not %u", MOST_POINTS, sweep->values->len);
+           FAIL_USAGE(error, "--sweep takes from 2 to %d values, not %u", MOST_POINTS,
+                      sweep->values->len);
 }
 
 bool sweep_read(const char *text, Sweep *sweep, GError **error) {

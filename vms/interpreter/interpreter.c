@@ -170,7 +170,8 @@ Bytecode *interpreter_compile(const Engine *engine, const Module *module, GError
 }
 
 bool interpreter_prepare(Executable *executable, const CompileOptions *options, GError **error) {
-    const Engine *engine = executable->engine = interpreter_for(executable->engine, executable->module);
+    const Engine *engine = executable->engine =
+        interpreter_for(executable->engine, executable->module);
     const Interpreter *interpreter = interpreter_of(engine);
     executable->bytecode = find_or_compile(executable, options, error);
     const LoadedVm *vm =

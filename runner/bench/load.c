@@ -33,11 +33,17 @@ static GPtrArray *open_engines(const BenchConfig *config, const EngineSettings *
         if (!engine)
             return NULL;
         g_ptr_array_add(engines, engine);
+        if (!config->trials && !engine_isa(engine)) {
+            (void)FAIL_USAGE(error, "%s is no ISA, so --counts has no sizes or steps to count",
+                             *name);
+            return NULL;
+        }
     }
     if (!labels || !engine_compiler_share(engines, error))
         return NULL;
     g_ptr_array_set_free_func(engines, NULL);
-    g_ptr_array_add(engines, engines->pdata[0]);
+    if (config->trials)
+        g_ptr_array_add(engines, engines->pdata[0]);
     GPtrArray *opened = g_ptr_array_new();
     EACH (Engine, engine, engines) {
         const char *label = labels[engine_index];
@@ -89,14 +95,6 @@ static bool add_case(Bench *bench, CaseRecord *record, Subject *subject, Workloa
             (added->picture = workload_picture(workload, which, subject->input, error)));
 }
 
-static bool load_input(const char *path, GPtrArray *workloads, GBytes **input, GError **error) {
-    EACH (Workload, workload, workloads)
-        if (path && !workload->has_input)
-            return (*input = files_read(path, SIZE_MAX, error)) != NULL;
-    return !path ||
-           FAIL_USAGE(error, "--input feeds a bare program; these workloads make their own");
-}
-
 // Namesakes, such as a/w.vmc and b/w.vmc, go by their paths as they were typed.
 static const char *workload_name(const BenchConfig *config, GPtrArray *workloads,
                                  const Workload *workload) {
@@ -144,7 +142,7 @@ static void skip(Bench *bench, const char *label, const GError *cause) {
 static bool load_cases(Bench *bench, GPtrArray *workloads, json_t *content, GError **error) {
     const BenchConfig *config = &bench->config;
     g_autoptr(GBytes) input = NULL;
-    if (!load_input(config->input, workloads, &input, error))
+    if (!workloads_read_input(workloads, config->input, &input, error))
         return false;
     g_auto(GStrv) labels = label_workloads(config, workloads);
     progress_start("loading", workloads->len);

@@ -10,6 +10,8 @@
  * @typedef {{engine: string, missing: Record<MeanKey, string>} & Record<MeanKey, Mean | null>} Summary
  * @typedef {"work" | "movement" | "control"} Role
  * @typedef {{workload: string, case: string}} CaseName
+ * @typedef {{label: string, points: {value: number, engine: string}[]}} SweptCurve
+ * @typedef {{option: string, values: number[], curves: SweptCurve[]}} Sweep
  * @typedef {{trials: number, executions: number | null, quick: boolean, training: string[] | null}} Settings
  */
 
@@ -55,7 +57,7 @@
  * @property {string} processor
  * @property {string} system
  * @property {number | null} cpu
- * @property {string} core_kind
+ * @property {string | null} core_kind
  * @property {{name: string, value: string, problem: string | null, remedy: string | null}[]} facts
  */
 
@@ -78,6 +80,7 @@
  * @property {string | null} covers
  * @property {Group[]} groups
  * @property {string[]} doubts
+ * @property {Sweep | null} sweep
  */
 
 /**

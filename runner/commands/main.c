@@ -24,6 +24,8 @@ static void print_overview(FILE *stream) {
           "  dispatch   switch, goto, tail, direct\n"
           "  fusion     fuse, nofuse\n"
           "  checks     check, guard\n"
+          "  caching    tos, for a stack machine\n"
+          "  values     values=plain, values=tagged, values=counted, values=borrowed\n"
           "  optimiser  O2, O1, O0\n"
           "  compiler   cc=NAME\n"
           "  label      as=NAME\n"

@@ -23,12 +23,12 @@ static bool open_default_isa(Engine *engine, G_GNUC_UNUSED const char *machine, 
 }
 
 #define HAS(NAME) (1U << CHOICE_##NAME)
-#define INTERPRETS                                                                                 \
-    .choices = HAS(DISPATCH) | HAS(FUSION) | HAS(CHECKS) | HAS(LEVEL) | HAS(COMPILER),             \
+#define INTERPRETS(more)                                                                                 \
+    .choices = HAS(DISPATCH) | HAS(FUSION) | HAS(CHECKS) | HAS(LEVEL) | HAS(COMPILER) | (more),             \
     .layouts = LIBRARY_LAYOUTS, .close = interpreter_close, .flags = interpreter_flags,            \
     .build = interpreter_build, .prebuild = interpreter_prebuild
 
-static const EngineKind bytecode_kind = {"bytecode", INTERPRETS, .open = open_named_isa,
+static const EngineKind bytecode_kind = {"bytecode", INTERPRETS(HAS(TOS) | HAS(VALUES)), .open = open_named_isa,
                                          .prepare = interpreter_prepare};
 
 // The first two are part of this program, and so have one layout. Those of native code are linked
@@ -39,7 +39,7 @@ static const EngineKind named_kinds[] = {
     {"native", HAS(CHECKS) | HAS(LEVEL) | HAS(COMPILER), .layouts = LIBRARY_FEWER_LAYOUTS,
      .prepare = native_prepare, .flags = native_flags, .build = native_build},
     {"jit", HAS(CHECKS) | HAS(LEVEL), .layouts = LIBRARY_LAYOUTS, .prepare = jit_prepare},
-    {"auto", INTERPRETS, .heeds_input = true, .open = open_default_isa, .prepare = auto_prepare},
+    {"auto", INTERPRETS(0), .heeds_input = true, .open = open_default_isa, .prepare = auto_prepare},
 };
 
 static const EngineKind peer_kind = {"peer",

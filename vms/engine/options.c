@@ -9,15 +9,16 @@ typedef struct {
     int value; // for the choice's field
 } Option;
 
-// Each dispatch style is an option too.
+// Each dispatch style is an option too, and so is each value model.
 static const Option plain_options[] = {
     {"fuse", CHOICE_FUSION, true},   {"nofuse", CHOICE_FUSION, false},
     {"check", CHOICE_CHECKS, false}, {"guard", CHOICE_CHECKS, true},
     {"O2", CHOICE_LEVEL, OPT_O2},    {"O1", CHOICE_LEVEL, OPT_O1},
     {"O0", CHOICE_LEVEL, OPT_O0},    {"cc=", CHOICE_COMPILER, true},
+    {"tos", CHOICE_TOS, true},
 };
 
-enum { OPTION_COUNT = DISPATCH_COUNT + G_N_ELEMENTS(plain_options) };
+enum { OPTION_COUNT = DISPATCH_COUNT + VALUES_COUNT + G_N_ELEMENTS(plain_options) };
 
 #define CHOICE_ROW(NAME, noun, preset, field) [CHOICE_##NAME] = {noun, preset},
 static const struct {
@@ -25,8 +26,11 @@ static const struct {
 } choices[] = {ENGINE_CHOICES(CHOICE_ROW)};
 
 static Option option_at(int index) {
-    return index < DISPATCH_COUNT ? (Option){dispatch_styles[index].name, CHOICE_DISPATCH, index}
-                                  : plain_options[index - DISPATCH_COUNT];
+    if (index < DISPATCH_COUNT)
+        return (Option){dispatch_styles[index].name, CHOICE_DISPATCH, index};
+    index -= DISPATCH_COUNT;
+    return index < VALUES_COUNT ? (Option){value_models[index].option, CHOICE_VALUES, index}
+                                : plain_options[index - VALUES_COUNT];
 }
 
 // Its word is NULL if there is no such option.

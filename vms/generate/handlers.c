@@ -2,6 +2,7 @@
 
 #include "vms/generate/operands.h"
 #include "vms/generate/operation.h"
+#include "vms/generate/slots.h"
 
 // The effect's nodes are v0, v1, ...
 typedef char Name[16];
@@ -66,11 +67,13 @@ static const char *control_macro(const Row *row) {
 
 // The macro for the row's control takes its length, and then those of the value, the distance and
 // the frame's slot that it has.
-static void print_control(GString *out, const Row *row, unsigned units) {
+static void print_control(GString *out, const Row *row, unsigned units, bool is_bare) {
     const Effect *effect = &row->effect;
     if (effect->control == CONTROL_RETURN) {
         if (effect->value == EFFECT_NONE)
-            g_string_append(out, "    LEAVE(0)\n");
+            g_string_append(out, "    LEAVE()\n");
+        else if (!is_bare)
+            g_string_append(out, "    RETURN(t0)\n");
         else
             g_string_append_printf(out, "    RETURN(v%u)\n", effect->value);
         return;
@@ -85,13 +88,8 @@ static void print_control(GString *out, const Row *row, unsigned units) {
     g_string_append(out, ")\n");
 }
 
-static void print_body(GString *out, const Isa *isa, const Row *row, const Row *form) {
+static void print_bare_writes(GString *out, const Isa *isa, const Row *row) {
     const Effect *effect = &row->effect;
-    operands_print_fields(out, isa, row, form);
-    for (unsigned i = 0; i < effect->node_count; i++)
-        if (row->uses[i] || i == row->selected ||
-            (effect->nodes[i].kind == NODE_OPERATION && op_is(effect->nodes[i].op, OP_ORDERED)))
-            print_node(out, isa, row, i);
     for (unsigned i = 0; i < effect->write_count; i++) {
         g_string_append(out, "    ");
         operands_print_value(out, isa, row, effect->writes[i].place);
@@ -99,15 +97,37 @@ static void print_body(GString *out, const Isa *isa, const Row *row, const Row *
     }
     if (effect->growth)
         g_string_append_printf(out, "    sp += %d;\n", effect->growth);
+}
+
+// Where slots are bare, they are read and written as they stand. Otherwise slots.c has the say.
+static void print_body(GString *out, const Variants *variants, const Row *row, const Row *form,
+                       unsigned variant) {
+    const Effect *effect = &row->effect;
+    const Slots slots = {variants, row, variant};
+    bool is_bare = slots_are_bare(variants->slots);
+    if (!is_bare)
+        slots_print_constants(out, &slots);
+    operands_print_fields(out, variants->isa, row, form);
+    if (!is_bare)
+        slots_print_reads(out, &slots);
+    for (unsigned i = 0; i < effect->node_count; i++)
+        if ((is_bare || !node_is_held(&effect->nodes[i])) &&
+            (row->uses[i] || i == row->selected ||
+             (effect->nodes[i].kind == NODE_OPERATION && op_is(effect->nodes[i].op, OP_ORDERED))))
+            print_node(out, variants->isa, row, i);
+    if (is_bare)
+        print_bare_writes(out, variants->isa, row);
+    else
+        slots_print_writes(out, &slots);
     if (may_grow_memory(row))
         g_string_append(out, "    memory_size = guest->memory_size;\n");
-    print_control(out, row, form->units - form->prefix_count);
+    print_control(out, row, form->units - form->prefix_count, is_bare);
 }
 
 // The body is written once, as a macro that takes the operation's NAME.
-static void print_members(GString *out, const Isa *isa, const Row *row, const Row *form) {
+static void print_members(GString *out, const Variants *variants, const Row *row, const Row *form) {
     g_autoptr(GString) body = g_string_new(NULL);
-    print_body(body, isa, row, form);
+    print_body(body, variants, row, form, 0);
     if (row->has_sub_opcode) {
         g_string_append_printf(out, "    case %uU: { // %s: %s.\n%s    }\n", row->selection,
                                row->name, row->effect_text, body->str);
@@ -135,10 +155,10 @@ static const Row *form_after(const Row *row, const Row *prefix) {
 }
 
 // The verifier has ruled out free selectors, so the second dispatch needs no range check.
-static void print_opcode(GString *out, const Isa *isa, const Row *row, const Row *prefix) {
+static void print_opcode(GString *out, const Variants *variants, const Row *row, const Row *prefix, unsigned variant) {
     const Field *selector = row->selector;
     if (!selector) {
-        print_body(out, isa, row, form_after(row, prefix));
+        print_body(out, variants, row, form_after(row, prefix), variant);
         return;
     }
     if (selector->popped)
@@ -148,7 +168,7 @@ static void print_opcode(GString *out, const Isa *isa, const Row *row, const Row
                                selector->bits);
     for (; row; row = row->sharer)
         if (form_after(row, prefix))
-            print_members(out, isa, row, form_after(row, prefix));
+            print_members(out, variants, row, form_after(row, prefix));
     g_string_append(out, "    default: __builtin_unreachable();\n    }\n");
 }
 
@@ -160,28 +180,27 @@ static bool takes_prefix(const Row *owner, const Row *prefix) {
 }
 
 // A prefix dispatches on the next opcode to handlers of its own, so the others pay nothing for it.
-static void print_prefix(GString *out, const Isa *isa, const Row *prefix) {
+static void print_prefix(GString *out, const Variants *variants, const Row *prefix) {
     if (prefix->high_bits)
         g_string_append_printf(out, "    TAKE_HIGH_BITS(%u, %u)\n", prefix->opcode,
                                prefix->high_bits);
     else
         g_string_append(out, "    pc += VM_UNIT;\n");
-    g_string_append(out, "    switch (OPCODE()) {\n");
-    for (unsigned i = 0; i < isa->row_count; i++) {
-        const Row *row = isa->rows[i];
-        if (row->owner || !takes_prefix(row, prefix))
+    g_string_append(out, "    switch (HANDLER_NUMBER()) {\n");
+    VARIANTS_EACH_HANDLER (handler, variants) {
+        if (!takes_prefix(handler->row, prefix))
             continue;
-        g_string_append_printf(out, "    case %u ... %u: { // %s\n", row->opcode,
-                               row->opcode + row->opcode_count - 1, row->name);
-        print_opcode(out, isa, row, prefix);
+        g_string_append_printf(out, "    case %u ... %u: { // %s\n", handler->first, handler->last,
+                               handler->row->name);
+        print_opcode(out, variants, handler->row, prefix, handler->variant);
         g_string_append(out, "    }\n");
     }
     g_string_append(out, "    default: __builtin_unreachable();\n    }\n");
 }
 
-void handler_print(GString *out, const Isa *isa, const Row *row) {
+void handler_print(GString *out, const Variants *variants, const Row *row, unsigned variant) {
     if (row_is_prefix(row))
-        print_prefix(out, isa, row);
+        print_prefix(out, variants, row);
     else
-        print_opcode(out, isa, row, NULL);
+        print_opcode(out, variants, row, NULL, variant);
 }

@@ -36,17 +36,18 @@ static void print_number(GString *out, const Isa *isa, const Field *field, unsig
     g_string_append(out, is_pooled ? ")" : "");
 }
 
-// It is fetched at once, since a later field in LEB128 moves the pc.
+// It is decoded at once, since a later field in LEB128 moves the pc.
 static void print_place_or_constant(GString *out, const Isa *isa, const Field *field,
                                     unsigned index, unsigned start) {
     Field constant = {.kind = field->other_kind,
                       .bits = field->other_bits,
                       .span = field->other_bits,
                       .offset = field->offset};
-    g_string_append_printf(out, "    const Value either%u = BITS(%u, 1) ? ", index,
+    g_string_append_printf(out, "    const int is_constant%u = BITS(%u, 1);\n", index,
                            field->offset + field->span - start);
+    g_string_append_printf(out, "    const Value constant%u = is_constant%u ? ", index, index);
     print_number(out, isa, &constant, start);
-    g_string_append_printf(out, " : fp[f%u];\n", index);
+    g_string_append(out, " : 0;\n");
 }
 
 // A popped distance is verified, so it need not be cut to 32 bits on its way to the pc.
@@ -72,20 +73,31 @@ void operands_print_fields(GString *out, const Isa *isa, const Row *row, const R
     }
 }
 
-void operands_print_value(GString *out, const Isa *isa, const Row *row, unsigned index) {
+void operands_print_constant_case(GString *out, const Isa *isa, const Row *row, unsigned index,
+                                  const char *macro) {
     const Field *field = &row->fields[index];
-    bool can_be_zero =
-        row_may_read_zero(isa, row, index) && (field->widens || field_holds(field, isa->registers));
+    const char *open = *macro ? "(" : "", *close = *macro ? ")" : "";
+    if (field->other_bits)
+        g_string_append_printf(out, "is_constant%u ? %s%sconstant%u%s : ", index, macro, open,
+                               index, close);
+    else if (row_may_read_zero(isa, row, index) &&
+             (field->widens || field_holds(field, isa->registers)))
+        g_string_append_printf(out, "f%u == %u ? %s%s0%s : ", index, isa->registers, macro, open,
+                               close);
+}
+
+void operands_print_place(GString *out, const Row *row, unsigned index) {
+    const Field *field = &row->fields[index];
     if (field->kind == FIELD_ACCUMULATOR)
         g_string_append(out, "acc");
-    else if (field->other_bits)
-        g_string_append_printf(out, "either%u", index);
-    else if (can_be_zero)
-        g_string_append_printf(out, "f%u == %u ? 0 : fp[f%u]", index, isa->registers, index);
     else
-        g_string_append_printf(out,
-                               field_is_immediate(field)    ? "f%u"
-                               : field->kind == FIELD_DEPTH ? "sp[-1 - f%u]"
-                                                            : "fp[f%u]",
-                               index);
+        g_string_append_printf(out, field->kind == FIELD_DEPTH ? "sp[-1 - f%u]" : "fp[f%u]", index);
+}
+
+void operands_print_value(GString *out, const Isa *isa, const Row *row, unsigned index) {
+    operands_print_constant_case(out, isa, row, index, "");
+    if (field_is_immediate(&row->fields[index]))
+        g_string_append_printf(out, "f%u", index);
+    else
+        operands_print_place(out, row, index);
 }

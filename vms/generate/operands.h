@@ -10,3 +10,9 @@ void operands_print_fields(GString *out, const Isa *isa, const Row *row, const R
 
 // An expression for what the field stands for. It is an lvalue if the row writes the field.
 void operands_print_value(GString *out, const Isa *isa, const Row *row, unsigned index);
+
+// Its two parts. The first is `TEST ? MACRO(CONSTANT) : ` if the field may hold a constant in place
+// of a register, and otherwise nothing. `macro` may be empty.
+void operands_print_constant_case(GString *out, const Isa *isa, const Row *row, unsigned index,
+                                  const char *macro);
+void operands_print_place(GString *out, const Row *row, unsigned index);

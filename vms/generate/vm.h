@@ -3,6 +3,7 @@
 
 #include "compiler/isa/isa.h"
 #include "vms/generate/dispatch.h"
+#include "vms/generate/models.h"
 #include "vms/generate/skeleton/abi.h"
 #include "vms/runtime/library.h"
 
@@ -10,6 +11,7 @@
 typedef struct {
     const HostCompiler *compiler;
     Dispatch dispatch;
+    SlotOptions slots;
     bool guard;      // it leaves the bounds of memory to guard pages
     bool probe;      // it notes every dispatch
     unsigned layout; // the one that vm_load() gives

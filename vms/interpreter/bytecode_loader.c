@@ -10,15 +10,20 @@ static char *source(const Engine *engine) {
     return vm_source(interpreter_of(engine)->isa, &engine->options.vm);
 }
 
+// A trial reads and writes the frame itself, and so needs a VM whose slots are bare.
 static char *check(const Engine *engine, const LoadedVm *vm, GError **error) {
     const Target *target = interpreter_of(engine)->target;
-    if (!rows_check(target, vm->run, engine->options.vm.guard, error))
+    VmOptions bare = engine->options.vm;
+    bare.slots = (SlotOptions){0};
+    bool is_own = slots_are_bare(engine->options.vm.slots);
+    VmEntry *run = is_own ? vm->run : vm_load(target->isa, bare, error);
+    if (!run || !rows_check(target, run, bare.guard, error))
         return NULL;
     unsigned count = 0;
     for (unsigned i = 0; i < target->isa->row_count; i++)
         count += row_choice_count(target->isa->rows[i]);
-    return g_strdup_printf("all %u do what their effects say, in %d trials each", count,
-                           ROW_TRIALS);
+    return g_strdup_printf("all %u do what their effects say, in %d trials each%s", count,
+                           ROW_TRIALS, is_own ? "" : ", on plain values in memory");
 }
 
 static GBytes *load(Executable *executable, G_GNUC_UNUSED const CompileOptions *options,

@@ -4,6 +4,7 @@
 #include "compiler/bytecode/pack.h"
 #include "compiler/ir/batches.h"
 #include "vms/interpreter/loader.h"
+#include "vms/interpreter/values.h"
 #include "vms/kind/kept.h"
 #include "vms/mine/mine.h"
 
@@ -35,11 +36,11 @@ bool interpreter_open(Engine *engine, Isa *isa, GError **error) {
     Interpreter *interpreter = engine->state = g_new(Interpreter, 1);
     *interpreter = (Interpreter){.isa = isa, .loader = loader};
     bool takes_rows = engine->options.fuse && mine_has_room(isa);
-    if (((takes_rows || loader->open) && !settle_training(engine, error)) ||
+    if (!values_check_options(engine, error) || ((takes_rows || loader->open) && !settle_training(engine, error)) ||
         (takes_rows && !add_mined_rows(engine, isa, error)))
         return false;
     interpreter->target = target_new(isa, error);
-    if (!interpreter->target)
+    if (!interpreter->target || !values_open(engine, error))
         return false;
     engine->lacks = interpreter->target->lacks;
     return !loader->open || (interpreter->vm = loader->open(engine, error));
@@ -58,6 +59,7 @@ const Engine *interpreter_with_offsets(const Engine *engine) {
     g_assert(interpreter->target); // an offset of 0 means the same in both
     original->twin = g_memdup2(engine, sizeof *engine);
     original->twin->state = interpreter;
+    values_open(original->twin, NULL); // it has as many handlers as the original
     return original->twin;
 }
 
@@ -76,6 +78,7 @@ void interpreter_close(void *state) {
     g_free(interpreter->twin);
     if (interpreter->vm && !interpreter->lender)
         interpreter->loader->close(interpreter->vm);
+    g_clear_pointer(&interpreter->variants, variants_free);
     target_free(interpreter->target);
     isa_free(interpreter->isa);
     g_free(interpreter);
@@ -94,19 +97,26 @@ const LoadedVm *interpreter_load(const Engine *engine, unsigned layout, GError *
 VmEntry *interpreter_probe(const Engine *engine, GError **error) {
     Interpreter *interpreter = interpreter_of(engine);
     if (!interpreter->probe)
-        interpreter->probe =
-            vm_load(interpreter->isa, vm_probe_options(engine->options.vm.compiler), error);
+        interpreter->probe = vm_load(interpreter->isa, values_probe_options(engine), error);
     return interpreter->probe;
 }
 
-// It begins with its call, so that vm_call() can run it.
 typedef struct {
     VmCall call;
     GBytes *code;
+    Boxes *boxes; // or NULL
 } Prepared;
+
+static void run_prepared(void *state, Guest *guest) {
+    Prepared *prepared = state;
+    if (prepared->boxes)
+        boxes_start(prepared->boxes, guest);
+    vm_call(&prepared->call, guest);
+}
 
 static void free_prepared(void *state) {
     g_bytes_unref(((Prepared *)state)->code);
+    boxes_free(((Prepared *)state)->boxes);
     g_free(state);
 }
 
@@ -148,13 +158,14 @@ bool interpreter_prepare(Executable *executable, const CompileOptions *options, 
     executable->bytecode = find_or_compile(executable, options, error);
     const LoadedVm *vm =
         executable->bytecode ? interpreter_load(engine, options->layout, error) : NULL;
-    if (!vm)
+    Boxes *boxes = NULL;
+    if (!vm || !values_load(executable, &boxes, error))
         return false;
     executable->entries = executable->bytecode->entries;
     GBytes *code = interpreter->loader->load(executable, options, vm);
-    Prepared prepared = {{vm->run, g_bytes_get_data(code, NULL), NULL, executable->entries}, code};
+    Prepared prepared = {{vm->run, g_bytes_get_data(code, NULL), NULL, executable->entries}, code, boxes};
     executable->state = g_memdup2(&prepared, sizeof prepared);
-    executable->run = vm_call;
+    executable->run = run_prepared;
     executable->free_state = free_prepared;
     return true;
 }
@@ -175,7 +186,7 @@ static bool prebuild(const Engine *engine, unsigned count, GError **error) {
     unsigned layouts[LIBRARY_LAYOUTS] = {0};
     for (unsigned i = 0; i < count; i++)
         layouts[i] = i;
-    VmOptions probe = vm_probe_options(engine->options.vm.compiler);
+    VmOptions probe = values_probe_options(engine);
     g_auto(GStrv) path = vm_build(interpreter_of(engine)->isa, &probe, layouts, 1, error);
     return path && interpreter_build(engine, NULL, 0, layouts, count, error);
 }

@@ -1,6 +1,7 @@
 #include "vms/interpreter/profile.h"
 
 #include "vms/interpreter/loader.h"
+#include "vms/interpreter/values.h"
 
 // Every count follows from how often each instruction ran, and from its row's effect.
 static void count_effect(Counts *counts, const Row *row, int64_t executions) {
@@ -126,12 +127,20 @@ Profile *profile_run(const Executable *executable, Sandbox *sandbox, ProfileKind
     trace.has_one_site = dispatch_styles[engine->options.vm.dispatch].has_one_site;
     trace.models = kind != PROFILE_COUNTS;
     trace.samples = kind == PROFILE_TIME;
+    Trap trap;
+    Ledger ledger;
+    if (!values_trace(executable, &trace, sandbox, &trap, &ledger, error))
+        return NULL;
     Profile *profile = g_new0(Profile, 1);
-    profile->trap = trace_run(&trace, sandbox);
+    profile->trap = trap;
     profile->entries = g_new0(ProfileEntry, bytecode->instruction_count);
     uint32_t size = bytecode_total_size(bytecode);
     profile->counts = (Counts){.code_bytes = size,
                                .loaded_bytes = (int64_t)(executable->loaded_bytes ?: size),
+                               .tag_tests = (int64_t)ledger.tag_tests,
+                               .references_taken = (int64_t)ledger.references_taken,
+                               .references_dropped = (int64_t)ledger.references_dropped,
+                               .allocations = (int64_t)ledger.allocations,
                                .btb_branch_misses = (int64_t)trace.branch_misses[MODEL_BTB],
                                .ittage_branch_misses = (int64_t)trace.branch_misses[MODEL_ITTAGE]};
     count_points(profile, bytecode, trace.points);

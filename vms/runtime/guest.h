@@ -29,4 +29,8 @@ struct Guest {
     Value (*grow)(Guest *guest, uint32_t pages);
     Value (*host)(Guest *guest, uint32_t call);
     void (*trap)(Guest *guest, Trap trap) __attribute__((noreturn));
+
+    // These are the engine's to set, if its value model needs them.
+    struct Heap *heap;
+    struct Ledger *ledger;
 };

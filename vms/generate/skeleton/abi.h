@@ -20,17 +20,22 @@ static inline __attribute__((always_inline, unused)) void vm_probe_note(VmProbe 
     probe->next = next + 1;
 }
 
+// A value model may make a slot more than its bits.
+#ifndef VM_SLOT
+#define VM_SLOT Value
+#endif
+
 // Frames grow up from the start of the guest's stack, and return records down from its end, where
 // no row can reach them. A call needs this much between the two, which is room for any frame.
 // A VM that runs only one program may define VM_FRAME_SLOTS as the size of its largest.
 #ifndef VM_FRAME_SLOTS
 #define VM_FRAME_SLOTS 65536
 #endif
-enum { VM_FRAME_ROOM = sizeof(Value) * VM_FRAME_SLOTS + 1024 };
+enum { VM_FRAME_ROOM = sizeof(VM_SLOT) * VM_FRAME_SLOTS + 1024 };
 
 typedef struct {
     const uint8_t *pc;
-    Value *fp;
+    VM_SLOT *fp;
 } VmReturn;
 
 // What a call does in every dispatch style. A return takes `fp` from the record, and pops its `pc`.

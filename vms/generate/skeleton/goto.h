@@ -3,7 +3,7 @@
 
 #include "vms/generate/skeleton/handler.h"
 
-#define DISPATCH() goto *handlers[OPCODE()]
+#define DISPATCH() goto *handlers[HANDLER_NUMBER()]
 #define HANDLER(name, first, last)                                                                 \
     name:
 #define HANDLER_ADDRESS(name, first, last) [first... last] = &&name,

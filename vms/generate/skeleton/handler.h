@@ -1,6 +1,6 @@
 // What generated handlers are written in. The generated file defines VM_UNIT (in bytes),
-// VM_OPCODE_BITS, VM_POOL_ENTRY (in bytes, or 0), VM_FUNCTION_POOLS, VM_STACK and VM_PROBE first,
-// and a dispatch style defines DISPATCH().
+// VM_OPCODE_BITS, VM_POOL_ENTRY (in bytes, or 0), VM_FUNCTION_POOLS, VM_STACK, VM_ACCUMULATOR,
+// VM_TOS and VM_PROBE first, and includes a value model. A dispatch style defines DISPATCH().
 #pragma once
 
 #define MEMORY_SIZE memory_size
@@ -25,7 +25,23 @@ VALUE_INLINE Value vm_bits(const uint8_t *pc, unsigned offset, unsigned count, i
 #define BITS(offset, count) vm_bits(pc, offset, count, 0)
 #define SIGNED_BITS(offset, count) vm_bits(pc, offset, count, 1)
 #define OPCODE() BITS(VM_UNIT * 8 - VM_OPCODE_BITS, VM_OPCODE_BITS)
-#define POP() (*--sp)
+
+// A stack machine has no accumulator, so under VM_TOS that register has the top slot in use, even
+// if it is a local. The slot's own place, sp[-1], is then out of date.
+#define TOS acc
+#define SPILL() (VM_TOS ? (void)(sp[-1] = TAKE(TOS)) : (void)0)
+#define FILL() (VM_TOS ? (void)(TOS = TAKE(sp[-1])) : (void)0)
+
+#define POP()                                                                                      \
+    __extension__({                                                                                \
+        const Slot popped = VM_TOS ? TAKE(TOS) : TAKE(sp[-1]);                                     \
+        const Value number = NUMBER(popped);                                                       \
+        DROP(popped);                                                                              \
+        sp--;                                                                                      \
+        FILL();                                                                                    \
+        NOTE_ROOTS(FRAMES_END);                                                                    \
+        number;                                                                                    \
+    })
 
 VALUE_INLINE uint32_t vm_extend(uint32_t value, unsigned count, int is_signed) {
     unsigned spare = count < 32 ? 32 - count : 0;
@@ -62,7 +78,7 @@ VALUE_INLINE uint32_t vm_leb128(const uint8_t **pc, unsigned offset, int is_sign
     vm_extend(EXTENDED_BITS(offset, count), high_count + (count), 1)
 
 #if VM_PROBE
-#define PROBE() vm_probe_note(probe, pc)
+#define PROBE() (NOTE_ROOTS(FRAMES_END), vm_probe_note(probe, pc))
 #else
 #define PROBE() ((void)0)
 #endif
@@ -101,17 +117,25 @@ VALUE_INLINE uint32_t vm_leb128(const uint8_t **pc, unsigned offset, int is_sign
 
 // A pool lies before its owner's header, with its first entry last. One more record among the
 // returns remembers the owner: for each call, or else once for main, under all the others.
+#define VM_KEEPS_ENTRY (VM_FUNCTION_POOLS || MODEL_NEEDS_ENTRY)
 #define VM_PROGRAM_POOL (VM_POOL_ENTRY && !VM_FUNCTION_POOLS)
 #define POOL_OWNER (VM_FUNCTION_POOLS ? rp : (VmReturn *)guest->stack_end - 1)->pc
 #define POOL(type, entries, index)                                                                 \
     UNALIGNED(type, const, POOL_OWNER - 4 - ((uintptr_t)(index) + (entries)) * VM_POOL_ENTRY)
 
+#define START_FUNCTION(entry) \
+    if (VM_KEEPS_ENTRY) \
+        (--rp)->pc = (entry); \
+    OPEN_FRAME(entry); \
+    if (VM_STACK) \
+        sp = fp + HEADER_SLOTS(entry); \
+    FILL();
+
 #define ENTER(units, entry, frame)                                                                 \
+    SPILL(); \
+    NOTE_ROOTS(FRAMES_END); \
     VM_PUSH_FRAME(AFTER(units, 0), frame)                                                          \
-    if (VM_FUNCTION_POOLS)                                                                         \
-        (--rp)->pc = (entry);                                                                      \
-    if (VM_STACK)                                                                                  \
-        sp = fp + HEADER_SLOTS(entry);                                                             \
+    START_FUNCTION(entry) \
     GO(entry)
 
 #define CALL(units, distance, base) ENTER(units, AFTER(units, distance), fp + (base))
@@ -133,37 +157,49 @@ VALUE_INLINE uint32_t vm_leb128(const uint8_t **pc, unsigned offset, int is_sign
     STACK_ENTER(units, callee)
 
 // The record below main's frame has no address.
-#define LEAVE(results)                                                                             \
-    if (VM_STACK)                                                                                  \
-        sp = fp + (results);                                                                       \
-    rp += VM_FUNCTION_POOLS;                                                                       \
-    fp = rp->fp;                                                                                   \
-    if (GUEST_RARELY(!rp->pc))                                                                     \
-        return;                                                                                    \
+#define GO_BACK(results) \
+    if (VM_STACK) \
+        sp = fp + (results); \
+    if (!(results)) \
+        FILL(); \
+    NOTE_ROOTS(fp + (results)); \
+    rp += VM_KEEPS_ENTRY; \
+    fp = rp->fp; \
+    if (GUEST_RARELY(!rp->pc)) \
+        return; \
     GO(rp++->pc)
 
-#define RETURN(value)                                                                              \
-    fp[0] = (value);                                                                               \
-    LEAVE(1)
+#define LEAVE() \
+    CLOSE_FRAME(rp->pc); \
+    GO_BACK(0)
 
-#define MARK(units, distance, slot)                                                                \
-    fp[slot] = VM_POINT(AFTER(units, distance));                                                   \
+#define RETURN(slot) \
+    const Slot result = OWN(slot); \
+    CLOSE_FRAME(rp->pc); \
+    *(VM_TOS ? &TOS : fp) = result; \
+    GO_BACK(1)
+
+#define MARK(units, distance, slot) \
+    CLEAR(fp[slot]); \
+    fp[slot] = WRAP_POINT(VM_POINT(AFTER(units, distance))); \
     NEXT(units)
 
-#define SWAP(units, slot)                                                                          \
-    uint32_t resume = fp[slot];                                                                    \
-    fp[slot] = VM_POINT(AFTER(units, 0));                                                          \
+#define SWAP(units, slot) \
+    uint32_t resume = POINT(fp[slot]); \
+    POINT(fp[slot]) = VM_POINT(AFTER(units, 0)); \
     VM_RESUME(resume)
 
-// The machine's state as main starts. What an ISA does not use, the compiler drops.
-#define VM_STATE                                                                                   \
-    const uint8_t *pc = entry;                                                                     \
-    Value *fp = (Value *)guest->stack, *sp = fp + HEADER_SLOTS(entry), acc = 0;                    \
-    VmReturn *rp = (VmReturn *)guest->stack_end - 1;                                               \
-    uint8_t *const memory = guest->memory;                                                         \
-    uint64_t memory_size = guest->memory_size;                                                     \
-    if (VM_PROGRAM_POOL)                                                                           \
-        (rp--)->pc = entry;                                                                        \
-    *rp = (VmReturn){0, fp};                                                                       \
-    if (VM_FUNCTION_POOLS)                                                                         \
-        (--rp)->pc = entry;
+// The machine's state as main starts. What an ISA does not use, the compiler drops. Under VM_TOS
+// one slot lies below main's, so that there always is a top.
+#define VM_STATE \
+    MODEL_STATE \
+    const uint8_t *pc = entry; \
+    Slot *fp = (Slot *)guest->stack + VM_TOS, *sp = fp, acc = EMPTY; \
+    VmReturn *rp = (VmReturn *)guest->stack_end - 1; \
+    uint8_t *const memory = guest->memory; \
+    uint64_t memory_size = guest->memory_size; \
+    SPILL(); \
+    if (VM_PROGRAM_POOL) \
+        (rp--)->pc = entry; \
+    *rp = (VmReturn){0, fp}; \
+    START_FUNCTION(entry)

@@ -12,7 +12,7 @@
         VM_STATE                                                                                   \
         for (;;) {                                                                                 \
             PROBE();                                                                               \
-            switch (OPCODE()) {
+            switch (HANDLER_NUMBER()) {
 
 #define VM_END                                                                                     \
     default: __builtin_unreachable();                                                              \

@@ -22,15 +22,15 @@
 #endif
 
 #define VM_PARAMETERS                                                                              \
-    const uint8_t *pc, Value *fp, Value *sp, Value acc, VmReturn *rp, Guest *guest,                \
-        uint8_t *memory, uint64_t memory_size, const struct Handler *table
-#define VM_ARGUMENTS pc, fp, sp, acc, rp, guest, memory, memory_size, table
+    const uint8_t *pc, Slot *fp, Slot *sp, Slot acc, VmReturn *rp, Guest *guest,                \
+        uint8_t *memory, uint64_t memory_size, const struct Handler *table MODEL_PARAMETERS
+#define VM_ARGUMENTS pc, fp, sp, acc, rp, guest, memory, memory_size, table MODEL_ARGUMENTS
 
 typedef struct Handler {
     VM_CONVENTION void (*run)(VM_PARAMETERS);
 } Handler;
 
-#define DISPATCH() VM_TAIL_CALL table[OPCODE()].run(VM_ARGUMENTS)
+#define DISPATCH() VM_TAIL_CALL table[HANDLER_NUMBER()].run(VM_ARGUMENTS)
 #define HANDLER(name, first, last) static VM_CONVENTION void name(VM_PARAMETERS)
 #define HANDLER_DECLARATION(name, first, last) HANDLER(name, first, last);
 #define HANDLER_ADDRESS(name, first, last) [first... last] = {name},
@@ -40,7 +40,7 @@ typedef struct Handler {
     VM_EXPORT void vm_run(Guest *guest, const uint8_t *entry, VmProbe *probe) {                    \
         static const Handler table[] = {ROWS(HANDLER_ADDRESS)};                                    \
         VM_STATE                                                                                   \
-        table[OPCODE()].run(VM_ARGUMENTS);                                                         \
+        table[HANDLER_NUMBER()].run(VM_ARGUMENTS);                                                         \
     }
 
 #define VM_END

@@ -24,16 +24,16 @@ static uint32_t slot_of(const Lister *lister, Holder holder) {
 }
 
 // In some forms of a row, a constant stands where the others name a place.
-static bool involves_slot(const Lister *lister, const Action *action) {
-    return action->kind != ACTION_WRAP && action->kind != ACTION_CONSTANT &&
+static bool involves_slot(const Lister *lister, const PlanAction *action) {
+    return action->kind != PLAN_WRAP && action->kind != PLAN_CONSTANT &&
            (action->holder.kind != HOLDER_FIELD ||
             !field_is_immediate(&lister->instruction->row->fields[action->holder.index]));
 }
 
 static void add_plan(const Lister *lister, const Plan *plan) {
     static const EventKind kinds[] = {
-        [ACTION_READ] = EVENT_READ, [ACTION_SHARE] = EVENT_SHARE, [ACTION_TAKE] = EVENT_TAKE,
-        [ACTION_DROP] = EVENT_DROP, [ACTION_CLEAR] = EVENT_CLEAR, [ACTION_PUT] = EVENT_PUT};
+        [PLAN_READ] = EVENT_READ, [PLAN_SHARE] = EVENT_SHARE, [PLAN_TAKE] = EVENT_TAKE,
+        [PLAN_DROP] = EVENT_DROP, [PLAN_CLEAR] = EVENT_CLEAR, [PLAN_PUT] = EVENT_PUT};
     PLAN_EACH_ACTION (action, plan)
         if (involves_slot(lister, action))
             add(lister, (Event){action, .slot = slot_of(lister, action->holder),

@@ -27,7 +27,7 @@ typedef enum {
 } EventKind;
 
 typedef struct {
-    const Action *action;
+    const PlanAction *action;
     uint32_t instruction; // counted from the function's first
     uint32_t slot, other;
     uint8_t kind;

@@ -44,7 +44,7 @@ static void step_back(Pass *pass, const Event *event, uint8_t *variant) {
     switch ((EventKind)event->kind) {
     case EVENT_READ: slot->needed = MAX(slot->needed, now); break;
     case EVENT_SHARE: {
-        const Action *action = event->action;
+        const PlanAction *action = event->action;
         Sharing sharing = action->is_choice ? choose(pass->rules, *slot, *other) : action->number;
         *variant |= action->is_choice ? action_variant(action, pass->rules, sharing) : 0;
         share(slot, *other, sharing, now);

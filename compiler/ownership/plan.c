@@ -16,12 +16,12 @@ static bool is_same(Holder a, Holder b) {
     return a.kind == b.kind && a.index == b.index;
 }
 
-static void add(Plan *plan, Action action) {
+static void add(Plan *plan, PlanAction action) {
     g_assert(plan->count < PLAN_ACTIONS);
     plan->actions[plan->count++] = action;
 }
 
-static bool has_action(const Plan *plan, ActionKind kind, Holder holder) {
+static bool has_action(const Plan *plan, PlanActionKind kind, Holder holder) {
     PLAN_EACH_ACTION (action, plan)
         if (action->kind == kind && is_same(action->holder, holder))
             return true;
@@ -54,7 +54,7 @@ static void plan_reads(const Planner *planner) {
         for (unsigned i = 0; i < effect->write_count; i++)
             passes += effect->writes[i].node == node;
         if (is_held(row, node) && row->uses[node] > passes)
-            add(planner->plan, (Action){ACTION_READ, holder_of_node(row, node), .node = node});
+            add(planner->plan, (PlanAction){PLAN_READ, holder_of_node(row, node), .node = node});
     }
 }
 
@@ -62,7 +62,7 @@ static void plan_reads(const Planner *planner) {
 static void share(const Planner *planner, unsigned temporary, Holder holder) {
     Plan *plan = planner->plan;
     bool is_choice = plan->choices < PLAN_CHOICES && !planner->row->selector;
-    add(plan, (Action){ACTION_SHARE, holder, temporary, .is_choice = is_choice,
+    add(plan, (PlanAction){PLAN_SHARE, holder, temporary, .is_choice = is_choice,
                        .number = is_choice ? plan->choices++ : SHARE_COPY});
 }
 
@@ -72,12 +72,12 @@ static bool is_constant(const Row *row, unsigned node) {
 
 static void make(const Planner *planner, unsigned temporary, unsigned node) {
     Plan *plan = planner->plan;
-    Action action = {ACTION_WRAP, .temporary = temporary, .node = node};
+    PlanAction action = {PLAN_WRAP, .temporary = temporary, .node = node};
     if (is_held(planner->row, node)) {
-        action.kind = ACTION_TAKE;
+        action.kind = PLAN_TAKE;
         action.holder = holder_of_node(planner->row, node);
     } else if (is_constant(planner->row, node)) {
-        action.kind = ACTION_CONSTANT;
+        action.kind = PLAN_CONSTANT;
         action.number = plan->constants++;
     }
     add(plan, action);
@@ -113,7 +113,7 @@ static void plan_result(const Planner *planner) {
     Plan *plan = planner->plan;
     unsigned node = planner->row->effect.value;
     if (is_held(planner->row, node) && !plan->growth)
-        add(plan, (Action){ACTION_SHARE, holder_of_node(planner->row, node), plan->result,
+        add(plan, (PlanAction){PLAN_SHARE, holder_of_node(planner->row, node), plan->result,
                            .number = SHARE_MOVE});
     else
         make(planner, plan->result, node);
@@ -121,8 +121,8 @@ static void plan_result(const Planner *planner) {
 
 static void release(Plan *plan, Holder holder) {
     bool is_pushed = holder.kind == HOLDER_DEPTH && holder.index < 0;
-    if (!is_pushed && !has_action(plan, ACTION_TAKE, holder))
-        add(plan, (Action){has_action(plan, ACTION_READ, holder) ? ACTION_DROP : ACTION_CLEAR,
+    if (!is_pushed && !has_action(plan, PLAN_TAKE, holder))
+        add(plan, (PlanAction){has_action(plan, PLAN_READ, holder) ? PLAN_DROP : PLAN_CLEAR,
                            .holder = holder});
 }
 
@@ -134,7 +134,7 @@ static void plan_writes(const Planner *planner) {
     for (unsigned i = 0; i < effect->write_count; i++)
         release(plan, holder_of_field(planner->row, effect->writes[i].place));
     for (unsigned i = 0; i < effect->write_count; i++)
-        add(plan, (Action){ACTION_PUT, holder_of_field(planner->row, effect->writes[i].place),
+        add(plan, (PlanAction){PLAN_PUT, holder_of_field(planner->row, effect->writes[i].place),
                            .temporary = i});
 }
 

@@ -3,17 +3,7 @@
 #pragma once
 
 #include "compiler/isa/isa.h"
-
-// The ways in which a second holder can come by a value.
-typedef enum {
-    SHARE_COPY,   // it takes a reference of its own
-    SHARE_MOVE,   // it gets the first holder's, and that is left empty
-    SHARE_BORROW, // it relies on the first holder's
-    SHARE_LEND,   // it gets the first holder's, and that relies on it
-} Sharing;
-
-// Which of those a VM has, as the number of bits that tell them apart.
-typedef enum { OWNERSHIP_NONE, OWNERSHIP_MOVES, OWNERSHIP_LOANS } OwnershipRules;
+#include "compiler/ownership/sharing.h"
 
 typedef struct {
     enum { HOLDER_FIELD, HOLDER_DEPTH, HOLDER_TEMPORARY } kind;
@@ -22,37 +12,37 @@ typedef struct {
 
 // A plan has them in this order, but that a temporary is shared after it is made.
 typedef enum {
-    ACTION_READ,     // `node` is the number that the holder has
-    ACTION_SHARE,    // the temporary gets the value of a holder that stays
-    ACTION_TAKE,     // or of one that the row pops or overwrites
-    ACTION_WRAP,     // or the number `node`
-    ACTION_CONSTANT, // likewise, where that is known before the program runs
-    ACTION_DROP,     // the row is done with a value that it has read
-    ACTION_CLEAR,    // or with whatever the holder has, which may be nothing
-    ACTION_PUT,      // the holder gets the temporary's value
-} ActionKind;
+    PLAN_READ,     // `node` is the number that the holder has
+    PLAN_SHARE,    // the temporary gets the value of a holder that stays
+    PLAN_TAKE,     // or of one that the row pops or overwrites
+    PLAN_WRAP,     // or the number `node`
+    PLAN_CONSTANT, // likewise, where that is known before the program runs
+    PLAN_DROP,     // the row is done with a value that it has read
+    PLAN_CLEAR,    // or with whatever the holder has, which may be nothing
+    PLAN_PUT,      // the holder gets the temporary's value
+} PlanActionKind;
 
 // Each way to share in a row's first few copies is a handler of its own, called a **variant**.
 enum { PLAN_CHOICES = 3, PLAN_ACTIONS = 64, PLAN_TEMPORARIES = EFFECT_WRITES };
 
 typedef struct {
-    ActionKind kind;
+    PlanActionKind kind;
     Holder holder;
     uint8_t temporary, node;
     bool is_choice;
     uint8_t number; // among the plan's choices or its constants; else its Sharing
-} Action;
+} PlanAction;
 
 // Fields are read and accesses happen before any reference changes, so a trap finds them all whole.
 typedef struct {
-    Action actions[PLAN_ACTIONS];
+    PlanAction actions[PLAN_ACTIONS];
     unsigned count, choices, constants;
     int32_t growth; // a return leaves all but its result for the frame to drop
     uint8_t result; // the temporary that it returns, or EFFECT_NONE
 } Plan;
 
 #define PLAN_EACH_ACTION(action, plan)                                                             \
-    for (const Action *action = (plan)->actions; action < (plan)->actions + (plan)->count; action++)
+    for (const PlanAction *action = (plan)->actions; action < (plan)->actions + (plan)->count; action++)
 
 // For a row of the description. Its members and forms have the same.
 void plan_row(Plan *plan, const Row *row);
@@ -76,12 +66,12 @@ static inline unsigned plan_variants(const Plan *plan, OwnershipRules rules) {
 }
 
 // Variant 0 copies wherever there is a choice.
-static inline Sharing action_sharing(const Action *action, OwnershipRules rules, unsigned variant) {
+static inline Sharing action_sharing(const PlanAction *action, OwnershipRules rules, unsigned variant) {
     return action->is_choice ? variant >> action->number * rules & ((1U << rules) - 1)
                              : action->number;
 }
 
 // What a choice adds to the number of its variant.
-static inline unsigned action_variant(const Action *action, OwnershipRules rules, Sharing sharing) {
+static inline unsigned action_variant(const PlanAction *action, OwnershipRules rules, Sharing sharing) {
     return sharing << action->number * rules;
 }

@@ -70,7 +70,7 @@ static json_t *describe_engine(const EngineMatch *match, Side side) {
     if (!IN_BOTH(match))
         return json_pack("{ss?}", "", engine ? engine->provenance.given : NULL);
     return add_columns(json_pack("{ss}", "label", engine->record.name), &engine->record,
-                       NAMES("kind", "isa", "dispatch", "fusion", "checks", "level", "training",
+                       NAMES("kind", "isa", "dispatch", "fusion", "checks", "level", "stack_caching", "value_model", "training",
                              "description", "compiler", "flags", "version"));
 }
 

@@ -18,6 +18,8 @@ static const struct {
     {IDENTITY_OPTIONS, COLUMN(EngineRecord, fusion, TEXT), "fusion", false},
     {IDENTITY_OPTIONS, COLUMN(EngineRecord, checks, TEXT), "memory checking", false},
     {IDENTITY_OPTIONS, COLUMN(EngineRecord, level, TEXT), "optimiser level", false},
+    {IDENTITY_OPTIONS, COLUMN(EngineRecord, stack_caching, TEXT), "stack caching", true},
+    {IDENTITY_OPTIONS, COLUMN(EngineRecord, value_model, TEXT), "value model", true},
     {IDENTITY_BUILD, COLUMN(EngineRecord, training, TEXT), "training set", true},
     {IDENTITY_BUILD, COLUMN(EngineRecord, description, TEXT), "description", false},
     {IDENTITY_BUILD, COLUMN(EngineRecord, compiler, TEXT), "compiler", false},

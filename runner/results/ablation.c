@@ -2,18 +2,21 @@
 #include "runner/cli/command.h"
 #include "runner/results/analysis.h"
 
-typedef enum { MACHINE, DISPATCH, FUSION, CHECKS, LEVEL, COMPILER, FACTOR_COUNT } Factor;
+typedef enum { MACHINE, DISPATCH, FUSION, CHECKS, TOS, VALUES, LEVEL, COMPILER, FACTOR_COUNT } Factor;
 
 // Every factor but the machine is a column of the engine's record, and is set by an option.
 static const struct {
     const char *name;
     size_t column;
     const char *prefix; // of its option; NULL if that is just the column's value
+    const char *preset; // what a machine has if that is null
 } factor_table[FACTOR_COUNT] = {
     [MACHINE] = {"machine", 0, NULL},
     [DISPATCH] = {"dispatch", offsetof(EngineRecord, dispatch), NULL},
     [FUSION] = {"fusion", offsetof(EngineRecord, fusion), NULL},
     [CHECKS] = {"checks", offsetof(EngineRecord, checks), NULL},
+    [TOS] = {"tos", offsetof(EngineRecord, stack_caching), NULL, ""},
+    [VALUES] = {"values", offsetof(EngineRecord, value_model), "values=", "plain"},
     [LEVEL] = {"level", offsetof(EngineRecord, level), NULL},
     [COMPILER] = {"compiler", offsetof(EngineRecord, compiler), "cc="},
 };
@@ -22,7 +25,8 @@ enum { ALL_FACTORS = (1 << FACTOR_COUNT) - 1 };
 
 static const char *setting_of(const StoredEngine *engine, Factor factor) {
     size_t column = factor_table[factor].column;
-    return column ? G_STRUCT_MEMBER(const char *, &engine->record, column) : NULL;
+    const char *setting = column ? G_STRUCT_MEMBER(const char *, &engine->record, column) : NULL;
+    return setting || !engine->record.isa ? setting : factor_table[factor].preset;
 }
 
 // The factor that a word of the engine's name sets. What sets no other is part of the machine.
@@ -68,16 +72,18 @@ GPtrArray *factors_names(Factors factors) {
     return names;
 }
 
-// Bytecode takes every option, and `tree` none.
+// Bytecode takes most options, and `tree` none. Only some takes a value model, and still less `tos`.
 static int options_taken(const StoredEngine *engine) {
-    return !g_strcmp0(engine->record.kind, "bytecode") - !g_strcmp0(engine->record.kind, "tree");
+    const EngineRecord *record = &engine->record;
+    return !g_strcmp0(record->kind, "bytecode") - !g_strcmp0(record->kind, "tree") +
+           (record->value_model != NULL) + 2 * (record->stack_caching != NULL);
 }
 
 // The engine that takes more options is given the other's one by one, and its machine changes last,
 // so that every engine on the way exists. Not every compiler can build tail calls, so a walk that
 // leads to them goes through the options backwards, and changes the compiler first.
 GPtrArray *factors_separate(const StoredEngine *engine, const StoredEngine *other) {
-    static const Factor options[] = {DISPATCH, FUSION, CHECKS, LEVEL, COMPILER};
+    static const Factor options[] = {TOS, VALUES, DISPATCH, FUSION, CHECKS, LEVEL, COMPILER};
     bool is_backward = options_taken(other) > options_taken(engine);
     const StoredEngine *start = is_backward ? other : engine;
     const StoredEngine *end = is_backward ? engine : other;

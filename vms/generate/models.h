@@ -1,7 +1,9 @@
 // The value models: what a slot holds. Each is a header in values/, which handlers are written in.
 #pragma once
 
-#include "compiler/ownership/plan.h"
+#include "compiler/ownership/sharing.h"
+
+#include <stdbool.h>
 
 typedef enum { VALUES_PLAIN, VALUES_TAGGED, VALUES_COUNTED, VALUES_BORROWED, VALUES_COUNT } Values;
 

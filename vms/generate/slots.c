@@ -10,7 +10,7 @@ static OwnershipRules rules_of(const Slots *slots) {
     return slots_rules(slots->variants->slots);
 }
 
-static Sharing sharing_of(const Slots *slots, const Action *action) {
+static Sharing sharing_of(const Slots *slots, const PlanAction *action) {
     return action->is_choice || rules_of(slots)
                ? action_sharing(action, rules_of(slots), slots->variant)
                : SHARE_COPY;
@@ -28,13 +28,13 @@ static bool may_be_top(const Slots *slots, Holder holder) {
 // A row that only stores the top, as TEE does, leaves it as it was wherever it stores it.
 static bool only_stores_top(const Slots *slots) {
     const Effect *effect = &slots->row->effect;
-    const Action *first = plan_of(slots)->actions;
-    return !rules_of(slots) && effect->write_count == 1 && first->kind == ACTION_SHARE &&
+    const PlanAction *first = plan_of(slots)->actions;
+    return !rules_of(slots) && effect->write_count == 1 && first->kind == PLAN_SHARE &&
            holder_is_depth(first->holder, 0);
 }
 
-static bool has_holder(const Action *action) {
-    return action->kind != ACTION_WRAP && action->kind != ACTION_CONSTANT;
+static bool has_holder(const PlanAction *action) {
+    return action->kind != PLAN_WRAP && action->kind != PLAN_CONSTANT;
 }
 
 // Whether the row starts by putting the top in its place, and then uses it there. The C compiler
@@ -49,8 +49,8 @@ static bool spills(const Slots *slots) {
            (is_aliased && !only_stores_top(slots));
 }
 
-static bool puts_top(const Slots *slots, const Action *action) {
-    return action->kind == ACTION_PUT && holder_is_depth(action->holder, -plan_of(slots)->growth);
+static bool puts_top(const Slots *slots, const PlanAction *action) {
+    return action->kind == PLAN_PUT && holder_is_depth(action->holder, -plan_of(slots)->growth);
 }
 
 // Whether the row ends by fetching the top from its place.
@@ -59,20 +59,20 @@ static bool fills(const Slots *slots) {
     PLAN_EACH_ACTION (action, plan_of(slots)) {
         if (puts_top(slots, action))
             return false;
-        Sharing sharing = action->kind == ACTION_SHARE ? sharing_of(slots, action) : SHARE_COPY;
+        Sharing sharing = action->kind == PLAN_SHARE ? sharing_of(slots, action) : SHARE_COPY;
         may_change |=
-            (action->kind == ACTION_PUT || sharing == SHARE_MOVE || sharing == SHARE_LEND) &&
+            (action->kind == PLAN_PUT || sharing == SHARE_MOVE || sharing == SHARE_LEND) &&
             (may_be_top(slots, action->holder) || holder_is_depth(action->holder, 0));
     }
     return slots->row->effect.control != CONTROL_RETURN &&
            (plan_of(slots)->growth || (may_change && spills(slots)));
 }
 
-static void print_holder(GString *out, const Slots *slots, const Action *action) {
+static void print_holder(GString *out, const Slots *slots, const PlanAction *action) {
     Holder holder = action->holder;
     if (slots->variants->slots.tos &&
         (puts_top(slots, action) ||
-         (action->kind != ACTION_PUT && holder_is_depth(holder, 0) && !spills(slots))))
+         (action->kind != PLAN_PUT && holder_is_depth(holder, 0) && !spills(slots))))
         g_string_append(out, "TOS");
     else if (holder.kind == HOLDER_DEPTH)
         g_string_append_printf(out, "sp[%d]", -1 - holder.index);
@@ -83,7 +83,7 @@ static void print_holder(GString *out, const Slots *slots, const Action *action)
 }
 
 // MACRO(holder), and `for_constant` is what becomes of a constant that stands in its place.
-static void print_use(GString *out, const Slots *slots, const Action *action, const char *macro,
+static void print_use(GString *out, const Slots *slots, const PlanAction *action, const char *macro,
                       const char *for_constant) {
     if (action->holder.kind == HOLDER_FIELD)
         operands_print_constant_case(out, slots->variants->isa, slots->row, action->holder.index,
@@ -93,19 +93,19 @@ static void print_use(GString *out, const Slots *slots, const Action *action, co
     g_string_append(out, ");\n");
 }
 
-static void print_temporary(GString *out, const Slots *slots, const Action *action) {
+static void print_temporary(GString *out, const Slots *slots, const PlanAction *action) {
     static const char *const sharings[] = {[SHARE_COPY] = "COPY",
                                            [SHARE_MOVE] = "MOVE",
                                            [SHARE_BORROW] = "BORROW",
                                            [SHARE_LEND] = "LEND"};
     g_string_append_printf(out, "    Slot t%u = ", action->temporary);
-    if (action->kind == ACTION_CONSTANT && rules_of(slots))
+    if (action->kind == PLAN_CONSTANT && rules_of(slots))
         g_string_append_printf(out, "CONSTANT(constants + %u);\n", action->number);
     else if (!has_holder(action))
         g_string_append_printf(out, "WRAP(v%u);\n", action->node);
     else
         print_use(out, slots, action,
-                  action->kind == ACTION_TAKE ? "TAKE" : sharings[sharing_of(slots, action)],
+                  action->kind == PLAN_TAKE ? "TAKE" : sharings[sharing_of(slots, action)],
                   "WRAP");
 }
 
@@ -118,7 +118,7 @@ void slots_print_reads(GString *out, const Slots *slots) {
     if (slots->variants->slots.tos && spills(slots))
         g_string_append(out, "    SPILL();\n");
     PLAN_EACH_ACTION (action, plan_of(slots)) {
-        if (action->kind == ACTION_READ) {
+        if (action->kind == PLAN_READ) {
             g_string_append_printf(out, "    const Value v%u = ", action->node);
             print_use(out, slots, action, "NUMBER", "");
         }
@@ -127,15 +127,15 @@ void slots_print_reads(GString *out, const Slots *slots) {
 
 void slots_print_writes(GString *out, const Slots *slots) {
     PLAN_EACH_ACTION (action, plan_of(slots)) {
-        if (action->kind == ACTION_PUT) {
+        if (action->kind == PLAN_PUT) {
             g_string_append(out, "    ");
             print_holder(out, slots, action);
             g_string_append_printf(out, " = t%u;\n", action->temporary);
-        } else if (action->kind == ACTION_DROP || action->kind == ACTION_CLEAR) {
+        } else if (action->kind == PLAN_DROP || action->kind == PLAN_CLEAR) {
             if (rules_of(slots))
                 print_use(out, slots, action,
-                          action->kind == ACTION_DROP ? "    DROP" : "    CLEAR", "");
-        } else if (action->kind != ACTION_READ) {
+                          action->kind == PLAN_DROP ? "    DROP" : "    CLEAR", "");
+        } else if (action->kind != PLAN_READ) {
             print_temporary(out, slots, action);
         }
     }

@@ -2,6 +2,7 @@
 // its opcodes. Any other variants are numbered on from all that an opcode can be.
 #pragma once
 
+#include "compiler/ownership/plan.h"
 #include "vms/generate/models.h"
 
 typedef struct {
@@ -10,7 +11,7 @@ typedef struct {
     unsigned first, last; // its numbers
 } VariantHandler;
 
-typedef struct {
+typedef struct Variants {
     const Isa *isa;
     SlotOptions slots;
     Plan *plans;       // by row

@@ -34,7 +34,7 @@ static uint32_t keep_constants(Boxes *boxes, GHashTable *indices,
                                const BytecodeInstruction *instruction, const Plan *plan) {
     Value values[PLAN_TEMPORARIES] = {0};
     PLAN_EACH_ACTION (action, plan)
-        if (action->kind == ACTION_CONSTANT)
+        if (action->kind == PLAN_CONSTANT)
             values[action->number] = constant_of(boxes->bytecode, instruction, action->node);
     if (plan->constants == 1 && values[0] < SMALL_NUMBERS)
         return (uint32_t)values[0];

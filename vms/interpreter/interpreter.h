@@ -2,7 +2,6 @@
 #pragma once
 
 #include "compiler/back/target.h"
-#include "vms/generate/variants.h"
 #include "vms/kind/kind.h"
 
 typedef struct {
@@ -13,7 +12,7 @@ typedef struct {
 typedef struct {
     Isa *isa; // with its mined rows, if the engine fuses
     Target *target;
-    Variants *variants; // NULL unless its values are in boxes
+    struct Variants *variants; // NULL unless its values are in boxes
     const struct Loader *loader;
     void *vm; // what the loader has derived for this VM, if anything
 

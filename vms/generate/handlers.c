@@ -107,7 +107,7 @@ static void print_body(GString *out, const Variants *variants, const Row *row, c
     bool is_bare = slots_are_bare(variants->slots);
     if (!is_bare)
         slots_print_constants(out, &slots);
-    operands_print_fields(out, variants->isa, row, form);
+    operands_print_fields(out, variants->isa, row, form, is_bare);
     if (!is_bare)
         slots_print_reads(out, &slots);
     for (unsigned i = 0; i < effect->node_count; i++)

@@ -38,16 +38,16 @@ static void print_number(GString *out, const Isa *isa, const Field *field, unsig
 
 // It is decoded at once, since a later field in LEB128 moves the pc.
 static void print_place_or_constant(GString *out, const Isa *isa, const Field *field,
-                                    unsigned index, unsigned start) {
+                                    unsigned index, unsigned start, bool is_bare) {
     Field constant = {.kind = field->other_kind,
                       .bits = field->other_bits,
                       .span = field->other_bits,
                       .offset = field->offset};
     g_string_append_printf(out, "    const int is_constant%u = BITS(%u, 1);\n", index,
                            field->offset + field->span - start);
-    g_string_append_printf(out, "    const Value constant%u = is_constant%u ? ", index, index);
+    g_string_append_printf(out, "    const Value either%u = is_constant%u ? ", index, index);
     print_number(out, isa, &constant, start);
-    g_string_append(out, " : 0;\n");
+    g_string_append_printf(out, is_bare ? " : fp[f%u];\n" : " : 0;\n", index);
 }
 
 // A popped distance is verified, so it need not be cut to 32 bits on its way to the pc.
@@ -58,7 +58,7 @@ static const char *type_of(const Field *field) {
                                                         : "intptr_t";
 }
 
-void operands_print_fields(GString *out, const Isa *isa, const Row *row, const Row *form) {
+void operands_print_fields(GString *out, const Isa *isa, const Row *row, const Row *form, bool is_bare) {
     unsigned start = form->prefix_count * isa->unit_bits;
     for (unsigned i = 0; i < row->field_count; i++) {
         const Field *field = &form->fields[i];
@@ -69,7 +69,7 @@ void operands_print_fields(GString *out, const Isa *isa, const Row *row, const R
         print_number(out, isa, field, start);
         g_string_append_printf(out, field->name ? "; /* %s */\n" : ";\n", field->name);
         if (field->other_bits)
-            print_place_or_constant(out, isa, field, i, start);
+            print_place_or_constant(out, isa, field, i, start, is_bare);
     }
 }
 
@@ -78,7 +78,7 @@ void operands_print_constant_case(GString *out, const Isa *isa, const Row *row, 
     const Field *field = &row->fields[index];
     const char *open = *macro ? "(" : "", *close = *macro ? ")" : "";
     if (field->other_bits)
-        g_string_append_printf(out, "is_constant%u ? %s%sconstant%u%s : ", index, macro, open,
+        g_string_append_printf(out, "is_constant%u ? %s%seither%u%s : ", index, macro, open,
                                index, close);
     else if (row_may_read_zero(isa, row, index) &&
              (field->widens || field_holds(field, isa->registers)))
@@ -95,9 +95,11 @@ void operands_print_place(GString *out, const Row *row, unsigned index) {
 }
 
 void operands_print_value(GString *out, const Isa *isa, const Row *row, unsigned index) {
-    operands_print_constant_case(out, isa, row, index, "");
-    if (field_is_immediate(&row->fields[index]))
-        g_string_append_printf(out, "f%u", index);
-    else
+    const Field *field = &row->fields[index];
+    if (field->other_bits || field_is_immediate(field)) {
+        g_string_append_printf(out, field->other_bits ? "either%u" : "f%u", index);
+    } else {
+        operands_print_constant_case(out, isa, row, index, "");
         operands_print_place(out, row, index);
+    }
 }

@@ -19,8 +19,7 @@ VALUE_INLINE Box *box_of(Heap *heap, Slot slot) {
 
 VALUE_INLINE Value box_number(Heap *heap, Slot slot) {
     const Box *box = box_of(heap, slot);
-    TALLY(heap->ledger, tag_tests);
-    return tag_test(box->tag, box->bits);
+    return TAG_TEST(*box, heap->ledger);
 }
 
 VALUE_INLINE Slot box_take(Heap *heap, Box *box) {
@@ -100,7 +99,7 @@ VALUE_INLINE Slot slot_exchange(Slot *slot, Slot replacement) {
 #else
 #define FRAMES_END heap->cleared
 #define OPEN_FRAME(entry)                                                                          \
-    while (GUEST_RARELY(heap->cleared <= fp + HEADER_SLOTS(entry)))                                \
+    for (Slot *const end = fp + HEADER_SLOTS(entry); GUEST_RARELY(heap->cleared <= end);) \
         *heap->cleared++ = EMPTY;                                                                  \
     END_LOANS(fp + HEADER_PARAMETERS(entry), NOTE((entry) - VM_UNIT))
 // The result goes to slot 0, even if the frame has no slots.
@@ -115,6 +114,7 @@ VALUE_INLINE Slot slot_exchange(Slot *slot, Slot replacement) {
     (VM_PROBE ? (void)(heap->ledger->roots_end = (end) - VM_TOS, heap->ledger->held = acc.word)    \
               : (void)0)
 
+#define MODEL_NEEDS_REGISTERS 1
 #define MODEL_NEEDS_ENTRY (!VM_STACK)
 #define MODEL_STATE                                                                                \
     Heap *const heap = guest->heap;                                                                \

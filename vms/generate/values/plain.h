@@ -6,6 +6,8 @@
 
 typedef Value Slot;
 
+#define MODEL_NEEDS_REGISTERS 0
+
 #define EMPTY 0
 #define NUMBER(slot) (slot)
 #define WRAP(value) (value)

@@ -9,9 +9,10 @@ typedef struct {
     uint64_t tag;
 } Slot;
 #define VM_SLOT Slot
+#define MODEL_NEEDS_REGISTERS 1
 
 #define EMPTY ((Slot){0, TAG_EMPTY})
-#define NUMBER(slot) (TALLY(guest->ledger, tag_tests), tag_test((slot).tag, (slot).bits))
+#define NUMBER(slot) TAG_TEST(slot, guest->ledger)
 #define WRAP(value) ((Slot){value, TAG_NUMBER})
 
 // Word by word: one load of both would wait for the two stores that made them.

@@ -5,18 +5,17 @@
 
 typedef enum { TAG_EMPTY, TAG_NUMBER, TAG_POINT } Tag;
 
-// The callee saves the registers, so that the fast path keeps all that it has.
-#if __has_attribute(preserve_none) && (defined(__x86_64__) || defined(__aarch64__))
-#define TAG_SLOW_PATH __attribute__((noinline, unused, preserve_most))
-#else
-#define TAG_SLOW_PATH __attribute__((noinline, unused))
-#endif
-
-// As a dynamic language would, this makes a number of what is none, and the operation goes on.
-static TAG_SLOW_PATH Value tag_coerce(uint64_t tag, Value bits) {
+// As a dynamic language would, the slow path makes a number of what is none, and the operation goes
+// on. It is no call, which would cost every handler a stack frame.
+VALUE_INLINE Value tag_coerce(uint64_t tag, Value bits) {
     return tag == TAG_POINT ? bits : 0;
 }
 
-VALUE_INLINE Value tag_test(uint64_t tag, Value bits) {
-    return __builtin_expect(tag == TAG_NUMBER, 1) ? bits : tag_coerce(tag, bits);
-}
+// For a slot or a box. The empty statement keeps the test a branch, even if nothing uses its result.
+#define TAG_TEST(holder, ledger) \
+    (TALLY(ledger, tag_tests), __builtin_expect((holder).tag == TAG_NUMBER, 1) \
+         ? (holder).bits \
+         : __extension__({ \
+               __asm__ volatile("" ::: "memory"); \
+               tag_coerce((holder).tag, (holder).bits); \
+           }))

@@ -15,8 +15,11 @@ _vmduel_last_of() {
 _vmduel_engines() {
     local program=$1 typed=$2 replaced=$3 words
     local last=${typed##*[,:]}
-    if [[ ${typed%"$last"} == *: ]]; then
-        words="switch goto tail fuse nofuse check O0 O1 O2 cc= as="
+    if [[ $last == values=* ]]; then
+        last=${last#*=} words="plain tagged"
+        [[ ${COMP_WORDS[1]-} == emit ]] || words+=" counted borrowed"
+    elif [[ ${typed%"$last"} == *: ]]; then
+        words="switch goto tail fuse nofuse check O0 O1 O2 cc= as= tos values="
         [[ ${COMP_WORDS[1]-} == emit ]] || words+=" direct guard"
     else
         words=$(_vmduel_names "$program" isa list)

@@ -10,7 +10,7 @@ typedef struct {
 
 // Block 0 is the entry. A call does not end a block.
 typedef struct {
-    uint32_t *block_of; // by instruction, from the function's first
+    uint32_t *block_of;  // by instruction, from the function's first
     GArray *first_edges; // of uint32_t, by the block that they lead into
     GArray *edges;
 } Flow;

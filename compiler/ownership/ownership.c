@@ -79,9 +79,8 @@ static void decide_function(Pass *pass, const GArray *list, const Flow *flow, ui
 
 Ownership *ownership_new(const Bytecode *bytecode, const Plan *plans, OwnershipRules rules) {
     Ownership *ownership = g_new(Ownership, 1);
-    *ownership =
-        (Ownership){g_new0(uint8_t, bytecode->instruction_count),
-                    g_new(uint32_t, bytecode->function_count)};
+    *ownership = (Ownership){g_new0(uint8_t, bytecode->instruction_count),
+                             g_new(uint32_t, bytecode->function_count)};
     g_autofree Pass *pass = g_new(Pass, 1);
     pass->rules = rules;
     pass->now = FOREVER;

@@ -1,5 +1,5 @@
-// Decides, wherever bytecode copies a value, whether that must take a reference. It sees only slots,
-// and so treats a push of a local, a move between registers and a fused row alike.
+// Decides, wherever bytecode copies a value, whether that must take a reference. It sees only
+// slots, and so treats a push of a local, a move between registers and a fused row alike.
 #pragma once
 
 #include "compiler/bytecode/bytecode.h"

@@ -63,7 +63,7 @@ static void share(const Planner *planner, unsigned temporary, Holder holder) {
     Plan *plan = planner->plan;
     bool is_choice = plan->choices < PLAN_CHOICES && !planner->row->selector;
     add(plan, (PlanAction){PLAN_SHARE, holder, temporary, .is_choice = is_choice,
-                       .number = is_choice ? plan->choices++ : SHARE_COPY});
+                           .number = is_choice ? plan->choices++ : SHARE_COPY});
 }
 
 static bool is_constant(const Row *row, unsigned node) {
@@ -114,7 +114,7 @@ static void plan_result(const Planner *planner) {
     unsigned node = planner->row->effect.value;
     if (is_held(planner->row, node) && !plan->growth)
         add(plan, (PlanAction){PLAN_SHARE, holder_of_node(planner->row, node), plan->result,
-                           .number = SHARE_MOVE});
+                               .number = SHARE_MOVE});
     else
         make(planner, plan->result, node);
 }
@@ -123,7 +123,7 @@ static void release(Plan *plan, Holder holder) {
     bool is_pushed = holder.kind == HOLDER_DEPTH && holder.index < 0;
     if (!is_pushed && !has_action(plan, PLAN_TAKE, holder))
         add(plan, (PlanAction){has_action(plan, PLAN_READ, holder) ? PLAN_DROP : PLAN_CLEAR,
-                           .holder = holder});
+                               .holder = holder});
 }
 
 static void plan_writes(const Planner *planner) {
@@ -135,7 +135,7 @@ static void plan_writes(const Planner *planner) {
         release(plan, holder_of_field(planner->row, effect->writes[i].place));
     for (unsigned i = 0; i < effect->write_count; i++)
         add(plan, (PlanAction){PLAN_PUT, holder_of_field(planner->row, effect->writes[i].place),
-                           .temporary = i});
+                               .temporary = i});
 }
 
 // Writes to a frame that is about to go would never be seen.

@@ -42,7 +42,8 @@ typedef struct {
 } Plan;
 
 #define PLAN_EACH_ACTION(action, plan)                                                             \
-    for (const PlanAction *action = (plan)->actions; action < (plan)->actions + (plan)->count; action++)
+    for (const PlanAction *action = (plan)->actions; action < (plan)->actions + (plan)->count;     \
+         action++)
 
 // For a row of the description. Its members and forms have the same.
 void plan_row(Plan *plan, const Row *row);
@@ -66,12 +67,14 @@ static inline unsigned plan_variants(const Plan *plan, OwnershipRules rules) {
 }
 
 // Variant 0 copies wherever there is a choice.
-static inline Sharing action_sharing(const PlanAction *action, OwnershipRules rules, unsigned variant) {
+static inline Sharing action_sharing(const PlanAction *action, OwnershipRules rules,
+                                     unsigned variant) {
     return action->is_choice ? variant >> action->number * rules & ((1U << rules) - 1)
                              : action->number;
 }
 
 // What a choice adds to the number of its variant.
-static inline unsigned action_variant(const PlanAction *action, OwnershipRules rules, Sharing sharing) {
+static inline unsigned action_variant(const PlanAction *action, OwnershipRules rules,
+                                      Sharing sharing) {
     return sharing << action->number * rules;
 }

@@ -24,7 +24,7 @@ static void print_overview(FILE *stream) {
           "  dispatch   switch, goto, tail, direct\n"
           "  fusion     fuse, nofuse\n"
           "  checks     check, guard\n"
-          "  caching    tos, for a stack machine\n"
+          "  stack top  tos\n"
           "  values     values=plain, values=tagged, values=counted, values=borrowed\n"
           "  optimiser  O2, O1, O0\n"
           "  compiler   cc=NAME\n"

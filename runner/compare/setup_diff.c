@@ -70,8 +70,9 @@ static json_t *describe_engine(const EngineMatch *match, Side side) {
     if (!IN_BOTH(match))
         return json_pack("{ss?}", "", engine ? engine->provenance.given : NULL);
     return add_columns(json_pack("{ss}", "label", engine->record.name), &engine->record,
-                       NAMES("kind", "isa", "dispatch", "fusion", "checks", "level", "stack_caching", "value_model", "training",
-                             "description", "compiler", "flags", "version"));
+                       NAMES("kind", "isa", "dispatch", "fusion", "checks", "level",
+                             "stack_caching", "value_model", "training", "description", "compiler",
+                             "flags", "version"));
 }
 
 static json_t *describe_case(const CaseMatch *match, Side side) {

@@ -42,7 +42,8 @@ EngineRecord *describe_engine(const Engine *engine) {
         record->fusion = engine_choice(engine, CHOICE_FUSION);
         record->stack_caching = engine_choice(engine, CHOICE_TOS);
         Values values = engine->options.vm.slots.values;
-        record->value_model = values == VALUES_PLAIN ? NULL : record_text(value_models[values].name);
+        record->value_model =
+            values == VALUES_PLAIN ? NULL : record_text(value_models[values].name);
         record->description = hash_of_description(engine);
     }
     return record;

@@ -56,8 +56,8 @@ DECLARE_RECORD(HostRecord, host_type, HOST_COLUMNS)
     X(flags, TEXT, EXPORTED, "")                                                                   \
     X(description, TEXT, EXPORTED, "REFERENCES isas")                                              \
     X(version, TEXT, EXPORTED, "")                                                                 \
-    X(training, TEXT, EXPORTED, "") \
-    X(stack_caching, TEXT, EXPORTED, "") /* null for the default, as is the next */ \
+    X(training, TEXT, EXPORTED, "")                                                                \
+    X(stack_caching, TEXT, EXPORTED, "") /* null for the default, as is the next */                \
     X(value_model, TEXT, EXPORTED, "")
 DECLARE_RECORD(EngineRecord, engine_type, ENGINE_COLUMNS)
 

@@ -2,7 +2,17 @@
 #include "runner/cli/command.h"
 #include "runner/results/analysis.h"
 
-typedef enum { MACHINE, DISPATCH, FUSION, CHECKS, TOS, VALUES, LEVEL, COMPILER, FACTOR_COUNT } Factor;
+typedef enum {
+    MACHINE,
+    DISPATCH,
+    FUSION,
+    CHECKS,
+    TOS,
+    VALUES,
+    LEVEL,
+    COMPILER,
+    FACTOR_COUNT
+} Factor;
 
 // Every factor but the machine is a column of the engine's record, and is set by an option.
 static const struct {
@@ -72,7 +82,8 @@ GPtrArray *factors_names(Factors factors) {
     return names;
 }
 
-// Bytecode takes most options, and `tree` none. Only some takes a value model, and still less `tos`.
+// Bytecode takes most options, and `tree` none. Only some takes a value model, and still less
+// `tos`.
 static int options_taken(const StoredEngine *engine) {
     const EngineRecord *record = &engine->record;
     return !g_strcmp0(record->kind, "bytecode") - !g_strcmp0(record->kind, "tree") +

@@ -14,6 +14,7 @@ Test(completion, offers_commands_options_workloads_and_engines) {
         {"vmduel explain dukt", "dukt", "duktape"},
         {"vmduel bench --on s8,nat", "s8,nat", "s8,native"},
         {"vmduel run a.vmc --on r32:di", "di", "direct"},
+        {"vmduel run a.vmc --on s16:tos:values=b", "b", "borrowed"},
         {"vmduel run a.vmc --on=wi", "wi", "wide"},
         {"vmduel run a.c --o", "--o", "--on"},
         {"vmduel run a.c -- --o", "--o", ""},

@@ -37,8 +37,9 @@ Test(factors, engines_differ_only_in_what_both_have) {
 }
 
 Test(factors, the_separating_engines_exist_and_change_one_thing_each) {
-    static const char *const engines[] = {"r32:tail:guard", "s16:nofuse:O0", "r32:goto:cc=gcc",
-                                          "native:guard:O1", "tree", "s16:tos:tail", "r32:values=counted:goto"};
+    static const char *const engines[] = {
+        "r32:tail:guard", "s16:nofuse:O0", "r32:goto:cc=gcc",        "native:guard:O1",
+        "tree",           "s16:tos:tail",  "r32:values=counted:goto"};
     for (size_t i = 0; i < G_N_ELEMENTS(engines) * G_N_ELEMENTS(engines); i++) {
         StoredEngine from = describe(engines[i / G_N_ELEMENTS(engines)]);
         StoredEngine to = describe(engines[i % G_N_ELEMENTS(engines)]);

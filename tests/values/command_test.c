@@ -51,11 +51,12 @@ Test(command, an_emitted_file_has_tags_and_tos) {
 // It has indirect calls, switches, floats, 64-bit numbers and bulk memory, and ends by exit().
 // `bench` checks each engine's output against the reference's, and audits the boxes as it counts.
 Test(command, a_c_program_runs_and_its_counts_are_stored_and_exported) {
-    guest_write_c("a.c", "char *volatile text = calloc(1, 1 << 17);\n"
-                         "for (int i = 0; i < 9; i++)\n"
-                         "    sprintf(text + strlen(text), \"%g %llx \", i / 7.0, i * 3ULL << 40);\n"
-                         "qsort(text, 12, 4, (int (*)(const void *, const void *))strcmp);\n"
-                         "puts(text); fflush(stdout); _Exit(0);");
+    guest_write_c("a.c",
+                  "char *volatile text = calloc(1, 1 << 17);\n"
+                  "for (int i = 0; i < 9; i++)\n"
+                  "    sprintf(text + strlen(text), \"%g %llx \", i / 7.0, i * 3ULL << 40);\n"
+                  "qsort(text, 12, 4, (int (*)(const void *, const void *))strcmp);\n"
+                  "puts(text); fflush(stdout); _Exit(0);");
     cli_expect(0, cli_shell("vmduel bench a.c --train vmc --trials 1 --executions 1 --seed 1 --on "
                             "s16:tail,s16:tail:tos:values=borrowed,r32:tail:guard:values=counted,"
                             "s8:tail:tos:values=tagged"));

@@ -91,16 +91,16 @@ Test(counts, a_callee_does_not_find_a_loan_that_has_run_out) {
 }
 
 Test(counts, a_trap_leaves_the_frames_references_for_the_audit) {
-    expect_counts(STACK "counted", "fn main 1 0 0; READ; TEE 0; DUP; DIVI 0; ADD; RET0",
-                  "1 2 0 1");
+    expect_counts(STACK "counted", "fn main 1 0 0; READ; TEE 0; DUP; DIVI 0; ADD; RET0", "1 2 0 1");
 }
 
 typedef void Fault(Ownership *ownership, Ledger *ledger);
 
 // Gives the audit's message, for the caller to free. The fault is made before the run and after it.
 static char *audit_with(Fault *fault) {
-    g_auto(Bench) bench = bench_new(
-        STACK "borrowed", "fn main 1 0 0; READ; SET 0; GET 0; READ; SET 0; WRITE; READ; LOAD8; RET0");
+    g_auto(Bench) bench =
+        bench_new(STACK "borrowed",
+                  "fn main 1 0 0; READ; SET 0; GET 0; READ; SET 0; WRITE; READ; LOAD8; RET0");
     const Variants *variants = interpreter_of(bench.engine)->variants;
     g_autoptr(Ownership) ownership =
         ownership_new(bench.bytecode, variants->plans, OWNERSHIP_LOANS);

@@ -1,8 +1,8 @@
 // The conformance programs and random ones, with `tos` and under each value model. Where values are
 // in boxes, each program also runs on the instrumented VM, which audits them.
 //
-// Each ISA takes its turn at the options. VALUES=all in the environment gives every ISA all of them,
-// and DESCRIPTIONS=FIRST,COUNT tries other random descriptions.
+// Each ISA takes its turn at the options. VALUES=all in the environment gives every ISA all of
+// them, and DESCRIPTIONS=FIRST,COUNT tries other random descriptions.
 #include "compiler/isa/catalog.h"
 #include "support/error.h"
 #include "tests/support/cli.h"

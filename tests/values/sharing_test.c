@@ -35,8 +35,8 @@ static char *decide(const char *description, const char *program, OwnershipRules
 // The code is that of a function with four parameters, after a function g of one and before main.
 static void expect(const char *description, const char *code, const char *counted,
                    const char *borrowed) {
-    g_autofree char *program = g_strconcat(
-        "fn main 0 0 0; RET0; fn g 1 1 0; RET0; fn f 4 4 0; ", code, "; RET0", NULL);
+    g_autofree char *program =
+        g_strconcat("fn main 0 0 0; RET0; fn g 1 1 0; RET0; fn f 4 4 0; ", code, "; RET0", NULL);
     g_autofree char *moves = decide(description, program, OWNERSHIP_MOVES);
     g_autofree char *loans = decide(description, program, OWNERSHIP_LOANS);
     cr_expect_str_eq(moves, counted, "counted gives '%s' for %s", moves, code);

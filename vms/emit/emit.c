@@ -24,9 +24,9 @@ bool emit_check_engine(const Engine *engine, GError **error) {
                           "a program, and not the bytecode",
                           dispatch_styles[vm->dispatch].name);
     if (slots_rules(vm->slots))
-        return FAIL_USAGE(error,
-                          "cannot emit '%s': it needs tables that vmduel makes as it loads a program",
-                          value_models[vm->slots.values].option);
+        return FAIL_USAGE(
+            error, "cannot emit '%s': it needs tables that vmduel makes as it loads a program",
+            value_models[vm->slots.values].option);
     return !vm->guard || FAIL_USAGE(error, "cannot emit 'guard': it needs 8 GiB of address space "
                                            "and a signal handler; 'check' needs neither");
 }

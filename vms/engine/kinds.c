@@ -23,13 +23,13 @@ static bool open_default_isa(Engine *engine, G_GNUC_UNUSED const char *machine, 
 }
 
 #define HAS(NAME) (1U << CHOICE_##NAME)
-#define INTERPRETS(more)                                                                                 \
-    .choices = HAS(DISPATCH) | HAS(FUSION) | HAS(CHECKS) | HAS(LEVEL) | HAS(COMPILER) | (more),             \
+#define INTERPRETS(more)                                                                           \
+    .choices = HAS(DISPATCH) | HAS(FUSION) | HAS(CHECKS) | HAS(LEVEL) | HAS(COMPILER) | (more),    \
     .layouts = LIBRARY_LAYOUTS, .close = interpreter_close, .flags = interpreter_flags,            \
     .build = interpreter_build, .prebuild = interpreter_prebuild
 
-static const EngineKind bytecode_kind = {"bytecode", INTERPRETS(HAS(TOS) | HAS(VALUES)), .open = open_named_isa,
-                                         .prepare = interpreter_prepare};
+static const EngineKind bytecode_kind = {"bytecode", INTERPRETS(HAS(TOS) | HAS(VALUES)),
+                                         .open = open_named_isa, .prepare = interpreter_prepare};
 
 // The first two are part of this program, and so have one layout. Those of native code are linked
 // anew for every program.

@@ -155,7 +155,8 @@ static const Row *form_after(const Row *row, const Row *prefix) {
 }
 
 // The verifier has ruled out free selectors, so the second dispatch needs no range check.
-static void print_opcode(GString *out, const Variants *variants, const Row *row, const Row *prefix, unsigned variant) {
+static void print_opcode(GString *out, const Variants *variants, const Row *row, const Row *prefix,
+                         unsigned variant) {
     const Field *selector = row->selector;
     if (!selector) {
         print_body(out, variants, row, form_after(row, prefix), variant);

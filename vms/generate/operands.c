@@ -58,7 +58,8 @@ static const char *type_of(const Field *field) {
                                                         : "intptr_t";
 }
 
-void operands_print_fields(GString *out, const Isa *isa, const Row *row, const Row *form, bool is_bare) {
+void operands_print_fields(GString *out, const Isa *isa, const Row *row, const Row *form,
+                           bool is_bare) {
     unsigned start = form->prefix_count * isa->unit_bits;
     for (unsigned i = 0; i < row->field_count; i++) {
         const Field *field = &form->fields[i];
@@ -78,8 +79,8 @@ void operands_print_constant_case(GString *out, const Isa *isa, const Row *row, 
     const Field *field = &row->fields[index];
     const char *open = *macro ? "(" : "", *close = *macro ? ")" : "";
     if (field->other_bits)
-        g_string_append_printf(out, "is_constant%u ? %s%seither%u%s : ", index, macro, open,
-                               index, close);
+        g_string_append_printf(out, "is_constant%u ? %s%seither%u%s : ", index, macro, open, index,
+                               close);
     else if (row_may_read_zero(isa, row, index) &&
              (field->widens || field_holds(field, isa->registers)))
         g_string_append_printf(out, "f%u == %u ? %s%s0%s : ", index, isa->registers, macro, open,

@@ -6,7 +6,8 @@
 
 // Declares each field's variable. `form` gives where the fields lie, and is the row itself or its
 // shortest form after some prefix. The pc is then already past that prefix.
-void operands_print_fields(GString *out, const Isa *isa, const Row *row, const Row *form, bool is_bare);
+void operands_print_fields(GString *out, const Isa *isa, const Row *row, const Row *form,
+                           bool is_bare);
 
 // An expression for what the field stands for. It is an lvalue if the row writes the field. If that
 // is a place, slots must be bare.

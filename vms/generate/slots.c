@@ -105,8 +105,7 @@ static void print_temporary(GString *out, const Slots *slots, const PlanAction *
         g_string_append_printf(out, "WRAP(v%u);\n", action->node);
     else
         print_use(out, slots, action,
-                  action->kind == PLAN_TAKE ? "TAKE" : sharings[sharing_of(slots, action)],
-                  "WRAP");
+                  action->kind == PLAN_TAKE ? "TAKE" : sharings[sharing_of(slots, action)], "WRAP");
 }
 
 void slots_print_constants(GString *out, const Slots *slots) {
@@ -133,8 +132,8 @@ void slots_print_writes(GString *out, const Slots *slots) {
             g_string_append_printf(out, " = t%u;\n", action->temporary);
         } else if (action->kind == PLAN_DROP || action->kind == PLAN_CLEAR) {
             if (rules_of(slots))
-                print_use(out, slots, action,
-                          action->kind == PLAN_DROP ? "    DROP" : "    CLEAR", "");
+                print_use(out, slots, action, action->kind == PLAN_DROP ? "    DROP" : "    CLEAR",
+                          "");
         } else if (action->kind != PLAN_READ) {
             print_temporary(out, slots, action);
         }

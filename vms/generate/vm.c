@@ -44,8 +44,8 @@ char *vm_source(const Isa *isa, const VmOptions *options) {
                            "#include \"%s\"\n"
                            "#include \"vms/generate/skeleton/%s.h\"\n\n#define ROWS(X)",
                            options->guard, options->probe, isa->family == FAMILY_STACK,
-                           isa->has_accumulator, options->slots.tos,
-                           isa_unit_bytes(isa), isa->opcode_bits, isa->pool_entry_bytes,
+                           isa->has_accumulator, options->slots.tos, isa_unit_bytes(isa),
+                           isa->opcode_bits, isa->pool_entry_bytes,
                            isa->pool_scope == POOL_FUNCTION, model, style->name);
     VARIANTS_EACH_HANDLER (handler, variants)
         print_listed(out, handler);

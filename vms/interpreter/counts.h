@@ -21,10 +21,10 @@
     X(branches, false, "branches")       /* the guest's conditional ones */                        \
     X(frame_reads, false, "frame_reads") /* of registers, locals and the operand stack */          \
     X(frame_writes, false, "frame_writes")                                                         \
-    X(tag_tests, false, "tag_tests") /* these four are 0 where values are plain */ \
-    X(references_taken, false, "references_taken") \
-    X(references_dropped, false, "references_dropped") \
-    X(allocations, false, "allocations") \
+    X(tag_tests, false, "tag_tests") /* these four are 0 where values are plain */                 \
+    X(references_taken, false, "references_taken")                                                 \
+    X(references_dropped, false, "references_dropped")                                             \
+    X(allocations, false, "allocations")                                                           \
     X(btb_misses, true, "modelled_misses.btb")                                                     \
     X(ittage_misses, true, "modelled_misses.ittage")                                               \
     X(btb_branch_misses, true, "modelled_branch_misses.btb")                                       \

@@ -36,7 +36,8 @@ bool interpreter_open(Engine *engine, Isa *isa, GError **error) {
     Interpreter *interpreter = engine->state = g_new(Interpreter, 1);
     *interpreter = (Interpreter){.isa = isa, .loader = loader};
     bool takes_rows = engine->options.fuse && mine_has_room(isa);
-    if (!values_check_options(engine, error) || ((takes_rows || loader->open) && !settle_training(engine, error)) ||
+    if (!values_check_options(engine, error) ||
+        ((takes_rows || loader->open) && !settle_training(engine, error)) ||
         (takes_rows && !add_mined_rows(engine, isa, error)))
         return false;
     interpreter->target = target_new(isa, error);
@@ -163,7 +164,8 @@ bool interpreter_prepare(Executable *executable, const CompileOptions *options, 
         return false;
     executable->entries = executable->bytecode->entries;
     GBytes *code = interpreter->loader->load(executable, options, vm);
-    Prepared prepared = {{vm->run, g_bytes_get_data(code, NULL), NULL, executable->entries}, code, boxes};
+    Prepared prepared = {
+        {vm->run, g_bytes_get_data(code, NULL), NULL, executable->entries}, code, boxes};
     executable->state = g_memdup2(&prepared, sizeof prepared);
     executable->run = run_prepared;
     executable->free_state = free_prepared;

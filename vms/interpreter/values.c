@@ -29,7 +29,8 @@ bool values_open(const Engine *engine, GError **error) {
         return true;
     interpreter->variants = variants_new(interpreter->isa, slots);
     return interpreter->variants->end <= MOST_HANDLERS ||
-           FAIL(error, "%s has too many rows that copy for '%s': it needs %u handlers, and the "
+           FAIL(error,
+                "%s has too many rows that copy for '%s': it needs %u handlers, and the "
                 "limit is %d",
                 interpreter->isa->name, value_models[slots.values].option,
                 interpreter->variants->end, MOST_HANDLERS);
@@ -68,8 +69,8 @@ static void tell_variants_apart(Trace *trace, const Bytecode *bytecode, const Va
     for (uint32_t i = 0; i < bytecode->instruction_count; i++) {
         if (!ownership->variants[i])
             continue;
-        uint32_t number =
-            highest + variants_number(variants, bytecode->instructions[i].row, ownership->variants[i]);
+        uint32_t number = highest + variants_number(variants, bytecode->instructions[i].row,
+                                                    ownership->variants[i]);
         if (points[i].member)
             points[i].member = number + variants->end;
         else

@@ -16,8 +16,8 @@
     X(DISPATCH, "dispatch", "switch", vm.dispatch)                                                 \
     X(FUSION, "fusion", "fuse", fuse)                                                              \
     X(CHECKS, "memory checks", "check", vm.guard)                                                  \
-    X(TOS, "stack caching", NULL, vm.slots.tos) \
-    X(VALUES, "values", "values=plain", vm.slots.values) \
+    X(TOS, "stack caching", NULL, vm.slots.tos)                                                    \
+    X(VALUES, "values", "values=plain", vm.slots.values)                                           \
     X(LEVEL, "optimiser", "O2", level)                                                             \
     X(COMPILER, "compiler", NULL, names_compiler)
 

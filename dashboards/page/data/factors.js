@@ -12,6 +12,8 @@ export const FACTORS = {
   dispatch: "dispatch",
   fusion: "fusion",
   checks: "memory checks",
+  tos: "stack caching",
+  values: "value model",
   level: "optimiser",
   compiler: "host compiler",
 };

@@ -18,13 +18,16 @@ const machines = columns.slice(3);
 const geometricMean = (values) => Math.exp(mean(values, (value) => Math.log(value)) ?? NaN);
 
 /**
- * The study's machine of the same name; all of them were run by a switch.
+ * The study's machine of the same name; all of them were run by a switch, on plain values in memory.
  * @param {Engine} engine
  */
 export const counterpart = (engine) =>
   machines.find(
     (name) =>
-      engine.dispatch === "switch" && engine.given.split(":")[0].replace(/-study$/, "") === name,
+      engine.dispatch === "switch" &&
+      !engine.stack_caching &&
+      !engine.value_model &&
+      engine.given.split(":")[0].replace(/-study$/, "") === name,
   );
 
 /** @param {MeanKey} metric */

@@ -9,6 +9,7 @@
  * @typedef {"time" | "time_per_step" | "steps" | "code_bytes" | "branch_misses" | "ittage" | "btb"} MeanKey
  * @typedef {{engine: string, missing: Record<MeanKey, string>} & Record<MeanKey, Mean | null>} Summary
  * @typedef {"work" | "movement" | "control"} Role
+ * @typedef {"tag_tests" | "references_taken" | "references_dropped" | "allocations"} ValueCount
  * @typedef {{workload: string, case: string}} CaseName
  * @typedef {{trials: number, executions: number | null, quick: boolean, training: string[] | null}} Settings
  */
@@ -22,6 +23,8 @@
  * @property {string | null} dispatch
  * @property {string | null} fusion
  * @property {string | null} checks
+ * @property {string | null} stack_caching
+ * @property {string | null} value_model
  * @property {string | null} level
  * @property {string | null} compiler
  * @property {string | null} version
@@ -93,6 +96,10 @@
  * @property {number | null} calls
  * @property {number | null} loads
  * @property {number | null} stores
+ * @property {number | null} tag_tests
+ * @property {number | null} references_taken
+ * @property {number | null} references_dropped
+ * @property {number | null} allocations
  * @property {number | null} compile_ns
  * @property {number | null} startup_ns
  * @property {number | null} first_ns
@@ -154,7 +161,7 @@
  */
 
 /**
- * @typedef {"machine" | "dispatch" | "fusion" | "checks" | "level" | "compiler"} Factor
+ * @typedef {"machine" | "dispatch" | "fusion" | "checks" | "tos" | "values" | "level" | "compiler"} Factor
  * @typedef {{from: string, to: string, changes: Factor[], time: Ratio | null, command: string | null}} Leg
  * @typedef {{changes: Factor[], legs: Leg[]}} Route
  * @typedef {{name: string, covers: string, summary: Summary[], verdict: Verdict}} Group

@@ -94,8 +94,14 @@ function panelTitle({ changes }) {
 
 /** @param {Change} pair */
 function pairLabel({ from, to, changes: [factor, ...more] }) {
-  const isOption = factor && more.length === 0 && factor !== "machine" && factor !== "compiler";
-  return `${from.name} → ${isOption ? to[factor] : to.name}`;
+  const settings = {
+    ...to,
+    machine: to.name,
+    compiler: to.name,
+    tos: to.stack_caching ?? "no tos",
+    values: to.value_model ?? "plain",
+  };
+  return `${from.name} → ${factor && more.length === 0 ? settings[factor] : to.name}`;
 }
 
 /** @type {(current: import("../ui/selection.js").Selection, rival: Engine, subject?: Case) => Node[]} */

@@ -13,6 +13,7 @@ import { figure } from "../ui/figure.js";
 import { baselineMenu, engineChips, selection } from "../ui/selection.js";
 import { distance, effects } from "./changes.js";
 import { instructionSections } from "./instructions.js";
+import { valueCosts } from "./values.js";
 
 /** @import {Case, Engine} from "../data/run.js" */
 /** @import {Selection} from "../ui/selection.js" */
@@ -152,6 +153,7 @@ export function whyView() {
     rival && effects(current, rival, subject),
     shown.some((engine) => engine.isa) && [
       roles(shown, subjectsOf(subject)),
+      valueCosts(shown, subjectsOf(subject)),
       ...instructionSections(shown, subject),
     ],
   ];

@@ -123,19 +123,19 @@ VALUE_INLINE uint32_t vm_leb128(const uint8_t **pc, unsigned offset, int is_sign
 #define POOL(type, entries, index)                                                                 \
     UNALIGNED(type, const, POOL_OWNER - 4 - ((uintptr_t)(index) + (entries)) * VM_POOL_ENTRY)
 
-#define START_FUNCTION(entry) \
-    if (VM_KEEPS_ENTRY) \
-        (--rp)->pc = (entry); \
-    OPEN_FRAME(entry); \
-    if (VM_STACK) \
-        sp = fp + HEADER_SLOTS(entry); \
+#define START_FUNCTION(entry)                                                                      \
+    if (VM_KEEPS_ENTRY)                                                                            \
+        (--rp)->pc = (entry);                                                                      \
+    OPEN_FRAME(entry);                                                                             \
+    if (VM_STACK)                                                                                  \
+        sp = fp + HEADER_SLOTS(entry);                                                             \
     FILL();
 
 #define ENTER(units, entry, frame)                                                                 \
-    SPILL(); \
-    NOTE_ROOTS(FRAMES_END); \
+    SPILL();                                                                                       \
+    NOTE_ROOTS(FRAMES_END);                                                                        \
     VM_PUSH_FRAME(AFTER(units, 0), frame)                                                          \
-    START_FUNCTION(entry) \
+    START_FUNCTION(entry)                                                                          \
     GO(entry)
 
 #define CALL(units, distance, base) ENTER(units, AFTER(units, distance), fp + (base))
@@ -157,49 +157,49 @@ VALUE_INLINE uint32_t vm_leb128(const uint8_t **pc, unsigned offset, int is_sign
     STACK_ENTER(units, callee)
 
 // The record below main's frame has no address.
-#define GO_BACK(results) \
-    if (VM_STACK) \
-        sp = fp + (results); \
-    if (!(results)) \
-        FILL(); \
-    NOTE_ROOTS(fp + (results)); \
-    rp += VM_KEEPS_ENTRY; \
-    fp = rp->fp; \
-    if (GUEST_RARELY(!rp->pc)) \
-        return; \
+#define GO_BACK(results)                                                                           \
+    if (VM_STACK)                                                                                  \
+        sp = fp + (results);                                                                       \
+    if (!(results))                                                                                \
+        FILL();                                                                                    \
+    NOTE_ROOTS(fp + (results));                                                                    \
+    rp += VM_KEEPS_ENTRY;                                                                          \
+    fp = rp->fp;                                                                                   \
+    if (GUEST_RARELY(!rp->pc))                                                                     \
+        return;                                                                                    \
     GO(rp++->pc)
 
-#define LEAVE() \
-    CLOSE_FRAME(rp->pc); \
+#define LEAVE()                                                                                    \
+    CLOSE_FRAME(rp->pc);                                                                           \
     GO_BACK(0)
 
-#define RETURN(slot) \
-    const Slot result = OWN(slot); \
-    CLOSE_FRAME(rp->pc); \
-    *(VM_TOS ? &TOS : fp) = result; \
+#define RETURN(slot)                                                                               \
+    const Slot result = OWN(slot);                                                                 \
+    CLOSE_FRAME(rp->pc);                                                                           \
+    *(VM_TOS ? &TOS : fp) = result;                                                                \
     GO_BACK(1)
 
-#define MARK(units, distance, slot) \
-    CLEAR(fp[slot]); \
-    fp[slot] = WRAP_POINT(VM_POINT(AFTER(units, distance))); \
+#define MARK(units, distance, slot)                                                                \
+    CLEAR(fp[slot]);                                                                               \
+    fp[slot] = WRAP_POINT(VM_POINT(AFTER(units, distance)));                                       \
     NEXT(units)
 
-#define SWAP(units, slot) \
-    uint32_t resume = POINT(fp[slot]); \
-    POINT(fp[slot]) = VM_POINT(AFTER(units, 0)); \
+#define SWAP(units, slot)                                                                          \
+    uint32_t resume = POINT(fp[slot]);                                                             \
+    POINT(fp[slot]) = VM_POINT(AFTER(units, 0));                                                   \
     VM_RESUME(resume)
 
 // The machine's state as main starts. What an ISA does not use, the compiler drops. Under VM_TOS
 // one slot lies below main's, so that there always is a top.
-#define VM_STATE \
-    MODEL_STATE \
-    const uint8_t *pc = entry; \
-    Slot *fp = (Slot *)guest->stack + VM_TOS, *sp = fp, acc = EMPTY; \
-    VmReturn *rp = (VmReturn *)guest->stack_end - 1; \
-    uint8_t *const memory = guest->memory; \
-    uint64_t memory_size = guest->memory_size; \
-    SPILL(); \
-    if (VM_PROGRAM_POOL) \
-        (rp--)->pc = entry; \
-    *rp = (VmReturn){0, fp}; \
+#define VM_STATE                                                                                   \
+    MODEL_STATE                                                                                    \
+    const uint8_t *pc = entry;                                                                     \
+    Slot *fp = (Slot *)guest->stack + VM_TOS, *sp = fp, acc = EMPTY;                               \
+    VmReturn *rp = (VmReturn *)guest->stack_end - 1;                                               \
+    uint8_t *const memory = guest->memory;                                                         \
+    uint64_t memory_size = guest->memory_size;                                                     \
+    SPILL();                                                                                       \
+    if (VM_PROGRAM_POOL)                                                                           \
+        (rp--)->pc = entry;                                                                        \
+    *rp = (VmReturn){0, fp};                                                                       \
     START_FUNCTION(entry)

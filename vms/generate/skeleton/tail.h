@@ -21,8 +21,8 @@
 #error "tail dispatch needs the musttail attribute, or else gcc with -O2"
 #endif
 
-// An argument takes a host register even if no handler uses it. A value model that has none to spare
-// leaves out what the machine lacks; code that never runs then names these variables.
+// An argument takes a host register even if no handler uses it. A value model that has none to
+// spare leaves out what the machine lacks; code that never runs then names these variables.
 #if VM_STACK || !MODEL_NEEDS_REGISTERS
 #define WITH_SP(text) text,
 #else
@@ -37,9 +37,10 @@ VALUE_UNUSED static Slot acc;
 #endif
 
 #define VM_PARAMETERS                                                                              \
-    const uint8_t *pc, Slot *fp, WITH_SP(Slot *sp) WITH_ACC(Slot acc) VmReturn *rp, Guest *guest, \
+    const uint8_t *pc, Slot *fp, WITH_SP(Slot *sp) WITH_ACC(Slot acc) VmReturn *rp, Guest *guest,  \
         uint8_t *memory, uint64_t memory_size, const struct Handler *table MODEL_PARAMETERS
-#define VM_ARGUMENTS pc, fp, WITH_SP(sp) WITH_ACC(acc) rp, guest, memory, memory_size, table MODEL_ARGUMENTS
+#define VM_ARGUMENTS                                                                               \
+    pc, fp, WITH_SP(sp) WITH_ACC(acc) rp, guest, memory, memory_size, table MODEL_ARGUMENTS
 
 typedef struct Handler {
     VM_CONVENTION void (*run)(VM_PARAMETERS);
@@ -55,7 +56,7 @@ typedef struct Handler {
     VM_EXPORT void vm_run(Guest *guest, const uint8_t *entry, VmProbe *probe) {                    \
         static const Handler table[] = {ROWS(HANDLER_ADDRESS)};                                    \
         VM_STATE                                                                                   \
-        table[HANDLER_NUMBER()].run(VM_ARGUMENTS);                                                         \
+        table[HANDLER_NUMBER()].run(VM_ARGUMENTS);                                                 \
     }
 
 #define VM_END

@@ -82,7 +82,8 @@ VALUE_INLINE Slot slot_exchange(Slot *slot, Slot replacement) {
 // Frames are small, so a loop that the compiler had unrolled or vectorised would be slower.
 #define EACH_SLOT(slot, from, to)                                                                  \
     for (Slot *slot = (from), *const slot##_end = (to); slot < slot##_end;                         \
-         __extension__({ __asm__("" : "+r"(slot)); }), slot++)
+         __extension__({ __asm__(""                                                                \
+                                 : "+r"(slot)); }), slot++)
 #define RELEASE(slot) (CLEAR(slot), (void)((slot) = EMPTY))
 
 // Each family empties a frame's slots once for each call, and drops what they hold as it returns.
@@ -99,7 +100,7 @@ VALUE_INLINE Slot slot_exchange(Slot *slot, Slot replacement) {
 #else
 #define FRAMES_END heap->cleared
 #define OPEN_FRAME(entry)                                                                          \
-    for (Slot *const end = fp + HEADER_SLOTS(entry); GUEST_RARELY(heap->cleared <= end);) \
+    for (Slot *const end = fp + HEADER_SLOTS(entry); GUEST_RARELY(heap->cleared <= end);)          \
         *heap->cleared++ = EMPTY;                                                                  \
     END_LOANS(fp + HEADER_PARAMETERS(entry), NOTE((entry) - VM_UNIT))
 // The result goes to slot 0, even if the frame has no slots.

@@ -11,11 +11,11 @@ VALUE_INLINE Value tag_coerce(uint64_t tag, Value bits) {
     return tag == TAG_POINT ? bits : 0;
 }
 
-// For a slot or a box. The empty statement keeps the test a branch, even if nothing uses its result.
-#define TAG_TEST(holder, ledger) \
-    (TALLY(ledger, tag_tests), __builtin_expect((holder).tag == TAG_NUMBER, 1) \
-         ? (holder).bits \
-         : __extension__({ \
-               __asm__ volatile("" ::: "memory"); \
-               tag_coerce((holder).tag, (holder).bits); \
-           }))
+// For a slot or a box. The empty statement keeps the test a branch, even if nothing uses its
+// result.
+#define TAG_TEST(holder, ledger)                                                                   \
+    (TALLY(ledger, tag_tests),                                                                     \
+     __builtin_expect((holder).tag == TAG_NUMBER, 1) ? (holder).bits : __extension__({             \
+         __asm__ volatile("" ::: "memory");                                                        \
+         tag_coerce((holder).tag, (holder).bits);                                                  \
+     }))

@@ -1,48 +1,60 @@
-// The conformance programs and random ones, with `tos` and under each value model. Where values are
-// in boxes, each program also runs on the instrumented VM, which audits them.
+// The conformance programs and random ones, with `tos` and under each value model.
 //
-// Each ISA takes its turn at the options. VALUES=all in the environment gives every ISA all of
-// them, and DESCRIPTIONS=FIRST,COUNT tries other random descriptions.
+// Building a VM takes seconds, so each ISA has one turn at the options, and only some engines have
+// their boxes audited. VALUES=all in the environment gives every ISA all options, and audits them
+// all. DESCRIPTIONS=FIRST,COUNT tries other random descriptions.
 #include "compiler/isa/catalog.h"
 #include "support/error.h"
 #include "tests/support/cli.h"
 #include "tests/support/differential.h"
 #include "tests/support/must.h"
 #include "tests/support/random_description.h"
+#include "vms/interpreter/interpreter.h"
 #include "vms/interpreter/profile.h"
 
 enum { RANDOM_PROGRAMS = 25, RANDOM_DESCRIPTIONS = 4, MOST_BEYOND_ISA = 3 };
 
 TestSuite(programs, .fini = cli_clean_up);
 
-// A result that main returns is the one reference that outlasts the run.
-static void audit(const ConformanceCase *test, const Engine *engine) {
-    g_autoptr(Executable) executable = MUST(engine_compile, engine, test->module,
-                                            &(CompileOptions){.memory_size = test->memory_size});
+static bool is_exhaustive(void) {
+    return !g_strcmp0(g_getenv("VALUES"), "all");
+}
+
+// As conformance_check(), but on the instrumented VM, which fails if it mishandles a box.
+static bool audit(const ConformanceCase *test, const Engine *engine, GError **error) {
+    g_autoptr(Bytecode) bytecode = interpreter_compile(engine, test->module, error);
+    if (!bytecode)
+        return false;
+    Executable executable = {engine, test->module, .bytecode = bytecode};
     g_autoptr(GBytes) input = g_bytes_new_static(test->input->str, test->input->len);
     SandboxOptions options = {test->memory_size, .input = input,
                               .output_limit = test->output_limit};
     g_autoptr(Sandbox) sandbox = MUST(sandbox_new, &options);
-    executable_reset(executable, sandbox);
-    g_autoptr(GError) error = NULL;
-    g_autoptr(Profile) profile = profile_run(executable, sandbox, PROFILE_COUNTS, &error);
-    cr_assert(profile, "%s on %s: %s", test->name, engine->name, error ? error->message : "");
-    cr_expect_eq(profile->trap, test->trap, "%s on %s", test->name, engine->name);
+    executable_reset(&executable, sandbox);
+    g_autoptr(Profile) profile = profile_run(&executable, sandbox, PROFILE_COUNTS, error);
+    if (!profile)
+        return false;
+    size_t size;
+    const uint8_t *output = sandbox_output(sandbox, &size);
+    if (profile->trap != test->trap || size != test->output->len ||
+        memcmp(output, test->output->str, size) != 0)
+        return FAIL(error, "it ends wrongly");
+    // A result that main returns is the one reference that outlasts the run.
     const Counts *counts = &profile->counts;
     int64_t left = counts->allocations + counts->references_taken - counts->references_dropped;
-    cr_expect(test->trap || left == 0 || left == 1, "%s on %s", test->name, engine->name);
+    return test->trap || left == 0 || left == 1 || FAIL(error, "its counts do not balance");
 }
 
+typedef bool Check(const ConformanceCase *test, const Engine *engine, GError **error);
+
 // Gives false if the program needs more than the ISA has.
-static bool try_case(const ConformanceCase *test, const Engine *engine) {
+static bool try_case(Check *check, const ConformanceCase *test, const Engine *engine) {
     g_autoptr(GError) error = NULL;
-    if (!conformance_check(test, engine, &error)) {
-        cr_assert_eq(error->code, ERROR_BEYOND_ISA, "%s", error->message);
-        return false;
-    }
-    if (slots_rules(engine->options.vm.slots))
-        audit(test, engine);
-    return true;
+    if (check(test, engine, &error))
+        return true;
+    cr_assert_eq(error->code, ERROR_BEYOND_ISA, "%s on %s: %s", test->name, engine->name,
+                 error->message);
+    return false;
 }
 
 typedef struct {
@@ -61,17 +73,20 @@ static void programs_clear(Programs *programs) {
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Programs, programs_clear)
 
-// Gives how many programs were beyond the ISA.
-static unsigned try_engine(Programs *programs, const char *name) {
+// Gives how many conformance programs were beyond the ISA.
+static unsigned try_engine(Programs *programs, Check *check, const char *name) {
     g_autoptr(Engine) engine = MUST(engine_new, name, NULL);
-    unsigned beyond = 0;
+    unsigned beyond = 0, random = 0;
     for (guint i = 0; i < programs->cases->len; i++)
-        beyond += !try_case(programs->cases->pdata[i], engine);
+        beyond += !try_case(check, programs->cases->pdata[i], engine);
     for (unsigned i = 0; i < RANDOM_PROGRAMS; i++) {
         g_autoptr(ConformanceCase) test =
             MUST(differential_seed, programs->differential, ++programs->seed);
-        beyond += !try_case(test, engine);
+        random += try_case(check, test, engine);
     }
+    cr_expect_gt(random, 0, "no random program ran on %s", name);
+    if (is_exhaustive() && check != audit && slots_rules(engine->options.vm.slots))
+        try_engine(programs, audit, name);
     return beyond;
 }
 
@@ -97,14 +112,14 @@ static char *engine_name(const char *machine, Family family, unsigned option, un
 static void try_family(Family family) {
     g_auto(Programs) programs = programs_new(0);
     g_auto(GStrv) names = catalog_names();
-    bool is_exhaustive = !g_strcmp0(g_getenv("VALUES"), "all");
     unsigned turn = 0;
     for (char **machine = names; *machine; machine++) {
         g_autoptr(Isa) isa = MUST(isa_load, *machine);
-        unsigned count = isa->family != family ? 0 : is_exhaustive ? option_count(family) : 1;
+        unsigned count = isa->family != family ? 0 : is_exhaustive() ? option_count(family) : 1;
         for (; count > 0; count--, turn++) {
             g_autofree char *name = engine_name(*machine, family, turn, turn);
-            cr_expect_leq(try_engine(&programs, name), MOST_BEYOND_ISA, "%s", name);
+            cr_expect_leq(try_engine(&programs, conformance_check, name), MOST_BEYOND_ISA, "%s",
+                          name);
         }
     }
     cr_expect_geq(turn, option_count(family), "some option had no turn");
@@ -118,11 +133,16 @@ Test(programs, run_on_register_machines) {
     try_family(FAMILY_REGISTER);
 }
 
-// Coroutines and an accumulator each hold a reference in a way of their own.
-Test(programs, run_with_loans_to_coroutines_and_an_accumulator) {
+// Between them, these have popped fields, prefixes, coroutines, an accumulator and mined rows.
+Test(programs, no_box_leaks_or_is_used_after_it_is_freed) {
+    static const char *const engines[] = {
+        "s16-study:values=counted",    "s16-study:values=borrowed:O0",
+        "s8:values=borrowed:tos",      "cpython:values=counted:tos",
+        "r32-study:values=counted:O1", "r32-study:values=borrowed",
+        "wide:values=borrowed:nofuse", "a8:values=borrowed"};
     g_auto(Programs) programs = programs_new(1000);
-    cr_expect_eq(try_engine(&programs, "wide:values=borrowed:tail:nofuse"), 0);
-    cr_expect_eq(try_engine(&programs, "a8:values=borrowed:tail"), 0);
+    for (size_t i = 0; i < G_N_ELEMENTS(engines); i++)
+        cr_expect_leq(try_engine(&programs, audit, engines[i]), MOST_BEYOND_ISA, "%s", engines[i]);
 }
 
 Test(programs, run_on_random_descriptions) {
@@ -140,6 +160,7 @@ Test(programs, run_on_random_descriptions) {
         g_autofree char *file = g_strdup_printf("random-%u.isa", seed);
         cli_write(file, text);
         g_autofree char *name = engine_name(cli_path(file), isa->family, seed, 0);
-        cr_expect_lt(try_engine(&programs, name), programs.cases->len, "%s", name);
+        cr_expect_lt(try_engine(&programs, conformance_check, name), programs.cases->len, "%s",
+                     name);
     }
 }

@@ -23,5 +23,4 @@
     if (GUEST_RARELY(end))                                                                         \
         EACH_SLOT (slot, from, fp + (end))                                                         \
             RELEASE(*slot);                                                                        \
-    if (VM_ACCUMULATOR)                                                                            \
-    RELEASE(acc)
+    (VM_ACCUMULATOR ? RELEASE(acc) : (void)0)

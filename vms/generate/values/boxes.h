@@ -66,7 +66,6 @@ VALUE_INLINE Slot slot_exchange(Slot *slot, Slot replacement) {
 #define NUMBER(slot) box_number(heap, slot)
 #define WRAP(value) box_wrap(heap, value)
 
-// TAKE is for a slot that is about to be popped or overwritten.
 #define TAKE(slot) (slot)
 #define COPY(slot) box_take(heap, box_of(heap, slot))
 #define MOVE(slot) slot_exchange(&(slot), EMPTY)
@@ -79,11 +78,14 @@ VALUE_INLINE Slot slot_exchange(Slot *slot, Slot replacement) {
 #define NOTE(pc) HEAP_ENTRY(uint32_t, heap->notes, pc, VM_UNIT)
 #define CONSTANTS() (heap->boxes + NOTE(pc))
 
-// Frames are small, so a loop that the compiler had unrolled or vectorised would be slower.
+// Frames are small, so the empty statement keeps the compiler from unrolling or vectorising a loop.
+VALUE_INLINE Slot *slot_after(Slot *slot) {
+    __asm__("" : "+r"(slot));
+    return slot + 1;
+}
+
 #define EACH_SLOT(slot, from, to)                                                                  \
-    for (Slot *slot = (from), *const slot##_end = (to); slot < slot##_end;                         \
-         __extension__({ __asm__(""                                                                \
-                                 : "+r"(slot)); }), slot++)
+    for (Slot *slot = (from), *const slot##_end = (to); slot < slot##_end; slot = slot_after(slot))
 #define RELEASE(slot) (CLEAR(slot), (void)((slot) = EMPTY))
 
 // Each family empties a frame's slots once for each call, and drops what they hold as it returns.
@@ -92,11 +94,13 @@ VALUE_INLINE Slot slot_exchange(Slot *slot, Slot replacement) {
 #if VM_STACK
 #define FRAMES_END sp
 #define OPEN_FRAME(entry)                                                                          \
-    EACH_SLOT (slot, sp, fp + HEADER_SLOTS(entry))                                                 \
-    *slot = EMPTY
+    EACH_SLOT (slot, sp, fp + HEADER_SLOTS(entry)) {                                               \
+        *slot = EMPTY;                                                                             \
+    }
 #define CLOSE_FRAME(entry)                                                                         \
-    EACH_SLOT (slot, fp, sp)                                                                       \
-    CLEAR(*slot)
+    EACH_SLOT (slot, fp, sp) {                                                                     \
+        CLEAR(*slot);                                                                              \
+    }
 #else
 #define FRAMES_END heap->cleared
 #define OPEN_FRAME(entry)                                                                          \

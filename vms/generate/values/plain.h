@@ -1,4 +1,9 @@
-// The value model in which a slot is 64 bits and no more.
+// The value model in which a slot is 64 bits and no more. Every model defines these:
+//
+//     NUMBER(slot)  the bits to compute with      WRAP(value)  a new slot for a result
+//     TAKE(slot)    that of a place that ends     COPY(slot)   that of a place that stays
+//     DROP(slot)    ends a value                  CLEAR(slot)  the same, if the slot has one
+//     OWN(slot)     makes it fit to return        EMPTY        a slot that holds nothing
 #pragma once
 
 #include "compiler/ops/value.h"

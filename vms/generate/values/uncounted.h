@@ -1,4 +1,5 @@
-// What the value models that count no references have in common. boxes.h says what these are for.
+// What the value models that count no references have in common: most that a handler asks for is
+// nothing to them.
 #pragma once
 
 #define COPY(slot) TAKE(slot)

@@ -19,7 +19,7 @@ _vmduel_engines() {
         last=${last#*=} words="plain tagged"
         [[ ${COMP_WORDS[1]-} == emit ]] || words+=" counted borrowed"
     elif [[ ${typed%"$last"} == *: ]]; then
-        words="switch goto tail fuse nofuse check O0 O1 O2 cc= as= tos values="
+        words="switch goto tail fuse nofuse fuse= registers= check O0 O1 O2 cc= as= tos values="
         [[ ${COMP_WORDS[1]-} == emit ]] || words+=" direct guard"
     else
         words=$(_vmduel_names "$program" isa list)
@@ -44,6 +44,8 @@ _vmduel() {
         return
     elif [[ $current == -* ]]; then
         words=$("$program" "$command" --help 2>/dev/null | grep -o -- '--[a-z][a-z-]*' | sort -u)
+    elif [[ $before == --sweep ]]; then
+        words="fuse= registers="
     elif [[ $before == --format ]]; then
         words="json csv markdown latex"
         [[ $command != compare ]] || words="text json markdown latex"
@@ -53,7 +55,9 @@ _vmduel() {
     elif [[ $before =~ ^(--db|--html|--input|--stats|--train|-o|--output)$ ]]; then
         return
     elif [[ $before == isa ]]; then
-        words="list show source emit check mine build"
+        words="list show source emit check mine build advise"
+    elif [[ $command == isa && ${typed[2]} == advise && $before != advise ]]; then
+        words="$(_vmduel_names "$program" bench --list) study all real"
     elif [[ $command == isa ]]; then
         words=$(_vmduel_names "$program" isa list)
     elif [[ $command == bench || $command == explain ]]; then

@@ -19,7 +19,14 @@ static const Loader *const loaders[] = {
 static bool add_mined_rows(const Engine *engine, Isa *isa, GError **error) {
     Training training = {&engine->settings.training, engine->options.vm.compiler};
     g_autoptr(GBytes) rows = mine_rows_cached(isa, &training, error);
-    return rows && isa_add_mined(isa, g_bytes_get_data(rows, NULL), error);
+    if (!rows)
+        return false;
+    // They come best first, each on a line.
+    const char *all = g_bytes_get_data(rows, NULL), *end = all;
+    for (int left = engine->options.numbers[CHOICE_FUSION]; left != 0 && *end; left--)
+        end = strchr(end, '\n') + 1;
+    g_autofree char *best = g_strndup(all, end - all);
+    return isa_add_mined(isa, best, error);
 }
 
 static bool settle_training(Engine *engine, GError **error) {
@@ -47,15 +54,21 @@ bool interpreter_open(Engine *engine, Isa *isa, GError **error) {
     return !loader->open || (interpreter->vm = loader->open(engine, error));
 }
 
+// It has no target yet.
+static Interpreter *interpreter_like(const Engine *engine, Isa *isa) {
+    const Interpreter *original = interpreter_of(engine);
+    Interpreter like = {.isa = isa,
+                        .loader = original->loader,
+                        .vm = original->vm,
+                        .lender = original->loader->serves_any_isa ? engine : NULL};
+    return g_memdup2(&like, sizeof like);
+}
+
 const Engine *interpreter_with_offsets(const Engine *engine) {
     Interpreter *original = interpreter_of(engine);
     if (original->twin)
         return original->twin;
-    Interpreter *interpreter = g_new(Interpreter, 1);
-    *interpreter = (Interpreter){.isa = isa_with_offsets(original->isa),
-                                 .loader = original->loader,
-                                 .vm = original->vm,
-                                 .lender = original->loader->serves_offsets ? engine : NULL};
+    Interpreter *interpreter = interpreter_like(engine, isa_with_offsets(original->isa));
     interpreter->target = target_new(interpreter->isa, NULL);
     g_assert(interpreter->target); // an offset of 0 means the same in both
     original->twin = g_memdup2(engine, sizeof *engine);
@@ -64,12 +77,31 @@ const Engine *interpreter_with_offsets(const Engine *engine) {
     return original->twin;
 }
 
-static const Engine *engine_for(const Engine *engine, const Module *module) {
+Engine *interpreter_with_isa(const Engine *engine, Isa *isa, GError **error) {
+    Interpreter *interpreter = interpreter_like(engine, isa);
+    if (!(interpreter->target = target_new(isa, error))) {
+        interpreter_close(interpreter);
+        return NULL;
+    }
+    Engine *other = g_memdup2(engine, sizeof *engine);
+    other->name = g_strdup(engine->name);
+    other->state = interpreter;
+    other->lacks = interpreter->target->lacks;
+    if (values_open(other, error))
+        return other;
+    interpreter_close(interpreter);
+    g_free(other->name);
+    g_free(other);
+    return NULL;
+}
+
+const Engine *interpreter_for(const Engine *engine, const Module *module) {
     return module && module->has_offsets ? interpreter_with_offsets(engine) : engine;
 }
 
 static const Engine *owner_of_vm(const Engine *engine) {
-    return interpreter_of(engine)->lender ?: engine;
+    const Engine *lender = interpreter_of(engine)->lender;
+    return lender ? owner_of_vm(lender) : engine;
 }
 
 void interpreter_close(void *state) {
@@ -149,12 +181,13 @@ static Bytecode *find_or_compile(Executable *executable, const CompileOptions *o
 }
 
 Bytecode *interpreter_compile(const Engine *engine, const Module *module, GError **error) {
-    Executable executable = {.engine = engine_for(engine, module), .module = module};
+    Executable executable = {.engine = interpreter_for(engine, module), .module = module};
     return find_or_compile(&executable, &(CompileOptions){.is_untimed = true}, error);
 }
 
 bool interpreter_prepare(Executable *executable, const CompileOptions *options, GError **error) {
-    const Engine *engine = executable->engine = engine_for(executable->engine, executable->module);
+    const Engine *engine = executable->engine =
+        interpreter_for(executable->engine, executable->module);
     const Interpreter *interpreter = interpreter_of(engine);
     executable->bytecode = find_or_compile(executable, options, error);
     const LoadedVm *vm =
@@ -179,7 +212,7 @@ GStrv interpreter_flags(const Engine *engine) {
 bool interpreter_build(const Engine *engine, const Module *module,
                        G_GNUC_UNUSED uint64_t memory_size, const unsigned *layouts, unsigned count,
                        GError **error) {
-    engine = owner_of_vm(engine_for(engine, module));
+    engine = owner_of_vm(interpreter_for(engine, module));
     g_auto(GStrv) paths = interpreter_of(engine)->loader->build(engine, layouts, count, error);
     return paths != NULL;
 }

@@ -20,7 +20,7 @@ typedef struct {
     LoadedVm layouts[LIBRARY_LAYOUTS];
     VmEntry *probe;
     Engine *twin;         // see interpreter_with_offsets()
-    const Engine *lender; // in a twin that runs on the original's VM
+    const Engine *lender; // the engine whose VM this one runs on, if not its own
 } Interpreter;
 
 static inline Interpreter *interpreter_of(const Engine *engine) {
@@ -32,6 +32,13 @@ bool interpreter_open(Engine *engine, Isa *isa, GError **error);
 
 // The same engine on isa_with_offsets(), which it owns. Programs that have offsets run on that.
 const Engine *interpreter_with_offsets(const Engine *engine);
+
+// Whichever of the two runs this program. The module may be NULL.
+const Engine *interpreter_for(const Engine *engine, const Module *module);
+
+// An engine like this one, which must outlive it, on another ISA. It takes that over as it is, even
+// on failure, and mines nothing.
+Engine *interpreter_with_isa(const Engine *engine, Isa *isa, GError **error);
 
 // The program's bytecode alone, which needs no VM.
 Bytecode *interpreter_compile(const Engine *engine, const Module *module, GError **error);

@@ -11,6 +11,8 @@
  * @typedef {"work" | "movement" | "control"} Role
  * @typedef {"tag_tests" | "references_taken" | "references_dropped" | "allocations"} ValueCount
  * @typedef {{workload: string, case: string}} CaseName
+ * @typedef {{label: string, points: {value: number, engine: string}[]}} SweptCurve
+ * @typedef {{option: string, values: number[], curves: SweptCurve[]}} Sweep
  * @typedef {{trials: number, executions: number | null, quick: boolean, training: string[] | null}} Settings
  */
 
@@ -58,7 +60,7 @@
  * @property {string} processor
  * @property {string} system
  * @property {number | null} cpu
- * @property {string} core_kind
+ * @property {string | null} core_kind
  * @property {{name: string, value: string, problem: string | null, remedy: string | null}[]} facts
  */
 
@@ -81,6 +83,7 @@
  * @property {string | null} covers
  * @property {Group[]} groups
  * @property {string[]} doubts
+ * @property {Sweep | null} sweep
  */
 
 /**

@@ -6,4 +6,4 @@
 
 // Sets `is_live_out` in each event. Gives one more than the highest slot that the function may use
 // before it writes it, or 0.
-uint32_t last_uses_mark(GArray *events, const Flow *flow);
+uint32_t last_uses_mark(GArray *list, const Flow *flow);

@@ -51,7 +51,7 @@ void plan_row(Plan *plan, const Row *row);
 // The plans of all the rows, by index, for the caller to free.
 Plan *plan_rows(const Isa *isa);
 
-Holder holder_of_field(const Row *row, unsigned field);
+Holder holder_of_field(const Row *row, unsigned index);
 
 // Whether the node of a row stands for what a place holds.
 static inline bool node_is_held(const EffectNode *node) {

@@ -98,7 +98,7 @@ void boxes_start(Boxes *boxes, Guest *guest) {
     Heap *heap = guest->heap = (Heap *)boxes->region.start;
     uintptr_t code = (uintptr_t)boxes->bytecode->bytes;
     *heap = (Heap){
-        .empty = {EMPTY_REFERENCES, TAG_EMPTY},
+        .empty = {.references = EMPTY_REFERENCES, .tag = TAG_EMPTY},
         .unused = heap->boxes + boxes->kept->len,
         .cleared = (Reference *)guest->stack,
         .handlers = (uintptr_t)boxes->handlers - code * HEAP_STRIDE(HandlerNumber, UNIT(boxes)),
@@ -106,7 +106,8 @@ void boxes_start(Boxes *boxes, Guest *guest) {
         .ledger = guest->ledger,
     };
     for (uint32_t i = 0; i < boxes->kept->len; i++)
-        heap->boxes[i] = (Box){1, TAG_NUMBER, .bits = g_array_index(boxes->kept, Value, i)};
+        heap->boxes[i] =
+            (Box){.references = 1, .tag = TAG_NUMBER, .bits = g_array_index(boxes->kept, Value, i)};
 }
 
 static void release(uintptr_t word) {

@@ -6,7 +6,8 @@
 
 static const char stack[] = "isa t from s16\n"
                             "fused 2 GET2 a:slot4 b:slot4  ( -- a b )\n"
-                            "fused 3 STEP a:slot8          ( -- a ) a = a + 1\n";
+                            "fused 3 STEP a:slot8          ( -- a ) a = a + 1\n"
+                            "fused 2 INC_GET a:slot8  ( z -- z + 1, a )\n";
 static const char registers[] = "isa t from r32\n"
                                 "MARK  c:reg j:rel16  mark(j, c)\n"
                                 "YIELD c:reg          swap(c)\n";
@@ -32,7 +33,8 @@ static char *decide(const char *description, const char *program, OwnershipRules
     return g_strchomp(g_string_free(text, false));
 }
 
-// The code is that of a function with four parameters, after a function g of one and before main.
+// The code is that of a function with four parameters, which comes after main and a function of
+// one.
 static void expect(const char *description, const char *code, const char *counted,
                    const char *borrowed) {
     g_autofree char *program =
@@ -94,8 +96,26 @@ Test(sharing, the_holder_that_lasts_longer_keeps_the_reference) {
 
 Test(sharing, an_argument_borrows_only_from_below_the_callee) {
     expect(stack, "GET 0; CALL -5", "move", "borrow");
+    expect(stack, "GET 0; CALL -5; READ; JUMP 0; WRITE", "move", "borrow");
     expect(registers, "MOV 2 1; CALL 2 -4", "move", "borrow");
     expect(registers, "MOV 2 3; CALL 2 -4", "move", "move");
+}
+
+Test(sharing, a_result_is_not_the_argument_whose_slot_it_takes) {
+    g_autofree char *found = decide(registers,
+                                    "fn main 0 0 0; RET0; fn g 1 1 1; RET 0;"
+                                    "fn f 2 1 0; MOV 1 0; CALL 1 -4; JUMP 0; WRITE 1; RET0",
+                                    OWNERSHIP_LOANS);
+    cr_expect_str_eq(found, "borrow");
+}
+
+Test(sharing, a_popped_field_is_a_use) {
+    expect("isa t from s8\n", "LIT 0; DUP; NIP; JUMP", "move", "move");
+}
+
+// The row names the topmost local twice, and drops it without a test for an empty slot.
+Test(sharing, a_value_that_is_still_to_be_dropped_does_not_move) {
+    expect(stack, "INC_GET 3; WRITE", "copy", "lend");
 }
 
 Test(sharing, a_call_ends_the_accumulators_reference) {
@@ -110,6 +130,8 @@ Test(sharing, a_fused_row_has_a_choice_for_each_copy) {
 
 Test(sharing, a_value_that_a_generator_resumes_with_is_live) {
     expect(registers, "MARK 3 2; YIELD 3; RET0; MOV 1 0; WRITE 1; YIELD 3; JUMP -4", "copy",
+           "borrow");
+    expect(registers, "MARK 3 3; YIELD 3; WRITE 0; RET0; READ 0; MOV 1 0; WRITE 1; YIELD 3", "copy",
            "borrow");
 }
 

@@ -13,10 +13,13 @@ static void restore_released(void) {
     cli_expect(0, cli_shell("sqlite3 -bail old.db < %s", dump));
 }
 
-// A line for each column, key and reference of each table and view.
+// A line for each column, key and reference of each table and view. An old database gains its
+// columns at the end, so their order does not count.
 static const char *describe_schema(const char *file) {
     static const char query[] =
-        "SELECT t.name, t.sql LIKE '%WITHOUT ROWID', c.* FROM sqlite_schema t, "
+        "SELECT t.name, t.sql LIKE '%WITHOUT ROWID', c.name, c.type, c.[notnull], c.dflt_value, "
+        "c.pk "
+        "FROM sqlite_schema t, "
         "pragma_table_info(t.name) c ORDER BY 1, 3;"
         "SELECT t.name, k.* FROM sqlite_schema t, pragma_foreign_key_list(t.name) k ORDER BY 1, 2;"
         "SELECT t.name, i.* FROM sqlite_schema t, pragma_index_list(t.name) i ORDER BY 1, 2;";
@@ -24,12 +27,22 @@ static const char *describe_schema(const char *file) {
 }
 
 Test(records, they_make_the_schema_of_version_1_with_some_more_columns) {
-    static const char *const added[] = {
-        "cases ADD arguments JSON TEXT", "cases ADD compiler TEXT",
-        "cases ADD packages TEXT",       "cases ADD workload_group TEXT",
-        "engines ADD version TEXT",      "engines ADD training TEXT",
-        "cells ADD startup_ns INTEGER",  "cells ADD first_ns INTEGER",
-        "trials ADD startup_ns INTEGER", "trials ADD first_ns INTEGER"};
+    static const char *const added[] = {"cases ADD arguments JSON TEXT",
+                                        "cases ADD compiler TEXT",
+                                        "cases ADD packages TEXT",
+                                        "cases ADD workload_group TEXT",
+                                        "engines ADD version TEXT",
+                                        "engines ADD training TEXT",
+                                        "cells ADD startup_ns INTEGER",
+                                        "cells ADD first_ns INTEGER",
+                                        "trials ADD startup_ns INTEGER",
+                                        "trials ADD first_ns INTEGER",
+                                        "engines ADD stack_caching TEXT",
+                                        "engines ADD value_model TEXT",
+                                        "cells ADD tag_tests INTEGER",
+                                        "cells ADD references_taken INTEGER",
+                                        "cells ADD references_dropped INTEGER",
+                                        "cells ADD allocations INTEGER"};
     restore_released();
     for (size_t i = 0; i < G_N_ELEMENTS(added); i++)
         cli_expect(0, cli_shell("sqlite3 old.db 'ALTER TABLE %s'", added[i]));

@@ -50,6 +50,7 @@ Test(command, an_emitted_file_has_tags_and_tos) {
 
 // It has indirect calls, switches, floats, 64-bit numbers and bulk memory, and ends by exit().
 // `bench` checks each engine's output against the reference's, and audits the boxes as it counts.
+// The database is one of the first release, which lacks the columns.
 Test(command, a_c_program_runs_and_its_counts_are_stored_and_exported) {
     guest_write_c("a.c",
                   "char *volatile text = calloc(1, 1 << 17);\n"
@@ -57,9 +58,12 @@ Test(command, a_c_program_runs_and_its_counts_are_stored_and_exported) {
                   "    sprintf(text + strlen(text), \"%g %llx \", i / 7.0, i * 3ULL << 40);\n"
                   "qsort(text, 12, 4, (int (*)(const void *, const void *))strcmp);\n"
                   "puts(text); fflush(stdout); _Exit(0);");
+    cli_expect(0, cli_shell("sqlite3 -bail vmduel.db < '%s'",
+                            cli_source_path("tests/results/version-1.sql")));
     cli_expect(0, cli_shell("vmduel bench a.c --train vmc --trials 1 --executions 1 --seed 1 --on "
                             "s16:tail,s16:tail:tos:values=borrowed,r32:tail:guard:values=counted,"
                             "s8:tail:tos:values=tagged"));
+    cr_expect(json_is_null(cli_at(cli_export("1"), "results/0/tag_tests")));
     json_t *document = cli_export("");
     json_t *plain = cli_at(document, "results/0"), *borrowed = cli_at(document, "results/1");
     cr_expect_eq(cli_number_at(plain, "steps"), cli_number_at(borrowed, "steps"));

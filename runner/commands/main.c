@@ -25,6 +25,8 @@ static void print_overview(FILE *stream) {
           "  fusion     fuse, nofuse, fuse=N\n"
           "  registers  registers=N\n"
           "  checks     check, guard\n"
+          "  stack top  tos\n"
+          "  values     values=plain, values=tagged, values=counted, values=borrowed\n"
           "  optimiser  O2, O1, O0\n"
           "  compiler   cc=NAME\n"
           "  label      as=NAME\n"

@@ -10,7 +10,7 @@ typedef struct {
     bool is_numeric; // what follows its = is a whole number
 } Option;
 
-// Each dispatch style is an option too.
+// Each dispatch style is an option too, and so is each value model.
 static const Option plain_options[] = {
     {"fuse", CHOICE_FUSION, .value = true},
     {"nofuse", CHOICE_FUSION, .value = false},
@@ -22,9 +22,10 @@ static const Option plain_options[] = {
     {"O0", CHOICE_LEVEL, .value = OPT_O0},
     {"cc=", CHOICE_COMPILER, .value = true},
     {"registers=", CHOICE_REGISTERS, .value = true, .is_numeric = true},
+    {"tos", CHOICE_TOS, .value = true},
 };
 
-enum { OPTION_COUNT = DISPATCH_COUNT + G_N_ELEMENTS(plain_options) };
+enum { OPTION_COUNT = DISPATCH_COUNT + VALUES_COUNT + G_N_ELEMENTS(plain_options) };
 
 #define CHOICE_ROW(NAME, noun, preset, field) [CHOICE_##NAME] = {noun, preset},
 static const struct {
@@ -32,9 +33,12 @@ static const struct {
 } choices[] = {ENGINE_CHOICES(CHOICE_ROW)};
 
 static Option option_at(int index) {
-    return index < DISPATCH_COUNT
-               ? (Option){dispatch_styles[index].name, CHOICE_DISPATCH, .value = index}
-               : plain_options[index - DISPATCH_COUNT];
+    if (index < DISPATCH_COUNT)
+        return (Option){dispatch_styles[index].name, CHOICE_DISPATCH, .value = index};
+    index -= DISPATCH_COUNT;
+    return index < VALUES_COUNT
+               ? (Option){value_models[index].option, CHOICE_VALUES, .value = index}
+               : plain_options[index - VALUES_COUNT];
 }
 
 // Its word is NULL if there is no such option.

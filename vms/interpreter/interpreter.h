@@ -12,6 +12,7 @@ typedef struct {
 typedef struct {
     Isa *isa; // with its mined rows, if the engine fuses
     Target *target;
+    struct Variants *variants; // NULL unless its values are in boxes
     const struct Loader *loader;
     void *vm; // what the loader has derived for this VM, if anything
 

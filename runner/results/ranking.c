@@ -152,6 +152,19 @@ static const char *decline(const StoredRun *run, const Place *only, bool is_any_
     return record_format("No verdict: no other engine finished all that %s did.", name_of(only));
 }
 
+// A value model prices a representation. A reader must not take it for a dynamic language.
+static const char *describe_values(const StoredRun *run) {
+    g_autoptr(GPtrArray) models = g_ptr_array_new();
+    bool is_any_modelled = false;
+    EACH (StoredEngine, engine, run->engines) {
+        const char *model = engine->record.value_model;
+        prose_add_once(models, record_text(model ? model : "untagged"));
+        is_any_modelled |= model != NULL;
+    }
+    return record_format("%s values%s", prose_list(models, models->len),
+                         is_any_modelled ? " but no dynamic types" : "");
+}
+
 static const char *describe_scope(const StoredRun *run) {
     g_autoptr(GPtrArray) programs = g_ptr_array_new();
     g_autoptr(GPtrArray) processors = g_ptr_array_new();
@@ -165,9 +178,10 @@ static const char *describe_scope(const StoredRun *run) {
         prose_add_once(programs, which->record.workload);
         prose_add_once(processors, processor ? processor : "an unknown processor");
     }
-    const char *conditions = run->rounds ? record_format(", on %s, with untagged values.",
-                                                         prose_list(processors, MOST_LISTED))
-                                         : ". Nothing was timed, so it says nothing of speed.";
+    const char *conditions =
+        run->rounds ? record_format(", on %s, with %s.", prose_list(processors, MOST_LISTED),
+                                    describe_values(run))
+                    : ". Nothing was timed, so it says nothing of speed.";
     return record_format(
         "This speaks only of %s%s%s%s",
         programs->len == 1 ? record_format("this one program (%s)", prose_join(programs, ""))

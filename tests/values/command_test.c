@@ -81,4 +81,6 @@ Test(command, a_c_program_runs_and_its_counts_are_stored_and_exported) {
     cr_expect_str_eq(cli_text_at(document, "run/engines/1/value_model"), "borrowed");
     cr_expect_str_eq(cli_text_at(document, "run/engines/1/stack_caching"), "tos");
     cr_expect(json_is_null(cli_at(document, "run/engines/0/value_model")));
+    cli_expect_text(cli_text_at(document, "run/verdict/scope"),
+                    "with untagged, borrowed, counted and tagged values but no dynamic types.");
 }

@@ -156,7 +156,8 @@ Test(table, refuses_a_pass_that_the_level_lacks) {
     g_autoptr(GError) error = NULL;
     cr_assert_null(ir_compile(module, &(OptOptions){.level = OPT_O0, .skip = "fold"}, &error));
     cr_expect_eq(error->code, ERROR_USAGE);
-    cr_expect_str_eq(error->message, "O0 has no pass named 'fold'; its passes are build, choices, finish");
+    cr_expect_str_eq(error->message,
+                     "O0 has no pass named 'fold'; its passes are build, choices, finish");
 }
 
 static void expect_fault(void (*spoil)(IrFunction *, IrBlock *), const char *fault) {

@@ -8,9 +8,10 @@
 #define DESCRIPTION_FEATURES(X)                                                                    \
     X(FUNCTION_POOL)                                                                               \
     X(PROGRAM_POOL)                                                                                \
-    X(POOLED_CALL) X(SCALING_PREFIX) X(EXTENDING_PREFIX) X(LEB128) X(ZERO) X(ACCUMULATOR)          \
-        X(NEIGHBOUR) X(EITHER) X(SKIP) X(CONDITIONAL_MOVE) X(PADDING) X(SUB_OPCODE) X(SPLIT_FIELD) \
-            X(ONLY_TESTS) X(ONE_WAY) X(ONLY_OFFSETS) X(NO_BARE_RETURN) X(NO_EXCHANGE) X(FEW_SLOTS) \
+    X(POOLED_CALL)                                                                                 \
+    X(SCALING_PREFIX) X(EXTENDING_PREFIX) X(LEB128) X(ZERO) X(ACCUMULATOR) X(NEIGHBOUR) X(EITHER)  \
+        X(SKIP) X(CONDITIONAL_MOVE) X(PADDING) X(SUB_OPCODE) X(SPLIT_FIELD) X(ONLY_TESTS)          \
+            X(ONE_WAY) X(ONLY_OFFSETS) X(NO_BARE_RETURN) X(NO_EXCHANGE) X(FEW_SLOTS)               \
                 X(SHORT_JUMPS) X(MINED)
 
 typedef enum {

@@ -61,11 +61,13 @@ static void print_instruction(Printer *printer, uint32_t index) {
 static void print_function(Printer *printer, const BytecodeFunction *function) {
     const Isa *isa = printer->bytecode->isa;
     unsigned unit = isa_unit_bytes(isa);
-    print_up_to(printer, (function->entry - preamble_units(isa, function->pool_entries)) * unit, "data");
+    print_up_to(printer, (function->entry - preamble_units(isa, function->pool_entries)) * unit,
+                "data");
     g_string_append(printer->out, "\n    ");
     c_text_comment(printer->out, "==== %s", function->name);
     if (function->pool_entries)
-        print_up_to(printer, function->entry * unit - sizeof(FunctionHeader), "the pool, from its last entry");
+        print_up_to(printer, function->entry * unit - sizeof(FunctionHeader),
+                    "the pool, from its last entry");
     g_autofree char *header =
         g_strdup_printf("slots: %u, parameters: %u, results: %u", function->header.slots,
                         function->header.parameters, function->header.results);

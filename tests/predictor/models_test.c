@@ -57,6 +57,25 @@ Test(predictor, ittage_learns_one_odd_target_in_20) {
     cr_expect_lt(misses[MODEL_ITTAGE], 20);
 }
 
+// A loop of 100 blocks that differ only in their first handler, so that only the longest history
+// tells which is next. They fit many times over, but under most numberings two hash alike.
+Test(predictor, ittage_learns_a_loop_that_fits_however_its_handlers_are_numbered) {
+    enum { BLOCKS = 100, LENGTH = 40, WARM_UP = 100, ROUNDS = 120 };
+    for (int numbering = 0; numbering < 20; numbering++) {
+        uint32_t numbers[BLOCKS + LENGTH];
+        for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++)
+            numbers[i] = g_rand_int(dice);
+        for (int round = 0; round < ROUNDS; round++) {
+            if (round == WARM_UP)
+                misses[MODEL_ITTAGE] = 0;
+            for (int block = 0; block < BLOCKS; block++)
+                for (int i = 0; i < LENGTH; i++)
+                    tally(predictors_dispatch(predictors, 0, numbers[i ? BLOCKS + i : block]));
+        }
+        cr_expect_eq(misses[MODEL_ITTAGE], 0, "numbering %d", numbering);
+    }
+}
+
 Test(predictor, neither_model_learns_a_random_stream) {
     for (int i = 0; i < EVENTS; i++)
         tally(predictors_dispatch(predictors, 0, g_rand_int_range(dice, 0, 16)));
@@ -94,5 +113,5 @@ Test(predictor, the_counts_for_a_stream_that_fills_the_tables_are_fixed) {
         state = next;
     }
     cr_expect_eq(misses[MODEL_BTB], 139059);
-    cr_expect_eq(misses[MODEL_ITTAGE], 28961);
+    cr_expect_eq(misses[MODEL_ITTAGE], 25651);
 }

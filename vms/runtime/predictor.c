@@ -7,8 +7,9 @@
 enum {
     SITES = 1 << 20, // an entry each: how a VM numbers its handlers must not matter
     TABLES = 6,
-    INDEX_BITS = 10,
-    TAG_BITS = 12,
+    SET_BITS = 7,
+    WAYS = 8,
+    TAG_BITS = 32,
     FULL_CONFIDENCE = 3,
     LONGEST_HISTORY = 2 << (TABLES - 1),
     HISTORY_ROOM = 1024,
@@ -22,15 +23,22 @@ enum {
 // counter, so the same tables serve both kinds of branch.
 typedef struct {
     uint32_t target;
+    uint16_t upper_tag;
     uint8_t confidence;
     bool useful;
 } Entry;
 
-// The tags lie apart, since most that are looked at do not match. Above its own bits each has some
-// of its index, which spares masking them off.
+typedef uint16_t Tags __attribute__((vector_size(WAYS * sizeof(uint16_t))));
+typedef int8_t Matches __attribute__((vector_size(WAYS)));
+
+// With one way, two histories of a hot loop that hash alike evict each other for ever, and the
+// count depends a hundredfold on how the handlers happen to be numbered. With eight, only a lack of
+// room evicts. The tags are long for the same reason. Their lower halves lie apart, since most that
+// are looked at do not match.
 typedef struct {
-    uint16_t tags[TABLES][1 << INDEX_BITS];
-    Entry entries[TABLES][1 << INDEX_BITS];
+    Tags tags[TABLES][1 << SET_BITS];
+    Entry entries[TABLES][1 << SET_BITS][WAYS];
+    uint64_t chance; // a linear congruential generator
 } Tables;
 
 // A polynomial hash of all outcomes so far. That of the last n is the newest hash less the one
@@ -38,7 +46,6 @@ typedef struct {
 typedef struct {
     uint64_t *newest;
     uint64_t weights[TABLES]; // each is -FACTOR^n
-    uint64_t dropped;         // the number of outcomes before those that `hashes` has gained
     uint64_t hashes[HISTORY_ROOM];
 } History;
 
@@ -51,8 +58,8 @@ struct Predictors {
 
 // Where a branch falls in one table.
 typedef struct {
-    size_t index;
-    uint16_t tag;
+    size_t set;
+    uint32_t tag;
 } Key;
 
 Predictors *predictors_new(void) {
@@ -63,9 +70,6 @@ Predictors *predictors_new(void) {
         for (unsigned i = 0; i < HISTORY_LENGTH(table); i++)
             power *= HISTORY_FACTOR;
         predictors->history.weights[table] = -power;
-        for (unsigned index = 0; index < 1 << INDEX_BITS; index++)
-            predictors->indirect.tags[table][index] = predictors->conditional.tags[table][index] =
-                (uint16_t)(index << TAG_BITS);
     }
     return predictors;
 }
@@ -76,7 +80,6 @@ void predictors_free(Predictors *predictors) {
 
 static G_GNUC_NO_INLINE void drop_oldest(History *history) {
     const uint64_t *kept = history->newest - LONGEST_HISTORY;
-    history->dropped += (uint64_t)(kept - history->hashes);
     memcpy(history->hashes, kept, (LONGEST_HISTORY + 1) * sizeof *kept);
     history->newest = &history->hashes[LONGEST_HISTORY];
 }
@@ -91,26 +94,37 @@ static inline void remember(History *history, uint64_t outcome) {
 static inline Key key_in(unsigned table, const History *history, uint32_t site) {
     const uint64_t *newest = history->newest, *older = newest - HISTORY_LENGTH(table);
     uint64_t hash = *newest + site * SITE_FACTOR + *older * history->weights[table];
-    return (Key){hash >> (64 - INDEX_BITS), (uint16_t)(hash >> (64 - INDEX_BITS - TAG_BITS))};
+    return (Key){hash >> (64 - SET_BITS), (uint32_t)(hash >> (64 - SET_BITS - TAG_BITS))};
+}
+
+static inline Entry *find(Tables *tables, unsigned table, Key key) {
+    uint64_t matches = (uint64_t)__builtin_convertvector(
+        tables->tags[table][key.set] == (uint16_t)key.tag, Matches);
+    if (!matches)
+        return NULL;
+    Entry *entry = &tables->entries[table][key.set][__builtin_ctzll(matches) / 8];
+    return entry->upper_tag == key.tag >> 16 ? entry : NULL;
 }
 
 // Takes the first entry, from the table `first` on, that is not useful. If all are, they age.
-// Skipping a table now and then keeps two branches from evicting each other for ever.
+// Chance picks the way, and now and then skips a table, so that no two branches evict each other
+// for ever. Searching a set for its free way would bring that back where only one is free.
 static G_GNUC_NO_INLINE void allocate(Tables *tables, unsigned first, const History *history,
                                       uint32_t site, uint32_t target) {
-    uint32_t now = (uint32_t)(history->dropped + (uint64_t)(history->newest - history->hashes) -
-                              LONGEST_HISTORY);
-    first += now * HISTORY_FACTOR >> 62 == 0 && first + 1 < TABLES;
+    tables->chance = (tables->chance + 1) * HISTORY_FACTOR;
+    unsigned way = (tables->chance >> 56) % WAYS;
+    first += tables->chance >> 62 == 0 && first + 1 < TABLES;
     for (unsigned table = first; table < TABLES; table++) {
         Key key = key_in(table, history, site);
-        if (!tables->entries[table][key.index].useful) {
-            tables->entries[table][key.index] = (Entry){.target = target};
-            tables->tags[table][key.index] = key.tag;
+        if (!tables->entries[table][key.set][way].useful) {
+            tables->entries[table][key.set][way] =
+                (Entry){.target = target, .upper_tag = key.tag >> 16};
+            tables->tags[table][key.set][way] = (uint16_t)key.tag;
             return;
         }
     }
     for (unsigned table = first; table < TABLES; table++)
-        tables->entries[table][key_in(table, history, site).index].useful = false;
+        tables->entries[table][key_in(table, history, site).set][way].useful = false;
 }
 
 static void train(Entry *entry, uint32_t target) {
@@ -136,10 +150,9 @@ tagged_miss(Tables *tables, const History *history, uint32_t site, uint32_t base
     unsigned longer = 0; // the first table beyond the provider's
 #pragma GCC unroll 6
     for (unsigned table = TABLES; table-- > 0;) {
-        Key key = key_in(table, history, site);
-        if (tables->tags[table][key.index] != key.tag)
+        Entry *entry = find(tables, table, key_in(table, history, site));
+        if (!entry)
             continue;
-        Entry *entry = &tables->entries[table][key.index];
         if (provider) {
             alternative = entry->target;
             break;

@@ -400,9 +400,11 @@ static void read_branch(Reader *reader, const Syntax *condition) {
 // The entry of the pool that a call names holds a function.
 static void read_callee(Reader *reader) {
     const Name *name = look_up(reader, &reader->parser->token);
-    Field *field = name && name->field != NO_FIELD ? &reader->row->fields[name->field] : NULL;
-    if (field && field_is_pooled(field) && name->node == EFFECT_NONE)
-        field->kind = FIELD_CALLEE;
+    if (name && name->field != NO_FIELD && name->node == EFFECT_NONE) {
+        Field *field = &reader->row->fields[name->field];
+        if (field_is_pooled(field))
+            field->kind = FIELD_CALLEE;
+    }
     reader->effect->target = read_operand(reader, true);
 }
 

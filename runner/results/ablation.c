@@ -21,14 +21,14 @@ static const struct {
     const char *prefix; // of its option; NULL if that is just the column's value
     const char *preset; // what a machine has if that is null
 } factor_table[FACTOR_COUNT] = {
-    [MACHINE] = {"machine", 0, NULL},
-    [DISPATCH] = {"dispatch", offsetof(EngineRecord, dispatch), NULL},
-    [FUSION] = {"fusion", offsetof(EngineRecord, fusion), NULL},
-    [CHECKS] = {"checks", offsetof(EngineRecord, checks), NULL},
+    [MACHINE] = {"machine", 0, NULL, NULL},
+    [DISPATCH] = {"dispatch", offsetof(EngineRecord, dispatch), NULL, NULL},
+    [FUSION] = {"fusion", offsetof(EngineRecord, fusion), NULL, NULL},
+    [CHECKS] = {"checks", offsetof(EngineRecord, checks), NULL, NULL},
     [TOS] = {"tos", offsetof(EngineRecord, stack_caching), NULL, ""},
     [VALUES] = {"values", offsetof(EngineRecord, value_model), "values=", "plain"},
-    [LEVEL] = {"level", offsetof(EngineRecord, level), NULL},
-    [COMPILER] = {"compiler", offsetof(EngineRecord, compiler), "cc="},
+    [LEVEL] = {"level", offsetof(EngineRecord, level), NULL, NULL},
+    [COMPILER] = {"compiler", offsetof(EngineRecord, compiler), "cc=", NULL},
 };
 
 enum { ALL_FACTORS = (1 << FACTOR_COUNT) - 1 };

@@ -11,9 +11,24 @@
     X(POOLED_CALL)                                                                                 \
     X(SCALING_PREFIX)                                                                              \
     X(EXTENDING_PREFIX)                                                                            \
-    X(LEB128) X(ZERO) X(ACCUMULATOR) X(NEIGHBOUR) X(EITHER) X(SKIP) X(CONDITIONAL_MOVE) X(PADDING) \
-        X(SUB_OPCODE) X(SPLIT_FIELD) X(ONLY_TESTS) X(ONE_WAY) X(ONLY_OFFSETS) X(NO_BARE_RETURN)    \
-            X(NO_EXCHANGE) X(FEW_SLOTS) X(SHORT_JUMPS) X(MINED)
+    X(LEB128)                                                                                      \
+    X(ZERO)                                                                                        \
+    X(ACCUMULATOR)                                                                                 \
+    X(NEIGHBOUR)                                                                                   \
+    X(EITHER)                                                                                      \
+    X(SKIP)                                                                                        \
+    X(CONDITIONAL_MOVE)                                                                            \
+    X(PADDING)                                                                                     \
+    X(SUB_OPCODE)                                                                                  \
+    X(SPLIT_FIELD)                                                                                 \
+    X(ONLY_TESTS)                                                                                  \
+    X(ONE_WAY)                                                                                     \
+    X(ONLY_OFFSETS)                                                                                \
+    X(NO_BARE_RETURN)                                                                              \
+    X(NO_EXCHANGE)                                                                                 \
+    X(FEW_SLOTS)                                                                                   \
+    X(SHORT_JUMPS)                                                                                 \
+    X(MINED)
 
 typedef enum {
 #define FEATURE_ENUMERATOR(NAME) FEATURE_##NAME,

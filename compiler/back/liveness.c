@@ -18,12 +18,13 @@ bool liveness_is_affordable(const Routine *routine) {
 
 Liveness *liveness_of_some(const Routine *routine, const bool *wanted) {
     Arena *arena = arena_new();
+    Mentions mentions = mentions_find(routine, wanted, arena);
     Liveness *liveness = ARENA_NEW(arena, Liveness, 1);
     *liveness = (Liveness){.arena = arena,
                            .routine = routine,
                            .place_count = routine->place_count,
-                           .mentions = mentions_find(routine, wanted, arena)};
-    live_sets_find(&liveness->sets, routine, &liveness->mentions, arena, UINT64_MAX);
+                           .mentions = mentions};
+    live_sets_find(&liveness->sets, routine, &mentions, arena, UINT64_MAX);
     liveness->leaving = ARENA_NEW(arena, uint64_t, liveness->sets.word_count);
     return liveness;
 }

@@ -32,9 +32,9 @@ typedef uint16_t Tags __attribute__((vector_size(WAYS * sizeof(uint16_t))));
 typedef int8_t Matches __attribute__((vector_size(WAYS)));
 
 // With one way, two histories of a hot loop that hash alike evict each other for ever, and the
-// count depends a hundredfold on how the handlers happen to be numbered. With eight, only a lack of
-// room evicts. The tags are long for the same reason. Their lower halves lie apart, since most that
-// are looked at do not match.
+// count depends a hundredfold on how the handlers happen to be numbered. With eight, they soon
+// settle in different ways. The tags are long for the same reason. Their lower halves lie apart,
+// since most that are looked at do not match.
 typedef struct {
     Tags tags[TABLES][1 << SET_BITS];
     Entry entries[TABLES][1 << SET_BITS][WAYS];
